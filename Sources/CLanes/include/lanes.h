@@ -1,0 +1,54 @@
+// The few vector operations that Swift's SIMD types lack, or compile one lane at a time.
+// They name no processor: clang lowers each to whatever the module that imports them is built for.
+#pragma once
+#pragma clang diagnostic ignored "-Wpsabi"
+#include <stdbool.h>
+
+typedef float lanes_f32 __attribute__((ext_vector_type(8)));
+typedef int lanes_i32 __attribute__((ext_vector_type(8)));
+typedef unsigned lanes_u32 __attribute__((ext_vector_type(8)));
+typedef unsigned short lanes_u16 __attribute__((ext_vector_type(16)));
+typedef unsigned lanes_wide __attribute__((ext_vector_type(16)));
+typedef unsigned char lanes_u8 __attribute__((ext_vector_type(8)));
+
+#define LANES static inline __attribute__((always_inline))
+
+LANES lanes_f32 lanes_min(lanes_f32 a, lanes_f32 b) { return a < b ? a : b; }
+LANES lanes_f32 lanes_max(lanes_f32 a, lanes_f32 b) { return a > b ? a : b; }
+LANES lanes_f32 lanes_abs(lanes_f32 a) { return __builtin_elementwise_abs(a); }
+LANES lanes_f32 lanes_sqrt(lanes_f32 a) { return __builtin_elementwise_sqrt(a); }
+LANES lanes_u32 lanes_truncate(lanes_f32 a) { return (lanes_u32) __builtin_convertvector(a, lanes_i32); }
+LANES lanes_f32 lanes_float(lanes_u32 a) { return __builtin_convertvector((lanes_i32)a, lanes_f32); }
+LANES lanes_u32 lanes_where_less(lanes_f32 a, lanes_f32 b, lanes_u32 yes, lanes_u32 no) { return a < b ? yes : no; }
+LANES bool lanes_any(lanes_u32 a) { return __builtin_reduce_or(a) != 0; }
+LANES lanes_u8 lanes_narrow(lanes_u32 a) { return __builtin_convertvector(a, lanes_u8); }
+LANES lanes_u32 lanes_widen(lanes_u8 a) { return __builtin_convertvector(a, lanes_u32); }
+LANES lanes_u32 lanes_up(lanes_u32 a, unsigned bits) { return a << bits; }
+LANES lanes_u32 lanes_down(lanes_u32 a, unsigned bits) { return a >> bits; }
+
+// These treat each 32-bit lane as two 16-bit ones.
+LANES lanes_u32 halves_add(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a + (lanes_u16)b); }
+LANES lanes_u32 halves_subtract(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a - (lanes_u16)b); }
+LANES lanes_u32 halves_up8(lanes_u32 a) { return (lanes_u32)((lanes_u16)a << 8); }
+LANES lanes_u32 halves_down8(lanes_u32 a) { return (lanes_u32)((lanes_u16)a >> 8); }
+LANES lanes_u32 halves_min(lanes_u32 a, lanes_u32 b) {
+  return (lanes_u32)__builtin_elementwise_min((lanes_u16)a, (lanes_u16)b);
+}
+LANES lanes_u32 halves_max(lanes_u32 a, lanes_u32 b) {
+  return (lanes_u32)__builtin_elementwise_max((lanes_u16)a, (lanes_u16)b);
+}
+LANES lanes_u32 halves_add_clamped(lanes_u32 a, lanes_u32 b) {
+  return (lanes_u32)__builtin_elementwise_add_sat((lanes_u16)a, (lanes_u16)b);
+}
+LANES lanes_u32 halves_subtract_clamped(lanes_u32 a, lanes_u32 b) {
+  return (lanes_u32)__builtin_elementwise_sub_sat((lanes_u16)a, (lanes_u16)b);
+}
+// a * b / 65536
+LANES lanes_u32 halves_scale(lanes_u32 a, lanes_u32 b) {
+  lanes_wide product =
+      __builtin_convertvector((lanes_u16)a, lanes_wide) * __builtin_convertvector((lanes_u16)b, lanes_wide);
+  return (lanes_u32) __builtin_convertvector(product >> 16, lanes_u16);
+}
+
+// Whether this processor and its operating system run x86-64-v3 code: AVX2 and its companions.
+bool lanes_processor_has_avx2(void);

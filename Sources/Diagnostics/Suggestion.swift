@@ -1,0 +1,49 @@
+/// The end of a message about an unknown name: the name probably meant, or else the choices.
+package func suggestion(for name: String, among choices: [String]) -> String {
+  let typed: [UInt8] = Array(name.lowercased().utf8.prefix(64))
+  let ranked: [(choice: String, distance: Int)] = choices.map { (choice: String) in
+    let known: [UInt8] = Array(choice.lowercased().utf8)
+    let isPart: Bool =
+      typed.count >= 3 && (known.starts(with: typed) || known.reversed().starts(with: typed.reversed()))
+    return (choice, isPart ? 1 : editDistance(typed, known))
+  }
+  if let best = ranked.min(by: { $0.distance < $1.distance }), best.distance <= (typed.count + 1) / 3 {
+    return "; did you mean \(quoted(best.choice))?"
+  }
+  return choices.isEmpty || choices.count > 48 ? "" : "; the choices are \(choices.joined(separator: ", "))"
+}
+
+/// A user's text, in quotes, cut short and without the control characters that could drive a terminal.
+package func quoted(_ text: some StringProtocol) -> String {
+  let shown: [Unicode.Scalar] = text.unicodeScalars.prefix(61).map {
+    $0.properties.generalCategory == .control ? "?" : $0
+  }
+  return "\"" + String(String.UnicodeScalarView(shown.prefix(60))) + (shown.count > 60 ? "…\"" : "\"")
+}
+
+/// How many insertions, deletions, replacements and swaps of neighbours turn one word into the other.
+private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {
+  var older: [Int] = []
+  var previous: [Int] = Array(0...second.count)
+  for i in first.indices {
+    var row: [Int] = [i + 1]
+    for j in second.indices {
+      var cost: Int = min(previous[j + 1] + 1, row[j] + 1, previous[j] + (first[i] == second[j] ? 0 : 1))
+      if i > 0, j > 0, first[i] == second[j - 1], first[i - 1] == second[j] {
+        cost = min(cost, older[j - 1] + 1)
+      }
+      row.append(cost)
+    }
+    (older, previous) = (previous, row)
+  }
+  return previous[second.count]
+}
+
+extension StringProtocol {
+  /// Names in files and flags are matched in any letter case.
+  package func matches(_ other: some StringProtocol) -> Bool { lowercased() == other.lowercased() }
+
+  package var trimmed: String {
+    String(drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
+  }
+}

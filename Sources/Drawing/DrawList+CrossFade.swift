@@ -1,0 +1,65 @@
+extension DrawList {
+  /// Becomes the picture `amount` of the way from `first` to `second`. Both are drawn in one pass, and
+  /// share one set of trails. What the two have in common stays at full strength.
+  package mutating func crossFade(from first: DrawList, to second: DrawList, amount: Float) {
+    reset(size: first.size)
+    background = first.background.mixed(with: second.background, amount)
+    glow = first.glow + (second.glow - first.glow) * amount
+    trails = first.trails + (second.trails - first.trails) * amount
+    for index in 0..<max(first.items.count, second.items.count) {
+      let isShared: Bool = first.resembles(second, atItem: index)
+      if !isShared, index < first.items.count { append(first.items[index], of: first, weight: 1 - amount) }
+      if index < second.items.count { append(second.items[index], of: second, weight: isShared ? 1 : amount) }
+    }
+  }
+
+  /// Whether the two lists draw the same picture, but for rounding errors.
+  package func resembles(_ other: DrawList) -> Bool {
+    items.count == other.items.count && abs(glow - other.glow) < 1e-3 && abs(trails - other.trails) < 1e-3
+      && background.top.resembles(other.background.top)
+      && background.bottom.resembles(other.background.bottom)
+      && items.indices.allSatisfy { resembles(other, atItem: $0) }
+  }
+
+  private func resembles(_ other: DrawList, atItem index: Int) -> Bool {
+    guard index < items.count, index < other.items.count else { return false }
+    let (mine, theirs): (Item, Item) = (items[index], other.items[index])
+    switch (mine.form, theirs.form) {
+    case (.stroke(let first), .stroke(let second)) where abs(first - second) < 0.01: break
+    case (.image(let first), .image(let second)) where images[first].resembles(other.images[second]): break
+    case (.fill, .fill): break
+    default: return false
+    }
+    return mine.paint.blend == theirs.paint.blend && mine.paint.plane == theirs.paint.plane
+      && abs(mine.paint.alpha - theirs.paint.alpha) < 1e-3
+      && stops[mine.paint.stops].elementsEqual(other.stops[theirs.paint.stops]) { $0.resembles($1) }
+      && vertices[mine.vertices].elementsEqual(other.vertices[theirs.vertices]) { (a: Vertex, b: Vertex) in
+        a == b || abs(a.x - b.x) + abs(a.y - b.y) + abs(a.shade - b.shade) + abs(a.opacity - b.opacity) < 0.01
+      }
+  }
+
+  private mutating func append(_ item: Item, of source: DrawList, weight: Float) {
+    guard weight > 0 else { return }
+    var paint: Paint = item.paint
+    paint.alpha *= weight
+    paint.stops = addStops(source.stops[paint.stops])
+    if case .image(let index) = item.form { return add(source.images[index], paint: paint) }
+    let start: Int = vertices.count
+    vertices.append(contentsOf: source.vertices[item.vertices])
+    items.append(Item(item.form, vertices: start..<vertices.count, paint: paint))
+  }
+}
+
+extension Color {
+  fileprivate func resembles(_ other: Color) -> Bool {
+    let difference: SIMD4<Float> = rgba - other.rgba
+    return (difference * difference).sum() < 1e-6
+  }
+}
+
+extension PlacedImage {
+  fileprivate func resembles(_ other: PlacedImage) -> Bool {
+    let (shift, turn): (SIMD2<Float>, SIMD2<Float>) = (origin - other.origin, xAxis - other.xAxis)
+    return bitmap == other.bitmap && (shift * shift).sum() < 1e-4 && (turn * turn).sum() < 1e-9
+  }
+}

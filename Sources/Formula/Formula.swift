@@ -1,0 +1,64 @@
+import Numerics
+
+/// An arithmetic expression, compiled once. Evaluating it never traps: what has no value is NaN.
+package struct Formula: Sendable {
+  package static let longestText: Int = 4096
+  package static let deepestNesting: Int = 64
+
+  struct Node: Sendable {
+    enum Kind: Sendable {
+      case constant(Double)
+      case variable(Variable)
+      /// The arguments are positions of earlier nodes, or -1.
+      case call(Operation, SIMD3<Int32>)
+    }
+
+    let kind: Kind
+    /// One bit for each variable that the value depends on.
+    let reads: UInt32
+    /// How many arrays it takes to evaluate this over samples.
+    let registers: Int
+
+    func reads(_ variable: Variable) -> Bool { reads & 1 << UInt32(variable.rawValue) != 0 }
+  }
+
+  package let text: String
+  /// Children come before their parents, and the root is last.
+  let nodes: [Node]
+
+  /// Compiles `text`, which may read only the `allowed` variables.
+  package init(_ text: String, allowing allowed: [Variable] = Variable.allCases) throws {
+    self.text = text
+    nodes = try FormulaParser.parse(text, allowing: allowed)
+  }
+
+  package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
+
+  /// A measure of the work in one evaluation.
+  package var cost: Int { nodes.count }
+
+  /// The fixed periods given to `lfo`, `saw` and `noise`.
+  package var periods: [Double] {
+    nodes.compactMap { (node: Node) in
+      guard case .call(let operation, let arguments) = node.kind, operation.isPeriodic,
+        nodes[Int(arguments.x)].reads == 0
+      else { return nil }
+      return abs(value(of: arguments.x, Variables()))
+    }
+  }
+
+  package func value(_ variables: Variables) -> Double { value(of: Int32(nodes.count - 1), variables) }
+
+  func value(of index: Int32, _ variables: borrowing Variables) -> Double {
+    guard index >= 0 else { return 0 }
+    switch nodes[Int(index)].kind {
+    case .constant(let value): return value
+    case .variable(let variable): return variables[variable]
+    case .call(let operation, let arguments):
+      return operation.apply(
+        value(of: arguments.x, variables), value(of: arguments.y, variables),
+        value(of: arguments.z, variables),
+        variables)
+    }
+  }
+}

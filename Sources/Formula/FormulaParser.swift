@@ -1,0 +1,171 @@
+import Diagnostics
+import Numerics
+
+/// Recursive descent over: sum → product → signed → power → atom.
+struct FormulaParser {
+  private let text: [Character]
+  private let allowed: [Variable]
+  private var offset: Int = 0
+  private var depth: Int = 0
+  private var nodes: [Formula.Node] = []
+
+  private static let constants: [String: Double] = ["pi": .pi, "π": .pi, "tau": tau, "e": M_E]
+
+  private init(text: String, allowed: [Variable]) { (self.text, self.allowed) = (Array(text), allowed) }
+
+  static func parse(_ text: String, allowing allowed: [Variable]) throws -> [Formula.Node] {
+    guard text.count <= Formula.longestText else {
+      throw Problem.badInput("the formula is longer than the limit of \(Formula.longestText) characters")
+    }
+    var parser: FormulaParser = FormulaParser(text: text, allowed: allowed)
+    _ = try parser.sum()
+    guard let extra = parser.peek() else { return parser.nodes }
+    throw parser.problem(
+      extra == ","
+        ? "a comma outside a function; write numbers with a decimal point, as in 1.5"
+        : extra == ")"
+          ? "this ) closes nothing" : "expected an operator such as * before \(quoted(String(extra)))")
+  }
+
+  private mutating func sum() throws -> Int32 {
+    var left: Int32 = try product()
+    while let operation = skip(["+": .add, "-": .subtract, "−": .subtract]) {
+      left = call(operation, [left, try product()])
+    }
+    return left
+  }
+
+  private mutating func product() throws -> Int32 {
+    var left: Int32 = try signed()
+    while let operation = skip(["*": .multiply, "/": .divide, "%": .remainder]) {
+      left = call(operation, [left, try signed()])
+    }
+    return left
+  }
+
+  /// Every kind of nesting passes through here, so this is where depth is counted.
+  private mutating func signed() throws -> Int32 {
+    guard depth <= Formula.deepestNesting else {
+      throw problem("nested deeper than the limit of \(Formula.deepestNesting)")
+    }
+    depth += 1
+    defer { depth -= 1 }
+    if skip("-") || skip("−") { return call(.negate, [try signed()]) }
+    if skip("+") { return try signed() }
+    let base: Int32 = try atom()
+    return skip("^") ? call(.pow, [base, try signed()]) : base
+  }
+
+  private mutating func atom() throws -> Int32 {
+    guard let first = peek() else { throw problem("the formula ends where a value is expected") }
+    if skip("(") {
+      let inner: Int32 = try sum()
+      guard skip(")") else { throw problem("expected )") }
+      return inner
+    }
+    if first.isNumber || first == "." { return try number() }
+    guard first.isLetter else { throw problem("expected a value, not \(quoted(String(first)))") }
+    let start: Int = offset
+    let name: String = take { $0.isLetter || $0.isNumber || $0 == "_" }.lowercased()
+    return skip("(") ? try function(name, at: start) : try value(name, at: start)
+  }
+
+  private mutating func number() throws -> Int32 {
+    let start: Int = offset
+    var digits: String = take { $0.isNumber || $0 == "." }
+    let rest: [Character] = Array(text[offset...].prefix(3)) + "   "
+    let exponentStart: Int = "+-".contains(rest[1]) ? 2 : 1
+    if "eE".contains(rest[0]), rest[exponentStart].isNumber {
+      offset += exponentStart
+      digits += String(rest[..<exponentStart]) + take(while: \.isNumber)
+    }
+    guard let value = Double(decimal: digits) else {
+      throw problem("\(quoted(digits)) is not a finite number", at: start)
+    }
+    return add(Formula.Node(kind: .constant(value), reads: 0, registers: 1))
+  }
+
+  private mutating func value(_ name: String, at start: Int) throws -> Int32 {
+    if let value = Self.constants[name] {
+      return add(Formula.Node(kind: .constant(value), reads: 0, registers: 1))
+    }
+    if Operation.functions[name] != nil {
+      throw problem("\(name) is a function; write \(name)(…)", at: start)
+    }
+    guard let variable = Variable.allCases.first(where: { $0.names.contains(name) }) else {
+      let known: [String] = allowed.flatMap(\.names) + ["pi", "tau", "e"]
+      throw problem("unknown name \(quoted(name))" + suggestion(for: name, among: known), at: start)
+    }
+    guard allowed.contains(variable) else { throw problem("this key cannot read \(quoted(name))", at: start) }
+    return add(Formula.Node(kind: .variable(variable), reads: 1 << UInt32(variable.rawValue), registers: 1))
+  }
+
+  private mutating func function(_ name: String, at start: Int) throws -> Int32 {
+    guard let operation = Operation.functions[name] else {
+      throw problem(
+        "unknown function \(quoted(name))" + suggestion(for: name, among: Operation.functions.keys.sorted()),
+        at: start)
+    }
+    var arguments: [Int32] = []
+    if peek() != ")" {
+      repeat { arguments.append(try sum()) } while skip(",")
+    }
+    guard skip(")") else { throw problem("expected a comma or )") }
+    guard operation.argumentCount.contains(arguments.count) else {
+      let wanted: String = operation.argumentCount.map(String.init).joined(separator: " or ")
+      throw problem(
+        "\(name) takes \(wanted) argument\(wanted == "1" ? "" : "s"), not \(arguments.count)", at: start)
+    }
+    return call(operation, arguments)
+  }
+
+  private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {
+    var positions: SIMD3<Int32> = SIMD3(repeating: -1)
+    var reads: UInt32 = operation.isPeriodic ? 1 << UInt32(Variable.t.rawValue) : 0
+    var registers: Int = 1
+    for (slot, argument) in arguments.enumerated() {
+      positions[slot] = argument
+      reads |= nodes[Int(argument)].reads
+      registers = max(registers, slot + nodes[Int(argument)].registers)
+    }
+    return add(Formula.Node(kind: .call(operation, positions), reads: reads, registers: registers))
+  }
+
+  private mutating func add(_ node: Formula.Node) -> Int32 {
+    nodes.append(node)
+    return Int32(nodes.count - 1)
+  }
+
+  // MARK: Characters
+
+  private mutating func peek() -> Character? {
+    while offset < text.count, text[offset].isWhitespace { offset += 1 }
+    return offset < text.count ? text[offset] : nil
+  }
+
+  private mutating func skip(_ character: Character) -> Bool {
+    guard peek() == character else { return false }
+    offset += 1
+    return true
+  }
+
+  private mutating func skip(_ operators: KeyValuePairs<Character, Operation>) -> Operation? {
+    operators.first { skip($0.key) }?.value
+  }
+
+  private mutating func take(while belongs: (Character) -> Bool) -> String {
+    let taken: ArraySlice<Character> = text[offset...].prefix(while: belongs)
+    offset += taken.count
+    return String(taken)
+  }
+
+  /// The message shows the formula around the place, with a caret under it.
+  private func problem(_ message: String, at place: Int? = nil) -> Problem {
+    let column: Int = place ?? offset
+    let start: Int = max(0, column - 40)
+    let excerpt: String = String(text[start...].prefix(76).map { ($0.asciiValue ?? 0x20) < 0x20 ? " " : $0 })
+    return .badInput(
+      "column \(column + 1) of the formula: \(message)\n  \(excerpt)\n  \("^".padded(toLeft: column - start + 1))"
+    )
+  }
+}

@@ -1,0 +1,79 @@
+import Numerics
+
+/// Evaluates formulas over whole arrays of samples: each operation is one tight loop, and whatever does
+/// not depend on the sample is worked out only once a block.
+package struct FormulaSampler: Sendable {
+  private typealias Register = UnsafeMutablePointer<Double>
+  private static let blockSize: Int = 256
+
+  private var registers: [Double] = []
+
+  package init() {}
+
+  /// Replaces `results` with the formula's value at each of `samples`.
+  package mutating func evaluate(
+    _ formula: Formula, at samples: [Double], _ variables: Variables, into results: inout [Double]
+  ) {
+    let needed: Int = (formula.nodes[formula.nodes.count - 1].registers + 2) * Self.blockSize
+    if registers.count < needed { registers = Array(repeating: 0, count: needed) }
+    results.removeAll(keepingCapacity: true)
+    registers.withUnsafeMutableBufferPointer { (registers: inout UnsafeMutableBufferPointer<Double>) in
+      guard let first = registers.baseAddress else { return }
+      for start in stride(from: 0, to: samples.count, by: Self.blockSize) {
+        let block: Block = Block(
+          formula: formula, samples: samples[start...].prefix(Self.blockSize), variables: variables)
+        block.evaluate(Int32(formula.nodes.count - 1), into: first)
+        results.append(contentsOf: UnsafeBufferPointer(start: first, count: block.samples.count))
+      }
+    }
+  }
+
+  private struct Block {
+    let formula: Formula
+    let samples: ArraySlice<Double>
+    let variables: Variables
+
+    /// Leaves the node's values in `a`, and may use the registers after it.
+    func evaluate(_ index: Int32, into a: Register) {
+      guard varies(index) else {
+        return a.update(repeating: formula.value(of: index, variables), count: samples.count)
+      }
+      guard case .call(let operation, let arguments) = formula.nodes[Int(index)].kind else {
+        _ = UnsafeMutableBufferPointer(start: a, count: samples.count).update(fromContentsOf: samples)
+        return
+      }
+      evaluate(arguments.x, into: a)
+      if arguments.y >= 0 { evaluate(arguments.y, into: a + blockSize) }
+      if arguments.z >= 0 { evaluate(arguments.z, into: a + 2 * blockSize) }
+      apply(operation, arguments, to: a)
+    }
+
+    private func varies(_ index: Int32) -> Bool { formula.nodes[Int(index)].reads(.sample) }
+
+    private func apply(_ operation: Operation, _ arguments: SIMD3<Int32>, to a: Register) {
+      let (b, c, count): (Register, Register, Int) = (a + blockSize, a + 2 * blockSize, samples.count)
+      switch operation {
+      case .add: for k in 0..<count { a[k] += b[k] }
+      case .subtract: for k in 0..<count { a[k] -= b[k] }
+      case .multiply: for k in 0..<count { a[k] *= b[k] }
+      case .divide: for k in 0..<count { a[k] /= b[k] }
+      case .sin where isModest(a): for k in 0..<count { a[k] = fastSine(a[k]) }
+      case .cos where isModest(a): for k in 0..<count { a[k] = fastCosine(a[k]) }
+      case .noise where !varies(arguments.x):
+        let noise: Noise = Noise(period: a[0], variables)
+        var cell: Noise.Cell = Noise.Cell()
+        for k in 0..<count { a[k] = noise.value(at: b[k], reusing: &cell) }
+      default:
+        if arguments.y < 0 { b.update(repeating: 0, count: count) }
+        for k in 0..<count { a[k] = operation.apply(a[k], b[k], c[k], variables) }
+      }
+    }
+
+    /// Whether the angles are small enough for `fastSine` to stay far inside a pixel.
+    private func isModest(_ angles: Register) -> Bool {
+      var large: Int = 0
+      for k in 0..<samples.count { large &+= abs(angles[k]) > 1e9 ? 1 : 0 }
+      return large == 0
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import Numerics
+
+/// An operator or function of the formula language.
+enum Operation: CaseIterable, Sendable {
+  case add, subtract, multiply, divide, remainder, negate
+  case sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh
+  case exp, log, log2, log10, pow, sqrt, hypot
+  case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep
+  case lfo, saw, noise, random
+
+  static let functions: [String: Operation] = Dictionary(
+    uniqueKeysWithValues: allCases.drop { $0 != .sin }.map { ("\($0)", $0) } + [
+      ("ln", .log), ("mod", .remainder),
+    ])
+
+  var argumentCount: ClosedRange<Int> {
+    switch self {
+    case .add, .subtract, .multiply, .divide, .remainder, .atan2, .pow, .hypot, .min, .max, .step: 2...2
+    case .clamp, .mix, .smoothstep: 3...3
+    case .lfo, .saw, .noise: 1...2
+    default: 1...1
+    }
+  }
+
+  /// Whether the first argument is a period of time.
+  var isPeriodic: Bool { self == .lfo || self == .saw || self == .noise }
+
+  /// Arguments that were left out are 0.
+  @inline(__always) func apply(_ a: Double, _ b: Double, _ c: Double, _ variables: borrowing Variables)
+    -> Double
+  {
+    switch self {
+    case .add: a + b
+    case .subtract: a - b
+    case .multiply: a * b
+    case .divide: a / b
+    case .remainder: flooredRemainder(a, b)
+    case .negate: -a
+    case .sin: Numerics.sin(a)
+    case .cos: Numerics.cos(a)
+    case .tan: Numerics.tan(a)
+    case .asin: Numerics.asin(a)
+    case .acos: Numerics.acos(a)
+    case .atan: Numerics.atan(a)
+    case .atan2: Numerics.atan2(a, b)
+    case .sinh: Numerics.sinh(a)
+    case .cosh: Numerics.cosh(a)
+    case .tanh: Numerics.tanh(a)
+    case .exp: Numerics.exp(a)
+    case .log: Numerics.log(a)
+    case .log2: Numerics.log2(a)
+    case .log10: Numerics.log10(a)
+    case .pow: b == 2 ? a * a : b == 4 ? (a * a) * (a * a) : Numerics.pow(a, b)
+    case .sqrt: a.squareRoot()
+    case .hypot: Numerics.hypot(a, b)
+    case .abs: a.magnitude
+    case .sign: a > 0 ? 1 : a < 0 ? -1 : a
+    case .floor: a.rounded(.down)
+    case .ceil: a.rounded(.up)
+    case .round: a.rounded()
+    case .fract: a - a.rounded(.down)
+    case .min: b < a ? b : a
+    case .max: b > a ? b : a
+    case .clamp: a < b ? b : a > c ? c : a
+    case .mix: Numerics.mix(a, b, c)
+    case .step: b < a ? 0 : 1
+    case .smoothstep: ease((c - a) / (b - a))
+    case .lfo: Numerics.sin(tau * (variables.cycles(of: a).count + b))
+    case .saw: flooredRemainder(variables.cycles(of: a).count + b, 1)
+    case .noise: Noise(period: a, variables).value(at: b)
+    case .random: Noise.random(seed: a)
+    }
+  }
+}

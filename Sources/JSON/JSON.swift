@@ -1,0 +1,54 @@
+import Diagnostics
+import Numerics
+
+/// A JSON value that remembers where it was typed, and the order of its keys.
+package struct JSON: Sendable {
+  package enum Content: Sendable {
+    case null
+    case bool(Bool)
+    case number(Double)
+    case string(String)
+    case array([JSON])
+    case object([Member])
+  }
+
+  package struct Member: Sendable {
+    package let key: String
+    package let value: JSON
+
+    package init(_ key: String, _ value: JSON) { (self.key, self.value) = (key, value) }
+  }
+
+  package let content: Content
+  /// From 1; 0 for a value that was not read from a file.
+  package let line: Int32
+  package let column: Int32
+
+  package init(_ content: Content, line: Int32 = 0, column: Int32 = 0) {
+    (self.content, self.line, self.column) = (content, line, column)
+  }
+
+  package init(_ number: Double) { self.init(.number(number)) }
+  package init(_ number: Int) { self.init(.number(Double(number))) }
+  package init(_ text: String) { self.init(.string(text)) }
+  package init(_ flag: Bool) { self.init(.bool(flag)) }
+  package init(_ elements: [JSON]) { self.init(.array(elements)) }
+  package init(members: [Member]) { self.init(.object(members)) }
+
+  /// An object without the members whose value is nil.
+  package static func object(_ members: KeyValuePairs<String, JSON?>) -> JSON {
+    JSON(members: members.compactMap { (key: String, value: JSON?) in value.map { Member(key, $0) } })
+  }
+
+  /// The value in a message, as in "expected a number, not a list".
+  package var summary: String {
+    switch content {
+    case .null: "null"
+    case .bool(let flag): "\(flag)"
+    case .number(let number): number.exact
+    case .string(let text): quoted(text)
+    case .array: "a list"
+    case .object: "an object"
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import CLanes
+import Drawing
+import Tile
+
+// A stroke is every pixel within reach of a segment. Keeping the least distance gives round caps and joins
+// for nothing, and blends a line only once where it crosses itself.
+extension VectorKernel {
+  package func measureDistances(to segments: UnsafePointer<Segment>, count: Int, brush: Brush, in tile: Tile)
+  {
+    for index in 0..<count {
+      if brush.usesSources {
+        measure(segments[index], reach: brush.reach, keepsColor: true, in: tile)
+      } else {
+        measure(segments[index], reach: brush.reach, keepsColor: false, in: tile)
+      }
+    }
+  }
+
+  @inline(__always) private func measure(_ segment: Segment, reach: Float, keepsColor: Bool, in tile: Tile) {
+    let (left, right): (Int, Int) = (
+      max(Int(segment.box.x) - tile.x, 0), min(Int(segment.box.z) - tile.x, Tile.side)
+    )
+    let (top, bottom): (Int, Int) = (
+      max(Int(segment.box.y) - tile.y, 0), min(Int(segment.box.w) - tile.y, Tile.side)
+    )
+    // The centre of the tile's first pixel, seen from the segment's start.
+    let corner: SIMD2<Float> = SIMD2(Float(tile.x) + 0.5, Float(tile.y) + 0.5) - segment.start
+    var (tops, bottoms): (Lanes, Lanes) = (.zero, .zero)
+    let isLarge: Bool = right - left > 12 && bottom - top > 8
+    if isLarge { (tops, bottoms) = rowsNear(segment, reach: reach, corner: corner) }
+
+    for column in left >> 3..<(right + 7) >> 3 {
+      let first: Int = isLarge ? max(top, Int(tops[column])) : top
+      let end: Int = isLarge ? min(bottom, Int(bottoms[column])) : bottom
+      guard first < end else { continue }
+      tile.touchedRows[column] |=
+        (UInt64.max &>> UInt64(truncatingIfNeeded: 64 - end + first)) &<< UInt64(truncatingIfNeeded: first)
+      let x: Floats = Floats.steps + (corner.x + Float(column * 8))
+      let alongX: Floats = x * (segment.delta.x * segment.inverseSquaredLength)
+      var y: Floats = Floats(repeating: corner.y + Float(first))
+      for row in first..<end {
+        let along: Floats = (alongX + y * (segment.delta.y * segment.inverseSquaredLength)).clampedToUnit
+        let (awayX, awayY): (Floats, Floats) = (x - along * segment.delta.x, y - along * segment.delta.y)
+        let distance: Floats = awayX * awayX + awayY * awayY
+        let index: Int = row * Tile.columns + column
+        if keepsColor {
+          tile.sources[index] = lanes_where_less(
+            distance, tile.distances[index], Lanes(repeating: segment.color), tile.sources[index])
+        }
+        tile.distances[index] = lanes_min(distance, tile.distances[index])
+        y += 1
+      }
+    }
+  }
+
+  /// For each column of vectors, the rows that meet the slanted rectangle around a segment.
+  /// It keeps a long diagonal or a very wide line from costing its whole bounding box.
+  @inline(__always) private func rowsNear(_ segment: Segment, reach: Float, corner: SIMD2<Float>) -> (
+    Lanes, Lanes
+  ) {
+    let middles: Floats = Floats.steps * 8 + (corner.x + 3.5)
+    var (top, bottom): (Floats, Floats) = (.zero, Floats(repeating: Float(Tile.side)))
+    /// Keeps the rows where `axis` · (x, y) can lie within `half` of `centre`.
+    @inline(__always) func keep(_ axis: SIMD2<Float>, centre: Float, half: Float) {
+      guard abs(axis.y) > 1e-3 else { return }
+      let inverse: Float = 1 / axis.y
+      let row: Floats = (centre - middles * axis.x) * inverse - corner.y
+      let spread: Float = (half + 3.5 * abs(axis.x)) * abs(inverse) + 0.01
+      (top, bottom) = (lanes_max(top, row - spread + 1), lanes_min(bottom, row + spread + 1))
+    }
+    let direction: SIMD2<Float> = segment.delta * segment.inverseSquaredLength.squareRoot()
+    let end: Float = direction.x * segment.delta.x + direction.y * segment.delta.y + segment.overhang.y
+    keep(SIMD2(-direction.y, direction.x), centre: 0, half: reach)
+    keep(direction, centre: (end - segment.overhang.x) / 2, half: (end + segment.overhang.x) / 2)
+    return (lanes_truncate(lanes_min(top, Floats(repeating: 64))), lanes_truncate(lanes_max(bottom, .zero)))
+  }
+
+  package func blendStroke(_ brush: Brush, in tile: Tile) {
+    // The commonest blend gets a loop of its own, with no choice left in it.
+    if brush.blend == .normal && !brush.usesSources {
+      blendTouched(brush, blend: .normal, usesSources: false, in: tile)
+    } else {
+      blendTouched(brush, blend: brush.blend, usesSources: brush.usesSources, in: tile)
+    }
+  }
+
+  @inline(__always) private func blendTouched(_ brush: Brush, blend: Blend, usesSources: Bool, in tile: Tile)
+  {
+    let flat: Pixels = Pixels(packed: Lanes(repeating: brush.color))
+    for column in 0..<Tile.columns {
+      var rows: UInt64 = tile.touchedRows[column]
+      tile.touchedRows[column] = 0
+      while rows != 0 {
+        let index: Int = rows.trailingZeroBitCount * Tile.columns + column
+        rows &= rows - 1
+        let cover: Floats = (brush.reach - lanes_sqrt(tile.distances[index])).clampedToUnit
+        tile.distances[index] = Floats(repeating: Tile.far)
+        let color: Pixels = usesSources ? Pixels(packed: tile.sources[index]) : flat
+        let source: Pixels = color * Pixels(level: lanes_truncate(cover * (brush.alpha * 65535)))
+        tile.pixels[index] = Pixels(packed: tile.pixels[index]).blending(source, blend).packed()
+      }
+    }
+  }
+}

@@ -1,0 +1,37 @@
+extension Double {
+  /// With exactly `decimals` digits after a point, in every locale.
+  package func fixed(_ decimals: Int) -> String {
+    let scaled: Double = (abs(self) * pow(10, Double(decimals))).rounded()
+    guard scaled < 1e18 else { return description }
+    var digits: String = String(Int(scaled)).padded(toLeft: decimals + 1, with: "0")
+    if decimals > 0 { digits.insert(".", at: digits.index(digits.endIndex, offsetBy: -decimals)) }
+    return (self < 0 && scaled > 0 ? "-" : "") + digits
+  }
+
+  /// With at most `decimals` digits after the point, and no trailing zero.
+  package func brief(_ decimals: Int = 3) -> String {
+    Double(fixed(decimals))?.exact ?? description
+  }
+
+  /// The shortest text that reads back as the same number.
+  package var exact: String {
+    self == rounded() && abs(self) < 1e15 ? String(Int(self)) : description
+  }
+
+  /// Reads a finite decimal number. `Double.init` alone also takes "nan", "inf" and hexadecimal.
+  package init?(decimal text: some StringProtocol) {
+    guard text.utf8.allSatisfy("0123456789+-.eE".utf8.contains), let value = Double(text), value.isFinite
+    else { return nil }
+    self = value
+  }
+}
+
+extension String {
+  package func padded(toLeft width: Int, with filler: Character = " ") -> String {
+    String(repeating: filler, count: Swift.max(0, width - count)) + self
+  }
+
+  package func padded(toRight width: Int) -> String {
+    self + String(repeating: " ", count: Swift.max(0, width - count))
+  }
+}

@@ -1,0 +1,50 @@
+import Numerics
+
+/// The machine and process that the program runs in.
+package enum Host {
+  /// An environment variable; an empty one counts as unset.
+  package static func variable(_ name: String) -> String? {
+    getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
+  }
+
+  /// The processors that this process may use.
+  package static var processorCount: Int {
+    #if canImport(Glibc)
+      let allowed: Substring? = (try? File(reading: "/proc/self/status").read(upTo: 8192))
+        .flatMap {
+          String(decoding: $0, as: UTF8.self).split(separator: "\n").first { $0.hasPrefix("Cpus_allowed:") }
+        }
+      let count: Int =
+        allowed?.drop { $0 != ":" }.compactMap(\.hexDigitValue).map(\.nonzeroBitCount).reduce(0, +) ?? .max
+      return max(1, min(count, sysconf(Int32(_SC_NPROCESSORS_ONLN))))
+    #else
+      return max(1, sysconf(_SC_NPROCESSORS_ONLN))
+    #endif
+  }
+
+  /// Seconds on a clock that never steps.
+  package static var now: Double {
+    var time: timespec = timespec()
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return Double(time.tv_sec) + Double(time.tv_nsec) * 1e-9
+  }
+
+  package static func sleep(seconds: Double) {
+    usleep(UInt32(seconds.clamped(to: 0...1) * 1e6))
+  }
+
+  /// The local date and time, fit for a file name: 2026-01-31-235959.
+  package static var timestamp: String {
+    var (seconds, parts): (time_t, tm) = (time(nil), tm())
+    localtime_r(&seconds, &parts)
+    var text: [CChar] = Array(repeating: 0, count: 32)
+    let length: Int = strftime(&text, text.count, "%Y-%m-%d-%H%M%S", &parts)
+    return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
+  }
+
+  package static var executablePath: String {
+    Path.exists("/proc/self/exe") ? Path.absolute("/proc/self/exe") : CommandLine.arguments[0]
+  }
+
+  package static func finish(status: Int32) -> Never { exit(status) }
+}

@@ -1,0 +1,125 @@
+import Drawing
+import Numerics
+import Posix
+import Tile
+
+/// The first stage of a frame: a draw list's items, sorted into tiles.
+final class BinnedFrame: ParallelWork {
+  /// An item, ready to draw.
+  struct Prepared {
+    let item: Item
+    let brush: Brush
+  }
+
+  /// Up to `pieceLength` vertices of one item.
+  private struct Piece {
+    let item: Int32
+    let vertices: Range<Int>
+  }
+
+  /// Work is cut up the same way whatever the thread count, so the pixels never depend on it.
+  static let shareCount: Int = 4
+  private static let pieceLength: Int = 512
+
+  let grid: TileGrid
+  let format: PixelFormat
+  /// Consecutive shares of the pieces. A tile draws its runs from each in turn.
+  let shares: UnsafeMutablePointer<Bins>
+  /// The items in drawing order, which runs refer to.
+  private(set) var items: GrowingBuffer<Prepared> = GrowingBuffer()
+  /// Held only while a frame is drawn, so that its owner can refill it without a copy.
+  private(set) var list: DrawList
+  private let emptyList: DrawList
+  private var pieces: GrowingBuffer<Piece> = GrowingBuffer()
+
+  init(grid: TileGrid, format: PixelFormat) {
+    (self.grid, self.format) = (grid, format)
+    emptyList = DrawList(size: grid.size)
+    list = emptyList
+    shares = .allocate(capacity: Self.shareCount)
+    for index in 0..<Self.shareCount { (shares + index).initialize(to: Bins(grid: grid)) }
+  }
+
+  deinit { shares.deinitialize(count: Self.shareCount).deallocate() }
+
+  func load(_ list: DrawList, pool: WorkerPool) {
+    self.list = list
+    (items.count, pieces.count) = (0, 0)
+    prepare(.backdrop)
+    prepare(.lit)
+    prepare(.overlay)
+    pool.run(self, pieces: Self.shareCount, moreFollows: true)
+  }
+
+  func unload() { list = emptyList }
+
+  private func prepare(_ plane: Plane) {
+    for item in list.items where item.paint.plane == plane && item.paint.alpha > 0 {
+      var step: Int = Int(Int32.max)
+      if case .stroke = item.form { step = Self.pieceLength }
+      // Neighbouring pieces share a vertex.
+      for start in stride(
+        from: item.vertices.lowerBound, to: max(item.vertices.upperBound - 1, item.vertices.lowerBound + 1),
+        by: step)
+      {
+        pieces.append(
+          Piece(item: Int32(items.count), vertices: start..<min(start + step + 1, item.vertices.upperBound)))
+      }
+      items.append(Prepared(item: item, brush: brush(for: item)))
+    }
+  }
+
+  private func brush(for item: Item) -> Brush {
+    var color: Color = list.stops[item.paint.stops.lowerBound]
+    // Overlay reshapes what is beneath, and over nothing is the same as normal.
+    let blend: Blend = format == .transparent && item.paint.blend == .overlay ? .normal : item.paint.blend
+    let alpha: Float = min(1, item.paint.alpha) * (item.paint.shading == .flat ? color.alpha : 1)
+    color.alpha = 1
+    var brush: Brush = Brush(color: format.pack(color), alpha: alpha, blend: blend)
+    brush.usesSources = item.paint.shading != .flat
+    if case .stroke(let width) = item.form {
+      // A line thinner than a pixel is drawn one pixel wide, and fainter.
+      brush.reach = max(width, 1) / 2 + 0.5
+      brush.alpha *= width.clamped(to: 0...1)
+    }
+    return brush
+  }
+
+  func perform(piece share: Int, worker: Int) {
+    shares[share].reset(budget: max(100_000_000, grid.size.area * 8))
+    list.vertices.withUnsafeBufferPointer { (vertices: UnsafeBufferPointer<Vertex>) in
+      list.stops.withUnsafeBufferPointer { (stops: UnsafeBufferPointer<Color>) in
+        for index in share * pieces.count / Self.shareCount..<(share + 1) * pieces.count / Self.shareCount
+        where !shares[share].isFull {
+          bin(pieces.start[index], vertices: vertices, stops: stops, into: &shares[share])
+        }
+      }
+    }
+  }
+
+  private func bin(
+    _ piece: Piece, vertices: UnsafeBufferPointer<Vertex>, stops: UnsafeBufferPointer<Color>,
+    into bins: inout Bins
+  ) {
+    let prepared: Prepared = items.start[Int(piece.item)]
+    switch prepared.item.form {
+    case .stroke:
+      let ramp: UnsafeBufferPointer<Color> = UnsafeBufferPointer(
+        rebasing: stops[prepared.brush.usesSources ? prepared.item.paint.stops : 0..<0])
+      var binner: StrokeBinner = StrokeBinner(
+        item: piece.item, reach: prepared.brush.reach, stops: ramp, format: format, size: grid.size)
+      binner.bin(UnsafeBufferPointer(rebasing: vertices[piece.vertices]), into: &bins)
+    case .fill:
+      var binner: FillBinner = FillBinner(item: piece.item)
+      binner.bin(UnsafeBufferPointer(rebasing: vertices[piece.vertices]), into: &bins)
+    case .image(let index):
+      let box: SIMD4<Int> = list.images[index].box(in: grid.size)
+      guard box.x < box.z, box.y < box.w else { return }
+      for row in box.y >> 6...(box.w - 1) >> 6 {
+        for column in box.x >> 6...(box.z - 1) >> 6 {
+          bins.addCover(toTile: row * grid.columns + column, item: piece.item)
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import Drawing
+import Tile
+
+/// For each tile, the segments that touch it, in drawing order.
+struct Bins {
+  /// Consecutive segments of one item, and a link to the tile's next run.
+  struct Run {
+    var item: Int32
+    var start: Int32
+    var count: Int32
+    var winding: Int32
+    var next: Int32
+  }
+
+  let grid: TileGrid
+  var segments: GrowingBuffer<Segment> = GrowingBuffer()
+  /// Position 0 is not used, so that 0 can end a list.
+  private(set) var runs: GrowingBuffer<Run> = GrowingBuffer()
+  /// The first and last run of each tile.
+  private let ends: Buffer<SIMD2<Int32>>
+  /// For each tile, how the winding number of the fill being binned changes on entering it from the left.
+  let windingSteps: Buffer<Int32>
+  /// The vectors of pixels that may still be visited. Past it, items are left out rather than hang a frame.
+  var budget: Int = 0
+
+  init(grid: TileGrid) {
+    self.grid = grid
+    ends = Buffer(count: grid.count)
+    windingSteps = Buffer(count: grid.count)
+  }
+
+  var isFull: Bool { budget <= 0 || runs.count > 2_000_000 || segments.count > 2_000_000 }
+
+  mutating func reset(budget: Int) {
+    self.budget = budget
+    (segments.count, runs.count) = (0, 1)
+    ends.start.update(repeating: .zero, count: grid.count)
+  }
+
+  func firstRun(ofTile tile: Int) -> Int { Int(ends[tile].x) }
+
+  /// Adds the newest segment to a tile.
+  @inline(__always) mutating func addLastSegment(toTile tile: Int, item: Int32) {
+    let last: UnsafeMutablePointer<Run> = runs.start + Int(ends[tile].y)
+    let index: Int32 = Int32(truncatingIfNeeded: segments.count - 1)
+    if last.pointee.item == item, last.pointee.start + last.pointee.count == index, last.pointee.count > 0 {
+      last.pointee.count += 1
+    } else {
+      add(Run(item: item, start: index, count: 1, winding: 0, next: 0), toTile: tile)
+    }
+  }
+
+  /// Adds an item that covers a tile with no segment in it: the inside of a fill, or an image.
+  mutating func addCover(toTile tile: Int, item: Int32, winding: Int32 = 0) {
+    add(Run(item: item, start: 0, count: 0, winding: winding, next: 0), toTile: tile)
+    budget -= Tile.vectorCount
+  }
+
+  private mutating func add(_ run: Run, toTile tile: Int) {
+    let index: Int32 = Int32(truncatingIfNeeded: runs.count)
+    runs.append(run)
+    if ends[tile].y == 0 { ends[tile].x = index } else { runs.start[Int(ends[tile].y)].next = index }
+    ends[tile].y = index
+    budget -= 16
+  }
+}

@@ -1,0 +1,57 @@
+import Drawing
+import Numerics
+import Tile
+
+/// The byte order and meaning of the pixels to draw.
+package enum PixelFormat: Sendable {
+  case rgba
+  /// What most window systems take without conversion.
+  case bgra
+  /// RGBA without the background, with straight alpha.
+  case transparent
+
+  /// `color` as one premultiplied pixel.
+  @inline(__always) func pack(_ color: Color) -> UInt32 {
+    let scale: Float = color.alpha * 255
+    @inline(__always) func byte(_ value: Float) -> UInt32 { UInt32(value * scale + 0.5) }
+    let (first, third): (Float, Float) =
+      self == .bgra ? (color.rgba.z, color.rgba.x) : (color.rgba.x, color.rgba.z)
+    return byte(first) | byte(color.rgba.y) << 8 | byte(third) << 16 | byte(1) << 24
+  }
+}
+
+/// Memory to draw a picture in: a window's texture, or a frame on its way to an encoder.
+package struct Canvas {
+  let start: UnsafeMutableRawPointer
+  let bytesPerRow: Int
+
+  package init(start: UnsafeMutableRawPointer, bytesPerRow: Int) {
+    (self.start, self.bytesPerRow) = (start, bytesPerRow)
+  }
+
+  func window(for tile: Tile, in size: PixelSize) -> TileWindow {
+    TileWindow(
+      start: start + tile.y * bytesPerRow + tile.x * 4, bytesPerRow: bytesPerRow,
+      width: min(Tile.side, size.width - tile.x), height: min(Tile.side, size.height - tile.y))
+  }
+}
+
+extension TileWindow {
+  init(tile: UnsafeMutablePointer<Lanes>) {
+    self.init(start: tile, bytesPerRow: Tile.side * 4, width: Tile.side, height: Tile.side)
+  }
+}
+
+/// How a picture divides into tiles.
+struct TileGrid {
+  let size: PixelSize
+  let columns: Int
+  let rows: Int
+
+  init(size: PixelSize) {
+    self.size = size
+    (columns, rows) = ((size.width + Tile.side - 1) / Tile.side, (size.height + Tile.side - 1) / Tile.side)
+  }
+
+  var count: Int { columns * rows }
+}

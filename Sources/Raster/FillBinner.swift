@@ -1,0 +1,77 @@
+import Drawing
+import Numerics
+import Tile
+
+/// Cuts a fill's edges at the rows of tiles, and works out the winding number along the top of each row,
+/// so that every tile can be filled without looking at the tiles above it.
+struct FillBinner {
+  private let item: Int32
+  private var firstRow: Int = .max
+  private var lastRow: Int = -1
+
+  init(item: Int32) { self.item = item }
+
+  mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
+    let simplifier: Simplifier = Simplifier(vertices: vertices)
+    var (first, start): (Int, Int) = (0, 0)
+    while start < vertices.count, !bins.isFull {
+      let end: Int = vertices[start].isGap ? start : simplifier.chordEnd(from: start)
+      if !vertices[start].isGap {
+        add(from: vertices[start], to: vertices[end == start ? first : end], into: &bins)
+      }
+      if end == start { first = end + 1 }
+      start = max(end, start + 1)
+    }
+    for row in stride(from: firstRow, through: lastRow, by: 1) {
+      var winding: Int32 = 0
+      for tile in row * bins.grid.columns..<(row + 1) * bins.grid.columns {
+        winding += bins.windingSteps[tile]
+        bins.windingSteps[tile] = 0
+        if winding != 0 { bins.addCover(toTile: tile, item: item, winding: winding) }
+      }
+    }
+  }
+
+  private mutating func add(from: Vertex, to: Vertex, into bins: inout Bins) {
+    let isDownward: Bool = to.y > from.y
+    let (upper, lower): (Vertex, Vertex) = isDownward ? (from, to) : (to, from)
+    guard lower.y >= 0 else { return }
+    func point(atY y: Float) -> SIMD2<Float> {
+      let share: Double = (Double(y) - Double(upper.y)) / (Double(lower.y) - Double(upper.y))
+      return SIMD2(Float(mix(Double(upper.x), Double(lower.x), share)), y)
+    }
+    for row in stride(
+      from: Int(max(upper.y, 0)) >> 6, through: min(Int(lower.y) >> 6, bins.grid.rows - 1), by: 1)
+    {
+      let (top, bottom): (Float, Float) = (Float(row * Tile.side), Float((row + 1) * Tile.side))
+      let entry: SIMD2<Float> = upper.y < top ? point(atY: top) : SIMD2(upper.x, upper.y)
+      let exit: SIMD2<Float> = lower.y > bottom ? point(atY: bottom) : SIMD2(lower.x, lower.y)
+      file(from: isDownward ? entry : exit, to: isDownward ? exit : entry, row: row, into: &bins)
+      if upper.y < top { cross(at: entry, row: row, step: isDownward ? -1 : 1, into: &bins) }
+    }
+  }
+
+  /// Right of where an edge crosses the top of a row, the winding number changes by `step`. Within the tile
+  /// of the crossing, a level edge says so.
+  private mutating func cross(at point: SIMD2<Float>, row: Int, step: Int32, into bins: inout Bins) {
+    let next: Int = point.x < 0 ? 0 : Int(point.x) >> 6 + 1
+    (firstRow, lastRow) = (min(firstRow, row), max(lastRow, row))
+    if next < bins.grid.columns { bins.windingSteps[row * bins.grid.columns + next] += step }
+    guard next > 0 else { return }
+    let corner: SIMD2<Float> = SIMD2(Float(next * Tile.side), point.y)
+    file(from: step > 0 ? point : corner, to: step > 0 ? corner : point, row: row, into: &bins)
+  }
+
+  private func file(from: SIMD2<Float>, to: SIMD2<Float>, row: Int, into bins: inout Bins) {
+    let (left, right): (Float, Float) = (
+      max(min(from.x, to.x), 0), min(max(from.x, to.x), Float(bins.grid.size.width))
+    )
+    bins.budget -= 8
+    guard left < right else { return }
+    bins.segments.append(Segment(start: from, delta: to - from))
+    bins.budget -= 2 * Int(right - left + abs(to.y - from.y))
+    for column in Int(left) >> 6...Int(right.nextDown) >> 6 {
+      bins.addLastSegment(toTile: row * bins.grid.columns + column, item: item)
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import CLanes
+import Drawing
+import Kernel
+import Posix
+import Tile
+
+#if canImport(KernelAVX2)
+  import KernelAVX2
+#endif
+
+/// Draws draw lists of one size into pixels, tile by tile, on several threads. A frame is up to four stages:
+/// bin the items, draw the light, spread the glow, and finish each tile.
+package final class Rasterizer: ParallelWork {
+  package let size: PixelSize
+  /// The name of the instruction set in use.
+  package let instructionSet: String
+  private let kernel: any TileKernel
+  private let pool: WorkerPool
+  private let frame: BinnedFrame
+  private let painters: [TilePainter]
+  private var background: Background
+  /// Made when a scene first asks for glow or trails.
+  private var light: LightPass?
+  private var usesLight: Bool = false
+  private var isGlowing: Bool = false
+  /// Nil during the light pass.
+  private var canvas: Canvas?
+
+  private static let tilesPerPiece: Int = 3
+
+  /// With `portable`, the loops built for any processor are used even where faster ones would run.
+  package init(size: PixelSize, format: PixelFormat, pool: WorkerPool, portable: Bool = false) {
+    var choice: (kernel: any TileKernel, name: String) = (Kernel.VectorKernel(), "portable")
+    #if canImport(KernelAVX2)
+      if !portable && lanes_processor_has_avx2() { choice = (KernelAVX2.VectorKernel(), "AVX2") }
+    #endif
+    (self.size, self.pool, kernel, instructionSet) = (size, pool, choice.kernel, choice.name)
+    let frame: BinnedFrame = BinnedFrame(grid: TileGrid(size: size), format: format)
+    self.frame = frame
+    painters = (0..<pool.threadCount).map { _ in TilePainter(frame: frame, kernel: choice.kernel) }
+    background = Background(grid: frame.grid)
+  }
+
+  package func draw(_ list: DrawList, step: TrailStep = .next, on canvas: Canvas) {
+    begin(list, step: step, isShown: true)
+    if isGlowing { light?.glow.spread(strength: list.glow, pool: pool) }
+    self.canvas = canvas
+    runOverTiles(moreFollows: false)
+    frame.unload()
+  }
+
+  /// Draws into an array of as many pixels as the picture has.
+  package func draw(_ list: DrawList, step: TrailStep = .next, into pixels: inout [UInt32]) {
+    if pixels.count != size.area { pixels = Array(repeating: 0, count: size.area) }
+    pixels.withUnsafeMutableBytes { (bytes: UnsafeMutableRawBufferPointer) in
+      if let start = bytes.baseAddress {
+        draw(list, step: step, on: Canvas(start: start, bytesPerRow: size.width * 4))
+      }
+    }
+  }
+
+  /// Adds to the trails a picture that falls between two frames.
+  package func stamp(_ list: DrawList, step: TrailStep = .next) {
+    guard list.trails > 0 else { return light?.forgetTrails() ?? () }
+    begin(list, step: step, isShown: false)
+    frame.unload()
+  }
+
+  private func begin(_ list: DrawList, step: TrailStep, isShown: Bool) {
+    background.update(to: list.background, format: frame.format)
+    frame.load(list, pool: pool)
+    isGlowing = list.glow > 0
+    usesLight = isGlowing || list.trails > 0
+    if list.trails <= 0 { light?.forgetTrails() }
+    guard usesLight else { return }
+    if light == nil { light = LightPass(grid: frame.grid, kernel: kernel, threadCount: pool.threadCount) }
+    light?.begin(list, step: step, isShown: isShown)
+    canvas = nil
+    runOverTiles(moreFollows: true)
+  }
+
+  private func runOverTiles(moreFollows: Bool) {
+    pool.run(
+      self, pieces: (frame.grid.count + Self.tilesPerPiece - 1) / Self.tilesPerPiece, moreFollows: moreFollows
+    )
+  }
+
+  package func perform(piece: Int, worker: Int) {
+    let painter: TilePainter = painters[worker]
+    let light: LightPass? = usesLight ? light : nil
+    for index in piece * Self.tilesPerPiece..<min((piece + 1) * Self.tilesPerPiece, frame.grid.count) {
+      painter.move(toTile: index)
+      if let canvas {
+        finish(tile: index, with: painter, light: light, on: canvas)
+      } else {
+        light?.draw(tile: index, with: painter, over: background.swatch(for: painter.tile))
+      }
+    }
+  }
+
+  /// Each step reads `picture` where it lies, so a tile with nothing on it goes straight to the canvas.
+  private func finish(tile index: Int, with painter: TilePainter, light: LightPass?, on canvas: Canvas) {
+    let tile: Tile = painter.tile
+    var picture: Swatch = background.swatch(for: tile)
+    func paint(through plane: Plane) {
+      if picture.start != UnsafePointer(tile.pixels) { painter.load(picture) }
+      painter.draw(through: plane)
+      picture = Swatch(tile: tile.pixels)
+    }
+
+    let lit: LitTile? = light?.litTile(index)
+    if let lit {
+      painter.skip(through: .lit)
+      picture = Swatch(tile: lit.pixels)
+    } else if let plane = painter.nextPlane, plane != .overlay {
+      paint(through: .lit)
+    }
+    if isGlowing, let cells = light?.glow.cells(for: tile), kernel.hasHalo(cells) {
+      kernel.addHalo(cells, to: picture, heat: lit?.heat, dither: background.dither.start, in: tile)
+      picture = Swatch(tile: tile.pixels)
+    }
+    if painter.nextPlane != nil || frame.format == .transparent { paint(through: .overlay) }
+    if frame.format == .transparent { kernel.straightenAlpha(in: tile) }
+    kernel.copy(picture, to: canvas.window(for: tile, in: size))
+  }
+}

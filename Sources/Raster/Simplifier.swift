@@ -1,0 +1,33 @@
+import Drawing
+
+/// Merges the points of a polyline that add nothing visible, so that the cost of a curve follows its shape
+/// and not its sampling.
+struct Simplifier {
+  /// Twice the area between a chord and its points, over the chord's length, stays below this many pixels.
+  /// The points are then within about 0.04 px of the chord.
+  private static let tolerance: Float = 0.06
+
+  let vertices: UnsafeBufferPointer<Vertex>
+  /// How far shade and opacity may change along one chord.
+  var colorStep: Float = .infinity
+
+  /// The last vertex that one straight chord from `start` can stand in for; `start` itself before a gap.
+  @inline(__always) func chordEnd(from start: Int) -> Int {
+    guard start + 1 < vertices.count, !vertices[start + 1].isGap else { return start }
+    let anchor: Vertex = vertices[start]
+    var end: Int = start + 1
+    var (chordX, chordY): (Float, Float) = (vertices[end].x - anchor.x, vertices[end].y - anchor.y)
+    var area: Float = 0
+    while end + 1 < vertices.count, case let next = vertices[end + 1], !next.isGap {
+      let (x, y): (Float, Float) = (next.x - anchor.x, next.y - anchor.y)
+      let squaredLength: Float = x * x + y * y
+      area += abs(chordX * y - chordY * x)
+      guard area * area <= Self.tolerance * Self.tolerance * squaredLength,
+        squaredLength >= chordX * chordX + chordY * chordY, chordX * x + chordY * y >= 0,
+        abs(next.shade - anchor.shade) + abs(next.opacity - anchor.opacity) <= colorStep
+      else { break }
+      (chordX, chordY, end) = (x, y, end + 1)
+    }
+    return end
+  }
+}

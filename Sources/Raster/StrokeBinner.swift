@@ -1,0 +1,147 @@
+import Drawing
+import Numerics
+import Tile
+
+/// Turns part of a stroke into segments, and files each under the tiles that it touches.
+struct StrokeBinner {
+  private let item: Int32
+  private let reach: Float
+  private let format: PixelFormat
+  /// Empty when the stroke has one colour.
+  private let stops: UnsafeBufferPointer<Color>
+  private let colorStep: Float
+  private let limit: SIMD2<Float>
+  /// The direction of the last segment; zero after the pen was lifted.
+  private var heading: SIMD2<Float> = .zero
+
+  init(item: Int32, reach: Float, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize) {
+    (self.item, self.reach, self.stops, self.format) = (item, reach, stops, format)
+    // Each segment has one colour, so neighbours must be close enough that no step shows.
+    colorStep = stops.isEmpty ? .infinity : 1 / Float(64 * min(max(stops.count - 1, 1), 4))
+    limit = SIMD2(Float(size.width), Float(size.height))
+  }
+
+  mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
+    let simplifier: Simplifier = Simplifier(vertices: vertices, colorStep: colorStep)
+    var start: Int = 0
+    while start < vertices.count, !bins.isFull {
+      guard !vertices[start].isGap else {
+        start += 1
+        continue
+      }
+      let end: Int = simplifier.chordEnd(from: start)
+      let isLast: Bool = end + 1 == vertices.count || vertices[end + 1].isGap
+      add(from: vertices[start], to: vertices[end], isLast: isLast, into: &bins)
+      if isLast { heading = .zero }
+      start = isLast ? end + 1 : end
+    }
+  }
+
+  @inline(__always) private mutating func add(
+    from start: Vertex, to end: Vertex, isLast: Bool, into bins: inout Bins
+  ) {
+    var (from, to): (SIMD2<Float>, SIMD2<Float>) = (SIMD2(start.x, start.y), SIMD2(end.x, end.y))
+    var kept: ClosedRange<Float> = 0...1
+    if min(min(from.x, to.x), min(from.y, to.y)) < -reach || max(from.x, to.x) > limit.x + reach
+      || max(from.y, to.y) > limit.y + reach
+    {
+      guard let visible = clip(&from, &to) else {
+        heading = .zero
+        return
+      }
+      kept = visible
+    }
+    guard !stops.isEmpty else { return add(from: from, to: to, color: 0, isLast: isLast, into: &bins) }
+
+    let change: Float = abs(end.shade - start.shade) + abs(end.opacity - start.opacity)
+    let pieces: Int = 1 + Int(min(change / colorStep * 0.999, (abs(to.x - from.x) + abs(to.y - from.y)) / 2))
+    let step: Float = 1 / Float(pieces)
+    for piece in 0..<pieces {
+      let middle: Float = kept.lowerBound + (kept.upperBound - kept.lowerBound) * (Float(piece) + 0.5) * step
+      var color: Color = stops.color(at: start.shade + (end.shade - start.shade) * middle)
+      color.alpha *= start.opacity + (end.opacity - start.opacity) * middle
+      add(
+        from: from + (to - from) * (Float(piece) * step), to: from + (to - from) * (Float(piece + 1) * step),
+        color: format.pack(color), isLast: isLast && piece == pieces - 1, into: &bins)
+    }
+  }
+
+  @inline(__always)
+  private mutating func add(
+    from: SIMD2<Float>, to: SIMD2<Float>, color: UInt32, isLast: Bool, into bins: inout Bins
+  ) {
+    var segment: Segment = Segment(start: from, delta: to - from)
+    let squaredLength: Float = segment.delta.x * segment.delta.x + segment.delta.y * segment.delta.y
+    let isDot: Bool = squaredLength < 1e-8
+    segment.inverseSquaredLength = isDot ? 0 : 1 / squaredLength
+    let direction: SIMD2<Float> = segment.delta * segment.inverseSquaredLength.squareRoot()
+    // A pixel beyond a segment's end is nearer to its neighbour, except in the wedge outside a bend.
+    let bend: Float =
+      heading.x * direction.x + heading.y * direction.y > 0
+      ? abs(heading.x * direction.y - heading.y * direction.x) : 1
+    segment.overhang = SIMD2(reach * bend + 0.01, isLast ? reach : 0.01)
+    segment.color = color
+    heading = direction
+
+    let (back, front): (SIMD2<Float>, SIMD2<Float>) = (
+      from - direction * segment.overhang.x, to + direction * segment.overhang.y
+    )
+    let (sideX, sideY): (Float, Float) =
+      isDot ? (reach, reach) : (abs(direction.y) * reach, abs(direction.x) * reach)
+    @inline(__always) func pixel(_ coordinate: Float, _ limit: Float) -> Int32 {
+      Int32(min(max(coordinate + 0.5, 0), limit))
+    }
+    segment.box = SIMD4(
+      pixel(min(back.x, front.x) - sideX, limit.x), pixel(min(back.y, front.y) - sideY, limit.y),
+      pixel(max(back.x, front.x) + sideX, limit.x), pixel(max(back.y, front.y) + sideY, limit.y))
+    guard segment.box.x < segment.box.z, segment.box.y < segment.box.w else { return }
+    bins.segments.append(segment)
+    bins.budget -=
+      8 + Int(segment.box.z - segment.box.x + segment.box.w - segment.box.y) * (1 + Int(reach) / 4)
+    file(segment, into: &bins)
+  }
+
+  @inline(__always) private func file(_ segment: Segment, into bins: inout Bins) {
+    let (left, right): (Int, Int) = (Int(segment.box.x) >> 6, Int(segment.box.z - 1) >> 6)
+    let (top, bottom): (Int, Int) = (Int(segment.box.y) >> 6, Int(segment.box.w - 1) >> 6)
+    guard left != right || top != bottom else {
+      return bins.addLastSegment(toTile: top * bins.grid.columns + left, item: item)
+    }
+    for row in top...bottom {
+      var (first, last): (Int, Int) = (left, right)
+      if right - left > 1, abs(segment.delta.y) > 1 {
+        // A long diagonal touches only a few tiles in each row of its box.
+        let slope: Float = segment.delta.x / segment.delta.y
+        let middle: Float =
+          segment.start.x + (Float(row * Tile.side + Tile.side / 2) - segment.start.y) * slope
+        let spread: Float = (Float(Tile.side / 2) + reach) * abs(slope) + reach
+        (first, last) = (max(left, Int(middle - spread) >> 6), min(right, Int(middle + spread) >> 6))
+      }
+      for column in stride(from: first, through: last, by: 1) {
+        bins.addLastSegment(toTile: row * bins.grid.columns + column, item: item)
+      }
+    }
+  }
+
+  /// Cuts off what lies out of reach of the picture, and says which part is left. It works in doubles,
+  /// since the ends may be millions of pixels away.
+  private func clip(_ from: inout SIMD2<Float>, _ to: inout SIMD2<Float>) -> ClosedRange<Float>? {
+    let start: SIMD2<Double> = SIMD2(Double(from.x), Double(from.y))
+    let delta: SIMD2<Double> = SIMD2(Double(to.x), Double(to.y)) - start
+    var (enter, leave): (Double, Double) = (0, 1)
+    for axis in 0..<2 {
+      let (low, high): (Double, Double) = (
+        Double(-reach) - start[axis], Double(limit[axis] + reach) - start[axis]
+      )
+      if delta[axis] == 0 {
+        if low > 0 || high < 0 { return nil }
+      } else {
+        enter = max(enter, min(low / delta[axis], high / delta[axis]))
+        leave = min(leave, max(low / delta[axis], high / delta[axis]))
+      }
+    }
+    guard enter <= leave else { return nil }
+    (from, to) = (SIMD2<Float>(start + delta * enter), SIMD2<Float>(start + delta * leave))
+    return Float(enter)...Float(leave)
+  }
+}

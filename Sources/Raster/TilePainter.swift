@@ -1,0 +1,120 @@
+import Drawing
+import Tile
+
+/// One thread's tile, and its place in the list of what to draw there.
+final class TilePainter {
+  private(set) var tile: Tile
+  /// Room for a copy of the tile's pixels.
+  let spare: UnsafeMutablePointer<Lanes>
+  private let memory: Buffer<Lanes> = Buffer(count: 5 * Tile.vectorCount + 8 * Tile.columns)
+  private let frame: BinnedFrame
+  private let kernel: any TileKernel
+  private var index: Int = 0
+  private var share: Int = 0
+  /// The next run to draw; nil when the tile has no more.
+  private var run: UnsafeMutablePointer<Bins.Run>?
+
+  init(frame: BinnedFrame, kernel: any TileKernel) {
+    (self.frame, self.kernel) = (frame, kernel)
+    // The buffers are staggered by a row, so that the same pixel of each falls in another cache set.
+    let (start, step): (UnsafeMutablePointer<Lanes>, Int) = (
+      memory.start, Tile.vectorCount + Tile.columns + 2
+    )
+    let floats: UnsafeMutablePointer<Floats> = UnsafeMutableRawPointer(start + 3 * step).bindMemory(
+      to: Floats.self, capacity: 2 * step + 8)
+    spare = start + 2 * step
+    tile = Tile(
+      pixels: start, sources: start + step, distances: floats, areas: floats + step,
+      touchedRows: UnsafeMutableRawPointer(start + 5 * step + 8).bindMemory(
+        to: UInt64.self, capacity: Tile.columns))
+    tile.distances.update(repeating: Floats(repeating: Tile.far), count: Tile.vectorCount)
+  }
+
+  func move(toTile index: Int) {
+    self.index = index
+    (tile.x, tile.y) = (index % frame.grid.columns * Tile.side, index / frame.grid.columns * Tile.side)
+    share = 0
+    seek(frame.shares[0].firstRun(ofTile: index))
+  }
+
+  /// The plane of the next item to draw.
+  var nextPlane: Plane? { run.map { frame.items.start[Int($0.pointee.item)].item.paint.plane } }
+
+  func skip(through plane: Plane) {
+    while let run, isNext(within: plane) { seek(Int(run.pointee.next)) }
+  }
+
+  /// Whether the tile has an item in `plane`. It leaves the place in the list at the start.
+  func hasItems(in plane: Plane) -> Bool {
+    while let run, nextPlane != plane { seek(Int(run.pointee.next)) }
+    defer { move(toTile: index) }
+    return run != nil
+  }
+
+  func load(_ swatch: Swatch) { kernel.copy(swatch, to: TileWindow(tile: tile.pixels)) }
+
+  func draw(through plane: Plane) {
+    while let item = run?.pointee.item, isNext(within: plane) {
+      let prepared: UnsafeMutablePointer<BinnedFrame.Prepared> = frame.items.start + Int(item)
+      let brush: Brush = prepared.pointee.brush
+      switch prepared.pointee.item.form {
+      case .stroke:
+        forEachRun(of: item) { kernel.measureDistances(to: $0, count: Int($1.count), brush: brush, in: tile) }
+        kernel.blendStroke(brush, in: tile)
+      case .fill:
+        var winding: Int = 0
+        forEachRun(of: item) { (edges: UnsafePointer<Segment>, run: Bins.Run) in
+          kernel.measureAreas(under: edges, count: Int(run.count), in: tile)
+          winding += Int(run.winding)
+        }
+        kernel.blendFill(
+          brush, winding: winding, sources: gradient(of: prepared.pointee.item.paint), in: tile)
+      case .image(let image):
+        forEachRun(of: item) { _, _ in }
+        let rows: Range<Int> = frame.list.images[image].sample(into: tile, pictureSize: frame.grid.size)
+        kernel.blendImage(brush, rows: rows, swapsRedAndBlue: frame.format == .bgra, in: tile)
+      }
+    }
+  }
+
+  private func isNext(within plane: Plane) -> Bool { (nextPlane?.rawValue ?? .max) <= plane.rawValue }
+
+  @inline(__always) private func forEachRun(
+    of item: Int32, _ body: (UnsafePointer<Segment>, Bins.Run) -> Void
+  ) {
+    while let current = run?.pointee, current.item == item {
+      body(frame.shares[share].segments.start + Int(current.start), current)
+      seek(Int(current.next))
+    }
+  }
+
+  /// Goes to a run of the current share, or for 0 to the tile's first run in a later share.
+  @inline(__always) private func seek(_ position: Int) {
+    var position: Int = position
+    while position == 0, share + 1 < BinnedFrame.shareCount {
+      share += 1
+      position = frame.shares[share].firstRun(ofTile: index)
+    }
+    run = position == 0 ? nil : frame.shares[share].runs.start + position
+  }
+
+  /// A fill's colours in this tile: one for each row, or one for each column.
+  private func gradient(of paint: Paint) -> Swatch {
+    frame.list.stops.withUnsafeBufferPointer { (all: UnsafeBufferPointer<Color>) in
+      let stops: UnsafeBufferPointer<Color> = UnsafeBufferPointer(rebasing: all[paint.stops])
+      func color(_ pixel: Int, _ from: Float, _ to: Float) -> UInt32 {
+        frame.format.pack(stops.color(at: (Float(pixel) + 0.5 - from) / (to - from)))
+      }
+      switch paint.shading {
+      case .down(let from, let to):
+        for row in 0..<Tile.side { tile.sources[row] = Lanes(repeating: color(tile.y + row, from, to)) }
+        return Swatch(rows: tile.sources)
+      case .across(let from, let to):
+        for x in 0..<Tile.side { tile.sources[x >> 3][x & 7] = color(tile.x + x, from, to) }
+        return Swatch(columns: tile.sources)
+      case .flat, .perVertex:
+        return Swatch(tile: tile.sources)
+      }
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import Diagnostics
+import Drawing
+import JSON
+import Numerics
+
+/// One entry of a scene's `layers`.
+package struct Layer: Sendable {
+  package let name: String?
+  package let shape: any Shape
+  package var settings: Settings
+
+  package static let frame: Parameter = Parameter(
+    "frame", .numbers(count: 4), .numbers([0, 0, 1, 1]), "[x, y, width, height] as fractions of the picture")
+  package static let minAspect: Parameter = .number(
+    "minAspect", 0, range: 0...4, limits: 0...100, "the frame is never taller than its width over this")
+  package static let color: Parameter = Parameter(
+    "color", .colors, .colors([.white]), "a colour, or a list of up to 16 to run through")
+  package static let colorBy: Parameter = .choice(
+    "colorBy", ColorAxis.stroke, "what a list of colours runs along")
+  package static let colorShift: Parameter = .number(
+    "colorShift", 0, range: -1...1, "slides along the colours, and back; repeats every 2")
+  package static let alpha: Parameter = .number("alpha", 1, range: 0...1, limits: 0...1, "opacity")
+  package static let lineWidth: Parameter = .number(
+    "lineWidth", 2, range: 0.5...40, limits: 0...10_000, variation: 0.8...1.4,
+    "in 1/1080 of the picture's shorter side")
+  package static let blend: Parameter = .choice("blend", Blend.normal, "how it mixes with what is beneath")
+  package static let phase: Parameter = .number(
+    "phase", 0, range: 0...40 * .pi, variables: Parameter.timeAndSound + [.i, .n],
+    "an offset to the phase, in radians")
+  package static let speed: Parameter = speed(0, range: -20...20)
+  package static let copies: Parameter = Parameter(
+    "copies", .integer(1...1024), .number(1), "repeats the layer; formulas see `i` and `n`")
+  package static let offsetX: Parameter = .number(
+    "offsetX", 0, range: -1...1, "moves it right, in frame widths")
+  package static let offsetY: Parameter = .number(
+    "offsetY", 0, range: -1...1, "moves it down, in frame heights")
+  package static let scale: Parameter = .number(
+    "scale", 1, range: 0.1...2, limits: -1000...1000, "size about the frame's centre")
+  package static let rotation: Parameter = .number(
+    "rotation", 0, range: -180...180, limits: -1e12...1e12, "degrees clockwise")
+  package static let mirror: Parameter = .choice(
+    "mirror", Mirror.none, "adds a mirror image: `x` left to right, `y` top to bottom")
+  package static let bend: Parameter = .number(
+    "bend", 0, range: 0...1, limits: 0...1, "bends the frame's midline; 1 is a ring")
+  package static let radius: Parameter = .number(
+    "radius", 0.6, range: 0.1...1, limits: 0.001...100, "of the ring; 1 touches the frame")
+  package static let fade: Parameter = .number(
+    "fade", 0, range: 0...0.5, limits: 0...0.5, "the share of a stroke that fades out at each end")
+  package static let fill: Parameter = .choice(
+    "fill", Fill.none, "fills to the frame's bottom, to its midline, to the stroke before, or the inside")
+  package static let fillColor: Parameter = Parameter(
+    "fillColor", .fillColors, nil, "the fill's colours, or `background`; by default the stroke's")
+  package static let fillAlpha: Parameter = .number(
+    "fillAlpha", 0.3, range: 0...1, limits: 0...1, "the fill's opacity, times `alpha`")
+
+  /// The keys of every layer. A shape may declare one again, with its own default or range.
+  package static let commonParameters: [Parameter] = [
+    speed, lineWidth, alpha, phase, frame, minAspect, color, colorBy, colorShift, blend, copies, scale,
+    rotation, offsetX,
+    offsetY, mirror, bend, radius, fade, fill, fillColor, fillAlpha,
+  ]
+
+  static func speed(_ fallback: Double, range: ClosedRange<Double>) -> Parameter {
+    .number(
+      "speed", fallback, range: range, variation: 0.6...1.5, variables: Parameter.timeAndSound + [.i, .n],
+      "radians of phase a second")
+  }
+
+  package static func parameters(of shape: any Shape) -> [Parameter] {
+    shape.parameters
+      + commonParameters.filter { (common: Parameter) in
+        !shape.parameters.contains { $0.identity == common.identity }
+      }
+  }
+
+  init(reading field: Field, folder: String) throws {
+    shape = allShapes[try field.required("shape").choice(among: allShapes.map(\.name), called: "shape")]
+    name = try field["name"].map { (field: Field) in
+      let name: String = try field.string().trimmed
+      guard !name.isEmpty, Double(decimal: name) == nil, !name.contains("."), !name.contains("=") else {
+        throw field.problem("a layer's name cannot be empty or a number, or have a dot or = in it")
+      }
+      return name
+    }
+    settings = try Settings(
+      Self.parameters(of: shape), reading: field, otherKeys: ["name", "shape"], folder: folder)
+  }
+
+  var json: JSON {
+    JSON(
+      members: (name.map { [JSON.Member("name", JSON($0))] } ?? []) + [JSON.Member("shape", JSON(shape.name))]
+        + settings.members)
+  }
+
+  package var copyCount: Int { settings.integer(Self.copies) }
+}
+
+enum ColorAxis: Int, CaseIterable { case stroke, copies, x, y, radius }
+
+enum Fill: Int, CaseIterable { case none, under, center, between, inside }
+
+enum Mirror: Int, CaseIterable {
+  case none, x, y, both
+
+  /// One bit of an image's number says whether it is flipped left to right, and the next top to bottom.
+  func has(image: Int) -> Bool { image & ~rawValue == 0 }
+  var imageCount: Int { 1 << rawValue.nonzeroBitCount }
+}

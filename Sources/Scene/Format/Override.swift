@@ -1,0 +1,72 @@
+import Diagnostics
+import JSON
+
+/// A `--set [LAYER.]KEY=VALUE`.
+package struct Override: Sendable {
+  private let target: Target
+  private let text: String
+
+  package init(_ assignment: String) throws {
+    guard let sign = assignment.firstIndex(of: "="), sign != assignment.startIndex else {
+      throw Problem.badInput("--set \(quoted(assignment)): expected KEY=VALUE or LAYER.KEY=VALUE")
+    }
+    (target, text) = (Target(String(assignment[..<sign])), String(assignment[sign...].dropFirst()))
+  }
+
+  private var place: String { "--set \(target.text)" }
+
+  /// Throws if the scene has no such key.
+  package func check(against scene: Scene) throws {
+    if !isSceneKey("name") && !isBackground { _ = try reporting(at: place) { try scene.resolve(target) } }
+  }
+
+  /// A scene without the key is left as it is, since a playlist's other scenes may have it.
+  package func apply(to scene: inout Scene) throws {
+    if isSceneKey("name") {
+      scene.name = text
+      return
+    }
+    if isSceneKey("background") {
+      scene.background = try Background(reading: try field(), folder: ".")
+      return
+    }
+    if isBackground { return try applyToBackground(&scene.background) }
+    for dial in (try? scene.resolve(target)) ?? [] {
+      guard let parameter = scene.parameter(of: dial) else { continue }
+      switch parameter.kind {
+      case .text, .file:
+        scene.set(dial, to: try parameter.read(Field(JSON(text), source: place), folder: "."))
+      default: scene.set(dial, to: try parameter.read(try field(), folder: "."))
+      }
+    }
+  }
+
+  package static func apply(_ overrides: [Override], to scene: inout Scene) throws {
+    for change in overrides { try change.apply(to: &scene) }
+    if !overrides.isEmpty { try scene.validate { "with --set, layer \($0)" } }
+  }
+
+  private func isSceneKey(_ key: String) -> Bool { target.layer == nil && target.key.matches(key) }
+
+  private var isBackground: Bool {
+    isSceneKey("background")
+      || (target.layer?.matches("background") == true
+        && ["top", "bottom", "image"].contains(where: target.key.matches))
+  }
+
+  private func applyToBackground(_ background: inout Background) throws {
+    let field: Field = Field(JSON(text), source: place)
+    switch target.key.lowercased() {
+    case "top": background.gradient.top = try field.color()
+    case "bottom": background.gradient.bottom = try field.color()
+    default: background.image = try field.path(in: ".")
+    }
+  }
+
+  /// Lists and objects are JSON; everything else needs no quotes.
+  private func field() throws -> Field {
+    guard let first = text.trimmed.first else { throw Problem.badInput("\(place): the value is missing") }
+    return "[{\"".contains(first)
+      ? try Field(parsing: Array(text.utf8), source: place) : Field(JSON(text), source: place)
+  }
+}

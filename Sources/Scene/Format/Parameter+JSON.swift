@@ -1,0 +1,85 @@
+import Diagnostics
+import Drawing
+import Formula
+import JSON
+import Numerics
+import Posix
+
+extension Parameter {
+  static let longestText: Int = 1024
+  static let mostColors: Int = 16
+
+  /// Reads and validates a value. A file's path is taken from `folder`.
+  func read(_ field: Field, folder: String) throws -> Value {
+    switch kind {
+    case .number(let motion):
+      if field.plainNumber == nil, case .string(let text) = field.json.content {
+        return .formula(try reporting(at: field.place) { try Formula(text, allowing: motion.variables) })
+      }
+      let number: Double = try field.number(in: motion.limits)
+      guard motion.grain == .continuous || number == number.rounded() else {
+        throw field.mismatch("a whole number")
+      }
+      return .number(number)
+    case .integer(let limits): return .number(Double(try field.integer(in: limits)))
+    case .flag: return .flag(try field.bool())
+    case .choice(let choices): return .option(try field.choice(among: choices))
+    case .fillColors where (try? field.string())?.matches("background") == true: return .colors([])
+    case .colors, .fillColors:
+      guard case .array = field.json.content else { return .colors([try field.color()]) }
+      return .colors(try field.elements(count: 1...Self.mostColors).map { try $0.color() })
+    case .text:
+      let text: String = try field.string()
+      guard text.unicodeScalars.count <= Self.longestText else {
+        throw field.problem("is longer than the limit of \(Self.longestText) characters")
+      }
+      return .text(text)
+    case .file: return .text(try field.path(in: folder))
+    case .numbers(let count): return .numbers(try field.elements(count: count...count).map(Self.constant))
+    case .curve:
+      let text: String = try field.string()
+      return .formula(try reporting(at: field.place) { try Formula(text) })
+    }
+  }
+
+  func json(_ value: Value) -> JSON {
+    switch value {
+    case .number(let number): return JSON(number)
+    case .formula(let formula): return JSON(formula.text)
+    case .flag(let flag): return JSON(flag)
+    case .option(let index):
+      guard case .choice(let choices) = kind else { return JSON(index) }
+      return JSON(choices[index])
+    case .colors(let colors):
+      return colors.count > 1 ? JSON(colors.map { JSON($0.text) }) : JSON(colors.first?.text ?? "background")
+    case .text(let text): return JSON(text)
+    case .numbers(let numbers): return JSON(numbers.map(JSON.init))
+    }
+  }
+
+  /// A number, or arithmetic that does not move, such as "2*pi".
+  private static func constant(_ field: Field) throws -> Double {
+    guard field.plainNumber == nil, case .string(let text) = field.json.content else {
+      return try field.number(in: wideLimits)
+    }
+    let formula: Formula = try reporting(at: field.place) { try Formula(text, allowing: []) }
+    let value: Double = formula.value(Variables())
+    guard !formula.reads(.t), wideLimits.contains(value) else {
+      throw field.mismatch("a fixed number within ±1000000")
+    }
+    return value
+  }
+}
+
+extension Field {
+  func color() throws -> Color {
+    guard case .string(let text) = json.content else { throw mismatch("a colour such as \"#ff2d55\"") }
+    return try reporting(at: place) { try Color(parsing: text) }
+  }
+
+  /// From the root, so that a copy of the scene saved elsewhere still finds the file.
+  func path(in folder: String) throws -> String {
+    let text: String = try string()
+    return text.isEmpty ? "" : Path.absolute(Path.resolve(text, in: folder))
+  }
+}

@@ -1,0 +1,111 @@
+import Drawing
+import Formula
+import Numerics
+
+/// One key of a scene or layer. Reading, saving, `--set`, sliders, sticks, mutation, the schema and the
+/// manual's tables all come from this declaration.
+package final class Parameter: Sendable {
+  package enum Kind: Sendable {
+    /// A number that can move: a formula may stand for it, and it has a slider.
+    case number(Motion)
+    case integer(ClosedRange<Int>)
+    case flag
+    case choice([String])
+    /// One colour, or a list for the colour to run through.
+    case colors
+    /// Like `colors`, or the word "background".
+    case fillColors
+    case text
+    case file
+    /// A fixed number of numbers.
+    case numbers(count: Int)
+    /// A formula that is evaluated for every sample.
+    case curve
+  }
+
+  package struct Motion: Sendable {
+    package enum Grain: Sendable {
+      case continuous
+      /// Whole, and shown in between as a cross-fade of the two neighbours.
+      case crossFaded
+      /// Whole, and given its in-between look by whatever uses it.
+      case morphed
+    }
+
+    /// What sliders and sticks cover.
+    package let range: ClosedRange<Double>
+    /// What a file may say, and what a formula is clamped to.
+    package let limits: ClosedRange<Double>
+    /// What a slider snaps to.
+    package let step: Double?
+    package let grain: Grain
+    /// The factors by which a mutation may change the file's own value.
+    package let variation: ClosedRange<Double>?
+    let variables: [Variable]
+  }
+
+  static let wideLimits: ClosedRange<Double> = -1e6...1e6
+  static let timeAndSound: [Variable] = [.t, .listening] + Variable.sound
+  static let layerVariables: [Variable] = timeAndSound + [.i, .n, .phase, .aspect]
+
+  package let key: String
+  package let help: String
+  package let kind: Kind
+  /// The value when a file gives none. Nil where having none means something.
+  package let fallback: Value?
+  /// A hash of the key, so that finding a parameter never compares strings.
+  let identity: UInt64
+
+  init(_ key: String, _ kind: Kind, _ fallback: Value?, _ help: String) {
+    (self.key, self.kind, self.fallback, self.help) = (key, kind, fallback, help)
+    identity = key.utf8.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
+  }
+
+  static func number(
+    _ key: String, _ fallback: Double, range: ClosedRange<Double>, limits: ClosedRange<Double> = wideLimits,
+    step: Double? = nil, grain: Motion.Grain = .continuous, variation: ClosedRange<Double>? = nil,
+    variables: [Variable] = layerVariables, _ help: String
+  ) -> Parameter {
+    let motion: Motion = Motion(
+      range: range, limits: limits, step: grain == .continuous ? step : 1, grain: grain, variation: variation,
+      variables: variables)
+    return Parameter(key, .number(motion), .number(fallback), help)
+  }
+
+  /// A choice among an enumeration's cases.
+  static func choice<Choice: CaseIterable & Equatable>(_ key: String, _ fallback: Choice, _ help: String)
+    -> Parameter
+  {
+    Parameter(key, .choice(Choice.allCases.map { "\($0)" }), .choice(fallback), help)
+  }
+
+  /// The same key with a shape's own default.
+  func defaulting(to value: Value?) -> Parameter { Parameter(key, kind, value, help) }
+
+  package var motion: Motion? {
+    if case .number(let motion) = kind { motion } else { nil }
+  }
+
+  /// The key in words: "line width" for `lineWidth`.
+  package var label: String { key.map { $0.isUppercase ? " " + $0.lowercased() : String($0) }.joined() }
+}
+
+/// What a parameter is set to.
+package enum Value: Sendable {
+  case number(Double)
+  case formula(Formula)
+  case flag(Bool)
+  case option(Int)
+  /// Empty for "background".
+  case colors([Color])
+  case text(String)
+  case numbers([Double])
+
+  static func choice<Choice: CaseIterable & Equatable>(_ choice: Choice) -> Value {
+    .option(Array(Choice.allCases).firstIndex(of: choice) ?? 0)
+  }
+
+  package var formula: Formula? {
+    if case .formula(let formula) = self { formula } else { nil }
+  }
+}

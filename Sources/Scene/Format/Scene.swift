@@ -1,0 +1,147 @@
+import Diagnostics
+import Drawing
+import Formula
+import JSON
+import Numerics
+
+/// A scene as its file describes it. Past the reader, every value in it is valid.
+package struct Scene: Sendable {
+  package static let formatVersion: Int = 1
+  package static let mostLayers: Int = 1024
+  package static let mostCopies: Int = 16_384
+  package static let longestTrails: Double = 10
+
+  package static let glow: Parameter = .number(
+    "glow", 0, range: 0...1, limits: 0...1, variables: Parameter.timeAndSound,
+    "a tight and a wide halo, and a core that burns toward white")
+  package static let trails: Parameter = .number(
+    "trails", 0, range: 0...2, limits: 0...longestTrails, variables: Parameter.timeAndSound,
+    "the seconds that an afterimage takes to vanish")
+  package static let palette: Parameter = .number(
+    "palette", 0, range: 0...Double(Palette.all.count), grain: .morphed, variables: Parameter.timeAndSound,
+    "0 for the scene's own colours, or one of the built-in palettes")
+  package static let parameters: [Parameter] = [glow, trails, palette]
+
+  package var name: String?
+  package var background: Background = Background()
+  package var settings: Settings
+  package var layers: [Layer]
+  /// What the sticks drive, where the scene says.
+  package var controls: [StickAxis: Target] = [:]
+
+  /// Paths in the scene are taken from `folder`.
+  package init(reading root: Field, folder: String) throws {
+    try root.checkVersion(newest: Self.formatVersion)
+    let otherKeys: [String] = ["$schema", "version", "name", "background", "layers", "controls"]
+    settings = try Settings(Self.parameters, reading: root, otherKeys: otherKeys, folder: folder)
+    name = try root["name"]?.string()
+    if let field = root["background"] { background = try Background(reading: field, folder: folder) }
+    let fields: [Field] = try root.required("layers").elements(count: 1...Self.mostLayers)
+    layers = try fields.map { try Layer(reading: $0, folder: folder) }
+    var names: Set<String> = []
+    for (layer, field) in zip(layers, fields) {
+      if let name = layer.name, !names.insert(name.lowercased()).inserted {
+        throw field.problem("another layer is already named \(quoted(name))")
+      }
+    }
+    if let field = root["controls"] { try readControls(field) }
+    try validate { fields[$0].place }
+  }
+
+  private mutating func readControls(_ field: Field) throws {
+    try field.allow(keys: StickAxis.allCases.map(\.rawValue))
+    for axis in StickAxis.allCases {
+      guard let binding = field[axis.rawValue] else { continue }
+      let target: Target = Target(try binding.string())
+      let dials: [Dial] = try reporting(at: binding.place) { try resolve(target) }
+      guard dials.allSatisfy({ parameter(of: $0)?.motion != nil }) else {
+        throw binding.problem("\(quoted(target.key)) is not a number that can move")
+      }
+      controls[axis] = target
+    }
+  }
+
+  /// Checks what no single key can: keys that must go together, and the size of the whole.
+  func validate(place: (Int) -> String) throws {
+    var (points, copies): (Double, Int) = (0, 0)
+    var values: Values = Values()
+    for (index, layer) in layers.enumerated() {
+      try reporting(at: place(index)) {
+        let frame: [Double] = layer.settings.numbers(Layer.frame)
+        guard frame[2] >= 0, frame[3] >= 0 else {
+          throw Problem.badInput("a frame's width and height cannot be negative")
+        }
+        try layer.shape.validate(layer.settings)
+        values.loadConstants(of: layer.settings)
+        let images: Int = layer.copyCount * layer.settings.choice(Layer.mirror, or: Mirror.none).imageCount
+        points += Double(images) * layer.shape.pointCount(values, frameWidth: 1920 * frame[2])
+        copies += layer.copyCount
+        guard points <= Double(DrawList.mostVertices) else {
+          throw Problem.badInput(
+            "this brings a frame to \(points.fixed(0)) points, past the limit of 4 million")
+        }
+        guard copies <= Self.mostCopies else {
+          throw Problem.badInput("this passes the limit of \(Self.mostCopies) copies in a scene")
+        }
+      }
+    }
+  }
+
+  package var json: JSON {
+    let bindings: [JSON.Member] = StickAxis.allCases.compactMap { (axis: StickAxis) in
+      controls[axis].map { JSON.Member(axis.rawValue, JSON($0.text)) }
+    }
+    var members: [JSON.Member] = [JSON.Member("version", JSON(Self.formatVersion))]
+    if let name { members.append(JSON.Member("name", JSON(name))) }
+    members += [JSON.Member("background", background.json)] + settings.members
+    if !bindings.isEmpty { members.append(JSON.Member("controls", JSON(members: bindings))) }
+    return JSON(members: members + [JSON.Member("layers", JSON(layers.map(\.json)))])
+  }
+
+  package var formulas: [Formula] { settings.formulas + layers.flatMap(\.settings.formulas) }
+
+  package var imagePaths: [String] {
+    ([background.image] + layers.map { $0.settings.text(ImageShape.file) }).filter { !$0.isEmpty }
+  }
+
+  /// Whether phase depends on sound, and so on all the sound since the start.
+  package var accumulatesSound: Bool {
+    layers.contains { (layer: Layer) in
+      layer.settings[Layer.speed]?.formula.map { Variable.sound.contains(where: $0.reads) } ?? false
+    }
+  }
+}
+
+package enum StickAxis: String, CaseIterable, Sendable {
+  case leftX, leftY, rightX, rightY
+}
+
+package struct Background: Sendable {
+  package var gradient: Gradient = Gradient(top: .black, bottom: .black)
+  /// A picture that covers the gradient; empty for none.
+  package var image: String = ""
+  package var imageAlpha: Double = 1
+
+  init() {}
+
+  init(reading field: Field, folder: String) throws {
+    guard case .object = field.json.content else {
+      gradient = Gradient(top: try field.color(), bottom: try field.color())
+      return
+    }
+    try field.allow(keys: ["top", "bottom", "image", "alpha"])
+    gradient = Gradient(
+      top: try field["top"]?.color() ?? .black, bottom: try field["bottom"]?.color() ?? .black)
+    image = try field["image"]?.path(in: folder) ?? ""
+    imageAlpha = try field["alpha"]?.number(in: 0...1) ?? 1
+  }
+
+  var json: JSON {
+    guard gradient.top != gradient.bottom || !image.isEmpty else { return JSON(gradient.top.text) }
+    return .object([
+      "top": JSON(gradient.top.text), "bottom": JSON(gradient.bottom.text),
+      "image": image.isEmpty ? nil : JSON(image),
+      "alpha": imageAlpha == 1 ? nil : JSON(imageAlpha),
+    ])
+  }
+}

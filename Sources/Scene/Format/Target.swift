@@ -1,0 +1,77 @@
+import Diagnostics
+import JSON
+
+/// One parameter of one layer, or of the scene itself.
+package struct Dial: Hashable, Sendable {
+  package let layer: Int?
+  package let key: String
+
+  package init(layer: Int?, key: String) { (self.layer, self.key) = (layer, key) }
+}
+
+/// `[LAYER.]KEY`, as `--set` and `controls` write it.
+package struct Target: Sendable {
+  package let text: String
+  let layer: String?
+  let key: String
+
+  package init(_ text: String) {
+    self.text = text
+    let dot: String.Index? = text.firstIndex(of: ".")
+    layer = dot.map { text[..<$0].trimmed }
+    key = text[(dot.map(text.index(after:)) ?? text.startIndex)...].trimmed
+  }
+}
+
+extension Scene {
+  package func settings(ofLayer layer: Int?) -> Settings? {
+    guard let layer else { return settings }
+    return layers.indices.contains(layer) ? layers[layer].settings : nil
+  }
+
+  package func parameter(of dial: Dial) -> Parameter? {
+    settings(ofLayer: dial.layer).flatMap { (settings: Settings) in
+      settings.index(ofKey: dial.key).map { settings.parameters[$0] }
+    }
+  }
+
+  package func title(ofLayer index: Int) -> String {
+    layers[index].name ?? "\(layers[index].shape.name) \(index)"
+  }
+
+  /// Without a layer, a target is the scene's key, or else that key on every layer that has it.
+  package func resolve(_ target: Target) throws -> [Dial] {
+    if target.layer == nil, let index = settings.index(ofKey: target.key) {
+      return [Dial(layer: nil, key: settings.parameters[index].key)]
+    }
+    let chosen: [Int] = try target.layer.map { [try layerIndex($0)] } ?? Array(layers.indices)
+    let dials: [Dial] = chosen.compactMap { (layer: Int) in
+      parameter(of: Dial(layer: layer, key: target.key)).map { Dial(layer: layer, key: $0.key) }
+    }
+    guard dials.isEmpty else { return dials }
+    let keys: [String] =
+      chosen.flatMap { layers[$0].settings.parameters.map(\.key) }
+      + (target.layer == nil ? Self.parameters.map(\.key) + ["background"] : [])
+    throw Problem.badInput(
+      "unknown key \(quoted(target.key))" + suggestion(for: target.key, among: Set(keys).sorted()))
+  }
+
+  private func layerIndex(_ name: String) throws -> Int {
+    if let index = Int(name) {
+      guard layers.indices.contains(index) else {
+        throw Problem.badInput("there is no layer \(index); the scene has layers 0 to \(layers.count - 1)")
+      }
+      return index
+    }
+    guard let index = layers.firstIndex(where: { $0.name?.matches(name) == true }) else {
+      throw Problem.badInput(
+        "no layer is named \(quoted(name))" + suggestion(for: name, among: layers.compactMap(\.name)))
+    }
+    return index
+  }
+
+  mutating func set(_ dial: Dial, to value: Value) {
+    guard let index = settings(ofLayer: dial.layer)?.index(ofKey: dial.key) else { return }
+    if let layer = dial.layer { layers[layer].settings[index] = value } else { settings[index] = value }
+  }
+}

@@ -1,0 +1,49 @@
+import Drawing
+import Numerics
+
+extension Pen {
+  /// Draws a bitmap centred on a point of the frame. It was made `zoom` times too small, and is turned
+  /// a quarter left when `isUpright` is false.
+  mutating func draw(
+    _ bitmap: Bitmap, at point: SIMD2<Double>, zoom: Double = 1, isUpright: Bool = true,
+    lettering: PlacedImage.Lettering? = nil
+  ) {
+    guard placement.scale != 0 else { return }
+    let stops: Range<Int> = list.addStops(
+      CollectionOfOne(ink.color ?? list.stops[ramp.stops].color(at: ramp.shade(0.5))))
+    for image in 0..<4 where placement.mirror.has(image: image) {
+      var right: SIMD2<Double> = placement.right / abs(placement.scale) * zoom
+      if !isUpright { right = SIMD2(right.y, -right.x) }
+      let down: SIMD2<Double> = SIMD2(-right.y, right.x) * (image & 2 == 0 ? 1 : -1)
+      if image & 1 != 0 { right = -right }
+      var corner: SIMD2<Double> = placement.place(point.x, point.y, image: image)
+      corner -= (right * Double(bitmap.size.width) + down * Double(bitmap.size.height)) / 2
+      // On whole pixels a bitmap stays sharp, and is only copied.
+      if zoom == 1 && (right.x == 0 || right.y == 0) { corner.round(.toNearestOrEven) }
+      let origin: Vertex = Self.vertex(corner)
+      var placed: PlacedImage = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y), lettering: lettering)
+      (placed.xAxis, placed.yAxis) = (SIMD2<Float>(right), SIMD2<Float>(down))
+      list.add(placed, paint: Paint(stops: stops, alpha: Float(ink.alpha), blend: ink.blend, plane: plane))
+      allowance -= 64
+    }
+  }
+
+  /// Writes a line of text with a font size of `size` frame pixels. `anchor` is the share of its width that
+  /// lies left of the point.
+  mutating func write(
+    _ text: String, at point: SIMD2<Double>, size: Double, anchor: Double = 0.5, isUpright: Bool = true,
+    isMoving: Bool = false
+  ) {
+    let exact: Double = size * abs(placement.scale)
+    guard exact >= 1, !text.isEmpty else { return }
+    // A size that moves is drawn from a few larger bitmaps, so it neither steps nor needs a new one each frame.
+    let pixels: Double = min(
+      isMoving ? exp2((log2(exact) * 2).rounded(.up) / 2).rounded() : exact.rounded(), 2048)
+    guard let bitmap = artwork?.text(text, height: Int(pixels)) else { return }
+    let zoom: Double = isMoving || exact > 2048 ? exact / pixels : 1
+    let shift: Double = (0.5 - anchor) * Double(bitmap.size.width) * zoom / abs(placement.scale)
+    draw(
+      bitmap, at: point + SIMD2(shift, 0), zoom: zoom, isUpright: isUpright,
+      lettering: PlacedImage.Lettering(text: text, fontSize: Int(pixels)))
+  }
+}

@@ -1,0 +1,99 @@
+import Drawing
+import Numerics
+
+extension Pen {
+  /// Fills as the layer's `fill` says, strokes the path over that, and starts a new path.
+  mutating func strokeAndFill(_ values: borrowing Values) {
+    let fill: Fill = values.settings.choice(Layer.fill, or: Fill.none)
+    guard fill != .none else { return stroke() }
+    divideIfBent()
+    let paint: Paint = fillPaint(
+      colors: values.settings.colors(Layer.fillColor), alpha: values[Layer.fillAlpha])
+    for image in 0..<4 where placement.mirror.has(image: image) {
+      let line: Range<Int> = placePath(image: image)
+      let start: Int = list.vertices.count
+      switch fill {
+      case .under: closeRuns(of: line, toY: height, image: image)
+      case .center: closeRuns(of: line, toY: height / 2, image: image)
+      case .between where !previousStrokes[image].isEmpty:
+        for index in line where !list.vertices[index].isGap { repeatVertex(index) }
+        for index in previousStrokes[image].reversed() where !list.vertices[index].isGap {
+          repeatVertex(index)
+        }
+      default: break
+      }
+      allowance -= list.vertices.count - start
+      list.items.append(
+        Item(.fill, vertices: fill == .inside ? line : start..<list.vertices.count, paint: paint))
+      addStroke(vertices: line)
+      previousStrokes[image] = line
+    }
+    path.removeAll(keepingCapacity: true)
+  }
+
+  /// Fills the path itself with the stroke's colour, and starts a new one.
+  mutating func fill() {
+    divideIfBent()
+    for image in 0..<4 where placement.mirror.has(image: image) {
+      list.items.append(
+        Item(.fill, vertices: placePath(image: image), paint: fillPaint(colors: nil, alpha: 1)))
+    }
+    path.removeAll(keepingCapacity: true)
+  }
+
+  private mutating func repeatVertex(_ index: Int) {
+    let vertex: Vertex = list.vertices[index]
+    list.vertices.append(vertex)
+  }
+
+  /// Makes a polygon of each unbroken run of the line, closed along a level in the frame.
+  private mutating func closeRuns(of line: Range<Int>, toY level: Double, image: Int) {
+    var first: Int?
+    for index in path.indices where !list.vertices[line.lowerBound + index].isGap {
+      repeatVertex(line.lowerBound + index)
+      let start: Int = first ?? index
+      first = start
+      guard index + 1 == path.count || list.vertices[line.lowerBound + index + 1].isGap else { continue }
+      let pieces: Int = placement.isBent ? max(1, min(index - start, 256)) : 1
+      for piece in 0...pieces {
+        list.vertices.append(
+          Self.vertex(
+            placement.place(
+              mix(path[index].x, path[start].x, Double(piece) / Double(pieces)), level, image: image)))
+      }
+      list.vertices.append(.gap)
+      first = nil
+    }
+  }
+
+  /// With no `colors` a fill has the stroke's, and with an empty list the background's.
+  private mutating func fillPaint(colors: [Color]?, alpha: Double) -> Paint {
+    var paint: Paint = Paint(
+      stops: ramp.stops, alpha: Float(ink.alpha * alpha), blend: ink.blend, plane: plane)
+    if let colors, colors.isEmpty {
+      let start: Int = list.stops.count
+      let background: Gradient = list.background
+      list.stops.append(background.top)
+      list.stops.append(background.bottom)
+      return Paint(
+        stops: start..<start + 2, shading: .down(from: 0, to: Float(list.size.height)), alpha: Float(alpha),
+        plane: plane)
+    }
+    if let colors {
+      paint.stops = list.addStops(colors)
+    } else if let color = ink.color {
+      paint.stops = list.addStops(CollectionOfOne(color))
+    }
+    guard paint.stops.count > 1 else { return paint }
+
+    let (low, high): (Vertex, Vertex) = (
+      Self.vertex(placement.place(0, height, image: 0)), Self.vertex(placement.place(width, 0, image: 0))
+    )
+    if placement.isBent || placement.right.y != 0 || ramp.axis == .radius {
+      paint.stops = list.addStops(CollectionOfOne(list.stops[paint.stops].color(at: ramp.shade(0.5))))
+    } else {
+      paint.shading = ramp.axis == .y ? .down(from: low.y, to: high.y) : .across(from: low.x, to: high.x)
+    }
+    return paint
+  }
+}

@@ -1,0 +1,135 @@
+import Drawing
+import Formula
+import Numerics
+import Sound
+
+/// What a shape draws with. The shape traces a path in its frame's own pixels; the pen places, colours and
+/// fills it, and adds it to the draw list.
+package struct Pen {
+  /// How a stroke looks, from its entity's components.
+  struct Ink {
+    var alpha: Double = 1
+    var lineWidth: Double = 1
+    /// Nil when the layer's colours run along the stroke.
+    var color: Color?
+    var blend: Blend = .normal
+  }
+
+  /// A layer's colours in the draw list, and how they run.
+  struct Ramp {
+    var stops: Range<Int> = 0..<0
+    var axis: ColorAxis = .stroke
+    var shift: Double = 0
+
+    /// Shifted, and folded back at both ends so that it never jumps.
+    @inline(__always) func shade(_ position: Double) -> Float {
+      guard shift != 0 else { return Float(position.clamped(to: 0...1)) }
+      let moved: Double = position.clamped(to: 0...1) + shift
+      return Float(moved > 2 ? moved - 2 : moved > 1 ? 2 - moved : moved)
+    }
+  }
+
+  /// Far enough out to be off any picture, and near enough for a `Float` to hold the slope to it.
+  static let farthest: Double = 1e7
+
+  var list: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+  var placement: Placement = Placement()
+  var ink: Ink = Ink()
+  var ramp: Ramp = Ramp()
+  var fade: Double = 0
+  var plane: Plane = .lit
+  var sound: SoundFrame = SoundFrame()
+  var artwork: (any ArtworkSource)?
+  /// The points that this frame may still spend.
+  var allowance: Int = 0
+  /// A point that is not finite lifts the pen.
+  var path: [SIMD2<Double>] = []
+  /// For each mirror image, the vertices of the layer's stroke before this one.
+  var previousStrokes: [Range<Int>] = Array(repeating: 0..<0, count: 4)
+  var plotter: FormulaPlotter = FormulaPlotter()
+
+  var width: Double { placement.width }
+  var height: Double { placement.height }
+  /// Pixels in one unit of length.
+  var unit: Double { list.size.unit }
+
+  /// How many of `wanted` points a stroke may have. `cost` is the work of each, counted in points.
+  mutating func grant(_ wanted: Double, cost: Int = 1) -> Int {
+    let count: Int = Int(
+      wanted.clamped(to: 1...Double(max(2, allowance / (cost * placement.mirror.imageCount)))))
+    allowance -= count * (cost - 1)
+    return count
+  }
+
+  mutating func add(_ x: Double, _ y: Double) { path.append(SIMD2(x, y)) }
+
+  mutating func lift() { path.append(SIMD2(.nan, .nan)) }
+
+  /// Strokes the path, and starts a new one.
+  mutating func stroke() {
+    divideIfBent()
+    for image in 0..<4 where placement.mirror.has(image: image) {
+      addStroke(vertices: placePath(image: image))
+    }
+    path.removeAll(keepingCapacity: true)
+  }
+
+  mutating func addStroke(vertices: Range<Int>) {
+    let shading: Paint.Shading = ink.color == nil || fade > 0 ? .perVertex : .flat
+    let stops: Range<Int> = ink.color.map { list.addStops(CollectionOfOne($0)) } ?? ramp.stops
+    let paint: Paint = Paint(
+      stops: stops, shading: shading, alpha: Float(ink.alpha), blend: ink.blend, plane: plane)
+    list.items.append(Item(.stroke(width: Float(ink.lineWidth * unit)), vertices: vertices, paint: paint))
+  }
+
+  /// Adds one mirror image of the path to the list's vertices.
+  mutating func placePath(image: Int) -> Range<Int> {
+    let start: Int = list.vertices.count
+    let (placement, ramp, fade): (Placement, Ramp, Double) = (placement, ramp, fade)
+    let isShaded: Bool = ink.color == nil
+    let step: Double = 1 / Double(max(1, path.count - 1))
+    for (index, point) in path.enumerated() {
+      guard point.x.isFinite, point.y.isFinite else {
+        list.vertices.append(.gap)
+        continue
+      }
+      let placed: SIMD2<Double> = placement.place(point.x, point.y, image: image)
+      var vertex: Vertex = Self.vertex(placed)
+      let along: Double = Double(index) * step
+      if fade > 0 { vertex.opacity = Float(ease(min(along, 1 - along) / fade)) }
+      if isShaded {
+        let away: SIMD2<Double> = placed - placement.centre
+        switch ramp.axis {
+        case .stroke, .copies: vertex.shade = ramp.shade(along)
+        case .x: vertex.shade = ramp.shade(point.x / placement.width)
+        case .y: vertex.shade = ramp.shade(1 - point.y / placement.height)
+        case .radius: vertex.shade = ramp.shade((away * away).sum().squareRoot() / placement.reach)
+        }
+      }
+      list.vertices.append(vertex)
+    }
+    allowance -= path.count
+    return start..<list.vertices.count
+  }
+
+  @inline(__always) static func vertex(_ point: SIMD2<Double>) -> Vertex {
+    Vertex(
+      x: Float(point.x.clamped(to: -farthest...farthest)), y: Float(point.y.clamped(to: -farthest...farthest))
+    )
+  }
+
+  /// Adds points along level stretches of the path, so that they bend instead of cutting across the ring.
+  mutating func divideIfBent() {
+    guard placement.isBent, width > 0 else { return }
+    let count: Int = path.count
+    for index in 0..<count {
+      let (from, to): (SIMD2<Double>, SIMD2<Double>) = (path[max(0, index - 1)], path[index])
+      let pieces: Int =
+        path.count - count < allowance
+        ? Int((abs(to.x - from.x) / width * 256 + 0.99).clamped(to: 1...256)) : 1
+      for piece in 1..<pieces { path.append(from + (to - from) * (Double(piece) / Double(pieces))) }
+      path.append(to)
+    }
+    path.removeFirst(count)
+  }
+}

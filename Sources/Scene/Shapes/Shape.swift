@@ -1,0 +1,83 @@
+import Drawing
+import Numerics
+
+/// Every shape that a layer can have. A new shape is one new file, and one more entry here.
+package let allShapes: [any Shape] = [
+  PlotShape(), TaperedShape(), SiriShape(), RouletteShape(), FormulaShape(), RibbonsShape(),
+  HarmonographShape(),
+  ScopeShape(), SpectrumShape(), TextShape(), ImageShape(),
+]
+
+package protocol Shape: Sendable {
+  var name: String { get }
+  /// A sentence for the manual.
+  var summary: String { get }
+  /// Its own keys, and the common ones that it gives another default or range.
+  var parameters: [Parameter] { get }
+  /// What the left stick drives, up and down and sideways.
+  var stickY: Parameter { get }
+  var stickX: Parameter { get }
+  /// Text and pictures, which palettes and the sticks leave alone.
+  var isArtwork: Bool { get }
+
+  func validate(_ settings: Settings) throws
+  /// About how many points it draws in a frame that is `frameWidth` units wide.
+  func pointCount(_ values: Values, frameWidth: Double) -> Double
+  /// The gain in phase after which its picture repeats.
+  func period(_ values: Values) -> Double
+  /// Its colour when the layer has none.
+  func color(_ values: Values) -> Color
+  func strokeCount(_ values: Values) -> Int
+  func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values)
+  func draw(stroke: Int, _ values: Values, with pen: inout Pen)
+  /// New values for parameters that cannot simply be scaled.
+  func mutation(of current: (Parameter) -> Double, using random: inout SeededRandom) -> [(Parameter, Double)]
+}
+
+extension Shape {
+  var stickY: Parameter { Wave.amplitude }
+  var stickX: Parameter { Wave.frequency }
+  var isArtwork: Bool { false }
+
+  func validate(_ settings: Settings) throws {}
+  func pointCount(_ values: Values, frameWidth: Double) -> Double { 1000 }
+  func period(_ values: Values) -> Double { tau }
+  func color(_ values: Values) -> Color { .white }
+  func strokeCount(_ values: Values) -> Int { 1 }
+  func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values) {}
+  func mutation(of current: (Parameter) -> Double, using random: inout SeededRandom) -> [(Parameter, Double)]
+  { [] }
+}
+
+/// A stroke's look. It starts as the layer's, and the shape may change it.
+package struct Style {
+  var alpha: Double
+  var lineWidth: Double
+  /// A colour of its own, in place of the layer's.
+  var color: Color?
+  /// Its place among the shape's strokes, 0...1, for colour that runs across them.
+  var position: Double = 0
+
+  init(alpha: Double, lineWidth: Double) { (self.alpha, self.lineWidth) = (alpha, lineWidth) }
+}
+
+/// The keys that most waves share.
+enum Wave {
+  static let amplitude: Parameter = amplitude(upTo: 2)
+  static let frequency: Parameter = frequency(1, range: 0.25...4, "stretches the curve's variable")
+  static let steps: Parameter = Parameter(
+    "steps", .integer(1...DrawList.mostVertices), .number(300), "the number of samples")
+  static let range: Parameter = Parameter(
+    "range", .numbers(count: 2), .numbers([-tau, tau]), "the first and last sample")
+
+  static func amplitude(upTo most: Double) -> Parameter {
+    .number("amplitude", 1, range: 0...most, variation: 0.75...1.1, "the height; 1 fills the frame")
+  }
+
+  static func frequency(
+    _ fallback: Double, range: ClosedRange<Double>, step: Double? = nil,
+    variation: ClosedRange<Double> = 0.6...1.7, _ help: String
+  ) -> Parameter {
+    .number("frequency", fallback, range: range, step: step, variation: variation, help)
+  }
+}

@@ -1,0 +1,27 @@
+import Formula
+import Numerics
+import Sound
+
+/// Everything from outside that shapes a scene.
+package struct Inputs: Sendable {
+  /// What the controls add to each parameter: the scene's first, and then each layer's.
+  var offsets: [Double]
+  /// Louder, wider and brighter, 0...1.
+  package var swell: Double = 0
+  /// Slows the scene's time, to a freeze at 1.
+  package var brake: Double = 0
+  package var sound: SoundFrame = SoundFrame()
+
+  /// Copies `other` into the memory that this already has, so that a tick never allocates.
+  mutating func assign(_ other: borrowing Inputs) {
+    for slot in offsets.indices { offsets[slot] = other.offsets[slot] }
+    (swell, brake, sound) = (other.swell, other.brake, other.sound)
+  }
+
+  func fill(_ variables: inout Variables, from earlier: borrowing Inputs, fraction: Double) {
+    for meter in 0..<6 {
+      guard let variable = Variable(rawValue: Variable.level.rawValue + meter) else { continue }
+      variables[variable] = mix(Double(earlier.sound.meters[meter]), Double(sound.meters[meter]), fraction)
+    }
+  }
+}

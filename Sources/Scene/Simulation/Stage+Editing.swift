@@ -1,0 +1,73 @@
+import Diagnostics
+import Formula
+import Numerics
+
+extension Stage {
+  /// The scene with what the controls did folded into its numbers and formulas.
+  package var dialledScene: Scene {
+    var saved: Scene = scene
+    for (dial, offset) in offsets {
+      guard let settings = scene.settings(ofLayer: dial.layer), let index = settings.index(ofKey: dial.key),
+        let motion = settings.parameters[index].motion
+      else { continue }
+      if let formula = settings[index]?.formula {
+        // A formula already at its limit of length or depth is kept as it is.
+        let sum: Formula? = try? Formula("(\(formula.text)) + \(offset.brief(6))")
+        saved.set(dial, to: .formula(sum ?? formula))
+      } else {
+        var value: Double = baseValue(of: dial) + offset
+        value = motion.grain == .continuous ? (value * 1e6).rounded() / 1e6 : value.rounded()
+        if settings.parameters[index] === Scene.palette { value = Palette.wrapped(value) }
+        saved.set(dial, to: .number(value.clamped(to: motion.limits)))
+      }
+    }
+    return saved
+  }
+
+  /// This stage with an edited scene. Time and phases carry on, and so do the offsets of values that the
+  /// edit left alone. Layers are matched by name, or else by position.
+  package func reloaded(with edited: Scene) -> Stage {
+    let sources: [Int] = edited.layers.enumerated().map { (index: Int, layer: Layer) in
+      scene.layers.firstIndex { $0.name != nil && $0.name == layer.name }
+        ?? min(index, scene.layers.count - 1)
+    }
+    let known: [[Double]] = phases
+    var stage: Stage = Stage(edited, clock: clock, phases: sources.map { known[$0] })
+    for (dial, offset) in offsets {
+      let moved: Dial = Dial(layer: dial.layer.map { sources.firstIndex(of: $0) ?? -1 }, key: dial.key)
+      if edited.text(of: moved) == scene.text(of: dial) { stage.setOffset(offset, of: moved) }
+    }
+    stage.change { ($0.swell, $0.brake) = (dialled.swell, dialled.brake) }
+    return stage
+  }
+
+  /// New values for a layer's parameters, chosen to look good.
+  package func mutation(ofLayer index: Int, using random: inout SeededRandom) -> [(dial: Dial, value: Double)]
+  {
+    let layer: Layer = scene.layers[index]
+    func dial(_ parameter: Parameter) -> Dial { Dial(layer: index, key: parameter.key) }
+    // Seeding by key moves the same key of every layer alike, so layers that belong together stay together.
+    let seed: UInt64 = random.next()
+    let scaled: [(Parameter, Double)] = layer.settings.parameters.compactMap { (parameter: Parameter) in
+      guard let motion = parameter.motion, let variation = motion.variation else { return nil }
+      var own: SeededRandom = SeededRandom(seed: seed ^ parameter.identity)
+      let base: Double = baseValue(of: dial(parameter))
+      let value: Double = (base * own.next(in: variation)).clamped(to: motion.range.widened(toInclude: base))
+      // A wave bent into a ring meets itself only with a whole number of cycles.
+      let staysWhole: Bool =
+        motion.grain != .continuous || (parameter.key == "frequency" && baseValue(of: dial(Layer.bend)) == 1)
+      return (parameter, staysWhole ? base + (value - base).rounded() : value)
+    }
+    let chosen: [(Parameter, Double)] = layer.shape.mutation(
+      of: { baseValue(of: dial($0)) + offset(of: dial($0)) }, using: &random)
+    return (scaled + chosen).map { (dial($0), $1) }
+  }
+}
+
+extension Scene {
+  fileprivate func text(of dial: Dial) -> String? {
+    parameter(of: dial).flatMap { (parameter: Parameter) in
+      settings(ofLayer: dial.layer)?[parameter].map { parameter.json($0).compact }
+    }
+  }
+}

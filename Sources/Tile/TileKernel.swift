@@ -1,0 +1,37 @@
+/// The hot loops of the rasteriser. One source implements this, compiled once for each kind of processor.
+package protocol TileKernel: Sendable {
+  // Strokes
+  func measureDistances(to segments: UnsafePointer<Segment>, count: Int, brush: Brush, in tile: Tile)
+  func blendStroke(_ brush: Brush, in tile: Tile)
+
+  // Fills
+  func measureAreas(under edges: UnsafePointer<Segment>, count: Int, in tile: Tile)
+  /// `winding` is the fill's winding number at the tile's top left corner.
+  func blendFill(_ brush: Brush, winding: Int, sources: Swatch, in tile: Tile)
+
+  /// Blends the tile's RGBA `sources`, tinted by the brush.
+  func blendImage(_ brush: Brush, rows: Range<Int>, swapsRedAndBlue: Bool, in tile: Tile)
+
+  // Whole tiles
+  func copy(_ swatch: Swatch, to window: TileWindow)
+  func straightenAlpha(in tile: Tile)
+
+  // Light
+  /// Separates the light that the layers added to `base`, merges it with the trail, and leaves it in the
+  /// tile's `sources`. Returns whether any trail remains.
+  func gatherLight(in tile: Tile, over base: Swatch, trail: TileTrail?, into lit: LitTile) -> Bool
+  /// Averages the tile's `sources` into cells.
+  func shrinkLight(in tile: Tile, cellSize: Int, into cells: Planes)
+  /// result[k] = Σ weights[tap] · values[k + tap · step], for `count` rounded up to eight.
+  func convolve(
+    _ values: UnsafePointer<Float>, step: Int, weights: UnsafeBufferPointer<Float>,
+    into result: UnsafeMutablePointer<Float>, count: Int)
+  /// Turns one row of blurred light into halo cells. The wide blur lies `wideMix` of the way to its next row.
+  func shapeHalo(tight: Planes, wide: Planes, wideMix: Float, glow: Float, into cells: HaloCells, count: Int)
+  /// Whether any cell that reaches the tile is lit.
+  func hasHalo(_ cells: HaloCells) -> Bool
+  /// Sets the tile's pixels to `picture` with the halo and core screened over it.
+  func addHalo(
+    _ cells: HaloCells, to picture: Swatch, heat: UnsafePointer<SIMD8<UInt8>>?, dither: UnsafePointer<Lanes>,
+    in tile: Tile)
+}
