@@ -1,31 +1,37 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-/// Pixel loops are of no use unoptimised, and index only within buffers of a fixed size.
-let hotLoops: [SwiftSetting] = [.unsafeFlags(["-Ounchecked", "-enforce-exclusivity=unchecked"])]
-
-/// The kernel is compiled a second time for AVX2, and the processor decides at run time.
-#if arch(x86_64)
-  let fastKernels: [Target] = [
-    .target(
-      name: "KernelAVX2", dependencies: ["CLanes", "Drawing", "Tile"],
-      swiftSettings: hotLoops + [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])])
-  ]
-#else
-  let fastKernels: [Target] = []
-#endif
-
 /// Lets small and generic functions be inlined into other modules, with no `@inlinable` on each.
 let inlining: [SwiftSetting] = [.unsafeFlags(["-cross-module-optimization"], .when(configuration: .release))]
+
+/// Pixel loops are of no use unoptimised, and index only within buffers of a fixed size.
+let hotLoops: [SwiftSetting] = [.unsafeFlags(["-Ounchecked", "-enforce-exclusivity=unchecked"])]
 
 func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = []) -> Target {
   .target(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: settings + inlining)
 }
 
-let package: Package = Package(
-  name: "phaseloop",
-  platforms: [.macOS(.v15)],
-  targets: fastKernels + [
+// The kernel is compiled a second time for AVX2, and the processor decides at run time.
+#if arch(x86_64)
+  let fastKernels: [Target] = [
+    module(
+      "KernelAVX2", ["CLanes", "Drawing", "Tile"],
+      settings: hotLoops + [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])])
+  ]
+#else
+  let fastKernels: [Target] = []
+#endif
+
+// Only Homebrew needs pkg-config to find SDL. On Linux, its flags draw a warning from SwiftPM.
+#if os(macOS)
+  let sdlPackage: String? = "SDL2_ttf"
+#else
+  let sdlPackage: String? = nil
+#endif
+
+/// From the ground up. Each imports only from those before it.
+let modules: [Target] =
+  [
     module("Numerics"),
     module("Diagnostics"),
     module("Posix", ["Diagnostics", "Numerics"]),
@@ -34,14 +40,44 @@ let package: Package = Package(
     module("GameLoop"),
     module("Formula", ["Diagnostics", "Numerics"]),
     module("Drawing", ["Diagnostics", "Numerics"]),
-    .target(name: "CLanes"),
     module("Sound", ["Diagnostics", "GameLoop", "Numerics", "Posix"]),
     module(
       "Scene", ["Diagnostics", "Drawing", "ECS", "Formula", "GameLoop", "JSON", "Numerics", "Posix", "Sound"]),
+    .target(name: "CAssets", cSettings: [.unsafeFlags(["-Wno-c23-extensions"])]),
+    module(
+      "Show",
+      ["CAssets", "Diagnostics", "Drawing", "GameLoop", "JSON", "Numerics", "Posix", "Scene", "Sound"]),
+    module("Controls", ["Diagnostics", "GameLoop", "JSON", "Numerics", "Scene", "Show"]),
+    module("HUD", ["Controls", "Drawing", "GameLoop", "Numerics", "Scene"]),
+    .target(name: "CLanes"),
     module("Tile", ["Drawing"]),
     module("Kernel", ["CLanes", "Drawing", "Tile"], settings: hotLoops),
+  ] + fastKernels + [
     module(
       "Raster", ["CLanes", "Drawing", "Kernel", "Numerics", "Posix", "Tile"] + fastKernels.map(\.name),
       settings: hotLoops),
+    module("Projection", ["Drawing", "GameLoop", "Posix", "Raster", "Show"]),
+    .systemLibrary(name: "CZlib"),
+    module(
+      "Export",
+      [
+        "CZlib", "Diagnostics", "Drawing", "GameLoop", "JSON", "Numerics", "Posix", "Projection", "Show",
+        "Sound",
+      ]),
+    module("Options", ["Diagnostics", "Drawing", "Numerics"]),
+  ]
+
+let package: Package = Package(
+  name: "phaseloop",
+  platforms: [.macOS(.v15)],
+  products: [.executable(name: "phaseloop", targets: ["phaseloop"])],
+  targets: modules + [
+    .systemLibrary(
+      name: "CSDL2", pkgConfig: sdlPackage, providers: [.brew(["sdl2", "sdl2_ttf", "sdl2_image"])]),
+    module("SDL", ["CSDL2", "Drawing", "Numerics", "Posix"]),
+    .executableTarget(
+      name: "phaseloop", dependencies: ["Controls", "Export", "HUD", "Options", "SDL"],
+      // The program then runs where there is no Swift toolchain.
+      linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux]))]),
   ]
 )

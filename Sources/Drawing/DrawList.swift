@@ -24,6 +24,16 @@ package struct DrawList: Equatable, Sendable {
     images.removeAll(keepingCapacity: true)
   }
 
+  /// Becomes equal to `other` without sharing its memory, which would make its next frame allocate.
+  package mutating func copy(_ other: DrawList) {
+    reset(size: other.size)
+    (background, glow, trails) = (other.background, other.glow, other.trails)
+    items.append(contentsOf: other.items)
+    vertices.append(contentsOf: other.vertices)
+    stops.append(contentsOf: other.stops)
+    images.append(contentsOf: other.images)
+  }
+
   package mutating func addStops(_ colors: some Sequence<Color>) -> Range<Int> {
     let start: Int = stops.count
     stops.append(contentsOf: colors)

@@ -18,6 +18,9 @@ package struct FrameClock: Sendable {
     self.refreshRate = refreshRate
   }
 
+  /// Notes that the display has done the waiting for this frame.
+  package mutating func skipWait(at now: Seconds) { deadline = min(deadline, now) }
+
   /// Moves on by a whole number of display frames, so that jitter in waking up never shows as judder.
   package mutating func advance(to now: Seconds) {
     // 59.94 Hz counts as 60: frames then fall on the grid that trails are stamped on, and cost one pass.

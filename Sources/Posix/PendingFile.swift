@@ -3,7 +3,7 @@ import Numerics
 
 /// A file written beside its target and then renamed, so that a failure never costs the old one.
 /// Dropped without `commit()`, it leaves nothing behind.
-package final class PendingFile {
+package final class PendingFile: Sendable {
   package let target: String
   package let temporaryPath: String
   private let overwrite: Bool

@@ -61,6 +61,15 @@ package final class Subprocess {
     return status == nil
   }
 
+  /// Lets everything else have the processor first.
+  package func lowerPriority() {
+    #if canImport(Glibc)
+      setpriority(__priority_which_t(PRIO_PGRP.rawValue), id_t(identifier), 15)
+    #else
+      setpriority(PRIO_PGRP, id_t(identifier), 15)
+    #endif
+  }
+
   package func stop(politely: Bool = false) {
     guard isRunning else { return }
     kill(-identifier, politely ? SIGTERM : SIGKILL)
@@ -70,8 +79,10 @@ package final class Subprocess {
   }
 
   /// Waits for the end, and throws the program's last words if it failed.
-  package func finish() throws {
+  package func finish(within seconds: Double = .infinity) throws {
+    let deadline: Double = Host.now + seconds
     while isRunning {
+      if Host.now > deadline { stop() }
       try Interrupt.check()
       Host.sleep(seconds: 0.002)
     }

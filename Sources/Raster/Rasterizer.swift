@@ -29,7 +29,10 @@ package final class Rasterizer: ParallelWork {
   private static let tilesPerPiece: Int = 3
 
   /// With `portable`, the loops built for any processor are used even where faster ones would run.
-  package init(size: PixelSize, format: PixelFormat, pool: WorkerPool, portable: Bool = false) {
+  package init(
+    size: PixelSize, format: PixelFormat, pool: WorkerPool,
+    portable: Bool = Host.variable("PHASELOOP_PORTABLE") != nil
+  ) {
     var choice: (kernel: any TileKernel, name: String) = (Kernel.VectorKernel(), "portable")
     #if canImport(KernelAVX2)
       if !portable && lanes_processor_has_avx2() { choice = (KernelAVX2.VectorKernel(), "AVX2") }

@@ -1,0 +1,75 @@
+import Diagnostics
+import JSON
+import Scene
+
+/// What a key or a pad's button or axis can be bound to.
+package enum Control: String, CaseIterable, Sendable {
+  // A pad's axes.
+  case leftX, leftY, rightX, rightY
+  // Keys that push a stick one way.
+  case leftUp, leftDown, leftLeft, leftRight, rightUp, rightDown, rightLeft, rightRight
+  case swell, slow
+  case previousLayer, nextLayer, alphaDown, alphaUp, previousScene, nextScene
+  case mutate, undo, palette, panel, record, help
+  case fullscreen, close, quit, picture, save, demo
+  case none
+
+  /// The control's place in a set of bits.
+  var bit: UInt64 { 1 << UInt64(Self.positions[self] ?? 0) }
+
+  private static let positions: [Control: Int] = Dictionary(uniqueKeysWithValues: zip(allCases, 0...))
+}
+
+/// Which keys and pad inputs do what, and how the sticks feel. Names are SDL's, in lower case.
+package struct Bindings: Sendable {
+  package static let formatVersion: Int = 1
+
+  /// By position on the keyboard, named as on a US one.
+  package var keys: [String: Control] = [
+    "w": .leftUp, "s": .leftDown, "a": .leftLeft, "d": .leftRight,
+    "up": .rightUp, "down": .rightDown, "left": .rightLeft, "right": .rightRight,
+    "space": .swell, "left shift": .slow, "right shift": .slow,
+    "[": .previousLayer, "]": .nextLayer, "-": .alphaDown, "=": .alphaUp, "pageup": .previousScene,
+    "pagedown": .nextScene,
+    "m": .mutate, "backspace": .undo, "c": .palette, "tab": .panel, "r": .record, "h": .help, "f1": .help,
+    "f": .fullscreen, "f11": .fullscreen, "escape": .close, "p": .picture, "return": .demo,
+    "keypad enter": .demo,
+    "ctrl+q": .quit, "ctrl+s": .save,
+  ]
+
+  package var pad: [String: Control] = [
+    "leftx": .leftX, "lefty": .leftY, "rightx": .rightX, "righty": .rightY, "righttrigger": .swell,
+    "lefttrigger": .slow,
+    "dpup": .nextLayer, "dpdown": .previousLayer, "dpleft": .alphaDown, "dpright": .alphaUp,
+    "leftshoulder": .previousScene, "rightshoulder": .nextScene,
+    "a": .mutate, "b": .undo, "x": .palette, "y": .panel, "start": .record, "back": .help,
+    "leftstick": .none, "rightstick": .none, "guide": .none,
+  ]
+
+  /// The share of a stick's travel that does nothing. A worn stick rests at up to 15% on each axis.
+  package var deadZone: Double = 0.22
+  package var inverted: Set<StickAxis> = []
+
+  package init() {}
+
+  /// The defaults, changed by a settings file.
+  package init(reading root: Field, keyNames: [String]) throws {
+    try root.checkVersion(newest: Self.formatVersion)
+    try root.allow(keys: ["version", "deadZone", "invert", "keys", "pad"])
+    deadZone = try root["deadZone"]?.number(in: 0...0.9) ?? deadZone
+    for field in try root["invert"]?.elements() ?? [] {
+      inverted.insert(
+        StickAxis.allCases[try field.choice(among: StickAxis.allCases.map(\.rawValue), called: "axis")])
+    }
+    try Self.read(root["keys"], names: keyNames + keyNames.map { "ctrl+" + $0 }, into: &keys)
+    try Self.read(root["pad"], names: pad.keys.sorted(), into: &pad)
+  }
+
+  private static func read(_ section: Field?, names: [String], into table: inout [String: Control]) throws {
+    for (name, field) in try section?.members() ?? [] {
+      guard names.contains(name.lowercased()) else { throw field.unknownKey(name, among: names) }
+      table[name.lowercased()] =
+        Control.allCases[try field.choice(among: Control.allCases.map(\.rawValue), called: "control")]
+    }
+  }
+}

@@ -1,0 +1,229 @@
+import GameLoop
+import Numerics
+import Scene
+import Show
+
+/// Turns what the player asks for into commands: sticks into offsets, and buttons into glides.
+package struct Performer {
+  private struct Glide {
+    let from: Double
+    let to: Double
+    let length: Int
+    var elapsed: Int = 0
+  }
+
+  /// Full tilt crosses a range in this long.
+  private static let crossing: Seconds = 2
+  private static let axes: [StickAxis] = StickAxis.allCases
+
+  /// The chosen layer; nil for all of them.
+  package private(set) var selection: Int?
+  /// The dial that the player moved in the last tick, if any.
+  package private(set) var touched: Dial?
+  private var glides: [(dial: Dial, glide: Glide)] = []
+  private var undoStack: [[(dial: Dial, offset: Double)]] = []
+  /// Whole-number dials that were moved, and which way. At rest they settle on a whole number.
+  private var unsettled: [Dial: Double] = [:]
+  private var ticksAtRest: Int = .max
+  private var moved: [(dial: Dial, offset: Double)] = []
+  private var swell: Double = 0
+  private var brake: Double = 0
+  private var random: SeededRandom
+
+  package init(seed: UInt64) { random = SeededRandom(seed: seed) }
+
+  /// Drops what belonged to the last scene.
+  package mutating func forgetScene() { (selection, glides, undoStack, unsettled) = (nil, [], [], [:]) }
+
+  /// Emits this tick's commands, with whatever `move` and `place` were asked for since the last.
+  package mutating func tick(_ intent: Intent, on stage: Stage, into commands: inout [Command]) {
+    for axis in Self.axes where intent.sticks[axis.index] != 0 {
+      move(dials(for: axis, in: stage.scene), rate: intent.sticks[axis.index], on: stage)
+    }
+    if intent.alpha != 0 { move(dials(key: Layer.alpha.key, in: stage.scene), rate: intent.alpha, on: stage) }
+
+    touched = moved.first?.dial
+    if !moved.isEmpty && ticksAtRest > Tick.rate / 4 { remember(stage) }
+    ticksAtRest = moved.isEmpty ? min(ticksAtRest, Tick.rate) + 1 : 0
+    settleWholeNumbers(on: stage)
+    for (dial, offset) in moved { commands.append(.offset(dial, Self.quantized(offset))) }
+    moved.removeAll(keepingCapacity: true)
+    advanceGlides(into: &commands)
+
+    swell = Self.follow(intent.swell, from: swell, rate: intent.swell > swell ? 0.25 : 0.06)
+    brake = Self.follow(intent.slow, from: brake, rate: 0.2)
+    if swell != stage.dialled.swell { commands.append(.swell(swell)) }
+    if brake != stage.dialled.brake { commands.append(.brake(brake)) }
+  }
+
+  /// Takes up a swell or freeze that a take left on screen, so that it springs back instead of jumping.
+  package mutating func takeOver(_ stage: Stage) {
+    (swell, brake) = (stage.dialled.swell, stage.dialled.brake)
+  }
+
+  // MARK: Choosing
+
+  /// Steps through all layers, and then each one.
+  package mutating func chooseLayer(by step: Int, in scene: Scene) {
+    let count: Int = scene.layers.count + 1
+    let next: Int = ((selection.map { $0 + 1 } ?? 0) + step + count) % count
+    selection = next == 0 ? nil : next - 1
+  }
+
+  /// With no layer chosen, text and images are left alone, unless there is nothing else.
+  package func chosenLayers(in scene: Scene) -> [Int] {
+    if let selection, selection < scene.layers.count { return [selection] }
+    let waves: [Int] = scene.layers.indices.filter { !scene.layers[$0].shape.isArtwork }
+    return waves.isEmpty ? Array(scene.layers.indices) : waves
+  }
+
+  /// The scene's own key, or that key on each chosen layer that has it.
+  package func dials(key: String, in scene: Scene) -> [Dial] {
+    if scene.settings.index(ofKey: key) != nil { return [Dial(layer: nil, key: key)] }
+    return chosenLayers(in: scene).map { Dial(layer: $0, key: key) }.filter {
+      scene.parameter(of: $0)?.motion != nil
+    }
+  }
+
+  private func dials(for axis: StickAxis, in scene: Scene) -> [Dial] {
+    if let target = scene.controls[axis],
+      let bound = try? scene.resolve(target).filter({ selection == nil || $0.layer ?? selection == selection }
+      ),
+      !bound.isEmpty
+    {
+      return bound
+    }
+    return chosenLayers(in: scene).map { (layer: Int) in
+      switch axis {
+      case .leftX: Dial(layer: layer, key: scene.layers[layer].shape.stickX.key)
+      case .leftY: Dial(layer: layer, key: scene.layers[layer].shape.stickY.key)
+      case .rightX: Dial(layer: layer, key: Layer.speed.key)
+      case .rightY: Dial(layer: layer, key: Layer.lineWidth.key)
+      }
+    }
+  }
+
+  // MARK: Moving
+
+  /// Moves dials for one tick, at `rate` times the speed of a full tilt.
+  package mutating func move(_ dials: [Dial], rate: Double, on stage: Stage) {
+    for dial in dials {
+      guard let reading = Reading(dial, on: stage) else { continue }
+      let change: Double = rate * reading.range.span * Tick.duration / Self.crossing
+      place(
+        reading, at: (reading.value + change).clamped(to: reading.range.widened(toInclude: reading.value)))
+    }
+  }
+
+  /// Moves dials to where `value` says for each, as a slider does.
+  package mutating func place(_ dials: [Dial], on stage: Stage, at value: (Reading) -> Double) {
+    for reading in dials.compactMap({ Reading($0, on: stage) }) {
+      let offset: Double = reading.offset(for: value(reading).clamped(to: reading.range))
+      guard reading.motion.grain == .continuous else {
+        if ticksAtRest > Tick.rate / 4 { remember(stage) }
+        ticksAtRest = 0
+        glide(reading.dial, to: offset.rounded(), over: 0.15, on: stage)
+        continue
+      }
+      place(reading, at: value(reading).clamped(to: reading.range))
+    }
+  }
+
+  private mutating func place(_ reading: Reading, at value: Double) {
+    glides.removeAll { $0.dial == reading.dial }
+    moved.append((reading.dial, reading.offset(for: value)))
+    if reading.motion.grain != .continuous { unsettled[reading.dial] = value < reading.value ? -1 : 1 }
+  }
+
+  private mutating func settleWholeNumbers(on stage: Stage) {
+    guard !unsettled.isEmpty else { return }
+    for (dial, direction) in unsettled where !moved.contains(where: { $0.dial == dial }) {
+      // Leaning the way that it moved lets a light touch reach the next number.
+      glide(dial, to: (stage.offset(of: dial) + 0.35 * direction).rounded(), over: 0.25, on: stage)
+      unsettled[dial] = nil
+    }
+  }
+
+  // MARK: Glides
+
+  package mutating func mutate(_ stage: Stage) {
+    remember(stage)
+    let seed: UInt64 = random.next()
+    for layer in chosenLayers(in: stage.scene) {
+      var shared: SeededRandom = SeededRandom(seed: seed)
+      for (dial, value) in stage.mutation(ofLayer: layer, using: &shared) {
+        glide(dial, to: value - stage.baseValue(of: dial), over: 1.4, on: stage)
+      }
+    }
+  }
+
+  /// Returns the palette's name.
+  package mutating func nextPalette(_ stage: Stage) -> String {
+    remember(stage)
+    let dial: Dial = Dial(layer: nil, key: Scene.palette.key)
+    let next: Double = destination(of: dial, on: stage).rounded() + 1
+    glide(dial, to: next, over: 0.6, on: stage)
+    return Palette.at(stage.baseValue(of: dial) + next)?.name ?? "the scene's own"
+  }
+
+  /// Returns whether there was anything to undo.
+  package mutating func undo(_ stage: Stage) -> Bool {
+    guard let offsets = undoStack.popLast() else { return false }
+    restore(offsets, on: stage)
+    return true
+  }
+
+  /// Back to the scene's own values.
+  package mutating func reset(_ stage: Stage) {
+    remember(stage)
+    restore([], on: stage)
+  }
+
+  /// Where a dial will be once its glide is over.
+  package func destination(of dial: Dial, on stage: Stage) -> Double {
+    glides.first { $0.dial == dial }?.glide.to ?? stage.offset(of: dial)
+  }
+
+  private func liveDials(on stage: Stage) -> Set<Dial> { Set(stage.offsets.map(\.dial) + glides.map(\.dial)) }
+
+  private mutating func remember(_ stage: Stage) {
+    undoStack = undoStack.suffix(63) + [liveDials(on: stage).map { ($0, destination(of: $0, on: stage)) }]
+  }
+
+  private mutating func restore(_ offsets: [(dial: Dial, offset: Double)], on stage: Stage) {
+    let targets: [Dial: Double] = Dictionary(uniqueKeysWithValues: offsets.map { ($0.dial, $0.offset) })
+    for dial in liveDials(on: stage).union(targets.keys) {
+      var target: Double = targets[dial] ?? 0
+      // Palettes count round, so the way back is the shorter one.
+      if dial.key == Scene.palette.key {
+        target += ((stage.offset(of: dial) - target) / Palette.cycle).rounded() * Palette.cycle
+      }
+      glide(dial, to: target, over: 0.6, on: stage)
+    }
+  }
+
+  private mutating func glide(_ dial: Dial, to target: Double, over seconds: Seconds, on stage: Stage) {
+    guard target != destination(of: dial, on: stage) else { return }
+    glides.removeAll { $0.dial == dial }
+    glides.append((dial, Glide(from: stage.offset(of: dial), to: target, length: Tick.count(in: seconds))))
+  }
+
+  private mutating func advanceGlides(into commands: inout [Command]) {
+    for index in glides.indices {
+      glides[index].glide.elapsed += 1
+      let (dial, glide): (Dial, Glide) = glides[index]
+      commands.append(
+        .offset(
+          dial, Self.quantized(mix(glide.from, glide.to, ease(Double(glide.elapsed) / Double(glide.length)))))
+      )
+    }
+    glides.removeAll { $0.glide.elapsed >= $0.glide.length }
+  }
+
+  /// Values are rounded before they are simulated, which keeps a take's lines short and its replay exact.
+  private static func quantized(_ value: Double) -> Double { (value * 1e7).rounded() / 1e7 }
+
+  private static func follow(_ target: Double, from value: Double, rate: Double) -> Double {
+    abs(target - value) < 1e-3 ? target : quantized(mix(value, target, rate))
+  }
+}

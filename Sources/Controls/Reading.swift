@@ -1,0 +1,37 @@
+import Numerics
+import Scene
+
+/// A dial as a slider shows it.
+package struct Reading {
+  package let dial: Dial
+  package let parameter: Parameter
+  package let motion: Parameter.Motion
+  /// The parameter's range, widened to take in the file's own value.
+  package let range: ClosedRange<Double>
+  package let value: Double
+  package let isFormula: Bool
+  /// The value at an offset of zero.
+  private let origin: Double
+
+  package init?(_ dial: Dial, on stage: Stage) {
+    guard let parameter = stage.scene.parameter(of: dial), let motion = parameter.motion else { return nil }
+    (self.dial, self.parameter, self.motion) = (dial, parameter, motion)
+    let base: Double = stage.baseValue(of: dial)
+    let sum: Double = base + stage.offset(of: dial)
+    let laps: Double = parameter === Scene.palette ? (sum / Palette.cycle).rounded(.down) * Palette.cycle : 0
+    (value, origin) = (sum - laps, base - laps)
+    range = motion.range.widened(toInclude: base)
+    isFormula = stage.scene.settings(ofLayer: dial.layer)?[parameter]?.formula != nil
+  }
+
+  func offset(for value: Double) -> Double { value - origin }
+
+  /// Where the value lies in the range, 0...1.
+  package var share: Double { ((value - range.lowerBound) / range.span).clamped(to: 0...1) }
+
+  package var text: String {
+    if parameter === Scene.palette { return Palette.at(value)?.name ?? "own" }
+    return value.clamped(to: motion.limits).fixed(
+      motion.grain != .continuous ? 0 : range.span < 0.2 ? 3 : range.span > 50 ? 1 : 2)
+  }
+}

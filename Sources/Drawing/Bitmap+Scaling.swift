@@ -1,0 +1,61 @@
+import Numerics
+
+extension Bitmap {
+  /// Scaled to fit inside `box`, or to cover it and be cropped around the centre.
+  package func scaled(to box: PixelSize, covering: Bool) -> Bitmap {
+    let ratios: SIMD2<Double> = SIMD2(
+      Double(box.width) / Double(size.width), Double(box.height) / Double(size.height))
+    let zoom: Double = covering ? ratios.max() : ratios.min()
+    let target: PixelSize =
+      covering
+      ? box
+      : PixelSize(
+        width: max(1, Int((Double(size.width) * zoom).rounded())),
+        height: max(1, Int((Double(size.height) * zoom).rounded())))
+    let columns: [Taps] = (0..<target.width).map {
+      Taps(at: $0, of: target.width, in: size.width, zoom: zoom)
+    }
+    var result: [UInt32] = []
+    result.reserveCapacity(target.area)
+    var line: [SIMD4<Float>] = Array(repeating: .zero, count: size.width)
+    for y in 0..<target.height {
+      let rows: Taps = Taps(at: y, of: target.height, in: size.height, zoom: zoom)
+      for x in line.indices {
+        line[x] = rows.sum { (row: Int) in
+          let pixel: UInt32 = pixels[row * size.width + x]
+          return SIMD4(
+            Float(pixel & 255), Float(pixel >> 8 & 255), Float(pixel >> 16 & 255), Float(pixel >> 24))
+        }
+      }
+      for taps in columns {
+        let color: SIMD4<Float> = taps.sum { line[$0] } + 0.5
+        result.append(UInt32(color.x) | UInt32(color.y) << 8 | UInt32(color.z) << 16 | UInt32(color.w) << 24)
+      }
+    }
+    return Bitmap(size: target, pixels: result)
+  }
+
+  /// The source pixels under one target pixel: a triangle filter, widened when shrinking.
+  private struct Taps {
+    private let first: Int
+    private let weights: [Float]
+
+    init(at index: Int, of count: Int, in length: Int, zoom: Double) {
+      let centre: Double = ((Double(index) + 0.5 - Double(count) / 2) / zoom + Double(length) / 2 - 0.5)
+        .clamped(to: 0...Double(length - 1))
+      let radius: Double = max(1, 1 / zoom)
+      first = max(0, Int(centre - radius + 1))
+      let raw: [Double] = (first...min(length - 1, Int(centre + radius))).map {
+        max(0, 1 - abs(Double($0) - centre) / radius)
+      }
+      let total: Double = raw.reduce(0, +)
+      weights = raw.map { Float($0 / total) }
+    }
+
+    @inline(__always) func sum(_ value: (Int) -> SIMD4<Float>) -> SIMD4<Float> {
+      var sum: SIMD4<Float> = .zero
+      for tap in weights.indices { sum += value(first + tap) * weights[tap] }
+      return sum
+    }
+  }
+}

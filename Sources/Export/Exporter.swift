@@ -1,0 +1,125 @@
+import Diagnostics
+import Drawing
+import Posix
+import Show
+import Synchronization
+
+/// Writes a job to a file. Until all of it is done the target is untouched, and a failure leaves nothing.
+package struct Exporter {
+  private let job: RenderJob
+  private let path: String
+  private let overwrite: Bool
+  private let artwork: (any ArtworkSource)?
+  private let pool: WorkerPool
+  /// Told what closing the loop changed.
+  package var onNotes: ([String]) -> Void = { _ in }
+  /// Told the share of the work that is done.
+  package var onProgress: (Double) -> Void = { _ in }
+
+  package init(
+    _ job: RenderJob, to path: String, overwrite: Bool, artwork: (any ArtworkSource)?, pool: WorkerPool
+  ) {
+    (self.job, self.path, self.overwrite, self.artwork, self.pool) = (job, path, overwrite, artwork, pool)
+  }
+
+  package func write(as format: OutputFormat) throws {
+    try format.check(size: job.size, isTransparent: job.isTransparent)
+    switch format {
+    case .png, .svg: try writeStill(asSVG: format == .svg)
+    case .raw:
+      guard !File.standardOutput.isTerminal else {
+        throw Problem.badInput("-o -: raw frames are not for a terminal; pipe them somewhere")
+      }
+      try stream(try firstReel()) { try File.standardOutput.write($1) }
+    case .sequence(let pattern): try writeSequence(pattern)
+    case .video(let codec): try writeVideo(codec)
+    }
+  }
+
+  private func firstReel() throws -> Reel {
+    let reel: Reel = try Reel(job, artwork: artwork, pool: pool)
+    onNotes(reel.notes)
+    return reel
+  }
+
+  private func stream(
+    _ reel: Reel, progress: ClosedRange<Double> = 0...1,
+    to write: @escaping @Sendable (Int, [UInt32]) throws -> Void
+  ) throws {
+    try FrameQueue.run(
+      frameCount: job.frameCount,
+      draw: { (frame: Int, pixels: inout [UInt32]) in
+        try reel.draw(frame: frame, into: &pixels)
+        onProgress(progress.lowerBound + progress.span * Double(frame + 1) / Double(job.frameCount))
+      }, write: write)
+  }
+
+  private func writeStill(asSVG: Bool) throws {
+    try PendingFile.check(target: path, overwrite: overwrite)
+    let reel: Reel = try firstReel()
+    var pixels: [UInt32] = []
+    if !asSVG { try reel.draw(frame: 0, into: &pixels) }
+    let title: String? = job.recording.programme.entries[0].start.stage.scene.name
+    let bytes: [UInt8] =
+      try asSVG
+      ? SVG.encode(reel.drawList(), title: title, isTransparent: job.isTransparent)
+      : PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
+    try Interrupt.check()
+    try PendingFile.write(bytes, to: path, overwrite: overwrite)
+  }
+
+  private func writeSequence(_ pattern: FramePattern) throws {
+    for frame in 0..<job.frameCount {
+      try PendingFile.check(target: pattern.path(ofFrame: frame), overwrite: overwrite)
+    }
+    // Emptied on the way out, which removes what was not committed even if the writer is still at work.
+    let written: Mutex<[PendingFile]?> = Mutex([])
+    defer { written.withLock { $0 = nil } }
+    try stream(try firstReel()) { [job, overwrite] (frame: Int, pixels: [UInt32]) in
+      let bytes: [UInt8] = try PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
+      try written.withLock { (files: inout [PendingFile]?) in
+        guard files != nil else { return }
+        let file: PendingFile = try PendingFile(target: pattern.path(ofFrame: frame), overwrite: overwrite)
+        try file.create().write(bytes)
+        files?.append(file)
+      }
+    }
+    for file in written.withLock({ $0 ?? [] }) { try file.commit() }
+  }
+
+  private func writeVideo(_ codec: VideoCodec) throws {
+    let file: PendingFile = try PendingFile(target: path, overwrite: overwrite)
+    func encode(
+      _ reel: Reel, progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil, _ arguments: [String]
+    ) throws {
+      try Encoder.run(size: job.size, rate: job.rate, sound: sound, arguments: arguments) {
+        (write: @escaping @Sendable ([UInt32]) throws -> Void) in
+        try stream(reel, progress: progress) { try write($1) }
+      }
+    }
+    // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.
+    let output: [String] =
+      codec.pictureArguments(isTransparent: job.isTransparent) + ["file:" + file.temporaryPath]
+    try reporting(at: path) {
+      if codec == .gif {
+        // Choosing the palette in the same pass would hold every frame in memory, so they are drawn twice.
+        let palette: PendingFile = try PendingFile(target: path, overwrite: overwrite)
+        let choose: [String] = [
+          "-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", "file:" + palette.temporaryPath,
+        ]
+        try encode(try firstReel(), progress: 0...0.4, choose)
+        try encode(
+          try Reel(job, artwork: artwork, pool: pool), progress: 0.4...1,
+          ["-f", "png_pipe", "-i", "file:" + palette.temporaryPath] + output)
+        withExtendedLifetime(palette) {}
+      } else if job.recording.hasSound, let soundArguments = codec.soundArguments {
+        try encode(
+          try firstReel(), progress: 0...1, sound: { [job] in try job.writeSound(to: $0) },
+          soundArguments + output)
+      } else {
+        try encode(try firstReel(), progress: 0...1, output)
+      }
+    }
+    try file.commit()
+  }
+}

@@ -1,0 +1,76 @@
+import Diagnostics
+import Drawing
+import Posix
+
+/// What a render is written as.
+package enum OutputFormat: Equatable, Sendable {
+  case png
+  case svg
+  case raw
+  case sequence(FramePattern)
+  case video(VideoCodec)
+
+  package init(path: String, codec: String?) throws {
+    let suffix: String = Path.suffix(of: path)
+    let codecs: [VideoCodec] = VideoCodec.allCases.filter { $0.suffix == suffix }
+    if let usual = codecs.first {
+      guard let chosen = codec == nil ? usual : codecs.first(where: { codec?.matches($0.rawValue) == true })
+      else {
+        throw Problem.badInput(
+          "--codec \(quoted(codec ?? "")): a .\(suffix) file takes \(codecs.map(\.rawValue).joined(separator: " or "))"
+        )
+      }
+      self = .video(chosen)
+      return
+    }
+    switch suffix {
+    case "png": self = FramePattern(path).map(OutputFormat.sequence) ?? .png
+    case "svg": self = .svg
+    case _ where path == "-": self = .raw
+    default:
+      throw Problem.badInput(
+        "\(path): the name must end in .png, .svg, .mp4, .webm, .gif or .mov, or be - for raw frames")
+    }
+    guard codec == nil else { throw Problem.badInput("--codec is for video files, and \(path) is not one") }
+  }
+
+  package var isStill: Bool { self == .png || self == .svg }
+
+  package func check(size: PixelSize, isTransparent: Bool) throws {
+    guard case .video(let codec) = self else { return }
+    if isTransparent && (codec == .h264 || codec == .gif) {
+      throw Problem.badInput(
+        "--transparent: \(codec.suffix.uppercased()) has no alpha channel; use .webm, .mov, .png, .svg or -")
+    }
+    let multiple: Int = codec == .h264 ? 2 : codec == .hap ? 4 : 1
+    guard size.width % multiple == 0, size.height % multiple == 0 else {
+      let near: PixelSize = PixelSize(
+        width: size.width + -size.width & (multiple - 1), height: size.height + -size.height & (multiple - 1))
+      throw Problem.badInput(
+        "--size \(size): \(codec.rawValue) needs a width and height that are \(multiple == 2 ? "even" : "multiples of 4"), such as \(near)"
+      )
+    }
+  }
+}
+
+/// A file name with `%d` or `%04d` in it, for the frame's number.
+package struct FramePattern: Equatable, Sendable {
+  private let before: String
+  private let after: String
+  private let digits: Int
+
+  init?(_ path: String) {
+    let nameStart: String.Index = path.lastIndex(of: "/") ?? path.startIndex
+    for sign in path[nameStart...].indices where path[sign] == "%" {
+      let width: Substring = path[sign...].dropFirst().prefix { $0.isASCII && $0.isNumber }
+      guard width.count <= 2, path[width.endIndex...].first == "d" else { continue }
+      (before, after, digits) = (
+        String(path[..<sign]), String(path[width.endIndex...].dropFirst()), Int(width) ?? 0
+      )
+      return
+    }
+    return nil
+  }
+
+  func path(ofFrame frame: Int) -> String { before + String(frame).padded(toLeft: digits, with: "0") + after }
+}

@@ -1,0 +1,81 @@
+import Diagnostics
+import Drawing
+import GameLoop
+import Numerics
+import Posix
+import Projection
+import Show
+import Sound
+
+/// Which frames of a recording to draw.
+package struct RenderJob: Sendable {
+  package let recording: Recording
+  package let size: PixelSize
+  package var rate: FrameRate = FrameRate(60)
+  package var start: Seconds = 0
+  package var frameCount: Int = 1
+  package var isLoop: Bool = false
+  package var isTransparent: Bool = false
+
+  package init(_ recording: Recording, size: PixelSize) { (self.recording, self.size) = (recording, size) }
+
+  /// In ticks. A loop starts on a whole one.
+  var startPosition: Double { isLoop ? Double(Tick.count(in: start)) : start * Double(Tick.rate) }
+
+  /// Writes the sound under the frames, to the sample.
+  func writeSound(to file: File) throws {
+    guard let stream = try recording.sound() else { return }
+    let first: Int = Int((startPosition * Double(Audio.blockLength)).rounded())
+    let count: Int = Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded())
+    try stream.skip(blocks: first / Audio.blockLength)
+    var done: Int = 0
+    while done < count {
+      let block: [Sample] = try stream.nextBlock() ?? Audio.silentBlock
+      var samples: [Sample] = Array(
+        block.dropFirst(done == 0 ? first % Audio.blockLength : 0).prefix(count - done))
+      // Two milliseconds of fade at each end keep the join of a loop from clicking.
+      for index in samples.indices where isLoop {
+        let distance: Int32 = Int32(min(done + index, count - 1 - done - index, 96))
+        samples[index] = Sample(
+          truncatingIfNeeded: SIMD2<Int32>(truncatingIfNeeded: samples[index]) &* distance / 96)
+      }
+      try file.write(Audio.bytes(of: samples))
+      done += samples.count
+    }
+  }
+}
+
+/// One pass through a job's frames, in order.
+package final class Reel {
+  /// What closing the loop changed.
+  package let notes: [String]
+  private let job: RenderJob
+  private let performance: any Performance
+  private let projector: Projector
+
+  package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
+    self.job = job
+    projector = Projector(size: job.size, format: job.isTransparent ? .transparent : .rgba, pool: pool)
+    let painter: ShowPainter = ShowPainter(artwork: artwork, isTransparent: job.isTransparent)
+    if job.isLoop {
+      let loop: ClosedLoop = try ClosedLoop(
+        job.recording, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
+        size: job.size, painter: painter)
+      (performance, notes) = (loop, loop.notes)
+    } else {
+      (performance, notes) = (try Playback(job.recording, start: job.start, painter: painter), [])
+    }
+  }
+
+  package func draw(frame: Int, into pixels: inout [UInt32]) throws {
+    try projector.prepare(performance, at: job.startPosition + job.rate.position(ofFrame: frame))
+    projector.draw(into: &pixels)
+  }
+
+  /// The first frame's shapes.
+  package func drawList() throws -> DrawList {
+    var list: DrawList = DrawList(size: job.size)
+    try performance.paint(at: job.startPosition, into: &list)
+    return list
+  }
+}

@@ -1,0 +1,145 @@
+import Drawing
+import JSON
+import Numerics
+
+/// A draw list as SVG: real paths and real text, with no glow or trails.
+package struct SVG {
+  private let list: DrawList
+  private var lines: [String] = []
+
+  private init(list: DrawList) { self.list = list }
+
+  package static func encode(_ list: DrawList, title: String?, isTransparent: Bool) throws -> [UInt8] {
+    var svg: SVG = SVG(list: list)
+    let (width, height): (Int, Int) = (list.size.width, list.size.height)
+    svg.lines = [
+      #"<?xml version="1.0" encoding="UTF-8"?>"#,
+      #"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" "#
+        + #"width="\#(width)" height="\#(height)" viewBox="0 0 \#(width) \#(height)" stroke-linecap="round" stroke-linejoin="round">"#,
+    ]
+    if let title { svg.lines.append("<title>\(escaped(title))</title>") }
+    if !isTransparent { svg.addBackground() }
+    for plane in Plane.allCases {
+      for item in list.items where item.paint.plane == plane && item.paint.alpha > 0 { try svg.add(item) }
+    }
+    return Array((svg.lines + ["</svg>\n"]).joined(separator: "\n").utf8)
+  }
+
+  private mutating func addBackground() {
+    let ends: [Color] = [list.background.top, list.background.bottom].map { (color: Color) in
+      Color(
+        rgba: SIMD4(lowHalf: color.rgba.lowHalf * color.alpha, highHalf: [color.rgba.z * color.alpha, 1]))
+    }
+    let fill: String =
+      ends[0] == ends[1] ? ends[0].hex : gradient(ends, axis: "y", from: 0, to: Float(list.size.height))
+    lines.append(#"<rect width="\#(list.size.width)" height="\#(list.size.height)" fill="\#(fill)"/>"#)
+  }
+
+  private mutating func add(_ item: Item) throws {
+    let stops: [Color] = Array(list.stops[item.paint.stops])
+    let vertices: ArraySlice<Vertex> = list.vertices[item.vertices]
+    let mode: String = item.paint.blend == .add ? "plus-lighter" : "\(item.paint.blend)"
+    let opacity: Float = item.paint.alpha * (item.paint.shading == .flat ? stops[0].alpha : 1)
+    let blend: String =
+      #"opacity="\#(Self.text(opacity, 4))""#
+      + (item.paint.blend == .normal ? "" : #" style="mix-blend-mode:\#(mode)""#)
+    switch (item.form, item.paint.shading) {
+    case (.image(let index), _): try add(list.images[index], color: stops[0], blend: blend)
+    case (.stroke(let width), .perVertex):
+      lines.append(#"<g fill="none" stroke-width="\#(Self.text(width, 3))" \#(blend)>"#)
+      for run in vertices.split(whereSeparator: \.isGap) { addShaded(run, stops: stops) }
+      lines.append("</g>")
+    case (.stroke(let width), _):
+      lines.append(
+        #"<path fill="none" stroke="\#(stops[0].hex)" stroke-width="\#(Self.text(width, 3))" \#(blend) d="\#(Self.path(vertices))"/>"#
+      )
+    case (.fill, let shading):
+      var fill: String = stops[0].hex
+      if case .across(let from, let to) = shading { fill = gradient(stops, axis: "x", from: from, to: to) }
+      if case .down(let from, let to) = shading { fill = gradient(stops, axis: "y", from: from, to: to) }
+      lines.append(#"<path fill="\#(fill)" \#(blend) d="\#(Self.path(vertices, closing: "Z"))"/>"#)
+    }
+  }
+
+  /// SVG cannot run colour along a path, so the path is cut wherever its colour has moved on visibly.
+  private mutating func addShaded(_ run: ArraySlice<Vertex>, stops: [Color]) {
+    func color(_ index: Int) -> Color {
+      var color: Color = stops.color(at: run[index].shade)
+      color.alpha *= run[index].opacity
+      return color
+    }
+    var start: Int = run.startIndex
+    for index in run.indices {
+      let change: SIMD4<Float> = color(index).rgba - color(start).rgba
+      guard (change * change).sum() > 0.001 || index == run.endIndex - 1 else { continue }
+      let middle: Color = color(start).mixed(with: color(index), 0.5)
+      // Round caps would overlap, and show as beads on a translucent line.
+      let clarity: String =
+        middle.alpha < 1 && index > start
+        ? #" stroke-opacity="\#(Self.text(middle.alpha, 3))" stroke-linecap="butt""# : ""
+      lines.append(#"<path stroke="\#(middle.hex)"\#(clarity) d="\#(Self.path(run[start...index]))"/>"#)
+      start = index
+    }
+  }
+
+  private mutating func add(_ image: PlacedImage, color: Color, blend: String) throws {
+    let matrix: String = [image.xAxis, image.yAxis, image.origin].map {
+      "\(Self.text($0.x, 5)) \(Self.text($0.y, 5))"
+    }.joined(separator: " ")
+    let (size, placed): (PixelSize, String) = (
+      image.bitmap.size, #"transform="matrix(\#(matrix))" \#(blend)"#
+    )
+    if let lettering = image.lettering {
+      let baseline: Float = Float(size.height) / 2 + Float(lettering.fontSize) * 0.36
+      return lines.append(
+        #"<text x="\#(size.width / 2)" y="\#(Self.text(baseline, 2))" text-anchor="middle" font-family="Inter, sans-serif" "#
+          + #"font-size="\#(lettering.fontSize)" fill="\#(color.hex)" \#(placed)>\#(Self.escaped(lettering.text))</text>"#
+      )
+    }
+    let straight: [UInt32] = image.bitmap.pixels.map { (pixel: UInt32) in
+      (0..<3).reduce(pixel & 0xFF00_0000) { (result: UInt32, channel: Int) in
+        result | min(
+          255, UInt32(Float(pixel >> (8 * channel) & 255) * color.rgba[channel] * 255) / max(1, pixel >> 24))
+          << (8 * channel)
+      }
+    }
+    let data: String = Base64.encode(try PNG.encode(straight, size: size, hasAlpha: true))
+    lines.append(
+      #"<image width="\#(size.width)" height="\#(size.height)" \#(placed) xlink:href="data:image/png;base64,\#(data)"/>"#
+    )
+  }
+
+  /// Adds a gradient, and returns the reference to it.
+  private mutating func gradient(_ colors: [Color], axis: String, from: Float, to: Float) -> String {
+    let (name, other): (String, String) = ("g\(lines.count)", axis == "x" ? "y" : "x")
+    let stops: [String] = colors.enumerated().map { (index: Int, color: Color) in
+      #"<stop offset="\#(Self.text(Float(index) / Float(colors.count - 1), 4))" stop-color="\#(color.hex)" stop-opacity="\#(Self.text(color.alpha, 3))"/>"#
+    }
+    lines.append(
+      #"<linearGradient id="\#(name)" gradientUnits="userSpaceOnUse" \#(axis)1="\#(Self.text(from, 2))" \#(axis)2="\#(Self.text(to, 2))" "#
+        + #"\#(other)1="0" \#(other)2="0">\#(stops.joined())</linearGradient>"#)
+    return "url(#\(name))"
+  }
+
+  /// A point alone becomes a line of no length, which its round caps make a disc.
+  private static func path(_ vertices: ArraySlice<Vertex>, closing: String = "") -> String {
+    vertices.split(whereSeparator: \.isGap).map { (run: ArraySlice<Vertex>) in
+      let points: [String] = run.map { "\(text($0.x, 2)) \(text($0.y, 2))" }
+      return "M" + (run.count == 1 ? points + points : points).joined(separator: "L") + closing
+    }.joined()
+  }
+
+  private static func text(_ value: Float, _ decimals: Int) -> String { Double(value).brief(decimals) }
+
+  private static func escaped(_ text: String) -> String {
+    text.unicodeScalars.map { (scalar: Unicode.Scalar) in
+      switch scalar {
+      case "&": "&amp;"
+      case "<": "&lt;"
+      case ">": "&gt;"
+      case "\0"..."\u{1F}", "\u{FFFE}", "\u{FFFF}": " "
+      default: String(scalar)
+      }
+    }.joined()
+  }
+}

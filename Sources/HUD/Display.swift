@@ -1,0 +1,115 @@
+import Controls
+import Drawing
+import GameLoop
+import Numerics
+import Scene
+
+/// Everything on screen that is not the picture. Left alone, it fades to nothing.
+package struct Display {
+  /// What the display shows of the rest of the program.
+  package struct Subject {
+    let stage: Stage
+    let title: String
+    let performer: Performer
+    let panel: Panel
+    let recorded: Seconds?
+
+    package init(stage: Stage, title: String, performer: Performer, panel: Panel, recorded: Seconds?) {
+      (self.stage, self.title, self.performer, self.panel, self.recorded) = (
+        stage, title, performer, panel, recorded
+      )
+    }
+  }
+
+  package var help: HelpPage
+  package var isHelpOpen: Bool = false
+  /// Stays on screen until it is set to nil.
+  package var error: String?
+  package private(set) var panelView: PanelView = PanelView()
+  /// Without it, only what is asked for shows: the panel and the help.
+  private let speaksUp: Bool
+  private var sketch: Sketch
+  private var notice: (text: String, left: Seconds) = ("", 0)
+  private var readout: (dial: Dial?, left: Seconds) = (nil, 0)
+
+  package init(artwork: any ArtworkSource, help: HelpPage, speaksUp: Bool) {
+    (self.help, self.speaksUp) = (help, speaksUp)
+    sketch = Sketch(list: DrawList(size: PixelSize(width: 1, height: 1)), artwork: artwork)
+    notice = (help.hint, 4)
+  }
+
+  /// Shows a line for as long as it takes to read.
+  package mutating func say(_ text: String) {
+    notice = (text, min(8, 1.4 + Double(text.count) * 0.05))
+    readout.left = 0
+  }
+
+  package mutating func tick(touched: Dial?) {
+    notice.left = max(0, notice.left - Tick.duration)
+    readout = touched == nil ? (readout.dial, max(0, readout.left - Tick.duration)) : (touched, 1.2)
+  }
+
+  package mutating func draw(_ subject: Subject, over list: inout DrawList) {
+    swap(&sketch.list, &list)
+    defer { swap(&sketch.list, &list) }
+    // A small window gets larger type than its share, to stay readable.
+    sketch.unit = max(sketch.list.size.unit, min(0.75, sketch.list.size.unit * 1.6))
+    if speaksUp {
+      if readout.left > 0, !subject.panel.isOpen,
+        let reading = readout.dial.flatMap({ Reading($0, on: subject.stage) })
+      {
+        drawReadout(reading, subject)
+      } else if notice.left > 0 {
+        sketch.alpha = ease(notice.left / 0.4)
+        drawMessage(notice.text, color: .white, isAtTop: false)
+      }
+      sketch.alpha = 1
+      if let seconds = subject.recorded { drawRecordingMark(Int(seconds)) }
+      if let error { drawMessage(error, color: Sketch.alarm, isAtTop: true) }
+    }
+    if subject.panel.isOpen {
+      panelView.draw(
+        subject.panel, performer: subject.performer, stage: subject.stage, title: subject.title, with: &sketch
+      )
+    }
+    if isHelpOpen { help.draw(with: &sketch) }
+  }
+
+  private mutating func drawReadout(_ reading: Reading, _ subject: Subject) {
+    let layer: String =
+      subject.performer.selection.map { subject.stage.scene.title(ofLayer: $0).prefix(14) + "  ·  " } ?? ""
+    let (left, top): (Double, Double) = (sketch.width / 2 - 230, sketch.height - 140)
+    sketch.alpha = ease(readout.left / 0.4)
+    sketch.card(x: left, y: top, width: 460, height: 88)
+    sketch.text(layer + reading.parameter.label, x: left + 28, y: top + 31, size: 22, color: Sketch.faint)
+    sketch.text(reading.text, x: left + 432, y: top + 31, size: 24, anchor: 1)
+    sketch.slider(x: left + 30, y: top + 64, length: 400, share: reading.share, isActive: true)
+  }
+
+  private mutating func drawMessage(_ text: String, color: Color, isAtTop: Bool) {
+    let perLine: Int = max(10, Int((sketch.width - 120) / 12.5))
+    // A caret under a formula lines up only in a terminal.
+    let lines: [String] = text.split(whereSeparator: \.isNewline).filter { !$0.hasSuffix(" ^") }.flatMap {
+      (line: Substring) in
+      stride(from: 0, to: min(line.count, 6 * perLine), by: perLine).map {
+        String(line.dropFirst($0).prefix(perLine))
+      }
+    }
+    let width: Double = 56 + (lines.prefix(6).map { sketch.measure($0, size: 22) }.max() ?? 0)
+    let height: Double = 26 + 32 * Double(min(lines.count, 6))
+    let top: Double = isAtTop ? 40 : sketch.height - 52 - height
+    sketch.card(x: (sketch.width - width) / 2, y: top, width: width, height: height)
+    for (index, line) in lines.prefix(6).enumerated() {
+      sketch.text(
+        line, x: (sketch.width - width) / 2 + 28, y: top + 29 + 32 * Double(index), size: 22, color: color)
+    }
+  }
+
+  private mutating func drawRecordingMark(_ seconds: Int) {
+    let dot: SIMD2<Double> = SIMD2(sketch.width - 138, 58)
+    sketch.card(x: dot.x - 28, y: 34, width: 132, height: 48)
+    sketch.line(from: dot, to: dot, width: 18, color: Sketch.alarm)
+    sketch.text(
+      "\(seconds / 60):" + "\(seconds % 60)".padded(toLeft: 2, with: "0"), x: dot.x + 22, y: dot.y, size: 22)
+  }
+}

@@ -1,0 +1,98 @@
+import Controls
+import Drawing
+
+/// The table of controls, as they are bound and as the pad in hand names them.
+package struct HelpPage {
+  private struct Row {
+    let meaning: String
+    let pad: String
+    let keys: [String]
+  }
+
+  private static let table: [(meaning: String, controls: [Control])] = [
+    ("Amplitude", [.leftY, .leftUp, .leftDown]),
+    ("Frequency", [.leftX, .leftLeft, .leftRight]),
+    ("Speed, through zero into reverse", [.rightX, .rightLeft, .rightRight]),
+    ("Line width", [.rightY, .rightUp, .rightDown]),
+    ("Swell: louder, wider, brighter", [.swell]),
+    ("Slow down, to a freeze", [.slow]),
+    ("Choose all layers, or one", [.previousLayer, .nextLayer]),
+    ("Alpha of the chosen layers", [.alphaDown, .alphaUp]),
+    ("Previous and next scene", [.previousScene, .nextScene]),
+    ("Mutate", [.mutate]),
+    ("Undo; hold for the scene's own values", [.undo]),
+    ("Next palette", [.palette]),
+    ("Panel of sliders", [.panel]),
+    ("Record; hold to keep the last 20 s as a loop", [.record]),
+    ("Help; hold here to quit", [.help]),
+    ("Demo", [.demo]),
+    ("Fullscreen", [.fullscreen]),
+    ("Save a picture, or the scene", [.picture, .save]),
+    ("Quit", [.close, .quit]),
+  ]
+  private static let keyLabels: [String: String] = [
+    "up": "↑", "down": "↓", "left": "←", "right": "→", "left shift": "Shift", "right shift": "",
+    "pageup": "PgUp", "pagedown": "PgDn",
+    "return": "Enter", "keypad enter": "", "escape": "Esc",
+  ]
+
+  private let rows: [Row]
+  /// What the hint of the first seconds says.
+  package let hint: String
+
+  /// `padLabels` say what each of SDL's names is called on the pad. One with no label is not on it.
+  package init(bindings: Bindings, padLabels: [String: String]) {
+    func keys(_ control: Control) -> [String] {
+      bindings.keys.filter { $0.value == control }.map { Self.label(ofKey: $0.key) }.filter { !$0.isEmpty }
+        .sorted { ($0.count, $0) < ($1.count, $1) }
+    }
+    func buttons(_ control: Control) -> [String] {
+      bindings.pad.filter { $0.value == control }.compactMap { padLabels[$0.key] }.sorted()
+    }
+    rows = Self.table.map {
+      Row(
+        meaning: $0.meaning, pad: $0.controls.flatMap(buttons).joined(separator: "  ·  "),
+        keys: $0.controls.flatMap(keys))
+    }
+    hint =
+      (keys(.help).prefix(1) + buttons(.help).prefix(1)).joined(separator: " or ") + " shows the controls"
+  }
+
+  private static func label(ofKey name: String) -> String {
+    keyLabels[name]
+      ?? name.split(separator: "+").map { $0.prefix(1).uppercased() + $0.dropFirst() }.joined(separator: "+")
+  }
+
+  func draw(with sketch: inout Sketch) {
+    let (width, rowHeight): (Double, Double) = (1160, 43)
+    let height: Double = 150 + Double(rows.count) * rowHeight
+    let usualUnit: Double = sketch.unit
+    defer { sketch.unit = usualUnit }
+    sketch.unit *= min(1, sketch.width / (width + 40), sketch.height / (height + 40))
+    let (left, top): (Double, Double) = ((sketch.width - width) / 2, (sketch.height - height) / 2)
+    let columns: (meaning: Double, pad: Double, keys: Double) = (left + 48, left + 580, left + 900)
+    sketch.card(x: left, y: top, width: width, height: height, opacity: 0.94)
+    sketch.text("phaseloop", x: columns.meaning, y: top + 62, size: 38)
+    sketch.text("PAD", x: columns.pad, y: top + 70, size: 17, color: Sketch.faint)
+    sketch.text("KEYBOARD", x: columns.keys, y: top + 70, size: 17, color: Sketch.faint)
+    for (index, row) in rows.enumerated() {
+      let y: Double = top + 134 + Double(index) * rowHeight
+      if index % 2 == 0 {
+        sketch.box(
+          x: left + 28, y: y - rowHeight / 2, width: width - 56, height: rowHeight, radius: 9,
+          color: Color(hex: 0xFFFFFF, alpha: 0.035))
+      }
+      sketch.text(row.meaning, x: columns.meaning, y: y, size: 22)
+      sketch.text(row.pad, x: columns.pad, y: y, size: 21, color: Sketch.accent)
+      var x: Double = columns.keys
+      for key in row.keys {
+        let keyWidth: Double = max(32, sketch.measure(key, size: 18) + 20)
+        sketch.box(
+          x: x, y: y - 15, width: keyWidth, height: 30, radius: 7, color: Color(hex: 0x262B3B),
+          edge: Color(hex: 0xFFFFFF, alpha: 0.2))
+        sketch.text(key, x: x + keyWidth / 2, y: y, size: 18, anchor: 0.5)
+        x += keyWidth + 8
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+/// One command-line option. Parsing, `--help`, the man page and shell completions all come from this.
+package struct Flag: Sendable, Equatable {
+  package let name: String
+  /// What its value is called; nil for a switch.
+  package let value: String?
+  package let help: String
+  var letter: String?
+  /// Values to complete.
+  var choices: [String] = []
+
+  var takesFile: Bool { ["FILE", "OUT", "SOURCE"].contains(value) }
+
+  var synopsis: String { (letter.map { "-\($0), " } ?? "") + "--\(name)" + (value.map { " " + $0 } ?? "") }
+
+  private init(
+    _ name: String, _ value: String?, letter: String? = nil, choices: [String] = [], _ help: String
+  ) {
+    (self.name, self.value, self.letter, self.choices, self.help) = (name, value, letter, choices, help)
+  }
+
+  package static let fullscreen: Flag = Flag("fullscreen", nil, "fill the screen")
+  package static let display: Flag = Flag("display", "N", "open on this display, counted from 0")
+  package static let size: Flag = Flag(
+    "size", "WxH", choices: namedSizes.map(\.key), "in pixels, or 720p, 1080p, 4k, square or portrait")
+  package static let noHUD: Flag = Flag("no-hud", nil, "show no hint, readout or notice")
+  package static let demo: Flag = Flag("demo", nil, "play the demo until someone touches a control")
+  package static let audio: Flag = Flag(
+    "audio", "SOURCE", choices: ["mic", "system"],
+    "answer sound: mic, system, part of a device name, or a file")
+  package static let audioFile: Flag = Flag("audio", "FILE", "answer this sound, and carry it in the video")
+  package static let gain: Flag = Flag("gain", "N", "multiply the sound by N, in place of automatic gain")
+  package static let record: Flag = Flag("record", "FILE", "record the performance as a take")
+  package static let save: Flag = Flag("save", "FILE", "on exit, write the scene as it was dialled in")
+  package static let quitAfter: Flag = Flag("quit-after", "SECONDS", "close the window after this long")
+  package static let stats: Flag = Flag("stats", "FILE", "on exit, write frame counts and times as JSON")
+  package static let output: Flag = Flag(
+    "output", "OUT", letter: "o", ".png .svg .mp4 .webm .gif .mov, frames/%04d.png, or - for raw RGBA")
+  package static let fps: Flag = Flag(
+    "fps", "N", choices: ["24", "25", "29.97", "30", "50", "60"],
+    "frames a second (60; a GIF 50); 29.97 and 30000/1001 work too")
+  package static let at: Flag = Flag("at", "SECONDS", "the time of the first frame (0)")
+  package static let duration: Flag = Flag(
+    "duration", "SECONDS", "by default the length of the take, playlist or sound, else 10")
+  package static let loop: Flag = Flag("loop", nil, "make the end run into the start with no seam")
+  package static let bpm: Flag = Flag("bpm", "N", "with --bars, set the duration from a tempo")
+  package static let bars: Flag = Flag("bars", "N", "the duration in bars of four beats")
+  package static let transparent: Flag = Flag(
+    "transparent", nil, "drop the background (PNG, SVG, WebM, MOV and -)")
+  package static let codec: Flag = Flag(
+    "codec", "NAME", choices: ["prores", "hap", "h264", "vp9"], "for .mov: prores (the default) or hap")
+  package static let force: Flag = Flag("force", nil, "overwrite a file that exists")
+  package static let set: Flag = Flag(
+    "set", "[LAYER.]KEY=VALUE", "change a key; LAYER is a name or an index from 0")
+  package static let threads: Flag = Flag("threads", "N", "threads to draw with (one for each core, up to 8)")
+  package static let frames: Flag = Flag("frames", "N", "how many frames to time (120)")
+  package static let json: Flag = Flag("json", nil, "print the times as JSON")
+  package static let help: Flag = Flag("help", nil, letter: "h", "show this help")
+  package static let version: Flag = Flag("version", nil, "show the version")
+
+  static let namedSizes: KeyValuePairs<String, String> = [
+    "720p": "1280x720", "1080p": "1920x1080", "4k": "3840x2160", "square": "1080x1080",
+    "portrait": "1080x1920",
+  ]
+}

@@ -1,0 +1,103 @@
+import Diagnostics
+import Drawing
+import Numerics
+
+/// A command line, taken apart.
+package struct Invocation {
+  package let verb: Verb
+  package private(set) var operands: [String] = []
+  private var values: [String: [String]] = [:]
+
+  package init(_ arguments: [String]) throws {
+    let named: Verb? = arguments.first.flatMap { $0.isEmpty ? nil : Verb(rawValue: $0) }
+    verb = named ?? .play
+    var rest: ArraySlice<String> = arguments.dropFirst(named == nil ? 0 : 1)
+    while let word = rest.popFirst() {
+      if word == "--" {
+        operands += rest
+        break
+      }
+      if word.hasPrefix("-") && word != "-" { try read(word, rest: &rest) } else { operands.append(word) }
+    }
+    guard has(.help) || has(.version) || verb.operandCount.contains(operands.count) else {
+      let cause: String =
+        operands.count < verb.operandCount.lowerBound
+        ? "something is missing" : "\(quoted(operands[1])) is one word too many"
+      throw Problem.badInput("\(cause); usage: \(verb.command) \(verb.operands)")
+    }
+  }
+
+  private mutating func read(_ word: String, rest: inout ArraySlice<String>) throws {
+    let name: String = String(word.prefix { $0 != "=" })
+    func isMeant(_ flag: Flag) -> Bool { name == "--" + flag.name || name == flag.letter.map { "-" + $0 } }
+    guard let flag = verb.flags.first(where: isMeant) else {
+      if let other = Verb.allCases.first(where: { $0.flags.contains(where: isMeant) }) {
+        throw Problem.badInput(
+          "\(name) is an option of `\(other.command) \(other.operands)`, not of `\(verb.command)`")
+      }
+      throw Problem.badInput(
+        "unknown option \(quoted(name))" + suggestion(for: name, among: verb.flags.map { "--" + $0.name }))
+    }
+    let attached: String? = name == word ? nil : String(word.dropFirst(name.count + 1))
+    guard let kind = flag.value else {
+      guard attached == nil else { throw Problem.badInput("\(name) takes no value") }
+      values[flag.name] = []
+      return
+    }
+    guard let value = attached ?? rest.popFirst(), !value.isEmpty else {
+      throw Problem.badInput("\(name) needs a value: \(kind)")
+    }
+    values[flag.name, default: []].append(value)
+  }
+
+  package func has(_ flag: Flag) -> Bool { values[flag.name] != nil }
+
+  package func all(_ flag: Flag) -> [String] { values[flag.name] ?? [] }
+
+  /// Given twice, the later value counts.
+  package func text(_ flag: Flag) -> String? { values[flag.name]?.last }
+
+  package func number(_ flag: Flag, in limits: ClosedRange<Double>) throws -> Double? {
+    guard let text = text(flag) else { return nil }
+    guard let number = Double(decimal: text) else {
+      throw Problem.badInput(
+        "--\(flag.name): \(quoted(text)) is not a number"
+          + (text.contains(",") ? "; write a decimal point, as in 1.5" : ""))
+    }
+    guard limits.contains(number) else {
+      throw Problem.badInput(
+        "--\(flag.name): \(text) is outside the limits of \(limits.lowerBound.exact) to \(limits.upperBound.exact)"
+      )
+    }
+    return number
+  }
+
+  package func integer(_ flag: Flag, in limits: ClosedRange<Int>) throws -> Int? {
+    guard let number = try number(flag, in: Double(limits.lowerBound)...Double(limits.upperBound)) else {
+      return nil
+    }
+    guard let whole = Int(exactly: number) else {
+      throw Problem.badInput("--\(flag.name): \(number.exact) is not a whole number")
+    }
+    return whole
+  }
+
+  package func size() throws -> PixelSize? {
+    guard let text = text(.size) else { return nil }
+    let spelled: String = Flag.namedSizes.first { $0.key.matches(text) }?.value ?? text
+    let sides: [Double?] = spelled.split(omittingEmptySubsequences: false) { "xX×".contains($0) }.map {
+      Double(decimal: $0)
+    }
+    guard sides.count == 2, let width = sides[0], let height = sides[1], width == width.rounded(),
+      height == height.rounded()
+    else {
+      throw Problem.badInput(
+        "--size: \(quoted(text)) is not WIDTHxHEIGHT, or one of \(Flag.size.choices.joined(separator: ", "))")
+    }
+    guard [width, height].allSatisfy((1...Double(PixelSize.longestSide)).contains) else {
+      throw Problem.badInput(
+        "--size: \(text) is outside the limits of 1x1 to \(PixelSize.longestSide)x\(PixelSize.longestSide)")
+    }
+    return PixelSize(width: Int(width), height: Int(height))
+  }
+}

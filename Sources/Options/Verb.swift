@@ -1,0 +1,60 @@
+/// What the program is asked to do. With no verb, it opens the window.
+package enum Verb: String, CaseIterable, Sendable {
+  case play = ""
+  case render, list, show, check, bench, generate
+
+  package static let lists: [String] = ["scenes", "displays", "audio", "pads"]
+  package static let documents: [String] = ["schema", "keys", "man", "bash", "zsh", "fish"]
+
+  var operands: String {
+    switch self {
+    case .play: "[INPUT] [options]"
+    case .render: "INPUT -o OUT [options]"
+    case .list: "[\(Self.lists.joined(separator: "|"))]"
+    case .show: "NAME"
+    case .check: "FILE..."
+    case .bench: "[INPUT...] [options]"
+    case .generate: Self.documents.joined(separator: "|")
+    }
+  }
+
+  var operandCount: ClosedRange<Int> {
+    switch self {
+    case .play, .list: 0...1
+    case .render, .show, .generate: 1...1
+    case .check: 1...Int.max
+    case .bench: 0...Int.max
+    }
+  }
+
+  var summary: String {
+    switch self {
+    case .play: "open the visualizer"
+    case .render: "draw to a file, with no window"
+    case .list: "list what can be played, and the devices"
+    case .show: "print a built-in scene, to start your own from"
+    case .check: "read and validate scenes, playlists and takes"
+    case .bench: "time each stage of a frame"
+    case .generate: "print the scene schema, the manual or completions"
+    }
+  }
+
+  var flags: [Flag] {
+    switch self {
+    case .play:
+      [
+        .fullscreen, .display, .size, .demo, .audio, .gain, .record, .force, .save, .set, .noHUD, .quitAfter,
+        .stats, .threads, .help, .version,
+      ]
+    case .render:
+      [
+        .output, .size, .fps, .at, .duration, .loop, .bpm, .bars, .transparent, .codec, .audioFile, .gain,
+        .force, .set, .threads, .help,
+      ]
+    case .bench: [.size, .frames, .at, .set, .threads, .json, .help]
+    case .list, .show, .check, .generate: [.help]
+    }
+  }
+
+  var command: String { self == .play ? "phaseloop" : "phaseloop \(rawValue)" }
+}

@@ -1,0 +1,60 @@
+import CSDL2
+import Drawing
+import Posix
+
+/// The system's sans-serif font, at any size.
+package final class Font {
+  private static let candidates: [String] = [
+    "/usr/share/fonts/opentype/inter/Inter-Medium.otf",
+    "/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf",
+    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+    "/usr/share/fonts/TTF/DejaVuSans.ttf",
+    "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+    "/System/Library/Fonts/Helvetica.ttc",
+  ]
+
+  private let font: OpaquePointer
+  private var height: Int = 16
+
+  /// `PHASELOOP_FONT` names a file to use instead.
+  package init() throws(SDLError) {
+    guard
+      let path = Host.variable("PHASELOOP_FONT") ?? Self.candidates.first(where: Path.exists)
+        ?? Self.askFontconfig()
+    else {
+      throw SDLError(
+        message: "no font was found; install fonts-inter or fonts-dejavu-core, or set PHASELOOP_FONT")
+    }
+    try check(TTF_Init(), "text cannot be drawn")
+    font = try unwrap(TTF_OpenFont(path, Int32(height)), "\(path): the font cannot be opened")
+    TTF_SetFontHinting(font, TTF_HINTING_LIGHT_SUBPIXEL)
+  }
+
+  deinit {
+    TTF_CloseFont(font)
+    TTF_Quit()
+  }
+
+  /// One line in white; nil if it is empty, or far too large for any picture.
+  package func render(_ line: String, height: Int) -> Bitmap? {
+    if height != self.height, TTF_SetFontSize(font, Int32(height)) == 0 { self.height = height }
+    var (width, rows): (Int32, Int32) = (0, 0)
+    guard TTF_SizeUTF8(font, line, &width, &rows) == 0, width > 0, Int(width) * Int(rows) <= 1 << 25,
+      let surface = TTF_RenderUTF8_Blended(font, line, SDL_Color(r: 255, g: 255, b: 255, a: 255))
+    else { return nil }
+    return try? Bitmap(consuming: surface)
+  }
+
+  private static func askFontconfig() -> String? {
+    func start() throws -> (File, Subprocess) {
+      let pipe: Pipe = try Pipe(name: "fc-match")
+      return (
+        pipe.reader, try Subprocess("fc-match", ["--format=%{file}", "sans-serif"], files: [1: pipe.writer])
+      )
+    }
+    guard let (output, process) = try? start(), let path = try? output.read(upTo: 4096),
+      (try? process.finish()) != nil
+    else { return nil }
+    return path.isEmpty ? nil : String(decoding: path, as: UTF8.self)
+  }
+}

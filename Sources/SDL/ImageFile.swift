@@ -1,0 +1,35 @@
+import CSDL2
+import Drawing
+
+extension Bitmap {
+  /// Reads any format that SDL_image knows.
+  package convenience init(contentsOf path: String) throws(SDLError) {
+    try self.init(consuming: try unwrap(IMG_Load(path), "\(path): the picture cannot be read"))
+  }
+
+  /// Frees the surface.
+  convenience init(consuming surface: UnsafeMutablePointer<SDL_Surface>) throws(SDLError) {
+    defer { SDL_FreeSurface(surface) }
+    let rgba: UnsafeMutablePointer<SDL_Surface> = try unwrap(
+      SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_ABGR8888.rawValue, 0),
+      "the picture cannot be converted")
+    defer { SDL_FreeSurface(rgba) }
+    let size: PixelSize = PixelSize(width: Int(rgba.pointee.w), height: Int(rgba.pointee.h))
+    guard size.area > 0, let start = rgba.pointee.pixels else {
+      throw SDLError(message: "the picture has no pixels")
+    }
+    var pixels: [UInt32] = Array(repeating: 0, count: size.area)
+    for y in 0..<size.height {
+      let row: UnsafeMutablePointer<UInt32> = (start + y * Int(rgba.pointee.pitch)).assumingMemoryBound(
+        to: UInt32.self)
+      for x in 0..<size.width {
+        let alpha: UInt32 = row[x] >> 24
+        let weight: UInt32 = alpha + alpha >> 7
+        pixels[y * size.width + x] =
+          ((row[x] & 0xFF_00FF) * weight) >> 8 & 0xFF_00FF | ((row[x] & 0xFF00) * weight) >> 8 & 0xFF00
+          | alpha << 24
+      }
+    }
+    self.init(size: size, pixels: pixels)
+  }
+}

@@ -1,0 +1,49 @@
+import CSDL2
+import Drawing
+import Posix
+
+/// The connection to the desktop. It lasts as long as this object.
+package final class Video {
+  package struct Display {
+    package let name: String
+    package let size: PixelSize
+    package let refreshRate: Int
+  }
+
+  /// Without a GPU, SDL would draw through software OpenGL: three times slower, and 100 MB larger.
+  let hasGPU: Bool
+
+  package init() throws(SDLError) {
+    #if os(Linux)
+      hasGPU =
+        Path.contents(of: "/dev/dri").contains { $0.hasPrefix("renderD") }
+        || ["/dev/nvidia0", "/dev/dxg"].contains(where: Path.exists)
+    #else
+      hasGPU = true
+    #endif
+    if !hasGPU { SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0") }
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1")
+    SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0")
+    SDL_SetHint(SDL_HINT_APP_NAME, "phaseloop")
+    let advice: String = "there is no display to open a window on; `phaseloop render` draws to a file instead"
+    try check(SDL_InitSubSystem(SDL_INIT_VIDEO), advice)
+    // With no display, SDL quietly falls back on a driver that shows nothing.
+    if ["offscreen", "dummy"].contains(text(SDL_GetCurrentVideoDriver())),
+      Host.variable("SDL_VIDEODRIVER") == nil
+    {
+      throw SDLError(message: advice)
+    }
+  }
+
+  deinit { SDL_QuitSubSystem(SDL_INIT_VIDEO) }
+
+  package var displays: [Display] {
+    (0..<max(0, SDL_GetNumVideoDisplays())).map { (index: Int32) in
+      var mode: SDL_DisplayMode = SDL_DisplayMode()
+      SDL_GetDesktopDisplayMode(index, &mode)
+      return Display(
+        name: text(SDL_GetDisplayName(index)) ?? "", size: PixelSize(width: Int(mode.w), height: Int(mode.h)),
+        refreshRate: Int(mode.refresh_rate))
+    }
+  }
+}

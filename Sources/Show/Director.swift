@@ -1,0 +1,56 @@
+import GameLoop
+import Sound
+
+/// Plays a programme, by giving the commands for each tick.
+package struct Director: Sendable {
+  package let programme: Programme
+  private let repeats: Bool
+  private var index: Int = 0
+  private var elapsed: Int = 0
+  private var cursor: TakeCursor?
+
+  /// It starts as if the first entry's `start` were on show. Without `repeats`, the last entry plays on.
+  package init(_ programme: Programme, repeats: Bool) {
+    (self.programme, self.repeats) = (programme, repeats)
+    cursor = programme.entries[0].take?.cursor
+  }
+
+  package var entry: Programme.Entry { programme.entries[index] }
+
+  package mutating func nextCommands(into commands: inout [Command]) throws {
+    if let length = programme.entries[index].ticks, elapsed >= length,
+      repeats || index + 1 < programme.entries.count
+    {
+      skip(into: &commands)
+    }
+    elapsed += 1
+    try cursor?.commands(through: elapsed, into: &commands)
+  }
+
+  /// Fades to the next entry.
+  package mutating func skip(into commands: inout [Command]) {
+    if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
+    (index, elapsed) = ((index + 1) % programme.entries.count, 0)
+    cursor = entry.take?.cursor
+    commands.append(
+      .change(entry.start.stage, fade: min(Tick.count(in: programme.fade), entry.ticks ?? .max)))
+  }
+}
+
+/// The sound that a programme's takes carry, with silence where they have none.
+package final class ProgrammeSound: SoundStream {
+  private var director: Director
+
+  package init(_ programme: Programme) { director = Director(programme, repeats: programme.isPlaylist) }
+
+  package func nextBlock() throws -> [Sample]? {
+    var commands: [Command] = []
+    try director.nextCommands(into: &commands)
+    for case .sound(let frame) in commands where !frame.samples.isEmpty { return frame.samples }
+    return Audio.silentBlock
+  }
+
+  package func skip(blocks: Int) throws {
+    for _ in 0..<blocks { _ = try nextBlock() }
+  }
+}

@@ -1,0 +1,118 @@
+import Drawing
+import GameLoop
+import Numerics
+import Scene
+
+/// A stretch of a recording, changed as little as it takes for its end to run into its start.
+///
+/// Inputs are eased home, periods are snapped, and speeds are trimmed. If the end then still differs from
+/// the start, it cross-fades into a second show that began early enough to reach the start just in time.
+/// Nothing wraps around: the frame after the last is really simulated, and comes out as the first.
+package final class ClosedLoop: Performance {
+  package private(set) var stampGrid: StampGrid = StampGrid()
+  package let trailReach: Seconds
+  /// What was changed, in words.
+  package private(set) var notes: [String] = []
+
+  private let recording: Recording
+  private var painter: ShowPainter
+  /// In ticks. At 29.97 frames a second the length is not whole.
+  private let start: Int
+  private let length: Double
+  /// The show at the start, with its speeds and periods as the loop needs them.
+  private var opening: Show
+  /// The ticks of the closing cross-fade; 0 when none is needed.
+  private var fade: Int = 0
+  /// Trails are run in from the laps before the first, which have negative numbers.
+  private var lap: (number: Int, playback: Playback, lead: Show, leadTick: Int)?
+  private var ending: DrawList
+  private var beginning: DrawList
+
+  package init(_ recording: Recording, start: Int, length: Double, size: PixelSize, painter: ShowPainter)
+    throws
+  {
+    (self.recording, self.start, self.length, self.painter) = (recording, start, length, painter)
+    trailReach = recording.programme.trailReach
+    (ending, beginning) = (DrawList(size: size), DrawList(size: size))
+    let playback: Playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
+    try playback.advance(to: start)
+    opening = playback.show
+    (stampGrid.origin, stampGrid.hasPast) = (Double(start), true)
+    stampGrid.spacing = length / max(1, (length / stampGrid.spacing).rounded())
+    try close()
+  }
+
+  private func close() throws {
+    let end: Moment = Moment(position: Double(start) + length)
+    var trial: Show = try play(to: end.tick).show
+    let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
+    if recording.programme.hasTakes { notes.append("the controls ease back to where they began") }
+    if staysInScene, case let gained = trial.stage.time(at: end.fraction) - opening.stage.time(at: 1),
+      gained > 0
+    {
+      opening.stage.loopLength = gained
+      trial = try play(to: end.tick).show
+      notes += opening.stage.trimSpeeds(toMeet: trial.stage, at: end.fraction) + opening.stage.snappedPeriods
+    }
+    guard try !staysInScene || !endMeetsStart() else { return }
+    let seconds: Seconds = recording.programme.isPlaylist ? recording.programme.fade : 1.5
+    fade = min(Tick.count(in: seconds), Int(length / 3))
+    guard fade > 0 else { return notes.append("the end cuts to the start") }
+    let reason: String =
+      staysInScene ? "something does not repeat (a formula in plain t or phase?)" : "the scene changes"
+    notes.append("\(reason), so the last \(Tick.seconds(in: fade).brief()) s cross-fade into the start")
+  }
+
+  /// Compares the pictures at the join and a little after it, so that motion must match too.
+  private func endMeetsStart() throws -> Bool {
+    let playback: Playback = try play(to: start)
+    var again: Show = opening
+    for ticks in [0, 7] {
+      try playback.paint(at: Double(start + ticks) + length, into: &ending)
+      for _ in 0..<ticks { again.tick() }
+      painter.paint(&again, at: 1, into: &beginning)
+      if !ending.resembles(beginning) { return false }
+    }
+    return true
+  }
+
+  private func play(to tick: Int) throws -> Playback {
+    let playback: Playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
+    try playback.advance(to: start)
+    playback.show = opening
+    if recording.hasSound || recording.programme.hasTakes {
+      playback.homing = { [unowned playback, opening, start, length] (tick: Int) in
+        let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
+        func progress(over seconds: Seconds) -> Double {
+          ease(1 - left / min(seconds * Double(Tick.rate), length / 2))
+        }
+        guard progress(over: 2) > 0 else { return nil }
+        let homing: Homing = Homing(
+          home: opening.stage.dialled, controls: progress(over: 2), sound: progress(over: 0.15))
+        return playback.show.changeCount == opening.changeCount ? homing : homing.soundOnly
+      }
+    }
+    try playback.advance(to: tick)
+    return playback
+  }
+
+  package func paint(at position: Double, into list: inout DrawList) throws {
+    let number: Int = min(0, Int(((position - Double(start)) / length + 1e-9).rounded(.down)))
+    let position: Double = max(Double(start), position - Double(number) * length)
+    if lap?.number != number { lap = (number, try play(to: start), opening.rewound(by: fade), start - fade) }
+    let leadPosition: Double = position - length
+    guard fade > 0, leadPosition > Double(start - fade), var current = lap.take() else {
+      return try lap?.playback.paint(at: position, into: &list) ?? ()
+    }
+    defer { lap = current }
+    let moment: Moment = Moment(position: leadPosition)
+    while current.leadTick < moment.tick {
+      current.lead.tick()
+      current.leadTick += 1
+    }
+    try current.playback.paint(at: position, into: &ending)
+    painter.paint(&current.lead, at: moment.fraction, into: &beginning)
+    list.crossFade(
+      from: ending, to: beginning, amount: Float(ease((leadPosition - Double(start - fade)) / Double(fade))))
+  }
+}

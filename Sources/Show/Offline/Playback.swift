@@ -1,0 +1,84 @@
+import Drawing
+import GameLoop
+import Posix
+import Scene
+import Sound
+
+/// A programme and a sound file, as one thing that can be played from its start any number of times.
+package struct Recording: Sendable {
+  package let programme: Programme
+  package let soundPath: String?
+  package let gain: Double?
+
+  package init(_ programme: Programme, soundPath: String? = nil, gain: Double? = nil) {
+    (self.programme, self.soundPath, self.gain) = (programme, soundPath, gain)
+  }
+
+  /// What an exported video carries.
+  package func sound() throws -> (any SoundStream)? {
+    if let soundPath { return try SoundFile(path: soundPath) }
+    return programme.hasSound ? ProgrammeSound(programme) : nil
+  }
+
+  package var hasSound: Bool { soundPath != nil || programme.hasSound }
+}
+
+/// Plays a recording as fast as it is asked for.
+package final class Playback: Performance {
+  package let stampGrid: StampGrid = StampGrid()
+  package let trailReach: Seconds
+  package internal(set) var show: Show
+  /// For a loop: how far home the inputs are at a tick.
+  var homing: ((_ tick: Int) -> Homing?)?
+  private var tick: Int = 0
+  private var director: Director
+  private var painter: ShowPainter
+  private var commands: [Command] = []
+  private let sound: SoundFile?
+  private var analyzer: Analyzer?
+  private let firstHeardTick: Int
+
+  /// No picture before `start` will be asked for, but for its trails, so most sound before it is skipped.
+  package init(_ recording: Recording, start: Seconds, painter: ShowPainter) throws {
+    let programme: Programme = recording.programme
+    (show, director, trailReach) = (
+      programme.entries[0].start, Director(programme, repeats: programme.isPlaylist), programme.trailReach
+    )
+    self.painter = painter
+    sound = try recording.soundPath.map(SoundFile.init)
+    let needsAll: Bool = programme.entries.contains { $0.start.stage.scene.accumulatesSound }
+    firstHeardTick = needsAll ? 0 : max(0, Tick.count(in: start - trailReach - Analyzer.memory))
+    guard let sound else { return }
+    analyzer = Analyzer(gain: recording.gain)
+    var silence: Analyzer = Analyzer()
+    if firstHeardTick > 0 { sound.skip(blocks: firstHeardTick) }
+    show.apply(.sound(try firstHeardTick == 0 ? hear() ?? SoundFrame() : silence.analyze(Audio.silentBlock)))
+    show.stage.settle()
+  }
+
+  package func advance(to target: Int) throws {
+    while tick < target {
+      tick += 1
+      try director.nextCommands(into: &commands)
+      if sound != nil, tick >= firstHeardTick, let frame = try hear() { commands.append(.sound(frame)) }
+      if !commands.isEmpty {
+        for command in commands { show.apply(command) }
+        commands.removeAll(keepingCapacity: true)
+      }
+      show.tick(homing: homing?(tick))
+      if tick & 255 == 0 { try Interrupt.check() }
+    }
+  }
+
+  package func paint(at position: Double, into list: inout DrawList) throws {
+    let moment: Moment = Moment(position: position)
+    try advance(to: moment.tick)
+    painter.paint(&show, at: moment.fraction, into: &list)
+  }
+
+  /// A tick hears the block that starts at its time, which centres the picture on the sound.
+  private func hear() throws -> SoundFrame? {
+    let block: [Sample] = try sound?.nextBlock() ?? Audio.silentBlock
+    return analyzer?.analyze(block)
+  }
+}

@@ -1,0 +1,73 @@
+import GameLoop
+import Posix
+import Scene
+
+/// What to play: a scene, a take, or a playlist of them.
+package struct Programme: Sendable {
+  package struct Entry: Sendable {
+    package enum Content: Sendable {
+      case scene(Scene)
+      case take(Take)
+    }
+
+    /// The name or path that it was opened by.
+    package let name: String
+    package let content: Content
+    /// For a scene from a file: where it is, and how it was when it was read.
+    package var file: (path: String, status: FileStatus?)?
+    /// Its length with its fade; nil for a scene that plays on.
+    package var ticks: Int?
+
+    package var start: Show {
+      switch content {
+      case .scene(let scene): Show(Stage(scene))
+      case .take(let take): take.start
+      }
+    }
+
+    var take: Take? {
+      if case .take(let take) = content { take } else { nil }
+    }
+  }
+
+  package static let playlistVersion: Int = 1
+  package static let mostEntries: Int = 1024
+  /// How long a playlist shows a scene, unless it says.
+  package static let usualSeconds: Seconds = 20
+
+  /// Never empty.
+  package var entries: [Entry]
+  package var fade: Seconds = 1
+  package var isPlaylist: Bool = false
+  /// The entries of a playlist that could not be opened, and why.
+  package var skipped: [String] = []
+
+  /// Nil for a scene.
+  package var length: Seconds? {
+    entries[0].ticks == nil ? nil : Tick.seconds(in: entries.reduce(0) { $0 + ($1.ticks ?? 0) })
+  }
+
+  package var hasSound: Bool { entries.contains { $0.take?.hasSound == true } }
+
+  var hasTakes: Bool { entries.contains { $0.take != nil } }
+
+  /// No afterimage lasts longer.
+  var trailReach: Seconds {
+    entries.map { $0.take?.longestTrails ?? $0.start.stage.scene.trailReach }.max() ?? 0
+  }
+
+  /// This scene as the opening of a playlist.
+  package func followed(by playlist: Programme) -> Programme {
+    var result: Programme = playlist
+    result.entries.insert(entries[0], at: 0)
+    result.entries[0].ticks = Tick.count(in: Self.usualSeconds)
+    return result
+  }
+}
+
+extension Scene {
+  /// The longest that its trails can be.
+  var trailReach: Seconds {
+    if case .number(let seconds) = settings[Self.trails] { seconds } else { Self.longestTrails }
+  }
+}

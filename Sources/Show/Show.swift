@@ -1,0 +1,105 @@
+import Drawing
+import GameLoop
+import Numerics
+import Scene
+import Sound
+
+/// One thing that happens before a tick. Playing, replaying and the demo all come down to these.
+package enum Command: Sendable {
+  case offset(Dial, Double)
+  case swell(Double)
+  case brake(Double)
+  case sound(SoundFrame)
+  /// Cross-fades to another stage over `fade` ticks.
+  case change(Stage, fade: Int)
+}
+
+/// The stage that is playing, and any that it is still fading in over.
+package struct Show: Sendable {
+  struct Outgoing: Sendable {
+    var stage: Stage
+    /// How far the stage after this one has faded in, and how long that takes, in ticks.
+    var elapsed: Int
+    let length: Int
+  }
+
+  static let mostOutgoing: Int = 3
+
+  package var stage: Stage
+  /// Oldest first.
+  var outgoing: [Outgoing] = []
+  /// How often the stage has been replaced.
+  package private(set) var changeCount: Int = 0
+
+  package init(_ stage: Stage) { self.stage = stage }
+
+  package mutating func apply(_ command: Command) {
+    switch command {
+    case .offset(let dial, let offset): stage.setOffset(offset, of: dial)
+    case .swell(let amount): stage.change { $0.swell = amount }
+    case .brake(let amount): stage.change { $0.brake = amount }
+    case .sound(let frame):
+      stage.change { $0.sound = frame }
+      for index in outgoing.indices { outgoing[index].stage.change { $0.sound = frame } }
+    case .change(var next, let fade):
+      next.change { $0.sound = stage.dialled.sound }
+      next.settle()
+      outgoing =
+        fade > 0
+        ? outgoing.suffix(Self.mostOutgoing - 1) + [Outgoing(stage: stage, elapsed: 0, length: fade)] : []
+      stage = next
+      changeCount += 1
+    }
+  }
+
+  package mutating func tick(homing: Homing? = nil) {
+    stage.tick(homing: homing)
+    guard !outgoing.isEmpty else { return }
+    if let covered = outgoing.lastIndex(where: { $0.elapsed >= $0.length }) {
+      outgoing.removeFirst(covered + 1)
+    }
+    for index in outgoing.indices {
+      outgoing[index].stage.tick(homing: homing?.soundOnly)
+      outgoing[index].elapsed += 1
+    }
+  }
+
+  func rewound(by ticks: Int) -> Show {
+    var early: Show = Show(stage.rewound(by: ticks))
+    early.outgoing = outgoing.map {
+      Outgoing(stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length)
+    }
+    return early
+  }
+}
+
+/// Turns a show into a draw list.
+package struct ShowPainter {
+  private var painter: ScenePainter
+  private let isTransparent: Bool
+  private var under: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+  private var over: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+
+  package init(artwork: (any ArtworkSource)?, isTransparent: Bool = false) {
+    (painter, self.isTransparent) = (ScenePainter(artwork: artwork), isTransparent)
+  }
+
+  /// Paints at the size that `list` has.
+  package mutating func paint(_ show: inout Show, at fraction: Double, into list: inout DrawList) {
+    let size: PixelSize = list.size
+    for index in 0...show.outgoing.count {
+      if index > 0 { swap(&under, &list) }
+      if index < show.outgoing.count {
+        painter.paint(
+          &show.outgoing[index].stage, at: fraction, size: size, isTransparent: isTransparent, into: &list)
+      } else {
+        painter.paint(&show.stage, at: fraction, size: size, isTransparent: isTransparent, into: &list)
+      }
+      guard index > 0 else { continue }
+      swap(&over, &list)
+      let progress: Double =
+        (Double(show.outgoing[index - 1].elapsed - 1) + fraction) / Double(show.outgoing[index - 1].length)
+      list.crossFade(from: under, to: over, amount: Float(ease(progress)))
+    }
+  }
+}

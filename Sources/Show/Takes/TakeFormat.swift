@@ -1,0 +1,120 @@
+import Diagnostics
+import JSON
+import Numerics
+import Scene
+import Sound
+
+/// A take is lines of JSON: a snapshot, and then one line for each command, under its tick.
+/// Every line stands alone, so a file that was cut off plays up to its last whole line.
+enum TakeFormat {
+  static let version: Int = 1
+  static let longestLine: Int = 24 << 20
+  private static let ticks: ClosedRange<Int> = 0...1 << 40
+  private static let numbers: ClosedRange<Double> = -1e18...1e18
+
+  // MARK: Writing
+
+  static func header(_ show: Show) -> JSON {
+    let outgoing: [JSON] = show.outgoing.map {
+      .object(["stage": snapshot($0.stage), "elapsed": JSON($0.elapsed), "fade": JSON($0.length)])
+    }
+    let sound: SoundFrame = show.stage.dialled.sound
+    return .object([
+      "version": JSON(version), "take": snapshot(show.stage),
+      "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
+      "sound": sound == SoundFrame() ? nil : JSON(Base64.encode(sound.packed)),
+    ])
+  }
+
+  /// With no command, the line only marks how far the take has come.
+  static func line(_ command: Command?, tick: Int) -> JSON {
+    switch command {
+    case nil: .object(["tick": JSON(tick)])
+    case .offset(let dial, let offset): .object(["tick": JSON(tick), "offset": json(dial, offset)])
+    case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
+    case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])
+    case .sound(let frame): .object(["tick": JSON(tick), "sound": JSON(Base64.encode(frame.packed))])
+    case .change(let stage, let fade):
+      .object(["tick": JSON(tick), "change": snapshot(stage), "fade": JSON(fade)])
+    }
+  }
+
+  private static func snapshot(_ stage: Stage) -> JSON {
+    .object([
+      "scene": stage.scene.json, "clock": JSON(stage.clock),
+      "phases": JSON(stage.phases.map { JSON($0.map(JSON.init)) }),
+      "offsets": JSON(stage.offsets.map(json)), "swell": JSON(stage.dialled.swell),
+      "brake": JSON(stage.dialled.brake),
+    ])
+  }
+
+  private static func json(_ dial: Dial, _ offset: Double) -> JSON {
+    JSON([JSON(dial.layer ?? -1), JSON(dial.key), JSON(offset)])
+  }
+
+  // MARK: Reading
+
+  static func show(from header: Field, overrides: [Override], scope: inout Scope) throws -> Show {
+    try header.checkVersion(newest: version)
+    var show: Show = Show(try stage(from: try header.required("take"), overrides: overrides))
+    show.outgoing = try (header["outgoing"]?.elements(count: 0...Show.mostOutgoing) ?? []).map {
+      (field: Field) in
+      Show.Outgoing(
+        stage: try stage(from: try field.required("stage"), overrides: overrides),
+        elapsed: try field.required("elapsed").integer(in: ticks),
+        length: try field.required("fade").integer(in: 1...ticks.upperBound))
+    }
+    if let field = header["sound"] { show.apply(.sound(try sound(from: field, scope: &scope))) }
+    show.stage.settle()
+    for index in show.outgoing.indices { show.outgoing[index].stage.settle() }
+    return show
+  }
+
+  static func tick(of line: Field) throws -> Int { try line.required("tick").integer(in: ticks) }
+
+  static func command(from line: Field, overrides: [Override], scope: inout Scope) throws -> Command? {
+    for (key, field) in try line.members() {
+      switch key {
+      case "tick", "fade": continue
+      case "offset": return try offset(from: field)
+      case "swell": return .swell(try field.number(in: 0...1))
+      case "brake": return .brake(try field.number(in: 0...1))
+      case "sound": return .sound(try sound(from: field, scope: &scope))
+      case "change":
+        return .change(
+          try stage(from: field, overrides: overrides), fade: try line.required("fade").integer(in: ticks))
+      default: throw field.unknownKey(key, among: ["tick", "offset", "swell", "brake", "sound", "change"])
+      }
+    }
+    return nil
+  }
+
+  private static func stage(from field: Field, overrides: [Override]) throws -> Stage {
+    var scene: Scene = try Scene(reading: try field.required("scene"), folder: ".")
+    try Override.apply(overrides, to: &scene)
+    let phases: [[Double]] = try field.required("phases").elements().map {
+      try $0.elements().map { try $0.number(in: numbers) }
+    }
+    var show: Show = Show(
+      Stage(scene, clock: try field.required("clock").integer(in: 0...1 << 52), phases: phases))
+    for entry in try field.required("offsets").elements() { show.apply(try offset(from: entry)) }
+    show.apply(.swell(try field.required("swell").number(in: 0...1)))
+    show.apply(.brake(try field.required("brake").number(in: 0...1)))
+    return show.stage
+  }
+
+  private static func offset(from field: Field) throws -> Command {
+    let parts: [Field] = try field.elements(count: 3...3)
+    let layer: Int = try parts[0].integer(in: -1...Scene.mostLayers)
+    return .offset(
+      Dial(layer: layer < 0 ? nil : layer, key: try parts[1].string()), try parts[2].number(in: numbers))
+  }
+
+  private static func sound(from field: Field, scope: inout Scope) throws -> SoundFrame {
+    guard var frame = Base64.decode(try field.string()).flatMap(SoundFrame.init(packed:)) else {
+      throw field.problem("the sound is damaged")
+    }
+    scope.trace(&frame)
+    return frame
+  }
+}

@@ -1,0 +1,37 @@
+import GameLoop
+import JSON
+import Posix
+
+/// Writes a take as it goes. Whatever happens to the program, all but the last quarter second is on disk.
+package final class TakeWriter {
+  package let path: String
+  package private(set) var ticks: Int = 0
+  private let file: File
+  private var unwritten: [UInt8] = []
+
+  package init(path: String, startingFrom show: Show, overwrite: Bool = false) throws {
+    self.path = path
+    let pending: PendingFile = try PendingFile(target: path, overwrite: overwrite)
+    file = try pending.create()
+    try file.write(TakeFormat.header(show).compact + "\n")
+    try pending.commit()
+  }
+
+  /// Adds one tick, with the commands that came before it.
+  package func add(_ commands: some Sequence<Command>) throws {
+    ticks += 1
+    for command in commands { append(command) }
+    if ticks % (Tick.rate / 4) == 0 { try flush() }
+  }
+
+  package func flush() throws {
+    append(nil)
+    defer { unwritten.removeAll(keepingCapacity: true) }
+    try file.write(unwritten)
+  }
+
+  private func append(_ command: Command?) {
+    unwritten += TakeFormat.line(command, tick: ticks).compact.utf8
+    unwritten.append(0x0A)
+  }
+}

@@ -1,0 +1,102 @@
+import Drawing
+import GameLoop
+import JSON
+import Numerics
+import Options
+import Posix
+import Raster
+import SDL
+import Show
+
+/// Times each stage of a frame, for the given scenes or all the built-in ones.
+func bench(_ invocation: Invocation) throws {
+  let workshop: Workshop = try Workshop(invocation)
+  let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
+  let frames: Int = try invocation.integer(.frames, in: 1...100_000) ?? 120
+  let start: Seconds = try invocation.number(.at, in: 0...86_400) ?? 0
+  let window: Window? = try? Window(on: Video(), display: 0, size: size, isFullscreen: false)
+  let bench: Bench = Bench(workshop: workshop, size: size, frames: frames, window: window)
+  let columns: [String] = ["tick", "geometry", "raster", "effects", "frame", "present"]
+  func row(_ name: String, _ cells: [String]) -> String {
+    name.padded(toRight: 14) + cells.map { $0.padded(toLeft: 10) }.joined() + "\n"
+  }
+
+  if !invocation.has(.json) {
+    let heading: String =
+      "\(size), \(workshop.pool.threadCount) threads, \(bench.instructionSet); the median of \(frames) frames, in ms (tick in µs)\n"
+    try File.standardOutput.write(heading + row("scene", columns))
+  }
+  for input in invocation.operands.isEmpty ? Library.builtInScenes : invocation.operands {
+    let times: [Double?] = try bench.measure(try workshop.open(input), from: start)
+    let members: [JSON.Member] = zip(columns, times).compactMap { (name: String, time: Double?) in
+      time.map { JSON.Member(name, JSON($0)) }
+    }
+    try File.standardOutput.write(
+      invocation.has(.json)
+        ? JSON(members: [JSON.Member("scene", JSON(input))] + members).compact + "\n"
+        : row(Path.stem(of: input), times.map { $0?.fixed(2) ?? "-" }))
+  }
+}
+
+private struct Bench {
+  let workshop: Workshop
+  let size: PixelSize
+  let frames: Int
+  let window: Window?
+
+  var instructionSet: String { makeRasterizer().instructionSet }
+
+  /// A tick in microseconds; then geometry, raster, effects, their sum, and presenting, in milliseconds.
+  /// Effects are what glow and trails add to the same frames drawn without them.
+  func measure(_ programme: Programme, from start: Seconds) throws -> [Double?] {
+    let whole: (geometry: Double, drawing: Double, hasEffects: Bool) = try drawFrames(
+      programme, from: start, withEffects: true)
+    let plain: Double =
+      whole.hasEffects ? try drawFrames(programme, from: start, withEffects: false).drawing : whole.drawing
+    let playback: Playback = try Playback(Recording(programme), start: 0, painter: ShowPainter(artwork: nil))
+    let tick: Double = try milliseconds { try playback.advance(to: 2000) } / 2
+    return [
+      tick, whole.geometry, plain, max(0, whole.drawing - plain), whole.geometry + whole.drawing,
+      try window.map(present),
+    ]
+  }
+
+  private func drawFrames(_ programme: Programme, from start: Seconds, withEffects: Bool) throws -> (
+    geometry: Double, drawing: Double, hasEffects: Bool
+  ) {
+    let playback: Playback = try Playback(
+      Recording(programme), start: start, painter: ShowPainter(artwork: workshop.artwork))
+    let rasterizer: Rasterizer = makeRasterizer()
+    var (list, pixels): (DrawList, [UInt32]) = (DrawList(size: size), [])
+    var (geometry, drawing, hasEffects): ([Double], [Double], Bool) = ([], [], false)
+    for frame in 0..<frames {
+      try Interrupt.check()
+      let tick: Int = Tick.count(in: start) + 2 * frame
+      try playback.advance(to: tick)
+      geometry.append(try milliseconds { try playback.paint(at: Double(tick), into: &list) })
+      hasEffects = hasEffects || list.glow > 0 || list.trails > 0
+      if !withEffects { (list.glow, list.trails) = (0, 0) }
+      drawing.append(milliseconds { rasterizer.draw(list, into: &pixels) })
+    }
+    return (geometry.sorted()[frames / 2], drawing.sorted()[frames / 2], hasEffects)
+  }
+
+  private func present(in window: Window) throws -> Double {
+    let times: [Double] = try (0..<15).map { _ in
+      Event.poll(pads: nil) { _ in }
+      return try milliseconds {
+        try window.draw(size: size) { _, _ in }
+        window.present()
+      }
+    }
+    return times.sorted()[times.count / 2]
+  }
+
+  private func makeRasterizer() -> Rasterizer { Rasterizer(size: size, format: .bgra, pool: workshop.pool) }
+
+  private func milliseconds(_ work: () throws -> Void) rethrows -> Double {
+    let start: Double = Host.now
+    try work()
+    return (Host.now - start) * 1000
+  }
+}

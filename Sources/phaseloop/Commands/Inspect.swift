@@ -1,0 +1,85 @@
+import Diagnostics
+import JSON
+import Numerics
+import Options
+import Posix
+import SDL
+import Scene
+import Show
+
+// The commands that only read and print.
+
+func list(_ invocation: Invocation) throws {
+  let rows: [String]
+  switch try choose(invocation.operands.first ?? "scenes", among: Verb.lists) {
+  case "displays":
+    rows = try Video().displays.enumerated().map {
+      "\($1.name)\t--display \($0)\t\($1.size)" + ($1.refreshRate > 0 ? "\t\($1.refreshRate) Hz" : "")
+    }
+  case "audio": rows = (try? AudioSystem().deviceNames(capturing: true)) ?? []
+  case "pads":
+    rows = try Gamepads(mappingFiles: padMappingFiles).attached.map {
+      "\($0.name)\t\($0.isMapped ? "mapped" : "no mapping")"
+    }
+  default:
+    rows =
+      try Library.builtInScenes.map {
+        "\($0)\t\(try Library().open($0).entries[0].start.stage.scene.name ?? "")"
+      } + Library.savedScenes.map { "\($0)\tsaved" }
+  }
+  if rows.isEmpty { report("none found") }
+  try File.standardOutput.write(rows.map { $0 + "\n" }.joined())
+}
+
+func show(_ invocation: Invocation) throws {
+  try File.standardOutput.write(try Library.text(of: invocation.operands[0]))
+}
+
+func check(_ invocation: Invocation) throws {
+  let library: Library = try Workshop(invocation).library
+  var failures: Int = 0
+  for input in invocation.operands {
+    do {
+      let programme: Programme = try library.open(input)
+      guard programme.skipped.isEmpty else {
+        throw Problem.badInput(programme.skipped.joined(separator: "\nphaseloop: "))
+      }
+      try File.standardOutput.write("\(input): ok, \(summary(of: programme))\n")
+    } catch let problem as Problem where problem.kind == .badInput && invocation.operands.count > 1 {
+      report(problem.description)
+      failures += 1
+    }
+  }
+  guard failures == 0 else {
+    throw Problem.badInput("\(failures) of \(invocation.operands.count) files cannot be used")
+  }
+}
+
+func generate(_ invocation: Invocation) throws {
+  let text: String =
+    switch try choose(invocation.operands[0], among: Verb.documents) {
+    case "schema": Schema.json.pretty
+    case "keys": KeyReference.markdown
+    case "man": Manual.manPage
+    case "bash": Completions.bash
+    case "zsh": Completions.zsh
+    default: Completions.fish
+    }
+  try File.standardOutput.write(text)
+}
+
+private func summary(of programme: Programme) -> String {
+  guard let length = programme.length else {
+    let count: Int = programme.entries[0].start.stage.scene.layers.count
+    return "a scene of \(count) layer\(count == 1 ? "" : "s")"
+  }
+  return "a \(programme.isPlaylist ? "playlist" : "take") of \(length.brief(4)) s"
+    + (programme.hasSound ? " with sound" : "")
+}
+
+private func choose(_ word: String, among choices: [String]) throws -> String {
+  guard let choice = choices.first(where: word.matches) else {
+    throw Problem.badInput("there is no \(quoted(word))" + suggestion(for: word, among: choices))
+  }
+  return choice
+}

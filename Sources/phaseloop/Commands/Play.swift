@@ -1,0 +1,87 @@
+import Controls
+import Diagnostics
+import Drawing
+import GameLoop
+import HUD
+import JSON
+import Options
+import Posix
+import SDL
+import Show
+
+/// Where SDL's community list of pad mappings is looked for.
+var padMappingFiles: [String] {
+  [UserFolder.data, UserFolder.settings, "."].map { $0 + "/gamecontrollerdb.txt" }
+}
+
+/// Opens the window. Everything that can be refused is checked before it appears.
+func play(_ invocation: Invocation) throws {
+  let workshop: Workshop = try Workshop(invocation)
+  let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
+  let display: Int = try invocation.integer(.display, in: 0...255) ?? 0
+  let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
+  var programme: Programme = try workshop.open(
+    invocation.operands.first ?? (invocation.has(.demo) ? Library.demoName : "siri"))
+  if invocation.has(.demo), programme.length == nil {
+    programme = programme.followed(by: try workshop.library.open(Library.demoName))
+  }
+  let bindings: Bindings = try readSettings()
+  for path in [invocation.text(.save), invocation.text(.stats)].compactMap(\.self) {
+    try PendingFile.check(target: path, overwrite: true)
+  }
+  if let path = invocation.text(.record) {
+    try PendingFile.check(target: path, overwrite: invocation.has(.force))
+  }
+  let sound: (any LiveSound)? = try invocation.text(.audio).map(liveSound)
+
+  let video: Video = try Video()
+  guard display < video.displays.count else {
+    throw Problem.badInput(
+      "--display \(display): there are only displays 0 to \(video.displays.count - 1); see `phaseloop list displays`"
+    )
+  }
+  let live: LiveShow = LiveShow(
+    programme, workshop: workshop, bindings: bindings, speaksUp: !invocation.has(.noHUD))
+  live.listen(to: sound)
+  let window: Window = try Window(
+    on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen))
+  if let path = invocation.text(.record) {
+    try live.recorder.start(path: path, from: live.show, overwrite: invocation.has(.force))
+  }
+  let loop: WindowLoop = WindowLoop(window: window, live: live, bindings: bindings, pool: workshop.pool)
+
+  // Whatever fails, the rest of what the user made is still written.
+  let steps: [() throws -> Void] = [
+    { try loop.run(quitAfter: quitAfter) },
+    { try live.recorder.stop() },
+    { try write(live.show.stage.dialledScene.json, to: invocation.text(.save)) },
+    { try write(loop.statistics.json(ticks: live.ticks), to: invocation.text(.stats)) },
+    { try live.recorder.finishLoops(whileWaiting: window.hide) },
+  ]
+  let failures: [any Error] = steps.compactMap { (step: () throws -> Void) in
+    if case .failure(let error) = Result(catching: step) { error } else { nil }
+  }
+  for error in failures.dropLast() { report("\(error)") }
+  if let error = failures.last ?? live.recorder.failure { throw error }
+}
+
+private func write(_ json: @autoclosure () -> JSON, to path: String?) throws {
+  if let path { try PendingFile.write(Array(json().pretty.utf8), to: path, overwrite: true) }
+}
+
+private func readSettings() throws -> Bindings {
+  let path: String = UserFolder.settings + "/settings.json"
+  guard Path.exists(path) else { return Bindings() }
+  return try Bindings(
+    reading: try Field(parsing: try TextFile.read(path), source: path), keyNames: Event.keyNames)
+}
+
+/// A file if there is one by that name, or the name looks like one; otherwise a device.
+private func liveSound(_ source: String) throws -> any LiveSound {
+  let suffixes: [String] = ["wav", "mp3", "flac", "ogg", "opus", "m4a", "aac", "mp4", "mov", "mkv", "webm"]
+  let isFile: Bool =
+    FileStatus(source)?.isFolder == false || Path.exists(Path.folder(of: source)) && source.contains("/")
+    || suffixes.contains(Path.suffix(of: source))
+  return isFile && source != "mic" && source != "system"
+    ? try FilePlayer(path: source) : Listener(source: source)
+}

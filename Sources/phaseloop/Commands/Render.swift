@@ -1,0 +1,74 @@
+import Diagnostics
+import Drawing
+import Export
+import GameLoop
+import Numerics
+import Options
+import Posix
+import Show
+import Sound
+
+private let longestRender: Seconds = 24 * 3600
+
+func render(_ invocation: Invocation) throws {
+  guard let output = invocation.text(.output) else {
+    throw Problem.badInput("render needs -o OUT, such as -o picture.png or -o loop.mp4")
+  }
+  let format: OutputFormat = try OutputFormat(path: output, codec: invocation.text(.codec))
+  let workshop: Workshop = try Workshop(invocation)
+  let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
+  let recording: Recording = Recording(
+    try workshop.open(invocation.operands[0]), soundPath: invocation.text(.audioFile), gain: workshop.gain)
+
+  var job: RenderJob = RenderJob(recording, size: size)
+  (job.isLoop, job.isTransparent) = (invocation.has(.loop), invocation.has(.transparent))
+  job.start = try invocation.number(.at, in: 0...longestRender) ?? 0
+  job.rate = try frameRate(invocation, isGIF: format == .video(.gif))
+  if let duration = try duration(invocation, of: job, isStill: format.isStill && !job.isLoop) {
+    guard job.start + duration <= longestRender else {
+      throw Problem.badInput("--at plus --duration is past the limit of 24 hours (86400 s)")
+    }
+    job.frameCount = Int((duration * job.rate.perSecond).rounded())
+    guard job.frameCount > 0 || (format.isStill && !job.isLoop) else {
+      throw Problem.badInput(
+        "a duration of \(duration.exact) s holds no frame at \(job.rate) frames a second")
+    }
+  }
+
+  let progress: ProgressBar = ProgressBar()
+  defer { progress.erase() }
+  var exporter: Exporter = Exporter(
+    job, to: output, overwrite: invocation.has(.force), artwork: workshop.artwork, pool: workshop.pool)
+  exporter.onNotes = { (notes: [String]) in
+    for note in notes { report("to close the loop, \(note)") }
+  }
+  exporter.onProgress = progress.update
+  try exporter.write(as: format)
+}
+
+private func frameRate(_ invocation: Invocation, isGIF: Bool) throws -> FrameRate {
+  guard let text = invocation.text(.fps) else { return FrameRate(isGIF ? 50 : 60) }
+  let asked: FrameRate = try reporting(at: "--fps") { try FrameRate(parsing: text) }
+  guard isGIF, asked != asked.nearestForGIF else { return asked }
+  report("a GIF cannot hold \(text) frames a second; using \(asked.nearestForGIF.perSecond.brief(2))")
+  return asked.nearestForGIF
+}
+
+/// Nil for a still that was given none.
+private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool) throws -> Seconds? {
+  var given: Seconds? = try invocation.number(.duration, in: 0...longestRender)
+  switch (try invocation.number(.bpm, in: 1...1000), try invocation.number(.bars, in: 0.01...100_000)) {
+  case (nil, nil): break
+  case (let tempo?, let bars?) where given == nil: given = bars * 4 * 60 / tempo
+  case (_?, _?): throw Problem.badInput("give either --duration, or --bpm and --bars")
+  default: throw Problem.badInput("--bpm and --bars go together")
+  }
+  let sound: (length: Seconds, warning: String?)? = try job.recording.soundPath.map(SoundFile.measure)
+  if let warning = sound?.warning { report("warning: \(warning)") }
+  guard given == nil, !isStill else { return given }
+  guard let length = sound?.length ?? job.recording.programme.length else { return 10 }
+  guard job.start < length else {
+    throw Problem.badInput("--at \(job.start.exact) is past the end, at \(length.brief()) s; add --duration")
+  }
+  return length - job.start
+}

@@ -1,0 +1,33 @@
+import Numerics
+import Posix
+
+/// Writes a message to standard error.
+func report(_ message: String) {
+  try? File.standardError.write("phaseloop: \(message)\n")
+}
+
+/// A bar with the time left, on a terminal. Anywhere else it stays quiet.
+final class ProgressBar {
+  private static let length: Int = 30
+
+  private let isShown: Bool = File.standardError.isTerminal
+  private let start: Double = Host.now
+  private var lastDrawn: Double = 0
+
+  func update(_ share: Double) {
+    guard isShown, share > 0, Host.now - max(lastDrawn, start) > 0.1 else { return }
+    lastDrawn = Host.now
+    let (filled, left): (Int, Int) = (
+      Int(share * Double(Self.length)), Int((lastDrawn - start) * (1 - share) / share + 0.5)
+    )
+    let bar: String =
+      String(repeating: "█", count: filled) + String(repeating: "░", count: Self.length - filled)
+    try? File.standardError.write(
+      "\r\(bar) \(Int(share * 100))%  \(left / 60):\("\(left % 60)".padded(toLeft: 2, with: "0")) left\u{1B}[K"
+    )
+  }
+
+  func erase() {
+    if lastDrawn > 0 { try? File.standardError.write("\r\u{1B}[K") }
+  }
+}

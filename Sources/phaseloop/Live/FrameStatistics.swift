@@ -1,0 +1,42 @@
+import Drawing
+import GameLoop
+import JSON
+
+/// What `--stats` writes. Times go into a histogram, so a month takes no more memory than a minute.
+struct FrameStatistics {
+  private static let binsPerMillisecond: Double = 50
+
+  var seconds: Seconds = 0
+  var size: PixelSize = PixelSize(width: 0, height: 0)
+  private var frames: Int = 0
+  private var longest: Double = 0
+  private var bins: [Int] = Array(repeating: 0, count: 25_000)
+
+  mutating func add(frame work: Seconds) {
+    frames += 1
+    longest = max(longest, work * 1000)
+    bins[min(bins.count - 1, Int(work * 1000 * Self.binsPerMillisecond))] += 1
+  }
+
+  func json(ticks: Int) -> JSON {
+    func rounded(_ value: Double) -> JSON { JSON((value * 1000).rounded() / 1000) }
+    return .object([
+      "seconds": rounded(seconds), "frames": JSON(frames), "ticks": JSON(ticks),
+      "size": JSON([JSON(size.width), JSON(size.height)]),
+      "frameMs": .object([
+        "p50": rounded(percentile(0.5)), "p99": rounded(percentile(0.99)), "max": rounded(longest),
+      ]),
+    ])
+  }
+
+  private func percentile(_ share: Double) -> Double {
+    var seen: Int = 0
+    for (bin, count) in bins.enumerated() {
+      seen += count
+      if Double(seen) >= share * Double(frames) {
+        return min(longest, Double(bin + 1) / Self.binsPerMillisecond)
+      }
+    }
+    return longest
+  }
+}

@@ -1,0 +1,179 @@
+import Controls
+import Drawing
+import GameLoop
+import HUD
+import Posix
+import Scene
+import Show
+import Sound
+
+/// The show in the window. Each tick gathers commands from the player, the demo, the sound and the scene's
+/// file, records them, and then simulates them.
+final class LiveShow: Performance {
+  /// With no control touched for this long, the demo takes back over.
+  private static let patience: Seconds = 30
+
+  let stampGrid: StampGrid = StampGrid()
+  let workshop: Workshop
+  let recorder: Recorder = Recorder()
+  private(set) var show: Show
+  private(set) var ticks: Int = 0
+  var size: PixelSize = PixelSize(width: 1280, height: 720)
+  var devices: Devices
+  var performer: Performer = Performer(seed: .random(in: 0...(.max)))
+  var panel: Panel = Panel()
+  var display: Display
+  var repertoire: Repertoire
+  var wantsToQuit: Bool = false
+  /// Controls that the window must carry out.
+  var windowRequests: [Control] = []
+  /// The commands for the coming tick.
+  var commands: [Command] = []
+  /// Where along its slider the mouse holds the panel's row.
+  var drag: Double?
+  /// The playlist or take that plays when nobody does, and whether it is playing.
+  var director: Director?
+  var isDirected: Bool = false
+  private var idleTicks: Int = 0
+  private var painter: ShowPainter
+  private var sound: (source: any LiveSound, analyzer: Analyzer)?
+  private var takeSpeaker: Speaker?
+
+  init(_ programme: Programme, workshop: Workshop, bindings: Bindings, speaksUp: Bool) {
+    self.workshop = workshop
+    show = programme.entries[0].start
+    devices = Devices(bindings: bindings)
+    display = Display(
+      artwork: workshop.artwork, help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)),
+      speaksUp: speaksUp)
+    repertoire = Repertoire(showing: programme.entries[0])
+    painter = ShowPainter(artwork: workshop.artwork)
+    if programme.length != nil { (director, isDirected) = (Director(programme, repeats: true), true) }
+  }
+
+  var title: String { show.stage.scene.name ?? Path.stem(of: repertoire.name) }
+
+  private(set) var trailReach: Seconds = 0
+
+  func paint(at position: Double, into list: inout DrawList) {
+    let moment: Moment = Moment(position: position)
+    advance(to: moment.tick)
+    painter.paint(&show, at: moment.fraction, into: &list)
+    trailReach = Seconds(list.trails)
+  }
+
+  func drawDisplay(over list: inout DrawList) {
+    let subject: Display.Subject = Display.Subject(
+      stage: show.stage, title: panel.isOpen ? title : "", performer: performer, panel: panel,
+      recorded: recorder.recorded)
+    display.draw(subject, over: &list)
+  }
+
+  func advance(to target: Int) {
+    while ticks < target {
+      ticks += 1
+      followControls()
+      followDirector()
+      followSound()
+      if ticks % (Tick.rate / 20) == 0 { followFiles() }
+      attempt { try recorder.add(commands, to: show) }
+      for command in commands { show.apply(command) }
+      commands.removeAll(keepingCapacity: true)
+      show.tick()
+      display.tick(touched: performer.touched)
+    }
+  }
+
+  func listen(to source: (any LiveSound)?) {
+    (sound, takeSpeaker) = (source.map { ($0, Analyzer(gain: workshop.gain)) }, nil)
+  }
+
+  /// Says something on screen and in the terminal.
+  func announce(_ message: String) {
+    display.say(message)
+    report(message)
+  }
+
+  /// Nothing that goes wrong during play stops the show.
+  func attempt(_ work: () throws -> Void) {
+    do { try work() } catch { announce("\(error)") }
+  }
+
+  /// The player takes over from exactly what is on screen.
+  func takeOver() {
+    idleTicks = 0
+    guard isDirected else { return }
+    isDirected = false
+    performer.takeOver(show.stage)
+    if sound == nil, show.stage.dialled.sound != SoundFrame() { commands.append(.sound(SoundFrame())) }
+  }
+
+  /// Fades to the director's next entry.
+  func handBack() {
+    director?.skip(into: &commands)
+    isDirected = director != nil
+  }
+
+  private func followControls() {
+    let intent: Intent = devices.tick(isPanelOpen: panel.isOpen)
+    if intent.isMoving || drag != nil { takeOver() }
+    // What is already waiting changes the scene, so the controls would act on one that is leaving.
+    let isChanging: Bool = !commands.isEmpty
+    if !isChanging {
+      panel.tick(arrows: intent.arrows, performer: &performer, on: show.stage)
+      if let drag { panel.drag(to: drag, performer: &performer, on: show.stage) }
+      if !isDirected { performer.tick(intent, on: show.stage, into: &commands) }
+    }
+    for control in intent.taps { attempt { try tap(control) } }
+    for control in intent.holds { attempt { try hold(control) } }
+  }
+
+  private func followDirector() {
+    idleTicks += 1
+    let first: Int = commands.count
+    if !isDirected, director != nil, idleTicks >= Tick.count(in: Self.patience) { handBack() }
+    guard isDirected else { return }
+    do {
+      try director?.nextCommands(into: &commands)
+    } catch {
+      announce("skipping \(error)")
+      director?.skip(into: &commands)
+    }
+    for command in commands {
+      guard case .change = command, let entry = director?.entry else { continue }
+      repertoire.show(entry)
+      performer.forgetScene()
+      (display.error, panel.isOpen) = (nil, false)
+    }
+    for case .sound(let frame) in commands[first...] where sound == nil && !frame.samples.isEmpty {
+      if takeSpeaker == nil { takeSpeaker = Speaker() }
+      takeSpeaker?.playSteadily(frame.samples)
+    }
+  }
+
+  private func followSound() {
+    guard let source = sound?.source else { return }
+    // What is heard replaces the sound of a take.
+    commands.removeAll { if case .sound = $0 { true } else { false } }
+    let frames: [SoundFrame] = source.nextBlocks(telling: announce).compactMap { sound?.analyzer.analyze($0) }
+    if let frame = frames.last { commands.append(.sound(frame)) }
+  }
+
+  private func followFiles() {
+    recorder.checkLoops(telling: announce)
+    guard !commands.contains(where: { if case .change = $0 { true } else { false } }),
+      let path = repertoire.changedFile()
+    else { return }
+    do {
+      guard case .scene(let scene) = try workshop.library.open(path).entries[0].content else { return }
+      var edited: Show = show
+      for command in commands { edited.apply(command) }
+      commands.append(.change(edited.stage.reloaded(with: scene), fade: Tick.count(in: 0.08)))
+      if scene.layers.count != show.stage.scene.layers.count { performer.forgetScene() }
+      display.error = nil
+    } catch {
+      display.error = "\(error)"
+      report("\(error)")
+    }
+  }
+}

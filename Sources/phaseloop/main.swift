@@ -1,0 +1,22 @@
+import Diagnostics
+import Options
+import Posix
+
+Interrupt.install()
+do {
+  let invocation: Invocation = try Invocation(Array(CommandLine.arguments.dropFirst()))
+  switch invocation.verb {
+  case _ where invocation.has(.help): try File.standardOutput.write(Manual.help(for: invocation.verb))
+  case _ where invocation.has(.version): try File.standardOutput.write("phaseloop \(Manual.version)\n")
+  case .play: try play(invocation)
+  case .render: try render(invocation)
+  case .list: try list(invocation)
+  case .show: try show(invocation)
+  case .check: try check(invocation)
+  case .bench: try bench(invocation)
+  case .generate: try generate(invocation)
+  }
+} catch {
+  report("\(error)")
+  Host.finish(status: (error as? Problem)?.kind == .badInput ? 2 : 1)
+}
