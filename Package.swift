@@ -1,22 +1,25 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-/// Lets small and generic functions be inlined into other modules, with no `@inlinable` on each.
-let inlining: [SwiftSetting] = [.unsafeFlags(["-cross-module-optimization"], .when(configuration: .release))]
+/// For the small modules that hot loops call into. The compiler inlines only public functions across
+/// modules, so these say `public` where the rest say `package`. No library is exported.
+let inlined: [SwiftSetting] = [.unsafeFlags(["-cross-module-optimization"], .when(configuration: .release))]
+
+/// Keeps a kernel's code inside its own module, where it is compiled for the right processor.
+let sealed: [SwiftSetting] = [.unsafeFlags(["-disable-cmo"])]
 
 /// Pixel loops are of no use unoptimised, and index only within buffers of a fixed size.
 let hotLoops: [SwiftSetting] = [.unsafeFlags(["-Ounchecked", "-enforce-exclusivity=unchecked"])]
 
 func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = []) -> Target {
-  .target(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: settings + inlining)
+  .target(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: settings)
 }
 
 // The kernel is compiled a second time for AVX2, and the processor decides at run time.
 #if arch(x86_64)
   let fastKernels: [Target] = [
     module(
-      "KernelAVX2", ["CLanes", "Drawing", "Tile"],
-      settings: hotLoops + [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])])
+      "KernelAVX2", ["CLanes", "Drawing", "Tile"], settings: hotLoops + sealed + [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])])
   ]
 #else
   let fastKernels: [Target] = []
@@ -32,14 +35,14 @@ func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] =
 /// From the ground up. Each imports only from those before it.
 let modules: [Target] =
   [
-    module("Numerics"),
+    module("Numerics", settings: inlined),
     module("Diagnostics"),
     module("Posix", ["Diagnostics", "Numerics"]),
     module("JSON", ["Diagnostics", "Numerics", "Posix"]),
-    module("ECS"),
-    module("GameLoop"),
-    module("Formula", ["Diagnostics", "Numerics"]),
-    module("Drawing", ["Diagnostics", "Numerics"]),
+    module("ECS", settings: inlined),
+    module("GameLoop", settings: inlined),
+    module("Formula", ["Diagnostics", "Numerics"], settings: inlined),
+    module("Drawing", ["Diagnostics", "Numerics"], settings: inlined),
     module("Sound", ["Diagnostics", "GameLoop", "Numerics", "Posix"]),
     module(
       "Scene", ["Diagnostics", "Drawing", "ECS", "Formula", "GameLoop", "JSON", "Numerics", "Posix", "Sound"]),
@@ -50,8 +53,8 @@ let modules: [Target] =
     module("Controls", ["Diagnostics", "GameLoop", "JSON", "Numerics", "Scene", "Show"]),
     module("HUD", ["Controls", "Drawing", "GameLoop", "Numerics", "Scene"]),
     .target(name: "CLanes"),
-    module("Tile", ["Drawing"]),
-    module("Kernel", ["CLanes", "Drawing", "Tile"], settings: hotLoops),
+    module("Tile", ["Drawing"], settings: inlined),
+    module("Kernel", ["CLanes", "Drawing", "Tile"], settings: hotLoops + sealed),
   ] + fastKernels + [
     module(
       "Raster", ["CLanes", "Drawing", "Kernel", "Numerics", "Posix", "Tile"] + fastKernels.map(\.name),

@@ -1,32 +1,32 @@
 /// A size in pixels.
-package struct PixelSize: Hashable, Sendable, CustomStringConvertible {
-  package static let longestSide: Int = 8192
+public struct PixelSize: Hashable, Sendable, CustomStringConvertible {
+  public static let longestSide: Int = 8192
 
-  package var width: Int
-  package var height: Int
+  public var width: Int
+  public var height: Int
 
-  package init(width: Int, height: Int) { (self.width, self.height) = (width, height) }
+  public init(width: Int, height: Int) { (self.width, self.height) = (width, height) }
 
-  package var area: Int { width * height }
+  public var area: Int { width * height }
 
   /// Pixels in one unit of length: 1/1080 of the shorter side.
-  package var unit: Double { Double(min(width, height)) / 1080 }
+  public var unit: Double { Double(min(width, height)) / 1080 }
 
-  package var description: String { "\(width)x\(height)" }
+  public var description: String { "\(width)x\(height)" }
 }
 
 /// A picture to draw from: rows of RGBA bytes with premultiplied alpha. Equal only to itself.
-package final class Bitmap: Sendable, Equatable {
-  package let size: PixelSize
-  package let pixels: [UInt32]
+public final class Bitmap: Sendable, Equatable {
+  public let size: PixelSize
+  public let pixels: [UInt32]
 
-  package init(size: PixelSize, pixels: [UInt32]) { (self.size, self.pixels) = (size, pixels) }
+  public init(size: PixelSize, pixels: [UInt32]) { (self.size, self.pixels) = (size, pixels) }
 
-  package static func == (first: Bitmap, second: Bitmap) -> Bool { first === second }
+  public static func == (first: Bitmap, second: Bitmap) -> Bool { first === second }
 }
 
 /// Supplies lettering and pictures, so that scenes need know nothing of fonts and image files.
-package protocol ArtworkSource: AnyObject {
+public protocol ArtworkSource: AnyObject {
   /// One line in white, with a font size of `height` pixels.
   func text(_ text: String, height: Int) -> Bitmap?
   /// The picture, scaled to fit inside `size`, or to cover it and be cropped.

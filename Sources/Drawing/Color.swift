@@ -2,20 +2,20 @@ import Diagnostics
 import Numerics
 
 /// An sRGB colour with straight alpha; each channel is 0...1.
-package struct Color: Equatable, Sendable {
-  package var rgba: SIMD4<Float>
+public struct Color: Equatable, Sendable {
+  public var rgba: SIMD4<Float>
 
-  package static let white: Color = Color(hex: 0xFFFFFF)
-  package static let black: Color = Color(hex: 0)
+  public static let white: Color = Color(hex: 0xFFFFFF)
+  public static let black: Color = Color(hex: 0)
 
-  package init(rgba: SIMD4<Float>) { self.rgba = rgba }
+  public init(rgba: SIMD4<Float>) { self.rgba = rgba }
 
-  package init(hex: UInt32, alpha: Float = 1) {
+  public init(hex: UInt32, alpha: Float = 1) {
     rgba = SIMD4(Float(hex >> 16 & 255) / 255, Float(hex >> 8 & 255) / 255, Float(hex & 255) / 255, alpha)
   }
 
   /// At full saturation and brightness. `hue` counts turns from red.
-  package init(hue: Double) {
+  public init(hue: Double) {
     func channel(_ offset: Double) -> Float {
       Float((abs(flooredRemainder(hue * 6 + offset, 6) - 3) - 1).clamped(to: 0...1))
     }
@@ -23,7 +23,7 @@ package struct Color: Equatable, Sendable {
   }
 
   /// Reads `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa` or a CSS name.
-  package init(parsing text: String) throws {
+  public init(parsing text: String) throws {
     let name: String = text.trimmed.lowercased()
     guard var digits = name.hasPrefix("#") ? String(name.dropFirst()) : Self.names[name] else {
       let hint: String = suggestion(for: name, among: Self.names.keys.sorted())
@@ -38,18 +38,18 @@ package struct Color: Equatable, Sendable {
     self.init(hex: value >> 8, alpha: Float(value & 255) / 255)
   }
 
-  package var alpha: Float {
+  public var alpha: Float {
     get { rgba.w }
     set { rgba.w = newValue }
   }
 
   /// `#rrggbb`, without the alpha.
-  package var hex: String { "#" + (0..<3).map { Self.digits(rgba[$0]) }.joined() }
+  public var hex: String { "#" + (0..<3).map { Self.digits(rgba[$0]) }.joined() }
 
   /// As `init(parsing:)` reads it.
-  package var text: String { hex + (alpha < 1 ? Self.digits(alpha) : "") }
+  public var text: String { hex + (alpha < 1 ? Self.digits(alpha) : "") }
 
-  package func mixed(with other: Color, _ amount: Float) -> Color {
+  public func mixed(with other: Color, _ amount: Float) -> Color {
     Color(rgba: amount == 1 ? other.rgba : rgba + (other.rgba - rgba) * amount)
   }
 
@@ -60,7 +60,7 @@ package struct Color: Equatable, Sendable {
 
 extension RandomAccessCollection<Color> where Index == Int {
   /// The colour at `shade`, with these stops spread evenly over 0...1.
-  package func color(at shade: Float) -> Color {
+  public func color(at shade: Float) -> Color {
     let position: Float = shade.clamped(to: 0...1) * Float(count - 1)
     let first: Int = startIndex + Int(position)
     return self[first].mixed(with: self[Swift.min(first + 1, endIndex - 1)], position - Float(Int(position)))
@@ -68,13 +68,13 @@ extension RandomAccessCollection<Color> where Index == Int {
 }
 
 /// A vertical gradient; flat when both ends are the same.
-package struct Gradient: Equatable, Sendable {
-  package var top: Color
-  package var bottom: Color
+public struct Gradient: Equatable, Sendable {
+  public var top: Color
+  public var bottom: Color
 
-  package init(top: Color, bottom: Color) { (self.top, self.bottom) = (top, bottom) }
+  public init(top: Color, bottom: Color) { (self.top, self.bottom) = (top, bottom) }
 
-  package func mixed(with other: Gradient, _ amount: Float) -> Gradient {
+  public func mixed(with other: Gradient, _ amount: Float) -> Gradient {
     Gradient(top: top.mixed(with: other.top, amount), bottom: bottom.mixed(with: other.bottom, amount))
   }
 }

@@ -1,21 +1,21 @@
 /// One picture, as shapes in pixel coordinates. It knows nothing of how it is drawn.
-package struct DrawList: Equatable, Sendable {
-  package static let mostVertices: Int = 4_000_000
+public struct DrawList: Equatable, Sendable {
+  public static let mostVertices: Int = 4_000_000
 
-  package var size: PixelSize
-  package var background: Gradient = Gradient(top: .black, bottom: .black)
-  package var glow: Float = 0
+  public var size: PixelSize
+  public var background: Gradient = Gradient(top: .black, bottom: .black)
+  public var glow: Float = 0
   /// The seconds that an afterimage takes to vanish.
-  package var trails: Float = 0
-  package var items: [Item] = []
-  package var vertices: [Vertex] = []
-  package var stops: [Color] = []
-  package var images: [PlacedImage] = []
+  public var trails: Float = 0
+  public var items: [Item] = []
+  public var vertices: [Vertex] = []
+  public var stops: [Color] = []
+  public var images: [PlacedImage] = []
 
-  package init(size: PixelSize) { self.size = size }
+  public init(size: PixelSize) { self.size = size }
 
   /// Empties the list and keeps its memory.
-  package mutating func reset(size: PixelSize) {
+  public mutating func reset(size: PixelSize) {
     self.size = size
     (background, glow, trails) = (Gradient(top: .black, bottom: .black), 0, 0)
     items.removeAll(keepingCapacity: true)
@@ -25,7 +25,7 @@ package struct DrawList: Equatable, Sendable {
   }
 
   /// Becomes equal to `other` without sharing its memory, which would make its next frame allocate.
-  package mutating func copy(_ other: DrawList) {
+  public mutating func copy(_ other: DrawList) {
     reset(size: other.size)
     (background, glow, trails) = (other.background, other.glow, other.trails)
     items.append(contentsOf: other.items)
@@ -34,38 +34,38 @@ package struct DrawList: Equatable, Sendable {
     images.append(contentsOf: other.images)
   }
 
-  package mutating func addStops(_ colors: some Sequence<Color>) -> Range<Int> {
+  public mutating func addStops(_ colors: some Sequence<Color>) -> Range<Int> {
     let start: Int = stops.count
     stops.append(contentsOf: colors)
     return start..<stops.count
   }
 
-  package mutating func add(_ image: PlacedImage, paint: Paint) {
+  public mutating func add(_ image: PlacedImage, paint: Paint) {
     items.append(Item(.image(images.count), vertices: 0..<0, paint: paint))
     images.append(image)
   }
 }
 
-package struct Vertex: Equatable, Sendable {
-  package var x: Float
-  package var y: Float
+public struct Vertex: Equatable, Sendable {
+  public var x: Float
+  public var y: Float
   /// Where in the paint's stops the stroke takes its colour here, 0...1.
-  package var shade: Float
-  package var opacity: Float
+  public var shade: Float
+  public var opacity: Float
 
   /// Lifts the pen between two runs of a stroke.
-  package static let gap: Vertex = Vertex(x: .infinity, y: .infinity)
+  public static let gap: Vertex = Vertex(x: .infinity, y: .infinity)
 
-  package init(x: Float, y: Float, shade: Float = 0, opacity: Float = 1) {
+  public init(x: Float, y: Float, shade: Float = 0, opacity: Float = 1) {
     (self.x, self.y, self.shade, self.opacity) = (x, y, shade, opacity)
   }
 
-  package var isGap: Bool { x == .infinity }
+  public var isGap: Bool { x == .infinity }
 }
 
 /// Something that is blended into the picture once, however often it crosses itself.
-package struct Item: Equatable, Sendable {
-  package enum Form: Equatable, Sendable {
+public struct Item: Equatable, Sendable {
+  public enum Form: Equatable, Sendable {
     /// With round caps and joins. A vertex alone between gaps is a disc.
     case stroke(width: Float)
     /// Each run of vertices is a closed polygon; the winding rule is non-zero.
@@ -74,18 +74,18 @@ package struct Item: Equatable, Sendable {
     case image(Int)
   }
 
-  package var form: Form
-  package var vertices: Range<Int>
-  package var paint: Paint
+  public var form: Form
+  public var vertices: Range<Int>
+  public var paint: Paint
 
-  package init(_ form: Form, vertices: Range<Int>, paint: Paint) {
+  public init(_ form: Form, vertices: Range<Int>, paint: Paint) {
     (self.form, self.vertices, self.paint) = (form, vertices, paint)
   }
 }
 
-package struct Paint: Equatable, Sendable {
+public struct Paint: Equatable, Sendable {
   /// How the colour runs through the stops.
-  package enum Shading: Equatable, Sendable {
+  public enum Shading: Equatable, Sendable {
     /// The first stop alone.
     case flat
     /// For strokes: by each vertex's shade and opacity.
@@ -95,45 +95,45 @@ package struct Paint: Equatable, Sendable {
     case down(from: Float, to: Float)
   }
 
-  package var stops: Range<Int>
-  package var shading: Shading
-  package var alpha: Float
-  package var blend: Blend
-  package var plane: Plane
+  public var stops: Range<Int>
+  public var shading: Shading
+  public var alpha: Float
+  public var blend: Blend
+  public var plane: Plane
 
-  package init(
+  public init(
     stops: Range<Int>, shading: Shading = .flat, alpha: Float = 1, blend: Blend = .normal, plane: Plane = .lit
   ) {
     (self.stops, self.shading, self.alpha, self.blend, self.plane) = (stops, shading, alpha, blend, plane)
   }
 }
 
-package enum Blend: UInt8, CaseIterable, Sendable {
+public enum Blend: UInt8, CaseIterable, Sendable {
   case normal, add, screen, overlay
 }
 
 /// Planes are drawn in this order. Only what is lit glows and leaves trails.
-package enum Plane: UInt8, CaseIterable, Sendable {
+public enum Plane: UInt8, CaseIterable, Sendable {
   case backdrop, lit, overlay
 }
 
-package struct PlacedImage: Equatable, Sendable {
+public struct PlacedImage: Equatable, Sendable {
   /// What a bitmap of lettering says, for formats that keep text as text.
-  package struct Lettering: Equatable, Sendable {
-    package let text: String
-    package let fontSize: Int
+  public struct Lettering: Equatable, Sendable {
+    public let text: String
+    public let fontSize: Int
 
-    package init(text: String, fontSize: Int) { (self.text, self.fontSize) = (text, fontSize) }
+    public init(text: String, fontSize: Int) { (self.text, self.fontSize) = (text, fontSize) }
   }
 
-  package let bitmap: Bitmap
+  public let bitmap: Bitmap
   /// Where the bitmap's top left corner lands, and how far one of its pixels reaches along each side.
-  package var origin: SIMD2<Float>
-  package var xAxis: SIMD2<Float> = [1, 0]
-  package var yAxis: SIMD2<Float> = [0, 1]
-  package var lettering: Lettering?
+  public var origin: SIMD2<Float>
+  public var xAxis: SIMD2<Float> = [1, 0]
+  public var yAxis: SIMD2<Float> = [0, 1]
+  public var lettering: Lettering?
 
-  package init(_ bitmap: Bitmap, origin: SIMD2<Float>, lettering: Lettering? = nil) {
+  public init(_ bitmap: Bitmap, origin: SIMD2<Float>, lettering: Lettering? = nil) {
     (self.bitmap, self.origin, self.lettering) = (bitmap, origin, lettering)
   }
 }

@@ -1,34 +1,34 @@
 /// A value that entities can have. It names its store, so a query compiles to plain array access.
-package protocol Component: Sendable {
+public protocol Component: Sendable {
   associatedtype World
   static var store: WritableKeyPath<World, ComponentStore<Self>> { get }
 }
 
 /// A struct of component stores. Being a value, a world can be copied and run ahead.
-package protocol EntityWorld {
+public protocol EntityWorld {
   var entities: EntityPool { get set }
   mutating func removeComponents(of entity: Entity)
 }
 
 extension EntityWorld {
-  package mutating func spawn() -> Entity { entities.create() }
+  public mutating func spawn() -> Entity { entities.create() }
 
-  package mutating func despawn(_ entity: Entity) {
+  public mutating func despawn(_ entity: Entity) {
     removeComponents(of: entity)
     entities.destroy(entity)
   }
 
   /// Gives `entity` a component, or replaces the one it has. A stale entity gets nothing.
-  package mutating func set<A: Component>(_ component: A, for entity: Entity) where A.World == Self {
+  public mutating func set<A: Component>(_ component: A, for entity: Entity) where A.World == Self {
     if entities.contains(entity) { self[keyPath: A.store].set(component, for: entity) }
   }
 
-  package subscript<A: Component>(entity: Entity, _ type: A.Type) -> A? where A.World == Self {
+  public subscript<A: Component>(entity: Entity, _ type: A.Type) -> A? where A.World == Self {
     self[keyPath: A.store][entity]
   }
 
   /// Visits every entity that has both components, to change the first.
-  package mutating func update<A: Component, B: Component>(_ body: (inout A, B) -> Void)
+  public mutating func update<A: Component, B: Component>(_ body: (inout A, B) -> Void)
   where A.World == Self, B.World == Self {
     let others: ComponentStore<B> = self[keyPath: B.store]
     self[keyPath: A.store].update { (value: inout A, entity: Entity) in
@@ -37,7 +37,7 @@ extension EntityWorld {
   }
 
   /// Visits every entity that has all three components, to change the first.
-  package mutating func update<A: Component, B: Component, C: Component>(_ body: (inout A, B, C) -> Void)
+  public mutating func update<A: Component, B: Component, C: Component>(_ body: (inout A, B, C) -> Void)
   where A.World == Self, B.World == Self, C.World == Self {
     let (seconds, thirds): (ComponentStore<B>, ComponentStore<C>) = (
       self[keyPath: B.store], self[keyPath: C.store]

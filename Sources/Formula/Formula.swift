@@ -1,9 +1,9 @@
 import Numerics
 
 /// An arithmetic expression, compiled once. Evaluating it never traps: what has no value is NaN.
-package struct Formula: Sendable {
-  package static let longestText: Int = 4096
-  package static let deepestNesting: Int = 64
+public struct Formula: Sendable {
+  public static let longestText: Int = 4096
+  public static let deepestNesting: Int = 64
 
   struct Node: Sendable {
     enum Kind: Sendable {
@@ -22,23 +22,23 @@ package struct Formula: Sendable {
     func reads(_ variable: Variable) -> Bool { reads & 1 << UInt32(variable.rawValue) != 0 }
   }
 
-  package let text: String
+  public let text: String
   /// Children come before their parents, and the root is last.
   let nodes: [Node]
 
   /// Compiles `text`, which may read only the `allowed` variables.
-  package init(_ text: String, allowing allowed: [Variable] = Variable.allCases) throws {
+  public init(_ text: String, allowing allowed: [Variable] = Variable.allCases) throws {
     self.text = text
     nodes = try FormulaParser.parse(text, allowing: allowed)
   }
 
-  package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
+  public func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
 
   /// A measure of the work in one evaluation.
-  package var cost: Int { nodes.count }
+  public var cost: Int { nodes.count }
 
   /// The fixed periods given to `lfo`, `saw` and `noise`.
-  package var periods: [Double] {
+  public var periods: [Double] {
     nodes.compactMap { (node: Node) in
       guard case .call(let operation, let arguments) = node.kind, operation.isPeriodic,
         nodes[Int(arguments.x)].reads == 0
@@ -47,7 +47,7 @@ package struct Formula: Sendable {
     }
   }
 
-  package func value(_ variables: Variables) -> Double { value(of: Int32(nodes.count - 1), variables) }
+  public func value(_ variables: Variables) -> Double { value(of: Int32(nodes.count - 1), variables) }
 
   func value(of index: Int32, _ variables: borrowing Variables) -> Double {
     guard index >= 0 else { return 0 }

@@ -2,16 +2,16 @@ import Numerics
 
 /// Evaluates formulas over whole arrays of samples: each operation is one tight loop, and whatever does
 /// not depend on the sample is worked out only once a block.
-package struct FormulaSampler: Sendable {
+public struct FormulaSampler: Sendable {
   private typealias Register = UnsafeMutablePointer<Double>
   private static let blockSize: Int = 256
 
   private var registers: [Double] = []
 
-  package init() {}
+  public init() {}
 
   /// Replaces `results` with the formula's value at each of `samples`.
-  package mutating func evaluate(
+  public mutating func evaluate(
     _ formula: Formula, at samples: [Double], _ variables: Variables, into results: inout [Double]
   ) {
     let needed: Int = (formula.nodes[formula.nodes.count - 1].registers + 2) * Self.blockSize

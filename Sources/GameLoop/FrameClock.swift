@@ -1,28 +1,28 @@
 /// Turns readings of a real clock into positions on the tick line, and says when the next frame is due.
-package struct FrameClock: Sendable {
+public struct FrameClock: Sendable {
   /// After a stall or a suspend, the picture moves on by no more than this.
-  package static let longestStep: Seconds = 0.25
+  public static let longestStep: Seconds = 0.25
 
   /// In ticks since the start.
-  package private(set) var position: Double = 0
+  public private(set) var position: Double = 0
   /// When to start the next frame, for displays where presenting does not wait.
-  package private(set) var deadline: Seconds
+  public private(set) var deadline: Seconds
   /// Frames a second on the display.
-  package var refreshRate: Double
+  public var refreshRate: Double
   private var lastReading: Seconds
   /// Time that has passed and has not been shown yet, in frames.
   private var owed: Double = 0
 
-  package init(now: Seconds, refreshRate: Double) {
+  public init(now: Seconds, refreshRate: Double) {
     (lastReading, deadline) = (now, now)
     self.refreshRate = refreshRate
   }
 
   /// Notes that the display has done the waiting for this frame.
-  package mutating func skipWait(at now: Seconds) { deadline = min(deadline, now) }
+  public mutating func skipWait(at now: Seconds) { deadline = min(deadline, now) }
 
   /// Moves on by a whole number of display frames, so that jitter in waking up never shows as judder.
-  package mutating func advance(to now: Seconds) {
+  public mutating func advance(to now: Seconds) {
     // 59.94 Hz counts as 60: frames then fall on the grid that trails are stamped on, and cost one pass.
     let rate: Double = abs(refreshRate - 60) < 1.5 ? 60 : refreshRate
     owed += min(max(now - lastReading, 0), Self.longestStep) * rate

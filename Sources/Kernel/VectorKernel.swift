@@ -14,6 +14,10 @@ package struct VectorKernel: TileKernel {
       let line: UnsafeMutablePointer<UInt32> = (window.start + row * window.bytesPerRow).assumingMemoryBound(
         to: UInt32.self)
       if window.width == Tile.side {
+        // A tile's rows lie too far apart for the processor to see the next tile's coming.
+        if window.bytesPerRow > Tile.side * 4 {
+          for cacheLine in 4..<8 { lanes_prefetch(line + cacheLine * 16) }
+        }
         for column in 0..<Tile.columns { store(swatch[row, column], at: line + column * 8) }
       } else {
         for x in 0..<window.width { line[x] = swatch[row, x >> 3][x & 7] }

@@ -5,39 +5,39 @@
 #endif
 
 /// One turn, in radians.
-package var tau: Double { 2 * Double.pi }
+public var tau: Double { 2 * Double.pi }
 
 extension Comparable {
   /// The nearest value within `limits`. NaN becomes the lower bound, so the result is safe to convert.
-  package func clamped(to limits: ClosedRange<Self>) -> Self {
+  public func clamped(to limits: ClosedRange<Self>) -> Self {
     self > limits.lowerBound ? (self < limits.upperBound ? self : limits.upperBound) : limits.lowerBound
   }
 }
 
 /// `start` at 0 and `end` at 1, both exactly.
-package func mix(_ start: Double, _ end: Double, _ amount: Double) -> Double {
+public func mix(_ start: Double, _ end: Double, _ amount: Double) -> Double {
   amount == 1 ? end : start + (end - start) * amount
 }
 
 /// Rises from 0 to 1 as `progress` does, starting and stopping gently.
-package func ease(_ progress: Double) -> Double {
+public func ease(_ progress: Double) -> Double {
   let x: Double = progress.clamped(to: 0...1)
   return x * x * (3 - 2 * x)
 }
 
 /// The remainder that has the sign of `divisor`.
-package func flooredRemainder(_ value: Double, _ divisor: Double) -> Double {
+public func flooredRemainder(_ value: Double, _ divisor: Double) -> Double {
   value - divisor * (value / divisor).rounded(.down)
 }
 
-package func greatestCommonDivisor(_ first: Int, _ second: Int) -> Int {
+public func greatestCommonDivisor(_ first: Int, _ second: Int) -> Int {
   second == 0 ? first : greatestCommonDivisor(second, first % second)
 }
 
 extension ClosedRange where Bound == Double {
-  package var span: Double { upperBound - lowerBound }
+  public var span: Double { upperBound - lowerBound }
 
-  package func widened(toInclude value: Double) -> ClosedRange<Double> {
+  public func widened(toInclude value: Double) -> ClosedRange<Double> {
     Swift.min(lowerBound, value)...Swift.max(upperBound, value)
   }
 }

@@ -1,6 +1,6 @@
 extension Double {
   /// With exactly `decimals` digits after a point, in every locale.
-  package func fixed(_ decimals: Int) -> String {
+  public func fixed(_ decimals: Int) -> String {
     let scaled: Double = (abs(self) * pow(10, Double(decimals))).rounded()
     guard scaled < 1e18 else { return description }
     var digits: String = String(Int(scaled)).padded(toLeft: decimals + 1, with: "0")
@@ -9,17 +9,17 @@ extension Double {
   }
 
   /// With at most `decimals` digits after the point, and no trailing zero.
-  package func brief(_ decimals: Int = 3) -> String {
+  public func brief(_ decimals: Int = 3) -> String {
     Double(fixed(decimals))?.exact ?? description
   }
 
   /// The shortest text that reads back as the same number.
-  package var exact: String {
+  public var exact: String {
     self == rounded() && abs(self) < 1e15 ? String(Int(self)) : description
   }
 
   /// Reads a finite decimal number. `Double.init` alone also takes "nan", "inf" and hexadecimal.
-  package init?(decimal text: some StringProtocol) {
+  public init?(decimal text: some StringProtocol) {
     guard text.utf8.allSatisfy("0123456789+-.eE".utf8.contains), let value = Double(text), value.isFinite
     else { return nil }
     self = value
@@ -27,11 +27,11 @@ extension Double {
 }
 
 extension String {
-  package func padded(toLeft width: Int, with filler: Character = " ") -> String {
+  public func padded(toLeft width: Int, with filler: Character = " ") -> String {
     String(repeating: filler, count: Swift.max(0, width - count)) + self
   }
 
-  package func padded(toRight width: Int) -> String {
+  public func padded(toRight width: Int) -> String {
     self + String(repeating: " ", count: Swift.max(0, width - count))
   }
 }

@@ -26,7 +26,7 @@ package final class Rasterizer: ParallelWork {
   /// Nil during the light pass.
   private var canvas: Canvas?
 
-  private static let tilesPerPiece: Int = 3
+  private static let tilesPerPiece: Int = 6
 
   /// With `portable`, the loops built for any processor are used even where faster ones would run.
   package init(

@@ -26,6 +26,11 @@ package final class Video {
     SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0")
     SDL_SetHint(SDL_HINT_APP_NAME, "phaseloop")
     let advice: String = "there is no display to open a window on; `phaseloop render` draws to a file instead"
+    #if os(Linux)
+      // Probing for a desktop that cannot be there only makes its libraries complain.
+      let ways: [String] = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"]
+      guard ways.contains(where: { Host.variable($0) != nil }) || Path.exists("/dev/dri") else { throw SDLError(message: advice) }
+    #endif
     try check(SDL_InitSubSystem(SDL_INIT_VIDEO), advice)
     // With no display, SDL quietly falls back on a driver that shows nothing.
     if ["offscreen", "dummy"].contains(text(SDL_GetCurrentVideoDriver())),

@@ -1,53 +1,53 @@
 /// A tile between the two passes of a frame with light.
-package struct LitTile {
+public struct LitTile {
   /// The picture with its trails.
-  package let pixels: UnsafeMutablePointer<Lanes>
+  public let pixels: UnsafeMutablePointer<Lanes>
   /// How bright each pixel's own light is.
-  package let heat: UnsafeMutablePointer<SIMD8<UInt8>>
+  public let heat: UnsafeMutablePointer<SIMD8<UInt8>>
 
-  package init(pixels: UnsafeMutablePointer<Lanes>, heat: UnsafeMutablePointer<SIMD8<UInt8>>) {
+  public init(pixels: UnsafeMutablePointer<Lanes>, heat: UnsafeMutablePointer<SIMD8<UInt8>>) {
     (self.pixels, self.heat) = (pixels, heat)
   }
 }
 
 /// A tile's afterimage: 16 bits a channel, two vectors for every eight pixels.
-package struct TileTrail {
-  package let levels: UnsafeMutablePointer<Lanes>
+public struct TileTrail {
+  public let levels: UnsafeMutablePointer<Lanes>
   /// How much has faded since the last stamp.
-  package let fade: UInt32
+  public let fade: UInt32
   /// Whether this frame is stamped into the trail, or only shown over it.
-  package let isStamp: Bool
+  public let isStamp: Bool
 
-  package init(levels: UnsafeMutablePointer<Lanes>, fade: UInt32, isStamp: Bool) {
+  public init(levels: UnsafeMutablePointer<Lanes>, fade: UInt32, isStamp: Bool) {
     (self.levels, self.fade, self.isStamp) = (levels, fade, isStamp)
   }
 }
 
 /// A place in three planes of floats, one for each colour channel.
-package struct Planes {
-  package let start: UnsafeMutablePointer<Float>
-  package let rowStep: Int
-  package let planeStep: Int
+public struct Planes {
+  public let start: UnsafeMutablePointer<Float>
+  public let rowStep: Int
+  public let planeStep: Int
 
-  package init(start: UnsafeMutablePointer<Float>, rowStep: Int, planeStep: Int) {
+  public init(start: UnsafeMutablePointer<Float>, rowStep: Int, planeStep: Int) {
     (self.start, self.rowStep, self.planeStep) = (start, rowStep, planeStep)
   }
 
-  package func moved(x: Int, y: Int) -> Planes {
+  public func moved(x: Int, y: Int) -> Planes {
     Planes(start: start + y * rowStep + x, rowStep: rowStep, planeStep: planeStep)
   }
 }
 
 /// A place in the grid of finished halo cells. Each cell is four 16-bit values in two planes:
 /// the first and third channels, and the second channel with the gain of the white core.
-package struct HaloCells {
-  package let even: UnsafeMutablePointer<UInt32>
-  package let odd: UnsafeMutablePointer<UInt32>
-  package let rowStep: Int
+public struct HaloCells {
+  public let even: UnsafeMutablePointer<UInt32>
+  public let odd: UnsafeMutablePointer<UInt32>
+  public let rowStep: Int
   /// Pixels along a cell's side: 2, 4, 8 or 16.
-  package let cellSize: Int
+  public let cellSize: Int
 
-  package init(
+  public init(
     even: UnsafeMutablePointer<UInt32>, odd: UnsafeMutablePointer<UInt32>, rowStep: Int, cellSize: Int
   ) {
     (self.even, self.odd, self.rowStep, self.cellSize) = (even, odd, rowStep, cellSize)

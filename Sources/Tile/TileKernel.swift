@@ -1,5 +1,5 @@
 /// The hot loops of the rasteriser. One source implements this, compiled once for each kind of processor.
-package protocol TileKernel: Sendable {
+public protocol TileKernel: Sendable {
   // Strokes
   func measureDistances(to segments: UnsafePointer<Segment>, count: Int, brush: Brush, in tile: Tile)
   func blendStroke(_ brush: Brush, in tile: Tile)
