@@ -19,7 +19,8 @@ func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] =
 #if arch(x86_64)
   let fastKernels: [Target] = [
     module(
-      "KernelAVX2", ["CLanes", "Drawing", "Tile"], settings: hotLoops + sealed + [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])])
+      "KernelAVX2", ["CLanes", "Drawing", "Tile"],
+      settings: hotLoops + sealed + [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])])
   ]
 #else
   let fastKernels: [Target] = []
@@ -82,5 +83,6 @@ let package: Package = Package(
       name: "phaseloop", dependencies: ["Controls", "Export", "HUD", "Options", "SDL"],
       // The program then runs where there is no Swift toolchain.
       linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux]))]),
+    .testTarget(name: "PhaseloopTests", dependencies: ["Controls", "Export", "Options"]),
   ]
 )

@@ -70,10 +70,10 @@ package struct Performer {
     selection = next == 0 ? nil : next - 1
   }
 
-  /// With no layer chosen, text and images are left alone, unless there is nothing else.
+  /// With no layer chosen, locked layers, text and images are left alone, unless there is nothing else.
   package func chosenLayers(in scene: Scene) -> [Int] {
     if let selection, selection < scene.layers.count { return [selection] }
-    let waves: [Int] = scene.layers.indices.filter { !scene.layers[$0].shape.isArtwork }
+    let waves: [Int] = scene.layers.indices.filter { !scene.layers[$0].isLocked }
     return waves.isEmpty ? Array(scene.layers.indices) : waves
   }
 

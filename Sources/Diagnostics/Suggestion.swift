@@ -7,7 +7,9 @@ package func suggestion(for name: String, among choices: [String]) -> String {
       typed.count >= 3 && (known.starts(with: typed) || known.reversed().starts(with: typed.reversed()))
     return (choice, isPart ? 1 : editDistance(typed, known))
   }
-  if let best = ranked.min(by: { $0.distance < $1.distance }), best.distance <= (typed.count + 1) / 3 {
+  if let best = ranked.min(by: { ($0.distance, $0.choice.count) < ($1.distance, $1.choice.count) }),
+    best.distance <= (typed.count + 1) / 3
+  {
     return "; did you mean \(quoted(best.choice))?"
   }
   return choices.isEmpty || choices.count > 48 ? "" : "; the choices are \(choices.joined(separator: ", "))"

@@ -54,7 +54,7 @@ public struct Vertex: Equatable, Sendable {
   public var opacity: Float
 
   /// Lifts the pen between two runs of a stroke.
-  public static let gap: Vertex = Vertex(x: .infinity, y: .infinity)
+  public static var gap: Vertex { Vertex(x: .infinity, y: .infinity) }
 
   public init(x: Float, y: Float, shade: Float = 0, opacity: Float = 1) {
     (self.x, self.y, self.shade, self.opacity) = (x, y, shade, opacity)

@@ -37,7 +37,9 @@ extension EntityWorld {
   }
 
   /// Visits every entity that has all three components, to change the first.
-  public mutating func update<A: Component, B: Component, C: Component>(_ body: (inout A, B, C) -> Void)
+  public mutating func updateFromTwo<A: Component, B: Component, C: Component>(
+    _ body: (inout A, B, C) -> Void
+  )
   where A.World == Self, B.World == Self, C.World == Self {
     let (seconds, thirds): (ComponentStore<B>, ComponentStore<C>) = (
       self[keyPath: B.store], self[keyPath: C.store]

@@ -59,7 +59,7 @@ package struct Display {
         let reading = readout.dial.flatMap({ Reading($0, on: subject.stage) })
       {
         drawReadout(reading, subject)
-      } else if notice.left > 0 {
+      } else if notice.left > 0, !isHelpOpen {
         sketch.alpha = ease(notice.left / 0.4)
         drawMessage(notice.text, color: .white, isAtTop: false)
       }

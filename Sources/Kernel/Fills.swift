@@ -12,15 +12,16 @@ extension VectorKernel {
       let slope: Float = edge.delta.y / edge.delta.x
       let right: Float = min(max(start.x, start.x + edge.delta.x), side)
       var x: Float = max(min(start.x, start.x + edge.delta.x), 0)
+      let sign: Float = edge.delta.x > 0 ? 1 : -1
+      var entry: Float = min(max(start.y + (x - start.x) * slope, 0), side)
+      var column: Int = Int(x)
       while x < right {
-        let column: Int = Int(x)
         let next: Float = min(Float(column + 1), right)
-        let entry: Float = min(max(start.y + (x - start.x) * slope, 0), side)
         let exit: Float = min(max(start.y + (next - start.x) * slope, 0), side)
         addSliver(
-          column: column, width: edge.delta.x > 0 ? next - x : x - next, top: min(entry, exit),
+          column: column, width: (next - x) * sign, top: min(entry, exit),
           bottom: max(entry, exit), in: tile)
-        x = next
+        (x, entry, column) = (next, exit, column + 1)
       }
     }
   }
@@ -34,10 +35,16 @@ extension VectorKernel {
     let (first, last): (Int, Int) = (Int(top), Int(bottom))
     tile.touchedRows[column >> 3] |=
       1 &<< UInt64(truncatingIfNeeded: min(first, 63)) | 1 &<< UInt64(truncatingIfNeeded: min(last + 1, 63))
-    let widthPerRow: Float = first == last ? 0 : width / (bottom - top)
+    guard first < last else {
+      let below: Float = width * ((top + bottom) / 2 - Float(first))
+      areas[first * Tile.side] += width - below
+      areas[(first + 1) * Tile.side] += below
+      return
+    }
+    let widthPerRow: Float = width / (bottom - top)
     for row in first...last {
       let (from, to): (Float, Float) = (max(top, Float(row)), min(bottom, Float(row + 1)))
-      let share: Float = first == last ? width : (to - from) * widthPerRow
+      let share: Float = (to - from) * widthPerRow
       let below: Float = share * ((from + to) / 2 - Float(row))
       areas[row * Tile.side] += share - below
       areas[(row + 1) * Tile.side] += below

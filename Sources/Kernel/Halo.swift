@@ -66,7 +66,7 @@ extension VectorKernel {
       }
       let crowding: Floats = peak(far(0), far(1), far(2))
       // Like an eye, the halo adapts where there is much light about, so a dense figure keeps its lines.
-      let gain: Floats = glow / (1 + crowding * 16)
+      let gain: Floats = glow / lanes_sqrt(1 + crowding * 60)
       @inline(__always) func light(_ plane: Int) -> Floats { (near(plane) * 2.6 + far(plane) * 7) * gain }
       // One factor for all three channels compresses the halo without bleaching its hue.
       let scale: Floats = 65535 / (1 + peak(light(0), light(1), light(2)))
@@ -137,7 +137,7 @@ extension VectorKernel {
     )
     for part in 0..<(size + 7) / 8 {
       let weight: Lanes =
-        lanes_truncate((Floats.steps + (Float(part * 8) + 0.5)) * (65536 / Float(size))) & 0xFFFF
+        lanes_truncate(lanes_counting_from(Float(part * 8) + 0.5) * (65536 / Float(size))) & 0xFFFF
       let (toRight, toLeft): (Pixels, Pixels) = (Pixels(level: weight), Pixels(level: 65536 &- weight))
       for cell in 0...Tile.side / size {
         let blend: Pixels =

@@ -67,9 +67,6 @@ struct Pixels {
 }
 
 extension SIMD8<Float> {
-  /// 0, 1, … 7.
-  @inline(__always) static var steps: Floats { Floats(0, 1, 2, 3, 4, 5, 6, 7) }
-
   @inline(__always) var clampedToUnit: Floats { lanes_min(lanes_max(self, .zero), Floats(repeating: 1)) }
 }
 

@@ -35,7 +35,7 @@ extension VectorKernel {
       guard first < end else { continue }
       tile.touchedRows[column] |=
         (UInt64.max &>> UInt64(truncatingIfNeeded: 64 - end + first)) &<< UInt64(truncatingIfNeeded: first)
-      let x: Floats = Floats.steps + (corner.x + Float(column * 8))
+      let x: Floats = lanes_counting_from(corner.x + Float(column * 8))
       let alongX: Floats = x * (segment.delta.x * segment.inverseSquaredLength)
       var y: Floats = Floats(repeating: corner.y + Float(first))
       for row in first..<end {
@@ -58,7 +58,7 @@ extension VectorKernel {
   @inline(__always) private func rowsNear(_ segment: Segment, reach: Float, corner: SIMD2<Float>) -> (
     Lanes, Lanes
   ) {
-    let middles: Floats = Floats.steps * 8 + (corner.x + 3.5)
+    let middles: Floats = lanes_counting_from((corner.x + 3.5) / 8) * 8
     var (top, bottom): (Floats, Floats) = (.zero, Floats(repeating: Float(Tile.side)))
     /// Keeps the rows where `axis` · (x, y) can lie within `half` of `centre`.
     @inline(__always) func keep(_ axis: SIMD2<Float>, centre: Float, half: Float) {

@@ -27,7 +27,8 @@ public func ease(_ progress: Double) -> Double {
 
 /// The remainder that has the sign of `divisor`.
 public func flooredRemainder(_ value: Double, _ divisor: Double) -> Double {
-  value - divisor * (value / divisor).rounded(.down)
+  let rest: Double = value.truncatingRemainder(dividingBy: divisor)
+  return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest
 }
 
 public func greatestCommonDivisor(_ first: Int, _ second: Int) -> Int {

@@ -64,7 +64,7 @@ struct FillBinner {
 
   private func file(from: SIMD2<Float>, to: SIMD2<Float>, row: Int, into bins: inout Bins) {
     let (left, right): (Float, Float) = (
-      max(min(from.x, to.x), 0), min(max(from.x, to.x), Float(bins.grid.size.width))
+      max(min(from.x, to.x), 0), min(max(from.x, to.x), Float(bins.grid.columns * Tile.side))
     )
     bins.budget -= 8
     guard left < right else { return }

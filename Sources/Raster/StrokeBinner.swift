@@ -1,3 +1,4 @@
+import CLanes
 import Drawing
 import Numerics
 import Tile
@@ -88,12 +89,10 @@ struct StrokeBinner {
     )
     let (sideX, sideY): (Float, Float) =
       isDot ? (reach, reach) : (abs(direction.y) * reach, abs(direction.x) * reach)
-    @inline(__always) func pixel(_ coordinate: Float, _ limit: Float) -> Int32 {
-      Int32(min(max(coordinate + 0.5, 0), limit))
-    }
-    segment.box = SIMD4(
-      pixel(min(back.x, front.x) - sideX, limit.x), pixel(min(back.y, front.y) - sideY, limit.y),
-      pixel(max(back.x, front.x) + sideX, limit.x), pixel(max(back.y, front.y) + sideY, limit.y))
+    let box: SIMD4<Float> = SIMD4(
+      min(back.x, front.x) - sideX, min(back.y, front.y) - sideY, max(back.x, front.x) + sideX,
+      max(back.y, front.y) + sideY)
+    segment.box = box_truncate(box + 0.5, SIMD4(limit.x, limit.y, limit.x, limit.y))
     guard segment.box.x < segment.box.z, segment.box.y < segment.box.w else { return }
     bins.segments.append(segment)
     bins.budget -=
@@ -117,7 +116,7 @@ struct StrokeBinner {
         let spread: Float = (Float(Tile.side / 2) + reach) * abs(slope) + reach
         (first, last) = (max(left, Int(middle - spread) >> 6), min(right, Int(middle + spread) >> 6))
       }
-      for column in stride(from: first, through: last, by: 1) {
+      for column in first..<max(first, last + 1) {
         bins.addLastSegment(toTile: row * bins.grid.columns + column, item: item)
       }
     }

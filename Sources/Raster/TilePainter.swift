@@ -7,6 +7,9 @@ final class TilePainter {
   /// Room for a copy of the tile's pixels.
   let spare: UnsafeMutablePointer<Lanes>
   private let memory: Buffer<Lanes> = Buffer(count: 5 * Tile.vectorCount + 8 * Tile.columns)
+  private let gradientRows: Buffer<Lanes> = Buffer(count: Tile.side)
+  /// The top row, the two colours and their span that `gradientRows` hold.
+  private var rowsKey: (Int, Color, Color, SIMD2<Float>) = (-1, .black, .black, .zero)
   private let frame: BinnedFrame
   private let kernel: any TileKernel
   private var index: Int = 0
@@ -107,8 +110,12 @@ final class TilePainter {
       }
       switch paint.shading {
       case .down(let from, let to):
-        for row in 0..<Tile.side { tile.sources[row] = Lanes(repeating: color(tile.y + row, from, to)) }
-        return Swatch(rows: tile.sources)
+        // Layered fills in one tile mostly share their gradient.
+        if stops.count != 2 || rowsKey != (tile.y, stops[0], stops[1], SIMD2(from, to)) {
+          rowsKey = (stops.count == 2 ? tile.y : -1, stops[0], stops[stops.count - 1], SIMD2(from, to))
+          for row in 0..<Tile.side { gradientRows[row] = Lanes(repeating: color(tile.y + row, from, to)) }
+        }
+        return Swatch(rows: gradientRows.start)
       case .across(let from, let to):
         for x in 0..<Tile.side { tile.sources[x >> 3][x & 7] = color(tile.x + x, from, to) }
         return Swatch(columns: tile.sources)

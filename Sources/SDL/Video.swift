@@ -29,7 +29,9 @@ package final class Video {
     #if os(Linux)
       // Probing for a desktop that cannot be there only makes its libraries complain.
       let ways: [String] = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"]
-      guard ways.contains(where: { Host.variable($0) != nil }) || Path.exists("/dev/dri") else { throw SDLError(message: advice) }
+      guard ways.contains(where: { Host.variable($0) != nil }) || Path.exists("/dev/dri") else {
+        throw SDLError(message: advice)
+      }
     #endif
     try check(SDL_InitSubSystem(SDL_INIT_VIDEO), advice)
     // With no display, SDL quietly falls back on a driver that shows nothing.

@@ -1,5 +1,5 @@
 // The few vector operations that Swift's SIMD types lack, or compile one lane at a time.
-// They name no processor: clang lowers each to whatever the module that imports them is built for.
+// They need no particular processor: clang lowers each to whatever the module that imports them is built for.
 #pragma once
 #pragma clang diagnostic ignored "-Wpsabi"
 #include <stdbool.h>
@@ -15,6 +15,7 @@ typedef unsigned char lanes_u8 __attribute__((ext_vector_type(8)));
 
 LANES lanes_f32 lanes_min(lanes_f32 a, lanes_f32 b) { return a < b ? a : b; }
 LANES lanes_f32 lanes_max(lanes_f32 a, lanes_f32 b) { return a > b ? a : b; }
+LANES lanes_f32 lanes_counting_from(float first) { return (lanes_f32){0, 1, 2, 3, 4, 5, 6, 7} + first; }
 LANES lanes_f32 lanes_abs(lanes_f32 a) { return __builtin_elementwise_abs(a); }
 LANES lanes_f32 lanes_sqrt(lanes_f32 a) { return __builtin_elementwise_sqrt(a); }
 LANES lanes_u32 lanes_truncate(lanes_f32 a) { return (lanes_u32) __builtin_convertvector(a, lanes_i32); }
@@ -26,6 +27,14 @@ LANES lanes_u32 lanes_widen(lanes_u8 a) { return __builtin_convertvector(a, lane
 LANES void lanes_prefetch(const void *address) { __builtin_prefetch(address, 1, 2); }
 LANES lanes_u32 lanes_up(lanes_u32 a, unsigned bits) { return a << bits; }
 LANES lanes_u32 lanes_down(lanes_u32 a, unsigned bits) { return a >> bits; }
+
+// The four sides of a box, cut to 0...limit and then to whole pixels.
+typedef float box_f32 __attribute__((ext_vector_type(4)));
+typedef int box_i32 __attribute__((ext_vector_type(4)));
+LANES box_i32 box_truncate(box_f32 box, box_f32 limit) {
+  box = box > 0 ? box : 0;
+  return __builtin_convertvector(box < limit ? box : limit, box_i32);
+}
 
 // These treat each 32-bit lane as two 16-bit ones.
 LANES lanes_u32 halves_add(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a + (lanes_u16)b); }
@@ -46,9 +55,15 @@ LANES lanes_u32 halves_subtract_clamped(lanes_u32 a, lanes_u32 b) {
 }
 // a * b / 65536
 LANES lanes_u32 halves_scale(lanes_u32 a, lanes_u32 b) {
+#if defined(__AVX2__)
+  // Left to itself, the optimiser widens a factor outside the loop and then needs four instructions for one.
+  typedef short halves __attribute__((vector_size(32)));
+  return (lanes_u32)__builtin_ia32_pmulhuw256((halves)a, (halves)b);
+#else
   lanes_wide product =
       __builtin_convertvector((lanes_u16)a, lanes_wide) * __builtin_convertvector((lanes_u16)b, lanes_wide);
   return (lanes_u32) __builtin_convertvector(product >> 16, lanes_u16);
+#endif
 }
 
 // Whether this processor and its operating system run x86-64-v3 code: AVX2 and its companions.

@@ -53,11 +53,14 @@ package struct Layer: Sendable {
   package static let fillAlpha: Parameter = .number(
     "fillAlpha", 0.3, range: 0...1, limits: 0...1, "the fill's opacity, times `alpha`")
 
+  package static let locked: Parameter = Parameter(
+    "locked", .flag, .flag(false), "the controls leave it alone, unless it is the chosen layer")
+
   /// The keys of every layer. A shape may declare one again, with its own default or range.
   package static let commonParameters: [Parameter] = [
     speed, lineWidth, alpha, phase, frame, minAspect, color, colorBy, colorShift, blend, copies, scale,
     rotation, offsetX,
-    offsetY, mirror, bend, radius, fade, fill, fillColor, fillAlpha,
+    offsetY, mirror, bend, radius, fade, fill, fillColor, fillAlpha, locked,
   ]
 
   static func speed(_ fallback: Double, range: ClosedRange<Double>) -> Parameter {
@@ -91,6 +94,9 @@ package struct Layer: Sendable {
       members: (name.map { [JSON.Member("name", JSON($0))] } ?? []) + [JSON.Member("shape", JSON(shape.name))]
         + settings.members)
   }
+
+  /// Whether the controls pass it by when all layers are chosen.
+  package var isLocked: Bool { shape.isArtwork || settings.flag(Self.locked) }
 
   package var copyCount: Int { settings.integer(Self.copies) }
 }

@@ -41,6 +41,7 @@ struct FormulaPlotter {
       sampler.evaluate(y, at: samples, variables, into: &seconds)
     }
     var previous: SIMD2<Double> = SIMD2(.nan, .nan)
+    var lastStep: SIMD2<Double> = .zero
     // Looking into a step is slow, so a curve that is all jumps gets only so many looks.
     var looks: Int = 16 + count / 16
     for index in 0..<count {
@@ -50,7 +51,12 @@ struct FormulaPlotter {
         case .parametric: SIMD2(firsts[index], seconds[index])
         case .polar: SIMD2(fastCosine(samples[index]), fastSine(samples[index])) * firsts[index]
         }
-      if case let step = Self.distance(previous, point), step > Self.suspiciousStep {
+      // A steep stretch goes on as it was going. A jump is sudden, and a pole turns back.
+      let step: Double = Self.distance(previous, point)
+      let goesOn: Bool =
+        ((point - previous) * lastStep).sum() > 0 && step < 2 * Self.distance(lastStep, .zero)
+      lastStep = point - previous
+      if step > Self.suspiciousStep, !goesOn {
         looks -= 1
         if looks < 0 ? step > 4 : jumps(curve, from: samples[index - 1], to: samples[index], variables) {
           path.append(SIMD2(.nan, .nan))
@@ -76,13 +82,14 @@ struct FormulaPlotter {
     var (low, high): ((sample: Double, place: SIMD2<Double>), (sample: Double, place: SIMD2<Double>)) = (
       point(from), point(to)
     )
+    let small: Double = max(Self.suspiciousStep * 0.6, Self.distance(low.place, high.place) / 20)
     for _ in 0..<Self.halvings {
       let middle: (sample: Double, place: SIMD2<Double>) = point((low.sample + high.sample) / 2)
       let (before, after): (Double, Double) = (
         Self.distance(low.place, middle.place), Self.distance(middle.place, high.place)
       )
       guard before.isFinite, after.isFinite else { return true }
-      if max(before, after) < Self.suspiciousStep * 0.6 { return false }
+      if max(before, after) < small { return false }
       if before > after { high = middle } else { low = middle }
     }
     return true

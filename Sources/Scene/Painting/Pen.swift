@@ -86,6 +86,16 @@ package struct Pen {
   mutating func placePath(image: Int) -> Range<Int> {
     let start: Int = list.vertices.count
     let (placement, ramp, fade): (Placement, Ramp, Double) = (placement, ramp, fade)
+    allowance -= path.count
+    if ink.color != nil, fade == 0, !placement.isBent {
+      // Most strokes have one colour and no bend, and need only an affine map.
+      let (origin, across, down): (SIMD2<Double>, SIMD2<Double>, SIMD2<Double>) = placement.axes(image: image)
+      list.vertices.append(
+        contentsOf: path.lazy.map {
+          ($0.x + $0.y).isFinite ? Self.vertex(origin + across * $0.x + down * $0.y) : .gap
+        })
+      return start..<list.vertices.count
+    }
     let isShaded: Bool = ink.color == nil
     let step: Double = 1 / Double(max(1, path.count - 1))
     for (index, point) in path.enumerated() {
@@ -108,7 +118,6 @@ package struct Pen {
       }
       list.vertices.append(vertex)
     }
-    allowance -= path.count
     return start..<list.vertices.count
   }
 
@@ -118,9 +127,22 @@ package struct Pen {
     )
   }
 
+  /// Eases the two ends of a wave toward each other as its ring closes.
+  private mutating func joinEnds() {
+    guard let first = path.first, let last = path.last, abs(last.x - first.x - width) < 1e-6,
+      (last.y - first.y).isFinite
+    else { return }
+    let shift: Double = (last.y - first.y) / 2 * ease(placement.bend * 10 - 9)
+    for index in path.indices {
+      let along: Double = path[index].x / width
+      path[index].y += shift * (ease(1 - along * 16) - ease(along * 16 - 15))
+    }
+  }
+
   /// Adds points along level stretches of the path, so that they bend instead of cutting across the ring.
   mutating func divideIfBent() {
     guard placement.isBent, width > 0 else { return }
+    joinEnds()
     let count: Int = path.count
     for index in 0..<count {
       let (from, to): (SIMD2<Double>, SIMD2<Double>) = (path[max(0, index - 1)], path[index])

@@ -44,6 +44,14 @@ struct Placement {
     return centre + right * point.x + SIMD2(-right.y, right.x) * point.y
   }
 
+  /// Without a bend: where the frame's corner lands, and where a step right and a step down lead.
+  func axes(image: Int) -> (origin: SIMD2<Double>, across: SIMD2<Double>, down: SIMD2<Double>) {
+    (
+      place(0, 0, image: image), image & 1 == 0 ? right : -right,
+      SIMD2(-right.y, right.x) * (image & 2 == 0 ? 1 : -1)
+    )
+  }
+
   /// The midline becomes an arc, whose middle stays on top, and heights shrink to fit around the ring.
   private func bent(_ point: SIMD2<Double>) -> SIMD2<Double> {
     let arcRadius: Double = mix(width, tau * ringRadius, bend) / (tau * bend)

@@ -80,7 +80,7 @@ package struct ScenePainter {
       var style: Style = plain
       shape.style(&style, ofStroke: index, values)
       if style.color == nil, colors.count == 1 || pen.ramp.axis == .copies {
-        let position: Double = copy.count > 1 ? Double(copy.index) / Double(copy.count - 1) : style.position
+        let position: Double = style.position ?? Double(copy.index) / Double(max(1, copy.count - 1))
         style.color = colors.color(at: pen.ramp.shade(position))
       }
       world.set(Alpha(value: style.alpha), for: stroke)

@@ -31,6 +31,11 @@ struct FormulaShape: Shape {
     }
   }
 
+  /// Scaling the range of a closed curve would break it open.
+  func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool {
+    if case .graph = curve(settings) { true } else { parameter !== Self.frequency }
+  }
+
   func pointCount(_ values: Values, frameWidth: Double) -> Double { values[Wave.steps] }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {

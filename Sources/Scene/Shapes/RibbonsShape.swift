@@ -67,15 +67,21 @@ struct RibbonsShape: Shape {
     var random: SeededRandom = SeededRandom(Int(values[Self.seed]), stroke)
     let count: Int = Int(random.next(in: 2...4.999))
     let (reach, height): (Double, Double) = (
-      25 * values[Self.frequency], values[Wave.amplitude] * middle * 5 / Double(count)
+      25 * values[Self.frequency], values[Wave.amplitude] * middle
     )
-    for index in 0...Self.samples { pen.add(Double(index) / last * pen.width, middle) }
+    for index in 0...Self.samples { pen.add(Double(index) / last * pen.width, 0) }
     for number in 0..<count {
       let lobe: Lobe = Lobe(number, of: count, ribbon: stroke, values)
       for index in 0...Self.samples {
         let along: Double = 2 * Double(index) / last - 1
-        pen.path[index].y -= height * lobe.value(at: along * reach, phase: values.phase) * (1 - along * along)
+        pen.path[index].y +=
+          lobe.value(at: along * reach, phase: values.phase) * (1 - along * along) / Double(count)
       }
+    }
+    // The mean of the lobes is mostly low, so it is raised, and limited softly to stay inside the frame.
+    for index in 0...Self.samples {
+      let level: Double = 5 * pen.path[index].y
+      pen.path[index].y = middle - height * level / (1 + level * level).squareRoot()
     }
     for index in (0...Self.samples).reversed() { pen.add(pen.path[index].x, pen.height - pen.path[index].y) }
     pen.fill()

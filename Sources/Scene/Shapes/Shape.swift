@@ -30,6 +30,8 @@ package protocol Shape: Sendable {
   func strokeCount(_ values: Values) -> Int
   func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values)
   func draw(stroke: Int, _ values: Values, with pen: inout Pen)
+  /// Whether a mutation may scale a parameter that declares a variation.
+  func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool
   /// New values for parameters that cannot simply be scaled.
   func mutation(of current: (Parameter) -> Double, using random: inout SeededRandom) -> [(Parameter, Double)]
 }
@@ -40,6 +42,7 @@ extension Shape {
   var isArtwork: Bool { false }
 
   func validate(_ settings: Settings) throws {}
+  func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool { true }
   func pointCount(_ values: Values, frameWidth: Double) -> Double { 1000 }
   func period(_ values: Values) -> Double { tau }
   func color(_ values: Values) -> Color { .white }
@@ -55,8 +58,8 @@ package struct Style {
   var lineWidth: Double
   /// A colour of its own, in place of the layer's.
   var color: Color?
-  /// Its place among the shape's strokes, 0...1, for colour that runs across them.
-  var position: Double = 0
+  /// Where in the layer's colours it lies, 0...1, when they run across strokes. Nil for its copy's place.
+  var position: Double?
 
   init(alpha: Double, lineWidth: Double) { (self.alpha, self.lineWidth) = (alpha, lineWidth) }
 }

@@ -31,7 +31,7 @@ struct SiriShape: Shape {
   func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values) {
     let waves: Double = values[Self.waves]
     style.alpha *= min(1, 2 * (1 - Double(stroke) / waves) / 3 + 1 / 3) * min(1, waves - Double(stroke))
-    style.position = Double(stroke) / max(1, waves - 1)
+    if values.variables[.n] == 1 { style.position = Double(stroke) / max(1, waves - 1) }
     if stroke > 0 { style.lineWidth = values[Self.secondaryLineWidth] }
   }
 

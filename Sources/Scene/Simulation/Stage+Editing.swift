@@ -49,14 +49,13 @@ extension Stage {
     // Seeding by key moves the same key of every layer alike, so layers that belong together stay together.
     let seed: UInt64 = random.next()
     let scaled: [(Parameter, Double)] = layer.settings.parameters.compactMap { (parameter: Parameter) in
-      guard let motion = parameter.motion, let variation = motion.variation else { return nil }
+      guard let motion = parameter.motion, let variation = motion.variation,
+        layer.shape.mayVary(parameter, layer.settings)
+      else { return nil }
       var own: SeededRandom = SeededRandom(seed: seed ^ parameter.identity)
       let base: Double = baseValue(of: dial(parameter))
       let value: Double = (base * own.next(in: variation)).clamped(to: motion.range.widened(toInclude: base))
-      // A wave bent into a ring meets itself only with a whole number of cycles.
-      let staysWhole: Bool =
-        motion.grain != .continuous || (parameter.key == "frequency" && baseValue(of: dial(Layer.bend)) == 1)
-      return (parameter, staysWhole ? base + (value - base).rounded() : value)
+      return (parameter, motion.grain == .continuous ? value : base + (value - base).rounded())
     }
     let chosen: [(Parameter, Double)] = layer.shape.mutation(
       of: { baseValue(of: dial($0)) + offset(of: dial($0)) }, using: &random)

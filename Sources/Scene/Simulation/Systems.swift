@@ -7,7 +7,7 @@ import Numerics
 func evaluateSpeeds(in world: inout World, inputs: borrowing Inputs, variables: Variables) {
   var variables: Variables = variables
   let offsets: [Double] = inputs.offsets
-  world.update { (speed: inout Speed, motor: Motor, copy: Copy) in
+  world.updateFromTwo { (speed: inout Speed, motor: Motor, copy: Copy) in
     var base: Double = 0
     if case .number(let number) = motor.setting { base = number }
     if case .formula(let formula) = motor.setting {

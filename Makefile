@@ -1,0 +1,58 @@
+PREFIX ?= /usr/local
+PROGRAM := .build/release/phaseloop
+PEERS := .build/peers
+
+.PHONY: run build test lint format bench docs install uninstall deb clean
+
+run: build
+	@if $(PROGRAM) list displays >/dev/null 2>&1; then \
+	  $(PROGRAM) --demo --fullscreen $(ARGS); \
+	else \
+	  echo "There is no display, so a short demo loop is rendered instead."; \
+	  $(PROGRAM) render demo --loop --duration 12 --size 720p --force -o phaseloop-demo.mp4 && \
+	  echo "Wrote $(CURDIR)/phaseloop-demo.mp4"; \
+	fi
+
+build:
+	@.ci/packages build
+	swift build -c release --product phaseloop
+
+# Against the release build: the tests draw thousands of frames, and run the program that users get.
+test:
+	@.ci/packages build test
+	swift test -c release --disable-testable-imports --no-parallel $(if $(FILTER),--filter '$(FILTER)')
+
+lint:
+	@.ci/packages build
+	swift format lint --strict --recursive Package.swift Sources Tests
+	swift build --scratch-path .build/lint -Xswiftc -warnings-as-errors
+
+format:
+	swift format --in-place --recursive Package.swift Sources Tests
+
+bench: build
+	@.ci/packages bench
+	@test -e $(PEERS)/ready || { echo "Installing pycairo and skia-python in $(PEERS)"; python3 -m venv $(PEERS) && \
+	  $(PEERS)/bin/pip install --quiet numpy pycairo skia-python && touch $(PEERS)/ready; }
+	$(PEERS)/bin/python Tests/Benchmark/compare.py $(PROGRAM)
+
+docs: build
+	$(PROGRAM) generate keys > docs/keys.md
+	$(PROGRAM) generate schema > assets/scene.schema.json
+	$(PROGRAM) render siri --loop --duration 1.64 --fps 25 --size 640x240 --set background=black --set amplitude=1.3 \
+	  --set lineWidth=10 --set secondaryLineWidth=4 --force -o docs/loop.gif
+	$(PROGRAM) render ring --size 256x256 --at 1 --set lineWidth=7 --set copies=8 --force -o assets/packaging/phaseloop.png
+	assets/packaging/gallery $(PROGRAM) docs/gallery.jpg
+
+install: build
+	assets/packaging/install $(PROGRAM) "$(DESTDIR)$(PREFIX)"
+
+uninstall:
+	assets/packaging/install --remove "$(DESTDIR)$(PREFIX)"
+
+deb: build
+	@.ci/packages deb
+	assets/packaging/deb $(PROGRAM) .build
+
+clean:
+	rm -rf .build

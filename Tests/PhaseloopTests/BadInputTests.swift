@@ -1,0 +1,144 @@
+import Testing
+
+struct BadInputTests {
+  private let box: Sandbox
+
+  init() throws { box = try Sandbox() }
+
+  private func expectRefusal(_ arguments: String, _ words: String) throws {
+    let outcome: Outcome = try box.attempt("ulimit -v 1000000; phaseloop \(arguments)")
+    #expect(outcome.status == 2 && outcome.errors.contains(words), "\(outcome.errors)")
+  }
+
+  @Test(
+    "a bad scene is refused with its place and cause",
+    arguments: [
+      ("", "a.json: the file is empty"), ("{\n\"layers\": [", "a.json:2:12: the file ends too soon"),
+      ("[]", "expected an object"),
+      ("{}", "\"layers\" is missing"), (#"{"layers": []}"#, "at least 1"),
+      (#"{"version": 2, "new": 1}"#, "version 2 is newer"),
+      (
+        #"{"layers": [{"shape": "sirri"}]}"#, #"layers[0].shape: unknown shape "sirri"; did you mean "siri"?"#
+      ),
+      (#"{"layers": [{"shape": "siri", "amplitud": 1}]}"#, #"did you mean "amplitude"?"#),
+      (#"{"layers": [{"shape": "siri", "alpha": 1, "ALPHA": 1}]}"#, "given twice"),
+      (#"{"glow": 0,5}"#, "decimal comma"),
+      (#"{"glow": "0,5"}"#, "decimal point"), ("{“layers”: []}", "curly quote"),
+      (#"{"glow": NaN}"#, "not a finite"),
+      (#"{"layers": [{"shape": "siri", "lineWidth": 1e308}]}"#, "outside the limits"),
+      (#"{"layers": [{"shape": "plot", "step": 0}]}"#, "outside the limits"),
+      (#"{"layers": [{"shape": "siri", "speed": "phase"}]}"#, "cannot read"),
+      (##"{"layers": [{"shape": "siri", "color": "#12"}]}"##, "not a colour"),
+      (#"{"layers": [{"shape": "formula"}]}"#, "needs"),
+      (#"{"layers": [{"shape": "image", "file": "no.png"}]}"#, "no.png: cannot be read"),
+      (#"{"layers": [{"shape": "siri", "name": "a"}, {"shape": "siri", "name": "a"}]}"#, "already named"),
+      (#"{"layers": [{"shape": "tapered", "steps": 3000000, "copies": 2}]}"#, "4 million"),
+      (#"{"playlist": [{"play": "a.json"}]}"#, "another playlist"),
+    ])
+  func scenes(text: String, words: String) throws {
+    try box.write("a.json", text)
+    try expectRefusal("render a.json -o a.png", words)
+    #expect(box.files() == ["a.json"])
+  }
+
+  @Test("each limit on a file is enforced by name")
+  func limits() throws {
+    func many(_ text: String, _ count: Int) -> String { String(repeating: text, count: count) }
+    for (text, words) in [
+      (many(" ", 5 << 20), "4 MB"), (many("[", 100_000), "limit of 32"),
+      ("{\"layers\": [" + many(#"{"shape": "siri"},"#, 1025) + "]}", "limit of 1024"),
+      ("{\"glow\": \"\(many("1+", 2048))1\"}", "limit of 4096"),
+      ("{\"glow\": \"\(many("(", 900))\"}", "limit of 64"),
+    ] {
+      try box.write("a.json", text)
+      try expectRefusal("check a.json", words)
+    }
+    try expectRefusal("check /dev/zero", "4 MB")
+  }
+
+  @Test(
+    "a bad call is refused with its cause",
+    arguments: [
+      ("missing.json", "No such file"), ("sirri", "did you mean \"siri\""), ("--fulscreen", "--fullscreen"),
+      ("--loop", "phaseloop render"),
+      ("render siri", "-o OUT"), ("render siri -o a.avi", ".mp4"),
+      ("render siri -o no/a.png", "does not exist"), ("render siri -o", "needs a value"),
+      ("render siri -o a.png --size 8193x1", "8192x8192"),
+      ("render siri -o a.png --size big", "WIDTHxHEIGHT"), ("render siri -o a.mp4 --fps 241", "240"),
+      ("render siri -o a.mp4 --at 86399 --duration 2", "24 hours"),
+      ("render siri -o a.mp4 --duration nan", "not a number"),
+      ("render siri -o a.mp4 --size 65x64", "even"), ("render siri -o a.mp4 --transparent", ".webm"),
+      ("render siri -o a.mp4 --bpm 90", "go together"),
+      ("render siri -o a.png --set alpha", "KEY=VALUE"),
+      ("render siri -o a.png --set 7.alpha=1", "no layer 7"),
+      ("render siri -o a.png --set alfa=1", "unknown key"),
+      ("render siri -o a.png --set waves=2.5", "whole number"),
+      ("render siri -o a.png --set density=0.001", "4 million"), ("--threads 0", "limits"),
+      ("list pad", "pads"),
+    ])
+  func calls(arguments: String, words: String) throws {
+    try expectRefusal(arguments, words)
+    #expect(box.files().isEmpty)
+  }
+
+  @Test("without --force nothing is overwritten")
+  func overwriting() throws {
+    try box.write("1.png", "old")
+    for call in ["render siri -o 1.png", "render siri -o %d.png", "--record 1.png"] {
+      try expectRefusal(call, "--force")
+    }
+    #expect(try box.text("1.png") == "old" && box.files() == ["1.png"])
+  }
+
+  @Test("with no display, the window points to render")
+  func noDisplay() throws {
+    let outcome: Outcome = try box.attempt("XDG_RUNTIME_DIR=$PWD phaseloop --quit-after 1")
+    #expect(outcome.status == 1 && outcome.errors.contains("phaseloop render"))
+  }
+
+  @Test("a bad entry in a playlist is skipped with a warning, and fails a check")
+  func playlist() throws {
+    try box.write("list.json", #"{"playlist": [{"play": "gone.json"}, {"play": "siri", "seconds": 1}]}"#)
+    let outcome: Outcome = try box.run("phaseloop render list.json --size 8x8 --fps 10 -o -")
+    #expect(outcome.errors.contains("gone.json") && outcome.bytes.count == 10 * 256)
+    try expectRefusal("check list.json", "gone.json")
+  }
+
+  @Test(
+    "extreme values within the limits still give a frame",
+    arguments: [
+      #""shape": "siri", "lineWidth": 10000, "waves": 64"#,
+      #""shape": "siri", "frame": [-1e6, -1e6, 100, 1e6], "density": "(0)""#,
+      #""shape": "plot", "step": "(0)", "markerSize": 900"#,
+      #""shape": "formula", "y": "1e308*sin(1e9*x)", "steps": 4000000, "fill": "under""#,
+      #""shape": "roulette", "innerRadius": "(1e9)", "outerRadius": "(9999)", "distance": "1/0", "scale": 1000"#,
+      #""shape": "siri", "waves": "(1e9)", "copies": 256, "fill": "under""#,
+      #""shape": "text", "text": "W", "size": 2000, "scale": 1000"#,
+    ])
+  func extremes(layer: String) throws {
+    try box.write("a.json", "{\"glow\": 1, \"layers\": [{\(layer)}]}")
+    #expect(
+      try box.run(
+        "ulimit -v 1000000; timeout 60 $PHASELOOP render a.json --threads 2 --duration 1 --fps 1 -o - | wc -c"
+      ).output == "8294400\n")
+  }
+
+  @Test("files as people save them give the same picture")
+  func spellings() throws {
+    let clean: String =
+      "{\n\"glow\": 0.5,\n\"layers\": [{\"shape\": \"siri\", \"lineWidth\": 12.5, \"flip\": false, \"color\": \"#ff0000\"}]}"
+    let typed: String =
+      "// mine\r\n{\"GLOW\": \" 0.5\", /* x */\r\n\"Layers\": [{\"shape\": \"Siri\", \"linewidth\": \"12.5\", \"flip\": \"False\", \"color\": \"Red\",},],}"
+    let units: [UInt16] = [0xFEFF] + clean.utf16
+    try box.write("clean.json", clean)
+    let expected: Picture = try box.still("clean.json")
+    box.environment["LC_ALL"] = "de_DE.UTF-8"
+    for bytes in [
+      Array(typed.utf8), Array(("\u{FEFF}" + clean).utf8), units.withUnsafeBytes(Array.init),
+      units.map(\.byteSwapped).withUnsafeBytes(Array.init),
+    ] {
+      try box.write("B.JSON", bytes: bytes)
+      #expect(try box.still("B.JSON") == expected)
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import Controls
+import Drawing
+import GameLoop
+import JSON
+import Scene
+import Show
+import Testing
+
+/// Devices, a performer and a show, ticked together.
+private struct Rig {
+  var devices: Devices
+  var performer: Performer = Performer(seed: 1)
+  var show: Show
+  var taps: [Control] = []
+  var holds: [Control] = []
+
+  init(_ scene: Scene, bindings: Bindings = Bindings()) {
+    (show, devices) = (Show(Stage(scene)), Devices(bindings: bindings))
+  }
+
+  init(layer: String = #""shape": "siri""#, bindings: Bindings = Bindings()) throws {
+    self.init(try scene("{\"layers\": [{\(layer)}]}"), bindings: bindings)
+  }
+
+  mutating func run(_ seconds: Seconds) {
+    for _ in 0..<Tick.count(in: seconds) {
+      var commands: [Command] = []
+      let intent: Intent = devices.tick(isPanelOpen: false)
+      (taps, holds) = (taps + intent.taps, holds + intent.holds)
+      performer.tick(intent, on: show.stage, into: &commands)
+      for command in commands { show.apply(command) }
+      show.tick()
+    }
+  }
+
+  func value(_ key: String) -> Double { Reading(Dial(layer: 0, key: key), on: show.stage)?.value ?? .nan }
+}
+
+struct ControlTests {
+  @Test("full tilt crosses a range in two seconds, stops at its end, and stays on release")
+  func tilt() throws {
+    var rig: Rig = try Rig()
+    rig.devices.axis("leftx", ofPad: 0, value: 1)
+    rig.run(1)
+    #expect(abs(rig.value("frequency") - (1.5 + 11.5 / 2)) < 1e-3)
+    rig.run(2)
+    rig.devices.axis("leftx", ofPad: 0, value: 0)
+    rig.run(1)
+    #expect(rig.value("frequency") == 12)
+  }
+
+  @Test("a worn stick moves nothing, and an unplugged pad leaves no axis stuck")
+  func rest() throws {
+    var rig: Rig = try Rig()
+    for axis in ["leftx", "lefty"] { rig.devices.axis(axis, ofPad: 0, value: 0.15) }
+    rig.devices.axis("rightx", ofPad: 1, value: 1)
+    rig.devices.release(pad: 1)
+    rig.run(1)
+    #expect(rig.show.stage.offsets.isEmpty)
+  }
+
+  @Test("the left trigger freezes time, and both triggers spring back")
+  func triggers() throws {
+    var rig: Rig = try Rig()
+    for trigger in ["lefttrigger", "righttrigger"] { rig.devices.axis(trigger, ofPad: 0, value: 1) }
+    rig.run(0.5)
+    let frozen: DrawList = drawList(rig.show.stage)
+    rig.run(0.5)
+    #expect(drawList(rig.show.stage) == frozen && rig.show.stage.dialled.swell == 1)
+    rig.devices.release(pad: 0)
+    rig.run(1.5)
+    #expect(rig.show.stage.dialled.swell == 0 && rig.show.stage.dialled.brake == 0)
+  }
+
+  @Test("a whole-number parameter comes to rest on a whole number")
+  func settling() throws {
+    var rig: Rig = try Rig(layer: #""shape": "roulette""#)
+    rig.devices.axis("leftx", ofPad: 0, value: 0.6)
+    rig.run(0.31)
+    rig.devices.axis("leftx", ofPad: 0, value: 0)
+    rig.run(1)
+    #expect(rig.value("outerRadius") > 75 && rig.value("outerRadius") == rig.value("outerRadius").rounded())
+  }
+
+  @Test("a tap between two ticks counts once, a hold replaces its tap, and Ctrl+S is not S")
+  func buttons() throws {
+    var rig: Rig = try Rig()
+    for isDown in [true, false] { rig.devices.button("a", ofPad: 0, isDown: isDown) }
+    rig.devices.button("start", ofPad: 0, isDown: true)
+    rig.devices.key("s", isDown: true, withControl: true)
+    rig.run(1)
+    rig.devices.button("start", ofPad: 0, isDown: false)
+    rig.run(0.1)
+    #expect(rig.taps == [.mutate, .save] && rig.holds == [.record] && rig.show.stage.offsets.isEmpty)
+  }
+
+  @Test("settings rebind, invert and widen the dead zone")
+  func settings() throws {
+    let text: String = #"{"deadZone": 0.5, "invert": ["leftX"], "keys": {"K": "palette"}}"#
+    var rig: Rig = try Rig(
+      bindings: try Bindings(reading: try Field(parsing: Array(text.utf8), source: "s"), keyNames: ["k"]))
+    rig.devices.key("k", isDown: true, withControl: false)
+    rig.devices.axis("leftx", ofPad: 0, value: 1)
+    rig.devices.axis("rightx", ofPad: 0, value: 0.45)
+    rig.run(1)
+    #expect(rig.taps == [.palette] && rig.value("frequency") == 0.5 && rig.value("speed") == 9)
+  }
+
+  @Test(
+    "every scene moves by itself, answers every stick, mutates by gliding, and undoes",
+    arguments: Library.builtInScenes)
+  func gallery(name: String) throws {
+    let fresh: Rig = Rig(try Library().open(name).entries[0].start.stage.scene)
+    var idle: Rig = fresh
+    idle.run(0.3)
+    #expect(!drawList(idle.show.stage).resembles(drawList(fresh.show.stage)))
+    for axis in ["leftx", "lefty", "rightx", "righty"] {
+      var rig: Rig = fresh
+      rig.devices.axis(axis, ofPad: 0, value: -0.9)
+      rig.run(0.3)
+      #expect(!drawList(rig.show.stage).resembles(drawList(idle.show.stage)), "\(axis)")
+    }
+    idle.performer.mutate(idle.show.stage)
+    idle.run(Tick.duration)
+    #expect(idle.show.stage.offsets.allSatisfy { abs($0.offset) < 0.01 })
+    idle.run(2)
+    #expect(idle.show.stage.offsets.contains { abs($0.offset) > 0.01 })
+    let undid: Bool = idle.performer.undo(idle.show.stage)
+    idle.run(1)
+    #expect(undid && idle.show.stage.offsets.isEmpty)
+  }
+}

@@ -1,0 +1,65 @@
+import Formula
+import Numerics
+import Testing
+
+struct FormulaTests {
+  @Test("random formulas have the value that Python gives them, one at a time and over arrays")
+  func againstPython() throws {
+    let lines: [Substring] = try Sandbox().run("python3 '\(repository)/Tests/Tools/random-formulas.py'")
+      .output.split(separator: "\n")
+    var (variables, sampler, results): (Variables, FormulaSampler, [Double]) = (
+      Variables(), FormulaSampler(), []
+    )
+    (variables[.t], variables[.sample]) = (2.3, 0.7)
+    #expect(lines.count == 2000)
+    for parts in lines.map({ $0.split(separator: "\t") }) {
+      let (formula, expected): (Formula, Double) = (
+        try Formula(String(parts[0])), try #require(Double(parts[1]))
+      )
+      sampler.evaluate(formula, at: Array(repeating: 0.7, count: 300), variables, into: &results)
+      #expect(abs(formula.value(variables) - expected) < 1e-9 * max(1, abs(expected)), "\(parts[0])")
+      #expect(abs(results[299] - expected) < 1e-5 * max(1, abs(expected)), "\(parts[0])")
+    }
+  }
+
+  @Test(
+    "operators bind as documented",
+    arguments: [
+      ("-2^2", -4.0), ("2^3^2", 512), ("-1 % 3", 2), ("2^-1", 0.5), ("mix(2, 4, 0.25)", 2.5),
+      ("clamp(5, 0, 2)", 2), ("SMOOTHSTEP(0, 2, 1)", 0.5),
+    ])
+  func precedence(text: String, value: Double) throws {
+    #expect(try Formula(text).value(Variables()) == value)
+  }
+
+  @Test(
+    "an error points at its column and suggests the name meant",
+    arguments: [
+      ("1 + lvel", "column 5", "\"level\""), ("sinn(t)", "column 1", "\"sin\""),
+      ("2 t", "column 3", "operator"), ("(1 + 2", "column 7", "expected )"),
+      ("1,5", "column 2", "decimal point"), ("min(1)", "column 1", "2 arguments"),
+    ])
+  func errors(text: String, column: String, cause: String) {
+    let message: String = refusal { try Formula(text) }
+    #expect(message.contains(column) && message.contains(cause))
+  }
+
+  @Test("noise is smooth, bounded and not constant")
+  func noise() throws {
+    let formula: Formula = try Formula("noise(2, t/3)")
+    var variables: Variables = Variables()
+    let values: [Double] = (0..<5000).map { (step: Int) in
+      variables[.t] = Double(step) / 100
+      return formula.value(variables)
+    }
+    #expect(
+      values.allSatisfy { abs($0) <= 1 }
+        && zip(values, values.dropFirst()).allSatisfy { abs($0 - $1) < 0.035 })
+    #expect((values.max() ?? 0) - (values.min() ?? 0) > 1)
+  }
+
+  @Test(
+    "what has no value is NaN, not a trap",
+    arguments: ["0/0", "noise(0)", "lfo(0)", "1 % 0", "noise(1, 1/0)", "sqrt(-1)"])
+  func undefined(text: String) throws { #expect(try Formula(text).value(Variables()).isNaN) }
+}

@@ -1,0 +1,106 @@
+import Drawing
+import Numerics
+import Scene
+import Testing
+
+struct LayerTests {
+  @Test(
+    "a pole, a jump or a gap lifts the pen, and a steep slope does not",
+    arguments: [("tan(x)", 5), ("1/x", 2), ("sqrt(sin(x))", 2), ("floor(x/4)/3", 4), ("tanh(80*x)", 1)])
+  func poles(formula: String, runs: Int) throws {
+    let list: DrawList = try drawList(layer: #""shape": "formula", "y": "\#(formula)", "range": [-6.2, 6.2]"#)
+    #expect(list.vertices.split(whereSeparator: \.isGap).count == runs)
+  }
+
+  @Test(
+    "polar, parametric and bent curves are circles where the maths says",
+    arguments: [
+      #""r": "0.5""#, #""x": "cos(u)/2", "y": "sin(u)/2""#,
+      #""y": "0", "steps": 2, "bend": 1, "radius": 0.5"#,
+    ])
+  func circles(keys: String) throws {
+    let list: DrawList = try drawList(layer: #""shape": "formula", "# + keys)
+    #expect(
+      list.vertices.count > 200 && list.vertices.allSatisfy { abs(hypot($0.x - 320, $0.y - 180) - 90) < 0.01 }
+    )
+  }
+
+  @Test("a wave bent into a ring meets itself at any frequency")
+  func ring() throws {
+    let vertices: [Vertex] = try drawList(
+      layer: #""shape": "formula", "y": "sin(x)", "frequency": 1.13, "bend": 1"#
+    ).vertices
+    #expect(
+      hypot(vertices[0].x - vertices[vertices.count - 1].x, vertices[0].y - vertices[vertices.count - 1].y)
+        < 0.01)
+  }
+
+  @Test("copies see i and n, and are mirrored and then turned")
+  func copies() throws {
+    let list: DrawList = try drawList(
+      layer:
+        #""shape": "formula", "x": "(i + 1)/n", "y": "0", "steps": 1, "copies": 2, "mirror": "x", "rotation": 90, "color": ["red", "blue"], "colorBy": "copies""#
+    )
+    #expect(
+      list.vertices.map { [$0.x.rounded(), $0.y.rounded()] } == [
+        [320, 270], [320, 90], [320, 360], [320, 0],
+      ])
+    #expect(
+      list.items.map { list.stops[$0.paint.stops.lowerBound].hex } == [
+        "#ff0000", "#ff0000", "#0000ff", "#0000ff",
+      ])
+  }
+
+  @Test("colour runs along a stroke")
+  func ramp() throws {
+    let picture: Picture = Picture(
+      try drawList(
+        layer: #""shape": "formula", "y": "0", "steps": 2, "lineWidth": 30, "color": ["black", "lime"]"#))
+    #expect((0..<640).allSatisfy { abs(picture.green($0, 180) - Double($0) / 640) < 0.015 })
+  }
+
+  @Test(
+    "fills cover the area that the maths gives",
+    arguments: [
+      (#""y": "sin(x)", "fill": "center""#, 230_400.0 / Double.pi),
+      (#""y": "sin(x)/2", "fill": "under""#, 115_200.0),
+      (#""r": "0.9", "fill": "inside", "steps": 900, "range": [0, "tau"]"#, Double.pi * 26_244.0),
+      (#""y": "sin(x)/3 + i/2", "copies": 2, "fill": "between""#, 57_600.0),
+      (#""y": "0.2*x", "range": [-1, 1], "frame": [-50, 0, 101, 1], "fill": "under""#, 115_200.0),
+    ] as [(String, Double)])
+  func fills(keys: String, area: Double) throws {
+    let picture: Picture = Picture(
+      try drawList(layer: #""shape": "formula", "lineWidth": 0, "fillAlpha": 1, "# + keys))
+    #expect(abs(picture.ink / area - 1) < 0.002)
+  }
+
+  @Test("a harmonograph with one undamped pendulum an axis is a Lissajous figure")
+  func lissajous() throws {
+    let list: DrawList = try drawList(
+      layer:
+        #""shape": "harmonograph", "frequency": 1, "frequencyY": 2, "balance": 0, "damping": 0, "detune": 0"#)
+    // x = sin u and y = sin 2u lie on y² = 4x²(1 - x²).
+    #expect(
+      list.vertices.allSatisfy { (vertex: Vertex) in
+        let (x, y): (Float, Float) = ((vertex.x - 320) / 180, (vertex.y - 180) / 180)
+        return abs(y * y - 4 * x * x * (1 - x * x)) < 1e-3
+      })
+  }
+
+  @Test("text and images land in their frames, and stay out of the glow")
+  func artwork() throws {
+    let box: Sandbox = try Sandbox()
+    try box.run(
+      "mkdir sub; ffmpeg -v error -f lavfi -i color=0xff8000:40x20,format=rgb24 -frames:v 1 sub/logo.png")
+    try box.write(
+      "sub/card.json",
+      #"""
+      {"glow": 1, "layers": [{"shape": "siri", "alpha": 0}, {"shape": "image", "file": "logo.png", "frame": [0, 0, 0.5, 1]},
+        {"shape": "text", "text": "WWWWWWWWWW", "size": 400, "frame": [0.5, 0, 0.5, 1]}]}
+      """#)
+    let picture: Picture = try box.still("sub/card.json")
+    #expect(picture[40, 26] == [255, 128, 0, 255] && picture[40, 23] == [0, 0, 0, 255])
+    #expect((80..<160).count { picture.green($0, 45) > 0.3 } > 20)
+    #expect(try box.still("siri --set background.image=sub/logo.png")[0, 0] == [255, 128, 0, 255])
+  }
+}

@@ -1,0 +1,87 @@
+import Drawing
+import Export
+import Numerics
+import Show
+import Testing
+
+/// How the end of a render meets its start.
+struct Join {
+  /// Between the frame after the last, which is really simulated, and the first.
+  let mismatch: Double
+  /// The step from the last frame to the first, over the larger of the steps beside it.
+  let stepRatio: Double
+
+  init(
+    _ input: String, seconds: Double, rate: FrameRate = FrameRate(60), start: Double = 0,
+    sound: String? = nil, isLoop: Bool = true
+  ) throws {
+    var job: RenderJob = RenderJob(
+      Recording(try Library().open(input), soundPath: sound), size: PixelSize(width: 320, height: 180))
+    (job.rate, job.start, job.isLoop, job.frameCount) = (
+      rate, start, isLoop, Int((seconds * rate.perSecond).rounded())
+    )
+    let frames: [Picture] = try pictures(job, [0, 1, job.frameCount - 2, job.frameCount - 1, job.frameCount])
+    mismatch = frames[4].meanDifference(from: frames[0])
+    stepRatio =
+      frames[3].meanDifference(from: frames[0])
+      / max(frames[0].meanDifference(from: frames[1]), frames[2].meanDifference(from: frames[3]))
+  }
+
+  /// The allowance is for rounding: one level in one pixel of a thousand.
+  var isSeamless: Bool { mismatch < 0.001 && stepRatio > 0 && stepRatio <= 1.3 }
+}
+
+struct LoopTests {
+  @Test("every built-in scene closes with --loop, and not without", arguments: Library.builtInScenes)
+  func scenes(name: String) throws {
+    #expect(try Join(name, seconds: 7.3).isSeamless)
+    #expect(try Join(name, seconds: 3.1, rate: FrameRate(30000, per: 1001), start: 1.5).isSeamless)
+    #expect(try !Join(name, seconds: 7.3, isLoop: false).isSeamless)
+    #expect(
+      try !Sandbox().run("phaseloop render \(name) --loop --size 64x36 -o first.png").errors.contains(
+        "cross-fade"))
+  }
+
+  @Test(
+    "playlists and takes close with --loop, and not without",
+    arguments: [
+      "demo", repository + "/Tests/Fixtures/v1.take", repository + "/Tests/Fixtures/v1-playlist.json",
+    ])
+  func programmes(input: String) throws {
+    let length: Double = try #require(try Library().open(input).length)
+    for seconds in [length, length * 0.3] {
+      #expect(try Join(input, seconds: seconds).isSeamless)
+      #expect(try !Join(input, seconds: seconds, isLoop: false).isSeamless)
+    }
+  }
+
+  @Test("a formula in plain t is cross-faded, with a note")
+  func plainTime() throws {
+    let box: Sandbox = try Sandbox()
+    let path: String = try box.write(
+      "drift.json", #"{"trails": 0.3, "layers": [{"shape": "siri", "lineWidth": 9, "frequency": "1 + t/4"}]}"#
+    )
+    #expect(try Join(path, seconds: 4).isSeamless)
+    #expect(try box.run("phaseloop render drift.json --loop -o a.png").errors.contains("cross-fade"))
+  }
+
+  @Test(
+    "speeds and periods snap to the nearest that close, but never to a stop",
+    arguments: [
+      (#""shape": "siri", "speed": 9"#, "speed 9 becomes \((14 * tau / 10).brief())"),
+      (#""shape": "siri", "speed": -0.01"#, "becomes -\((tau / 10).brief())"),
+      (
+        #""shape": "roulette", "innerRadius": 143, "outerRadius": 97, "speed": 0.1"#,
+        "becomes \((15 * tau / 97 / 10).brief())"
+      ),
+      (#""shape": "tapered", "amplitude": "lfo(3)""#, "period 3 s becomes 3.333 s"),
+    ])
+  func snapping(layer: String, note: String) throws {
+    let box: Sandbox = try Sandbox()
+    try box.write("a.json", "{\"layers\": [{\(layer)}]}")
+    #expect(try box.run("phaseloop render a.json --loop --size 64x36 -o a.png").errors.contains(note))
+  }
+
+  @Test("four bars at 120 beats a minute are eight seconds")
+  func bars() throws { #expect(try Sandbox().frames("siri --loop --bpm 120 --bars 4 --fps 10").count == 80) }
+}

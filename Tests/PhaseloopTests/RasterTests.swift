@@ -1,0 +1,157 @@
+import Drawing
+import Numerics
+import Show
+import Testing
+
+private func line(
+  _ points: [SIMD2<Float>], width: Float, color: Color = .white, alpha: Float = 1, blend: Blend = .normal,
+  over background: Color = .black
+) -> DrawList {
+  var list: DrawList = DrawList(size: PixelSize(width: 333, height: 201))
+  list.background = Gradient(top: background, bottom: background)
+  list.vertices = points.map { Vertex(x: $0.x, y: $0.y) }
+  list.items = [
+    Item(
+      .stroke(width: width), vertices: list.vertices.indices,
+      paint: Paint(stops: list.addStops([color]), alpha: alpha, blend: blend))
+  ]
+  return list
+}
+
+struct RasterTests {
+  @Test("each blend follows its formula", arguments: Blend.allCases)
+  func blends(blend: Blend) {
+    let (source, under): (Color, Color) = (Color(hex: 0xE07020), Color(hex: 0x40C090))
+    let pixel: [Int] = Picture(
+      line([[0, 50], [300, 50]], width: 9, color: source, alpha: 0.6, blend: blend, over: under))[100, 50]
+    for channel in 0..<3 {
+      let (s, d): (Float, Float) = (source.rgba[channel], under.rgba[channel])
+      let mixed: Float =
+        switch blend {
+        case .normal: s
+        case .add: s + d
+        case .screen: s + d - s * d
+        case .overlay: d < 0.5 ? 2 * s * d : 1 - 2 * (1 - s) * (1 - d)
+        }
+      #expect(abs(Float(pixel[channel]) - min(1, d + (mixed - d) * 0.6) * 255) <= 1)
+    }
+  }
+
+  @Test("a stroke is no more opaque where it crosses itself")
+  func crossing() {
+    #expect(
+      Picture(line([[0, 0], [200, 200], [200, 0], [0, 200]], width: 8, alpha: 0.4))[100, 100] == [
+        102, 102, 102, 255,
+      ])
+  }
+
+  @Test("a line thinner than a pixel is fainter, not broken")
+  func hairline() {
+    let picture: Picture = Picture(line([[-5, 20], [400, 60]], width: 0.25))
+    #expect(
+      (0..<333).allSatisfy { (x: Int) in abs((0..<201).reduce(0) { $0 + picture.green(x, $1) } - 0.25) < 0.02
+      })
+  }
+
+  @Test("random polylines, wide and far off screen, cover what their distance says", arguments: 0..<24)
+  func distances(seed: Int) {
+    var random: SeededRandom = SeededRandom(seed, 0)
+    let spread: Double = [60, 300, 5000][seed % 3]
+    let points: [SIMD2<Double>] = (0..<5).map { _ in
+      SIMD2(
+        Double(Float(160 + random.next(in: -spread...spread))),
+        Double(Float(100 + random.next(in: -spread...spread))))
+    }
+    let width: Double = [1, 5, 40, 150][seed % 4]
+    let picture: Picture = Picture(line(points.map(SIMD2<Float>.init), width: Float(width)))
+    var worst: Double = 0
+    for index in 0..<333 * 201 {
+      let distance: Double = (1..<5).reduce(.infinity) { (least: Double, end: Int) in
+        let (offset, delta): (SIMD2<Double>, SIMD2<Double>) = (
+          SIMD2(Double(index % 333), Double(index / 333)) + 0.5 - points[end - 1],
+          points[end] - points[end - 1]
+        )
+        let away: SIMD2<Double> =
+          offset - delta * ((offset * delta).sum() / (delta * delta).sum()).clamped(to: 0...1)
+        return min(least, (away * away).sum().squareRoot())
+      }
+      worst = max(
+        worst, abs(picture.green(index % 333, index / 333) - (width / 2 + 0.5 - distance).clamped(to: 0...1)))
+    }
+    #expect(worst < 0.02)
+  }
+
+  @Test("a dark gradient is dithered, so that it rises evenly")
+  func gradient() {
+    var list: DrawList = DrawList(size: PixelSize(width: 64, height: 512))
+    list.background = Gradient(top: .black, bottom: Color(hex: 0x040404))
+    let picture: Picture = Picture(list)
+    for band in 0..<64 {
+      let mean: Double = (0..<64).reduce(0) { $0 + picture.green($1 % 8, band * 8 + $1 / 8) } * 255 / 64
+      #expect(abs(mean - 4 * (Double(band) + 0.5) / 64) < 0.06)
+    }
+  }
+
+  @Test("transparent pictures have straight alpha and no dark rim", arguments: [Blend.normal, .add])
+  func transparency(blend: Blend) {
+    let picture: Picture = Picture(
+      line([[10, 10], [300, 150]], width: 6, color: Color(hex: 0xFF8000), blend: blend, over: .white),
+      format: .transparent)
+    let rim: [[Int]] = (0..<333 * 201).map { picture[$0 % 333, $0 / 333] }.filter {
+      $0[3] > 60 && $0[3] < 200
+    }
+    #expect(
+      picture[300, 10] == [0, 0, 0, 0] && rim.count > 100
+        && rim.allSatisfy { $0[0] >= 253 && abs($0[1] - 128) <= 3 })
+  }
+
+  @Test(
+    "frames at the same times are the same at any rate and thread count",
+    arguments: ["siri", "comets", "ridges", "demo --at 5.8"])
+  func determinism(input: String) throws {
+    let box: Sandbox = try Sandbox()
+    let slow: [Picture] = try box.frames("\(input) --duration 0.5 --fps 30 --threads 1")
+    #expect(slow.count == 15 && slow[0] != slow[1])
+    for rate in [60, 120] {
+      let fast: [Picture] = try box.frames("\(input) --duration 0.5 --fps \(rate) --threads 3")
+      #expect(slow == stride(from: 0, to: fast.count, by: rate / 30).map { fast[$0] })
+    }
+  }
+
+  @Test("a steady frame allocates nothing", arguments: ["siri", "comets", "ridges", "podcast", "spirograph"])
+  func allocations(name: String) throws {
+    let box: Sandbox = try Sandbox()
+    let counter: String = try box.library("count-allocations")
+    let counts: [Int] = try [10, 20].map {
+      try #require(
+        Int(
+          try box.run(
+            "LD_PRELOAD=\(counter) phaseloop render \(name) --size 160x90 --duration \($0) -o - >/dev/null"
+          ).errors.dropLast()))
+    }
+    #expect(counts[0] > 100 && counts[1] - counts[0] < 20)
+  }
+
+  #if arch(x86_64)
+    @Test(
+      "a processor without AVX draws the same pictures",
+      arguments: ["demo --at 6.5", "comets --at 0.2 --transparent", "tide", "tapered", "podcast"])
+    func olderProcessor(input: String) throws {
+      let box: Sandbox = try Sandbox()
+      let emulated: [UInt8] = try box.run(
+        "qemu-x86_64 -cpu Nehalem $PHASELOOP render \(input) --size 320x180 --duration 1 --fps 1 -o -"
+      ).bytes
+      #expect(emulated.count == 320 * 180 * 4)
+      #expect(
+        Picture(bytes: emulated, width: 320, height: 180).largestDifference(
+          from: try box.still(input, width: 320, height: 180)) <= 1)
+    }
+
+    @Test("the AVX2 kernel has no weak symbol that another module could end up calling")
+    func weakSymbols() throws {
+      let symbols: [Substring] = try Sandbox().run("nm \"$(dirname $PHASELOOP)\"/KernelAVX2.build/*.swift.o")
+        .output.split(separator: "\n")
+      #expect(symbols.count > 10 && symbols.filter { $0.contains(" W ") && !$0.contains("KernelAVX2") } == [])
+    }
+  #endif
+}

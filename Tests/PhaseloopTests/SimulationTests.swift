@@ -1,0 +1,116 @@
+import Drawing
+import ECS
+import GameLoop
+import Numerics
+import Scene
+import Show
+import Testing
+
+struct SimulationTests {
+  @Test("a stale entity is detected, and does not see its successor's components")
+  func staleEntities() {
+    var (pool, store): (EntityPool, ComponentStore<Int>) = (EntityPool(), ComponentStore())
+    let (first, second): (Entity, Entity) = (pool.create(), pool.create())
+    store.set(1, for: first)
+    store.set(2, for: second)
+    store.remove(first)
+    pool.destroy(first)
+    let third: Entity = pool.create()
+    store.set(3, for: third)
+    #expect(third.index == first.index && !pool.contains(first))
+    #expect([store[first], store[second], store[third]] == [nil, 2, 3])
+  }
+
+  @Test(
+    "ten seconds are 1200 ticks at any refresh rate, in even steps despite jitter",
+    arguments: [30.0, 60, 144])
+  func rates(rate: Double) {
+    var (clock, random): (FrameClock, SeededRandom) = (
+      FrameClock(now: 0, refreshRate: rate), SeededRandom(seed: 1)
+    )
+    for frame in 1...Int(10 * rate) {
+      clock.advance(to: (Double(frame) + random.next(in: -0.3...0.3)) / rate)
+      #expect(abs(clock.position - Double(frame) * 120 / rate) < 1e-6)
+    }
+  }
+
+  @Test("a stall or a suspend moves time on by a quarter second")
+  func stall() {
+    var clock: FrameClock = FrameClock(now: 0, refreshRate: 60)
+    clock.advance(to: 86_400)
+    #expect(clock.position == 30)
+  }
+
+  @Test("phase is the integral of speed, so a change of speed makes no jump")
+  func phase() throws {
+    var stage: Stage = Stage(try scene(#"{"layers": [{"shape": "siri", "speed": "2*t"}]}"#))
+    for _ in 0..<360 { stage.tick() }
+    #expect(abs(stage.phases[0][0] - 9) < 1e-9)
+    stage.setOffset(-6, of: Dial(layer: 0, key: "speed"))
+    stage.tick()
+    #expect(abs(stage.phases[0][0] - 9) < 1e-3)
+  }
+
+  @Test(
+    "thirty days in, the demo's scenes move just as they did at the start",
+    arguments: try Library().open("demo").entries.map(\.name))
+  func month(name: String) throws {
+    let scene: Scene = try Library().open(name).entries[0].start.stage.scene
+    func steps(fromDay day: Int) -> [Float] {
+      let phases: [[Double]] = scene.layers.map { _ in [Double(day) * 120_000 * tau] }
+      var stage: Stage = Stage(scene, clock: day * 86_400 * Tick.rate * Stage.clockParts, phases: phases)
+      let lists: [DrawList] = (0..<12).map { _ in
+        stage.tick()
+        return drawList(stage)
+      }
+      return zip(lists, lists.dropFirst()).map { (a: DrawList, b: DrawList) in
+        zip(a.vertices, b.vertices).prefix(150).reduce(0) { $0 + abs($1.0.y - $1.1.y) }
+      }
+    }
+    // Noise differs after a month, so compare how evenly the picture moves rather than how far.
+    func judder(_ steps: [Float]) -> Float {
+      (2..<steps.count).map { abs(steps[$0] - 2 * steps[$0 - 1] + steps[$0 - 2]) / steps[$0] }.max()
+        ?? .infinity
+    }
+    #expect(steps(fromDay: 30).allSatisfy { $0 > 0 })
+    #expect(judder(steps(fromDay: 30)) < judder(steps(fromDay: 0)) + 0.03)
+  }
+
+  @Test("a reload keeps each layer's phase, by name")
+  func reload() throws {
+    var stage: Stage = Stage(
+      try scene(
+        #"{"layers": [{"name": "a", "shape": "siri", "speed": 120}, {"name": "b", "shape": "siri", "speed": 240}]}"#
+      ))
+    stage.tick()
+    #expect(
+      stage.reloaded(
+        with: try scene(#"{"layers": [{"name": "b", "shape": "tapered"}, {"name": "a", "shape": "siri"}]}"#)
+      ).phases == [[2], [1]])
+  }
+
+  @Test("saving folds offsets into numbers, and adds them to formulas")
+  func saving() throws {
+    var stage: Stage = Stage(try scene(#"{"layers": [{"shape": "siri", "amplitude": "lfo(4)"}]}"#))
+    stage.setOffset(0.25, of: Dial(layer: 0, key: "amplitude"))
+    stage.setOffset(1, of: Dial(layer: 0, key: "frequency"))
+    #expect(stage.dialledScene.json.compact.contains(#""amplitude":"(lfo(4)) + 0.25","frequency":2.5"#))
+  }
+
+  @Test("the recent past is the last twenty seconds, and ends where the show is")
+  func recentPast() throws {
+    var (show, past): (Show, RecentPast) = (try Library().open("siri").entries[0].start, RecentPast())
+    for tick in 0..<Tick.count(in: 47) {
+      let commands: [Command] = [.offset(Dial(layer: 0, key: "speed"), Double(tick % 700) / 100)]
+      past.add(commands, to: show)
+      show.apply(commands[0])
+      show.tick()
+    }
+    let box: Sandbox = try Sandbox()
+    try past.write(to: box.path("past.take"))
+    let programme: Programme = try Library().open(box.path("past.take"))
+    let playback: Playback = try Playback(Recording(programme), start: 0, painter: ShowPainter(artwork: nil))
+    try playback.advance(to: 2400)
+    #expect(programme.length == 20 && drawList(playback.show.stage) == drawList(show.stage))
+  }
+}

@@ -1,0 +1,147 @@
+import Foundation
+import Testing
+
+/// The checkout, and the release build that sits beside the tests.
+let repository: String = URL(fileURLWithPath: #filePath + "/../../../..").standardized.path
+let program: String =
+  URL(fileURLWithPath: CommandLine.arguments[0]).deletingLastPathComponent().path + "/phaseloop"
+
+struct Outcome {
+  let status: Int32
+  let bytes: [UInt8]
+  let errors: String
+
+  var output: String { String(decoding: bytes, as: UTF8.self) }
+}
+
+/// An empty folder to run programs in, with no display, sound server or user's files.
+final class Sandbox {
+  let folder: String = NSTemporaryDirectory() + "phaseloop-test-" + UUID().uuidString.prefix(8)
+  var environment: [String: String]
+  private var started: [Child] = []
+
+  init() throws {
+    try FileManager.default.createDirectory(atPath: folder + "/.logs", withIntermediateDirectories: true)
+    let path: String = ProcessInfo.processInfo.environment["PATH"] ?? "/usr/bin:/bin"
+    environment = [
+      "PATH": path, "HOME": folder + "/.logs", "XDG_DATA_HOME": folder + "/data",
+      "XDG_CONFIG_HOME": folder + "/config", "PHASELOOP": program,
+    ]
+  }
+
+  deinit {
+    for process in started.reversed() {
+      process.send(SIGTERM)
+      for _ in 0..<200 where process.isRunning { usleep(5000) }
+      process.send(SIGKILL)
+    }
+    try? FileManager.default.removeItem(atPath: folder)
+  }
+
+  func path(_ name: String) -> String { folder + "/" + name }
+
+  @discardableResult func write(_ name: String, _ text: String) throws -> String {
+    try write(name, bytes: Array(text.utf8))
+  }
+
+  @discardableResult func write(_ name: String, bytes: [UInt8]) throws -> String {
+    let file: URL = URL(fileURLWithPath: path(name))
+    try FileManager.default.createDirectory(
+      at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
+    try Data(bytes).write(to: file)
+    return file.path
+  }
+
+  func bytes(_ name: String) throws -> [UInt8] {
+    Array(try Data(contentsOf: URL(fileURLWithPath: path(name))))
+  }
+
+  func text(_ name: String) throws -> String { String(decoding: try bytes(name), as: UTF8.self) }
+
+  func json(_ name: String) throws -> [String: Any] {
+    try #require(try JSONSerialization.jsonObject(with: Data(try bytes(name))) as? [String: Any])
+  }
+
+  func files(in name: String = ".") -> [String] {
+    ((try? FileManager.default.contentsOfDirectory(atPath: path(name))) ?? []).filter { $0 != ".logs" }
+      .sorted()
+  }
+
+  struct Job {
+    let process: Child
+    let log: String
+
+    var errors: String { (try? String(contentsOfFile: log + ".err", encoding: .utf8)) ?? "" }
+
+    /// A program that hangs is killed, and fails the test.
+    @discardableResult func wait(seconds: Double = 120) throws -> Outcome {
+      defer { process.send(SIGKILL) }
+      try waitUntil("\(process.words) ends", seconds: seconds) { !process.isRunning }
+      return Outcome(
+        status: process.status,
+        bytes: Array(try Data(contentsOf: URL(fileURLWithPath: log + ".out"))), errors: errors)
+    }
+  }
+
+  func start(_ words: [String], adding extra: [String: String] = [:]) throws -> Job {
+    let log: String = path(".logs/\(started.count)")
+    let job: Job = Job(
+      process: try Child(words, in: folder, environment: environment.merging(extra) { $1 }, log: log),
+      log: log)
+    started.append(job.process)
+    return job
+  }
+
+  /// Runs a line of bash, in which `phaseloop` is the program.
+  func attempt(_ line: String) throws -> Outcome {
+    try start(["bash", "-c", "set -o pipefail; phaseloop() { \"$PHASELOOP\" \"$@\"; }; " + line]).wait()
+  }
+
+  /// The same, for a line that must succeed.
+  @discardableResult func run(_ line: String, sourceLocation: SourceLocation = #_sourceLocation) throws
+    -> Outcome
+  {
+    let outcome: Outcome = try attempt(line)
+    try #require(outcome.status == 0, "\(line): \(outcome.errors)", sourceLocation: sourceLocation)
+    return outcome
+  }
+
+  /// Builds one of the libraries in Tests/Tools, for LD_PRELOAD.
+  func library(_ name: String) throws -> String {
+    try run(
+      "cc -shared -fPIC -O1 '\(repository)/Tests/Tools/\(name).c' -o .logs/\(name).so $(pkg-config --cflags --libs sdl2)"
+    )
+    return path(".logs/\(name).so")
+  }
+
+  /// A picture or video, as ffmpeg decodes it.
+  func decode(_ input: String, width: Int, height: Int, options: String = "") throws -> [Picture] {
+    let line: String =
+      "ffmpeg -v error \(options) -i 'file:\(input)' -vsync passthrough -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -"
+    return Picture.split(try run(line).bytes, width: width, height: height)
+  }
+
+  /// The frames of `phaseloop render ARGUMENTS`.
+  func frames(_ arguments: String, width: Int = 160, height: Int = 90) throws -> [Picture] {
+    Picture.split(
+      try run("phaseloop render \(arguments) --size \(width)x\(height) -o -").bytes, width: width,
+      height: height)
+  }
+
+  func still(_ arguments: String, width: Int = 160, height: Int = 90) throws -> Picture {
+    try #require(try frames(arguments + " --duration 1 --fps 1", width: width, height: height).first)
+  }
+}
+
+func waitUntil(
+  _ what: String, seconds: Double = 20, sourceLocation: SourceLocation = #_sourceLocation,
+  _ isTrue: () throws -> Bool
+) throws {
+  let deadline: Date = Date() + seconds
+  while try !isTrue() {
+    if Date() > deadline {
+      try #require(Bool(false), "gave up waiting until \(what)", sourceLocation: sourceLocation)
+    }
+    usleep(5000)
+  }
+}
