@@ -43,10 +43,15 @@ extension VectorKernel {
     _ values: UnsafePointer<Float>, step: Int, weights: UnsafeBufferPointer<Float>,
     into result: UnsafeMutablePointer<Float>, count: Int
   ) {
-    for vector in 0..<(count + 7) / 8 {
-      var sum: Floats = .zero
-      for tap in 0..<weights.count { sum += load(values + vector * 8 + tap * step) as Floats * weights[tap] }
-      store(sum, at: result + vector * 8)
+    // Two vectors at a time share each weight, and hide each other's latency.
+    for pair in 0..<(count + 15) / 16 {
+      var (first, second): (Floats, Floats) = (.zero, .zero)
+      for tap in 0..<weights.count {
+        first += load(values + pair * 16 + tap * step) as Floats * weights[tap]
+        second += load(values + pair * 16 + 8 + tap * step) as Floats * weights[tap]
+      }
+      store(first, at: result + pair * 16)
+      store(second, at: result + pair * 16 + 8)
     }
   }
 

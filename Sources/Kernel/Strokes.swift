@@ -29,6 +29,7 @@ extension VectorKernel {
     let isLarge: Bool = right - left > 12 && bottom - top > 8
     if isLarge { (tops, bottoms) = rowsNear(segment, reach: reach, corner: corner) }
 
+    let stepAlong: Float = segment.delta.y * segment.inverseSquaredLength
     for column in left >> 3..<(right + 7) >> 3 {
       let first: Int = isLarge ? max(top, Int(tops[column])) : top
       let end: Int = isLarge ? min(bottom, Int(bottoms[column])) : bottom
@@ -38,8 +39,9 @@ extension VectorKernel {
       let x: Floats = lanes_counting_from(corner.x + Float(column * 8))
       let alongX: Floats = x * (segment.delta.x * segment.inverseSquaredLength)
       var y: Floats = Floats(repeating: corner.y + Float(first))
+      var alongLine: Floats = alongX + y * stepAlong
       for row in first..<end {
-        let along: Floats = (alongX + y * (segment.delta.y * segment.inverseSquaredLength)).clampedToUnit
+        let along: Floats = alongLine.clampedToUnit
         let (awayX, awayY): (Floats, Floats) = (x - along * segment.delta.x, y - along * segment.delta.y)
         let distance: Floats = awayX * awayX + awayY * awayY
         let index: Int = row * Tile.columns + column
@@ -49,6 +51,7 @@ extension VectorKernel {
         }
         tile.distances[index] = lanes_min(distance, tile.distances[index])
         y += 1
+        alongLine += stepAlong
       }
     }
   }
@@ -87,17 +90,27 @@ extension VectorKernel {
   @inline(__always) private func blendTouched(_ brush: Brush, blend: Blend, usesSources: Bool, in tile: Tile)
   {
     let flat: Pixels = Pixels(packed: Lanes(repeating: brush.color))
+    let (reach, strength): (Floats, Floats) = (
+      Floats(repeating: brush.reach), Floats(repeating: brush.alpha * 65535)
+    )
     for column in 0..<Tile.columns {
       var rows: UInt64 = tile.touchedRows[column]
       tile.touchedRows[column] = 0
       while rows != 0 {
         let index: Int = rows.trailingZeroBitCount * Tile.columns + column
         rows &= rows - 1
-        let cover: Floats = (brush.reach - lanes_sqrt(tile.distances[index])).clampedToUnit
+        let cover: Floats = (reach - lanes_sqrt(tile.distances[index])).clampedToUnit
         tile.distances[index] = Floats(repeating: Tile.far)
-        let color: Pixels = usesSources ? Pixels(packed: tile.sources[index]) : flat
-        let source: Pixels = color * Pixels(level: lanes_truncate(cover * (brush.alpha * 65535)))
-        tile.pixels[index] = Pixels(packed: tile.pixels[index]).blending(source, blend).packed()
+        let level: Pixels = Pixels(level: lanes_truncate(cover * strength))
+        let under: Pixels = Pixels(packed: tile.pixels[index])
+        if blend == .normal && !usesSources {
+          // A flat brush is opaque, so its alpha is the level itself.
+          tile.pixels[index] = (flat * level + under * Pixels(even: ~level.even, odd: ~level.odd)).packed()
+        } else {
+          tile.pixels[index] = under.blending(
+            (usesSources ? Pixels(packed: tile.sources[index]) : flat) * level, blend
+          ).packed()
+        }
       }
     }
   }

@@ -25,6 +25,16 @@ package struct VectorKernel: TileKernel {
     }
   }
 
+  package func fill(_ window: TileWindow, rows: UnsafePointer<Lanes>) {
+    for row in 0..<window.height {
+      let line: UnsafeMutablePointer<UInt32> = (window.start + row * window.bytesPerRow).assumingMemoryBound(
+        to: UInt32.self)
+      let pattern: Lanes = rows[row]
+      for vector in 0..<window.width / 8 { store(pattern, at: line + vector * 8) }
+      for x in window.width & ~7..<window.width { line[x] = pattern[x & 7] }
+    }
+  }
+
   package func blendImage(_ brush: Brush, rows: Range<Int>, swapsRedAndBlue: Bool, in tile: Tile) {
     let strength: Pixels = Pixels(level: lanes_truncate(Floats(repeating: brush.alpha * 65535)))
     let tint: Pixels = Pixels(packed: Lanes(repeating: brush.color)).asFactor * strength

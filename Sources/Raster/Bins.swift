@@ -39,10 +39,9 @@ struct Bins {
 
   func firstRun(ofTile tile: Int) -> Int { Int(ends[tile].x) }
 
-  /// Adds the newest segment to a tile.
-  @inline(__always) mutating func addLastSegment(toTile tile: Int, item: Int32) {
+  @inline(__always) mutating func add(segment: Int, toTile tile: Int, item: Int32) {
     let last: UnsafeMutablePointer<Run> = runs.start + Int(ends[tile].y)
-    let index: Int32 = Int32(truncatingIfNeeded: segments.count - 1)
+    let index: Int32 = Int32(truncatingIfNeeded: segment)
     if last.pointee.item == item, last.pointee.start + last.pointee.count == index, last.pointee.count > 0 {
       last.pointee.count += 1
     } else {

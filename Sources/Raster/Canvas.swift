@@ -29,10 +29,23 @@ package struct Canvas {
     (self.start, self.bytesPerRow) = (start, bytesPerRow)
   }
 
-  func window(for tile: Tile, in size: PixelSize) -> TileWindow {
-    TileWindow(
-      start: start + tile.y * bytesPerRow + tile.x * 4, bytesPerRow: bytesPerRow,
-      width: min(Tile.side, size.width - tile.x), height: min(Tile.side, size.height - tile.y))
+  /// The part under `count` tiles side by side, of which `tile` is the last.
+  func window(for tile: Tile, count: Int = 1, in size: PixelSize) -> TileWindow {
+    let left: Int = tile.x - (count - 1) * Tile.side
+    return TileWindow(
+      start: start + tile.y * bytesPerRow + left * 4, bytesPerRow: bytesPerRow,
+      width: min(count * Tile.side, size.width - left), height: min(Tile.side, size.height - tile.y))
+  }
+}
+
+/// A canvas of its own, aligned as a texture is.
+package final class OffscreenCanvas {
+  package let canvas: Canvas
+  private let memory: Buffer<UInt32>
+
+  package init(size: PixelSize) {
+    memory = Buffer(count: size.area)
+    canvas = Canvas(start: memory.start, bytesPerRow: size.width * 4)
   }
 }
 

@@ -71,7 +71,7 @@ struct FillBinner {
     bins.segments.append(Segment(start: from, delta: to - from))
     bins.budget -= 2 * Int(right - left + abs(to.y - from.y))
     for column in Int(left) >> 6...Int(right.nextDown) >> 6 {
-      bins.addLastSegment(toTile: row * bins.grid.columns + column, item: item)
+      bins.add(segment: bins.segments.count - 1, toTile: row * bins.grid.columns + column, item: item)
     }
   }
 }

@@ -26,7 +26,10 @@ package final class Rasterizer: ParallelWork {
   /// Nil during the light pass.
   private var canvas: Canvas?
 
-  private static let tilesPerPiece: Int = 6
+  /// A thread takes this many tiles of a row at a time.
+  private static let tilesPerPiece: Int = 15
+
+  private var piecesPerRow: Int { (frame.grid.columns + Self.tilesPerPiece - 1) / Self.tilesPerPiece }
 
   /// With `portable`, the loops built for any processor are used even where faster ones would run.
   package init(
@@ -84,25 +87,43 @@ package final class Rasterizer: ParallelWork {
 
   private func runOverTiles(moreFollows: Bool) {
     pool.run(
-      self, pieces: (frame.grid.count + Self.tilesPerPiece - 1) / Self.tilesPerPiece, moreFollows: moreFollows
+      self, pieces: frame.grid.rows * piecesPerRow, moreFollows: moreFollows
     )
   }
 
   package func perform(piece: Int, worker: Int) {
     let painter: TilePainter = painters[worker]
     let light: LightPass? = usesLight ? light : nil
-    for index in piece * Self.tilesPerPiece..<min((piece + 1) * Self.tilesPerPiece, frame.grid.count) {
-      painter.move(toTile: index)
-      if let canvas {
-        finish(tile: index, with: painter, light: light, on: canvas)
-      } else {
+    let (row, first): (Int, Int) = (piece / piecesPerRow, piece % piecesPerRow * Self.tilesPerPiece)
+    let columns: Range<Int> = first..<min(first + Self.tilesPerPiece, frame.grid.columns)
+    // Memory takes long rows much faster than short ones, so blank neighbours are filled together.
+    var blank: (last: Tile, count: Int) = (painter.tile, 0)
+    func fillBlanks() {
+      guard blank.count > 0, let canvas else { return }
+      kernel.fill(
+        canvas.window(for: blank.last, count: blank.count, in: size),
+        rows: background.swatch(for: blank.last).start)
+      blank.count = 0
+    }
+    for column in columns {
+      let index: Int = row * frame.grid.columns + column
+      painter.move(toColumn: column, row: row)
+      guard let canvas else {
         light?.draw(tile: index, with: painter, over: background.swatch(for: painter.tile))
+        continue
+      }
+      if let picture = finish(tile: index, with: painter, light: light) {
+        fillBlanks()
+        kernel.copy(picture, to: canvas.window(for: painter.tile, in: size))
+      } else {
+        blank = (painter.tile, blank.count + 1)
       }
     }
+    fillBlanks()
   }
 
-  /// Each step reads `picture` where it lies, so a tile with nothing on it goes straight to the canvas.
-  private func finish(tile index: Int, with painter: TilePainter, light: LightPass?, on canvas: Canvas) {
+  /// Each step reads `picture` where it lies. Nil for a tile that is only background.
+  private func finish(tile index: Int, with painter: TilePainter, light: LightPass?) -> Swatch? {
     let tile: Tile = painter.tile
     var picture: Swatch = background.swatch(for: tile)
     func paint(through plane: Plane) {
@@ -122,8 +143,12 @@ package final class Rasterizer: ParallelWork {
       kernel.addHalo(cells, to: picture, heat: lit?.heat, dither: background.dither.start, in: tile)
       picture = Swatch(tile: tile.pixels)
     }
-    if painter.nextPlane != nil || frame.format == .transparent { paint(through: .overlay) }
-    if frame.format == .transparent { kernel.straightenAlpha(in: tile) }
-    kernel.copy(picture, to: canvas.window(for: tile, in: size))
+    if painter.nextPlane != nil { paint(through: .overlay) }
+    guard picture.columnStep != 0 else { return nil }
+    if frame.format == .transparent {
+      paint(through: .overlay)
+      kernel.straightenAlpha(in: tile)
+    }
+    return picture
   }
 }

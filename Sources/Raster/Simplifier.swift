@@ -4,8 +4,8 @@ import Drawing
 /// and not its sampling.
 struct Simplifier {
   /// Twice the area between a chord and its points, over the chord's length, stays below this many pixels.
-  /// The points are then within about 0.04 px of the chord.
-  private static let tolerance: Float = 0.06
+  /// The points are then within about 0.07 px of the chord.
+  private static let tolerance: Float = 0.1
 
   let vertices: UnsafeBufferPointer<Vertex>
   /// How far shade and opacity may change along one chord.

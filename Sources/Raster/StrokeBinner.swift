@@ -24,6 +24,7 @@ struct StrokeBinner {
 
   mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
     let simplifier: Simplifier = Simplifier(vertices: vertices, colorStep: colorStep)
+    let firstSegment: Int = bins.segments.count
     var start: Int = 0
     while start < vertices.count, !bins.isFull {
       guard !vertices[start].isGap else {
@@ -36,6 +37,8 @@ struct StrokeBinner {
       if isLast { heading = .zero }
       start = isLast ? end + 1 : end
     }
+    // Filing branches unpredictably. In a loop of its own, it does not wait on the square roots above.
+    for index in firstSegment..<bins.segments.count where !bins.isFull { file(index, into: &bins) }
   }
 
   @inline(__always) private mutating func add(
@@ -77,9 +80,8 @@ struct StrokeBinner {
     segment.inverseSquaredLength = isDot ? 0 : 1 / squaredLength
     let direction: SIMD2<Float> = segment.delta * segment.inverseSquaredLength.squareRoot()
     // A pixel beyond a segment's end is nearer to its neighbour, except in the wedge outside a bend.
-    let bend: Float =
-      heading.x * direction.x + heading.y * direction.y > 0
-      ? abs(heading.x * direction.y - heading.y * direction.x) : 1
+    let cosine: Float = heading.x * direction.x + heading.y * direction.y
+    let bend: Float = max(abs(heading.x * direction.y - heading.y * direction.x), min(1, 1 - 1e6 * cosine))
     segment.overhang = SIMD2(reach * bend + 0.01, isLast ? reach : 0.01)
     segment.color = color
     heading = direction
@@ -97,14 +99,14 @@ struct StrokeBinner {
     bins.segments.append(segment)
     bins.budget -=
       8 + Int(segment.box.z - segment.box.x + segment.box.w - segment.box.y) * (1 + Int(reach) / 4)
-    file(segment, into: &bins)
   }
 
-  @inline(__always) private func file(_ segment: Segment, into bins: inout Bins) {
+  @inline(__always) private func file(_ index: Int, into bins: inout Bins) {
+    let segment: Segment = bins.segments.start[index]
     let (left, right): (Int, Int) = (Int(segment.box.x) >> 6, Int(segment.box.z - 1) >> 6)
     let (top, bottom): (Int, Int) = (Int(segment.box.y) >> 6, Int(segment.box.w - 1) >> 6)
     guard left != right || top != bottom else {
-      return bins.addLastSegment(toTile: top * bins.grid.columns + left, item: item)
+      return bins.add(segment: index, toTile: top * bins.grid.columns + left, item: item)
     }
     for row in top...bottom {
       var (first, last): (Int, Int) = (left, right)
@@ -117,7 +119,7 @@ struct StrokeBinner {
         (first, last) = (max(left, Int(middle - spread) >> 6), min(right, Int(middle + spread) >> 6))
       }
       for column in first..<max(first, last + 1) {
-        bins.addLastSegment(toTile: row * bins.grid.columns + column, item: item)
+        bins.add(segment: index, toTile: row * bins.grid.columns + column, item: item)
       }
     }
   }

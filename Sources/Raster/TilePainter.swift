@@ -33,9 +33,12 @@ final class TilePainter {
     tile.distances.update(repeating: Floats(repeating: Tile.far), count: Tile.vectorCount)
   }
 
-  func move(toTile index: Int) {
-    self.index = index
-    (tile.x, tile.y) = (index % frame.grid.columns * Tile.side, index / frame.grid.columns * Tile.side)
+  func move(toColumn column: Int, row: Int) {
+    (index, tile.x, tile.y) = (row * frame.grid.columns + column, column * Tile.side, row * Tile.side)
+    rewind()
+  }
+
+  private func rewind() {
     share = 0
     seek(frame.shares[0].firstRun(ofTile: index))
   }
@@ -50,7 +53,7 @@ final class TilePainter {
   /// Whether the tile has an item in `plane`. It leaves the place in the list at the start.
   func hasItems(in plane: Plane) -> Bool {
     while let run, nextPlane != plane { seek(Int(run.pointee.next)) }
-    defer { move(toTile: index) }
+    defer { rewind() }
     return run != nil
   }
 

@@ -14,6 +14,8 @@ public protocol TileKernel: Sendable {
 
   // Whole tiles
   func copy(_ swatch: Swatch, to window: TileWindow)
+  /// Repeats each row's one vector across a window of any width.
+  func fill(_ window: TileWindow, rows: UnsafePointer<Lanes>)
   func straightenAlpha(in tile: Tile)
 
   // Light
@@ -22,7 +24,7 @@ public protocol TileKernel: Sendable {
   func gatherLight(in tile: Tile, over base: Swatch, trail: TileTrail?, into lit: LitTile) -> Bool
   /// Averages the tile's `sources` into cells.
   func shrinkLight(in tile: Tile, cellSize: Int, into cells: Planes)
-  /// result[k] = Σ weights[tap] · values[k + tap · step], for `count` rounded up to eight.
+  /// result[k] = Σ weights[tap] · values[k + tap · step], for `count` rounded up to sixteen.
   func convolve(
     _ values: UnsafePointer<Float>, step: Int, weights: UnsafeBufferPointer<Float>,
     into result: UnsafeMutablePointer<Float>, count: Int)

@@ -90,10 +90,19 @@ package struct Pen {
     if ink.color != nil, fade == 0, !placement.isBent {
       // Most strokes have one colour and no bend, and need only an affine map.
       let (origin, across, down): (SIMD2<Double>, SIMD2<Double>, SIMD2<Double>) = placement.axes(image: image)
-      list.vertices.append(
-        contentsOf: path.lazy.map {
-          ($0.x + $0.y).isFinite ? Self.vertex(origin + across * $0.x + down * $0.y) : .gap
-        })
+      list.vertices.append(contentsOf: repeatElement(.gap, count: path.count))
+      list.vertices.withUnsafeMutableBufferPointer {
+        [path] (vertices: inout UnsafeMutableBufferPointer<Vertex>) in
+        for index in path.indices {
+          let placed: SIMD2<Double> = origin + across * path[index].x + down * path[index].y
+          let size: Double = abs(placed.x) + abs(placed.y)
+          if size < Self.farthest {
+            vertices[start + index] = Vertex(x: Float(placed.x), y: Float(placed.y))
+          } else if path[index].x.isFinite, path[index].y.isFinite {
+            vertices[start + index] = Self.vertex(placed)
+          }
+        }
+      }
       return start..<list.vertices.count
     }
     let isShaded: Bool = ink.color == nil

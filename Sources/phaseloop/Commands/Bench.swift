@@ -67,7 +67,9 @@ private struct Bench {
     let playback: Playback = try Playback(
       Recording(programme), start: start, painter: ShowPainter(artwork: workshop.artwork))
     let rasterizer: Rasterizer = makeRasterizer()
-    var (list, pixels): (DrawList, [UInt32]) = (DrawList(size: size), [])
+    let target: OffscreenCanvas = OffscreenCanvas(size: size)
+    defer { withExtendedLifetime(target) {} }
+    var list: DrawList = DrawList(size: size)
     var (geometry, drawing, hasEffects): ([Double], [Double], Bool) = ([], [], false)
     for frame in 0..<frames {
       try Interrupt.check()
@@ -76,7 +78,7 @@ private struct Bench {
       geometry.append(try milliseconds { try playback.paint(at: Double(tick), into: &list) })
       hasEffects = hasEffects || list.glow > 0 || list.trails > 0
       if !withEffects { (list.glow, list.trails) = (0, 0) }
-      drawing.append(milliseconds { rasterizer.draw(list, into: &pixels) })
+      drawing.append(milliseconds { rasterizer.draw(list, on: target.canvas) })
     }
     return (geometry.sorted()[frames / 2], drawing.sorted()[frames / 2], hasEffects)
   }
