@@ -86,12 +86,15 @@ final class BinnedFrame: ParallelWork {
   }
 
   func perform(piece share: Int, worker: Int) {
-    shares[share].reset(budget: max(100_000_000, grid.size.area * 8))
+    // Neighbouring shares lie in the same cache line, so each is filled on its thread's own stack.
+    var bins: Bins = (shares + share).move()
+    defer { (shares + share).initialize(to: bins) }
+    bins.reset(budget: max(100_000_000, grid.size.area * 8))
     list.vertices.withUnsafeBufferPointer { (vertices: UnsafeBufferPointer<Vertex>) in
       list.stops.withUnsafeBufferPointer { (stops: UnsafeBufferPointer<Color>) in
         for index in share * pieces.count / Self.shareCount..<(share + 1) * pieces.count / Self.shareCount
-        where !shares[share].isFull {
-          bin(pieces.start[index], vertices: vertices, stops: stops, into: &shares[share])
+        where !bins.isFull {
+          bin(pieces.start[index], vertices: vertices, stops: stops, into: &bins)
         }
       }
     }
