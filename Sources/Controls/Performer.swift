@@ -5,13 +5,6 @@ import Show
 
 /// Turns what the player asks for into commands: sticks into offsets, and buttons into glides.
 package struct Performer {
-  private struct Glide {
-    let from: Double
-    let to: Double
-    let length: Int
-    var elapsed: Int = 0
-  }
-
   /// Full tilt crosses a range in this long.
   private static let crossing: Seconds = 2
   private static let axes: [StickAxis] = StickAxis.allCases
@@ -20,8 +13,7 @@ package struct Performer {
   package private(set) var selection: Int?
   /// The dial that the player moved in the last tick, if any.
   package private(set) var touched: Dial?
-  private var glides: [(dial: Dial, glide: Glide)] = []
-  private var undoStack: [[(dial: Dial, offset: Double)]] = []
+  private var glides: Glides = Glides()
   /// Whole-number dials that were moved, and which way. At rest they settle on a whole number.
   private var unsettled: [Dial: Double] = [:]
   private var ticksAtRest: Int = .max
@@ -33,7 +25,7 @@ package struct Performer {
   package init(seed: UInt64) { random = SeededRandom(seed: seed) }
 
   /// Drops what belonged to the last scene.
-  package mutating func forgetScene() { (selection, glides, undoStack, unsettled) = (nil, [], [], [:]) }
+  package mutating func forgetScene() { (selection, glides, unsettled) = (nil, Glides(), [:]) }
 
   /// Emits this tick's commands, with whatever `move` and `place` were asked for since the last.
   package mutating func tick(_ intent: Intent, on stage: Stage, into commands: inout [Command]) {
@@ -43,12 +35,12 @@ package struct Performer {
     if intent.alpha != 0 { move(dials(key: Layer.alpha.key, in: stage.scene), rate: intent.alpha, on: stage) }
 
     touched = moved.first?.dial
-    if !moved.isEmpty && ticksAtRest > Tick.rate / 4 { remember(stage) }
+    if !moved.isEmpty && ticksAtRest > Tick.rate / 4 { glides.remember(stage) }
     ticksAtRest = moved.isEmpty ? min(ticksAtRest, Tick.rate) + 1 : 0
     settleWholeNumbers(on: stage)
-    for (dial, offset) in moved { commands.append(.offset(dial, Self.quantized(offset))) }
+    for (dial, offset) in moved { commands.append(.offset(dial, offset.quantized)) }
     moved.removeAll(keepingCapacity: true)
-    advanceGlides(into: &commands)
+    glides.tick(into: &commands)
 
     swell = Self.follow(intent.swell, from: swell, rate: intent.swell > swell ? 0.25 : 0.06)
     brake = Self.follow(intent.slow, from: brake, rate: 0.2)
@@ -120,9 +112,9 @@ package struct Performer {
     for reading in dials.compactMap({ Reading($0, on: stage) }) {
       let offset: Double = reading.offset(for: value(reading).clamped(to: reading.range))
       guard reading.motion.grain == .continuous else {
-        if ticksAtRest > Tick.rate / 4 { remember(stage) }
+        if ticksAtRest > Tick.rate / 4 { glides.remember(stage) }
         ticksAtRest = 0
-        glide(reading.dial, to: offset.rounded(), over: 0.15, on: stage)
+        glides.start(reading.dial, to: offset.rounded(), over: 0.15, on: stage)
         continue
       }
       place(reading, at: value(reading).clamped(to: reading.range))
@@ -130,7 +122,7 @@ package struct Performer {
   }
 
   private mutating func place(_ reading: Reading, at value: Double) {
-    glides.removeAll { $0.dial == reading.dial }
+    glides.stop(reading.dial)
     moved.append((reading.dial, reading.offset(for: value)))
     if reading.motion.grain != .continuous { unsettled[reading.dial] = value < reading.value ? -1 : 1 }
   }
@@ -139,7 +131,7 @@ package struct Performer {
     guard !unsettled.isEmpty else { return }
     for (dial, direction) in unsettled where !moved.contains(where: { $0.dial == dial }) {
       // Leaning the way that it moved lets a light touch reach the next number.
-      glide(dial, to: (stage.offset(of: dial) + 0.35 * direction).rounded(), over: 0.25, on: stage)
+      glides.start(dial, to: (stage.offset(of: dial) + 0.35 * direction).rounded(), over: 0.25, on: stage)
       unsettled[dial] = nil
     }
   }
@@ -147,83 +139,38 @@ package struct Performer {
   // MARK: Glides
 
   package mutating func mutate(_ stage: Stage) {
-    remember(stage)
+    glides.remember(stage)
     let seed: UInt64 = random.next()
     for layer in chosenLayers(in: stage.scene) {
       var shared: SeededRandom = SeededRandom(seed: seed)
       for (dial, value) in stage.mutation(ofLayer: layer, using: &shared) {
-        glide(dial, to: value - stage.baseValue(of: dial), over: 1.4, on: stage)
+        glides.start(dial, to: value - stage.baseValue(of: dial), over: 1.4, on: stage)
       }
     }
   }
 
   /// Returns the palette's name.
   package mutating func nextPalette(_ stage: Stage) -> String {
-    remember(stage)
+    glides.remember(stage)
     let dial: Dial = Dial(layer: nil, key: Scene.palette.key)
     let next: Double = destination(of: dial, on: stage).rounded() + 1
-    glide(dial, to: next, over: 0.6, on: stage)
+    glides.start(dial, to: next, over: 0.6, on: stage)
     return Palette.at(stage.baseValue(of: dial) + next)?.name ?? "the scene's own"
   }
 
   /// Returns whether there was anything to undo.
-  package mutating func undo(_ stage: Stage) -> Bool {
-    guard let offsets = undoStack.popLast() else { return false }
-    restore(offsets, on: stage)
-    return true
-  }
+  package mutating func undo(_ stage: Stage) -> Bool { glides.undo(stage) }
 
   /// Back to the scene's own values.
   package mutating func reset(_ stage: Stage) {
-    remember(stage)
-    restore([], on: stage)
+    glides.remember(stage)
+    glides.restore([:], on: stage)
   }
 
   /// Where a dial will be once its glide is over.
-  package func destination(of dial: Dial, on stage: Stage) -> Double {
-    glides.first { $0.dial == dial }?.glide.to ?? stage.offset(of: dial)
-  }
-
-  private func liveDials(on stage: Stage) -> Set<Dial> { Set(stage.offsets.map(\.dial) + glides.map(\.dial)) }
-
-  private mutating func remember(_ stage: Stage) {
-    undoStack = undoStack.suffix(63) + [liveDials(on: stage).map { ($0, destination(of: $0, on: stage)) }]
-  }
-
-  private mutating func restore(_ offsets: [(dial: Dial, offset: Double)], on stage: Stage) {
-    let targets: [Dial: Double] = Dictionary(uniqueKeysWithValues: offsets.map { ($0.dial, $0.offset) })
-    for dial in liveDials(on: stage).union(targets.keys) {
-      var target: Double = targets[dial] ?? 0
-      // Palettes count round, so the way back is the shorter one.
-      if dial.key == Scene.palette.key {
-        target += ((stage.offset(of: dial) - target) / Palette.cycle).rounded() * Palette.cycle
-      }
-      glide(dial, to: target, over: 0.6, on: stage)
-    }
-  }
-
-  private mutating func glide(_ dial: Dial, to target: Double, over seconds: Seconds, on stage: Stage) {
-    guard target != destination(of: dial, on: stage) else { return }
-    glides.removeAll { $0.dial == dial }
-    glides.append((dial, Glide(from: stage.offset(of: dial), to: target, length: Tick.count(in: seconds))))
-  }
-
-  private mutating func advanceGlides(into commands: inout [Command]) {
-    for index in glides.indices {
-      glides[index].glide.elapsed += 1
-      let (dial, glide): (Dial, Glide) = glides[index]
-      commands.append(
-        .offset(
-          dial, Self.quantized(mix(glide.from, glide.to, ease(Double(glide.elapsed) / Double(glide.length)))))
-      )
-    }
-    glides.removeAll { $0.glide.elapsed >= $0.glide.length }
-  }
-
-  /// Values are rounded before they are simulated, which keeps a take's lines short and its replay exact.
-  private static func quantized(_ value: Double) -> Double { (value * 1e7).rounded() / 1e7 }
+  func destination(of dial: Dial, on stage: Stage) -> Double { glides.destination(of: dial, on: stage) }
 
   private static func follow(_ target: Double, from value: Double, rate: Double) -> Double {
-    abs(target - value) < 1e-3 ? target : quantized(mix(value, target, rate))
+    abs(target - value) < 1e-3 ? target : mix(value, target, rate).quantized
   }
 }

@@ -100,6 +100,8 @@ public struct Paint: Equatable, Sendable {
   public var alpha: Float
   public var blend: Blend
   public var plane: Plane
+  /// For a fill that only hides what is behind it. In a transparent picture it erases.
+  public var isBackground: Bool = false
 
   public init(
     stops: Range<Int>, shading: Shading = .flat, alpha: Float = 1, blend: Blend = .normal, plane: Plane = .lit

@@ -6,7 +6,7 @@ enum Operation: CaseIterable, Sendable {
   case sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh
   case exp, log, log2, log10, pow, sqrt, hypot
   case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep
-  case lfo, saw, noise, random
+  case lfo, saw, noise, terrain, random
 
   static let functions: [String: Operation] = Dictionary(
     uniqueKeysWithValues: allCases.drop { $0 != .sin }.map { ("\($0)", $0) } + [
@@ -68,6 +68,7 @@ enum Operation: CaseIterable, Sendable {
     case .lfo: Numerics.sin(tau * (variables.cycles(of: a).count + b))
     case .saw: flooredRemainder(variables.cycles(of: a).count + b, 1)
     case .noise: Noise(period: a, variables).value(at: b)
+    case .terrain: Noise(period: 1, Variables()).value(at: a)
     case .random: Noise.random(seed: a)
     }
   }

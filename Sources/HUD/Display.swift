@@ -44,6 +44,8 @@ package struct Display {
     readout.left = 0
   }
 
+  package mutating func dismissNotice() { notice.left = 0 }
+
   package mutating func tick(touched: Dial?) {
     notice.left = max(0, notice.left - Tick.duration)
     readout = touched == nil ? (readout.dial, max(0, readout.left - Tick.duration)) : (touched, 1.2)

@@ -24,7 +24,7 @@ package struct HelpPage {
     ("Next palette", [.palette]),
     ("Panel of sliders", [.panel]),
     ("Record; hold to keep the last 20 s as a loop", [.record]),
-    ("Help; hold here to quit", [.help]),
+    ("This page; hold while it is open to quit", [.help]),
     ("Demo", [.demo]),
     ("Fullscreen", [.fullscreen]),
     ("Save a picture, or the scene", [.picture, .save]),

@@ -64,9 +64,9 @@ extension VectorKernel {
         let level: Lanes = lanes_truncate(lanes_abs(cover).clampedToUnit * (brush.alpha * 65535))
         if lanes_any(level & 0xFFC0) {
           let color: Pixels = brush.usesSources ? Pixels(packed: sources[row, column]) : flat
-          tile.pixels[index] = Pixels(packed: tile.pixels[index]).blending(
-            color * Pixels(level: level), brush.blend
-          ).packed()
+          let (under, strength): (Pixels, Pixels) = (Pixels(packed: tile.pixels[index]), Pixels(level: level))
+          tile.pixels[index] =
+            (brush.erases ? under - under * strength : under.blending(color * strength, brush.blend)).packed()
         } else if touched &>> UInt64(truncatingIfNeeded: row) <= 1 {
           break
         }

@@ -77,6 +77,7 @@ final class BinnedFrame: ParallelWork {
     color.alpha = 1
     var brush: Brush = Brush(color: format.pack(color), alpha: alpha, blend: blend)
     brush.usesSources = item.paint.shading != .flat
+    brush.erases = format == .transparent && item.paint.isBackground
     if case .stroke(let width) = item.form {
       // A line thinner than a pixel is drawn one pixel wide, and fainter.
       brush.reach = max(width, 1) / 2 + 0.5

@@ -35,6 +35,11 @@ package final class Font {
     TTF_Quit()
   }
 
+  /// The first character of `line` that the font cannot draw.
+  package func missingCharacter(in line: String) -> Unicode.Scalar? {
+    line.unicodeScalars.first { $0.value > 0x7F && TTF_GlyphIsProvided32(font, $0.value) == 0 }
+  }
+
   /// One line in white; nil if it is empty, or far too large for any picture.
   package func render(_ line: String, height: Int) -> Bitmap? {
     if height != self.height, TTF_SetFontSize(font, Int32(height)) == 0 { self.height = height }

@@ -1,10 +1,22 @@
 import CSDL2
 import Drawing
+import Posix
 
 extension Bitmap {
   /// Reads any format that SDL_image knows.
-  package convenience init(contentsOf path: String) throws(SDLError) {
-    try self.init(consuming: try unwrap(IMG_Load(path), "\(path): the picture cannot be read"))
+  package static func read(_ path: String) throws(SDLError) -> Bitmap {
+    let surface: UnsafeMutablePointer<SDL_Surface> = try unwrap(
+      IMG_Load(path), "\(path): the picture cannot be read")
+    let start: [UInt8] = (try? File(reading: path).read(upTo: 1 << 16, at: 0)) ?? []
+    let isCMYK: Bool =
+      start.starts(with: [0xFF, 0xD8])
+      && surface.pointee.format.pointee.format == SDL_PIXELFORMAT_ARGB8888.rawValue
+    var bitmap: Bitmap = try Bitmap(consuming: surface)
+    if isCMYK {
+      // SDL_image hands over the four inks as if they were BGRA. Premultiplying has applied the black.
+      bitmap = Bitmap(size: bitmap.size, pixels: bitmap.pixels.map { $0.byteSwapped >> 8 | 0xFF00_0000 })
+    }
+    return bitmap.upright(accordingTo: start)
   }
 
   /// Frees the surface.

@@ -49,7 +49,7 @@ package struct Programme: Sendable {
 
   package var hasSound: Bool { entries.contains { $0.take?.hasSound == true } }
 
-  var hasTakes: Bool { entries.contains { $0.take != nil } }
+  var hasControls: Bool { entries.contains { $0.take?.hasControls == true } }
 
   /// No afterimage lasts longer.
   var trailReach: Seconds {

@@ -1,6 +1,4 @@
-import Drawing
 import GameLoop
-import Numerics
 import Scene
 import Sound
 
@@ -70,36 +68,5 @@ package struct Show: Sendable {
       Outgoing(stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length)
     }
     return early
-  }
-}
-
-/// Turns a show into a draw list.
-package struct ShowPainter {
-  private var painter: ScenePainter
-  private let isTransparent: Bool
-  private var under: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
-  private var over: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
-
-  package init(artwork: (any ArtworkSource)?, isTransparent: Bool = false) {
-    (painter, self.isTransparent) = (ScenePainter(artwork: artwork), isTransparent)
-  }
-
-  /// Paints at the size that `list` has.
-  package mutating func paint(_ show: inout Show, at fraction: Double, into list: inout DrawList) {
-    let size: PixelSize = list.size
-    for index in 0...show.outgoing.count {
-      if index > 0 { swap(&under, &list) }
-      if index < show.outgoing.count {
-        painter.paint(
-          &show.outgoing[index].stage, at: fraction, size: size, isTransparent: isTransparent, into: &list)
-      } else {
-        painter.paint(&show.stage, at: fraction, size: size, isTransparent: isTransparent, into: &list)
-      }
-      guard index > 0 else { continue }
-      swap(&over, &list)
-      let progress: Double =
-        (Double(show.outgoing[index - 1].elapsed - 1) + fraction) / Double(show.outgoing[index - 1].length)
-      list.crossFade(from: under, to: over, amount: Float(ease(progress)))
-    }
   }
 }

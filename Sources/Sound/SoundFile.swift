@@ -4,6 +4,11 @@ import Posix
 
 /// A sound file, streamed. WAV is read directly; for anything else ffmpeg turns it into a WAV in a pipe.
 package final class SoundFile: SoundStream {
+  /// What such files are commonly called. The content decides how one is read.
+  package static let suffixes: [String] = [
+    "wav", "mp3", "flac", "ogg", "opus", "m4a", "aac", "mp4", "mov", "mkv", "webm",
+  ]
+
   private let path: String
   private let reader: WAVReader
   private let decoder: Subprocess?

@@ -60,6 +60,8 @@ public struct Brush {
   /// For strokes: the distance from the centre line at which the cover reaches zero.
   public var reach: Float = 0
   public var usesSources: Bool = false
+  /// For fills: takes colour and alpha away instead of adding any.
+  public var erases: Bool = false
 
   public init(color: UInt32, alpha: Float, blend: Blend) {
     (self.color, self.alpha, self.blend) = (color, alpha, blend)

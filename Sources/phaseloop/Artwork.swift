@@ -16,6 +16,7 @@ final class Artwork: ArtworkSource {
   private var recent: [Key: Bitmap?] = [:]
   private var older: [Key: Bitmap?] = [:]
   private var recentPixels: Int = 0
+  private var hasWarnedOfCharacter: Bool = false
   private var statuses: [String: FileStatus] = [:]
 
   private lazy var font: Font? = {
@@ -29,13 +30,18 @@ final class Artwork: ArtworkSource {
 
   func text(_ text: String, height: Int) -> Bitmap? {
     cached(Key(kind: .text, name: text, size: PixelSize(width: 0, height: height))) {
-      font?.render(text, height: height)
+      if !hasWarnedOfCharacter, let missing = font?.missingCharacter(in: text) {
+        report(
+          "warning: the font has no \(quoted(String(missing))); set PHASELOOP_FONT to a font file that does")
+        hasWarnedOfCharacter = true
+      }
+      return font?.render(text, height: height)
     }
   }
 
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? {
     cached(Key(kind: covering ? .cropped : .fitted, name: path, size: size)) {
-      cached(Key(kind: .original, name: path)) { try? Bitmap(contentsOf: path) }?.scaled(
+      cached(Key(kind: .original, name: path)) { try? Bitmap.read(path) }?.scaled(
         to: size, covering: covering)
     }
   }
@@ -54,7 +60,7 @@ final class Artwork: ArtworkSource {
       throw tooLarge
     }
     let bitmap: Bitmap
-    do { bitmap = try Bitmap(contentsOf: path) } catch { throw Problem.badInput(error.description) }
+    do { bitmap = try Bitmap.read(path) } catch { throw Problem.badInput(error.description) }
     guard max(bitmap.size.width, bitmap.size.height) <= PixelSize.longestSide else { throw tooLarge }
     (recent, older) = (recent.filter { $0.key.name != path }, older.filter { $0.key.name != path })
     _ = cached(Key(kind: .original, name: path)) { bitmap }

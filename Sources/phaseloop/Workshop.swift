@@ -1,7 +1,9 @@
+import Diagnostics
 import Options
 import Posix
 import Scene
 import Show
+import Sound
 
 /// What every command that opens and draws scenes needs, set up from the flags that they share.
 struct Workshop {
@@ -20,6 +22,9 @@ struct Workshop {
 
   /// Opens the user's input, and warns of playlist entries that must be left out.
   func open(_ input: String) throws -> Programme {
+    guard !SoundFile.suffixes.contains(Path.suffix(of: input)) else {
+      throw Problem.badInput("\(input): is sound, not a scene; name a scene, and give the sound with --audio")
+    }
     let programme: Programme = try library.openChecked(input)
     for reason in programme.skipped { report("warning: skipping \(reason)") }
     return programme

@@ -87,6 +87,41 @@ struct LayerTests {
       })
   }
 
+  @Test("a fill in the background's colour erases in a transparent picture")
+  func erasing() throws {
+    let list: DrawList = try drawList(
+      layer:
+        #""shape": "formula", "y": "i/2", "copies": 2, "lineWidth": 30, "fill": "under", "fillColor": "background", "fillAlpha": 1"#
+    )
+    let picture: Picture = Picture(list, format: .transparent)
+    #expect(
+      picture[100, 90] == [255, 255, 255, 255] && picture[100, 180] == [0, 0, 0, 0]
+        && picture[100, 300] == [0, 0, 0, 0])
+  }
+
+  @Test(
+    "a photo is turned as its Exif data says",
+    arguments: [(3, [4, 3, 2, 1]), (6, [3, 1, 4, 2]), (8, [2, 4, 1, 3]), (1, [1, 2, 3, 4])]
+      as [(UInt8, [UInt32])])
+  func orientation(code: UInt8, pixels: [UInt32]) {
+    let tiff: [UInt8] = [0x4D, 0x4D, 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, code, 0, 0]
+    let file: [UInt8] = [0xFF, 0xD8, 0xFF, 0xE1, 0, 30] + Array("Exif\0\0".utf8) + tiff
+    #expect(
+      Bitmap(size: PixelSize(width: 2, height: 2), pixels: [1, 2, 3, 4]).upright(accordingTo: file).pixels
+        == pixels)
+  }
+
+  @Test("a CMYK JPEG keeps its colours, and a character that the font lacks gets a warning")
+  func printedArtwork() throws {
+    let box: Sandbox = try Sandbox()
+    let pixel: [Int] = try box.still("podcast --set 'cover.file=\(repository)/Tests/Fixtures/cmyk-red.jpg'")[
+      80, 25]
+    #expect(pixel[0] > 250 && pixel[1] < 5 && pixel[2] < 5)
+    #expect(
+      try box.run("phaseloop render podcast --set title.text=日本 --size 160x90 -o a.png").errors.contains(
+        "PHASELOOP_FONT"))
+  }
+
   @Test("text and images land in their frames, and stay out of the glow")
   func artwork() throws {
     let box: Sandbox = try Sandbox()

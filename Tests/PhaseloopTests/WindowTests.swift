@@ -27,6 +27,8 @@ struct WindowTests {
     try waitForScreen(toShow: "still.json")
     try box.run("xdotool keydown d sleep 3 keyup d")
     try waitForScreen(toShow: "still.json --set frequency=12")
+    try box.run("xdotool key Next sleep 0.8 key Prior")
+    try waitForScreen(toShow: "still.json --set frequency=12")
     try box.run("sleep 2; xdotool key p key ctrl+s key h sleep 0.2 key Escape sleep 0.2")
     #expect(job.process.isRunning)
     try box.run("xdotool key Escape")

@@ -78,7 +78,8 @@ package struct Scene: Sendable {
         copies += layer.copyCount
         guard points <= Double(DrawList.mostVertices) else {
           throw Problem.badInput(
-            "this brings a frame to \(points.fixed(0)) points, past the limit of 4 million")
+            "this brings a frame to \(points.fixed(0)) points, past the limit of 4 million"
+              + (frame[2] > 100 ? "; \"frame\" is in fractions of the picture, not pixels" : ""))
         }
         guard copies <= Self.mostCopies else {
           throw Problem.badInput("this passes the limit of \(Self.mostCopies) copies in a scene")
@@ -114,34 +115,4 @@ package struct Scene: Sendable {
 
 package enum StickAxis: String, CaseIterable, Sendable {
   case leftX, leftY, rightX, rightY
-}
-
-package struct Background: Sendable {
-  package var gradient: Gradient = Gradient(top: .black, bottom: .black)
-  /// A picture that covers the gradient; empty for none.
-  package var image: String = ""
-  package var imageAlpha: Double = 1
-
-  init() {}
-
-  init(reading field: Field, folder: String) throws {
-    guard case .object = field.json.content else {
-      gradient = Gradient(top: try field.color(), bottom: try field.color())
-      return
-    }
-    try field.allow(keys: ["top", "bottom", "image", "alpha"])
-    gradient = Gradient(
-      top: try field["top"]?.color() ?? .black, bottom: try field["bottom"]?.color() ?? .black)
-    image = try field["image"]?.path(in: folder) ?? ""
-    imageAlpha = try field["alpha"]?.number(in: 0...1) ?? 1
-  }
-
-  var json: JSON {
-    guard gradient.top != gradient.bottom || !image.isEmpty else { return JSON(gradient.top.text) }
-    return .object([
-      "top": JSON(gradient.top.text), "bottom": JSON(gradient.bottom.text),
-      "image": image.isEmpty ? nil : JSON(image),
-      "alpha": imageAlpha == 1 ? nil : JSON(imageAlpha),
-    ])
-  }
 }

@@ -75,9 +75,11 @@ extension Pen {
       let background: Gradient = list.background
       list.stops.append(background.top)
       list.stops.append(background.bottom)
-      return Paint(
+      paint = Paint(
         stops: start..<start + 2, shading: .down(from: 0, to: Float(list.size.height)), alpha: Float(alpha),
         plane: plane)
+      paint.isBackground = true
+      return paint
     }
     if let colors {
       paint.stops = list.addStops(colors)

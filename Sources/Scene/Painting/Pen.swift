@@ -156,7 +156,7 @@ package struct Pen {
     for index in 0..<count {
       let (from, to): (SIMD2<Double>, SIMD2<Double>) = (path[max(0, index - 1)], path[index])
       let pieces: Int =
-        path.count - count < allowance
+        path.count - index < allowance
         ? Int((abs(to.x - from.x) / width * 256 + 0.99).clamped(to: 1...256)) : 1
       for piece in 1..<pieces { path.append(from + (to - from) * (Double(piece) / Double(pieces))) }
       path.append(to)

@@ -50,7 +50,7 @@ extension Stage {
       let target: Double = max(least, (abs(gain) / period).rounded()) * (gain < 0 ? -period : period)
       motor.trim = (target - gain) / length
       world.set(motor, for: entity)
-      if copy.index == 0, abs(motor.trim) >= 5e-4 {
+      if copy.index == 0, abs(motor.trim) >= max(5e-4, abs(gain / length) / 500) {
         notes.append(
           "\(scene.title(ofLayer: copy.layer)): speed \((gain / length).brief()) becomes \((target / length).brief())"
         )

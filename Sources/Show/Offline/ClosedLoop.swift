@@ -46,7 +46,7 @@ package final class ClosedLoop: Performance {
     let end: Moment = Moment(position: Double(start) + length)
     var trial: Show = try play(to: end.tick).show
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
-    if recording.programme.hasTakes { notes.append("the controls ease back to where they began") }
+    if recording.programme.hasControls { notes.append("the controls ease back to where they began") }
     if staysInScene, case let gained = trial.stage.time(at: end.fraction) - opening.stage.time(at: 1),
       gained > 0
     {
@@ -80,7 +80,7 @@ package final class ClosedLoop: Performance {
     let playback: Playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
     playback.show = opening
-    if recording.hasSound || recording.programme.hasTakes {
+    if recording.hasSound || recording.programme.hasControls {
       playback.homing = { [unowned playback, opening, start, length] (tick: Int) in
         let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
         func progress(over seconds: Seconds) -> Double {

@@ -8,6 +8,7 @@ import Options
 import Posix
 import SDL
 import Show
+import Sound
 
 /// Where SDL's community list of pad mappings is looked for.
 var padMappingFiles: [String] {
@@ -78,10 +79,9 @@ private func readSettings() throws -> Bindings {
 
 /// A file if there is one by that name, or the name looks like one; otherwise a device.
 private func liveSound(_ source: String) throws -> any LiveSound {
-  let suffixes: [String] = ["wav", "mp3", "flac", "ogg", "opus", "m4a", "aac", "mp4", "mov", "mkv", "webm"]
   let isFile: Bool =
     FileStatus(source)?.isFolder == false || Path.exists(Path.folder(of: source)) && source.contains("/")
-    || suffixes.contains(Path.suffix(of: source))
+    || SoundFile.suffixes.contains(Path.suffix(of: source))
   return isFile && source != "mic" && source != "system"
     ? try FilePlayer(path: source) : Listener(source: source)
 }

@@ -15,6 +15,10 @@ func render(_ invocation: Invocation) throws {
     throw Problem.badInput("render needs -o OUT, such as -o picture.png or -o loop.mp4")
   }
   let format: OutputFormat = try OutputFormat(path: output, codec: invocation.text(.codec))
+  if let source = invocation.text(.audioFile), ["mic", "system"].contains(source), !Path.exists(source) {
+    throw Problem.badInput(
+      "--audio \(source): render needs a sound file; to keep live sound, --record a take and render that")
+  }
   let workshop: Workshop = try Workshop(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let recording: Recording = Recording(

@@ -3,12 +3,6 @@ import GameLoop
 import SDL
 import Sound
 
-/// Sound that arrives while the window is open.
-protocol LiveSound: AnyObject {
-  /// What has been heard since the last tick: one block, but for when the two clocks have drifted apart.
-  func nextBlocks(telling announce: (String) -> Void) -> [[Sample]]
-}
-
 /// A microphone, or a monitor of the speakers. While there is none it gives silence, and keeps looking.
 final class Listener: LiveSound {
   private static let retryTicks: Int = Tick.rate

@@ -41,7 +41,9 @@ extension LiveShow {
       display.say("mutate")
     case .undo: display.say(performer.undo(show.stage) ? "undo" : "nothing to undo")
     case .palette: display.say("palette: " + performer.nextPalette(show.stage))
-    case .panel: (panel.isOpen, display.isHelpOpen) = (!panel.isOpen, false)
+    case .panel:
+      (panel.isOpen, display.isHelpOpen) = (!panel.isOpen, false)
+      display.dismissNotice()
     default: break
     }
   }
@@ -94,6 +96,7 @@ extension LiveShow {
       let programme: Programme = try workshop.library.open(path)
       (director, isDirected) =
         programme.length == nil ? (nil, false) : (Director(programme, repeats: true), true)
+      if isDirected { repertoire.forgetDials() }
       change(to: programme.entries[0])
     }
   }
@@ -110,9 +113,10 @@ extension LiveShow {
   }
 
   private func change(to entry: Programme.Entry) {
-    let stage: Stage = entry.start.stage
-    commands.append(.change(stage, fade: Tick.count(in: Self.sceneFade)))
+    repertoire.keepDials(of: show.stage)
     repertoire.show(entry)
+    let stage: Stage = repertoire.withKeptDials(entry.start.stage)
+    commands.append(.change(stage, fade: Tick.count(in: Self.sceneFade)))
     performer.forgetScene()
     display.error = nil
     display.say(stage.scene.name ?? Path.stem(of: entry.name))

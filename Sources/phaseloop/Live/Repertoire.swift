@@ -1,4 +1,5 @@
 import Posix
+import Scene
 import Show
 
 /// Which scene is on show, which come before and after it, and whether its file has been saved again.
@@ -8,11 +9,24 @@ struct Repertoire {
   private var opened: [String] = []
   private var file: (path: String, status: FileStatus?)?
 
+  /// What was dialled in on the scenes that the player has stepped away from.
+  private var keptDials: [String: [(dial: Dial, offset: Double)]] = [:]
+
   init(showing entry: Programme.Entry) { show(entry) }
 
   mutating func show(_ entry: Programme.Entry) {
     (name, file) = (entry.file?.path ?? entry.name, entry.file)
     if file != nil, !all.contains(name) { opened.append(name) }
+  }
+
+  mutating func keepDials(of stage: Stage) { keptDials[name] = stage.offsets }
+
+  mutating func forgetDials() { keptDials = [:] }
+
+  func withKeptDials(_ stage: Stage) -> Stage {
+    var stage: Stage = stage
+    for (dial, offset) in keptDials[name] ?? [] { stage.setOffset(offset, of: dial) }
+    return stage
   }
 
   /// Every other scene, in the order that stepping from this one meets them.

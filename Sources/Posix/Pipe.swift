@@ -1,0 +1,23 @@
+import Diagnostics
+import Numerics
+
+package struct Pipe {
+  package let reader: File
+  package let writer: File
+
+  package init(name: String) throws {
+    var ends: [Int32] = [0, 0]
+    guard pipe(&ends) == 0 else { throw Problem.failure("no pipe to \(name) can be made: \(systemError())") }
+    for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
+    reader = File(descriptor: ends[0], name: name)
+    writer = File(descriptor: ends[1], name: name)
+  }
+
+  /// Lets a frame of video through in a few writes instead of hundreds.
+  package func enlarge() {
+    #if os(Linux)
+      let setPipeSize: Int32 = 1031
+      _ = fcntl(writer.descriptor, setPipeSize, 1 << 20)
+    #endif
+  }
+}

@@ -1,0 +1,44 @@
+import Diagnostics
+import JSON
+import Posix
+
+struct LineReader: Sendable {
+  let file: File
+  private var buffer: [UInt8] = []
+  private var start: Int = 0
+  private var fileOffset: Int = 0
+  private var lineNumber: Int = 0
+
+  init(file: File) { self.file = file }
+
+  /// A last line that was cut off is not an error, only the end.
+  mutating func next() throws -> Field? {
+    var searched: Int = start
+    while true {
+      if let end = buffer[searched...].firstIndex(of: 0x0A) {
+        let line: ArraySlice<UInt8> = buffer[start..<end]
+        (start, searched, lineNumber) = (end + 1, end + 1, lineNumber + 1)
+        if line.allSatisfy({ $0 <= 0x20 }) { continue }
+        return try parse(line)
+      }
+      buffer.removeFirst(start)
+      (start, searched) = (0, buffer.count)
+      guard buffer.count <= TakeFormat.longestLine else {
+        throw Problem.badInput("\(file.name):\(lineNumber + 1): the line is longer than the limit of 24 MB")
+      }
+      let more: [UInt8] = try file.read(upTo: 1 << 16, at: fileOffset)
+      fileOffset += more.count
+      buffer += more
+      if more.isEmpty {
+        start = buffer.count
+        return try? parse(buffer[...])
+      }
+    }
+  }
+
+  private func parse(_ line: ArraySlice<UInt8>) throws -> Field {
+    try Field(
+      parsing: Array(line.dropFirst(line.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)), source: file.name,
+      firstLine: lineNumber)
+  }
+}

@@ -1,0 +1,32 @@
+import GameLoop
+import SDL
+import Sound
+
+/// The default speakers, opened when first needed and again after they go away.
+final class Speaker {
+  private var device: AudioDevice?
+  private var callsUntilRetry: Int = 0
+
+  /// The blocks that have been given and not heard yet; nil while there is nothing to play on.
+  /// Call it once a tick.
+  func backlog() -> Int? {
+    if device?.isConnected == false { device = nil }
+    callsUntilRetry -= 1
+    if device == nil, callsUntilRetry < 0 {
+      callsUntilRetry = 2 * Tick.rate
+      if let system = try? AudioSystem(), !system.deviceNames(capturing: false).isEmpty {
+        device = try? AudioDevice(on: system, name: nil, capturing: false, rate: Audio.rate)
+      }
+    }
+    return device.map { ($0.queued + AudioDevice.bufferLength) / Audio.blockLength }
+  }
+
+  func play(_ block: [Sample]) { device?.play(block) }
+
+  /// For sound that comes a tick at a time: keeps a little in hand, and never lets it pile up.
+  func playSteadily(_ block: [Sample]) {
+    guard let backlog = backlog(), backlog < 20 else { return }
+    for _ in 0..<(device?.queued == 0 ? 4 : 0) { play(Audio.silentBlock) }
+    play(block)
+  }
+}
