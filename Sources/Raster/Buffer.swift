@@ -1,23 +1,26 @@
 import Numerics
 
-/// Zeroed memory for plain values, on a cache-line boundary. Pages that are never touched cost nothing.
+/// Zeroed memory for plain values, straight from the system. Pages that are never touched cost nothing, and
+/// all of it goes back when a resize drops it, which the heap would not promise.
 final class Buffer<Element> {
   let start: UnsafeMutablePointer<Element>
   let count: Int
-  private let allocation: UnsafeMutableRawPointer
+  private let length: Int
 
   init(count: Int) {
-    guard let allocation = calloc(1, count * MemoryLayout<Element>.stride + 64) else {
+    length = max(1, count * MemoryLayout<Element>.stride)
+    guard let allocation = mmap(nil, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0),
+      allocation != MAP_FAILED
+    else {
       let message: String = "phaseloop: out of memory; try a smaller --size\n"
       _ = write(2, message, message.utf8.count)
       _exit(1)
     }
-    self.allocation = allocation
     self.count = count
-    start = (allocation + (-Int(bitPattern: allocation) & 63)).bindMemory(to: Element.self, capacity: count)
+    start = allocation.bindMemory(to: Element.self, capacity: count)
   }
 
-  deinit { free(allocation) }
+  deinit { munmap(start, length) }
 
   subscript(index: Int) -> Element {
     get { start[index] }
