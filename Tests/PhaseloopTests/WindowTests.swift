@@ -41,6 +41,17 @@ struct WindowTests {
     #expect(try #require(stats["frames"] as? Int) < #require(stats["ticks"] as? Int) / 2 - 100)
   }
 
+  @Test("`make run` fills the screen, and with no display renders a video and says where")
+  func makeRun() throws {
+    let make: String = "make -f '\(repository)/Makefile' --assume-old=build run PROGRAM=$PHASELOOP"
+    try box.run(make + " ARGS='--quit-after 1.5 --stats stats.json'")
+    #expect(try box.json("stats.json")["size"] as? [Int] == [800, 450])
+    #expect(try box.run("unset DISPLAY; " + make).output.contains("/phaseloop-demo.mp4"))
+    #expect(
+      try box.run("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 phaseloop-demo.mp4").output
+        == "720\n")
+  }
+
   @Test("the panel's sliders answer the arrows and the mouse")
   func panel() throws {
     let job: Sandbox.Job = try box.openWindow("still.json --fullscreen --save saved.json")
