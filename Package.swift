@@ -71,6 +71,9 @@ let modules: [Target] =
     module("Options", ["Diagnostics", "Drawing", "Numerics"]),
   ]
 
+/// Named one by one, because a target is not rebuilt for a change in a module that it only reaches indirectly.
+let everything: [Target.Dependency] = modules.map { .target(name: $0.name) }
+
 let package: Package = Package(
   name: "phaseloop",
   platforms: [.macOS(.v15)],
@@ -80,9 +83,9 @@ let package: Package = Package(
       name: "CSDL2", pkgConfig: sdlPackage, providers: [.brew(["sdl2", "sdl2_ttf", "sdl2_image"])]),
     module("SDL", ["CSDL2", "Drawing", "Numerics", "Posix"]),
     .executableTarget(
-      name: "phaseloop", dependencies: ["Controls", "Export", "HUD", "Options", "SDL"],
+      name: "phaseloop", dependencies: everything + ["SDL"],
       // The program then runs where there is no Swift toolchain.
       linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux]))]),
-    .testTarget(name: "PhaseloopTests", dependencies: ["Controls", "Export", "Options"]),
+    .testTarget(name: "PhaseloopTests", dependencies: everything),
   ]
 )

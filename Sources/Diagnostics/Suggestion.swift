@@ -46,6 +46,9 @@ extension StringProtocol {
   package func matches(_ other: some StringProtocol) -> Bool { lowercased() == other.lowercased() }
 
   package var trimmed: String {
-    String(drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
+    var bytes: Substring.UTF8View = String(self)[...].utf8
+    while let first = bytes.first, first <= 0x20 { bytes.removeFirst() }
+    while let last = bytes.last, last <= 0x20 { bytes.removeLast() }
+    return String(Substring(bytes))
   }
 }

@@ -3,7 +3,7 @@ import Numerics
 
 /// Recursive descent over: sum → product → signed → power → atom.
 struct FormulaParser {
-  private let text: [Character]
+  private let text: [Unicode.Scalar]
   private let allowed: [Variable]
   private var offset: Int = 0
   private var depth: Int = 0
@@ -11,10 +11,23 @@ struct FormulaParser {
 
   private static let constants: [String: Double] = ["pi": .pi, "π": .pi, "tau": tau, "e": M_E]
 
-  private init(text: String, allowed: [Variable]) { (self.text, self.allowed) = (Array(text), allowed) }
+  private static let sums: KeyValuePairs<Unicode.Scalar, Operation> = [
+    "+": .add, "-": .subtract, "−": .subtract,
+  ]
+  private static let products: KeyValuePairs<Unicode.Scalar, Operation> = [
+    "*": .multiply, "/": .divide, "%": .remainder,
+  ]
+  private static let variables: [String: Variable] = Dictionary(
+    uniqueKeysWithValues: Variable.allCases.flatMap { (variable: Variable) in
+      variable.names.map { ($0, variable) }
+    })
+
+  private init(text: String, allowed: [Variable]) {
+    (self.text, self.allowed) = (Array(text.unicodeScalars), allowed)
+  }
 
   static func parse(_ text: String, allowing allowed: [Variable]) throws -> [Formula.Node] {
-    guard text.count <= Formula.longestText else {
+    guard text.unicodeScalars.count <= Formula.longestText else {
       throw Problem.badInput("the formula is longer than the limit of \(Formula.longestText) characters")
     }
     var parser: FormulaParser = FormulaParser(text: text, allowed: allowed)
@@ -29,7 +42,7 @@ struct FormulaParser {
 
   private mutating func sum() throws -> Int32 {
     var left: Int32 = try product()
-    while let operation = skip(["+": .add, "-": .subtract, "−": .subtract]) {
+    while let operation = skip(Self.sums) {
       left = call(operation, [left, try product()])
     }
     return left
@@ -37,7 +50,7 @@ struct FormulaParser {
 
   private mutating func product() throws -> Int32 {
     var left: Int32 = try signed()
-    while let operation = skip(["*": .multiply, "/": .divide, "%": .remainder]) {
+    while let operation = skip(Self.products) {
       left = call(operation, [left, try signed()])
     }
     return left
@@ -73,11 +86,14 @@ struct FormulaParser {
   private mutating func number() throws -> Int32 {
     let start: Int = offset
     var digits: String = take { $0.isNumber || $0 == "." }
-    let rest: [Character] = Array(text[offset...].prefix(3)) + "   "
-    let exponentStart: Int = "+-".contains(rest[1]) ? 2 : 1
-    if "eE".contains(rest[0]), rest[exponentStart].isNumber {
+    func ahead(_ distance: Int) -> Unicode.Scalar {
+      offset + distance < text.count ? text[offset + distance] : " "
+    }
+    let exponentStart: Int = ahead(1) == "+" || ahead(1) == "-" ? 2 : 1
+    if ahead(0) == "e" || ahead(0) == "E", ahead(exponentStart).isNumber {
+      digits += ahead(1) == "-" ? "e-" : "e"
       offset += exponentStart
-      digits += String(rest[..<exponentStart]) + take(while: \.isNumber)
+      digits += take(while: \.isNumber)
     }
     guard let value = Double(decimal: digits) else {
       throw problem("\(quoted(digits)) is not a finite number", at: start)
@@ -92,7 +108,7 @@ struct FormulaParser {
     if Operation.functions[name] != nil {
       throw problem("\(name) is a function; write \(name)(…)", at: start)
     }
-    guard let variable = Variable.allCases.first(where: { $0.names.contains(name) }) else {
+    guard let variable = Self.variables[name] else {
       let known: [String] = allowed.flatMap(\.names) + ["pi", "tau", "e"]
       throw problem("unknown name \(quoted(name))" + suggestion(for: name, among: known), at: start)
     }
@@ -138,34 +154,43 @@ struct FormulaParser {
 
   // MARK: Characters
 
-  private mutating func peek() -> Character? {
+  private mutating func peek() -> Unicode.Scalar? {
     while offset < text.count, text[offset].isWhitespace { offset += 1 }
     return offset < text.count ? text[offset] : nil
   }
 
-  private mutating func skip(_ character: Character) -> Bool {
+  private mutating func skip(_ character: Unicode.Scalar) -> Bool {
     guard peek() == character else { return false }
     offset += 1
     return true
   }
 
-  private mutating func skip(_ operators: KeyValuePairs<Character, Operation>) -> Operation? {
+  private mutating func skip(_ operators: KeyValuePairs<Unicode.Scalar, Operation>) -> Operation? {
     operators.first { skip($0.key) }?.value
   }
 
-  private mutating func take(while belongs: (Character) -> Bool) -> String {
-    let taken: ArraySlice<Character> = text[offset...].prefix(while: belongs)
-    offset += taken.count
-    return String(taken)
+  private mutating func take(while belongs: (Unicode.Scalar) -> Bool) -> String {
+    var taken: String = ""
+    while offset < text.count, belongs(text[offset]) {
+      taken.unicodeScalars.append(text[offset])
+      offset += 1
+    }
+    return taken
   }
 
   /// The message shows the formula around the place, with a caret under it.
   private func problem(_ message: String, at place: Int? = nil) -> Problem {
     let column: Int = place ?? offset
     let start: Int = max(0, column - 40)
-    let excerpt: String = String(text[start...].prefix(76).map { ($0.asciiValue ?? 0x20) < 0x20 ? " " : $0 })
+    let excerpt: String = text[start...].prefix(76).map { $0.value < 0x20 ? " " : String($0) }.joined()
     return .badInput(
       "column \(column + 1) of the formula: \(message)\n  \(excerpt)\n  \("^".padded(toLeft: column - start + 1))"
     )
   }
+}
+
+extension Unicode.Scalar {
+  fileprivate var isNumber: Bool { ("0"..."9").contains(self) }
+  fileprivate var isLetter: Bool { isASCII ? (0x61...0x7A).contains(value | 0x20) : properties.isAlphabetic }
+  fileprivate var isWhitespace: Bool { isASCII ? value <= 0x20 : properties.isWhitespace }
 }

@@ -5,6 +5,8 @@ import Numerics
 package struct JSONParser {
   package static let deepestNesting: Int = 32
 
+  private static let mostKeys: Int = 1024
+
   let bytes: [UInt8]
   let source: String
   var offset: Int = 0
@@ -113,6 +115,9 @@ package struct JSONParser {
         throw problem("a decimal comma after \(whole.exact)? Write numbers with a point, as in 1.5")
       }
       guard next == UInt8(ascii: "\"") else { throw unexpected("a key in double quotes") }
+      guard members.count < Self.mostKeys else {
+        throw problem("more keys in one object than the limit of \(Self.mostKeys)")
+      }
       let start: (Int32, Int32) = (line, column)
       let key: String = try string().trimmed
       if let first = lines.updateValue(line, forKey: key.lowercased()) {

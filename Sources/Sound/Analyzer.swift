@@ -43,7 +43,9 @@ package struct Analyzer: Sendable {
     bandGain.follow(bands.bands.max())
     peakGain.follow(peaks.whole)
     let isOpen: Bool =
-      gate.isOpen(loudness: meters[0].loudness, peak: peaks.whole, isTonal: bands.isTonal) || fixedGain != nil
+      gate.isOpen(
+        loudness: meters[0].loudness, upper: meters[2].loudness + meters[3].loudness, peak: peaks.whole,
+        isTonal: bands.isTonal) || fixedGain != nil
 
     frame.meters *= Self.fall
     frame.bands *= Self.fall

@@ -13,7 +13,7 @@ struct BeatDetector: Sendable {
     loudest.follow(low)
     ticksSinceBeat += 1
     let before: Float = peaks.values.dropLast(3).reduce(0, max)
-    guard ticksSinceBeat >= Tick.rate / 10, low > 1.25 * before, low > 0.5 * loudest.reference,
+    guard ticksSinceBeat >= Tick.rate / 10, low > 1.25 * before, low > 0.38 * loudest.reference,
       low > 0.2 * whole
     else { return false }
     ticksSinceBeat = 0

@@ -45,7 +45,12 @@ struct BadInputTests {
   func limits() throws {
     func many(_ text: String, _ count: Int) -> String { String(repeating: text, count: count) }
     for (text, words) in [
-      (many(" ", 5 << 20), "4 MB"), (many("[", 100_000), "limit of 32"),
+      (many(" ", 5 << 20), "4 MB"),
+      (
+        "{\"layers\": ["
+          + many("{\"shape\": \"tapered\", \"copies\": 1024, \"speed\": \"\(many("t+", 2000))t\"},", 2)
+          + "]}", "4 million operations"
+      ), (many("[", 100_000), "limit of 32"),
       ("{\"layers\": [" + many(#"{"shape": "siri"},"#, 1025) + "]}", "limit of 1024"),
       ("{\"glow\": \"\(many("1+", 2048))1\"}", "limit of 4096"),
       ("{\"glow\": \"\(many("(", 900))\"}", "limit of 64"),

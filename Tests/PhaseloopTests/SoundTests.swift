@@ -68,6 +68,16 @@ struct SoundTests {
       })
   }
 
+  @Test("a room's rumble stays still, and a quiet voice over it does not")
+  func rumble() {
+    var (random, drift): (SeededRandom, Double) = (SeededRandom(seed: 5), 0)
+    let frames: [SoundFrame] = analyze(seconds: 5) { (time: Double) in
+      drift = drift * 0.998 + random.next(in: -0.0001...0.0001)
+      return drift + (time > 4 ? 0.01 * (flooredRemainder(130 * time, 1) - 0.5) : 0)
+    }
+    #expect(frames[..<480].allSatisfy { $0.level == 0 } && frames[540].level > 0.5)
+  }
+
   @Test("the same sound in every format gives the same picture")
   func formats() throws {
     let box: Sandbox = try Sandbox()

@@ -9,6 +9,7 @@ package struct Scene: Sendable {
   package static let formatVersion: Int = 1
   package static let mostLayers: Int = 1024
   package static let mostCopies: Int = 16_384
+  package static let mostOperations: Int = 4 << 20
   package static let longestTrails: Double = 10
 
   package static let glow: Parameter = .number(
@@ -63,7 +64,7 @@ package struct Scene: Sendable {
 
   /// Checks what no single key can: keys that must go together, and the size of the whole.
   func validate(place: (Int) -> String) throws {
-    var (points, copies): (Double, Int) = (0, 0)
+    var (points, copies, operations): (Double, Int, Int) = (0, 0, 0)
     var values: Values = Values()
     for (index, layer) in layers.enumerated() {
       try reporting(at: place(index)) {
@@ -76,6 +77,10 @@ package struct Scene: Sendable {
         let images: Int = layer.copyCount * layer.settings.choice(Layer.mirror, or: Mirror.none).imageCount
         points += Double(images) * layer.shape.pointCount(values, frameWidth: 1920 * frame[2])
         copies += layer.copyCount
+        operations += layer.copyCount * layer.settings.formulas.reduce(0) { $0 + $1.cost }
+        guard operations <= Self.mostOperations else {
+          throw Problem.badInput("the formulas of all copies together pass the limit of 4 million operations")
+        }
         guard points <= Double(DrawList.mostVertices) else {
           throw Problem.badInput(
             "this brings a frame to \(points.fixed(0)) points, past the limit of 4 million"

@@ -9,6 +9,8 @@ extension Pen {
     lettering: PlacedImage.Lettering? = nil
   ) {
     guard placement.scale != 0 else { return }
+    // Each new bitmap had to be made, and is held until the frame is drawn.
+    if list.images.last?.bitmap != bitmap { allowance -= bitmap.size.area / 16 }
     let stops: Range<Int> = list.addStops(
       CollectionOfOne(ink.color ?? list.stops[ramp.stops].color(at: ramp.shade(0.5))))
     for image in 0..<4 where placement.mirror.has(image: image) {

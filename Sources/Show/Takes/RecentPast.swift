@@ -21,7 +21,14 @@ package struct RecentPast {
       stretches = stretches.suffix(2) + [Stretch(start: show)]
     }
     let last: Int = stretches.count - 1
-    for command in commands { stretches[last].commands.append((stretches[last].ticks, command)) }
+    for var command in commands {
+      // A take rebuilds the trace from the samples, so keeping it would only cost memory.
+      if case .sound(var frame) = command {
+        frame.trace = []
+        command = .sound(frame)
+      }
+      stretches[last].commands.append((stretches[last].ticks, command))
+    }
     stretches[last].ticks += 1
   }
 
