@@ -18,6 +18,14 @@ package enum PixelFormat: Sendable {
       self == .bgra ? (color.rgba.z, color.rgba.x) : (color.rgba.x, color.rgba.z)
     return byte(first) | byte(color.rgba.y) << 8 | byte(third) << 16 | byte(1) << 24
   }
+
+  /// The same with 16 bits a channel: the first and third channels, then the second and alpha.
+  @inline(__always) func levels(of color: Color) -> (even: UInt32, odd: UInt32) {
+    let scale: Float = color.alpha * 0xFF00
+    @inline(__always) func level(_ value: Float) -> UInt32 { UInt32(value * scale + 0.5) }
+    let (red, blue): (UInt32, UInt32) = (level(color.rgba.x), level(color.rgba.z))
+    return (self == .bgra ? blue | red << 16 : red | blue << 16, level(color.rgba.y) | level(1) << 16)
+  }
 }
 
 /// Memory to draw a picture in: a window's texture, or a frame on its way to an encoder.

@@ -140,7 +140,8 @@ package final class Rasterizer: ParallelWork {
       paint(through: .lit)
     }
     if isGlowing, let cells = light?.glow.cells(for: tile), kernel.hasHalo(cells) {
-      kernel.addHalo(cells, to: picture, heat: lit?.heat, dither: background.dither.start, in: tile)
+      kernel.addHalo(
+        cells, to: picture, heat: lit?.heat, dither: background.dither.thresholds.start, in: tile)
       picture = Swatch(tile: tile.pixels)
     }
     if painter.nextPlane != nil { paint(through: .overlay) }

@@ -7,9 +7,7 @@ final class TilePainter {
   /// Room for a copy of the tile's pixels.
   let spare: UnsafeMutablePointer<Lanes>
   private let memory: Buffer<Lanes> = Buffer(count: 5 * Tile.vectorCount + 8 * Tile.columns)
-  private let gradientRows: Buffer<Lanes> = Buffer(count: Tile.side)
-  /// The top row, the two colours and their span that `gradientRows` hold.
-  private var rowsKey: (Int, Color, Color, SIMD2<Float>) = (-1, .black, .black, .zero)
+  private var shader: FillShader
   private let frame: BinnedFrame
   private let kernel: any TileKernel
   private var index: Int = 0
@@ -18,7 +16,7 @@ final class TilePainter {
   private var run: UnsafeMutablePointer<Bins.Run>?
 
   init(frame: BinnedFrame, kernel: any TileKernel) {
-    (self.frame, self.kernel) = (frame, kernel)
+    (self.frame, self.kernel, shader) = (frame, kernel, FillShader(format: frame.format))
     // The buffers are staggered by a row, so that the same pixel of each falls in another cache set.
     let (start, step): (UnsafeMutablePointer<Lanes>, Int) = (
       memory.start, Tile.vectorCount + Tile.columns + 2
@@ -74,7 +72,7 @@ final class TilePainter {
           winding += Int(run.winding)
         }
         kernel.blendFill(
-          brush, winding: winding, sources: gradient(of: prepared.pointee.item.paint), in: tile)
+          brush, winding: winding, sources: colors(of: prepared.pointee.item.paint), in: tile)
       case .image(let image):
         forEachRun(of: item) { _, _ in }
         let rows: Range<Int> = frame.list.images[image].sample(into: tile, pictureSize: frame.grid.size)
@@ -104,27 +102,9 @@ final class TilePainter {
     run = position == 0 ? nil : frame.shares[share].runs.start + position
   }
 
-  /// A fill's colours in this tile: one for each row, or one for each column.
-  private func gradient(of paint: Paint) -> Swatch {
-    frame.list.stops.withUnsafeBufferPointer { (all: UnsafeBufferPointer<Color>) in
-      let stops: UnsafeBufferPointer<Color> = UnsafeBufferPointer(rebasing: all[paint.stops])
-      func color(_ pixel: Int, _ from: Float, _ to: Float) -> UInt32 {
-        frame.format.pack(stops.color(at: (Float(pixel) + 0.5 - from) / (to - from)))
-      }
-      switch paint.shading {
-      case .down(let from, let to):
-        // Layered fills in one tile mostly share their gradient.
-        if stops.count != 2 || rowsKey != (tile.y, stops[0], stops[1], SIMD2(from, to)) {
-          rowsKey = (stops.count == 2 ? tile.y : -1, stops[0], stops[stops.count - 1], SIMD2(from, to))
-          for row in 0..<Tile.side { gradientRows[row] = Lanes(repeating: color(tile.y + row, from, to)) }
-        }
-        return Swatch(rows: gradientRows.start)
-      case .across(let from, let to):
-        for x in 0..<Tile.side { tile.sources[x >> 3][x & 7] = color(tile.x + x, from, to) }
-        return Swatch(columns: tile.sources)
-      case .flat, .perVertex:
-        return Swatch(tile: tile.sources)
-      }
+  private func colors(of paint: Paint) -> Swatch {
+    frame.list.stops.withUnsafeBufferPointer {
+      shader.colors(UnsafeBufferPointer(rebasing: $0[paint.stops]), shading: paint.shading, in: tile)
     }
   }
 }

@@ -68,14 +68,13 @@ public struct Brush {
   }
 }
 
-/// A rectangle of vectors to read. A step of 0 repeats the same vector along a row, or down a column.
+/// A rectangle of vectors to read. A `columnStep` of 0 repeats the same vector along a row.
 public struct Swatch {
   public let start: UnsafePointer<Lanes>
   public let rowStep: Int
   public let columnStep: Int
 
   public init(tile: UnsafePointer<Lanes>) { (start, rowStep, columnStep) = (tile, Tile.columns, 1) }
-  public init(columns: UnsafePointer<Lanes>) { (start, rowStep, columnStep) = (columns, 0, 1) }
   public init(rows: UnsafePointer<Lanes>) { (start, rowStep, columnStep) = (rows, 1, 0) }
 }
 

@@ -92,6 +92,22 @@ struct RasterTests {
     }
   }
 
+  @Test("so is a fill's gradient, down or across", arguments: [true, false])
+  func fillGradient(isDown: Bool) {
+    var list: DrawList = DrawList(size: PixelSize(width: 512, height: 512))
+    list.vertices = [(-9, -9), (600, -9), (600, 600), (-9, 600)].map { Vertex(x: $0, y: $1) }
+    let paint: Paint = Paint(
+      stops: list.addStops([.black, Color(hex: 0x040404)]),
+      shading: isDown ? .down(from: 0, to: 512) : .across(from: 0, to: 512), alpha: 1)
+    list.items = [Item(.fill, vertices: list.vertices.indices, paint: paint)]
+    let picture: Picture = Picture(list)
+    for band in 0..<64 {
+      let mean: Double =
+        (0..<64).reduce(0) { $0 + picture.green(band * 8 + $1 % 8, band * 8 + $1 / 8) } * 255 / 64
+      #expect(abs(mean - 4 * (Double(band) + 0.5) / 64) < 0.06)
+    }
+  }
+
   @Test("transparent pictures have straight alpha and no dark rim", arguments: [Blend.normal, .add])
   func transparency(blend: Blend) {
     let picture: Picture = Picture(
