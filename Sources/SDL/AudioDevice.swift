@@ -1,37 +1,4 @@
 import CSDL2
-import Posix
-
-/// The connection to the sound server. Dropping it and making another is the way to survive a restart.
-package final class AudioSystem {
-  /// Monitors of what the speakers play exist only under PulseAudio, and PipeWire's stand-in for it.
-  package init(needsMonitors: Bool = false) throws(SDLError) {
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1")
-    SDL_SetHint(SDL_HINT_AUDIO_INCLUDE_MONITORS, "1")
-    SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "phaseloop")
-    if needsMonitors {
-      SDL_SetHint(SDL_HINT_AUDIODRIVER, "pulseaudio")
-    } else {
-      SDL_ResetHint(SDL_HINT_AUDIODRIVER)
-    }
-    try check(SDL_InitSubSystem(SDL_INIT_AUDIO), "there is no sound system")
-  }
-
-  deinit { SDL_QuitSubSystem(SDL_INIT_AUDIO) }
-
-  package func deviceNames(capturing: Bool) -> [String] {
-    (0..<max(0, SDL_GetNumAudioDevices(capturing ? 1 : 0))).compactMap {
-      text(SDL_GetAudioDeviceName($0, capturing ? 1 : 0))
-    }
-  }
-
-  package func defaultName(capturing: Bool) -> String? {
-    var name: UnsafeMutablePointer<CChar>?
-    var format: SDL_AudioSpec = SDL_AudioSpec()
-    guard SDL_GetDefaultAudioInfo(&name, &format, capturing ? 1 : 0) == 0 else { return nil }
-    defer { SDL_free(name) }
-    return text(name)
-  }
-}
 
 /// An open microphone, monitor or speaker. SDL converts whatever it is to 16-bit stereo at the given rate.
 package final class AudioDevice {

@@ -21,18 +21,16 @@ package final class Gamepads {
   package private(set) var family: Family = .xbox
   /// By instance id, which unlike the device index stays the same while a pad is plugged in.
   private var pads: [SDL_JoystickID: Pad] = [:]
+  private let subsystem: Subsystem
 
   /// SDL itself reads mappings from SDL_GAMECONTROLLERCONFIG. Those of `mappingFiles` that exist add to them.
   package init(mappingFiles: [String]) throws(SDLError) {
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1")
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1")
-    try check(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), "pads cannot be used")
+    subsystem = try Subsystem.start(SDL_INIT_GAMECONTROLLER, orSay: "pads cannot be used")
     for path in mappingFiles where Path.exists(path) {
       SDL_GameControllerAddMappingsFromRW(SDL_RWFromFile(path, "rb"), 1)
     }
   }
-
-  deinit { SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER) }
 
   package var attached: [(name: String, isMapped: Bool)] {
     (0..<max(0, SDL_NumJoysticks())).map {

@@ -12,6 +12,7 @@ package final class Video {
 
   /// Without a GPU, SDL would draw through software OpenGL: three times slower, and 100 MB larger.
   let hasGPU: Bool
+  private let subsystem: Subsystem
 
   package init() throws(SDLError) {
     #if os(Linux)
@@ -22,7 +23,6 @@ package final class Video {
       hasGPU = true
     #endif
     if !hasGPU { SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0") }
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1")
     SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0")
     SDL_SetHint(SDL_HINT_APP_NAME, "phaseloop")
     let advice: String = "there is no display to open a window on; `phaseloop render` draws to a file instead"
@@ -33,7 +33,7 @@ package final class Video {
         throw SDLError(message: advice)
       }
     #endif
-    try check(SDL_InitSubSystem(SDL_INIT_VIDEO), advice)
+    subsystem = try Subsystem.start(SDL_INIT_VIDEO, orSay: advice)
     // With no display, SDL quietly falls back on a driver that shows nothing.
     if ["offscreen", "dummy"].contains(text(SDL_GetCurrentVideoDriver())),
       Host.variable("SDL_VIDEODRIVER") == nil
@@ -41,8 +41,6 @@ package final class Video {
       throw SDLError(message: advice)
     }
   }
-
-  deinit { SDL_QuitSubSystem(SDL_INIT_VIDEO) }
 
   package var displays: [Display] {
     (0..<max(0, SDL_GetNumVideoDisplays())).map { (index: Int32) in

@@ -170,6 +170,17 @@ struct WindowTests {
     #expect(try box.run("ffmpeg -v error -i a.mp4 -f u8 -").bytes.max() ?? 0 > 135)
   }
 
+  @Test("while no sound server answers, keys and resizing still work")
+  func noSoundServer() throws {
+    box.environment["PULSE_SERVER"] = "unix:" + box.path("no-server")
+    let job: Sandbox.Job = try box.openWindow("still.json --size 320x200 --no-hud --audio system")
+    // Long enough for several attempts to connect.
+    try box.run("sleep 4; xdotool key F11")
+    try waitForScreen(toShow: "still.json")
+    try box.run("xdotool key Escape")
+    #expect(try job.wait(seconds: 10).status == 0 && job.errors.contains("no sound device"))
+  }
+
   @Test("a sound file is played, and moves the picture")
   func soundFile() throws {
     try box.run("ffmpeg -v error -f lavfi -i sine=440:d=60 tone.ogg")
