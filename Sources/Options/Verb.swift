@@ -3,7 +3,7 @@ package enum Verb: String, CaseIterable, Sendable {
   case play = ""
   case render, list, show, check, bench, generate
 
-  package static let lists: [String] = ["scenes", "displays", "audio", "pads"]
+  package static let lists: [String] = ["scenes", "takes", "displays", "audio", "pads"]
   package static let documents: [String] = ["schema", "keys", "man", "bash", "zsh", "fish"]
 
   var operands: String {

@@ -24,9 +24,7 @@ package struct Library {
     (self.overrides, self.checkImage) = (overrides, checkImage)
   }
 
-  package static var savedScenes: [String] {
-    Path.contents(of: UserFolder.scenes.path).filter { Path.suffix(of: $0) == "json" }.map(Path.stem)
-  }
+  package static var savedScenes: [String] { UserFolder.scenes.names(withSuffix: "json") }
 
   /// The text of a scene or playlist, as UTF-8.
   package static func text(of input: String) throws -> [UInt8] {

@@ -9,6 +9,10 @@ package enum UserFolder: String {
 
   package var path: String { Self.data + "/" + rawValue }
 
+  package func names(withSuffix suffix: String) -> [String] {
+    Path.contents(of: path).filter { Path.suffix(of: $0) == suffix }.map(Path.stem)
+  }
+
   /// A path that is not taken yet, named for `title` and the time. Makes the folder.
   package func newPath(title: String, suffix: String) throws -> String {
     try Path.makeFolder(path)

@@ -113,6 +113,7 @@ struct WindowTests {
     #expect(try job.wait().status == 0 && box.files(in: "data/phaseloop/takes").count == 1)
     let video: String = try #require(box.files(in: "data/phaseloop/loops").first)
     #expect(try box.decode("data/phaseloop/loops/" + video, width: 320, height: 180).count > 45)
+    #expect(try box.frames("$(phaseloop list takes)").count > 45)
   }
 
   @Test("a control takes over from the demo, and thirty idle seconds hand back")

@@ -17,6 +17,7 @@ func list(_ invocation: Invocation) throws {
       "\($1.name)\t--display \($0)\t\($1.size)" + ($1.refreshRate > 0 ? "\t\($1.refreshRate) Hz" : "")
     }
   case "audio": rows = (try? AudioSystem().deviceNames(capturing: true)) ?? []
+  case "takes": rows = UserFolder.takes.names(withSuffix: "take")
   case "pads":
     rows = try Gamepads(mappingFiles: padMappingFiles).attached.map {
       "\($0.name)\t\($0.isMapped ? "mapped" : "no mapping")"
