@@ -46,5 +46,9 @@ package enum Host {
     Path.exists("/proc/self/exe") ? Path.absolute("/proc/self/exe") : CommandLine.arguments[0]
   }
 
-  package static func finish(status: Int32) -> Never { exit(status) }
+  /// An abrupt end skips the libraries' clean-up, which is unsafe while a thread is stuck in one of them.
+  package static func finish(status: Int32, abruptly: Bool = false) -> Never {
+    if abruptly { _exit(status) }
+    exit(status)
+  }
 }

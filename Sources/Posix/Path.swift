@@ -35,6 +35,12 @@ package enum Path {
     return String(cString: resolved)
   }
 
+  /// Whether two paths name one file, which need not exist yet.
+  package static func isSame(_ first: String, _ second: String) -> Bool {
+    func whole(_ path: String) -> String { absolute(absolute(folder(of: path)) + "/" + name(of: path)) }
+    return whole(first) == whole(second)
+  }
+
   package static func exists(_ path: String) -> Bool { FileStatus(path) != nil }
 
   package static func contents(of folder: String) -> [String] {

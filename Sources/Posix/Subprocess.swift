@@ -55,6 +55,18 @@ package final class Subprocess {
 
   deinit { stop() }
 
+  /// Runs a program to its end, for a short answer on its standard output.
+  package static func output(of program: String, _ arguments: [String]) throws -> String {
+    func start() throws -> (File, Subprocess) {
+      let pipe: Pipe = try Pipe(name: program)
+      return (pipe.reader, try Subprocess(program, arguments, files: [1: pipe.writer]))
+    }
+    let (reader, process): (File, Subprocess) = try start()
+    let bytes: [UInt8] = try reader.read(upTo: 16_384)
+    try process.finish(within: 1)
+    return String(decoding: bytes, as: UTF8.self)
+  }
+
   package var isRunning: Bool {
     var result: Int32 = 0
     if status == nil, waitpid(identifier, &result, WNOHANG) == identifier { status = result }

@@ -1,16 +1,17 @@
 import CSDL2
 
 /// An open microphone, monitor or speaker. SDL converts whatever it is to 16-bit stereo at the given rate.
-package final class AudioDevice {
+package final class AudioDevice: Sendable {
   /// The samples that SDL holds beyond its queue.
   package static let bufferLength: Int = 512
 
-  private let system: AudioSystem
+  package let system: AudioSystem
+  package let name: String?
   private let device: SDL_AudioDeviceID
 
   /// With no `name`, the system's default.
   package init(on system: AudioSystem, name: String?, capturing: Bool, rate: Int) throws(SDLError) {
-    self.system = system
+    (self.system, self.name) = (system, name)
     var wanted: SDL_AudioSpec = SDL_AudioSpec()
     (wanted.freq, wanted.format, wanted.channels, wanted.samples) = (
       Int32(rate), SDL_AudioFormat(AUDIO_S16LSB), 2, UInt16(Self.bufferLength)
@@ -20,7 +21,7 @@ package final class AudioDevice {
     SDL_PauseAudioDevice(device, 0)
   }
 
-  deinit { SDL_CloseAudioDevice(device) }
+  deinit { AudioSystem.queue.async { [device] in SDL_CloseAudioDevice(device) } }
 
   package var isConnected: Bool { SDL_GetAudioDeviceStatus(device) == SDL_AUDIO_PLAYING }
 

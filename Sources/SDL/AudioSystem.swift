@@ -1,7 +1,11 @@
 import CSDL2
+import Dispatch
 
 /// The connection to the sound server. Dropping it and making another is the way to survive a restart.
-package final class AudioSystem {
+package final class AudioSystem: Sendable {
+  /// Closing anything waits on the server, so it is done here, in order with every `AudioErrand`.
+  static let queue: DispatchQueue = DispatchQueue(label: "sound")
+
   private let subsystem: Subsystem
 
   /// Monitors of what the speakers play exist only under PulseAudio, and PipeWire's stand-in for it.
@@ -13,7 +17,15 @@ package final class AudioSystem {
     } else {
       SDL_ResetHint(SDL_HINT_AUDIODRIVER)
     }
-    subsystem = try Subsystem.start(SDL_INIT_AUDIO, orSay: "there is no sound system")
+    subsystem = try Subsystem.start(SDL_INIT_AUDIO, stoppingOn: Self.queue, orSay: "there is no sound system")
+  }
+
+  /// Waits for what is being closed. False if the server does not let that happen in time.
+  package static func finishClosing(within seconds: Double) -> Bool {
+    let done: DispatchSemaphore = DispatchSemaphore(value: 0)
+    // Twice round, since an errand that is still running leaves its own closing behind it.
+    queue.async { queue.async { done.signal() } }
+    return done.wait(timeout: .now() + seconds) == .success
   }
 
   package func deviceNames(capturing: Bool) -> [String] {

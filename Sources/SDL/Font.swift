@@ -51,15 +51,7 @@ package final class Font {
   }
 
   private static func askFontconfig() -> String? {
-    func start() throws -> (File, Subprocess) {
-      let pipe: Pipe = try Pipe(name: "fc-match")
-      return (
-        pipe.reader, try Subprocess("fc-match", ["--format=%{file}", "sans-serif"], files: [1: pipe.writer])
-      )
-    }
-    guard let (output, process) = try? start(), let path = try? output.read(upTo: 4096),
-      (try? process.finish()) != nil
-    else { return nil }
-    return path.isEmpty ? nil : String(decoding: path, as: UTF8.self)
+    let path: String? = try? Subprocess.output(of: "fc-match", ["--format=%{file}", "sans-serif"])
+    return path?.isEmpty == false ? path : nil
   }
 }

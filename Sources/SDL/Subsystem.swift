@@ -1,19 +1,37 @@
 import CSDL2
+import Dispatch
 
 /// One of SDL's subsystems, running for as long as this object lasts.
 ///
 /// SDL counts starts and stops, and one stop too many takes down the event queue that the window needs.
 /// Swift runs `deinit` after a late throw from `init`, so the object is only made once the start has worked.
-final class Subsystem {
-  private let flag: UInt32
-
-  private init(running flag: UInt32) { self.flag = flag }
-
-  deinit { SDL_QuitSubSystem(flag) }
-
-  static func start(_ flag: UInt32, orSay complaint: String) throws(SDLError) -> Subsystem {
+final class Subsystem: Sendable {
+  /// Every subsystem needs events. They are never stopped, so that no two threads can race to do it.
+  private static let events: Int32 = {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1")
+    return SDL_InitSubSystem(SDL_INIT_EVENTS)
+  }()
+
+  private let flag: UInt32
+  private let stopQueue: DispatchQueue?
+
+  private init(running flag: UInt32, stopQueue: DispatchQueue?) {
+    (self.flag, self.stopQueue) = (flag, stopQueue)
+  }
+
+  deinit {
+    if let stopQueue {
+      stopQueue.async { [flag] in SDL_QuitSubSystem(flag) }
+    } else {
+      SDL_QuitSubSystem(flag)
+    }
+  }
+
+  static func start(_ flag: UInt32, stoppingOn queue: DispatchQueue? = nil, orSay complaint: String)
+    throws(SDLError) -> Subsystem
+  {
+    try check(events, complaint)
     try check(SDL_InitSubSystem(flag), complaint)
-    return Subsystem(running: flag)
+    return Subsystem(running: flag, stopQueue: queue)
   }
 }

@@ -35,7 +35,8 @@ package struct SoundFrame: Equatable, Sendable {
   /// The sound itself, for takes to keep.
   package var samples: [Sample] = []
 
-  package init() {}
+  /// Silence.
+  package init(listening: Float = 0) { meters[5] = listening }
 
   package var level: Float { meters[0] }
   package var beat: Float { meters[4] }

@@ -1,8 +1,10 @@
 import Diagnostics
 import Options
 import Posix
+import SDL
 
 Interrupt.install()
+var status: Int32 = 0
 do {
   let invocation: Invocation = try Invocation(Array(CommandLine.arguments.dropFirst()))
   switch invocation.verb {
@@ -18,5 +20,6 @@ do {
   }
 } catch {
   report("\(error)")
-  Host.finish(status: (error as? Problem)?.kind == .badInput ? 2 : 1)
+  status = (error as? Problem)?.kind == .badInput ? 2 : 1
 }
+Host.finish(status: status, abruptly: !AudioSystem.finishClosing(within: 0.5))

@@ -153,4 +153,11 @@ struct SoundTests {
         from: try box.still("\(name) --at 1.5 --audio quiet.wav")) > 0.1)
     #expect(try Join(name, seconds: 2.2, start: 0.5, sound: box.path("a.wav")).isSeamless)
   }
+
+  @Test("--gain with no sound to act on says so")
+  func idleGain() throws {
+    #expect(
+      try Sandbox().run("phaseloop render ring --gain 2 --size 16x16 -o a.png").errors.contains(
+        "only on --audio"))
+  }
 }

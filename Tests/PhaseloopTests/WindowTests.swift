@@ -149,48 +149,4 @@ struct WindowTests {
     _ = try box.openWindow("--fullscreen --no-hud", pad: "0.3 drop good.json")
     try waitForScreen(toShow: "good.json")
   }
-
-  @Test("what the speakers play moves the wave, also after the sound server restarts, and a take keeps it")
-  func systemSound() throws {
-    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=60 tone.wav")
-    var server: Sandbox.Job = try box.startSoundServer()
-    #expect(try box.run("phaseloop list audio").output.contains("Monitor of"))
-    let job: Sandbox.Job = try box.openWindow("siri --fullscreen --no-hud --audio system --record a.take")
-    for _ in 0..<2 {
-      try waitUntil("the wave rests") { try (1..<20).contains(box.screenshot().inkHeight) }
-      _ = try box.start(["paplay", "tone.wav"])
-      try waitUntil("the wave rises") { try box.screenshot().inkHeight > 150 }
-      try box.run("sleep 0.5")
-      server.process.send(SIGTERM)
-      try server.wait()
-      server = try box.startSoundServer()
-    }
-    job.process.send(SIGTERM)
-    #expect(try job.wait().status == 0 && job.errors.contains("went away"))
-    try box.run("phaseloop render a.take --size 160x90 --fps 10 -o a.mp4")
-    #expect(try box.run("ffmpeg -v error -i a.mp4 -f u8 -").bytes.max() ?? 0 > 135)
-  }
-
-  @Test("while no sound server answers, keys and resizing still work")
-  func noSoundServer() throws {
-    box.environment["PULSE_SERVER"] = "unix:" + box.path("no-server")
-    let job: Sandbox.Job = try box.openWindow("still.json --size 320x200 --no-hud --audio system")
-    // Long enough for several attempts to connect.
-    try box.run("sleep 4; xdotool key F11")
-    try waitForScreen(toShow: "still.json")
-    try box.run("xdotool key Escape")
-    #expect(try job.wait(seconds: 10).status == 0 && job.errors.contains("no sound device"))
-  }
-
-  @Test("a sound file is played, and moves the picture")
-  func soundFile() throws {
-    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=60 tone.ogg")
-    _ = try box.startSoundServer()
-    _ = try box.openWindow("siri --fullscreen --no-hud --audio tone.ogg --set idle=0")
-    try waitUntil("it is heard") {
-      try box.attempt("timeout 1 parec -d speakers.monitor --format=u8 --latency-msec=20").bytes.max() ?? 0
-        > 135
-    }
-    try waitUntil("the wave rises") { try box.screenshot().inkHeight > 150 }
-  }
 }

@@ -3,6 +3,7 @@ import Drawing
 import Formula
 import JSON
 import Numerics
+import Posix
 
 /// A scene as its file describes it. Past the reader, every value in it is valid.
 package struct Scene: Sendable {
@@ -24,6 +25,8 @@ package struct Scene: Sendable {
   package static let parameters: [Parameter] = [glow, trails, palette]
 
   package var name: String?
+  /// For editors; only kept, so that saving does not drop it.
+  private var schema: String?
   package var background: Background = Background()
   package var settings: Settings
   package var layers: [Layer]
@@ -36,6 +39,7 @@ package struct Scene: Sendable {
     let otherKeys: [String] = ["$schema", "version", "name", "background", "layers", "controls"]
     settings = try Settings(Self.parameters, reading: root, otherKeys: otherKeys, folder: folder)
     name = try root["name"]?.string()
+    schema = try? root["$schema"]?.string()
     if let field = root["background"] { background = try Background(reading: field, folder: folder) }
     let fields: [Field] = try root.required("layers").elements(count: 1...Self.mostLayers)
     layers = try fields.map { try Layer(reading: $0, folder: folder) }
@@ -98,10 +102,27 @@ package struct Scene: Sendable {
       controls[axis].map { JSON.Member(axis.rawValue, JSON($0.text)) }
     }
     var members: [JSON.Member] = [JSON.Member("version", JSON(Self.formatVersion))]
+    if let schema { members.insert(JSON.Member("$schema", JSON(schema)), at: 0) }
     if let name { members.append(JSON.Member("name", JSON(name))) }
     members += [JSON.Member("background", background.json)] + settings.members
     if !bindings.isEmpty { members.append(JSON.Member("controls", JSON(members: bindings))) }
     return JSON(members: members + [JSON.Member("layers", JSON(layers.map(\.json)))])
+  }
+
+  /// For a file in `folder`: pictures within it are named from there, so that they can move together.
+  package func json(in folder: String) -> JSON {
+    let prefix: [UInt8] = Array((Path.absolute(folder) + "/").utf8)
+    func shortened(_ path: String) -> String {
+      path.utf8.starts(with: prefix)
+        ? String(decoding: path.utf8.dropFirst(prefix.count), as: UTF8.self) : path
+    }
+    var scene: Scene = self
+    scene.background.image = shortened(background.image)
+    for (index, layer) in layers.enumerated() {
+      guard let key = layer.settings.index(of: ImageShape.file), layer.settings.isGiven(key) else { continue }
+      scene.layers[index].settings[key] = .text(shortened(layer.settings.text(ImageShape.file)))
+    }
+    return scene.json
   }
 
   package var formulas: [Formula] { settings.formulas + layers.flatMap(\.settings.formulas) }

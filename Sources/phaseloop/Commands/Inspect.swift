@@ -16,7 +16,11 @@ func list(_ invocation: Invocation) throws {
     rows = try Video().displays.enumerated().map {
       "\($1.name)\t--display \($0)\t\($1.size)" + ($1.refreshRate > 0 ? "\t\($1.refreshRate) Hz" : "")
     }
-  case "audio": rows = (try? AudioSystem().deviceNames(capturing: true)) ?? []
+  case "audio":
+    let system: AudioSystem? = try? AudioSystem()
+    rows = (system?.deviceNames(capturing: true) ?? []).map { (name: String) in
+      ([name] + ["mic", "system"].filter { system?.captureDevice(for: $0) == name }).joined(separator: "\t")
+    }
   case "takes": rows = UserFolder.takes.names(withSuffix: "take")
   case "pads":
     rows = try Gamepads(mappingFiles: padMappingFiles).attached.map {

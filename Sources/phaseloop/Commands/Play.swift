@@ -27,9 +27,9 @@ func play(_ invocation: Invocation) throws {
     programme = programme.followed(by: try workshop.library.open(Library.demoName))
   }
   let bindings: Bindings = try readSettings()
-  for path in [invocation.text(.save), invocation.text(.stats)].compactMap(\.self) {
-    try PendingFile.check(target: path, overwrite: true)
-  }
+  try checkFilesDiffer(invocation)
+  let saveFile: SaveFile? = try invocation.text(.save).map { try SaveFile(path: $0, playing: programme) }
+  if let path = invocation.text(.stats) { try PendingFile.check(target: path, overwrite: true) }
   if let path = invocation.text(.record) {
     try PendingFile.check(target: path, overwrite: invocation.has(.force))
   }
@@ -42,8 +42,7 @@ func play(_ invocation: Invocation) throws {
     )
   }
   let live: LiveShow = LiveShow(
-    programme, workshop: workshop, bindings: bindings, speaksUp: !invocation.has(.noHUD))
-  live.listen(to: sound)
+    programme, sound: sound, workshop: workshop, bindings: bindings, speaksUp: !invocation.has(.noHUD))
   let window: Window = try Window(
     on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen))
   if let path = invocation.text(.record) {
@@ -55,7 +54,7 @@ func play(_ invocation: Invocation) throws {
   let steps: [() throws -> Void] = [
     { try loop.run(quitAfter: quitAfter) },
     { try live.recorder.stop() },
-    { try write(live.show.stage.dialledScene.json, to: invocation.text(.save)) },
+    { try saveFile?.write(from: live) },
     { try write(loop.statistics.json(ticks: live.ticks), to: invocation.text(.stats)) },
     { try live.recorder.finishLoops(whileWaiting: window.hide) },
   ]
@@ -66,8 +65,24 @@ func play(_ invocation: Invocation) throws {
   if let error = failures.last ?? live.recorder.failure { throw error }
 }
 
-private func write(_ json: @autoclosure () -> JSON, to path: String?) throws {
-  if let path { try PendingFile.write(Array(json().pretty.utf8), to: path, overwrite: true) }
+/// Only `--save` may write to the file that is played.
+private func checkFilesDiffer(_ invocation: Invocation) throws {
+  let input: String? = invocation.operands.first.flatMap { Path.exists($0) ? $0 : nil }
+  let sound: String? = invocation.text(.audio).flatMap { Path.exists($0) ? $0 : nil }
+  var earlier: [String?] = [sound]
+  for flag: Flag in [.save, .record, .stats] {
+    guard let path = invocation.text(flag) else { continue }
+    let others: [String] = (earlier + [flag == .save ? nil : input]).compactMap(\.self)
+    guard !others.contains(where: { Path.isSame($0, path) }) else {
+      throw Problem.badInput(
+        "--\(flag.name) \(path): that file has another use in this command; name a new one")
+    }
+    earlier.append(path)
+  }
+}
+
+private func write(_ json: JSON, to path: String?) throws {
+  if let path { try PendingFile.write(Array(json.pretty.utf8), to: path, overwrite: true) }
 }
 
 private func readSettings() throws -> Bindings {

@@ -23,6 +23,9 @@ func render(_ invocation: Invocation) throws {
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let recording: Recording = Recording(
     try workshop.open(invocation.operands[0]), soundPath: invocation.text(.audioFile), gain: workshop.gain)
+  if workshop.gain != nil, !invocation.has(.audioFile) {
+    report("warning: --gain acts only on --audio; a take keeps the gain that it was recorded with")
+  }
 
   var job: RenderJob = RenderJob(recording, size: size)
   (job.isLoop, job.isTransparent) = (invocation.has(.loop), invocation.has(.transparent))

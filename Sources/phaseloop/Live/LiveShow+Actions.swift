@@ -18,7 +18,7 @@ extension LiveShow {
     case .help: return display.isHelpOpen.toggle()
     case .fullscreen, .picture: return windowRequests.append(control)
     case .record: return try toggleRecording()
-    case .save: return try saveScene()
+    case .save: return announce("saved \(try saveNewScene())")
     case .demo: return try toggleDemo()
     case .close where display.isHelpOpen:
       display.isHelpOpen = false
@@ -90,7 +90,7 @@ extension LiveShow {
   func openDropped(_ path: String) {
     attempt {
       guard ["json", "take"].contains(Path.suffix(of: path)) else {
-        listen(to: try FilePlayer(path: path))
+        play(dropped: try FilePlayer(path: path))
         return display.say("playing \(Path.name(of: path))")
       }
       let programme: Programme = try workshop.library.open(path)
@@ -139,9 +139,10 @@ extension LiveShow {
       path: try UserFolder.takes.newPath(title: title, suffix: "take"), from: show, overwrite: false)
   }
 
-  private func saveScene() throws {
+  /// Returns its path.
+  func saveNewScene() throws -> String {
     let path: String = try UserFolder.scenes.newPath(title: title, suffix: "json")
     try PendingFile.write(Array(show.stage.dialledScene.json.pretty.utf8), to: path, overwrite: false)
-    announce("saved \(path)")
+    return path
   }
 }

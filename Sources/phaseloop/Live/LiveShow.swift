@@ -36,12 +36,19 @@ final class LiveShow: Performance {
   var isDirected: Bool = false
   private var idleTicks: Int = 0
   private var painter: ShowPainter
-  private var sound: (source: any LiveSound, analyzer: Analyzer)?
+  private var hearing: Hearing
   private var takeSpeaker: Speaker?
 
-  init(_ programme: Programme, workshop: Workshop, bindings: Bindings, speaksUp: Bool) {
+  init(
+    _ programme: Programme, sound: (any LiveSound)?, workshop: Workshop, bindings: Bindings, speaksUp: Bool
+  ) {
     self.workshop = workshop
+    hearing = Hearing(sound, gain: workshop.gain)
     show = programme.entries[0].start
+    if hearing.isListening {
+      show.apply(.sound(SoundFrame(listening: 1)))
+      show.stage.settle()
+    }
     devices = Devices(bindings: bindings)
     display = Display(
       artwork: workshop.artwork, help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)),
@@ -84,8 +91,9 @@ final class LiveShow: Performance {
     }
   }
 
-  func listen(to source: (any LiveSound)?) {
-    (sound, takeSpeaker) = (source.map { ($0, Analyzer(gain: workshop.gain)) }, nil)
+  func play(dropped file: FilePlayer) {
+    hearing.play(dropped: file)
+    takeSpeaker = nil
   }
 
   /// Says something on screen and in the terminal.
@@ -105,7 +113,9 @@ final class LiveShow: Performance {
     guard isDirected else { return }
     isDirected = false
     performer.takeOver(show.stage)
-    if sound == nil, show.stage.dialled.sound != SoundFrame() { commands.append(.sound(SoundFrame())) }
+    if !hearing.isListening, show.stage.dialled.sound != SoundFrame() {
+      commands.append(.sound(SoundFrame()))
+    }
   }
 
   /// Fades to the director's next entry.
@@ -145,18 +155,16 @@ final class LiveShow: Performance {
       performer.forgetScene()
       (display.error, panel.isOpen) = (nil, false)
     }
-    for case .sound(let frame) in commands[first...] where sound == nil && !frame.samples.isEmpty {
+    for case .sound(let frame) in commands[first...] where !hearing.isListening && !frame.samples.isEmpty {
       if takeSpeaker == nil { takeSpeaker = Speaker() }
       takeSpeaker?.playSteadily(frame.samples)
     }
   }
 
   private func followSound() {
-    guard let source = sound?.source else { return }
     // What is heard replaces the sound of a take.
-    commands.removeAll { if case .sound = $0 { true } else { false } }
-    let frames: [SoundFrame] = source.nextBlocks(telling: announce).compactMap { sound?.analyzer.analyze($0) }
-    if let frame = frames.last { commands.append(.sound(frame)) }
+    if hearing.isListening { commands.removeAll { if case .sound = $0 { true } else { false } } }
+    if let frame = hearing.nextFrame(telling: announce) { commands.append(.sound(frame)) }
   }
 
   private func followFiles() {
@@ -165,7 +173,9 @@ final class LiveShow: Performance {
       let path = repertoire.changedFile()
     else { return }
     do {
-      guard case .scene(let scene) = try workshop.library.open(path).entries[0].content else { return }
+      let entry: Programme.Entry = try workshop.library.open(path).entries[0]
+      guard case .scene(let scene) = entry.content, entry.ticks == nil else { return }
+      repertoire.show(entry)
       var edited: Show = show
       for command in commands { edited.apply(command) }
       commands.append(.change(edited.stage.reloaded(with: scene), fade: Tick.count(in: 0.08)))

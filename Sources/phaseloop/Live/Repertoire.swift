@@ -7,7 +7,10 @@ struct Repertoire {
   private(set) var name: String = ""
   /// Scene files that were opened by path.
   private var opened: [String] = []
-  private var file: (path: String, status: FileStatus?)?
+  /// The file of the scene on show, as it was when that was read.
+  private(set) var loaded: (path: String, status: FileStatus?)?
+  /// How that file was when it was last tried.
+  private var lastSeen: FileStatus?
 
   /// What was dialled in on the scenes that the player has stepped away from.
   private var keptDials: [String: [(dial: Dial, offset: Double)]] = [:]
@@ -15,8 +18,8 @@ struct Repertoire {
   init(showing entry: Programme.Entry) { show(entry) }
 
   mutating func show(_ entry: Programme.Entry) {
-    (name, file) = (entry.file?.path ?? entry.name, entry.file)
-    if file != nil, !all.contains(name) { opened.append(name) }
+    (name, loaded, lastSeen) = (entry.file?.path ?? entry.name, entry.file, entry.file?.status)
+    if loaded != nil, !all.contains(name) { opened.append(name) }
   }
 
   mutating func keepDials(of stage: Stage) { keptDials[name] = stage.offsets }
@@ -38,9 +41,9 @@ struct Repertoire {
 
   /// The scene's path, once after each save. While an editor has the file away, nothing has changed yet.
   mutating func changedFile() -> String? {
-    guard let path = file?.path, let status = FileStatus(path), status.isRegular, status != file?.status
+    guard let path = loaded?.path, let status = FileStatus(path), status.isRegular, status != lastSeen
     else { return nil }
-    file?.status = status
+    lastSeen = status
     return path
   }
 

@@ -34,8 +34,9 @@ final class WindowLoop {
   func run(quitAfter limit: Seconds?) throws {
     let start: Seconds = Host.now
     defer { statistics.seconds = Host.now - start }
-    try frame()
-    // Finding pads can take a tenth of a second, so the first frame does not wait for it.
+    // Finding pads can take a tenth of a second, so the first frame does not wait for it. Ticks do,
+    // since they start the sound on another thread, and SDL can only start one thing at a time.
+    try frame(advances: false)
     do { pads = try Gamepads(mappingFiles: padMappingFiles) } catch { report("warning: \(error)") }
     while !live.wantsToQuit, !Interrupt.isPending, Host.now - start < limit ?? .infinity {
       Host.sleep(seconds: clock.deadline - Host.now)
@@ -43,10 +44,10 @@ final class WindowLoop {
     }
   }
 
-  private func frame() throws {
+  private func frame(advances: Bool = true) throws {
     let began: Seconds = Host.now
     Event.poll(pads: pads, handle)
-    clock.advance(to: began)
+    if advances { clock.advance(to: began) }
     guard !window.isHidden else { return live.advance(to: Moment(position: clock.position).tick) }
 
     if window.pixelSize != projector.list.size {

@@ -2,6 +2,9 @@ import Sound
 
 /// Sound that arrives while the window is open.
 protocol LiveSound: AnyObject {
+  /// Whether its last sound has been heard, and has died away.
+  var isOver: Bool { get }
+
   /// What has been heard since the last tick: one block, but for when the two clocks have drifted apart.
   func nextBlocks(telling announce: (String) -> Void) -> [[Sample]]
 }

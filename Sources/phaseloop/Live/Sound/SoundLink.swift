@@ -1,0 +1,48 @@
+import GameLoop
+import SDL
+
+/// Keeps a sound device open: it looks for one once a second until there is one, and again when that is gone.
+struct SoundLink {
+  enum News {
+    case opened(AudioDevice)
+    case lost, notFound
+  }
+
+  /// A server that takes longer than this to answer counts as absent, until it does.
+  private static let patience: Int = 3 * Tick.rate
+
+  private(set) var device: AudioDevice?
+  /// False while a first attempt may yet work.
+  private(set) var isMissing: Bool = false
+  private let open: @Sendable () -> AudioDevice?
+  private var attempt: AudioErrand<AudioDevice?>?
+  private var ticksSinceAttempt: Int = Tick.rate
+
+  init(open: @escaping @Sendable () -> AudioDevice?) { self.open = open }
+
+  /// Call it once a tick. It never waits, and tells of each outage once.
+  mutating func tick(hasStalled: Bool = false) -> News? {
+    if let device {
+      guard hasStalled || !device.isConnected else { return nil }
+      (self.device, isMissing, ticksSinceAttempt) = (nil, true, 0)
+      return .lost
+    }
+    ticksSinceAttempt += 1
+    guard let attempt else {
+      if ticksSinceAttempt >= Tick.rate { (attempt, ticksSinceAttempt) = (AudioErrand(open), 0) }
+      return nil
+    }
+    switch attempt.answer {
+    case .some(let opened?):
+      (self.attempt, device, isMissing) = (nil, opened, false)
+      return .opened(opened)
+    case .some(nil): self.attempt = nil
+    case nil: guard ticksSinceAttempt > Self.patience else { return nil }
+    }
+    defer { isMissing = true }
+    return isMissing ? nil : .notFound
+  }
+
+  /// Lets go of the device, so that another can be chosen.
+  mutating func reopen() { (device, ticksSinceAttempt) = (nil, Tick.rate) }
+}

@@ -1,0 +1,28 @@
+import SDL
+import Sound
+
+/// The default speakers, opened when first needed and again after they go away.
+final class Speaker {
+  private var link: SoundLink = SoundLink {
+    guard let system = try? AudioSystem(), !system.deviceNames(capturing: false).isEmpty else { return nil }
+    return try? AudioDevice(on: system, name: nil, capturing: false, rate: Audio.rate)
+  }
+
+  var isMissing: Bool { link.isMissing }
+
+  /// The blocks that have been given and not heard yet; nil while there is nothing to play on.
+  /// Call it once a tick.
+  func backlog() -> Int? {
+    _ = link.tick()
+    return link.device.map { ($0.queued + AudioDevice.bufferLength) / Audio.blockLength }
+  }
+
+  func play(_ block: [Sample]) { link.device?.play(block) }
+
+  /// For sound that comes a tick at a time: keeps a little in hand, and never lets it pile up.
+  func playSteadily(_ block: [Sample]) {
+    guard let backlog = backlog(), backlog < 20 else { return }
+    for _ in 0..<(link.device?.queued == 0 ? 4 : 0) { play(Audio.silentBlock) }
+    play(block)
+  }
+}

@@ -1,0 +1,118 @@
+import Foundation
+import Testing
+
+/// The real program in a real window, beside a real sound server.
+struct LiveSoundTests {
+  private let box: Sandbox
+
+  init() throws {
+    box = try Sandbox()
+    try box.startDesktop()
+  }
+
+  @Test("what the speakers play moves the wave, also after the sound server restarts, and a take keeps it")
+  func systemSound() throws {
+    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=60 tone.wav")
+    var server: Sandbox.Job = try box.startSoundServer()
+    #expect(try box.run("phaseloop list audio").output.contains("Monitor of"))
+    let job: Sandbox.Job = try box.openWindow("siri --fullscreen --no-hud --audio system --record a.take")
+    for _ in 0..<2 {
+      try waitUntil("the wave rests") { try (1..<20).contains(box.screenshot().inkHeight) }
+      _ = try box.start(["paplay", "tone.wav"])
+      try waitUntil("the wave rises") { try box.screenshot().inkHeight > 150 }
+      try box.run("sleep 0.5")
+      server.process.send(SIGTERM)
+      try server.wait()
+      server = try box.startSoundServer()
+    }
+    job.process.send(SIGTERM)
+    #expect(try job.wait().status == 0 && job.errors.contains("went away"))
+    try box.run("phaseloop render a.take --size 160x90 --fps 10 -o a.mp4")
+    #expect(try box.run("ffmpeg -v error -i a.mp4 -f u8 -").bytes.max() ?? 0 > 135)
+  }
+
+  @Test("while no sound server answers, keys and resizing still work")
+  func noSoundServer() throws {
+    box.environment["PULSE_SERVER"] = "unix:" + box.path("no-server")
+    let job: Sandbox.Job = try box.openWindow(
+      "voice --size 320x200 --set background=blue --set glow=0 --audio system")
+    // Long enough for several attempts to connect.
+    try box.run("sleep 4; xdotool key F11")
+    try waitUntil("the picture fills the screen") { try box.screenshot()[799, 0] == [0, 0, 255, 255] }
+    try box.run("xdotool key Escape")
+    #expect(try job.wait(seconds: 10).status == 0 && job.errors.contains("no sound device"))
+  }
+
+  @Test("a sound file is played, and moves the picture")
+  func soundFile() throws {
+    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=60 tone.ogg")
+    _ = try box.startSoundServer()
+    _ = try box.openWindow("siri --fullscreen --no-hud --audio tone.ogg --set idle=0")
+    try waitUntil("it is heard") {
+      try box.attempt("timeout 1 parec -d speakers.monitor --format=u8 --latency-msec=20").bytes.max() ?? 0
+        > 135
+    }
+    try waitUntil("the wave rises") { try box.screenshot().inkHeight > 150 }
+  }
+
+  @Test(
+    "a sound server that hangs stops neither the picture nor the way out", arguments: ["system", "tone.wav"])
+  func hungServer(source: String) throws {
+    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=60 tone.wav")
+    let server: Sandbox.Job = try box.startSoundServer()
+    let job: Sandbox.Job = try box.openWindow("ring --fullscreen --no-hud --audio \(source)")
+    try waitUntil("it is connected") {
+      try !box.run("pactl list short source-outputs; pactl list short sink-inputs").output.isEmpty
+    }
+    server.process.send(SIGSTOP)
+    defer { server.process.send(SIGCONT) }
+    if source == "system" { try waitUntil("it gives up") { job.errors.contains("went away") } }
+    try box.run("sleep 1.5")
+    let before: Picture = try box.screenshot()
+    try waitUntil("the picture moves") { try box.screenshot() != before }
+    try box.run("xdotool key Escape")
+    #expect(try job.wait(seconds: 10).status == 0)
+  }
+
+  @Test("`system` follows the sound to other speakers")
+  func otherSpeakers() throws {
+    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=60 tone.wav")
+    _ = try box.startSoundServer()
+    let job: Sandbox.Job = try box.openWindow("siri --fullscreen --no-hud --audio system")
+    try waitUntil("it listens") { job.errors.contains("listening") }
+    try box.run(
+      "pactl load-module module-null-sink sink_name=phones sink_properties=device.description=Phones norewinds=1"
+    )
+    try box.run("pactl set-default-sink phones")
+    #expect(try box.run("phaseloop list audio").output.contains("Monitor of Phones\tsystem\n"))
+    _ = try box.start(["paplay", "tone.wav"])
+    try waitUntil("the wave rises") { try box.screenshot().inkHeight > 150 }
+    #expect(job.errors.contains("listening to Monitor of Phones"))
+  }
+
+  @Test("after a dropped sound, a scene goes back to moving by itself")
+  func droppedSound() throws {
+    try box.run("ffmpeg -v error -f lavfi -i anullsrc=d=2 hush.wav")
+    _ = try box.openWindow("siri --fullscreen --no-hud", pad: "0.1 drop hush.wav")
+    try waitUntil("the wave rests") { try (1..<20).contains(box.screenshot().inkHeight) }
+    try waitUntil("the wave rises") { try box.screenshot().inkHeight > 100 }
+  }
+
+  @Test("a take of a sound file listens from its first frame, and holds the sound in one piece")
+  func takeOfFile() throws {
+    try box.run("ffmpeg -v error -f lavfi -i aevalsrc=0.5:d=0.5:s=48000 step.wav")
+    _ = try box.startSoundServer()
+    let job: Sandbox.Job = try box.openWindow("siri --size 320x180 --audio step.wav --record a.take")
+    try waitUntil("it has played") { job.errors.contains("has ended") }
+    try box.run("sleep 1; xdotool key Escape")
+    try job.wait()
+    #expect(try box.still("a.take", width: 800, height: 450).inkHeight < 20)
+    try box.run("phaseloop render a.take --size 160x90 --fps 10 -o a.mov")
+    let runs: [ArraySlice<UInt8>] = try box.run("ffmpeg -v error -i a.mov -ac 1 -f u8 -").bytes.split {
+      $0 < 140
+    }
+    // A tick that brings nothing new is silent in the take, so pieces a few ticks apart count as one.
+    let span: Int = try #require(runs.last).endIndex - #require(runs.first).startIndex
+    #expect(abs(span - 24_000) < 4800)
+  }
+}
