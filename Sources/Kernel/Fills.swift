@@ -2,75 +2,88 @@ import CLanes
 import Tile
 
 // A fill's cover is the signed area under its edges. Each edge notes how it changes the cover from one row
-// to the next, and the sum then runs down the tile, eight columns at a time.
+// to the next, and the sum then runs down the tile. Both go eight columns at a time.
 extension VectorKernel {
+  /// A level edge is given this height, so that it can be shared among rows like any other.
+  @inline(__always) private static var leastHeight: Float { 1 / 512 }
+
   package func measureAreas(under edges: UnsafePointer<Segment>, count: Int, in tile: Tile) {
     let side: Float = Float(Tile.side)
     for index in 0..<count where abs(edges[index].delta.x) > 1e-6 {
       let edge: Segment = edges[index]
       let start: SIMD2<Float> = edge.start - SIMD2(Float(tile.x), Float(tile.y))
-      let slope: Float = edge.delta.y / edge.delta.x
+      let (slope, sign): (Float, Float) = (edge.delta.y / edge.delta.x, edge.delta.x > 0 ? 1 : -1)
+      let left: Float = max(min(start.x, start.x + edge.delta.x), 0)
       let right: Float = min(max(start.x, start.x + edge.delta.x), side)
-      var x: Float = max(min(start.x, start.x + edge.delta.x), 0)
-      let sign: Float = edge.delta.x > 0 ? 1 : -1
-      var entry: Float = min(max(start.y + (x - start.x) * slope, 0), side)
-      var column: Int = Int(x)
-      while x < right {
-        let next: Float = min(Float(column + 1), right)
-        let exit: Float = min(max(start.y + (next - start.x) * slope, 0), side)
-        addSliver(
-          column: column, width: (next - x) * sign, top: min(entry, exit),
-          bottom: max(entry, exit), in: tile)
-        (x, entry, column) = (next, exit, column + 1)
+      guard left < right else { continue }
+      @inline(__always) func onEdge(_ x: Floats) -> (x: Floats, y: Floats) {
+        let x: Floats = lanes_min(lanes_max(x, Floats(repeating: left)), Floats(repeating: right))
+        return (x, lanes_min(lanes_max(start.y + (x - start.x) * slope, .zero), Floats(repeating: side)))
+      }
+      for column in Int(left) >> 3..<(Int(right.nextDown) >> 3) + 1 {
+        let pixels: Floats = lanes_counting_from(Float(column * 8))
+        let (entry, exit): ((x: Floats, y: Floats), (x: Floats, y: Floats)) = (
+          onEdge(pixels), onEdge(pixels + 1)
+        )
+        addSlivers(column: column, widths: (exit.x - entry.x) * sign, entry: entry.y, exit: exit.y, in: tile)
       }
     }
   }
 
-  /// Adds the part of an edge that lies within one column of pixels.
-  @inline(__always) private func addSliver(
-    column: Int, width: Float, top: Float, bottom: Float, in tile: Tile
+  /// Adds the parts of an edge that lie within eight columns of pixels, given the heights at their two sides.
+  @inline(__always) private func addSlivers(
+    column: Int, widths: Floats, entry: Floats, exit: Floats, in tile: Tile
   ) {
-    let areas: UnsafeMutablePointer<Float> =
-      UnsafeMutableRawPointer(tile.areas).assumingMemoryBound(to: Float.self) + column
-    let (first, last): (Int, Int) = (Int(top), Int(bottom))
-    tile.touchedRows[column >> 3] |=
+    let top: Floats = lanes_min(entry, exit)
+    let bottom: Floats = lanes_max(lanes_max(entry, exit), top + Self.leastHeight)
+    let (first, last): (Int, Int) = (Int(min(top[0], top[7])), Int(max(bottom[0], bottom[7])))
+    tile.touchedRows[column] |=
       1 &<< UInt64(truncatingIfNeeded: min(first, 63)) | 1 &<< UInt64(truncatingIfNeeded: min(last + 1, 63))
-    guard first < last else {
-      let below: Float = width * ((top + bottom) / 2 - Float(first))
-      areas[first * Tile.side] += width - below
-      areas[(first + 1) * Tile.side] += below
-      return
+    let widthPerRow: Floats = widths / (bottom - top)
+    var fromAbove: Floats = .zero
+    for row in first..<last + 1 {
+      let (from, to): (Floats, Floats) = (
+        (top - Float(row)).clampedToUnit, (bottom - Float(row)).clampedToUnit
+      )
+      let share: Floats = (to - from) * widthPerRow
+      let below: Floats = share * (from + to) * 0.5
+      tile.areas[row * Tile.columns + column] += share - below + fromAbove
+      fromAbove = below
     }
-    let widthPerRow: Float = width / (bottom - top)
-    for row in first...last {
-      let (from, to): (Float, Float) = (max(top, Float(row)), min(bottom, Float(row + 1)))
-      let share: Float = (to - from) * widthPerRow
-      let below: Float = share * ((from + to) / 2 - Float(row))
-      areas[row * Tile.side] += share - below
-      areas[(row + 1) * Tile.side] += below
-    }
+    tile.areas[(last + 1) * Tile.columns + column] += fromAbove
   }
 
   package func blendFill(_ brush: Brush, winding: Int, sources: Swatch, in tile: Tile) {
-    let flat: Pixels = Pixels(packed: Lanes(repeating: brush.color))
     for column in 0..<Tile.columns {
       let touched: UInt64 = tile.touchedRows[column]
       tile.touchedRows[column] = 0
+      let first: Int = touched.trailingZeroBitCount
+      let end: Int = max(first, Tile.side - touched.leadingZeroBitCount)
       var cover: Floats = Floats(repeating: Float(winding))
-      for row in (winding == 0 ? touched.trailingZeroBitCount : 0)..<Tile.side {
-        let index: Int = row * Tile.columns + column
-        cover += tile.areas[index]
-        tile.areas[index] = .zero
-        let level: Lanes = lanes_truncate(lanes_abs(cover).clampedToUnit * (brush.alpha * 65535))
-        if lanes_any(level & 0xFFC0) {
-          let color: Pixels = brush.usesSources ? Pixels(packed: sources[row, column]) : flat
-          let (under, strength): (Pixels, Pixels) = (Pixels(packed: tile.pixels[index]), Pixels(level: level))
-          tile.pixels[index] =
-            (brush.erases ? under - under * strength : under.blending(color * strength, brush.blend)).packed()
-        } else if touched &>> UInt64(truncatingIfNeeded: row) <= 1 {
-          break
-        }
+      // Above and below the edges, the cover stays the same.
+      blend(rows: 0..<first, column: column, cover: cover, brush, sources, in: tile)
+      for row in first..<end {
+        cover += tile.areas[row * Tile.columns + column]
+        tile.areas[row * Tile.columns + column] = .zero
+        blend(rows: row..<row + 1, column: column, cover: cover, brush, sources, in: tile)
       }
+      blend(rows: end..<Tile.side, column: column, cover: cover, brush, sources, in: tile)
+    }
+  }
+
+  @inline(__always) private func blend(
+    rows: Range<Int>, column: Int, cover: Floats, _ brush: Brush, _ sources: Swatch, in tile: Tile
+  ) {
+    let level: Lanes = lanes_truncate(lanes_abs(cover).clampedToUnit * (brush.alpha * 65535))
+    guard lanes_any(level & 0xFFC0) else { return }
+    let strength: Pixels = Pixels(level: level)
+    let flat: Pixels = Pixels(packed: Lanes(repeating: brush.color)) * strength
+    for row in rows {
+      let index: Int = row * Tile.columns + column
+      let color: Pixels = brush.usesSources ? Pixels(packed: sources[row, column]) * strength : flat
+      let under: Pixels = Pixels(packed: tile.pixels[index])
+      tile.pixels[index] = (brush.erases ? under - under * strength : under.blending(color, brush.blend))
+        .packed()
     }
   }
 }

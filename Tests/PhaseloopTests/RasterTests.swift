@@ -81,6 +81,41 @@ struct RasterTests {
     #expect(worst < 0.02)
   }
 
+  @Test(
+    "random triangles, level-edged and far off screen, fill the area that samples find", arguments: 0..<18)
+  func areas(seed: Int) {
+    var random: SeededRandom = SeededRandom(seed, 1)
+    let spread: Double = [60, 200, 3000][seed % 3]
+    var corners: [SIMD2<Float>] = (0..<3).map { _ in
+      SIMD2(Float(100 + random.next(in: -spread...spread)), Float(70 + random.next(in: -spread...spread)))
+    }
+    if seed % 2 == 0 { (corners[0].y, corners[1].y) = seed < 9 ? (64, 64) : (70.3, 70.3) }
+    var list: DrawList = DrawList(size: PixelSize(width: 200, height: 140))
+    list.vertices = corners.map { Vertex(x: $0.x, y: $0.y) }
+    list.items = [Item(.fill, vertices: 0..<3, paint: Paint(stops: list.addStops([.white]), alpha: 1))]
+    let picture: Picture = Picture(list)
+    func isInside(_ point: SIMD2<Double>) -> Bool {
+      let turns: Int = (0..<3).count { (side: Int) in
+        let (from, to): (SIMD2<Double>, SIMD2<Double>) = (
+          SIMD2(corners[side]), SIMD2(corners[(side + 1) % 3])
+        )
+        return (to.x - from.x) * (point.y - from.y) > (to.y - from.y) * (point.x - from.x)
+      }
+      return turns % 3 == 0
+    }
+    var worst: Double = 0
+    for index in 0..<200 * 140 {
+      // A Fibonacci lattice of 144 points, no two in the same row or column.
+      let hits: Int = (0..<144).count { (sample: Int) in
+        isInside(
+          SIMD2(Double(index % 200), Double(index / 200))
+            + (SIMD2(Double(sample), Double(sample * 89 % 144)) + 0.5) / 144)
+      }
+      worst = max(worst, abs(picture.green(index % 200, index / 200) - Double(hits) / 144))
+    }
+    #expect(worst < 0.05)
+  }
+
   @Test("a dark gradient is dithered, so that it rises evenly")
   func gradient() {
     var list: DrawList = DrawList(size: PixelSize(width: 64, height: 512))
