@@ -2,6 +2,7 @@
 
 The peers get their paths from phaseloop's SVG output, built before their clock starts. phaseloop's time
 includes working out its geometry. Rounds are interleaved, and each figure is the median of the rounds.
+Ratios are taken within a round, because a shared machine changes its speed from second to second.
 """
 
 import json
@@ -19,7 +20,7 @@ import numpy
 import skia
 
 PROGRAM = sys.argv[1]
-WIDTH, HEIGHT, FRAMES, ROUNDS = 1920, 1080, 12, 9
+WIDTH, HEIGHT, FRAMES, ROUNDS = 1920, 1080, 12, 21
 TARGETS = {"six-waves": 6, "stack": 12, "spirograph": 16}
 
 
@@ -126,14 +127,18 @@ def main():
             for _ in range(ROUNDS)
         ]
         cairo_ms, skia_ms, one, two = map(statistics.median, zip(*rounds))
+        ratio = statistics.median(min(times[:2]) / times[2] for times in rounds)
+        gain = statistics.median(times[2] / times[3] for times in rounds)
         ink, misplaced = map(max, zip(*(disagreement(scene, peer) for peer in peers)))
         agree = agree and ink < 0.06 and misplaced < 0.1
         print(
-            f"{name:11}{cairo_ms:8.2f}{skia_ms:8.2f}{one:8.2f}{min(cairo_ms, skia_ms) / one:8.1f}{target:8}"
-            f"{two:11.2f}{one / two:7.2f}  {ink:.1%}, {misplaced:.1%}")
+            f"{name:11}{cairo_ms:8.2f}{skia_ms:8.2f}{one:8.2f}{ratio:8.1f}{target:8}"
+            f"{two:11.2f}{gain:7.2f}  {ink:.1%}, {misplaced:.1%}")
         if name == "six-waves":
-            light = [ours(scene, 1, "--set", "glow=0.6", "--set", "trails=0.5")["effects"] for _ in range(ROUNDS)]
-            print(f"  glow and trails add {statistics.median(light):.2f} on one thread")
+            light = statistics.median(
+                ours(scene, 1, "--set", "glow=0.6", "--set", "trails=0.5")["effects"] / milliseconds(peers[1].draw)
+                for _ in range(ROUNDS))
+            print(f"  on one thread, glow and trails add {light:.2f} of the time that Skia needs without them")
     if not agree:
         sys.exit("The pictures do not agree.")
 
