@@ -20,6 +20,9 @@ struct WindowTests {
     try waitUntil("the screen shows \(arguments)") { try box.screenshot() == expected }
   }
 
+  /// The take is made a moment after the window, so it may not be there yet.
+  private func take(holds text: String) -> Bool { (try? box.text("a.take"))?.contains(text) == true }
+
   @Test("fullscreen shows just the picture, keys change it, and a still picture is not redrawn")
   func keyboard() throws {
     let job: Sandbox.Job = try box.openWindow(
@@ -96,7 +99,7 @@ struct WindowTests {
   @Test("after kill -9 or a full disk, a take plays up to its last moments")
   func cutOff() throws {
     let job: Sandbox.Job = try box.openWindow("--record a.take")
-    try waitUntil("two seconds are on disk") { try box.text("a.take").contains("\"tick\":240") }
+    try waitUntil("two seconds are on disk") { take(holds: "\"tick\":240") }
     job.process.send(SIGKILL)
     #expect(try box.frames("a.take --fps 10").count >= 20)
     let full: Outcome = try box.attempt(
@@ -122,7 +125,7 @@ struct WindowTests {
       "list.json", #"{"fade": 0.1, "playlist": [{"play": "still.json", "seconds": 3}, {"play": "ring"}]}"#)
     let job: Sandbox.Job = try box.openWindow(
       "list.json --demo --size 320x180 --record a.take", pad: "0.1 plug; 0.3 leftx 32767; 0.5 leftx 0")
-    try waitUntil("the demo goes on", seconds: 60) { try box.text("a.take").contains("\"change\"") }
+    try waitUntil("the demo goes on", seconds: 60) { take(holds: "\"change\"") }
     job.process.send(SIGINT)
     #expect(try job.wait().status == 0)
     let lines: [Substring] = try box.text("a.take").split(separator: "\n")
