@@ -110,14 +110,14 @@ package struct Performer {
   /// Moves dials to where `value` says for each, as a slider does.
   package mutating func place(_ dials: [Dial], on stage: Stage, at value: (Reading) -> Double) {
     for reading in dials.compactMap({ Reading($0, on: stage) }) {
-      let offset: Double = reading.offset(for: value(reading).clamped(to: reading.range))
+      let target: Double = value(reading).clamped(to: reading.range)
       guard reading.motion.grain == .continuous else {
         if ticksAtRest > Tick.rate / 4 { glides.remember(stage) }
         ticksAtRest = 0
-        glides.start(reading.dial, to: offset.rounded(), over: 0.15, on: stage)
+        glides.start(reading.dial, to: reading.offset(for: target).rounded(), over: 0.15, on: stage)
         continue
       }
-      place(reading, at: value(reading).clamped(to: reading.range))
+      place(reading, at: target)
     }
   }
 

@@ -111,7 +111,6 @@ package struct Display {
     let dot: SIMD2<Double> = SIMD2(sketch.width - 138, 58)
     sketch.card(x: dot.x - 28, y: 34, width: 132, height: 48)
     sketch.line(from: dot, to: dot, width: 18, color: Sketch.alarm)
-    sketch.text(
-      "\(seconds / 60):" + "\(seconds % 60)".padded(toLeft: 2, with: "0"), x: dot.x + 22, y: dot.y, size: 22)
+    sketch.text(seconds.minutesAndSeconds, x: dot.x + 22, y: dot.y, size: 22)
   }
 }

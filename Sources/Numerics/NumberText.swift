@@ -27,6 +27,11 @@ extension Double {
   }
 }
 
+extension Int {
+  /// A count of seconds, as in 2:05.
+  public var minutesAndSeconds: String { "\(self / 60):" + "\(self % 60)".padded(toLeft: 2, with: "0") }
+}
+
 extension String {
   public func padded(toLeft width: Int, with filler: Character = " ") -> String {
     String(repeating: filler, count: Swift.max(0, width - count)) + self

@@ -55,13 +55,18 @@ package final class Subprocess {
 
   deinit { stop() }
 
+  /// Starts a program, to read its standard output. The pipe's other end closes on return, so that the
+  /// output ends when the program does.
+  package static func startReading(_ program: String, _ arguments: [String], outputName: String) throws -> (
+    File, Subprocess
+  ) {
+    let pipe: Pipe = try Pipe(name: outputName)
+    return (pipe.reader, try Subprocess(program, arguments, files: [1: pipe.writer]))
+  }
+
   /// Runs a program to its end, for a short answer on its standard output.
   package static func output(of program: String, _ arguments: [String]) throws -> String {
-    func start() throws -> (File, Subprocess) {
-      let pipe: Pipe = try Pipe(name: program)
-      return (pipe.reader, try Subprocess(program, arguments, files: [1: pipe.writer]))
-    }
-    let (reader, process): (File, Subprocess) = try start()
+    let (reader, process): (File, Subprocess) = try startReading(program, arguments, outputName: program)
     let bytes: [UInt8] = try reader.read(upTo: 16_384)
     try process.finish(within: 1)
     return String(decoding: bytes, as: UTF8.self)

@@ -31,14 +31,13 @@ package final class Rasterizer: ParallelWork {
 
   private var piecesPerRow: Int { (frame.grid.columns + Self.tilesPerPiece - 1) / Self.tilesPerPiece }
 
-  /// With `portable`, the loops built for any processor are used even where faster ones would run.
-  package init(
-    size: PixelSize, format: PixelFormat, pool: WorkerPool,
-    portable: Bool = Host.variable("PHASELOOP_PORTABLE") != nil
-  ) {
+  /// With `PHASELOOP_PORTABLE` set, the loops built for any processor are used even where faster ones would run.
+  package init(size: PixelSize, format: PixelFormat, pool: WorkerPool) {
     var choice: (kernel: any TileKernel, name: String) = (Kernel.VectorKernel(), "portable")
     #if canImport(KernelAVX2)
-      if !portable && lanes_processor_has_avx2() { choice = (KernelAVX2.VectorKernel(), "AVX2") }
+      if Host.variable("PHASELOOP_PORTABLE") == nil, lanes_processor_has_avx2() {
+        choice = (KernelAVX2.VectorKernel(), "AVX2")
+      }
     #endif
     (self.size, self.pool, kernel, instructionSet) = (size, pool, choice.kernel, choice.name)
     let frame: BinnedFrame = BinnedFrame(grid: TileGrid(size: size), format: format)

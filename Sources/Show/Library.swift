@@ -34,7 +34,7 @@ package struct Library {
   /// Opens what the user asked for, which must have a use for every `--set`.
   package func openChecked(_ input: String) throws -> Programme {
     let programme: Programme = try open(input)
-    let scenes: [Scene] = programme.entries.map(\.start.stage.scene)
+    let scenes: [Scene] = programme.entries.map(\.scene)
     for change in overrides where !scenes.contains(where: { (try? change.check(against: $0)) != nil }) {
       try change.check(against: scenes[0])
     }

@@ -25,6 +25,14 @@ package struct Programme: Sendable {
       }
     }
 
+    /// The scene that it opens with.
+    package var scene: Scene {
+      switch content {
+      case .scene(let scene): scene
+      case .take(let take): take.start.stage.scene
+      }
+    }
+
     var take: Take? {
       if case .take(let take) = content { take } else { nil }
     }
@@ -53,7 +61,7 @@ package struct Programme: Sendable {
 
   /// No afterimage lasts longer.
   var trailReach: Seconds {
-    entries.map { $0.take?.longestTrails ?? $0.start.stage.scene.trailReach }.max() ?? 0
+    entries.map { $0.take?.longestTrails ?? $0.scene.trailReach }.max() ?? 0
   }
 
   /// This scene as the opening of a playlist.

@@ -55,21 +55,14 @@ package final class SoundFile: SoundStream {
   }
 
   private static func decode(_ path: String) throws -> (WAVReader, Subprocess) {
-    func start() throws -> (File, Subprocess) {
-      let pipe: Pipe = try Pipe(name: path)
-      // Only local files, whatever a playlist inside the file may name.
-      let arguments: [String] = [
-        "-nostdin", "-v", "warning", "-protocol_whitelist", "file", "-i", "file:" + path, "-map", "0:a:0",
-        "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1",
-      ]
-      return (
-        pipe.reader,
-        try reporting(at: "\(path): is not a plain WAV") {
-          try Subprocess("ffmpeg", arguments, files: [1: pipe.writer])
-        }
-      )
+    // Only local files, whatever a playlist inside the file may name.
+    let arguments: [String] = [
+      "-nostdin", "-v", "warning", "-protocol_whitelist", "file", "-i", "file:" + path, "-map", "0:a:0",
+      "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1",
+    ]
+    let (output, decoder): (File, Subprocess) = try reporting(at: "\(path): is not a plain WAV") {
+      try Subprocess.startReading("ffmpeg", arguments, outputName: path)
     }
-    let (output, decoder): (File, Subprocess) = try start()
     if let reader = try WAVReader(output) { return (reader, decoder) }
     try finish(decoder, path: path)
     throw Problem.badInput("\(path): holds no sound")

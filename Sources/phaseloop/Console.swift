@@ -23,7 +23,7 @@ final class ProgressBar {
     let bar: String =
       String(repeating: "█", count: filled) + String(repeating: "░", count: Self.length - filled)
     try? File.standardError.write(
-      "\r\(bar) \(Int(share * 100))%  \(left / 60):\("\(left % 60)".padded(toLeft: 2, with: "0")) left\u{1B}[K"
+      "\r\(bar) \(Int(share * 100))%  \(left.minutesAndSeconds) left\u{1B}[K"
     )
   }
 

@@ -110,7 +110,7 @@ struct ControlTests {
     "every scene moves by itself, answers every stick, mutates by gliding, and undoes",
     arguments: Library.builtInScenes)
   func gallery(name: String) throws {
-    let fresh: Rig = Rig(try Library().open(name).entries[0].start.stage.scene)
+    let fresh: Rig = Rig(try Library().open(name).entries[0].scene)
     var idle: Rig = fresh
     idle.run(0.3)
     #expect(!drawList(idle.show.stage).resembles(drawList(fresh.show.stage)))

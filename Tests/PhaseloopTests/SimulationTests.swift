@@ -55,7 +55,7 @@ struct SimulationTests {
     "thirty days in, the demo's scenes move just as they did at the start",
     arguments: try Library().open("demo").entries.map(\.name))
   func month(name: String) throws {
-    let scene: Scene = try Library().open(name).entries[0].start.stage.scene
+    let scene: Scene = try Library().open(name).entries[0].scene
     func steps(fromDay day: Int) -> [Float] {
       let phases: [[Double]] = scene.layers.map { _ in [Double(day) * 120_000 * tau] }
       var stage: Stage = Stage(scene, clock: day * 86_400 * Tick.rate * Stage.clockParts, phases: phases)

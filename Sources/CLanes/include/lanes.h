@@ -37,8 +37,6 @@ LANES box_i32 box_truncate(box_f32 box, box_f32 limit) {
 }
 
 // These treat each 32-bit lane as two 16-bit ones.
-LANES lanes_u32 halves_add(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a + (lanes_u16)b); }
-LANES lanes_u32 halves_subtract(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a - (lanes_u16)b); }
 LANES lanes_u32 halves_up8(lanes_u32 a) { return (lanes_u32)((lanes_u16)a << 8); }
 LANES lanes_u32 halves_down8(lanes_u32 a) { return (lanes_u32)((lanes_u16)a >> 8); }
 LANES lanes_u32 halves_min(lanes_u32 a, lanes_u32 b) {

@@ -27,13 +27,12 @@ package final class Playback: Performance {
     )
     self.painter = painter
     sound = try recording.soundPath.map(SoundFile.init)
-    let needsAll: Bool = programme.entries.contains { $0.start.stage.scene.accumulatesSound }
+    let needsAll: Bool = programme.entries.contains { $0.scene.accumulatesSound }
     firstHeardTick = needsAll ? 0 : max(0, Tick.count(in: start - trailReach - Analyzer.memory))
     guard let sound else { return }
     analyzer = Analyzer(gain: recording.gain)
-    var silence: Analyzer = Analyzer()
     if firstHeardTick > 0 { sound.skip(blocks: firstHeardTick) }
-    show.apply(.sound(try firstHeardTick == 0 ? hear() ?? SoundFrame() : silence.analyze(Audio.silentBlock)))
+    show.apply(.sound(try firstHeardTick == 0 ? hear() ?? SoundFrame() : SoundFrame(listening: 1)))
     show.stage.settle()
   }
 

@@ -29,7 +29,7 @@ func list(_ invocation: Invocation) throws {
   default:
     rows =
       try Library.builtInScenes.map {
-        "\($0)\t\(try Library().open($0).entries[0].start.stage.scene.name ?? "")"
+        "\($0)\t\(try Library().open($0).entries[0].scene.name ?? "")"
       } + Library.savedScenes.map { "\($0)\tsaved" }
   }
   if rows.isEmpty { report("none found") }
@@ -75,7 +75,7 @@ func generate(_ invocation: Invocation) throws {
 
 private func summary(of programme: Programme) -> String {
   guard let length = programme.length else {
-    let count: Int = programme.entries[0].start.stage.scene.layers.count
+    let count: Int = programme.entries[0].scene.layers.count
     return "a scene of \(count) layer\(count == 1 ? "" : "s")"
   }
   return "a \(programme.isPlaylist ? "playlist" : "take") of \(length.brief(4)) s"

@@ -35,7 +35,7 @@ extension LiveShow {
     case .previousLayer, .nextLayer:
       performer.chooseLayer(by: control == .nextLayer ? 1 : -1, in: show.stage.scene)
       display.say(performer.selection.map { "layer: " + show.stage.scene.title(ofLayer: $0) } ?? "all layers")
-    case .previousScene, .nextScene: try stepScene(by: control == .nextScene ? 1 : -1)
+    case .previousScene, .nextScene: stepScene(by: control == .nextScene ? 1 : -1)
     case .mutate:
       performer.mutate(show.stage)
       display.say("mutate")
@@ -102,7 +102,7 @@ extension LiveShow {
   }
 
   /// A saved scene that no longer opens is passed over.
-  private func stepScene(by step: Int) throws {
+  private func stepScene(by step: Int) {
     for name in repertoire.others(inDirection: step) {
       do {
         return change(to: try workshop.library.open(name).entries[0])

@@ -26,7 +26,7 @@ struct SaveFile {
     let folder: String = Path.folder(of: Path.absolute(path))
     let text: String = live.show.stage.dialledScene.json(in: folder).pretty
     // A file that says the same keeps its comments and layout.
-    guard text != Self.contents(of: path)?.entries[0].start.stage.scene.json(in: folder).pretty else {
+    guard text != Self.contents(of: path)?.entries[0].scene.json(in: folder).pretty else {
       return
     }
     try PendingFile.write(Array(text.utf8), to: path, overwrite: true)
