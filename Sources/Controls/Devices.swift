@@ -98,7 +98,7 @@ package struct Devices {
     var intent: Intent = Intent()
     var held: UInt64 = 0
     for index in presses.indices {
-      let (source, press): (Source, Press) = presses[index]
+      let (source, press) = presses[index]
       presses[index].press.ticks += 1
       if isPanelOpen && press.arrow != .zero {
         intent.arrows = press.arrow
@@ -118,7 +118,10 @@ package struct Devices {
     var axes: SIMD8<Double> = keyAxes
     for pad in padAxes.values { axes += shaped(pad) }
     axes.clamp(lowerBound: -SIMD8.one, upperBound: .one)
-    (intent.sticks, intent.swell, intent.slow, intent.alpha) = (axes.lowHalf, axes[4], axes[5], axes[6])
+    intent.sticks = axes.lowHalf
+    intent.swell = axes[4]
+    intent.slow = axes[5]
+    intent.alpha = axes[6]
     return intent
   }
 

@@ -25,7 +25,11 @@ package struct Performer {
   package init(seed: UInt64) { random = SeededRandom(seed: seed) }
 
   /// Drops what belonged to the last scene.
-  package mutating func forgetScene() { (selection, glides, unsettled) = (nil, Glides(), [:]) }
+  package mutating func forgetScene() {
+    selection = nil
+    glides = Glides()
+    unsettled = [:]
+  }
 
   /// Emits this tick's commands, with whatever `move` and `place` were asked for since the last.
   package mutating func tick(_ intent: Intent, on stage: Stage, into commands: inout [Command]) {
@@ -50,7 +54,8 @@ package struct Performer {
 
   /// Takes up a swell or freeze that a take left on screen, so that it springs back instead of jumping.
   package mutating func takeOver(_ stage: Stage) {
-    (swell, brake) = (stage.dialled.swell, stage.dialled.brake)
+    swell = stage.dialled.swell
+    brake = stage.dialled.brake
   }
 
   // MARK: Choosing

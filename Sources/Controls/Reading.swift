@@ -15,11 +15,14 @@ package struct Reading {
 
   package init?(_ dial: Dial, on stage: Stage) {
     guard let parameter = stage.scene.parameter(of: dial), let motion = parameter.motion else { return nil }
-    (self.dial, self.parameter, self.motion) = (dial, parameter, motion)
+    self.dial = dial
+    self.parameter = parameter
+    self.motion = motion
     let base: Double = stage.baseValue(of: dial)
     let sum: Double = base + stage.offset(of: dial)
     let laps: Double = parameter === Scene.palette ? (sum / Palette.cycle).rounded(.down) * Palette.cycle : 0
-    (value, origin) = (sum - laps, base - laps)
+    value = sum - laps
+    origin = base - laps
     range = motion.range.widened(toInclude: base)
     isFormula = stage.scene.settings(ofLayer: dial.layer)?[parameter]?.formula != nil
   }

@@ -36,7 +36,8 @@ private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {
       }
       row.append(cost)
     }
-    (older, previous) = (previous, row)
+    older = previous
+    previous = row
   }
   return previous[second.count]
 }

@@ -4,13 +4,13 @@ extension Bitmap {
   public func upright(accordingTo file: [UInt8]) -> Bitmap {
     guard let orientation = Self.orientation(inJPEG: file), (2...8).contains(orientation) else { return self }
     let isSideways: Bool = orientation > 4
-    let (flipsX, flipsY): (Bool, Bool) = (
-      [2, 3, 7, 8].contains(orientation), [3, 4, 6, 7].contains(orientation)
-    )
+    let flipsX: Bool = [2, 3, 7, 8].contains(orientation)
+    let flipsY: Bool = [3, 4, 6, 7].contains(orientation)
     let turned: PixelSize = isSideways ? PixelSize(width: size.height, height: size.width) : size
     let moved: [UInt32] = (0..<size.area).map { (index: Int) in
-      let (column, row): (Int, Int) = (index % turned.width, index / turned.width)
-      let (x, y): (Int, Int) = isSideways ? (row, column) : (column, row)
+      let column: Int = index % turned.width
+      let row: Int = index / turned.width
+      let (x, y) = isSideways ? (row, column) : (column, row)
       return pixels[(flipsY ? size.height - 1 - y : y) * size.width + (flipsX ? size.width - 1 - x : x)]
     }
     return Bitmap(size: turned, pixels: moved)

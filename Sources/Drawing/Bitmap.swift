@@ -5,7 +5,10 @@ public struct PixelSize: Hashable, Sendable, CustomStringConvertible {
   public var width: Int
   public var height: Int
 
-  public init(width: Int, height: Int) { (self.width, self.height) = (width, height) }
+  public init(width: Int, height: Int) {
+    self.width = width
+    self.height = height
+  }
 
   public var area: Int { width * height }
 
@@ -20,7 +23,10 @@ public final class Bitmap: Sendable, Equatable {
   public let size: PixelSize
   public let pixels: [UInt32]
 
-  public init(size: PixelSize, pixels: [UInt32]) { (self.size, self.pixels) = (size, pixels) }
+  public init(size: PixelSize, pixels: [UInt32]) {
+    self.size = size
+    self.pixels = pixels
+  }
 
   public static func == (first: Bitmap, second: Bitmap) -> Bool { first === second }
 }

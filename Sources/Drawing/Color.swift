@@ -72,7 +72,10 @@ public struct Gradient: Equatable, Sendable {
   public var top: Color
   public var bottom: Color
 
-  public init(top: Color, bottom: Color) { (self.top, self.bottom) = (top, bottom) }
+  public init(top: Color, bottom: Color) {
+    self.top = top
+    self.bottom = bottom
+  }
 
   public func mixed(with other: Gradient, _ amount: Float) -> Gradient {
     Gradient(top: top.mixed(with: other.top, amount), bottom: bottom.mixed(with: other.bottom, amount))

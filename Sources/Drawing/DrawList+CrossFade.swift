@@ -23,7 +23,8 @@ extension DrawList {
 
   private func resembles(_ other: DrawList, atItem index: Int) -> Bool {
     guard index < items.count, index < other.items.count else { return false }
-    let (mine, theirs): (Item, Item) = (items[index], other.items[index])
+    let mine: Item = items[index]
+    let theirs: Item = other.items[index]
     switch (mine.form, theirs.form) {
     case (.stroke(let first), .stroke(let second)) where abs(first - second) < 0.01: break
     case (.image(let first), .image(let second)) where images[first].resembles(other.images[second]): break
@@ -59,7 +60,8 @@ extension Color {
 
 extension PlacedImage {
   fileprivate func resembles(_ other: PlacedImage) -> Bool {
-    let (shift, turn): (SIMD2<Float>, SIMD2<Float>) = (origin - other.origin, xAxis - other.xAxis)
+    let shift: SIMD2<Float> = origin - other.origin
+    let turn: SIMD2<Float> = xAxis - other.xAxis
     return bitmap == other.bitmap && (shift * shift).sum() < 1e-4 && (turn * turn).sum() < 1e-9
   }
 }

@@ -17,7 +17,9 @@ public struct DrawList: Equatable, Sendable {
   /// Empties the list and keeps its memory.
   public mutating func reset(size: PixelSize) {
     self.size = size
-    (background, glow, trails) = (Gradient(top: .black, bottom: .black), 0, 0)
+    background = Gradient(top: .black, bottom: .black)
+    glow = 0
+    trails = 0
     items.removeAll(keepingCapacity: true)
     vertices.removeAll(keepingCapacity: true)
     stops.removeAll(keepingCapacity: true)
@@ -27,7 +29,9 @@ public struct DrawList: Equatable, Sendable {
   /// Becomes equal to `other` without sharing its memory, which would make its next frame allocate.
   public mutating func copy(_ other: DrawList) {
     reset(size: other.size)
-    (background, glow, trails) = (other.background, other.glow, other.trails)
+    background = other.background
+    glow = other.glow
+    trails = other.trails
     items.append(contentsOf: other.items)
     vertices.append(contentsOf: other.vertices)
     stops.append(contentsOf: other.stops)
@@ -57,7 +61,10 @@ public struct Vertex: Equatable, Sendable {
   public static var gap: Vertex { Vertex(x: .infinity, y: .infinity) }
 
   public init(x: Float, y: Float, shade: Float = 0, opacity: Float = 1) {
-    (self.x, self.y, self.shade, self.opacity) = (x, y, shade, opacity)
+    self.x = x
+    self.y = y
+    self.shade = shade
+    self.opacity = opacity
   }
 
   public var isGap: Bool { x == .infinity }
@@ -79,7 +86,9 @@ public struct Item: Equatable, Sendable {
   public var paint: Paint
 
   public init(_ form: Form, vertices: Range<Int>, paint: Paint) {
-    (self.form, self.vertices, self.paint) = (form, vertices, paint)
+    self.form = form
+    self.vertices = vertices
+    self.paint = paint
   }
 }
 
@@ -106,7 +115,11 @@ public struct Paint: Equatable, Sendable {
   public init(
     stops: Range<Int>, shading: Shading = .flat, alpha: Float = 1, blend: Blend = .normal, plane: Plane = .lit
   ) {
-    (self.stops, self.shading, self.alpha, self.blend, self.plane) = (stops, shading, alpha, blend, plane)
+    self.stops = stops
+    self.shading = shading
+    self.alpha = alpha
+    self.blend = blend
+    self.plane = plane
   }
 }
 
@@ -125,7 +138,10 @@ public struct PlacedImage: Equatable, Sendable {
     public let text: String
     public let fontSize: Int
 
-    public init(text: String, fontSize: Int) { (self.text, self.fontSize) = (text, fontSize) }
+    public init(text: String, fontSize: Int) {
+      self.text = text
+      self.fontSize = fontSize
+    }
   }
 
   public let bitmap: Bitmap
@@ -136,6 +152,8 @@ public struct PlacedImage: Equatable, Sendable {
   public var lettering: Lettering?
 
   public init(_ bitmap: Bitmap, origin: SIMD2<Float>, lettering: Lettering? = nil) {
-    (self.bitmap, self.origin, self.lettering) = (bitmap, origin, lettering)
+    self.bitmap = bitmap
+    self.origin = origin
+    self.lettering = lettering
   }
 }

@@ -41,9 +41,8 @@ extension EntityWorld {
     _ body: (inout A, B, C) -> Void
   )
   where A.World == Self, B.World == Self, C.World == Self {
-    let (seconds, thirds): (ComponentStore<B>, ComponentStore<C>) = (
-      self[keyPath: B.store], self[keyPath: C.store]
-    )
+    let seconds: ComponentStore<B> = self[keyPath: B.store]
+    let thirds: ComponentStore<C> = self[keyPath: C.store]
     self[keyPath: A.store].update { (value: inout A, entity: Entity) in
       if let second = seconds[entity], let third = thirds[entity] { body(&value, second, third) }
     }

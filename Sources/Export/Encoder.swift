@@ -20,7 +20,7 @@ final class Encoder: Sendable {
     size: PixelSize, rate: FrameRate, sound: SoundFeed?, arguments: [String],
     feed: (_ write: @escaping @Sendable ([UInt32]) throws -> Void) throws -> Void
   ) throws {
-    let (encoder, ffmpeg): (Encoder, Subprocess) = try start(
+    let (encoder, ffmpeg) = try start(
       size: size, rate: rate, sound: sound, arguments: arguments)
     defer { ffmpeg.stop() }
     do {

@@ -19,7 +19,11 @@ package struct Exporter {
   package init(
     _ job: RenderJob, to path: String, overwrite: Bool, artwork: (any ArtworkSource)?, pool: WorkerPool
   ) {
-    (self.job, self.path, self.overwrite, self.artwork, self.pool) = (job, path, overwrite, artwork, pool)
+    self.job = job
+    self.path = path
+    self.overwrite = overwrite
+    self.artwork = artwork
+    self.pool = pool
   }
 
   package func write(as format: OutputFormat) throws {

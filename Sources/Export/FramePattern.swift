@@ -11,9 +11,9 @@ package struct FramePattern: Equatable, Sendable {
     for sign in path[nameStart...].indices where path[sign] == "%" {
       let width: Substring = path[sign...].dropFirst().prefix { $0.isASCII && $0.isNumber }
       guard width.count <= 2, path[width.endIndex...].first == "d" else { continue }
-      (before, after, digits) = (
-        String(path[..<sign]), String(path[width.endIndex...].dropFirst()), Int(width) ?? 0
-      )
+      before = String(path[..<sign])
+      after = String(path[width.endIndex...].dropFirst())
+      digits = Int(width) ?? 0
       return
     }
     return nil

@@ -11,7 +11,8 @@ package struct FrameRate: Equatable, Sendable, CustomStringConvertible {
 
   package init(_ frames: Int, per seconds: Int = 1) {
     let common: Int = greatestCommonDivisor(frames, seconds)
-    (self.frames, self.seconds) = (frames / common, seconds / common)
+    self.frames = frames / common
+    self.seconds = seconds / common
   }
 
   package init(parsing text: String) throws {

@@ -19,9 +19,11 @@ package final class Reel {
       let loop: ClosedLoop = try ClosedLoop(
         job.recording, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
         size: job.size, painter: painter)
-      (performance, notes) = (loop, loop.notes)
+      performance = loop
+      notes = loop.notes
     } else {
-      (performance, notes) = (try Playback(job.recording, start: job.start, painter: painter), [])
+      performance = try Playback(job.recording, start: job.start, painter: painter)
+      notes = []
     }
   }
 

@@ -16,7 +16,10 @@ package struct RenderJob: Sendable {
   package var isLoop: Bool = false
   package var isTransparent: Bool = false
 
-  package init(_ recording: Recording, size: PixelSize) { (self.recording, self.size) = (recording, size) }
+  package init(_ recording: Recording, size: PixelSize) {
+    self.recording = recording
+    self.size = size
+  }
 
   /// In ticks. A loop starts on a whole one.
   var startPosition: Double { isLoop ? Double(Tick.count(in: start)) : start * Double(Tick.rate) }

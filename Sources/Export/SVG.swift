@@ -11,7 +11,8 @@ package struct SVG {
 
   package static func encode(_ list: DrawList, title: String?, isTransparent: Bool) throws -> [UInt8] {
     var svg: SVG = SVG(list: list)
-    let (width, height): (Int, Int) = (list.size.width, list.size.height)
+    let width: Int = list.size.width
+    let height: Int = list.size.height
     svg.lines = [
       #"<?xml version="1.0" encoding="UTF-8"?>"#,
       #"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" "#
@@ -86,9 +87,8 @@ package struct SVG {
     let matrix: String = [image.xAxis, image.yAxis, image.origin].map {
       "\(Self.text($0.x, 5)) \(Self.text($0.y, 5))"
     }.joined(separator: " ")
-    let (size, placed): (PixelSize, String) = (
-      image.bitmap.size, #"transform="matrix(\#(matrix))" \#(blend)"#
-    )
+    let size: PixelSize = image.bitmap.size
+    let placed: String = #"transform="matrix(\#(matrix))" \#(blend)"#
     if let lettering = image.lettering {
       let baseline: Float = Float(size.height) / 2 + Float(lettering.fontSize) * 0.36
       return lines.append(
@@ -111,7 +111,8 @@ package struct SVG {
 
   /// Adds a gradient, and returns the reference to it.
   private mutating func gradient(_ colors: [Color], axis: String, from: Float, to: Float) -> String {
-    let (name, other): (String, String) = ("g\(lines.count)", axis == "x" ? "y" : "x")
+    let name: String = "g\(lines.count)"
+    let other: String = axis == "x" ? "y" : "x"
     let stops: [String] = colors.enumerated().map { (index: Int, color: Color) in
       #"<stop offset="\#(Self.text(Float(index) / Float(colors.count - 1), 4))" stop-color="\#(color.hex)" stop-opacity="\#(Self.text(color.alpha, 3))"/>"#
     }

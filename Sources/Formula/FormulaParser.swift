@@ -23,7 +23,8 @@ struct FormulaParser {
     })
 
   private init(text: String, allowed: [Variable]) {
-    (self.text, self.allowed) = (Array(text.unicodeScalars), allowed)
+    self.text = Array(text.unicodeScalars)
+    self.allowed = allowed
   }
 
   static func parse(_ text: String, allowing allowed: [Variable]) throws -> [Formula.Node] {

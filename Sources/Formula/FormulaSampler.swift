@@ -51,7 +51,9 @@ public struct FormulaSampler: Sendable {
     private func varies(_ index: Int32) -> Bool { formula.nodes[Int(index)].reads(.sample) }
 
     private func apply(_ operation: Operation, _ arguments: SIMD3<Int32>, to a: Register) {
-      let (b, c, count): (Register, Register, Int) = (a + blockSize, a + 2 * blockSize, samples.count)
+      let b: Register = a + blockSize
+      let c: Register = a + 2 * blockSize
+      let count: Int = samples.count
       switch operation {
       case .add: for k in 0..<count { a[k] += b[k] }
       case .subtract: for k in 0..<count { a[k] -= b[k] }

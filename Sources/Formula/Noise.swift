@@ -12,7 +12,7 @@ struct Noise {
   init(period: Double, _ variables: borrowing Variables) {
     let cycles: (count: Double, wrap: Double) = variables.cycles(of: period)
     // A loop has at least two lattice points, or the noise would stand still in it.
-    let (count, wrap): (Double, Double) = cycles.wrap == 1 ? (cycles.count * 2, 2) : cycles
+    let (count, wrap) = cycles.wrap == 1 ? (cycles.count * 2, 2) : cycles
     let whole: Double = count.rounded(.down)
     earlier = Self.index(flooredRemainder(whole, wrap))
     later = Self.index(flooredRemainder(whole + 1, wrap))

@@ -14,7 +14,8 @@ public struct FrameClock: Sendable {
   private var owed: Double = 0
 
   public init(now: Seconds, refreshRate: Double) {
-    (lastReading, deadline) = (now, now)
+    lastReading = now
+    deadline = now
     self.refreshRate = refreshRate
   }
 

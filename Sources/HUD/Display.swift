@@ -15,9 +15,11 @@ package struct Display {
     let recorded: Seconds?
 
     package init(stage: Stage, title: String, performer: Performer, panel: Panel, recorded: Seconds?) {
-      (self.stage, self.title, self.performer, self.panel, self.recorded) = (
-        stage, title, performer, panel, recorded
-      )
+      self.stage = stage
+      self.title = title
+      self.performer = performer
+      self.panel = panel
+      self.recorded = recorded
     }
   }
 
@@ -33,7 +35,8 @@ package struct Display {
   private var readout: (dial: Dial?, left: Seconds) = (nil, 0)
 
   package init(artwork: any ArtworkSource, help: HelpPage, speaksUp: Bool) {
-    (self.help, self.speaksUp) = (help, speaksUp)
+    self.help = help
+    self.speaksUp = speaksUp
     sketch = Sketch(list: DrawList(size: PixelSize(width: 1, height: 1)), artwork: artwork)
     notice = (help.hint, 4)
   }
@@ -80,7 +83,8 @@ package struct Display {
   private mutating func drawReadout(_ reading: Reading, _ subject: Subject) {
     let layer: String =
       subject.performer.selection.map { subject.stage.scene.title(ofLayer: $0).prefix(14) + "  ·  " } ?? ""
-    let (left, top): (Double, Double) = (sketch.width / 2 - 230, sketch.height - 140)
+    let left: Double = sketch.width / 2 - 230
+    let top: Double = sketch.height - 140
     sketch.alpha = ease(readout.left / 0.4)
     sketch.card(x: left, y: top, width: 460, height: 88)
     sketch.text(layer + reading.parameter.label, x: left + 28, y: top + 31, size: 22, color: Sketch.faint)

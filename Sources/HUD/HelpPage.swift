@@ -64,12 +64,14 @@ package struct HelpPage {
   }
 
   func draw(with sketch: inout Sketch) {
-    let (width, rowHeight): (Double, Double) = (1160, 43)
+    let width: Double = 1160
+    let rowHeight: Double = 43
     let height: Double = 150 + Double(rows.count) * rowHeight
     let usualUnit: Double = sketch.unit
     defer { sketch.unit = usualUnit }
     sketch.unit *= min(1, sketch.width / (width + 40), sketch.height / (height + 40))
-    let (left, top): (Double, Double) = ((sketch.width - width) / 2, (sketch.height - height) / 2)
+    let left: Double = (sketch.width - width) / 2
+    let top: Double = (sketch.height - height) / 2
     let columns: (meaning: Double, pad: Double, keys: Double) = (left + 48, left + 580, left + 900)
     sketch.card(x: left, y: top, width: width, height: height, opacity: 0.94)
     sketch.text("phaseloop", x: columns.meaning, y: top + 62, size: 38)

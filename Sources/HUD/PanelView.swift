@@ -26,11 +26,13 @@ package struct PanelView {
     _ panel: Panel, performer: Performer, stage: Stage, title: String, with sketch: inout Sketch
   ) {
     let keys: [String] = Panel.keys(in: stage.scene, performer: performer)
-    let (rowCount, current): (Int, Int) = (keys.count + 1, min(panel.row, keys.count))
+    let rowCount: Int = keys.count + 1
+    let current: Int = min(panel.row, keys.count)
     let shown: Int = Int((sketch.height - Self.firstRowY - 70) / Self.rowHeight).clamped(to: 1...rowCount)
     let first: Int = visibleRows.lowerBound.clamped(to: current - shown + 1...current).clamped(
       to: 0...rowCount - shown)
-    (visibleRows, unit) = (first..<first + shown, sketch.unit)
+    visibleRows = first..<first + shown
+    unit = sketch.unit
 
     let bottom: Double = Self.firstRowY + Double(shown) * Self.rowHeight
     sketch.card(x: Self.left, y: 32, width: Self.width, height: bottom)

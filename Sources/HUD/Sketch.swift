@@ -65,7 +65,8 @@ struct Sketch {
   }
 
   mutating func slider(x: Double, y: Double, length: Double, share: Double, isActive: Bool) {
-    let (start, knob): (SIMD2<Double>, SIMD2<Double>) = (SIMD2(x, y), SIMD2(x + length * share, y))
+    let start: SIMD2<Double> = SIMD2(x, y)
+    let knob: SIMD2<Double> = SIMD2(x + length * share, y)
     line(from: start, to: SIMD2(x + length, y), width: 4, color: Color(hex: 0xFFFFFF, alpha: 0.16))
     line(from: start, to: knob, width: 4, color: isActive ? Self.accent : Self.faint)
     line(from: knob, to: knob, width: isActive ? 17 : 12, color: .white)

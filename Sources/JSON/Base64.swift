@@ -19,11 +19,13 @@ package enum Base64 {
 
   package static func decode(_ text: String) -> [UInt8]? {
     var bytes: [UInt8] = []
-    var (bits, bitCount): (Int, Int) = (0, 0)
+    var bits: Int = 0
+    var bitCount: Int = 0
     for character in text.utf8 where character != UInt8(ascii: "=") {
       let value: Int = values[Int(character)]
       guard value >= 0 else { return nil }
-      (bits, bitCount) = (bits << 6 & 0xFFFF | value, bitCount + 6)
+      bits = bits << 6 & 0xFFFF | value
+      bitCount = bitCount + 6
       if bitCount >= 8 {
         bitCount -= 8
         bytes.append(UInt8(truncatingIfNeeded: bits >> bitCount))

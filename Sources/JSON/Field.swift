@@ -8,7 +8,9 @@ package struct Field {
   package let path: String
 
   package init(_ json: JSON, source: String, path: String = "") {
-    (self.json, self.source, self.path) = (json, source, path)
+    self.json = json
+    self.source = source
+    self.path = path
   }
 
   package init(parsing bytes: [UInt8], source: String, firstLine: Int = 1) throws {

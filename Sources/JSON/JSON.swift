@@ -16,7 +16,10 @@ package struct JSON: Sendable {
     package let key: String
     package let value: JSON
 
-    package init(_ key: String, _ value: JSON) { (self.key, self.value) = (key, value) }
+    package init(_ key: String, _ value: JSON) {
+      self.key = key
+      self.value = value
+    }
   }
 
   package let content: Content
@@ -25,7 +28,9 @@ package struct JSON: Sendable {
   package let column: Int32
 
   package init(_ content: Content, line: Int32 = 0, column: Int32 = 0) {
-    (self.content, self.line, self.column) = (content, line, column)
+    self.content = content
+    self.line = line
+    self.column = column
   }
 
   package init(_ number: Double) { self.init(.number(number)) }

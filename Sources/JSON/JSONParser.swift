@@ -30,7 +30,8 @@ package struct JSONParser {
     let byte: UInt8 = bytes[offset]
     offset += 1
     if byte == 0x0A || (byte == 0x0D && next != 0x0A) {
-      (line, column) = (line &+ 1, 1)
+      line = line &+ 1
+      column = 1
     } else if byte & 0xC0 != 0x80 {
       column &+= 1
     }

@@ -12,7 +12,8 @@ extension VectorKernel {
     for index in 0..<count where abs(edges[index].delta.x) > 1e-6 {
       let edge: Segment = edges[index]
       let start: SIMD2<Float> = edge.start - SIMD2(Float(tile.x), Float(tile.y))
-      let (slope, sign): (Float, Float) = (edge.delta.y / edge.delta.x, edge.delta.x > 0 ? 1 : -1)
+      let slope: Float = edge.delta.y / edge.delta.x
+      let sign: Float = edge.delta.x > 0 ? 1 : -1
       let left: Float = max(min(start.x, start.x + edge.delta.x), 0)
       let right: Float = min(max(start.x, start.x + edge.delta.x), side)
       guard left < right else { continue }
@@ -22,9 +23,8 @@ extension VectorKernel {
       }
       for column in Int(left) >> 3..<(Int(right.nextDown) >> 3) + 1 {
         let pixels: Floats = lanes_counting_from(Float(column * 8))
-        let (entry, exit): ((x: Floats, y: Floats), (x: Floats, y: Floats)) = (
-          onEdge(pixels), onEdge(pixels + 1)
-        )
+        let entry: (x: Floats, y: Floats) = onEdge(pixels)
+        let exit: (x: Floats, y: Floats) = onEdge(pixels + 1)
         addSlivers(column: column, widths: (exit.x - entry.x) * sign, entry: entry.y, exit: exit.y, in: tile)
       }
     }
@@ -36,15 +36,15 @@ extension VectorKernel {
   ) {
     let top: Floats = lanes_min(entry, exit)
     let bottom: Floats = lanes_max(lanes_max(entry, exit), top + Self.leastHeight)
-    let (first, last): (Int, Int) = (Int(min(top[0], top[7])), Int(max(bottom[0], bottom[7])))
+    let first: Int = Int(min(top[0], top[7]))
+    let last: Int = Int(max(bottom[0], bottom[7]))
     tile.touchedRows[column] |=
       1 &<< UInt64(truncatingIfNeeded: min(first, 63)) | 1 &<< UInt64(truncatingIfNeeded: min(last + 1, 63))
     let widthPerRow: Floats = widths / (bottom - top)
     var fromAbove: Floats = .zero
     for row in first..<last + 1 {
-      let (from, to): (Floats, Floats) = (
-        (top - Float(row)).clampedToUnit, (bottom - Float(row)).clampedToUnit
-      )
+      let from: Floats = (top - Float(row)).clampedToUnit
+      let to: Floats = (bottom - Float(row)).clampedToUnit
       let share: Floats = (to - from) * widthPerRow
       let below: Floats = share * (from + to) * 0.5
       tile.areas[row * Tile.columns + column] += share - below + fromAbove

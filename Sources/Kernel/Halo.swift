@@ -18,19 +18,23 @@ extension VectorKernel {
       // Down the rows first. The sums, which fit in 16 bits, take the place of the first two rows.
       let rows: UnsafeMutablePointer<Lanes> = tile.sources + cellRow * cellSize * Tile.columns
       for column in 0..<Tile.columns {
-        var (even, odd): (Lanes, Lanes) = (.zero, .zero)
+        var even: Lanes = .zero
+        var odd: Lanes = .zero
         for row in 0..<cellSize {
           even &+= rows[row * Tile.columns + column] & 0x00FF_00FF
           odd &+= halves_down8(rows[row * Tile.columns + column])
         }
-        (rows[column], rows[Tile.columns + column]) = (even, odd)
+        rows[column] = even
+        rows[Tile.columns + column] = odd
       }
       let sums: UnsafePointer<UInt32> = UnsafeRawPointer(rows).assumingMemoryBound(to: UInt32.self)
       let line: UnsafeMutablePointer<Float> = cells.start + cellRow * cells.rowStep
       for cell in 0..<Tile.side / cellSize {
-        var (even, odd): (UInt32, UInt32) = (0, 0)
+        var even: UInt32 = 0
+        var odd: UInt32 = 0
         for x in cell * cellSize..<(cell + 1) * cellSize {
-          (even, odd) = (even &+ sums[x], odd &+ sums[Tile.side + x])
+          even = even &+ sums[x]
+          odd = odd &+ sums[Tile.side + x]
         }
         line[cell] = Float(even & 0xFFFF) * scale
         line[cell + cells.planeStep] = Float(odd & 0xFFFF) * scale
@@ -45,7 +49,8 @@ extension VectorKernel {
   ) {
     // Two vectors at a time share each weight, and hide each other's latency.
     for pair in 0..<(count + 15) / 16 {
-      var (first, second): (Floats, Floats) = (.zero, .zero)
+      var first: Floats = .zero
+      var second: Floats = .zero
       for tap in 0..<weights.count {
         first += load(values + pair * 16 + tap * step) as Floats * weights[tap]
         second += load(values + pair * 16 + 8 + tap * step) as Floats * weights[tap]
@@ -109,11 +114,11 @@ extension VectorKernel {
       let top: Int = cellRow * size - size / 2
       for row in max(top, 0)..<min(top + size, Tile.side) {
         let weight: UInt32 = UInt32(truncatingIfNeeded: (2 * (row - top) + 1) * (32768 / size))
-        let (lower, upper): (Pixels, Pixels) = (
-          Pixels(level: Lanes(repeating: weight)), Pixels(level: Lanes(repeating: 65536 - weight))
-        )
+        let lower: Pixels = Pixels(level: Lanes(repeating: weight))
+        let upper: Pixels = Pixels(level: Lanes(repeating: 65536 - weight))
         for column in 0..<Tile.columns {
-          let (x, index): (Int, Int) = (column * 8, row * Tile.columns + column)
+          let x: Int = column * 8
+          let index: Int = row * Tile.columns + column
           var halo: Pixels =
             Pixels(even: load(above + x), odd: load(above + Self.stretchedRow + x)) * upper
             + Pixels(even: load(below + x), odd: load(below + Self.stretchedRow + x)) * lower
@@ -137,13 +142,13 @@ extension VectorKernel {
     _ cells: HaloCells, row: Int, into pixels: UnsafeMutablePointer<UInt32>
   ) {
     let size: Int = cells.cellSize
-    let (even, odd): (UnsafeMutablePointer<UInt32>, UnsafeMutablePointer<UInt32>) = (
-      cells.even + row * cells.rowStep, cells.odd + row * cells.rowStep
-    )
+    let even: UnsafeMutablePointer<UInt32> = cells.even + row * cells.rowStep
+    let odd: UnsafeMutablePointer<UInt32> = cells.odd + row * cells.rowStep
     for part in 0..<(size + 7) / 8 {
       let weight: Lanes =
         lanes_truncate(lanes_counting_from(Float(part * 8) + 0.5) * (65536 / Float(size))) & 0xFFFF
-      let (toRight, toLeft): (Pixels, Pixels) = (Pixels(level: weight), Pixels(level: 65536 &- weight))
+      let toRight: Pixels = Pixels(level: weight)
+      let toLeft: Pixels = Pixels(level: 65536 &- weight)
       for cell in 0...Tile.side / size {
         let blend: Pixels =
           Pixels(even: Lanes(repeating: even[cell - 1]), odd: Lanes(repeating: odd[cell - 1])) * toLeft

@@ -8,9 +8,15 @@ struct Pixels {
   var even: Lanes
   var odd: Lanes
 
-  @inline(__always) init(even: Lanes, odd: Lanes) { (self.even, self.odd) = (even, odd) }
+  @inline(__always) init(even: Lanes, odd: Lanes) {
+    self.even = even
+    self.odd = odd
+  }
 
-  @inline(__always) init(packed: Lanes) { (even, odd) = (halves_up8(packed), packed & 0xFF00_FF00) }
+  @inline(__always) init(packed: Lanes) {
+    even = halves_up8(packed)
+    odd = packed & 0xFF00_FF00
+  }
 
   /// The same 16-bit value in all four channels of each pixel.
   @inline(__always) init(level: Lanes) {

@@ -17,15 +17,14 @@ extension VectorKernel {
   }
 
   @inline(__always) private func measure(_ segment: Segment, reach: Float, keepsColor: Bool, in tile: Tile) {
-    let (left, right): (Int, Int) = (
-      max(Int(segment.box.x) - tile.x, 0), min(Int(segment.box.z) - tile.x, Tile.side)
-    )
-    let (top, bottom): (Int, Int) = (
-      max(Int(segment.box.y) - tile.y, 0), min(Int(segment.box.w) - tile.y, Tile.side)
-    )
+    let left: Int = max(Int(segment.box.x) - tile.x, 0)
+    let right: Int = min(Int(segment.box.z) - tile.x, Tile.side)
+    let top: Int = max(Int(segment.box.y) - tile.y, 0)
+    let bottom: Int = min(Int(segment.box.w) - tile.y, Tile.side)
     // The centre of the tile's first pixel, seen from the segment's start.
     let corner: SIMD2<Float> = SIMD2(Float(tile.x) + 0.5, Float(tile.y) + 0.5) - segment.start
-    var (tops, bottoms): (Lanes, Lanes) = (.zero, .zero)
+    var tops: Lanes = .zero
+    var bottoms: Lanes = .zero
     let isLarge: Bool = right - left > 12 && bottom - top > 8
     if isLarge { (tops, bottoms) = rowsNear(segment, reach: reach, corner: corner) }
 
@@ -42,7 +41,8 @@ extension VectorKernel {
       var alongLine: Floats = alongX + y * stepAlong
       for row in first..<end {
         let along: Floats = alongLine.clampedToUnit
-        let (awayX, awayY): (Floats, Floats) = (x - along * segment.delta.x, y - along * segment.delta.y)
+        let awayX: Floats = x - along * segment.delta.x
+        let awayY: Floats = y - along * segment.delta.y
         let distance: Floats = awayX * awayX + awayY * awayY
         let index: Int = row * Tile.columns + column
         if keepsColor {
@@ -62,14 +62,16 @@ extension VectorKernel {
     Lanes, Lanes
   ) {
     let middles: Floats = lanes_counting_from((corner.x + 3.5) / 8) * 8
-    var (top, bottom): (Floats, Floats) = (.zero, Floats(repeating: Float(Tile.side)))
+    var top: Floats = .zero
+    var bottom: Floats = Floats(repeating: Float(Tile.side))
     /// Keeps the rows where `axis` · (x, y) can lie within `half` of `centre`.
     @inline(__always) func keep(_ axis: SIMD2<Float>, centre: Float, half: Float) {
       guard abs(axis.y) > 1e-3 else { return }
       let inverse: Float = 1 / axis.y
       let row: Floats = (centre - middles * axis.x) * inverse - corner.y
       let spread: Float = (half + 3.5 * abs(axis.x)) * abs(inverse) + 0.01
-      (top, bottom) = (lanes_max(top, row - spread + 1), lanes_min(bottom, row + spread + 1))
+      top = lanes_max(top, row - spread + 1)
+      bottom = lanes_min(bottom, row + spread + 1)
     }
     let direction: SIMD2<Float> = segment.delta * segment.inverseSquaredLength.squareRoot()
     let end: Float = direction.x * segment.delta.x + direction.y * segment.delta.y + segment.overhang.y
@@ -90,9 +92,8 @@ extension VectorKernel {
   @inline(__always) private func blendTouched(_ brush: Brush, blend: Blend, usesSources: Bool, in tile: Tile)
   {
     let flat: Pixels = Pixels(packed: Lanes(repeating: brush.color))
-    let (reach, strength): (Floats, Floats) = (
-      Floats(repeating: brush.reach), Floats(repeating: brush.alpha * 65535)
-    )
+    let reach: Floats = Floats(repeating: brush.reach)
+    let strength: Floats = Floats(repeating: brush.alpha * 65535)
     for column in 0..<Tile.columns {
       var rows: UInt64 = tile.touchedRows[column]
       tile.touchedRows[column] = 0

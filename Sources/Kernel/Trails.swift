@@ -15,7 +15,8 @@ extension VectorKernel {
           packed = (Pixels(packed: packed) + (faded - light)).packed()
           light = light.lighter(faded)
           if trail.isStamp {
-            (trail.levels[2 * index], trail.levels[2 * index + 1]) = (light.even, light.odd)
+            trail.levels[2 * index] = light.even
+            trail.levels[2 * index + 1] = light.odd
           }
           remains |= light.even | light.odd
         }

@@ -26,7 +26,10 @@ public struct Rotor {
   let stepSine: Double
 
   public init(angle: Double, step: Double) {
-    (cosine, sine, stepCosine, stepSine) = (cos(angle), sin(angle), cos(step), sin(step))
+    cosine = cos(angle)
+    sine = sin(angle)
+    stepCosine = cos(step)
+    stepSine = sin(step)
   }
 
   public mutating func advance() {

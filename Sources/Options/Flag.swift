@@ -15,7 +15,11 @@ package struct Flag: Sendable, Equatable {
   private init(
     _ name: String, _ value: String?, letter: String? = nil, choices: [String] = [], _ help: String
   ) {
-    (self.name, self.value, self.letter, self.choices, self.help) = (name, value, letter, choices, help)
+    self.name = name
+    self.value = value
+    self.letter = letter
+    self.choices = choices
+    self.help = help
   }
 
   package static let fullscreen: Flag = Flag("fullscreen", nil, "fill the screen")

@@ -35,7 +35,8 @@ package enum Host {
 
   /// The local date and time, fit for a file name: 2026-01-31-235959.
   package static var timestamp: String {
-    var (seconds, parts): (time_t, tm) = (time(nil), tm())
+    var seconds: time_t = time(nil)
+    var parts: tm = tm()
     localtime_r(&seconds, &parts)
     var text: [CChar] = Array(repeating: 0, count: 32)
     let length: Int = strftime(&text, text.count, "%Y-%m-%d-%H%M%S", &parts)

@@ -33,7 +33,8 @@ final class BinnedFrame: ParallelWork {
   private var pieces: GrowingBuffer<Piece> = GrowingBuffer()
 
   init(grid: TileGrid, format: PixelFormat) {
-    (self.grid, self.format) = (grid, format)
+    self.grid = grid
+    self.format = format
     emptyList = DrawList(size: grid.size)
     list = emptyList
     shares = .allocate(capacity: Self.shareCount)
@@ -44,7 +45,8 @@ final class BinnedFrame: ParallelWork {
 
   func load(_ list: DrawList, pool: WorkerPool) {
     self.list = list
-    (items.count, pieces.count) = (0, 0)
+    items.count = 0
+    pieces.count = 0
     prepare(.backdrop)
     prepare(.lit)
     prepare(.overlay)

@@ -33,7 +33,8 @@ struct Bins {
 
   mutating func reset(budget: Int) {
     self.budget = budget
-    (segments.count, runs.count) = (0, 1)
+    segments.count = 0
+    runs.count = 1
     ends.start.update(repeating: .zero, count: grid.count)
   }
 

@@ -49,6 +49,8 @@ struct GrowingBuffer<Element> {
   private mutating func grow() {
     let larger: Buffer<Element> = Buffer(count: capacity * 2)
     larger.start.update(from: start, count: count)
-    (storage, start, capacity) = (larger, larger.start, larger.count)
+    storage = larger
+    start = larger.start
+    capacity = larger.count
   }
 }

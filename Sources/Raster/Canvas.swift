@@ -14,7 +14,7 @@ package enum PixelFormat: Sendable {
   @inline(__always) func pack(_ color: Color) -> UInt32 {
     let scale: Float = color.alpha * 255
     @inline(__always) func byte(_ value: Float) -> UInt32 { UInt32(value * scale + 0.5) }
-    let (first, third): (Float, Float) =
+    let (first, third) =
       self == .bgra ? (color.rgba.z, color.rgba.x) : (color.rgba.x, color.rgba.z)
     return byte(first) | byte(color.rgba.y) << 8 | byte(third) << 16 | byte(1) << 24
   }
@@ -23,7 +23,8 @@ package enum PixelFormat: Sendable {
   @inline(__always) func levels(of color: Color) -> (even: UInt32, odd: UInt32) {
     let scale: Float = color.alpha * 0xFF00
     @inline(__always) func level(_ value: Float) -> UInt32 { UInt32(value * scale + 0.5) }
-    let (red, blue): (UInt32, UInt32) = (level(color.rgba.x), level(color.rgba.z))
+    let red: UInt32 = level(color.rgba.x)
+    let blue: UInt32 = level(color.rgba.z)
     return (self == .bgra ? blue | red << 16 : red | blue << 16, level(color.rgba.y) | level(1) << 16)
   }
 }
@@ -34,7 +35,8 @@ package struct Canvas {
   let bytesPerRow: Int
 
   package init(start: UnsafeMutableRawPointer, bytesPerRow: Int) {
-    (self.start, self.bytesPerRow) = (start, bytesPerRow)
+    self.start = start
+    self.bytesPerRow = bytesPerRow
   }
 
   /// The part under `count` tiles side by side, of which `tile` is the last.
@@ -71,7 +73,8 @@ struct TileGrid {
 
   init(size: PixelSize) {
     self.size = size
-    (columns, rows) = ((size.width + Tile.side - 1) / Tile.side, (size.height + Tile.side - 1) / Tile.side)
+    columns = (size.width + Tile.side - 1) / Tile.side
+    rows = (size.height + Tile.side - 1) / Tile.side
   }
 
   var count: Int { columns * rows }

@@ -27,7 +27,7 @@ struct Dither {
 
   /// Eight pixels of row `y`, all of one colour.
   @inline(__always) func pixels(of color: Color, in format: PixelFormat, y: Int) -> Lanes {
-    let (even, odd): (UInt32, UInt32) = format.levels(of: color)
+    let (even, odd) = format.levels(of: color)
     return pixels(even: Lanes(repeating: even), odd: Lanes(repeating: odd), y: y)
   }
 }

@@ -13,7 +13,8 @@ struct FillBinner {
 
   mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
     let simplifier: Simplifier = Simplifier(vertices: vertices)
-    var (first, start): (Int, Int) = (0, 0)
+    var first: Int = 0
+    var start: Int = 0
     while start < vertices.count, !bins.isFull {
       let end: Int = vertices[start].isGap ? start : simplifier.chordEnd(from: start)
       if !vertices[start].isGap {
@@ -34,7 +35,7 @@ struct FillBinner {
 
   private mutating func add(from: Vertex, to: Vertex, into bins: inout Bins) {
     let isDownward: Bool = to.y > from.y
-    let (upper, lower): (Vertex, Vertex) = isDownward ? (from, to) : (to, from)
+    let (upper, lower) = isDownward ? (from, to) : (to, from)
     guard lower.y >= 0 else { return }
     func point(atY y: Float) -> SIMD2<Float> {
       let share: Double = (Double(y) - Double(upper.y)) / (Double(lower.y) - Double(upper.y))
@@ -43,7 +44,8 @@ struct FillBinner {
     for row in stride(
       from: Int(max(upper.y, 0)) >> 6, through: min(Int(lower.y) >> 6, bins.grid.rows - 1), by: 1)
     {
-      let (top, bottom): (Float, Float) = (Float(row * Tile.side), Float((row + 1) * Tile.side))
+      let top: Float = Float(row * Tile.side)
+      let bottom: Float = Float((row + 1) * Tile.side)
       let entry: SIMD2<Float> = upper.y < top ? point(atY: top) : SIMD2(upper.x, upper.y)
       let exit: SIMD2<Float> = lower.y > bottom ? point(atY: bottom) : SIMD2(lower.x, lower.y)
       file(from: isDownward ? entry : exit, to: isDownward ? exit : entry, row: row, into: &bins)
@@ -55,7 +57,8 @@ struct FillBinner {
   /// of the crossing, a level edge says so.
   private mutating func cross(at point: SIMD2<Float>, row: Int, step: Int32, into bins: inout Bins) {
     let next: Int = point.x < 0 ? 0 : Int(point.x) >> 6 + 1
-    (firstRow, lastRow) = (min(firstRow, row), max(lastRow, row))
+    firstRow = min(firstRow, row)
+    lastRow = max(lastRow, row)
     if next < bins.grid.columns { bins.windingSteps[row * bins.grid.columns + next] += step }
     guard next > 0 else { return }
     let corner: SIMD2<Float> = SIMD2(Float(next * Tile.side), point.y)
@@ -63,9 +66,8 @@ struct FillBinner {
   }
 
   private func file(from: SIMD2<Float>, to: SIMD2<Float>, row: Int, into bins: inout Bins) {
-    let (left, right): (Float, Float) = (
-      max(min(from.x, to.x), 0), min(max(from.x, to.x), Float(bins.grid.columns * Tile.side))
-    )
+    let left: Float = max(min(from.x, to.x), 0)
+    let right: Float = min(max(from.x, to.x), Float(bins.grid.columns * Tile.side))
     bins.budget -= 8
     guard left < right else { return }
     bins.segments.append(Segment(start: from, delta: to - from))

@@ -36,7 +36,8 @@ struct FillShader {
 
   private func shadeColumns(_ stops: UnsafeBufferPointer<Color>, span: SIMD2<Float>, in tile: Tile) {
     for column in 0..<Tile.columns {
-      var (even, odd): (Lanes, Lanes) = (.zero, .zero)
+      var even: Lanes = .zero
+      var odd: Lanes = .zero
       for lane in 0..<8 {
         (even[lane], odd[lane]) = format.levels(
           of: stops.color(at: share(tile.x + column * 8 + lane, of: span)))

@@ -15,7 +15,8 @@ final class Glow: ParallelWork {
     private let memory: Buffer<Float>
 
     init(width: Int, height: Int, marginRows: Int = margin) {
-      (self.width, self.height) = (width, height)
+      self.width = width
+      self.height = height
       let rowStep: Int = (width + 7) / 8 * 8 + 2 * Self.margin
       let planeStep: Int = rowStep * (height + 2 * marginRows)
       memory = Buffer(count: 3 * planeStep)
@@ -49,7 +50,8 @@ final class Glow: ParallelWork {
   init(grid: TileGrid, kernel: any TileKernel, threadCount: Int) {
     self.kernel = kernel
     cellSize = [16, 8, 4].first { Double($0) <= grid.size.unit * 5.4 } ?? 2
-    let (width, height): (Int, Int) = (grid.columns * Tile.side / cellSize, grid.rows * Tile.side / cellSize)
+    let width: Int = grid.columns * Tile.side / cellSize
+    let height: Int = grid.rows * Tile.side / cellSize
     fine = Grid(width: width, height: height)
     coarse = Grid(width: width / Self.coarseness, height: height / Self.coarseness)
     wide = Grid(width: width, height: coarse.height + 2, marginRows: 0)
@@ -74,12 +76,12 @@ final class Glow: ParallelWork {
   func collect(from tile: Tile) {
     kernel.shrinkLight(
       in: tile, cellSize: cellSize, into: fine.planes.moved(x: tile.x / cellSize, y: tile.y / cellSize))
-    let (size, step): (Int, Int) = (cellSize * Self.coarseness, fine.planes.rowStep)
+    let size: Int = cellSize * Self.coarseness
+    let step: Int = fine.planes.rowStep
     for plane in 0..<3 {
       for y in tile.y / size..<(tile.y + Tile.side) / size {
-        let (cells, result): (UnsafeMutablePointer<Float>, UnsafeMutablePointer<Float>) = (
-          fine.row(y * Self.coarseness, plane: plane), coarse.row(y, plane: plane)
-        )
+        let cells: UnsafeMutablePointer<Float> = fine.row(y * Self.coarseness, plane: plane)
+        let result: UnsafeMutablePointer<Float> = coarse.row(y, plane: plane)
         for x in tile.x / size..<(tile.x + Tile.side) / size {
           var sum: SIMD4<Float> = .zero
           for row in 0..<Self.coarseness {
@@ -119,10 +121,10 @@ final class Glow: ParallelWork {
   private func widenRow(_ y: Int, scratch: Grid) {
     blurRow(y - 1, of: coarse, weights: wideWeights, scratch: scratch)
     for plane in 0..<3 {
-      let (blurred, result): (UnsafeMutablePointer<Float>, UnsafeMutableRawPointer) = (
-        scratch.row(1, plane: plane), UnsafeMutableRawPointer(wide.row(y, plane: plane))
-      )
-      (blurred[-1], blurred[coarse.width]) = (blurred[0], blurred[coarse.width - 1])
+      let blurred: UnsafeMutablePointer<Float> = scratch.row(1, plane: plane)
+      let result: UnsafeMutableRawPointer = UnsafeMutableRawPointer(wide.row(y, plane: plane))
+      blurred[-1] = blurred[0]
+      blurred[coarse.width] = blurred[coarse.width - 1]
       for x in 0..<coarse.width {
         let sides: SIMD4<Float> = SIMD4(blurred[x - 1], blurred[x - 1], blurred[x + 1], blurred[x + 1])
         result.storeBytes(
@@ -145,7 +147,8 @@ final class Glow: ParallelWork {
 
   /// Stretching reads one cell beyond the picture on every side.
   private func repeatEdges(of row: UnsafeMutablePointer<UInt32>, y: Int) {
-    (row[-1], row[fine.width]) = (row[0], row[fine.width - 1])
+    row[-1] = row[0]
+    row[fine.width] = row[fine.width - 1]
     if y == 0 { (row - 1 - haloRowStep).update(from: row - 1, count: fine.width + 2) }
     if y == fine.height - 1 { (row - 1 + haloRowStep).update(from: row - 1, count: fine.width + 2) }
   }

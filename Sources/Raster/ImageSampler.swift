@@ -5,12 +5,12 @@ import Tile
 extension PlacedImage {
   /// The pixels of a picture that this may cover, as left, top, right and bottom (excluded).
   func box(in size: PixelSize) -> SIMD4<Int> {
-    let (across, down): (SIMD2<Float>, SIMD2<Float>) = (
-      xAxis * Float(bitmap.size.width), yAxis * Float(bitmap.size.height)
-    )
+    let across: SIMD2<Float> = xAxis * Float(bitmap.size.width)
+    let down: SIMD2<Float> = yAxis * Float(bitmap.size.height)
     let low: SIMD2<Float> = origin + pointwiseMin(across, .zero) + pointwiseMin(down, .zero) - 1
     let high: SIMD2<Float> = origin + pointwiseMax(across, .zero) + pointwiseMax(down, .zero) + 2
-    let (xs, ys): (ClosedRange<Float>, ClosedRange<Float>) = (0...Float(size.width), 0...Float(size.height))
+    let xs: ClosedRange<Float> = 0...Float(size.width)
+    let ys: ClosedRange<Float> = 0...Float(size.height)
     return SIMD4(
       Int(low.x.clamped(to: xs)), Int(low.y.clamped(to: ys)), Int(high.x.clamped(to: xs)),
       Int(high.y.clamped(to: ys)))
@@ -54,7 +54,8 @@ extension PlacedImage {
     _ source: UnsafePointer<UInt32>, from start: SIMD2<Float>, into line: UnsafeMutablePointer<UInt32>
   ) {
     let determinant: Float = xAxis.x * yAxis.y - xAxis.y * yAxis.x
-    let (width, height): (Int, Int) = (bitmap.size.width, bitmap.size.height)
+    let width: Int = bitmap.size.width
+    let height: Int = bitmap.size.height
     let step: SIMD2<Float> = SIMD2(yAxis.y, -xAxis.y) / determinant
     let first: SIMD2<Float> = step * start.x + SIMD2(-yAxis.x, xAxis.x) / determinant * start.y + 0.5
     @inline(__always) func pixel(_ x: Int, _ y: Int) -> UInt32 {
@@ -70,7 +71,8 @@ extension PlacedImage {
       guard point.x >= 0, point.y >= 0, point.x < Float(width + 1), point.y < Float(height + 1) else {
         continue
       }
-      let (x, y): (Int, Int) = (Int(point.x), Int(point.y))
+      let x: Int = Int(point.x)
+      let y: Int = Int(point.y)
       let across: UInt32 = UInt32((point.x - Float(x)) * 256)
       line[column] = between(
         between(pixel(x - 1, y - 1), pixel(x, y - 1), across), between(pixel(x - 1, y), pixel(x, y), across),

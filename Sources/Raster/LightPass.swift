@@ -13,7 +13,8 @@ package struct TrailStep: Equatable, Sendable {
   package let isStamp: Bool
 
   package init(sinceLastStamp: Double, isStamp: Bool) {
-    (self.sinceLastStamp, self.isStamp) = (sinceLastStamp, isStamp)
+    self.sinceLastStamp = sinceLastStamp
+    self.isStamp = isStamp
   }
 }
 

@@ -39,7 +39,10 @@ package final class Rasterizer: ParallelWork {
         choice = (KernelAVX2.VectorKernel(), "AVX2")
       }
     #endif
-    (self.size, self.pool, kernel, instructionSet) = (size, pool, choice.kernel, choice.name)
+    self.size = size
+    self.pool = pool
+    kernel = choice.kernel
+    instructionSet = choice.name
     let frame: BinnedFrame = BinnedFrame(grid: TileGrid(size: size), format: format)
     self.frame = frame
     painters = (0..<pool.threadCount).map { _ in TilePainter(frame: frame, kernel: choice.kernel) }
@@ -93,7 +96,8 @@ package final class Rasterizer: ParallelWork {
   package func perform(piece: Int, worker: Int) {
     let painter: TilePainter = painters[worker]
     let light: LightPass? = usesLight ? light : nil
-    let (row, first): (Int, Int) = (piece / piecesPerRow, piece % piecesPerRow * Self.tilesPerPiece)
+    let row: Int = piece / piecesPerRow
+    let first: Int = piece % piecesPerRow * Self.tilesPerPiece
     let columns: Range<Int> = first..<min(first + Self.tilesPerPiece, frame.grid.columns)
     // Memory takes long rows much faster than short ones, so blank neighbours are filled together.
     var blank: (last: Tile, count: Int) = (painter.tile, 0)

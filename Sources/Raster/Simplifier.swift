@@ -16,17 +16,21 @@ struct Simplifier {
     guard start + 1 < vertices.count, !vertices[start + 1].isGap else { return start }
     let anchor: Vertex = vertices[start]
     var end: Int = start + 1
-    var (chordX, chordY): (Float, Float) = (vertices[end].x - anchor.x, vertices[end].y - anchor.y)
+    var chordX: Float = vertices[end].x - anchor.x
+    var chordY: Float = vertices[end].y - anchor.y
     var area: Float = 0
     while end + 1 < vertices.count, case let next = vertices[end + 1], !next.isGap {
-      let (x, y): (Float, Float) = (next.x - anchor.x, next.y - anchor.y)
+      let x: Float = next.x - anchor.x
+      let y: Float = next.y - anchor.y
       let squaredLength: Float = x * x + y * y
       area += abs(chordX * y - chordY * x)
       guard area * area <= Self.tolerance * Self.tolerance * squaredLength,
         squaredLength >= chordX * chordX + chordY * chordY, chordX * x + chordY * y >= 0,
         abs(next.shade - anchor.shade) + abs(next.opacity - anchor.opacity) <= colorStep
       else { break }
-      (chordX, chordY, end) = (x, y, end + 1)
+      chordX = x
+      chordY = y
+      end = end + 1
     }
     return end
   }

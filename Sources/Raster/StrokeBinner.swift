@@ -16,7 +16,10 @@ struct StrokeBinner {
   private var heading: SIMD2<Float> = .zero
 
   init(item: Int32, reach: Float, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize) {
-    (self.item, self.reach, self.stops, self.format) = (item, reach, stops, format)
+    self.item = item
+    self.reach = reach
+    self.stops = stops
+    self.format = format
     // Each segment has one colour, so neighbours must be close enough that no step shows.
     colorStep = stops.isEmpty ? .infinity : 1 / Float(64 * min(max(stops.count - 1, 1), 4))
     limit = SIMD2(Float(size.width), Float(size.height))
@@ -44,7 +47,8 @@ struct StrokeBinner {
   @inline(__always) private mutating func add(
     from start: Vertex, to end: Vertex, isLast: Bool, into bins: inout Bins
   ) {
-    var (from, to): (SIMD2<Float>, SIMD2<Float>) = (SIMD2(start.x, start.y), SIMD2(end.x, end.y))
+    var from: SIMD2<Float> = SIMD2(start.x, start.y)
+    var to: SIMD2<Float> = SIMD2(end.x, end.y)
     var kept: ClosedRange<Float> = 0...1
     if min(min(from.x, to.x), min(from.y, to.y)) < -reach || max(from.x, to.x) > limit.x + reach
       || max(from.y, to.y) > limit.y + reach
@@ -86,10 +90,9 @@ struct StrokeBinner {
     segment.color = color
     heading = direction
 
-    let (back, front): (SIMD2<Float>, SIMD2<Float>) = (
-      from - direction * segment.overhang.x, to + direction * segment.overhang.y
-    )
-    let (sideX, sideY): (Float, Float) =
+    let back: SIMD2<Float> = from - direction * segment.overhang.x
+    let front: SIMD2<Float> = to + direction * segment.overhang.y
+    let (sideX, sideY) =
       isDot ? (reach, reach) : (abs(direction.y) * reach, abs(direction.x) * reach)
     let box: SIMD4<Float> = SIMD4(
       min(back.x, front.x) - sideX, min(back.y, front.y) - sideY, max(back.x, front.x) + sideX,
@@ -103,20 +106,24 @@ struct StrokeBinner {
 
   @inline(__always) private func file(_ index: Int, into bins: inout Bins) {
     let segment: Segment = bins.segments.start[index]
-    let (left, right): (Int, Int) = (Int(segment.box.x) >> 6, Int(segment.box.z - 1) >> 6)
-    let (top, bottom): (Int, Int) = (Int(segment.box.y) >> 6, Int(segment.box.w - 1) >> 6)
+    let left: Int = Int(segment.box.x) >> 6
+    let right: Int = Int(segment.box.z - 1) >> 6
+    let top: Int = Int(segment.box.y) >> 6
+    let bottom: Int = Int(segment.box.w - 1) >> 6
     guard left != right || top != bottom else {
       return bins.add(segment: index, toTile: top * bins.grid.columns + left, item: item)
     }
     for row in top...bottom {
-      var (first, last): (Int, Int) = (left, right)
+      var first: Int = left
+      var last: Int = right
       if right - left > 1, abs(segment.delta.y) > 1 {
         // A long diagonal touches only a few tiles in each row of its box.
         let slope: Float = segment.delta.x / segment.delta.y
         let middle: Float =
           segment.start.x + (Float(row * Tile.side + Tile.side / 2) - segment.start.y) * slope
         let spread: Float = (Float(Tile.side / 2) + reach) * abs(slope) + reach
-        (first, last) = (max(left, Int(middle - spread) >> 6), min(right, Int(middle + spread) >> 6))
+        first = max(left, Int(middle - spread) >> 6)
+        last = min(right, Int(middle + spread) >> 6)
       }
       for column in first..<max(first, last + 1) {
         bins.add(segment: index, toTile: row * bins.grid.columns + column, item: item)
@@ -129,11 +136,11 @@ struct StrokeBinner {
   private func clip(_ from: inout SIMD2<Float>, _ to: inout SIMD2<Float>) -> ClosedRange<Float>? {
     let start: SIMD2<Double> = SIMD2(Double(from.x), Double(from.y))
     let delta: SIMD2<Double> = SIMD2(Double(to.x), Double(to.y)) - start
-    var (enter, leave): (Double, Double) = (0, 1)
+    var enter: Double = 0
+    var leave: Double = 1
     for axis in 0..<2 {
-      let (low, high): (Double, Double) = (
-        Double(-reach) - start[axis], Double(limit[axis] + reach) - start[axis]
-      )
+      let low: Double = Double(-reach) - start[axis]
+      let high: Double = Double(limit[axis] + reach) - start[axis]
       if delta[axis] == 0 {
         if low > 0 || high < 0 { return nil }
       } else {
@@ -142,7 +149,8 @@ struct StrokeBinner {
       }
     }
     guard enter <= leave else { return nil }
-    (from, to) = (SIMD2<Float>(start + delta * enter), SIMD2<Float>(start + delta * leave))
+    from = SIMD2<Float>(start + delta * enter)
+    to = SIMD2<Float>(start + delta * leave)
     return Float(enter)...Float(leave)
   }
 }

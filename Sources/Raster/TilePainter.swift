@@ -16,11 +16,12 @@ final class TilePainter {
   private var run: UnsafeMutablePointer<Bins.Run>?
 
   init(frame: BinnedFrame, kernel: any TileKernel) {
-    (self.frame, self.kernel, shader) = (frame, kernel, FillShader(format: frame.format))
+    self.frame = frame
+    self.kernel = kernel
+    shader = FillShader(format: frame.format)
     // The buffers are staggered by a row, so that the same pixel of each falls in another cache set.
-    let (start, step): (UnsafeMutablePointer<Lanes>, Int) = (
-      memory.start, Tile.vectorCount + Tile.columns + 2
-    )
+    let start: UnsafeMutablePointer<Lanes> = memory.start
+    let step: Int = Tile.vectorCount + Tile.columns + 2
     let floats: UnsafeMutablePointer<Floats> = UnsafeMutableRawPointer(start + 3 * step).bindMemory(
       to: Floats.self, capacity: 2 * step + 8)
     spare = start + 2 * step
@@ -32,7 +33,9 @@ final class TilePainter {
   }
 
   func move(toColumn column: Int, row: Int) {
-    (index, tile.x, tile.y) = (row * frame.grid.columns + column, column * Tile.side, row * Tile.side)
+    index = row * frame.grid.columns + column
+    tile.x = column * Tile.side
+    tile.y = row * Tile.side
     rewind()
   }
 

@@ -11,11 +11,13 @@ package final class AudioDevice: Sendable {
 
   /// With no `name`, the system's default.
   package init(on system: AudioSystem, name: String?, capturing: Bool, rate: Int) throws(SDLError) {
-    (self.system, self.name) = (system, name)
+    self.system = system
+    self.name = name
     var wanted: SDL_AudioSpec = SDL_AudioSpec()
-    (wanted.freq, wanted.format, wanted.channels, wanted.samples) = (
-      Int32(rate), SDL_AudioFormat(AUDIO_S16LSB), 2, UInt16(Self.bufferLength)
-    )
+    wanted.freq = Int32(rate)
+    wanted.format = SDL_AudioFormat(AUDIO_S16LSB)
+    wanted.channels = 2
+    wanted.samples = UInt16(Self.bufferLength)
     device = SDL_OpenAudioDevice(name, capturing ? 1 : 0, &wanted, nil, 0)
     guard device != 0 else { throw SDLError("\(name ?? "the sound device") cannot be opened") }
     SDL_PauseAudioDevice(device, 0)

@@ -43,7 +43,8 @@ package final class Font {
   /// One line in white; nil if it is empty, or far too large for any picture.
   package func render(_ line: String, height: Int) -> Bitmap? {
     if height != self.height, TTF_SetFontSize(font, Int32(height)) == 0 { self.height = height }
-    var (width, rows): (Int32, Int32) = (0, 0)
+    var width: Int32 = 0
+    var rows: Int32 = 0
     guard TTF_SizeUTF8(font, line, &width, &rows) == 0, width > 0, Int(width) * Int(rows) <= 1 << 25,
       let surface = TTF_RenderUTF8_Blended(font, line, SDL_Color(r: 255, g: 255, b: 255, a: 255))
     else { return nil }

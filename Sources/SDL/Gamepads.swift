@@ -98,7 +98,8 @@ package final class Gamepads {
       return text(SDL_GameControllerName(controller)) ?? "pad"
     }
     guard let joystick = SDL_JoystickOpen(device) else { return nil }
-    (pads[identity], family) = (.joystick(joystick), .numbered)
+    pads[identity] = .joystick(joystick)
+    family = .numbered
     return text(SDL_JoystickName(joystick)) ?? "joystick"
   }
 

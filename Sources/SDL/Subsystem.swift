@@ -16,7 +16,8 @@ final class Subsystem: Sendable {
   private let stopQueue: DispatchQueue?
 
   private init(running flag: UInt32, stopQueue: DispatchQueue?) {
-    (self.flag, self.stopQueue) = (flag, stopQueue)
+    self.flag = flag
+    self.stopQueue = stopQueue
   }
 
   deinit {

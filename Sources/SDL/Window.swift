@@ -39,7 +39,8 @@ package final class Window {
 
   /// The size to draw at.
   package var pixelSize: PixelSize {
-    var (width, height): (Int32, Int32) = (1, 1)
+    var width: Int32 = 1
+    var height: Int32 = 1
     SDL_GetRendererOutputSize(renderer, &width, &height)
     return PixelSize(
       width: Int(width).clamped(to: 1...PixelSize.longestSide),
@@ -83,7 +84,8 @@ package final class Window {
     throws(SDLError)
   {
     let texture: OpaquePointer = try self.texture(size: size)
-    var (pixels, pitch): (UnsafeMutableRawPointer?, Int32) = (nil, 0)
+    var pixels: UnsafeMutableRawPointer? = nil
+    var pitch: Int32 = 0
     try check(SDL_LockTexture(texture, nil, &pixels, &pitch), "the window's texture cannot be drawn in")
     if let pixels { draw(pixels, Int(pitch)) }
     SDL_UnlockTexture(texture)

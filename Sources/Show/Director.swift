@@ -11,7 +11,8 @@ package struct Director: Sendable {
 
   /// It starts as if the first entry's `start` were on show. Without `repeats`, the last entry plays on.
   package init(_ programme: Programme, repeats: Bool) {
-    (self.programme, self.repeats) = (programme, repeats)
+    self.programme = programme
+    self.repeats = repeats
     cursor = programme.entries[0].take?.cursor
   }
 
@@ -30,7 +31,8 @@ package struct Director: Sendable {
   /// Fades to the next entry.
   package mutating func skip(into commands: inout [Command]) {
     if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
-    (index, elapsed) = ((index + 1) % programme.entries.count, 0)
+    index = (index + 1) % programme.entries.count
+    elapsed = 0
     cursor = entry.take?.cursor
     commands.append(
       .change(entry.start.stage, fade: min(Tick.count(in: programme.fade), entry.ticks ?? .max)))

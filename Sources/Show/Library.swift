@@ -21,7 +21,8 @@ package struct Library {
   private let checkImage: (String) throws -> Void
 
   package init(overrides: [Override] = [], checkImage: @escaping (String) throws -> Void = { _ in }) {
-    (self.overrides, self.checkImage) = (overrides, checkImage)
+    self.overrides = overrides
+    self.checkImage = checkImage
   }
 
   package static var savedScenes: [String] { UserFolder.scenes.names(withSuffix: "json") }

@@ -10,7 +10,8 @@ package struct ShowPainter {
   private var over: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
 
   package init(artwork: (any ArtworkSource)?, isTransparent: Bool = false) {
-    (painter, self.isTransparent) = (ScenePainter(artwork: artwork), isTransparent)
+    painter = ScenePainter(artwork: artwork)
+    self.isTransparent = isTransparent
   }
 
   /// Paints at the size that `list` has.

@@ -21,7 +21,8 @@ package enum UserFolder: String {
       path + "/"
       + (words.map { String($0.unicodeScalars.prefix(24)) }.prefix(2) + [Host.timestamp]).joined(
         separator: "-")
-    var (candidate, number): (String, Int) = ("\(stem).\(suffix)", 1)
+    var candidate: String = "\(stem).\(suffix)"
+    var number: Int = 1
     while Path.exists(candidate) {
       number += 1
       candidate = "\(stem)-\(number).\(suffix)"

@@ -76,8 +76,9 @@ package struct Analyzer: Sendable {
       // A microphone's constant offset is not sound.
       let whole: SIMD2<Double> = SIMD2(Double(sample.x), Double(sample.y)) / 32768 - offset
       offset += whole * 0.002 + 1e-20
-      let (low, middle, high): (SIMD2<Double>, SIMD2<Double>, SIMD2<Double>) =
-        (bass.filter(whole), mid.below.filter(mid.above.filter(whole)), treble.filter(whole))
+      let low: SIMD2<Double> = bass.filter(whole)
+      let middle: SIMD2<Double> = mid.below.filter(mid.above.filter(whole))
+      let high: SIMD2<Double> = treble.filter(whole)
       power += SIMD4((whole * whole).sum(), (low * low).sum(), (middle * middle).sum(), (high * high).sum())
       peaks = (max(peaks.whole, abs(whole.x), abs(whole.y)), max(peaks.low, abs(low.x), abs(low.y)))
       mono[index] = Float(whole.x * 0.55 + whole.y * 0.45)

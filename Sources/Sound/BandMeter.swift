@@ -17,7 +17,8 @@ struct BandMeter: Sendable {
     fast.transform(mono.values)
     fine.transform(mono.values)
     for band in 0..<SoundFrame.bandCount {
-      let (low, high): (Double, Double) = (Self.edges[band], Self.edges[band + 1])
+      let low: Double = Self.edges[band]
+      let high: Double = Self.edges[band + 1]
       let power: Double = Self.meanPower(of: high < 250 ? fine : fast, from: low, to: high)
       bands[band] = Float(power.squareRoot() * pow(low / 500, 0.85))
     }
@@ -34,7 +35,8 @@ struct BandMeter: Sendable {
   }
 
   private static func meanPower(of transform: FourierTransform, from low: Double, to high: Double) -> Double {
-    let (from, to): (Double, Double) = (low / transform.hertzPerBin + 0.5, high / transform.hertzPerBin + 0.5)
+    let from: Double = low / transform.hertzPerBin + 0.5
+    let to: Double = high / transform.hertzPerBin + 0.5
     var sum: Double = 0
     for bin in Int(from)...Int(to) {
       sum += Double(transform.power[bin]) * (min(to, Double(bin + 1)) - max(from, Double(bin)))

@@ -5,7 +5,10 @@ struct Filter: Sendable {
   enum Pass { case low, high }
 
   private struct Section: Sendable {
-    let (outer, middle, first, second): (Double, Double, Double, Double)
+    let outer: Double
+    let middle: Double
+    let first: Double
+    let second: Double
     var state: (SIMD2<Double>, SIMD2<Double>) = (.zero, .zero)
 
     init(_ pass: Pass, hertz: Double, quality: Double) {
@@ -13,7 +16,8 @@ struct Filter: Sendable {
       let damping: Double = sin(angle) / (2 * quality)
       outer = (pass == .low ? 1 - cos(angle) : 1 + cos(angle)) / 2 / (1 + damping)
       middle = (pass == .low ? 2 : -2) * outer
-      (first, second) = (-2 * cos(angle) / (1 + damping), (1 - damping) / (1 + damping))
+      first = -2 * cos(angle) / (1 + damping)
+      second = (1 - damping) / (1 + damping)
     }
 
     mutating func filter(_ input: SIMD2<Double>) -> SIMD2<Double> {

@@ -28,7 +28,8 @@ struct FourierTransform: Sendable {
       let half: Int = 1 << max(0, Int.bitWidth - 1 - index.leadingZeroBitCount)
       return -Double.pi * Double(index - half) / Double(half)
     }
-    (cosines, sines) = (angles.map { Float(cos($0)) }, angles.map { Float(sin($0)) })
+    cosines = angles.map { Float(cos($0)) }
+    sines = angles.map { Float(sin($0)) }
     real = Array(repeating: 0, count: size)
     imaginary = real
     power = Array(repeating: 0, count: size / 2)
@@ -39,7 +40,8 @@ struct FourierTransform: Sendable {
   mutating func transform(_ samples: [Float]) {
     let start: Int = samples.count - size
     for index in 0..<size {
-      (real[reversed[index]], imaginary[index]) = (samples[start + index] * window[index], 0)
+      real[reversed[index]] = samples[start + index] * window[index]
+      imaginary[index] = 0
     }
     Self.combine(&real, &imaginary, cosines, sines, size: size)
     for bin in power.indices { power[bin] = real[bin] * real[bin] + imaginary[bin] * imaginary[bin] }
@@ -54,14 +56,16 @@ struct FourierTransform: Sendable {
       let half: Int = 1 << stage
       for start in stride(from: 0, to: size, by: 2 * half) {
         for k in 0..<half {
-          let (a, b): (Int, Int) = (start &+ k, start &+ k &+ half)
-          let (cosine, sine): (Float, Float) = (cosines[half &+ k], sines[half &+ k])
-          let (x, y): (Float, Float) = (
-            real[b] * cosine - imaginary[b] * sine, real[b] * sine + imaginary[b] * cosine
-          )
-          (real[b], imaginary[b], real[a], imaginary[a]) = (
-            real[a] - x, imaginary[a] - y, real[a] + x, imaginary[a] + y
-          )
+          let a: Int = start &+ k
+          let b: Int = start &+ k &+ half
+          let cosine: Float = cosines[half &+ k]
+          let sine: Float = sines[half &+ k]
+          let x: Float = real[b] * cosine - imaginary[b] * sine
+          let y: Float = real[b] * sine + imaginary[b] * cosine
+          real[b] = real[a] - x
+          imaginary[b] = imaginary[a] - y
+          real[a] = real[a] + x
+          imaginary[a] = imaginary[a] + y
         }
       }
     }

@@ -26,7 +26,8 @@ struct Resampler {
       let window: Double = 0.42 + 0.5 * cos(edge) + 0.08 * cos(2 * edge)
       return Float(x == 0 ? cutoff : sin(Double.pi * x * cutoff) / (Double.pi * x) * window)
     }
-    (input, inputStart) = (Array(repeating: .zero, count: radius), -radius)
+    input = Array(repeating: .zero, count: radius)
+    inputStart = -radius
   }
 
   mutating func nextBlock() throws -> [Sample]? {

@@ -18,7 +18,7 @@ package struct Scope: Sendable {
       frame.trace = []
       return
     }
-    let (start, fraction): (Int, Float) = trigger()
+    let (start, fraction) = trigger()
     frame.trace = (0..<Self.pointCount).map { [gain = frame.gain] (point: Int) in
       let index: Int = start + 2 * point
       return (samples[index] * (1 - fraction) + samples[index + 1] + samples[index + 2] * fraction)
@@ -32,7 +32,8 @@ package struct Scope: Sendable {
     var best: (index: Int, fraction: Float, area: Float) = (Self.search, 0, 0)
     var area: Float = 0
     for index in (0..<samples.count - 1).reversed() {
-      let (before, after): (Float, Float) = (signal(index), signal(index + 1))
+      let before: Float = signal(index)
+      let after: Float = signal(index + 1)
       area = after > 0 ? area + after : 0
       if index <= Self.search, before <= 0, after > 0, area > best.area * 1.03 {
         best = (index, before / (before - after), area)

@@ -20,7 +20,8 @@ package final class SoundFile: SoundStream {
     guard let size = file.size, size > 0 else { throw Problem.badInput("\(path): the file is empty") }
     if let direct = try WAVReader(file) {
       guard direct.remaining > 0 else { throw Problem.badInput("\(path): the WAV holds no sound") }
-      (reader, decoder) = (direct, nil)
+      reader = direct
+      decoder = nil
     } else {
       (reader, decoder) = try Self.decode(path)
     }
@@ -60,7 +61,7 @@ package final class SoundFile: SoundStream {
       "-nostdin", "-v", "warning", "-protocol_whitelist", "file", "-i", "file:" + path, "-map", "0:a:0",
       "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1",
     ]
-    let (output, decoder): (File, Subprocess) = try reporting(at: "\(path): is not a plain WAV") {
+    let (output, decoder) = try reporting(at: "\(path): is not a plain WAV") {
       try Subprocess.startReading("ffmpeg", arguments, outputName: path)
     }
     if let reader = try WAVReader(output) { return (reader, decoder) }

@@ -27,7 +27,9 @@ package final class WAVReader {
     guard start.count == 12, ["RIFF", "RF64", "BW64"].contains(Self.tag(start)),
       Self.tag(start[8...]) == "WAVE"
     else { return nil }
-    var (format, offset, longLength): (Format?, Int, Int?) = (nil, 12, nil)
+    var format: Format? = nil
+    var offset: Int = 12
+    var longLength: Int? = nil
     for _ in 0..<1000 {
       let header: [UInt8] = try Self.read(8, from: file)
       var length: Int = Int(header.littleEndian(at: 4, length: 4))
@@ -35,7 +37,8 @@ package final class WAVReader {
       if Self.tag(header) == "data" {
         guard let format else { throw Problem.badInput("\(file.name): the WAV has sound before its format") }
         if length == 0xFFFF_FFFF, let longLength { length = longLength }
-        (self.file, self.format) = (file, format)
+        self.file = file
+        self.format = format
         remaining = try Self.frameCount(
           declared: length, available: file.size.map { $0 - offset }, format: format, name: file.name)
         return
@@ -108,9 +111,10 @@ package final class WAVReader {
     guard body.count >= 16 else { throw Problem.badInput("\(name): the WAV's format chunk is too short") }
     func field(_ offset: Int, _ length: Int) -> Int { Int(body.littleEndian(at: offset, length: length)) }
     let isExtensible: Bool = field(0, 2) == 0xFFFE && body.count >= 26
-    let (encoding, channels, rate, width): (Int, Int, Int, Int) = (
-      field(isExtensible ? 24 : 0, 2), field(2, 2), field(4, 4), (field(14, 2) + 7) / 8
-    )
+    let encoding: Int = field(isExtensible ? 24 : 0, 2)
+    let channels: Int = field(2, 2)
+    let rate: Int = field(4, 4)
+    let width: Int = (field(14, 2) + 7) / 8
     guard encoding == 1 || encoding == 3 else { return nil }
     guard (1...64).contains(channels), (1000...768_000).contains(rate),
       (encoding == 1 ? [1, 2, 3, 4] : [4, 8]).contains(width)
@@ -127,9 +131,9 @@ package final class WAVReader {
   /// Front speakers go to their own side, centres to both, and the rest to their side 3 dB down.
   private static func weights(channels: Int, mask: Int) -> [SIMD2<Float>] {
     guard channels > 2 else { return channels == 1 ? [[1, 1]] : [[1, 0], [0, 1]] }
-    let (left, right, both): (SIMD2<Float>, SIMD2<Float>, SIMD2<Float>) = (
-      [0.707, 0], [0, 0.707], [0.707, 0.707]
-    )
+    let left: SIMD2<Float> = [0.707, 0]
+    let right: SIMD2<Float> = [0, 0.707]
+    let both: SIMD2<Float> = [0.707, 0.707]
     let speakers: [SIMD2<Float>] = [
       [1, 0], [0, 1], both, [0.5, 0.5], left, right, left, right, both, left, right,
     ]

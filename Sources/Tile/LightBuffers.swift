@@ -6,7 +6,8 @@ public struct LitTile {
   public let heat: UnsafeMutablePointer<SIMD8<UInt8>>
 
   public init(pixels: UnsafeMutablePointer<Lanes>, heat: UnsafeMutablePointer<SIMD8<UInt8>>) {
-    (self.pixels, self.heat) = (pixels, heat)
+    self.pixels = pixels
+    self.heat = heat
   }
 }
 
@@ -19,7 +20,9 @@ public struct TileTrail {
   public let isStamp: Bool
 
   public init(levels: UnsafeMutablePointer<Lanes>, fade: UInt32, isStamp: Bool) {
-    (self.levels, self.fade, self.isStamp) = (levels, fade, isStamp)
+    self.levels = levels
+    self.fade = fade
+    self.isStamp = isStamp
   }
 }
 
@@ -30,7 +33,9 @@ public struct Planes {
   public let planeStep: Int
 
   public init(start: UnsafeMutablePointer<Float>, rowStep: Int, planeStep: Int) {
-    (self.start, self.rowStep, self.planeStep) = (start, rowStep, planeStep)
+    self.start = start
+    self.rowStep = rowStep
+    self.planeStep = planeStep
   }
 
   public func moved(x: Int, y: Int) -> Planes {
@@ -50,6 +55,9 @@ public struct HaloCells {
   public init(
     even: UnsafeMutablePointer<UInt32>, odd: UnsafeMutablePointer<UInt32>, rowStep: Int, cellSize: Int
   ) {
-    (self.even, self.odd, self.rowStep, self.cellSize) = (even, odd, rowStep, cellSize)
+    self.even = even
+    self.odd = odd
+    self.rowStep = rowStep
+    self.cellSize = cellSize
   }
 }

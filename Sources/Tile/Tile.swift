@@ -31,9 +31,11 @@ public struct Tile {
     distances: UnsafeMutablePointer<Floats>,
     areas: UnsafeMutablePointer<Floats>, touchedRows: UnsafeMutablePointer<UInt64>
   ) {
-    (self.pixels, self.sources, self.distances, self.areas, self.touchedRows) = (
-      pixels, sources, distances, areas, touchedRows
-    )
+    self.pixels = pixels
+    self.sources = sources
+    self.distances = distances
+    self.areas = areas
+    self.touchedRows = touchedRows
   }
 }
 
@@ -48,7 +50,10 @@ public struct Segment {
   public var inverseSquaredLength: Float = 0
   public var color: UInt32 = 0
 
-  public init(start: SIMD2<Float>, delta: SIMD2<Float>) { (self.start, self.delta) = (start, delta) }
+  public init(start: SIMD2<Float>, delta: SIMD2<Float>) {
+    self.start = start
+    self.delta = delta
+  }
 }
 
 /// How an item's cover turns into colour.
@@ -64,7 +69,9 @@ public struct Brush {
   public var erases: Bool = false
 
   public init(color: UInt32, alpha: Float, blend: Blend) {
-    (self.color, self.alpha, self.blend) = (color, alpha, blend)
+    self.color = color
+    self.alpha = alpha
+    self.blend = blend
   }
 }
 
@@ -74,8 +81,16 @@ public struct Swatch {
   public let rowStep: Int
   public let columnStep: Int
 
-  public init(tile: UnsafePointer<Lanes>) { (start, rowStep, columnStep) = (tile, Tile.columns, 1) }
-  public init(rows: UnsafePointer<Lanes>) { (start, rowStep, columnStep) = (rows, 1, 0) }
+  public init(tile: UnsafePointer<Lanes>) {
+    start = tile
+    rowStep = Tile.columns
+    columnStep = 1
+  }
+  public init(rows: UnsafePointer<Lanes>) {
+    start = rows
+    rowStep = 1
+    columnStep = 0
+  }
 }
 
 /// The part of the target that a tile covers.
@@ -86,6 +101,9 @@ public struct TileWindow {
   public let height: Int
 
   public init(start: UnsafeMutableRawPointer, bytesPerRow: Int, width: Int, height: Int) {
-    (self.start, self.bytesPerRow, self.width, self.height) = (start, bytesPerRow, width, height)
+    self.start = start
+    self.bytesPerRow = bytesPerRow
+    self.width = width
+    self.height = height
   }
 }

@@ -62,7 +62,8 @@ final class Artwork: ArtworkSource {
     let bitmap: Bitmap
     do { bitmap = try Bitmap.read(path) } catch { throw Problem.badInput(error.description) }
     guard max(bitmap.size.width, bitmap.size.height) <= PixelSize.longestSide else { throw tooLarge }
-    (recent, older) = (recent.filter { $0.key.name != path }, older.filter { $0.key.name != path })
+    recent = recent.filter { $0.key.name != path }
+    older = older.filter { $0.key.name != path }
     _ = cached(Key(kind: .original, name: path)) { bitmap }
     statuses[path] = FileStatus(path)
   }
@@ -70,7 +71,11 @@ final class Artwork: ArtworkSource {
   private func cached(_ key: Key, make: () -> Bitmap?) -> Bitmap? {
     if let known = recent[key] { return known }
     let bitmap: Bitmap? = older[key] ?? make()
-    if recent.count >= 400 || recentPixels > 24 << 20 { (older, recent, recentPixels) = (recent, [:], 0) }
+    if recent.count >= 400 || recentPixels > 24 << 20 {
+      older = recent
+      recent = [:]
+      recentPixels = 0
+    }
     recent[key] = .some(bitmap)
     recentPixels += bitmap?.size.area ?? 0
     return bitmap

@@ -17,9 +17,8 @@ final class ProgressBar {
   func update(_ share: Double) {
     guard isShown, share > 0, Host.now - max(lastDrawn, start) > 0.1 else { return }
     lastDrawn = Host.now
-    let (filled, left): (Int, Int) = (
-      Int(share * Double(Self.length)), Int((lastDrawn - start) * (1 - share) / share + 0.5)
-    )
+    let filled: Int = Int(share * Double(Self.length))
+    let left: Int = Int((lastDrawn - start) * (1 - share) / share + 0.5)
     let bar: String =
       String(repeating: "█", count: filled) + String(repeating: "░", count: Self.length - filled)
     try? File.standardError.write(

@@ -14,9 +14,9 @@ private func expectStroke(
   let picture: Picture = Picture(list)
   var nearest: [Double] = Array(repeating: .infinity, count: list.size.area)
   for (from, to) in zip(curve, curve.dropFirst()) {
-    let (low, high, delta): (Point, Point, Point) = (
-      pointwiseMin(from, to) - width, pointwiseMax(from, to) + width, to - from
-    )
+    let low: Point = pointwiseMin(from, to) - width
+    let high: Point = pointwiseMax(from, to) + width
+    let delta: Point = to - from
     for y in stride(from: max(0, Int(low.y)), through: min(picture.height - 1, Int(high.y)), by: 1) {
       for x in stride(from: max(0, Int(low.x)), through: min(picture.width - 1, Int(high.x)), by: 1) {
         let offset: Point = Point(Double(x) + 0.5, Double(y) + 0.5) - from
@@ -40,7 +40,8 @@ struct ClassicShapeTests {
     arguments: [(4.0, 0.05, 100), (7.0, 0.3, 17), (2.0, 2.5, 2)])
   func plot(frequency: Double, step: Double, count: Int) throws {
     let ys: [Double] = (0..<count).map { sin(frequency * Double($0) * step - 1) }
-    let (low, high): (Double, Double) = (ys.min() ?? 0, ys.max() ?? 0)
+    let low: Double = ys.min() ?? 0
+    let high: Double = ys.max() ?? 0
     let curve: [Point] = ys.indices.map {
       Point(64 + 512 * Double($0) / Double(count - 1), 324 - (ys[$0] - low) / (high - low) * 288)
     }
@@ -105,7 +106,8 @@ struct ClassicShapeTests {
       ("hypo", 150, 10, 150.0, 1.0), ("hypo", 50, 50, 25.0, 1.0),
     ])
   func roulette(figure: (kind: String, fixed: Int, rolling: Int, pen: Double, amount: Double)) throws {
-    let (r, d): (Double, Double) = (Double(figure.rolling), figure.pen)
+    let r: Double = Double(figure.rolling)
+    let d: Double = figure.pen
     let orbit: Double = Double(figure.fixed) + (figure.kind == "epi" ? r : -r)
     let end: Double = figure.amount * tau * r / Double(greatestCommonDivisor(figure.fixed, figure.rolling))
     let curve: [Point] = (0...6000).map { (index: Int) in

@@ -15,7 +15,8 @@ private struct Rig {
   var holds: [Control] = []
 
   init(_ scene: Scene, bindings: Bindings = Bindings()) {
-    (show, devices) = (Show(Stage(scene)), Devices(bindings: bindings))
+    show = Show(Stage(scene))
+    devices = Devices(bindings: bindings)
   }
 
   init(layer: String = #""shape": "siri""#, bindings: Bindings = Bindings()) throws {
@@ -26,7 +27,8 @@ private struct Rig {
     for _ in 0..<Tick.count(in: seconds) {
       var commands: [Command] = []
       let intent: Intent = devices.tick(isPanelOpen: false)
-      (taps, holds) = (taps + intent.taps, holds + intent.holds)
+      taps = taps + intent.taps
+      holds = holds + intent.holds
       performer.tick(intent, on: show.stage, into: &commands)
       for command in commands { show.apply(command) }
       show.tick()

@@ -7,15 +7,15 @@ struct FormulaTests {
   func againstPython() throws {
     let lines: [Substring] = try Sandbox().run("python3 '\(repository)/Tests/Tools/random-formulas.py'")
       .output.split(separator: "\n")
-    var (variables, sampler, results): (Variables, FormulaSampler, [Double]) = (
-      Variables(), FormulaSampler(), []
-    )
-    (variables[.t], variables[.sample]) = (2.3, 0.7)
+    var variables: Variables = Variables()
+    var sampler: FormulaSampler = FormulaSampler()
+    var results: [Double] = []
+    variables[.t] = 2.3
+    variables[.sample] = 0.7
     #expect(lines.count == 2000)
     for parts in lines.map({ $0.split(separator: "\t") }) {
-      let (formula, expected): (Formula, Double) = (
-        try Formula(String(parts[0])), try #require(Double(parts[1]))
-      )
+      let formula: Formula = try Formula(String(parts[0]))
+      let expected: Double = try #require(Double(parts[1]))
       sampler.evaluate(formula, at: Array(repeating: 0.7, count: 300), variables, into: &results)
       #expect(abs(formula.value(variables) - expected) < 1e-9 * max(1, abs(expected)), "\(parts[0])")
       #expect(abs(results[299] - expected) < 1e-5 * max(1, abs(expected)), "\(parts[0])")

@@ -23,7 +23,8 @@ struct FuzzTests {
   ]
 
   private func fuzz(_ seeds: [[UInt8]], _ use: ([UInt8]) throws -> Void) {
-    var (used, refused): (Int, Int) = (0, 0)
+    var used: Int = 0
+    var refused: Int = 0
     for round in 0..<Self.rounds {
       var random: SeededRandom = SeededRandom(round, Self.seed)
       var bytes: [UInt8] = seeds[round % seeds.count]
@@ -61,7 +62,8 @@ struct FuzzTests {
   private func draw(_ path: String, isLoop: Bool = false) throws {
     var job: RenderJob = RenderJob(
       Recording(try Library().open(path)), size: PixelSize(width: 96, height: 54))
-    (job.frameCount, job.isLoop) = (3, isLoop)
+    job.frameCount = 3
+    job.isLoop = isLoop
     _ = try pictures(job, [0, 2])
   }
 

@@ -82,7 +82,8 @@ struct LayerTests {
     // x = sin u and y = sin 2u lie on y² = 4x²(1 - x²).
     #expect(
       list.vertices.allSatisfy { (vertex: Vertex) in
-        let (x, y): (Float, Float) = ((vertex.x - 320) / 180, (vertex.y - 180) / 180)
+        let x: Float = (vertex.x - 320) / 180
+        let y: Float = (vertex.y - 180) / 180
         return abs(y * y - 4 * x * x * (1 - x * x)) < 1e-3
       })
   }

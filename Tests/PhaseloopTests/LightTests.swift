@@ -74,7 +74,9 @@ struct LightTests {
             + 0.07 * linear[Int(frame.bytes[start + 2])]
         } / (32 * 18)
       }
-      var (turns, extreme, direction): ([Int], Double, Double) = ([], levels[0], 0)
+      var turns: [Int] = []
+      var extreme: Double = levels[0]
+      var direction: Double = 0
       for (frame, level) in levels.enumerated() {
         if (level - extreme) * direction > 0 { extreme = level }
         if abs(level - extreme) >= 0.1 {

@@ -17,9 +17,10 @@ struct Join {
   ) throws {
     var job: RenderJob = RenderJob(
       Recording(try Library().open(input), soundPath: sound), size: PixelSize(width: 320, height: 180))
-    (job.rate, job.start, job.isLoop, job.frameCount) = (
-      rate, start, isLoop, Int((seconds * rate.perSecond).rounded())
-    )
+    job.rate = rate
+    job.start = start
+    job.isLoop = isLoop
+    job.frameCount = Int((seconds * rate.perSecond).rounded())
     let frames: [Picture] = try pictures(job, [0, 1, job.frameCount - 2, job.frameCount - 1, job.frameCount])
     mismatch = frames[4].meanDifference(from: frames[0])
     stepRatio =

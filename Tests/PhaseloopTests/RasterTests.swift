@@ -21,11 +21,13 @@ private func line(
 struct RasterTests {
   @Test("each blend follows its formula", arguments: Blend.allCases)
   func blends(blend: Blend) {
-    let (source, under): (Color, Color) = (Color(hex: 0xE07020), Color(hex: 0x40C090))
+    let source: Color = Color(hex: 0xE07020)
+    let under: Color = Color(hex: 0x40C090)
     let pixel: [Int] = Picture(
       line([[0, 50], [300, 50]], width: 9, color: source, alpha: 0.6, blend: blend, over: under))[100, 50]
     for channel in 0..<3 {
-      let (s, d): (Float, Float) = (source.rgba[channel], under.rgba[channel])
+      let s: Float = source.rgba[channel]
+      let d: Float = under.rgba[channel]
       let mixed: Float =
         switch blend {
         case .normal: s
@@ -67,10 +69,8 @@ struct RasterTests {
     var worst: Double = 0
     for index in 0..<333 * 201 {
       let distance: Double = (1..<5).reduce(.infinity) { (least: Double, end: Int) in
-        let (offset, delta): (SIMD2<Double>, SIMD2<Double>) = (
-          SIMD2(Double(index % 333), Double(index / 333)) + 0.5 - points[end - 1],
-          points[end] - points[end - 1]
-        )
+        let offset: SIMD2<Double> = SIMD2(Double(index % 333), Double(index / 333)) + 0.5 - points[end - 1]
+        let delta: SIMD2<Double> = points[end] - points[end - 1]
         let away: SIMD2<Double> =
           offset - delta * ((offset * delta).sum() / (delta * delta).sum()).clamped(to: 0...1)
         return min(least, (away * away).sum().squareRoot())
@@ -96,9 +96,8 @@ struct RasterTests {
     let picture: Picture = Picture(list)
     func isInside(_ point: SIMD2<Double>) -> Bool {
       let turns: Int = (0..<3).count { (side: Int) in
-        let (from, to): (SIMD2<Double>, SIMD2<Double>) = (
-          SIMD2(corners[side]), SIMD2(corners[(side + 1) % 3])
-        )
+        let from: SIMD2<Double> = SIMD2(corners[side])
+        let to: SIMD2<Double> = SIMD2(corners[(side + 1) % 3])
         return (to.x - from.x) * (point.y - from.y) > (to.y - from.y) * (point.x - from.x)
       }
       return turns % 3 == 0

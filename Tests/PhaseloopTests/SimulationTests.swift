@@ -9,8 +9,10 @@ import Testing
 struct SimulationTests {
   @Test("a stale entity is detected, and does not see its successor's components")
   func staleEntities() {
-    var (pool, store): (EntityPool, ComponentStore<Int>) = (EntityPool(), ComponentStore())
-    let (first, second): (Entity, Entity) = (pool.create(), pool.create())
+    var pool: EntityPool = EntityPool()
+    var store: ComponentStore<Int> = ComponentStore()
+    let first: Entity = pool.create()
+    let second: Entity = pool.create()
     store.set(1, for: first)
     store.set(2, for: second)
     store.remove(first)
@@ -25,9 +27,8 @@ struct SimulationTests {
     "ten seconds are 1200 ticks at any refresh rate, in even steps despite jitter",
     arguments: [30.0, 60, 144])
   func rates(rate: Double) {
-    var (clock, random): (FrameClock, SeededRandom) = (
-      FrameClock(now: 0, refreshRate: rate), SeededRandom(seed: 1)
-    )
+    var clock: FrameClock = FrameClock(now: 0, refreshRate: rate)
+    var random: SeededRandom = SeededRandom(seed: 1)
     for frame in 1...Int(10 * rate) {
       clock.advance(to: (Double(frame) + random.next(in: -0.3...0.3)) / rate)
       #expect(abs(clock.position - Double(frame) * 120 / rate) < 1e-6)
@@ -99,7 +100,8 @@ struct SimulationTests {
 
   @Test("the recent past is the last twenty seconds, and ends where the show is")
   func recentPast() throws {
-    var (show, past): (Show, RecentPast) = (try Library().open("siri").entries[0].start, RecentPast())
+    var show: Show = try Library().open("siri").entries[0].start
+    var past: RecentPast = RecentPast()
     for tick in 0..<Tick.count(in: 47) {
       let commands: [Command] = [.offset(Dial(layer: 0, key: "speed"), Double(tick % 700) / 100)]
       past.add(commands, to: show)

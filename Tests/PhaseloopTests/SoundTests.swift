@@ -70,7 +70,8 @@ struct SoundTests {
 
   @Test("a room's rumble stays still, and a quiet voice over it does not")
   func rumble() {
-    var (random, drift): (SeededRandom, Double) = (SeededRandom(seed: 5), 0)
+    var random: SeededRandom = SeededRandom(seed: 5)
+    var drift: Double = 0
     let frames: [SoundFrame] = analyze(seconds: 5) { (time: Double) in
       drift = drift * 0.998 + random.next(in: -0.0001...0.0001)
       return drift + (time > 4 ? 0.01 * (flooredRemainder(130 * time, 1) - 0.5) : 0)

@@ -10,7 +10,8 @@ package struct Override: Sendable {
     guard let sign = assignment.firstIndex(of: "="), sign != assignment.startIndex else {
       throw Problem.badInput("--set \(quoted(assignment)): expected KEY=VALUE or LAYER.KEY=VALUE")
     }
-    (target, text) = (Target(String(assignment[..<sign])), String(assignment[sign...].dropFirst()))
+    target = Target(String(assignment[..<sign]))
+    text = String(assignment[sign...].dropFirst())
   }
 
   private var place: String { "--set \(target.text)" }

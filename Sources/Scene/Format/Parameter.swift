@@ -57,7 +57,10 @@ package final class Parameter: Sendable {
   let identity: UInt64
 
   init(_ key: String, _ kind: Kind, _ fallback: Value?, _ help: String) {
-    (self.key, self.kind, self.fallback, self.help) = (key, kind, fallback, help)
+    self.key = key
+    self.kind = kind
+    self.fallback = fallback
+    self.help = help
     identity = key.utf8.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
   }
 

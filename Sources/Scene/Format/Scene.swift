@@ -68,7 +68,9 @@ package struct Scene: Sendable {
 
   /// Checks what no single key can: keys that must go together, and the size of the whole.
   func validate(place: (Int) -> String) throws {
-    var (points, copies, operations): (Double, Int, Int) = (0, 0, 0)
+    var points: Double = 0
+    var copies: Int = 0
+    var operations: Int = 0
     var values: Values = Values()
     for (index, layer) in layers.enumerated() {
       try reporting(at: place(index)) {

@@ -6,7 +6,10 @@ package struct Dial: Hashable, Sendable {
   package let layer: Int?
   package let key: String
 
-  package init(layer: Int?, key: String) { (self.layer, self.key) = (layer, key) }
+  package init(layer: Int?, key: String) {
+    self.layer = layer
+    self.key = key
+  }
 }
 
 /// `[LAYER.]KEY`, as `--set` and `controls` write it.

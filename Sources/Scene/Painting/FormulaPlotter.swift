@@ -79,15 +79,13 @@ struct FormulaPlotter {
       case .polar(let r): return (sample, SIMD2(cos(sample), sin(sample)) * r.value(variables))
       }
     }
-    var (low, high): ((sample: Double, place: SIMD2<Double>), (sample: Double, place: SIMD2<Double>)) = (
-      point(from), point(to)
-    )
+    var low: (sample: Double, place: SIMD2<Double>) = point(from)
+    var high: (sample: Double, place: SIMD2<Double>) = point(to)
     let small: Double = max(Self.suspiciousStep * 0.6, Self.distance(low.place, high.place) / 20)
     for _ in 0..<Self.halvings {
       let middle: (sample: Double, place: SIMD2<Double>) = point((low.sample + high.sample) / 2)
-      let (before, after): (Double, Double) = (
-        Self.distance(low.place, middle.place), Self.distance(middle.place, high.place)
-      )
+      let before: Double = Self.distance(low.place, middle.place)
+      let after: Double = Self.distance(middle.place, high.place)
       guard before.isFinite, after.isFinite else { return true }
       if max(before, after) < small { return false }
       if before > after { high = middle } else { low = middle }

@@ -8,9 +8,9 @@ struct PaletteMix {
 
   init(position: Double) {
     let whole: Double = position.rounded(.down)
-    (first, second, amount) = (
-      Palette.at(whole), position == whole ? nil : Palette.at(whole + 1), Float(position - whole)
-    )
+    first = Palette.at(whole)
+    second = position == whole ? nil : Palette.at(whole + 1)
+    amount = Float(position - whole)
   }
 
   func background(_ own: Gradient) -> Gradient {

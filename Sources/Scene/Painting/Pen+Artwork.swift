@@ -24,7 +24,8 @@ extension Pen {
       if zoom == 1 && (right.x == 0 || right.y == 0) { corner.round(.toNearestOrEven) }
       let origin: Vertex = Self.vertex(corner)
       var placed: PlacedImage = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y), lettering: lettering)
-      (placed.xAxis, placed.yAxis) = (SIMD2<Float>(right), SIMD2<Float>(down))
+      placed.xAxis = SIMD2<Float>(right)
+      placed.yAxis = SIMD2<Float>(down)
       list.add(placed, paint: Paint(stops: stops, alpha: Float(ink.alpha), blend: ink.blend, plane: plane))
       allowance -= 64
     }

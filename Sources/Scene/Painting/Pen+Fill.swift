@@ -88,9 +88,8 @@ extension Pen {
     }
     guard paint.stops.count > 1 else { return paint }
 
-    let (low, high): (Vertex, Vertex) = (
-      Self.vertex(placement.place(0, height, image: 0)), Self.vertex(placement.place(width, 0, image: 0))
-    )
+    let low: Vertex = Self.vertex(placement.place(0, height, image: 0))
+    let high: Vertex = Self.vertex(placement.place(width, 0, image: 0))
     if placement.isBent || placement.right.y != 0 || ramp.axis == .radius {
       paint.stops = list.addStops(CollectionOfOne(list.stops[paint.stops].color(at: ramp.shade(0.5))))
     } else {

@@ -85,11 +85,13 @@ package struct Pen {
   /// Adds one mirror image of the path to the list's vertices.
   mutating func placePath(image: Int) -> Range<Int> {
     let start: Int = list.vertices.count
-    let (placement, ramp, fade): (Placement, Ramp, Double) = (placement, ramp, fade)
+    let placement: Placement = placement
+    let ramp: Ramp = ramp
+    let fade: Double = fade
     allowance -= path.count
     if ink.color != nil, fade == 0, !placement.isBent {
       // Most strokes have one colour and no bend, and need only an affine map.
-      let (origin, across, down): (SIMD2<Double>, SIMD2<Double>, SIMD2<Double>) = placement.axes(image: image)
+      let (origin, across, down) = placement.axes(image: image)
       list.vertices.append(contentsOf: repeatElement(.gap, count: path.count))
       list.vertices.withUnsafeMutableBufferPointer {
         [path] (vertices: inout UnsafeMutableBufferPointer<Vertex>) in
@@ -154,7 +156,8 @@ package struct Pen {
     joinEnds()
     let count: Int = path.count
     for index in 0..<count {
-      let (from, to): (SIMD2<Double>, SIMD2<Double>) = (path[max(0, index - 1)], path[index])
+      let from: SIMD2<Double> = path[max(0, index - 1)]
+      let to: SIMD2<Double> = path[index]
       let pieces: Int =
         path.count - index < allowance
         ? Int((abs(to.x - from.x) / width * 256 + 0.99).clamped(to: 1...256)) : 1

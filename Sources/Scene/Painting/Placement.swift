@@ -18,7 +18,8 @@ struct Placement {
 
   init(_ values: borrowing Values, size: PixelSize) {
     let frame: [Double] = values.settings.numbers(Layer.frame)
-    (width, height) = (frame[2] * Double(size.width), frame[3] * Double(size.height))
+    width = frame[2] * Double(size.width)
+    height = frame[3] * Double(size.height)
     centre = SIMD2(frame[0] * Double(size.width) + width / 2, frame[1] * Double(size.height) + height / 2)
     if values[Layer.minAspect] > 0 { height = min(height, width / values[Layer.minAspect]) }
     centre += SIMD2(values[Layer.offsetX] * width, values[Layer.offsetY] * height)

@@ -20,7 +20,8 @@ package struct ScenePainter {
     swap(&pen.list, &list)
     defer { swap(&pen.list, &list) }
     pen.list.reset(size: size)
-    (pen.allowance, pen.sound) = (DrawList.mostVertices, stage.current.sound)
+    pen.allowance = DrawList.mostVertices
+    pen.sound = stage.current.sound
 
     let palette: PaletteMix = PaletteMix(position: stage.number(Scene.palette, at: fraction))
     let glow: Double = stage.number(Scene.glow, at: fraction)
@@ -30,9 +31,8 @@ package struct ScenePainter {
     if !isTransparent { paintBackdrop(stage.scene.background) }
 
     let layers: [Layer] = stage.scene.layers
-    let (firstLit, lastLit): (Int, Int) = (
-      layers.firstIndex(where: \.isLit) ?? 0, layers.lastIndex(where: \.isLit) ?? -1
-    )
+    let firstLit: Int = layers.firstIndex(where: \.isLit) ?? 0
+    let lastLit: Int = layers.lastIndex(where: \.isLit) ?? -1
     for entity in stage.copies where pen.allowance > 0 {
       guard let copy = stage.world[entity, Copy.self] else { continue }
       if copy.index == 0 {
@@ -117,7 +117,8 @@ package struct ScenePainter {
       guard let alpha = world[stroke, Alpha.self], let width = world[stroke, LineWidth.self],
         let tint = world[stroke, Tint.self]
       else { continue }
-      (pen.placement, pen.fade) = (placement, values[Layer.fade])
+      pen.placement = placement
+      pen.fade = values[Layer.fade]
       pen.ink = Pen.Ink(
         alpha: alpha.value * weight, lineWidth: width.units, color: tint.color, blend: tint.blend)
       pen.allowance -= 16

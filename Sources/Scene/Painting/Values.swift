@@ -22,7 +22,9 @@ package struct Values {
     guard let copy = stage.world[entity, Copy.self] else { return }
     settings = stage.scene.layers[copy.layer].settings
     variables = stage.variables(at: fraction)
-    (variables[.i], variables[.n], variables[.aspect]) = (Double(copy.index), Double(copy.count), aspect)
+    variables[.i] = Double(copy.index)
+    variables[.n] = Double(copy.count)
+    variables[.aspect] = aspect
     let firstSlot: Int = stage.firstSlots[copy.layer]
     let phaseIndex: Int = settings.index(of: Layer.phase) ?? 0
     let shift: Double = settings.number(

@@ -47,9 +47,9 @@ struct HarmonographShape: Shape {
     // The count does not follow the amplitude, so the points do not crawl along the curve as it breathes.
     let count: Int = pen.grant(stepCount(values, radius: pen.placement.reach))
     let step: Double = values[Self.turns] * tau / Double(count)
-    let (rates, phase, balance): (SIMD4<Double>, Double, Double) = (
-      rates(values) * step, values.phase, values[Self.balance]
-    )
+    let rates: SIMD4<Double> = rates(values) * step
+    let phase: Double = values.phase
+    let balance: Double = values[Self.balance]
     var first: (x: Rotor, y: Rotor) = (Rotor(angle: phase, step: rates[0]), Rotor(angle: 0, step: rates[1]))
     var second: (x: Rotor, y: Rotor) = (
       Rotor(angle: Double.pi / 2, step: rates[2]), Rotor(angle: Double.pi / 2 + phase, step: rates[3])

@@ -18,9 +18,8 @@ struct ImageShape: Shape {
   var stickX: Parameter { Layer.offsetX }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
-    let (path, fit): (String, Fit) = (
-      values.settings.text(Self.file), values.settings.choice(Self.fit, or: Fit.contain)
-    )
+    let path: String = values.settings.text(Self.file)
+    let fit: Fit = values.settings.choice(Self.fit, or: Fit.contain)
     let box: SIMD2<Double> =
       fit == .square ? SIMD2(repeating: 2 * pen.placement.reach) : SIMD2(pen.width, pen.height)
     // The bitmap's size follows the scale only in octaves, so a pulsing picture is not decoded each frame.

@@ -7,7 +7,10 @@ struct PlotAxis {
   var high: Double
   let length: Double
 
-  mutating func include(_ value: Double) { (low, high) = (min(low, value), max(high, value)) }
+  mutating func include(_ value: Double) {
+    low = min(low, value)
+    high = max(high, value)
+  }
 
   /// Flat data is centred.
   func position(of value: Double) -> Double { isFlat ? length / 2 : (value - low) / (high - low) * length }

@@ -41,12 +41,16 @@ struct PlotShape: Shape {
   func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values) {
     switch Part(rawValue: stroke) {
     case .border:
-      (style.color, style.lineWidth, style.alpha) = (.white, 1, style.alpha * values[Self.borderAlpha])
-    case .axes: (style.color, style.lineWidth, style.alpha) = (.white, 1.5, style.alpha * 0.65)
+      style.color = .white
+      style.lineWidth = 1
+      style.alpha = style.alpha * values[Self.borderAlpha]
+    case .axes:
+      style.color = .white
+      style.lineWidth = 1.5
+      style.alpha = style.alpha * 0.65
     case .markers:
-      (style.color, style.lineWidth) = (
-        values.settings.colors(Self.markerColor)?.first, values[Self.markerSize]
-      )
+      style.color = values.settings.colors(Self.markerColor)?.first
+      style.lineWidth = values[Self.markerSize]
     default: break
     }
   }
@@ -63,9 +67,9 @@ struct PlotShape: Shape {
     if part == .axes && !values.settings.flag(Self.axes) { return }
 
     let count: Int = pen.grant(sampleCount(values), cost: 2)
-    let (step, frequency, phase): (Double, Double, Double) = (
-      values[Self.step], values[Self.frequency], values.phase
-    )
+    let step: Double = values[Self.step]
+    let frequency: Double = values[Self.frequency]
+    let phase: Double = values.phase
     func y(_ index: Int) -> Double { sin(frequency * Double(index) * step - phase) }
     let xs: PlotAxis = PlotAxis(low: 0, high: Double(count - 1) * step, length: pen.width)
     let ys: PlotAxis = (0..<count).reduce(into: PlotAxis(low: y(0), high: y(0), length: pen.height)) {

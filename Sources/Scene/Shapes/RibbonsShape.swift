@@ -22,7 +22,10 @@ struct RibbonsShape: Shape {
 
   /// One swell of one lobe. Each is drawn afresh from the seed and its number, so any moment can be replayed.
   private struct Lobe {
-    let (height, centre, width, shift): (Double, Double, Double, Double)
+    let height: Double
+    let centre: Double
+    let width: Double
+    let shift: Double
 
     init(_ index: Int, of count: Int, ribbon: Int, _ values: Values) {
       let identity: Int = (Int(values[seed]) + Int(values.variables[.i]) * 7919) * 16 + ribbon * 4 + index
@@ -33,7 +36,8 @@ struct RibbonsShape: Shape {
         identity, Int(flooredRemainder(age.rounded(.down), cycles.wrap).clamped(to: 0...0x1p40)))
       height = random.next(in: 0.3...1) * pow(sin(Double.pi * age), 2)
       centre = 4 * (2 * Double(index) / Double(count - 1) - 1) + random.next(in: -3...3)
-      (width, shift) = (random.next(in: 1...3), random.next(in: 0...tau))
+      width = random.next(in: 1...3)
+      shift = random.next(in: 0...tau)
     }
 
     func value(at x: Double, phase: Double) -> Double {
@@ -58,7 +62,8 @@ struct RibbonsShape: Shape {
   }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
-    let (middle, last): (Double, Double) = (pen.height / 2, Double(Self.samples))
+    let middle: Double = pen.height / 2
+    let last: Double = Double(Self.samples)
     guard stroke > 0 else {
       for index in 0...32 { pen.add(Double(index) / 32 * pen.width, middle) }
       pen.fade = 0.3
@@ -66,9 +71,8 @@ struct RibbonsShape: Shape {
     }
     var random: SeededRandom = SeededRandom(Int(values[Self.seed]), stroke)
     let count: Int = Int(random.next(in: 2...4.999))
-    let (reach, height): (Double, Double) = (
-      25 * values[Self.frequency], values[Wave.amplitude] * middle
-    )
+    let reach: Double = 25 * values[Self.frequency]
+    let height: Double = values[Wave.amplitude] * middle
     for index in 0...Self.samples { pen.add(Double(index) / last * pen.width, 0) }
     for number in 0..<count {
       let lobe: Lobe = Lobe(number, of: count, ribbon: stroke, values)

@@ -35,7 +35,8 @@ struct RouletteShape: Shape {
 
   private struct Figure {
     /// The radius of the rolling centre's orbit, and the pen's offset.
-    let (orbit, pen): (Double, Double)
+    let orbit: Double
+    let pen: Double
     /// How fast the pen turns for each radian of the orbit.
     let ratio: Double
     /// The orbits until the curve closes.
@@ -43,9 +44,11 @@ struct RouletteShape: Shape {
     let isOutside: Bool
 
     init(_ values: Values) {
-      let (fixed, rolling): (Double, Double) = (values[innerRadius].rounded(), values[outerRadius].rounded())
+      let fixed: Double = values[innerRadius].rounded()
+      let rolling: Double = values[outerRadius].rounded()
       isOutside = values.settings.choice(kind, or: Kind.hypo) == .epi
-      (orbit, pen) = (isOutside ? fixed + rolling : fixed - rolling, values[distance])
+      orbit = isOutside ? fixed + rolling : fixed - rolling
+      pen = values[distance]
       ratio = orbit / rolling
       laps = Int(rolling) / greatestCommonDivisor(Int(fixed), Int(rolling))
     }
@@ -89,9 +92,8 @@ struct RouletteShape: Shape {
     let step: Double = tau * Double(figure.laps) / Double(count)
     let period: Double = period(values)
     let phase: Double = flooredRemainder(values.phase + 0.382 * period, period) - 0.382 * period
-    let (from, to): (Double, Double) = (
-      values[Self.start] * Double(count), values[Self.amount] * Double(count)
-    )
+    let from: Double = values[Self.start] * Double(count)
+    let to: Double = values[Self.amount] * Double(count)
     guard from <= to else { return }
 
     let centre: SIMD2<Double> = SIMD2(pen.width, pen.height) / 2
@@ -121,9 +123,8 @@ struct RouletteShape: Shape {
   /// figures with too few petals to be interesting or too many to be seen.
   func mutation(of current: (Parameter) -> Double, using random: inout SeededRandom) -> [(Parameter, Double)]
   {
-    let (fixed, rolling): (Int, Int) = (
-      Int(current(Self.innerRadius).rounded()), Int(current(Self.outerRadius).rounded())
-    )
+    let fixed: Int = Int(current(Self.innerRadius).rounded())
+    let rolling: Int = Int(current(Self.outerRadius).rounded())
     let good: [SIMD2<Int>] = (0..<49).map { SIMD2(fixed + $0 / 7 - 3, rolling + $0 % 7 - 3) }.filter {
       (radii: SIMD2<Int>) in
       radii.min() >= 10 && radii.max() <= 150

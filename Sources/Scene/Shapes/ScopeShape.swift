@@ -17,9 +17,9 @@ struct ScopeShape: Shape {
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let isPlane: Bool = values.settings.choice(Self.mode, or: Mode.time) == .xy
-    let (amplitude, idle, phase): (Double, Double, Double) = (
-      values[Wave.amplitude], values[Self.idle], values.phase
-    )
+    let amplitude: Double = values[Wave.amplitude]
+    let idle: Double = values[Self.idle]
+    let phase: Double = values.phase
     let last: Double = Double(Scope.pointCount - 1) * values[Self.frequency]
     for index in 0...Int(last) {
       var sample: SIMD2<Double> = pen.sound.trace.isEmpty ? .zero : SIMD2<Double>(pen.sound.trace[index])

@@ -61,7 +61,10 @@ package struct Style {
   /// Where in the layer's colours it lies, 0...1, when they run across strokes. Nil for its copy's place.
   var position: Double?
 
-  init(alpha: Double, lineWidth: Double) { (self.alpha, self.lineWidth) = (alpha, lineWidth) }
+  init(alpha: Double, lineWidth: Double) {
+    self.alpha = alpha
+    self.lineWidth = lineWidth
+  }
 }
 
 /// The keys that most waves share.

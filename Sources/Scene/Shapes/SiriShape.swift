@@ -36,7 +36,8 @@ struct SiriShape: Shape {
   }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
-    let (width, middle): (Double, Double) = (pen.width, pen.height / 2)
+    let width: Double = pen.width
+    let middle: Double = pen.height / 2
     guard width > 0 else { return }
     let factor: Double =
       (1.5 * (1 - Double(stroke) / values[Self.waves]) - 0.8) * max(values[Self.amplitude], values[Self.idle])

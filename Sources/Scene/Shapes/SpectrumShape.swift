@@ -25,12 +25,12 @@ struct SpectrumShape: Shape {
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let mode: Mode = values.settings.choice(Self.mode, or: Mode.line)
-    let (count, isSymmetric, isCentered): (Int, Bool, Bool) = (
-      Int(values[Self.bands]), values.settings.flag(Self.symmetric), values.settings.flag(Self.centered)
-    )
-    let (amplitude, idle, bands): (Double, Double, SIMD64<Float>) = (
-      values[Wave.amplitude], values[Self.idle], pen.sound.bands
-    )
+    let count: Int = Int(values[Self.bands])
+    let isSymmetric: Bool = values.settings.flag(Self.symmetric)
+    let isCentered: Bool = values.settings.flag(Self.centered)
+    let amplitude: Double = values[Wave.amplitude]
+    let idle: Double = values[Self.idle]
+    let bands: SIMD64<Float> = pen.sound.bands
     func level(_ bar: Int) -> Double {
       let along: Double = (Double(bar.clamped(to: 0...count - 1)) + 0.5) / Double(count)
       let position: Double = isSymmetric ? abs(2 * along - 1) : along
@@ -44,9 +44,8 @@ struct SpectrumShape: Shape {
     let base: Double = mode == .ring || isCentered ? pen.height / 2 : pen.height
     guard mode == .line else {
       for bar in 0..<count {
-        let (x, height): (Double, Double) = (
-          (Double(bar) + 0.5) / Double(count) * pen.width, level(bar) * base
-        )
+        let x: Double = (Double(bar) + 0.5) / Double(count) * pen.width
+        let height: Double = level(bar) * base
         pen.add(x, isCentered ? base + height : base)
         pen.add(x, base - height)
         pen.lift()
@@ -55,7 +54,9 @@ struct SpectrumShape: Shape {
     }
     // A quadratic B-spline rounds the line without overshooting.
     for bar in 0..<count {
-      let (before, here, after): (Double, Double, Double) = (level(bar - 1), level(bar), level(bar + 1))
+      let before: Double = level(bar - 1)
+      let here: Double = level(bar)
+      let after: Double = level(bar + 1)
       for piece in 0..<(bar == count - 1 ? 7 : 6) {
         let share: Double = Double(piece) / 6
         let value: Double = mix(

@@ -16,9 +16,9 @@ struct TaperedShape: Shape {
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let count: Int = pen.grant(values[Wave.steps])
     let range: [Double] = values.settings.numbers(Wave.range)
-    let (amplitude, frequency, taper): (Double, Double, Double) = (
-      values[Wave.amplitude], values[Self.frequency], values[Self.taper]
-    )
+    let amplitude: Double = values[Wave.amplitude]
+    let frequency: Double = values[Self.frequency]
+    let taper: Double = values[Self.taper]
     for index in 0..<count {
       let along: Double = count == 1 ? 0.5 : Double(index) / Double(count - 1)
       let x: Double = mix(range[0], range[1], along)

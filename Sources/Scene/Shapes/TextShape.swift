@@ -21,7 +21,8 @@ struct TextShape: Shape {
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let text: String = values.settings.text(Self.text)
-    var (size, lineCount): (Double, Double) = (values[Self.size] * pen.unit, 0)
+    var size: Double = values[Self.size] * pen.unit
+    var lineCount: Double = 0
     forEachLine(of: text) { (line: String) in
       lineCount += 1
       guard let width = pen.artwork?.text(line, height: Self.measuringSize)?.size.width else { return }

@@ -15,7 +15,9 @@ package struct Inputs: Sendable {
   /// Copies `other` into the memory that this already has, so that a tick never allocates.
   mutating func assign(_ other: borrowing Inputs) {
     for slot in offsets.indices { offsets[slot] = other.offsets[slot] }
-    (swell, brake, sound) = (other.swell, other.brake, other.sound)
+    swell = other.swell
+    brake = other.brake
+    sound = other.sound
   }
 
   func fill(_ variables: inout Variables, from earlier: borrowing Inputs, fraction: Double) {

@@ -37,7 +37,10 @@ extension Stage {
       let moved: Dial = Dial(layer: dial.layer.map { sources.firstIndex(of: $0) ?? -1 }, key: dial.key)
       if edited.text(of: moved) == scene.text(of: dial) { stage.setOffset(offset, of: moved) }
     }
-    stage.change { ($0.swell, $0.brake) = (dialled.swell, dialled.brake) }
+    stage.change {
+      $0.swell = dialled.swell
+      $0.brake = dialled.brake
+    }
     return stage
   }
 

@@ -10,7 +10,9 @@ package struct Homing {
   let sound: Double
 
   package init(home: Inputs, controls: Double, sound: Double) {
-    (self.home, self.controls, self.sound) = (home, controls, sound)
+    self.home = home
+    self.controls = controls
+    self.sound = sound
   }
 
   /// For a stage that shows another scene than the loop began with.

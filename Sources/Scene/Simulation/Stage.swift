@@ -29,7 +29,8 @@ package struct Stage: Sendable {
   /// `phases` are the accumulated phases of each layer's copies.
   package init(_ scene: Scene, clock: Int = 0, phases: [[Double]] = []) {
     self.scene = scene
-    (self.clock, previousClock) = (clock, clock)
+    self.clock = clock
+    previousClock = clock
     var slots: [Int] = [Scene.parameters.count]
     for (index, layer) in scene.layers.enumerated() {
       let motor: Motor = Motor(
@@ -49,7 +50,8 @@ package struct Stage: Sendable {
     }
     firstSlots = slots
     dialled = Inputs(offsets: Array(repeating: 0, count: slots[scene.layers.count]))
-    (previous, current) = (dialled, dialled)
+    previous = dialled
+    current = dialled
   }
 
   /// With `homing`, the inputs are taken that share of the way to some others.
@@ -61,7 +63,8 @@ package struct Stage: Sendable {
       unsettledTicks = homing == nil ? unsettledTicks - 1 : 2
     }
     let step: Int = Int((1 - current.brake) * Double(Self.clockParts) + 0.5)
-    (previousClock, clock) = (clock, clock + step)
+    previousClock = clock
+    clock = clock + step
     evaluateSpeeds(in: &world, inputs: current, variables: variables(at: 0.5))
     advancePhases(in: &world, by: Self.seconds(step))
   }
@@ -90,7 +93,8 @@ package struct Stage: Sendable {
     guard let settings = scene.settings(ofLayer: dial.layer), let index = settings.index(ofKey: dial.key)
     else { return 0 }
     var variables: Variables = variables(at: 1)
-    (variables[.n], variables[.aspect]) = (Double(dial.layer.map { scene.layers[$0].copyCount } ?? 1), 16 / 9)
+    variables[.n] = Double(dial.layer.map { scene.layers[$0].copyCount } ?? 1)
+    variables[.aspect] = 16 / 9
     return settings.number(at: index, offset: 0, variables)
   }
 

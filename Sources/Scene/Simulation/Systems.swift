@@ -11,7 +11,8 @@ func evaluateSpeeds(in world: inout World, inputs: borrowing Inputs, variables: 
     var base: Double = 0
     if case .number(let number) = motor.setting { base = number }
     if case .formula(let formula) = motor.setting {
-      (variables[.i], variables[.n]) = (Double(copy.index), Double(copy.count))
+      variables[.i] = Double(copy.index)
+      variables[.n] = Double(copy.count)
       base = formula.value(variables)
     }
     speed.radiansPerSecond =

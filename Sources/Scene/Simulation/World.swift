@@ -57,7 +57,10 @@ struct Phase: Component {
   /// The distance covered, counting both directions.
   var travelled: Double = 0
 
-  init(_ radians: Double) { (previous, current) = (radians, radians) }
+  init(_ radians: Double) {
+    previous = radians
+    current = radians
+  }
 
   mutating func advance(by radians: Double) {
     previous = current

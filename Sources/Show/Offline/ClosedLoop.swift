@@ -31,13 +31,18 @@ package final class ClosedLoop: Performance {
   package init(_ recording: Recording, start: Int, length: Double, size: PixelSize, painter: ShowPainter)
     throws
   {
-    (self.recording, self.start, self.length, self.painter) = (recording, start, length, painter)
+    self.recording = recording
+    self.start = start
+    self.length = length
+    self.painter = painter
     trailReach = recording.programme.trailReach
-    (ending, beginning) = (DrawList(size: size), DrawList(size: size))
+    ending = DrawList(size: size)
+    beginning = DrawList(size: size)
     let playback: Playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
     opening = playback.show
-    (stampGrid.origin, stampGrid.hasPast) = (Double(start), true)
+    stampGrid.origin = Double(start)
+    stampGrid.hasPast = true
     stampGrid.spacing = length / max(1, (length / stampGrid.spacing).rounded())
     try close()
   }

@@ -22,9 +22,9 @@ package final class Playback: Performance {
   /// No picture before `start` will be asked for, but for its trails, so most sound before it is skipped.
   package init(_ recording: Recording, start: Seconds, painter: ShowPainter) throws {
     let programme: Programme = recording.programme
-    (show, director, trailReach) = (
-      programme.entries[0].start, Director(programme, repeats: programme.isPlaylist), programme.trailReach
-    )
+    show = programme.entries[0].start
+    director = Director(programme, repeats: programme.isPlaylist)
+    trailReach = programme.trailReach
     self.painter = painter
     sound = try recording.soundPath.map(SoundFile.init)
     let needsAll: Bool = programme.entries.contains { $0.scene.accumulatesSound }

@@ -7,7 +7,9 @@ package struct Recording: Sendable {
   package let gain: Double?
 
   package init(_ programme: Programme, soundPath: String? = nil, gain: Double? = nil) {
-    (self.programme, self.soundPath, self.gain) = (programme, soundPath, gain)
+    self.programme = programme
+    self.soundPath = soundPath
+    self.gain = gain
   }
 
   /// What an exported video carries.

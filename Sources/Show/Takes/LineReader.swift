@@ -17,12 +17,15 @@ struct LineReader: Sendable {
     while true {
       if let end = buffer[searched...].firstIndex(of: 0x0A) {
         let line: ArraySlice<UInt8> = buffer[start..<end]
-        (start, searched, lineNumber) = (end + 1, end + 1, lineNumber + 1)
+        start = end + 1
+        searched = end + 1
+        lineNumber = lineNumber + 1
         if line.allSatisfy({ $0 <= 0x20 }) { continue }
         return try parse(line)
       }
       buffer.removeFirst(start)
-      (start, searched) = (0, buffer.count)
+      start = 0
+      searched = buffer.count
       guard buffer.count <= TakeFormat.longestLine else {
         throw Problem.badInput("\(file.name):\(lineNumber + 1): the line is longer than the limit of 24 MB")
       }

@@ -12,7 +12,9 @@ struct TakeCursor: Sendable {
   private var isAtEnd: Bool = false
 
   init(lines: LineReader, overrides: [Override], scope: Scope) {
-    (self.lines, self.overrides, self.scope) = (lines, overrides, scope)
+    self.lines = lines
+    self.overrides = overrides
+    self.scope = scope
   }
 
   /// Appends the commands that come before `tick`.

@@ -70,14 +70,19 @@ private struct Bench {
     let target: OffscreenCanvas = OffscreenCanvas(size: size)
     defer { withExtendedLifetime(target) {} }
     var list: DrawList = DrawList(size: size)
-    var (geometry, drawing, hasEffects): ([Double], [Double], Bool) = ([], [], false)
+    var geometry: [Double] = []
+    var drawing: [Double] = []
+    var hasEffects: Bool = false
     for frame in 0..<frames {
       try Interrupt.check()
       let tick: Int = Tick.count(in: start) + 2 * frame
       try playback.advance(to: tick)
       geometry.append(try milliseconds { try playback.paint(at: Double(tick), into: &list) })
       hasEffects = hasEffects || list.glow > 0 || list.trails > 0
-      if !withEffects { (list.glow, list.trails) = (0, 0) }
+      if !withEffects {
+        list.glow = 0
+        list.trails = 0
+      }
       drawing.append(milliseconds { rasterizer.draw(list, on: target.canvas) })
     }
     return (geometry.sorted()[frames / 2], drawing.sorted()[frames / 2], hasEffects)

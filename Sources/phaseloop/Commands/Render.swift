@@ -28,7 +28,8 @@ func render(_ invocation: Invocation) throws {
   }
 
   var job: RenderJob = RenderJob(recording, size: size)
-  (job.isLoop, job.isTransparent) = (invocation.has(.loop), invocation.has(.transparent))
+  job.isLoop = invocation.has(.loop)
+  job.isTransparent = invocation.has(.transparent)
   job.start = try invocation.number(.at, in: 0...longestRender) ?? 0
   job.rate = try frameRate(invocation, isGIF: format == .video(.gif))
   if let duration = try duration(invocation, of: job, isStill: format.isStill && !job.isLoop) {

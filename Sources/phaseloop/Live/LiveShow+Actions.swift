@@ -42,7 +42,8 @@ extension LiveShow {
     case .undo: display.say(performer.undo(show.stage) ? "undo" : "nothing to undo")
     case .palette: display.say("palette: " + performer.nextPalette(show.stage))
     case .panel:
-      (panel.isOpen, display.isHelpOpen) = (!panel.isOpen, false)
+      panel.isOpen = !panel.isOpen
+      display.isHelpOpen = false
       display.dismissNotice()
     default: break
     }
@@ -68,7 +69,7 @@ extension LiveShow {
       drag = nil
       return
     }
-    let (row, share): (Int?, Double) = display.panelView.locate(pixel)
+    let (row, share) = display.panelView.locate(pixel)
     if isDown == true, let row {
       takeOver()
       panel.row = row

@@ -55,7 +55,10 @@ final class LiveShow: Performance {
       speaksUp: speaksUp)
     repertoire = Repertoire(showing: programme.entries[0])
     painter = ShowPainter(artwork: workshop.artwork)
-    if programme.length != nil { (director, isDirected) = (Director(programme, repeats: true), true) }
+    if programme.length != nil {
+      director = Director(programme, repeats: true)
+      isDirected = true
+    }
   }
 
   var title: String { show.stage.scene.name ?? Path.stem(of: repertoire.name) }
@@ -153,7 +156,8 @@ final class LiveShow: Performance {
       guard case .change = command, let entry = director?.entry else { continue }
       repertoire.show(entry)
       performer.forgetScene()
-      (display.error, panel.isOpen) = (nil, false)
+      display.error = nil
+      panel.isOpen = false
     }
     for case .sound(let frame) in commands[first...] where !hearing.isListening && !frame.samples.isEmpty {
       if takeSpeaker == nil { takeSpeaker = Speaker() }

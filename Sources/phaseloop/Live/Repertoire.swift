@@ -18,7 +18,9 @@ struct Repertoire {
   init(showing entry: Programme.Entry) { show(entry) }
 
   mutating func show(_ entry: Programme.Entry) {
-    (name, loaded, lastSeen) = (entry.file?.path ?? entry.name, entry.file, entry.file?.status)
+    name = entry.file?.path ?? entry.name
+    loaded = entry.file
+    lastSeen = entry.file?.status
     if loaded != nil, !all.contains(name) { opened.append(name) }
   }
 

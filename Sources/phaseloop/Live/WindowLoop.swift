@@ -25,7 +25,10 @@ final class WindowLoop {
   private var isPanelOpen: Bool = false
 
   init(window: Window, live: LiveShow, bindings: Bindings, pool: WorkerPool) {
-    (self.window, self.live, self.bindings, self.pool) = (window, live, bindings, pool)
+    self.window = window
+    self.live = live
+    self.bindings = bindings
+    self.pool = pool
     clock = FrameClock(now: Host.now, refreshRate: window.refreshRate)
     projector = Projector(size: window.pixelSize, format: .bgra, pool: pool)
     shown = DrawList(size: PixelSize(width: 0, height: 0))
@@ -53,7 +56,9 @@ final class WindowLoop {
     if window.pixelSize != projector.list.size {
       projector = Projector(size: window.pixelSize, format: .bgra, pool: pool)
     }
-    (projector.mostStamps, live.size, statistics.size) = (1, projector.list.size, projector.list.size)
+    projector.mostStamps = 1
+    live.size = projector.list.size
+    statistics.size = projector.list.size
     try projector.prepare(live, at: clock.position)
     serveRequests()
     live.drawDisplay(over: &projector.list)
@@ -110,7 +115,8 @@ final class WindowLoop {
     switch event {
     case .quit: live.wantsToQuit = true
     case .windowChanged:
-      (shown.size.width, clock.refreshRate) = (0, window.refreshRate)
+      shown.size.width = 0
+      clock.refreshRate = window.refreshRate
       window.updateDesktop(wantsCursor: isPanelOpen)
     case .focusLost: live.devices.release(pad: nil)
     case .key(let name, let isDown, let withControl):

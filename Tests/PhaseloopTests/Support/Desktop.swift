@@ -19,9 +19,8 @@ extension Sandbox {
 
   /// Starts a PulseAudio server whose speakers go nowhere.
   func startSoundServer() throws -> Job {
-    (environment["XDG_RUNTIME_DIR"], environment["PULSE_SERVER"]) = (
-      path(".logs"), "unix:" + path(".logs/pulse-socket")
-    )
+    environment["XDG_RUNTIME_DIR"] = path(".logs")
+    environment["PULSE_SERVER"] = "unix:" + path(".logs/pulse-socket")
     let server: Job = try start([
       "pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm=yes",
       "-L", "module-native-protocol-unix socket=\(path(".logs/pulse-socket")) auth-anonymous=1",

@@ -59,7 +59,8 @@ func scene(_ text: String) throws -> Scene {
 }
 
 func drawList(_ stage: Stage, width: Int = 640, height: Int = 360) -> DrawList {
-  var (stage, painter): (Stage, ScenePainter) = (stage, ScenePainter(artwork: nil))
+  var stage: Stage = stage
+  var painter: ScenePainter = ScenePainter(artwork: nil)
   var list: DrawList = DrawList(size: PixelSize(width: width, height: height))
   painter.paint(&stage, at: 1, size: list.size, into: &list)
   return list

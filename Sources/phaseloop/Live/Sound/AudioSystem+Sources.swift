@@ -7,7 +7,8 @@ extension AudioSystem {
 
   /// `source` is "mic", "system", or part of a device's name.
   func captureDevice(for source: String) -> String? {
-    let (names, monitors): ([String], [String]) = (deviceNames(capturing: true), monitorNames)
+    let names: [String] = deviceNames(capturing: true)
+    let monitors: [String] = monitorNames
     if source.matches("system") {
       let speakers: String? = names.isEmpty ? nil : defaultName(capturing: false)
       return monitors.first { speakers.map($0.hasSuffix) ?? false } ?? monitors.first
@@ -23,7 +24,8 @@ extension AudioSystem {
 
 extension String {
   fileprivate func mentions(_ part: String) -> Bool {
-    let (whole, wanted): ([UInt8], [UInt8]) = (Array(lowercased().utf8), Array(part.lowercased().utf8))
+    let whole: [UInt8] = Array(lowercased().utf8)
+    let wanted: [UInt8] = Array(part.lowercased().utf8)
     return whole.indices.contains { whole[$0...].starts(with: wanted) }
   }
 }

@@ -12,20 +12,26 @@ struct Hearing {
   private var afterglow: Int = 0
 
   init(_ source: (any LiveSound)?, gain: Double?) {
-    (self.gain, self.source, usualDevice) = (gain, source, (source as? Listener)?.source)
+    self.gain = gain
+    self.source = source
+    usualDevice = (source as? Listener)?.source
     analyzer = Analyzer(gain: gain)
   }
 
   var isListening: Bool { source != nil }
 
   mutating func play(dropped file: FilePlayer) {
-    (source, analyzer, isDropped) = (file, Analyzer(gain: gain), true)
+    source = file
+    analyzer = Analyzer(gain: gain)
+    isDropped = true
   }
 
   /// Nil when nothing new was heard in this tick.
   mutating func nextFrame(telling announce: (String) -> Void) -> SoundFrame? {
     if isDropped, source?.isOver == true {
-      (source, isDropped, afterglow) = (usualDevice.map(Listener.init), false, 255)
+      source = usualDevice.map(Listener.init)
+      isDropped = false
+      afterglow = 255
     }
     if let source { return source.nextBlocks(telling: announce).map { analyzer.analyze($0) }.last }
     guard afterglow > 0 else { return nil }

@@ -29,7 +29,8 @@ final class Listener: LiveSound {
     switch link.tick(hasStalled: ticksWithoutBlocks > 5 * Tick.rate) {
     case .opened(let device):
       announce("listening to \(device.name ?? source)")
-      (ticksWithoutBlocks, hasSoundMoved) = (0, nil)
+      ticksWithoutBlocks = 0
+      hasSoundMoved = nil
     case .lost: announce("the sound device went away; waiting for it")
     case .notFound:
       announce("no sound device for \(quoted(source)); waiting for one (see `phaseloop list audio`)")

@@ -24,17 +24,24 @@ struct SoundLink {
   mutating func tick(hasStalled: Bool = false) -> News? {
     if let device {
       guard hasStalled || !device.isConnected else { return nil }
-      (self.device, isMissing, ticksSinceAttempt) = (nil, true, 0)
+      self.device = nil
+      isMissing = true
+      ticksSinceAttempt = 0
       return .lost
     }
     ticksSinceAttempt += 1
     guard let attempt else {
-      if ticksSinceAttempt >= Tick.rate { (attempt, ticksSinceAttempt) = (AudioErrand(open), 0) }
+      if ticksSinceAttempt >= Tick.rate {
+        attempt = AudioErrand(open)
+        ticksSinceAttempt = 0
+      }
       return nil
     }
     switch attempt.answer {
     case .some(let opened?):
-      (self.attempt, device, isMissing) = (nil, opened, false)
+      self.attempt = nil
+      device = opened
+      isMissing = false
       return .opened(opened)
     case .some(nil): self.attempt = nil
     case nil: guard ticksSinceAttempt > Self.patience else { return nil }
@@ -44,5 +51,8 @@ struct SoundLink {
   }
 
   /// Lets go of the device, so that another can be chosen.
-  mutating func reopen() { (device, ticksSinceAttempt) = (nil, Tick.rate) }
+  mutating func reopen() {
+    device = nil
+    ticksSinceAttempt = Tick.rate
+  }
 }
