@@ -95,7 +95,7 @@ package struct Devices {
   // MARK: Ticks
 
   package mutating func tick(isPanelOpen: Bool) -> Intent {
-    var intent: Intent = Intent()
+    var intent = Intent()
     var held: UInt64 = 0
     for index in presses.indices {
       let (source, press) = presses[index]
@@ -130,7 +130,7 @@ package struct Devices {
     func push(_ plus: Control, _ minus: Control? = nil) -> Double {
       (held & plus.bit != 0 ? 1 : 0) - (held & (minus?.bit ?? 0) != 0 ? 1 : 0)
     }
-    let targets: SIMD8<Double> = SIMD8(
+    let targets = SIMD8<Double>(
       push(.leftRight, .leftLeft), push(.leftUp, .leftDown), push(.rightRight, .rightLeft),
       push(.rightUp, .rightDown),
       push(.swell), push(.slow), push(.alphaUp, .alphaDown), 0)

@@ -147,7 +147,7 @@ package struct Performer {
     glides.remember(stage)
     let seed: UInt64 = random.next()
     for layer in chosenLayers(in: stage.scene) {
-      var shared: SeededRandom = SeededRandom(seed: seed)
+      var shared = SeededRandom(seed: seed)
       for (dial, value) in stage.mutation(ofLayer: layer, using: &shared) {
         glides.start(dial, to: value - stage.baseValue(of: dial), over: 1.4, on: stage)
       }
@@ -157,7 +157,7 @@ package struct Performer {
   /// Returns the palette's name.
   package mutating func nextPalette(_ stage: Stage) -> String {
     glides.remember(stage)
-    let dial: Dial = Dial(layer: nil, key: Scene.palette.key)
+    let dial = Dial(layer: nil, key: Scene.palette.key)
     let next: Double = destination(of: dial, on: stage).rounded() + 1
     glides.start(dial, to: next, over: 0.6, on: stage)
     return Palette.at(stage.baseValue(of: dial) + next)?.name ?? "the scene's own"

@@ -3,7 +3,7 @@ import Numerics
 extension Bitmap {
   /// Scaled to fit inside `box`, or to cover it and be cropped around the centre.
   public func scaled(to box: PixelSize, covering: Bool) -> Bitmap {
-    let ratios: SIMD2<Double> = SIMD2(
+    let ratios = SIMD2<Double>(
       Double(box.width) / Double(size.width), Double(box.height) / Double(size.height))
     let zoom: Double = covering ? ratios.max() : ratios.min()
     let target: PixelSize =
@@ -19,7 +19,7 @@ extension Bitmap {
     result.reserveCapacity(target.area)
     var line: [SIMD4<Float>] = Array(repeating: .zero, count: size.width)
     for y in 0..<target.height {
-      let rows: Taps = Taps(at: y, of: target.height, in: size.height, zoom: zoom)
+      let rows = Taps(at: y, of: target.height, in: size.height, zoom: zoom)
       for x in line.indices {
         line[x] = rows.sum { (row: Int) in
           let pixel: UInt32 = pixels[row * size.width + x]

@@ -44,7 +44,7 @@ final class Encoder: Sendable {
   private static func start(size: PixelSize, rate: FrameRate, sound: SoundFeed?, arguments: [String]) throws
     -> (Encoder, Subprocess)
   {
-    let pipe: Pipe = try Pipe(name: "ffmpeg")
+    let pipe = try Pipe(name: "ffmpeg")
     pipe.enlarge()
     let soundPipe: Pipe? = sound == nil ? nil : try Pipe(name: "ffmpeg")
     var inputs: [String] = [
@@ -53,9 +53,9 @@ final class Encoder: Sendable {
     if sound != nil { inputs += ["-f", "s16le", "-ar", "\(Audio.rate)", "-ac", "2", "-i", "pipe:3"] }
     var files: [Int32: File] = [0: pipe.reader]
     files[3] = soundPipe?.reader
-    let ffmpeg: Subprocess = try Subprocess(
+    let ffmpeg = try Subprocess(
       "ffmpeg", ["-nostdin", "-v", "error", "-xerror", "-y"] + inputs + arguments, files: files)
-    let encoder: Encoder = Encoder(frames: pipe.writer)
+    let encoder = Encoder(frames: pipe.writer)
     if let sound, let writer = soundPipe?.writer {
       try startThread {
         do { try sound(writer) } catch { encoder.soundFailure.withLock { $0 = error } }

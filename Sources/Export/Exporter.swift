@@ -41,7 +41,7 @@ package struct Exporter {
   }
 
   private func firstReel() throws -> Reel {
-    let reel: Reel = try Reel(job, artwork: artwork, pool: pool)
+    let reel = try Reel(job, artwork: artwork, pool: pool)
     onNotes(reel.notes)
     return reel
   }
@@ -83,7 +83,7 @@ package struct Exporter {
       let bytes: [UInt8] = try PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
       try written.withLock { (files: inout [PendingFile]?) in
         guard files != nil else { return }
-        let file: PendingFile = try PendingFile(target: pattern.path(ofFrame: frame), overwrite: overwrite)
+        let file = try PendingFile(target: pattern.path(ofFrame: frame), overwrite: overwrite)
         try file.create().write(bytes)
         files?.append(file)
       }
@@ -92,7 +92,7 @@ package struct Exporter {
   }
 
   private func writeVideo(_ codec: VideoCodec) throws {
-    let file: PendingFile = try PendingFile(target: path, overwrite: overwrite)
+    let file = try PendingFile(target: path, overwrite: overwrite)
     func encode(
       _ reel: Reel, progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil, _ arguments: [String]
     ) throws {
@@ -107,7 +107,7 @@ package struct Exporter {
     try reporting(at: path) {
       if codec == .gif {
         // Choosing the palette in the same pass would hold every frame in memory, so they are drawn twice.
-        let palette: PendingFile = try PendingFile(target: path, overwrite: overwrite)
+        let palette = try PendingFile(target: path, overwrite: overwrite)
         let choose: [String] = [
           "-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", "file:" + palette.temporaryPath,
         ]

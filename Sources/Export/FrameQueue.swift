@@ -20,7 +20,7 @@ final class FrameQueue: Sendable {
     frameCount: Int, draw: (_ frame: Int, _ pixels: inout [UInt32]) throws -> Void,
     write: @escaping @Sendable (_ frame: Int, _ pixels: [UInt32]) throws -> Void
   ) throws {
-    let queue: FrameQueue = FrameQueue()
+    let queue = FrameQueue()
     for _ in queue.slots { queue.free.signal() }
     try startThread { queue.drain(frameCount: frameCount, write: write) }
     defer {

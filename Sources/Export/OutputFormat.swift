@@ -44,7 +44,7 @@ package enum OutputFormat: Equatable, Sendable {
     }
     let multiple: Int = codec == .h264 ? 2 : codec == .hap ? 4 : 1
     guard size.width % multiple == 0, size.height % multiple == 0 else {
-      let near: PixelSize = PixelSize(
+      let near = PixelSize(
         width: size.width + -size.width & (multiple - 1), height: size.height + -size.height & (multiple - 1))
       throw Problem.badInput(
         "--size \(size): \(codec.rawValue) needs a width and height that are \(multiple == 2 ? "even" : "multiples of 4"), such as \(near)"

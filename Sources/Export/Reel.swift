@@ -14,9 +14,9 @@ package final class Reel {
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
     projector = Projector(size: job.size, format: job.isTransparent ? .transparent : .rgba, pool: pool)
-    let painter: ShowPainter = ShowPainter(artwork: artwork, isTransparent: job.isTransparent)
+    let painter = ShowPainter(artwork: artwork, isTransparent: job.isTransparent)
     if job.isLoop {
-      let loop: ClosedLoop = try ClosedLoop(
+      let loop = try ClosedLoop(
         job.recording, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
         size: job.size, painter: painter)
       performance = loop
@@ -34,7 +34,7 @@ package final class Reel {
 
   /// The first frame's shapes.
   package func drawList() throws -> DrawList {
-    var list: DrawList = DrawList(size: job.size)
+    var list = DrawList(size: job.size)
     try performance.paint(at: job.startPosition, into: &list)
     return list
   }

@@ -27,8 +27,8 @@ package struct RenderJob: Sendable {
   /// Writes the sound under the frames, to the sample.
   func writeSound(to file: File) throws {
     guard let stream = try recording.sound() else { return }
-    let first: Int = Int((startPosition * Double(Audio.blockLength)).rounded())
-    let count: Int = Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded())
+    let first = Int((startPosition * Double(Audio.blockLength)).rounded())
+    let count = Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded())
     try stream.skip(blocks: first / Audio.blockLength)
     var done: Int = 0
     while done < count {
@@ -37,7 +37,7 @@ package struct RenderJob: Sendable {
         block.dropFirst(done == 0 ? first % Audio.blockLength : 0).prefix(count - done))
       // Two milliseconds of fade at each end keep the join of a loop from clicking.
       for index in samples.indices where isLoop {
-        let distance: Int32 = Int32(min(done + index, count - 1 - done - index, 96))
+        let distance = Int32(min(done + index, count - 1 - done - index, 96))
         samples[index] = Sample(
           truncatingIfNeeded: SIMD2<Int32>(truncatingIfNeeded: samples[index]) &* distance / 96)
       }

@@ -10,7 +10,7 @@ package struct SVG {
   private init(list: DrawList) { self.list = list }
 
   package static func encode(_ list: DrawList, title: String?, isTransparent: Bool) throws -> [UInt8] {
-    var svg: SVG = SVG(list: list)
+    var svg = SVG(list: list)
     let width: Int = list.size.width
     let height: Int = list.size.height
     svg.lines = [
@@ -90,7 +90,7 @@ package struct SVG {
     let size: PixelSize = image.bitmap.size
     let placed: String = #"transform="matrix(\#(matrix))" \#(blend)"#
     if let lettering = image.lettering {
-      let baseline: Float = Float(size.height) / 2 + Float(lettering.fontSize) * 0.36
+      let baseline = Float(size.height) / 2 + Float(lettering.fontSize) * 0.36
       return lines.append(
         #"<text x="\#(size.width / 2)" y="\#(Self.text(baseline, 2))" text-anchor="middle" font-family="Inter, sans-serif" "#
           + #"font-size="\#(lettering.fontSize)" fill="\#(color.hex)" \#(placed)>\#(Self.escaped(lettering.text))</text>"#

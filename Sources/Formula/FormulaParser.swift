@@ -31,7 +31,7 @@ struct FormulaParser {
     guard text.unicodeScalars.count <= Formula.longestText else {
       throw Problem.badInput("the formula is longer than the limit of \(Formula.longestText) characters")
     }
-    var parser: FormulaParser = FormulaParser(text: text, allowed: allowed)
+    var parser = FormulaParser(text: text, allowed: allowed)
     _ = try parser.sum()
     guard let extra = parser.peek() else { return parser.nodes }
     throw parser.problem(
@@ -137,7 +137,7 @@ struct FormulaParser {
   }
 
   private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {
-    var positions: SIMD3<Int32> = SIMD3(repeating: -1)
+    var positions = SIMD3<Int32>(repeating: -1)
     var reads: UInt32 = operation.isPeriodic ? 1 << UInt32(Variable.t.rawValue) : 0
     var registers: Int = 1
     for (slot, argument) in arguments.enumerated() {

@@ -20,7 +20,7 @@ public struct FormulaSampler: Sendable {
     registers.withUnsafeMutableBufferPointer { (registers: inout UnsafeMutableBufferPointer<Double>) in
       guard let first = registers.baseAddress else { return }
       for start in stride(from: 0, to: samples.count, by: Self.blockSize) {
-        let block: Block = Block(
+        let block = Block(
           formula: formula, samples: samples[start...].prefix(Self.blockSize), variables: variables)
         block.evaluate(Int32(formula.nodes.count - 1), into: first)
         results.append(contentsOf: UnsafeBufferPointer(start: first, count: block.samples.count))
@@ -62,8 +62,8 @@ public struct FormulaSampler: Sendable {
       case .sin where isModest(a): for k in 0..<count { a[k] = fastSine(a[k]) }
       case .cos where isModest(a): for k in 0..<count { a[k] = fastCosine(a[k]) }
       case .noise where !varies(arguments.x):
-        let noise: Noise = Noise(period: a[0], variables)
-        var cell: Noise.Cell = Noise.Cell()
+        let noise = Noise(period: a[0], variables)
+        var cell = Noise.Cell()
         for k in 0..<count { a[k] = noise.value(at: b[k], reusing: &cell) }
       default:
         if arguments.y < 0 { b.update(repeating: 0, count: count) }

@@ -23,7 +23,7 @@ struct Noise {
   }
 
   func value(at position: Double) -> Double {
-    var cell: Cell = Cell()
+    var cell = Cell()
     return value(at: position, reusing: &cell)
   }
 
@@ -45,13 +45,13 @@ struct Noise {
 
   /// A fixed number in 0...1 for each seed.
   static func random(seed: Double) -> Double {
-    var random: SeededRandom = SeededRandom(index(seed * 1000), 1)
+    var random = SeededRandom(index(seed * 1000), 1)
     return random.next(in: 0...1)
   }
 
   private func lattice(_ position: Int) -> Double {
-    var first: SeededRandom = SeededRandom(earlier, position, seed)
-    var second: SeededRandom = SeededRandom(later, position, seed)
+    var first = SeededRandom(earlier, position, seed)
+    var second = SeededRandom(later, position, seed)
     return mix(first.next(in: -1...1), second.next(in: -1...1), progress)
   }
 

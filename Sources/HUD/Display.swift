@@ -112,7 +112,7 @@ package struct Display {
   }
 
   private mutating func drawRecordingMark(_ seconds: Int) {
-    let dot: SIMD2<Double> = SIMD2(sketch.width - 138, 58)
+    let dot = SIMD2<Double>(sketch.width - 138, 58)
     sketch.card(x: dot.x - 28, y: 34, width: 132, height: 48)
     sketch.line(from: dot, to: dot, width: 18, color: Sketch.alarm)
     sketch.text(seconds.minutesAndSeconds, x: dot.x + 22, y: dot.y, size: 22)

@@ -25,7 +25,7 @@ struct Sketch {
     _ text: String, x: Double, y: Double, size: Double, color: Color = .white, anchor: Double = 0
   ) {
     guard let bitmap = bitmap(text, size: size) else { return }
-    let origin: SIMD2<Double> = SIMD2(
+    let origin = SIMD2<Double>(
       x * unit - anchor * Double(bitmap.size.width), y * unit - Double(bitmap.size.height) / 2)
     list.add(PlacedImage(bitmap, origin: SIMD2<Float>(origin.rounded(.toNearestOrEven))), paint: paint(color))
   }
@@ -46,7 +46,7 @@ struct Sketch {
     for step in 0...36 {
       let corner: Int = step / 9 % 4
       let angle: Double = (Double(corner) + Double(step % 9) / 8) * Double.pi / 2
-      let centre: SIMD2<Double> = SIMD2(
+      let centre = SIMD2<Double>(
         corner == 0 || corner == 3 ? x + width - radius : x + radius,
         corner < 2 ? y + height - radius : y + radius)
       add(centre + SIMD2(cos(angle), sin(angle)) * radius)
@@ -65,8 +65,8 @@ struct Sketch {
   }
 
   mutating func slider(x: Double, y: Double, length: Double, share: Double, isActive: Bool) {
-    let start: SIMD2<Double> = SIMD2(x, y)
-    let knob: SIMD2<Double> = SIMD2(x + length * share, y)
+    let start = SIMD2<Double>(x, y)
+    let knob = SIMD2<Double>(x + length * share, y)
     line(from: start, to: SIMD2(x + length, y), width: 4, color: Color(hex: 0xFFFFFF, alpha: 0.16))
     line(from: start, to: knob, width: 4, color: isActive ? Self.accent : Self.faint)
     line(from: knob, to: knob, width: isActive ? 17 : 12, color: .white)

@@ -15,7 +15,7 @@ package struct JSONParser {
 
   /// `bytes` are UTF-8, and `source` names them in messages.
   package static func parse(_ bytes: [UInt8], source: String, firstLine: Int = 1) throws -> JSON {
-    var parser: JSONParser = JSONParser(bytes: bytes, source: source, line: Int32(clamping: firstLine))
+    var parser = JSONParser(bytes: bytes, source: source, line: Int32(clamping: firstLine))
     try parser.skipBlanks()
     guard parser.next != nil else { throw Problem.badInput("\(source): the file is empty") }
     let value: JSON = try parser.value(depth: 1)
@@ -140,7 +140,7 @@ package struct JSONParser {
       advance()
     }
     guard offset > start.offset else { throw unexpected("a value") }
-    let text: String = String(decoding: bytes[start.offset..<offset], as: UTF8.self)
+    let text = String(decoding: bytes[start.offset..<offset], as: UTF8.self)
     if let number = Double(decimal: text) { return .number(number) }
     switch text.lowercased() {
     case "true": return .bool(true)

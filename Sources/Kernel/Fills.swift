@@ -8,7 +8,7 @@ extension VectorKernel {
   @inline(__always) private static var leastHeight: Float { 1 / 512 }
 
   package func measureAreas(under edges: UnsafePointer<Segment>, count: Int, in tile: Tile) {
-    let side: Float = Float(Tile.side)
+    let side = Float(Tile.side)
     for index in 0..<count where abs(edges[index].delta.x) > 1e-6 {
       let edge: Segment = edges[index]
       let start: SIMD2<Float> = edge.start - SIMD2(Float(tile.x), Float(tile.y))
@@ -36,8 +36,8 @@ extension VectorKernel {
   ) {
     let top: Floats = lanes_min(entry, exit)
     let bottom: Floats = lanes_max(lanes_max(entry, exit), top + Self.leastHeight)
-    let first: Int = Int(min(top[0], top[7]))
-    let last: Int = Int(max(bottom[0], bottom[7]))
+    let first = Int(min(top[0], top[7]))
+    let last = Int(max(bottom[0], bottom[7]))
     tile.touchedRows[column] |=
       1 &<< UInt64(truncatingIfNeeded: min(first, 63)) | 1 &<< UInt64(truncatingIfNeeded: min(last + 1, 63))
     let widthPerRow: Floats = widths / (bottom - top)
@@ -59,7 +59,7 @@ extension VectorKernel {
       tile.touchedRows[column] = 0
       let first: Int = touched.trailingZeroBitCount
       let end: Int = max(first, Tile.side - touched.leadingZeroBitCount)
-      var cover: Floats = Floats(repeating: Float(winding))
+      var cover = Floats(repeating: Float(winding))
       // Above and below the edges, the cover stays the same.
       blend(rows: 0..<first, column: column, cover: cover, brush, sources, in: tile)
       for row in first..<end {
@@ -76,12 +76,12 @@ extension VectorKernel {
   ) {
     let level: Lanes = lanes_truncate(lanes_abs(cover).clampedToUnit * (brush.alpha * 65535))
     guard lanes_any(level & 0xFFC0) else { return }
-    let strength: Pixels = Pixels(level: level)
-    let flat: Pixels = Pixels(packed: Lanes(repeating: brush.color)) * strength
+    let strength = Pixels(level: level)
+    let flat = Pixels(packed: Lanes(repeating: brush.color)) * strength
     for row in rows {
       let index: Int = row * Tile.columns + column
       let color: Pixels = brush.usesSources ? Pixels(packed: sources[row, column]) * strength : flat
-      let under: Pixels = Pixels(packed: tile.pixels[index])
+      let under = Pixels(packed: tile.pixels[index])
       tile.pixels[index] = (brush.erases ? under - under * strength : under.blending(color, brush.blend))
         .packed()
     }

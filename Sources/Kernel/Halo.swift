@@ -113,20 +113,20 @@ extension VectorKernel {
       stretch(cells, row: cellRow, into: below)
       let top: Int = cellRow * size - size / 2
       for row in max(top, 0)..<min(top + size, Tile.side) {
-        let weight: UInt32 = UInt32(truncatingIfNeeded: (2 * (row - top) + 1) * (32768 / size))
-        let lower: Pixels = Pixels(level: Lanes(repeating: weight))
-        let upper: Pixels = Pixels(level: Lanes(repeating: 65536 - weight))
+        let weight = UInt32(truncatingIfNeeded: (2 * (row - top) + 1) * (32768 / size))
+        let lower = Pixels(level: Lanes(repeating: weight))
+        let upper = Pixels(level: Lanes(repeating: 65536 - weight))
         for column in 0..<Tile.columns {
           let x: Int = column * 8
           let index: Int = row * Tile.columns + column
-          var halo: Pixels =
+          var halo =
             Pixels(even: load(above + x), odd: load(above + Self.stretchedRow + x)) * upper
             + Pixels(even: load(below + x), odd: load(below + Self.stretchedRow + x)) * lower
           if let heat {
             let level: Lanes = lanes_up(lanes_widen(heat[index]), 8)
             halo = halo + Pixels(level: halves_scale(halves_scale(level, level), lanes_down(halo.odd, 16)))
           }
-          let under: Pixels = Pixels(packed: picture[row, column])
+          let under = Pixels(packed: picture[row, column])
           tile.pixels[index] = (under + under.inverse * halo.withoutAlpha).packed(threshold: dither[row & 7])
         }
       }
@@ -147,10 +147,10 @@ extension VectorKernel {
     for part in 0..<(size + 7) / 8 {
       let weight: Lanes =
         lanes_truncate(lanes_counting_from(Float(part * 8) + 0.5) * (65536 / Float(size))) & 0xFFFF
-      let toRight: Pixels = Pixels(level: weight)
-      let toLeft: Pixels = Pixels(level: 65536 &- weight)
+      let toRight = Pixels(level: weight)
+      let toLeft = Pixels(level: 65536 &- weight)
       for cell in 0...Tile.side / size {
-        let blend: Pixels =
+        let blend =
           Pixels(even: Lanes(repeating: even[cell - 1]), odd: Lanes(repeating: odd[cell - 1])) * toLeft
           + Pixels(even: Lanes(repeating: even[cell]), odd: Lanes(repeating: odd[cell])) * toRight
         let x: Int = cell * size - size / 2 + part * 8

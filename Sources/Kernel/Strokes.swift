@@ -22,7 +22,7 @@ extension VectorKernel {
     let top: Int = max(Int(segment.box.y) - tile.y, 0)
     let bottom: Int = min(Int(segment.box.w) - tile.y, Tile.side)
     // The centre of the tile's first pixel, seen from the segment's start.
-    let corner: SIMD2<Float> = SIMD2(Float(tile.x) + 0.5, Float(tile.y) + 0.5) - segment.start
+    let corner = SIMD2<Float>(Float(tile.x) + 0.5, Float(tile.y) + 0.5) - segment.start
     var tops: Lanes = .zero
     var bottoms: Lanes = .zero
     let isLarge: Bool = right - left > 12 && bottom - top > 8
@@ -37,7 +37,7 @@ extension VectorKernel {
         (UInt64.max &>> UInt64(truncatingIfNeeded: 64 - end + first)) &<< UInt64(truncatingIfNeeded: first)
       let x: Floats = lanes_counting_from(corner.x + Float(column * 8))
       let alongX: Floats = x * (segment.delta.x * segment.inverseSquaredLength)
-      var y: Floats = Floats(repeating: corner.y + Float(first))
+      var y = Floats(repeating: corner.y + Float(first))
       var alongLine: Floats = alongX + y * stepAlong
       for row in first..<end {
         let along: Floats = alongLine.clampedToUnit
@@ -63,7 +63,7 @@ extension VectorKernel {
   ) {
     let middles: Floats = lanes_counting_from((corner.x + 3.5) / 8) * 8
     var top: Floats = .zero
-    var bottom: Floats = Floats(repeating: Float(Tile.side))
+    var bottom = Floats(repeating: Float(Tile.side))
     /// Keeps the rows where `axis` · (x, y) can lie within `half` of `centre`.
     @inline(__always) func keep(_ axis: SIMD2<Float>, centre: Float, half: Float) {
       guard abs(axis.y) > 1e-3 else { return }
@@ -91,9 +91,9 @@ extension VectorKernel {
 
   @inline(__always) private func blendTouched(_ brush: Brush, blend: Blend, usesSources: Bool, in tile: Tile)
   {
-    let flat: Pixels = Pixels(packed: Lanes(repeating: brush.color))
-    let reach: Floats = Floats(repeating: brush.reach)
-    let strength: Floats = Floats(repeating: brush.alpha * 65535)
+    let flat = Pixels(packed: Lanes(repeating: brush.color))
+    let reach = Floats(repeating: brush.reach)
+    let strength = Floats(repeating: brush.alpha * 65535)
     for column in 0..<Tile.columns {
       var rows: UInt64 = tile.touchedRows[column]
       tile.touchedRows[column] = 0
@@ -102,8 +102,8 @@ extension VectorKernel {
         rows &= rows - 1
         let cover: Floats = (reach - lanes_sqrt(tile.distances[index])).clampedToUnit
         tile.distances[index] = Floats(repeating: Tile.far)
-        let level: Pixels = Pixels(level: lanes_truncate(cover * strength))
-        let under: Pixels = Pixels(packed: tile.pixels[index])
+        let level = Pixels(level: lanes_truncate(cover * strength))
+        let under = Pixels(packed: tile.pixels[index])
         if blend == .normal && !usesSources {
           // A flat brush is opaque, so its alpha is the level itself.
           tile.pixels[index] = (flat * level + under * Pixels(even: ~level.even, odd: ~level.odd)).packed()

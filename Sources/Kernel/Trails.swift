@@ -3,15 +3,15 @@ import Tile
 
 extension VectorKernel {
   package func gatherLight(in tile: Tile, over base: Swatch, trail: TileTrail?, into lit: LitTile) -> Bool {
-    let fade: Pixels = Pixels(level: Lanes(repeating: trail?.fade ?? 0))
+    let fade = Pixels(level: Lanes(repeating: trail?.fade ?? 0))
     var remains: Lanes = .zero
     for row in 0..<Tile.side {
       for column in 0..<Tile.columns {
         let index: Int = row * Tile.columns + column
         var packed: Lanes = tile.pixels[index]
-        var light: Pixels = Pixels(packed: packed) - Pixels(packed: base[row, column])
+        var light = Pixels(packed: packed) - Pixels(packed: base[row, column])
         if let trail {
-          let faded: Pixels = Pixels(even: trail.levels[2 * index], odd: trail.levels[2 * index + 1]) - fade
+          let faded = Pixels(even: trail.levels[2 * index], odd: trail.levels[2 * index + 1]) - fade
           packed = (Pixels(packed: packed) + (faded - light)).packed()
           light = light.lighter(faded)
           if trail.isStamp {

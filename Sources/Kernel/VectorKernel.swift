@@ -36,10 +36,10 @@ package struct VectorKernel: TileKernel {
   }
 
   package func blendImage(_ brush: Brush, rows: Range<Int>, swapsRedAndBlue: Bool, in tile: Tile) {
-    let strength: Pixels = Pixels(level: lanes_truncate(Floats(repeating: brush.alpha * 65535)))
+    let strength = Pixels(level: lanes_truncate(Floats(repeating: brush.alpha * 65535)))
     let tint: Pixels = Pixels(packed: Lanes(repeating: brush.color)).asFactor * strength
     for index in rows.lowerBound * Tile.columns..<rows.upperBound * Tile.columns {
-      var source: Pixels = Pixels(packed: tile.sources[index])
+      var source = Pixels(packed: tile.sources[index])
       if swapsRedAndBlue { source.even = lanes_up(source.even, 16) | lanes_down(source.even, 16) }
       tile.pixels[index] = Pixels(packed: tile.pixels[index]).blending(source * tint, brush.blend).packed()
     }

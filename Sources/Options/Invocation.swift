@@ -28,7 +28,7 @@ package struct Invocation {
   }
 
   private mutating func read(_ word: String, rest: inout ArraySlice<String>) throws {
-    let name: String = String(word.prefix { $0 != "=" })
+    let name = String(word.prefix { $0 != "=" })
     func isMeant(_ flag: Flag) -> Bool { name == "--" + flag.name || name == flag.letter.map { "-" + $0 } }
     guard let flag = verb.flags.first(where: isMeant) else {
       if let other = Verb.allCases.first(where: { $0.flags.contains(where: isMeant) }) {

@@ -41,7 +41,7 @@ package final class File: Sendable {
 
   /// The length in bytes; nil for a pipe.
   package var size: Int? {
-    var status: stat = stat()
+    var status = stat()
     return fstat(descriptor, &status) == 0 && status.st_mode & S_IFMT == S_IFREG ? Int(status.st_size) : nil
   }
 

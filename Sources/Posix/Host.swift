@@ -24,7 +24,7 @@ package enum Host {
 
   /// Seconds on a clock that never steps.
   package static var now: Double {
-    var time: timespec = timespec()
+    var time = timespec()
     clock_gettime(CLOCK_MONOTONIC, &time)
     return Double(time.tv_sec) + Double(time.tv_nsec) * 1e-9
   }
@@ -36,7 +36,7 @@ package enum Host {
   /// The local date and time, fit for a file name: 2026-01-31-235959.
   package static var timestamp: String {
     var seconds: time_t = time(nil)
-    var parts: tm = tm()
+    var parts = tm()
     localtime_r(&seconds, &parts)
     var text: [CChar] = Array(repeating: 0, count: 32)
     let length: Int = strftime(&text, text.count, "%Y-%m-%d-%H%M%S", &parts)

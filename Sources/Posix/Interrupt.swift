@@ -8,7 +8,7 @@ package struct Interrupt: Error, CustomStringConvertible {
   package var description: String { "interrupted" }
 
   package static func install() {
-    var action: sigaction = sigaction()
+    var action = sigaction()
     let handler: @convention(c) (Int32) -> Void = { receivedSignal.store($0, ordering: .relaxed) }
     #if canImport(Glibc)
       action.__sigaction_handler.sa_handler = handler
@@ -16,7 +16,7 @@ package struct Interrupt: Error, CustomStringConvertible {
       action.__sigaction_u.__sa_handler = handler
     #endif
     for number in [SIGINT, SIGTERM, SIGHUP] {
-      var inherited: sigaction = sigaction()
+      var inherited = sigaction()
       sigaction(number, &action, &inherited)
       // Under nohup, a closed terminal must not end the show.
       let wasIgnored: Bool = withUnsafeBytes(of: inherited) { $0.load(as: Int.self) == 1 }

@@ -71,7 +71,7 @@ package struct FileStatus: Equatable, Sendable {
   private let identity: SIMD4<Int>
 
   package init?(_ path: String) {
-    var status: stat = stat()
+    var status = stat()
     guard stat(path, &status) == 0 else { return nil }
     #if canImport(Glibc)
       let changed: timespec = status.st_ctim

@@ -36,7 +36,7 @@ package final class PendingFile: Sendable {
   }
 
   package static func write(_ bytes: [UInt8], to target: String, overwrite: Bool) throws {
-    let file: PendingFile = try PendingFile(target: target, overwrite: overwrite)
+    let file = try PendingFile(target: target, overwrite: overwrite)
     try file.create().write(bytes)
     try file.commit()
   }

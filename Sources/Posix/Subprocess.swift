@@ -14,8 +14,8 @@ package final class Subprocess {
   /// `files` maps the child's descriptors to ours. Standard input and output default to /dev/null.
   package init(_ program: String, _ arguments: [String], files: [Int32: File] = [:]) throws {
     #if canImport(Glibc)
-      var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
-      var attributes: posix_spawnattr_t = posix_spawnattr_t()
+      var actions = posix_spawn_file_actions_t()
+      var attributes = posix_spawnattr_t()
     #else
       var actions: posix_spawn_file_actions_t? = nil
       var attributes: posix_spawnattr_t? = nil
@@ -28,7 +28,7 @@ package final class Subprocess {
       posix_spawnattr_destroy(&attributes)
       for word in words { free(word) }
     }
-    let errors: Pipe = try Pipe(name: program)
+    let errors = try Pipe(name: program)
     posix_spawn_file_actions_adddup2(&actions, errors.writer.descriptor, 2)
     for descriptor: Int32 in [0, 1] where files[descriptor] == nil {
       posix_spawn_file_actions_addopen(&actions, descriptor, "/dev/null", O_RDWR, 0)
@@ -60,7 +60,7 @@ package final class Subprocess {
   package static func startReading(_ program: String, _ arguments: [String], outputName: String) throws -> (
     File, Subprocess
   ) {
-    let pipe: Pipe = try Pipe(name: outputName)
+    let pipe = try Pipe(name: outputName)
     return (pipe.reader, try Subprocess(program, arguments, files: [1: pipe.writer]))
   }
 

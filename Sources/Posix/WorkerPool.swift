@@ -14,7 +14,7 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws {
   #else
     var thread: pthread_t! = nil
   #endif
-  var attributes: pthread_attr_t = pthread_attr_t()
+  var attributes = pthread_attr_t()
   pthread_attr_init(&attributes)
   defer { pthread_attr_destroy(&attributes) }
   pthread_attr_setstacksize(&attributes, 1 << 20)

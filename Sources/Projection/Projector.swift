@@ -24,7 +24,7 @@ package final class Projector {
   package func prepare(_ performance: any Performance, at position: Double) throws {
     let grid: StampGrid = performance.stampGrid
     let place: Double = (position - grid.origin) / grid.spacing
-    let index: Int = Int((place + 1e-6).rounded(.down))
+    let index = Int((place + 1e-6).rounded(.down))
     let isOnGrid: Bool = place - Double(index) < 1e-6
     let end: Int = isOnGrid ? index : index + 1
     // An older stamp would have faded by now.

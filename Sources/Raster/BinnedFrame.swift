@@ -57,7 +57,7 @@ final class BinnedFrame: ParallelWork {
 
   private func prepare(_ plane: Plane) {
     for item in list.items where item.paint.plane == plane && item.paint.alpha > 0 {
-      var step: Int = Int(Int32.max)
+      var step = Int(Int32.max)
       if case .stroke = item.form { step = Self.pieceLength }
       // Neighbouring pieces share a vertex.
       for start in stride(
@@ -77,7 +77,7 @@ final class BinnedFrame: ParallelWork {
     let blend: Blend = format == .transparent && item.paint.blend == .overlay ? .normal : item.paint.blend
     let alpha: Float = min(1, item.paint.alpha) * (item.paint.shading == .flat ? color.alpha : 1)
     color.alpha = 1
-    var brush: Brush = Brush(color: format.pack(color), alpha: alpha, blend: blend)
+    var brush = Brush(color: format.pack(color), alpha: alpha, blend: blend)
     brush.usesSources = item.paint.shading != .flat
     brush.erases = format == .transparent && item.paint.isBackground
     if case .stroke(let width) = item.form {
@@ -110,13 +110,13 @@ final class BinnedFrame: ParallelWork {
     let prepared: Prepared = items.start[Int(piece.item)]
     switch prepared.item.form {
     case .stroke:
-      let ramp: UnsafeBufferPointer<Color> = UnsafeBufferPointer(
+      let ramp = UnsafeBufferPointer<Color>(
         rebasing: stops[prepared.brush.usesSources ? prepared.item.paint.stops : 0..<0])
-      var binner: StrokeBinner = StrokeBinner(
+      var binner = StrokeBinner(
         item: piece.item, reach: prepared.brush.reach, stops: ramp, format: format, size: grid.size)
       binner.bin(UnsafeBufferPointer(rebasing: vertices[piece.vertices]), into: &bins)
     case .fill:
-      var binner: FillBinner = FillBinner(item: piece.item)
+      var binner = FillBinner(item: piece.item)
       binner.bin(UnsafeBufferPointer(rebasing: vertices[piece.vertices]), into: &bins)
     case .image(let index):
       let box: SIMD4<Int> = list.images[index].box(in: grid.size)

@@ -42,7 +42,7 @@ struct Bins {
 
   @inline(__always) mutating func add(segment: Int, toTile tile: Int, item: Int32) {
     let last: UnsafeMutablePointer<Run> = runs.start + Int(ends[tile].y)
-    let index: Int32 = Int32(truncatingIfNeeded: segment)
+    let index = Int32(truncatingIfNeeded: segment)
     if last.pointee.item == item, last.pointee.start + last.pointee.count == index, last.pointee.count > 0 {
       last.pointee.count += 1
     } else {
@@ -57,7 +57,7 @@ struct Bins {
   }
 
   private mutating func add(_ run: Run, toTile tile: Int) {
-    let index: Int32 = Int32(truncatingIfNeeded: runs.count)
+    let index = Int32(truncatingIfNeeded: runs.count)
     runs.append(run)
     if ends[tile].y == 0 { ends[tile].x = index } else { runs.start[Int(ends[tile].y)].next = index }
     ends[tile].y = index

@@ -47,7 +47,7 @@ struct GrowingBuffer<Element> {
   }
 
   private mutating func grow() {
-    let larger: Buffer<Element> = Buffer(count: capacity * 2)
+    let larger = Buffer<Element>(count: capacity * 2)
     larger.start.update(from: start, count: count)
     storage = larger
     start = larger.start

@@ -12,7 +12,7 @@ struct FillBinner {
   init(item: Int32) { self.item = item }
 
   mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
-    let simplifier: Simplifier = Simplifier(vertices: vertices)
+    let simplifier = Simplifier(vertices: vertices)
     var first: Int = 0
     var start: Int = 0
     while start < vertices.count, !bins.isFull {
@@ -44,8 +44,8 @@ struct FillBinner {
     for row in stride(
       from: Int(max(upper.y, 0)) >> 6, through: min(Int(lower.y) >> 6, bins.grid.rows - 1), by: 1)
     {
-      let top: Float = Float(row * Tile.side)
-      let bottom: Float = Float((row + 1) * Tile.side)
+      let top = Float(row * Tile.side)
+      let bottom = Float((row + 1) * Tile.side)
       let entry: SIMD2<Float> = upper.y < top ? point(atY: top) : SIMD2(upper.x, upper.y)
       let exit: SIMD2<Float> = lower.y > bottom ? point(atY: bottom) : SIMD2(lower.x, lower.y)
       file(from: isDownward ? entry : exit, to: isDownward ? exit : entry, row: row, into: &bins)
@@ -61,7 +61,7 @@ struct FillBinner {
     lastRow = max(lastRow, row)
     if next < bins.grid.columns { bins.windingSteps[row * bins.grid.columns + next] += step }
     guard next > 0 else { return }
-    let corner: SIMD2<Float> = SIMD2(Float(next * Tile.side), point.y)
+    let corner = SIMD2<Float>(Float(next * Tile.side), point.y)
     file(from: step > 0 ? point : corner, to: step > 0 ? corner : point, row: row, into: &bins)
   }
 

@@ -122,11 +122,11 @@ final class Glow: ParallelWork {
     blurRow(y - 1, of: coarse, weights: wideWeights, scratch: scratch)
     for plane in 0..<3 {
       let blurred: UnsafeMutablePointer<Float> = scratch.row(1, plane: plane)
-      let result: UnsafeMutableRawPointer = UnsafeMutableRawPointer(wide.row(y, plane: plane))
+      let result = UnsafeMutableRawPointer(wide.row(y, plane: plane))
       blurred[-1] = blurred[0]
       blurred[coarse.width] = blurred[coarse.width - 1]
       for x in 0..<coarse.width {
-        let sides: SIMD4<Float> = SIMD4(blurred[x - 1], blurred[x - 1], blurred[x + 1], blurred[x + 1])
+        let sides = SIMD4<Float>(blurred[x - 1], blurred[x - 1], blurred[x + 1], blurred[x + 1])
         result.storeBytes(
           of: blurred[x] + (sides - blurred[x]) * SIMD4(0.375, 0.125, 0.125, 0.375), toByteOffset: x * 16,
           as: SIMD4<Float>.self)

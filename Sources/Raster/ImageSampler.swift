@@ -56,7 +56,7 @@ extension PlacedImage {
     let determinant: Float = xAxis.x * yAxis.y - xAxis.y * yAxis.x
     let width: Int = bitmap.size.width
     let height: Int = bitmap.size.height
-    let step: SIMD2<Float> = SIMD2(yAxis.y, -xAxis.y) / determinant
+    let step = SIMD2<Float>(yAxis.y, -xAxis.y) / determinant
     let first: SIMD2<Float> = step * start.x + SIMD2(-yAxis.x, xAxis.x) / determinant * start.y + 0.5
     @inline(__always) func pixel(_ x: Int, _ y: Int) -> UInt32 {
       x >= 0 && y >= 0 && x < width && y < height ? source[y * width + x] : 0
@@ -71,9 +71,9 @@ extension PlacedImage {
       guard point.x >= 0, point.y >= 0, point.x < Float(width + 1), point.y < Float(height + 1) else {
         continue
       }
-      let x: Int = Int(point.x)
-      let y: Int = Int(point.y)
-      let across: UInt32 = UInt32((point.x - Float(x)) * 256)
+      let x = Int(point.x)
+      let y = Int(point.y)
+      let across = UInt32((point.x - Float(x)) * 256)
       line[column] = between(
         between(pixel(x - 1, y - 1), pixel(x, y - 1), across), between(pixel(x - 1, y), pixel(x, y), across),
         UInt32((point.y - Float(y)) * 256))

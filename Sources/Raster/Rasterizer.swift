@@ -43,7 +43,7 @@ package final class Rasterizer: ParallelWork {
     self.pool = pool
     kernel = choice.kernel
     instructionSet = choice.name
-    let frame: BinnedFrame = BinnedFrame(grid: TileGrid(size: size), format: format)
+    let frame = BinnedFrame(grid: TileGrid(size: size), format: format)
     self.frame = frame
     painters = (0..<pool.threadCount).map { _ in TilePainter(frame: frame, kernel: choice.kernel) }
     background = Background(grid: frame.grid)

@@ -26,7 +26,7 @@ struct StrokeBinner {
   }
 
   mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
-    let simplifier: Simplifier = Simplifier(vertices: vertices, colorStep: colorStep)
+    let simplifier = Simplifier(vertices: vertices, colorStep: colorStep)
     let firstSegment: Int = bins.segments.count
     var start: Int = 0
     while start < vertices.count, !bins.isFull {
@@ -47,8 +47,8 @@ struct StrokeBinner {
   @inline(__always) private mutating func add(
     from start: Vertex, to end: Vertex, isLast: Bool, into bins: inout Bins
   ) {
-    var from: SIMD2<Float> = SIMD2(start.x, start.y)
-    var to: SIMD2<Float> = SIMD2(end.x, end.y)
+    var from = SIMD2<Float>(start.x, start.y)
+    var to = SIMD2<Float>(end.x, end.y)
     var kept: ClosedRange<Float> = 0...1
     if min(min(from.x, to.x), min(from.y, to.y)) < -reach || max(from.x, to.x) > limit.x + reach
       || max(from.y, to.y) > limit.y + reach
@@ -78,7 +78,7 @@ struct StrokeBinner {
   private mutating func add(
     from: SIMD2<Float>, to: SIMD2<Float>, color: UInt32, isLast: Bool, into bins: inout Bins
   ) {
-    var segment: Segment = Segment(start: from, delta: to - from)
+    var segment = Segment(start: from, delta: to - from)
     let squaredLength: Float = segment.delta.x * segment.delta.x + segment.delta.y * segment.delta.y
     let isDot: Bool = squaredLength < 1e-8
     segment.inverseSquaredLength = isDot ? 0 : 1 / squaredLength
@@ -94,7 +94,7 @@ struct StrokeBinner {
     let front: SIMD2<Float> = to + direction * segment.overhang.y
     let (sideX, sideY) =
       isDot ? (reach, reach) : (abs(direction.y) * reach, abs(direction.x) * reach)
-    let box: SIMD4<Float> = SIMD4(
+    let box = SIMD4<Float>(
       min(back.x, front.x) - sideX, min(back.y, front.y) - sideY, max(back.x, front.x) + sideX,
       max(back.y, front.y) + sideY)
     segment.box = box_truncate(box + 0.5, SIMD4(limit.x, limit.y, limit.x, limit.y))
@@ -106,10 +106,10 @@ struct StrokeBinner {
 
   @inline(__always) private func file(_ index: Int, into bins: inout Bins) {
     let segment: Segment = bins.segments.start[index]
-    let left: Int = Int(segment.box.x) >> 6
-    let right: Int = Int(segment.box.z - 1) >> 6
-    let top: Int = Int(segment.box.y) >> 6
-    let bottom: Int = Int(segment.box.w - 1) >> 6
+    let left = Int(segment.box.x) >> 6
+    let right = Int(segment.box.z - 1) >> 6
+    let top = Int(segment.box.y) >> 6
+    let bottom = Int(segment.box.w - 1) >> 6
     guard left != right || top != bottom else {
       return bins.add(segment: index, toTile: top * bins.grid.columns + left, item: item)
     }
@@ -134,13 +134,13 @@ struct StrokeBinner {
   /// Cuts off what lies out of reach of the picture, and says which part is left. It works in doubles,
   /// since the ends may be millions of pixels away.
   private func clip(_ from: inout SIMD2<Float>, _ to: inout SIMD2<Float>) -> ClosedRange<Float>? {
-    let start: SIMD2<Double> = SIMD2(Double(from.x), Double(from.y))
-    let delta: SIMD2<Double> = SIMD2(Double(to.x), Double(to.y)) - start
+    let start = SIMD2<Double>(Double(from.x), Double(from.y))
+    let delta = SIMD2<Double>(Double(to.x), Double(to.y)) - start
     var enter: Double = 0
     var leave: Double = 1
     for axis in 0..<2 {
-      let low: Double = Double(-reach) - start[axis]
-      let high: Double = Double(limit[axis] + reach) - start[axis]
+      let low = Double(-reach) - start[axis]
+      let high = Double(limit[axis] + reach) - start[axis]
       if delta[axis] == 0 {
         if low > 0 || high < 0 { return nil }
       } else {

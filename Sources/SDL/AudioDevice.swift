@@ -13,7 +13,7 @@ package final class AudioDevice: Sendable {
   package init(on system: AudioSystem, name: String?, capturing: Bool, rate: Int) throws(SDLError) {
     self.system = system
     self.name = name
-    var wanted: SDL_AudioSpec = SDL_AudioSpec()
+    var wanted = SDL_AudioSpec()
     wanted.freq = Int32(rate)
     wanted.format = SDL_AudioFormat(AUDIO_S16LSB)
     wanted.channels = 2

@@ -22,7 +22,7 @@ package final class AudioSystem: Sendable {
 
   /// Waits for what is being closed. False if the server does not let that happen in time.
   package static func finishClosing(within seconds: Double) -> Bool {
-    let done: DispatchSemaphore = DispatchSemaphore(value: 0)
+    let done = DispatchSemaphore(value: 0)
     // Twice round, since an errand that is still running leaves its own closing behind it.
     queue.async { queue.async { done.signal() } }
     return done.wait(timeout: .now() + seconds) == .success
@@ -36,7 +36,7 @@ package final class AudioSystem: Sendable {
 
   package func defaultName(capturing: Bool) -> String? {
     var name: UnsafeMutablePointer<CChar>?
-    var format: SDL_AudioSpec = SDL_AudioSpec()
+    var format = SDL_AudioSpec()
     guard SDL_GetDefaultAudioInfo(&name, &format, capturing ? 1 : 0) == 0 else { return nil }
     defer { SDL_free(name) }
     return text(name)

@@ -24,7 +24,7 @@ package enum Event {
 
   /// Hands every waiting event to `handle`.
   package static func poll(pads: Gamepads?, _ handle: (Event) -> Void) {
-    var raw: SDL_Event = SDL_Event()
+    var raw = SDL_Event()
     while SDL_PollEvent(&raw) != 0 {
       if let event = Event(raw) { handle(event) } else { pads?.translate(raw, handle) }
     }

@@ -66,7 +66,7 @@ package final class Gamepads {
   }
 
   private func translate(_ raw: SDL_Event, of joystick: OpaquePointer, _ handle: (Event) -> Void) {
-    let pad: Int = Int(raw.jaxis.which)
+    let pad = Int(raw.jaxis.which)
     switch SDL_EventType(raw.type) {
     case SDL_JOYAXISMOTION:
       // An axis that rests at one end is a trigger or a throttle, and would push forever.

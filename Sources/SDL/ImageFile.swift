@@ -11,7 +11,7 @@ extension Bitmap {
     let isCMYK: Bool =
       start.starts(with: [0xFF, 0xD8])
       && surface.pointee.format.pointee.format == SDL_PIXELFORMAT_ARGB8888.rawValue
-    var bitmap: Bitmap = try Bitmap(consuming: surface)
+    var bitmap = try Bitmap(consuming: surface)
     if isCMYK {
       // SDL_image hands over the four inks as if they were BGRA. Premultiplying has applied the black.
       bitmap = Bitmap(size: bitmap.size, pixels: bitmap.pixels.map { $0.byteSwapped >> 8 | 0xFF00_0000 })
@@ -26,7 +26,7 @@ extension Bitmap {
       SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_ABGR8888.rawValue, 0),
       "the picture cannot be converted")
     defer { SDL_FreeSurface(rgba) }
-    let size: PixelSize = PixelSize(width: Int(rgba.pointee.w), height: Int(rgba.pointee.h))
+    let size = PixelSize(width: Int(rgba.pointee.w), height: Int(rgba.pointee.h))
     guard size.area > 0, let start = rgba.pointee.pixels else {
       throw SDLError(message: "the picture has no pixels")
     }

@@ -44,7 +44,7 @@ package final class Video {
 
   package var displays: [Display] {
     (0..<max(0, SDL_GetNumVideoDisplays())).map { (index: Int32) in
-      var mode: SDL_DisplayMode = SDL_DisplayMode()
+      var mode = SDL_DisplayMode()
       SDL_GetDesktopDisplayMode(index, &mode)
       return Display(
         name: text(SDL_GetDisplayName(index)) ?? "", size: PixelSize(width: Int(mode.w), height: Int(mode.h)),

@@ -13,7 +13,7 @@ package final class Window {
 
   package init(on video: Video, display: Int, size: PixelSize, isFullscreen: Bool) throws(SDLError) {
     self.video = video
-    let centred: Int32 = Int32(SDL_WINDOWPOS_CENTERED_MASK) | Int32(display)
+    let centred = Int32(SDL_WINDOWPOS_CENTERED_MASK) | Int32(display)
     let flags: UInt32 =
       SDL_WINDOW_RESIZABLE.rawValue | SDL_WINDOW_ALLOW_HIGHDPI.rawValue
       | (isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP.rawValue : 0)
@@ -56,7 +56,7 @@ package final class Window {
 
   /// 60 where the display does not say.
   package var refreshRate: Double {
-    var mode: SDL_DisplayMode = SDL_DisplayMode()
+    var mode = SDL_DisplayMode()
     SDL_GetDesktopDisplayMode(max(0, SDL_GetWindowDisplayIndex(window)), &mode)
     return mode.refresh_rate >= 20 ? Double(mode.refresh_rate) : 60
   }

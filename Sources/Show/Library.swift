@@ -47,14 +47,14 @@ package struct Library {
   private func open(_ input: String, in folder: String, allowsPlaylist: Bool) throws -> Programme {
     let path: String? = try Self.path(of: input, in: folder)
     if let path, try Self.isTake(path) {
-      let take: Take = try Take(path: path, overrides: overrides)
+      let take = try Take(path: path, overrides: overrides)
       try reporting(at: path) { try take.imagePaths.forEach(checkImage) }
       return Programme(entries: [
         Programme.Entry(name: input, content: .take(take), ticks: max(1, take.ticks))
       ])
     }
     let status: FileStatus? = path.flatMap(FileStatus.init)
-    let root: Field = try Field(
+    let root = try Field(
       parsing: try path.map(TextFile.read) ?? Self.builtInText(input), source: path ?? input)
     let home: String = path.map(Path.folder) ?? "."
     if root["playlist"] != nil || (root["fade"] != nil && root["layers"] == nil) {
@@ -63,7 +63,7 @@ package struct Library {
       }
       return try playlist(root, in: home)
     }
-    var scene: Scene = try Scene(reading: root, folder: home)
+    var scene = try Scene(reading: root, folder: home)
     try Override.apply(overrides, to: &scene)
     try reporting(at: root.source) { try Set(scene.imagePaths).forEach(checkImage) }
     return Programme(entries: [
@@ -76,7 +76,7 @@ package struct Library {
   private func playlist(_ root: Field, in folder: String) throws -> Programme {
     try root.checkVersion(newest: Programme.playlistVersion)
     try root.allow(keys: ["version", "name", "fade", "playlist"])
-    var programme: Programme = Programme(
+    var programme = Programme(
       entries: [], fade: try root["fade"]?.number(in: 0...3600) ?? 2, isPlaylist: true)
     var opened: [String: Programme.Entry] = [:]
     for field in try root.required("playlist").elements(count: 1...Programme.mostEntries) {

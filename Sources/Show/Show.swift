@@ -63,7 +63,7 @@ package struct Show: Sendable {
   }
 
   func rewound(by ticks: Int) -> Show {
-    var early: Show = Show(stage.rewound(by: ticks))
+    var early = Show(stage.rewound(by: ticks))
     early.outgoing = outgoing.map {
       Outgoing(stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length)
     }

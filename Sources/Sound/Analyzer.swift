@@ -74,7 +74,7 @@ package struct Analyzer: Sendable {
     var peaks: (whole: Double, low: Double) = (0, 0)
     for (index, sample) in block.enumerated() {
       // A microphone's constant offset is not sound.
-      let whole: SIMD2<Double> = SIMD2(Double(sample.x), Double(sample.y)) / 32768 - offset
+      let whole = SIMD2<Double>(Double(sample.x), Double(sample.y)) / 32768 - offset
       offset += whole * 0.002 + 1e-20
       let low: SIMD2<Double> = bass.filter(whole)
       let middle: SIMD2<Double> = mid.below.filter(mid.above.filter(whole))

@@ -20,7 +20,7 @@ struct Resampler {
     let radius: Int = reader.rate == Audio.rate ? 1 : Int(12 / cutoff)
     self.radius = radius
     taps = (0..<Self.phases * 2 * radius).map { (index: Int) in
-      let x: Double =
+      let x =
         Double(index % (2 * radius) - radius + 1) - Double(index / (2 * radius)) / Double(Self.phases)
       let edge: Double = Double.pi * x / Double(radius)
       let window: Double = 0.42 + 0.5 * cos(edge) + 0.08 * cos(2 * edge)

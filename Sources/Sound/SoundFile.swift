@@ -16,7 +16,7 @@ package final class SoundFile: SoundStream {
 
   package init(path: String) throws {
     self.path = path
-    let file: File = try File(reading: path)
+    let file = try File(reading: path)
     guard let size = file.size, size > 0 else { throw Problem.badInput("\(path): the file is empty") }
     if let direct = try WAVReader(file) {
       guard direct.remaining > 0 else { throw Problem.badInput("\(path): the WAV holds no sound") }
@@ -35,7 +35,7 @@ package final class SoundFile: SoundStream {
   /// The exact length, and a warning if the file seems damaged. Compressed sound is decoded to find out,
   /// since its header only estimates.
   package static func measure(path: String) throws -> (length: Seconds, warning: String?) {
-    let file: SoundFile = try SoundFile(path: path)
+    let file = try SoundFile(path: path)
     guard let decoder = file.decoder else {
       return (Double(file.reader.remaining) / Double(file.reader.rate), nil)
     }
@@ -44,7 +44,7 @@ package final class SoundFile: SoundStream {
     guard length > 0 else {
       throw Problem.badInput("\(path): holds no sound; it may be truncated\n\(decoder.lastWords)")
     }
-    let words: Set<Substring> = Set(decoder.lastWords.lowercased().split { !$0.isLetter })
+    let words = Set<Substring>(decoder.lastWords.lowercased().split { !$0.isLetter })
     let isDamaged: Bool = !words.isDisjoint(with: [
       "error", "invalid", "partial", "truncated", "corrupt", "filesize", "prematurely",
     ])

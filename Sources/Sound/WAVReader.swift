@@ -32,7 +32,7 @@ package final class WAVReader {
     var longLength: Int? = nil
     for _ in 0..<1000 {
       let header: [UInt8] = try Self.read(8, from: file)
-      var length: Int = Int(header.littleEndian(at: 4, length: 4))
+      var length = Int(header.littleEndian(at: 4, length: 4))
       offset += 8
       if Self.tag(header) == "data" {
         guard let format else { throw Problem.badInput("\(file.name): the WAV has sound before its format") }
@@ -151,7 +151,7 @@ package final class WAVReader {
     let isPlaceholder: Bool =
       declared == 0 || declared == 0xFFFF_FFFF || (0x7FFF_0000...0x8000_0000).contains(declared)
     guard declared <= available || isPlaceholder else {
-      let perSecond: Double = Double(format.frameLength * format.rate)
+      let perSecond = Double(format.frameLength * format.rate)
       throw Problem.badInput(
         "\(name): the WAV is truncated: it should hold \((Double(declared) / perSecond).brief()) s of sound, "
           + "and holds \((Double(available) / perSecond).brief()) s")

@@ -17,9 +17,9 @@ final class ProgressBar {
   func update(_ share: Double) {
     guard isShown, share > 0, Host.now - max(lastDrawn, start) > 0.1 else { return }
     lastDrawn = Host.now
-    let filled: Int = Int(share * Double(Self.length))
-    let left: Int = Int((lastDrawn - start) * (1 - share) / share + 0.5)
-    let bar: String =
+    let filled = Int(share * Double(Self.length))
+    let left = Int((lastDrawn - start) * (1 - share) / share + 0.5)
+    let bar =
       String(repeating: "█", count: filled) + String(repeating: "░", count: Self.length - filled)
     try? File.standardError.write(
       "\r\(bar) \(Int(share * 100))%  \(left.minutesAndSeconds) left\u{1B}[K"

@@ -6,7 +6,7 @@ import SDL
 Interrupt.install()
 var status: Int32 = 0
 do {
-  let invocation: Invocation = try Invocation(Array(CommandLine.arguments.dropFirst()))
+  let invocation = try Invocation(Array(CommandLine.arguments.dropFirst()))
   switch invocation.verb {
   case _ where invocation.has(.help): try File.standardOutput.write(Manual.help(for: invocation.verb))
   case _ where invocation.has(.version): try File.standardOutput.write("phaseloop \(Manual.version)\n")

@@ -11,7 +11,7 @@ private func expectStroke(
   _ list: DrawList, along curve: [Point], width: Double, channel: Int = 1,
   sourceLocation: SourceLocation = #_sourceLocation
 ) {
-  let picture: Picture = Picture(list)
+  let picture = Picture(list)
   var nearest: [Double] = Array(repeating: .infinity, count: list.size.area)
   for (from, to) in zip(curve, curve.dropFirst()) {
     let low: Point = pointwiseMin(from, to) - width
@@ -19,7 +19,7 @@ private func expectStroke(
     let delta: Point = to - from
     for y in stride(from: max(0, Int(low.y)), through: min(picture.height - 1, Int(high.y)), by: 1) {
       for x in stride(from: max(0, Int(low.x)), through: min(picture.width - 1, Int(high.x)), by: 1) {
-        let offset: Point = Point(Double(x) + 0.5, Double(y) + 0.5) - from
+        let offset = Point(Double(x) + 0.5, Double(y) + 0.5) - from
         let away: Point = offset - delta * ((offset * delta).sum() / (delta * delta).sum()).clamped(to: 0...1)
         nearest[y * picture.width + x] = min(nearest[y * picture.width + x], (away * away).sum().squareRoot())
       }
@@ -48,7 +48,7 @@ struct ClassicShapeTests {
     let keys: String =
       #""shape": "plot", "frame": [0.1, 0.1, 0.8, 0.8], "phase": 1, "frequency": \#(frequency), "step": \#(step), "borderAlpha": 0"#
     expectStroke(try drawList(layer: keys + #", "lineWidth": 9"#), along: curve, width: 3, channel: 0)
-    let markers: Picture = Picture(try drawList(layer: keys + #", "lineWidth": 0, "markerSize": 12"#))
+    let markers = Picture(try drawList(layer: keys + #", "lineWidth": 0, "markerSize": 12"#))
     #expect(curve.allSatisfy { markers[Int($0.x), Int($0.y)] == [0, 0, 255, 255] })
   }
 
@@ -106,9 +106,9 @@ struct ClassicShapeTests {
       ("hypo", 150, 10, 150.0, 1.0), ("hypo", 50, 50, 25.0, 1.0),
     ])
   func roulette(figure: (kind: String, fixed: Int, rolling: Int, pen: Double, amount: Double)) throws {
-    let r: Double = Double(figure.rolling)
+    let r = Double(figure.rolling)
     let d: Double = figure.pen
-    let orbit: Double = Double(figure.fixed) + (figure.kind == "epi" ? r : -r)
+    let orbit = Double(figure.fixed) + (figure.kind == "epi" ? r : -r)
     let end: Double = figure.amount * tau * r / Double(greatestCommonDivisor(figure.fixed, figure.rolling))
     let curve: [Point] = (0...6000).map { (index: Int) in
       let angle: Double = end * Double(index) / 6000

@@ -41,7 +41,7 @@ private struct Rig {
 struct ControlTests {
   @Test("full tilt crosses a range in two seconds, stops at its end, and stays on release")
   func tilt() throws {
-    var rig: Rig = try Rig()
+    var rig = try Rig()
     rig.devices.axis("leftx", ofPad: 0, value: 1)
     rig.run(1)
     #expect(abs(rig.value("frequency") - (1.5 + 11.5 / 2)) < 1e-3)
@@ -53,7 +53,7 @@ struct ControlTests {
 
   @Test("a worn stick moves nothing, and an unplugged pad leaves no axis stuck")
   func rest() throws {
-    var rig: Rig = try Rig()
+    var rig = try Rig()
     for axis in ["leftx", "lefty"] { rig.devices.axis(axis, ofPad: 0, value: 0.15) }
     rig.devices.axis("rightx", ofPad: 1, value: 1)
     rig.devices.release(pad: 1)
@@ -63,7 +63,7 @@ struct ControlTests {
 
   @Test("the left trigger freezes time, and both triggers spring back")
   func triggers() throws {
-    var rig: Rig = try Rig()
+    var rig = try Rig()
     for trigger in ["lefttrigger", "righttrigger"] { rig.devices.axis(trigger, ofPad: 0, value: 1) }
     rig.run(0.5)
     let frozen: DrawList = drawList(rig.show.stage)
@@ -76,7 +76,7 @@ struct ControlTests {
 
   @Test("a whole-number parameter comes to rest on a whole number")
   func settling() throws {
-    var rig: Rig = try Rig(layer: #""shape": "roulette""#)
+    var rig = try Rig(layer: #""shape": "roulette""#)
     rig.devices.axis("leftx", ofPad: 0, value: 0.6)
     rig.run(0.31)
     rig.devices.axis("leftx", ofPad: 0, value: 0)
@@ -86,7 +86,7 @@ struct ControlTests {
 
   @Test("a tap between two ticks counts once, a hold replaces its tap, and Ctrl+S is not S")
   func buttons() throws {
-    var rig: Rig = try Rig()
+    var rig = try Rig()
     for isDown in [true, false] { rig.devices.button("a", ofPad: 0, isDown: isDown) }
     rig.devices.button("start", ofPad: 0, isDown: true)
     rig.devices.key("s", isDown: true, withControl: true)
@@ -99,7 +99,7 @@ struct ControlTests {
   @Test("settings rebind, invert and widen the dead zone")
   func settings() throws {
     let text: String = #"{"deadZone": 0.5, "invert": ["leftX"], "keys": {"K": "palette"}}"#
-    var rig: Rig = try Rig(
+    var rig = try Rig(
       bindings: try Bindings(reading: try Field(parsing: Array(text.utf8), source: "s"), keyNames: ["k"]))
     rig.devices.key("k", isDown: true, withControl: false)
     rig.devices.axis("leftx", ofPad: 0, value: 1)
@@ -112,7 +112,7 @@ struct ControlTests {
     "every scene moves by itself, answers every stick, mutates by gliding, and undoes",
     arguments: Library.builtInScenes)
   func gallery(name: String) throws {
-    let fresh: Rig = Rig(try Library().open(name).entries[0].scene)
+    let fresh = Rig(try Library().open(name).entries[0].scene)
     var idle: Rig = fresh
     idle.run(0.3)
     #expect(!drawList(idle.show.stage).resembles(drawList(fresh.show.stage)))

@@ -7,14 +7,14 @@ struct FormulaTests {
   func againstPython() throws {
     let lines: [Substring] = try Sandbox().run("python3 '\(repository)/Tests/Tools/random-formulas.py'")
       .output.split(separator: "\n")
-    var variables: Variables = Variables()
-    var sampler: FormulaSampler = FormulaSampler()
+    var variables = Variables()
+    var sampler = FormulaSampler()
     var results: [Double] = []
     variables[.t] = 2.3
     variables[.sample] = 0.7
     #expect(lines.count == 2000)
     for parts in lines.map({ $0.split(separator: "\t") }) {
-      let formula: Formula = try Formula(String(parts[0]))
+      let formula = try Formula(String(parts[0]))
       let expected: Double = try #require(Double(parts[1]))
       sampler.evaluate(formula, at: Array(repeating: 0.7, count: 300), variables, into: &results)
       #expect(abs(formula.value(variables) - expected) < 1e-9 * max(1, abs(expected)), "\(parts[0])")
@@ -46,8 +46,8 @@ struct FormulaTests {
 
   @Test("noise is smooth, bounded and not constant")
   func noise() throws {
-    let formula: Formula = try Formula("noise(2, t/3)")
-    var variables: Variables = Variables()
+    let formula = try Formula("noise(2, t/3)")
+    var variables = Variables()
     let values: [Double] = (0..<5000).map { (step: Int) in
       variables[.t] = Double(step) / 100
       return formula.value(variables)

@@ -26,7 +26,7 @@ struct FuzzTests {
     var used: Int = 0
     var refused: Int = 0
     for round in 0..<Self.rounds {
-      var random: SeededRandom = SeededRandom(round, Self.seed)
+      var random = SeededRandom(round, Self.seed)
       var bytes: [UInt8] = seeds[round % seeds.count]
       for _ in 0...Int.random(in: 0...2, using: &random) where !bytes.isEmpty {
         damage(&bytes, using: &random)
@@ -60,7 +60,7 @@ struct FuzzTests {
   }
 
   private func draw(_ path: String, isLoop: Bool = false) throws {
-    var job: RenderJob = RenderJob(
+    var job = RenderJob(
       Recording(try Library().open(path)), size: PixelSize(width: 96, height: 54))
     job.frameCount = 3
     job.isLoop = isLoop
@@ -69,7 +69,7 @@ struct FuzzTests {
 
   @Test("damaged scenes, formulas and playlists")
   func scenes() throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     fuzz(try (Library.builtInScenes + ["demo"]).map(Library.text)) {
       try draw(try box.write("a.json", bytes: $0))
     }
@@ -81,7 +81,7 @@ struct FuzzTests {
       $0.motion != nil
     }.map(\.key)
     for round in 0..<Self.rounds / 60 {
-      var random: SeededRandom = SeededRandom(round, Self.seed)
+      var random = SeededRandom(round, Self.seed)
       let members: [String] = keys.shuffled(using: &random).prefix(5).map {
         "\"\($0)\": \"(\(Self.formulas.randomElement(using: &random) ?? ""))\""
       }
@@ -98,7 +98,7 @@ struct FuzzTests {
 
   @Test("damaged takes")
   func takes() throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     let lines: [ArraySlice<UInt8>] = try box.run("cat '\(repository)/Tests/Fixtures/v1.take'").bytes.split(
       separator: 0x0A)
     fuzz([Array(lines.prefix(12).joined(separator: [0x0A]))]) {
@@ -108,14 +108,14 @@ struct FuzzTests {
 
   @Test("damaged WAV files")
   func waves() throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     let seeds: [[UInt8]] = try ["-c:a pcm_s16le", "-c:a pcm_f32le -ac 6", "-c:a pcm_s24le -rf64 always"].map {
       try box.run("ffmpeg -v error -y -f lavfi -i sine=440:d=0.0002 \($0) a.wav; cat a.wav").bytes
     }
     fuzz(seeds) { (bytes: [UInt8]) in
       let path: String = try box.write("a.wav", bytes: bytes)
       guard try WAVReader(.init(reading: path)) != nil else { return }
-      var analyzer: Analyzer = Analyzer()
+      var analyzer = Analyzer()
       _ = try SoundFile(path: path).nextBlock().map { analyzer.analyze($0) }
     }
   }
@@ -127,7 +127,7 @@ struct FuzzTests {
         "render siri -o a%04d.png --size=640x360 --fps 30000/1001 --at 1.5 --threads 2 --set 0.frame=[0,0,1,1]"
           .utf8)
     ]) { (bytes: [UInt8]) in
-      let call: Invocation = try Invocation(
+      let call = try Invocation(
         String(decoding: bytes, as: UTF8.self).components(separatedBy: " "))
       _ = (try call.size(), try call.number(.at, in: 0...9), try call.integer(.threads, in: 1...64))
       _ = (

@@ -53,7 +53,7 @@ struct LayerTests {
 
   @Test("colour runs along a stroke")
   func ramp() throws {
-    let picture: Picture = Picture(
+    let picture = Picture(
       try drawList(
         layer: #""shape": "formula", "y": "0", "steps": 2, "lineWidth": 30, "color": ["black", "lime"]"#))
     #expect((0..<640).allSatisfy { abs(picture.green($0, 180) - Double($0) / 640) < 0.015 })
@@ -69,7 +69,7 @@ struct LayerTests {
       (#""y": "0.2*x", "range": [-1, 1], "frame": [-50, 0, 101, 1], "fill": "under""#, 115_200.0),
     ] as [(String, Double)])
   func fills(keys: String, area: Double) throws {
-    let picture: Picture = Picture(
+    let picture = Picture(
       try drawList(layer: #""shape": "formula", "lineWidth": 0, "fillAlpha": 1, "# + keys))
     #expect(abs(picture.ink / area - 1) < 0.002)
   }
@@ -94,7 +94,7 @@ struct LayerTests {
       layer:
         #""shape": "formula", "y": "i/2", "copies": 2, "lineWidth": 30, "fill": "under", "fillColor": "background", "fillAlpha": 1"#
     )
-    let picture: Picture = Picture(list, format: .transparent)
+    let picture = Picture(list, format: .transparent)
     #expect(
       picture[100, 90] == [255, 255, 255, 255] && picture[100, 180] == [0, 0, 0, 0]
         && picture[100, 300] == [0, 0, 0, 0])
@@ -114,7 +114,7 @@ struct LayerTests {
 
   @Test("a CMYK JPEG keeps its colours, and a character that the font lacks gets a warning")
   func printedArtwork() throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     let pixel: [Int] = try box.still("podcast --set 'cover.file=\(repository)/Tests/Fixtures/cmyk-red.jpg'")[
       80, 25]
     #expect(pixel[0] > 250 && pixel[1] < 5 && pixel[2] < 5)
@@ -125,7 +125,7 @@ struct LayerTests {
 
   @Test("text and images land in their frames, and stay out of the glow")
   func artwork() throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     try box.run(
       "mkdir sub; ffmpeg -v error -f lavfi -i color=0xff8000:40x20,format=rgb24 -frames:v 1 sub/logo.png")
     try box.write(

@@ -15,7 +15,7 @@ struct Join {
     _ input: String, seconds: Double, rate: FrameRate = FrameRate(60), start: Double = 0,
     sound: String? = nil, isLoop: Bool = true
   ) throws {
-    var job: RenderJob = RenderJob(
+    var job = RenderJob(
       Recording(try Library().open(input), soundPath: sound), size: PixelSize(width: 320, height: 180))
     job.rate = rate
     job.start = start
@@ -58,7 +58,7 @@ struct LoopTests {
 
   @Test("a formula in plain t is cross-faded, with a note")
   func plainTime() throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     let path: String = try box.write(
       "drift.json", #"{"trails": 0.3, "layers": [{"shape": "siri", "lineWidth": 9, "frequency": "1 + t/4"}]}"#
     )
@@ -78,7 +78,7 @@ struct LoopTests {
       (#""shape": "tapered", "amplitude": "lfo(3)""#, "period 3 s becomes 3.333 s"),
     ])
   func snapping(layer: String, note: String) throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     try box.write("a.json", "{\"layers\": [{\(layer)}]}")
     #expect(try box.run("phaseloop render a.json --loop --size 64x36 -o a.png").errors.contains(note))
   }

@@ -7,7 +7,7 @@ private func line(
   _ points: [SIMD2<Float>], width: Float, color: Color = .white, alpha: Float = 1, blend: Blend = .normal,
   over background: Color = .black
 ) -> DrawList {
-  var list: DrawList = DrawList(size: PixelSize(width: 333, height: 201))
+  var list = DrawList(size: PixelSize(width: 333, height: 201))
   list.background = Gradient(top: background, bottom: background)
   list.vertices = points.map { Vertex(x: $0.x, y: $0.y) }
   list.items = [
@@ -21,8 +21,8 @@ private func line(
 struct RasterTests {
   @Test("each blend follows its formula", arguments: Blend.allCases)
   func blends(blend: Blend) {
-    let source: Color = Color(hex: 0xE07020)
-    let under: Color = Color(hex: 0x40C090)
+    let source = Color(hex: 0xE07020)
+    let under = Color(hex: 0x40C090)
     let pixel: [Int] = Picture(
       line([[0, 50], [300, 50]], width: 9, color: source, alpha: 0.6, blend: blend, over: under))[100, 50]
     for channel in 0..<3 {
@@ -49,7 +49,7 @@ struct RasterTests {
 
   @Test("a line thinner than a pixel is fainter, not broken")
   func hairline() {
-    let picture: Picture = Picture(line([[-5, 20], [400, 60]], width: 0.25))
+    let picture = Picture(line([[-5, 20], [400, 60]], width: 0.25))
     #expect(
       (0..<333).allSatisfy { (x: Int) in abs((0..<201).reduce(0) { $0 + picture.green(x, $1) } - 0.25) < 0.02
       })
@@ -57,7 +57,7 @@ struct RasterTests {
 
   @Test("random polylines, wide and far off screen, cover what their distance says", arguments: 0..<24)
   func distances(seed: Int) {
-    var random: SeededRandom = SeededRandom(seed, 0)
+    var random = SeededRandom(seed, 0)
     let spread: Double = [60, 300, 5000][seed % 3]
     let points: [SIMD2<Double>] = (0..<5).map { _ in
       SIMD2(
@@ -65,11 +65,11 @@ struct RasterTests {
         Double(Float(100 + random.next(in: -spread...spread))))
     }
     let width: Double = [1, 5, 40, 150][seed % 4]
-    let picture: Picture = Picture(line(points.map(SIMD2<Float>.init), width: Float(width)))
+    let picture = Picture(line(points.map(SIMD2<Float>.init), width: Float(width)))
     var worst: Double = 0
     for index in 0..<333 * 201 {
       let distance: Double = (1..<5).reduce(.infinity) { (least: Double, end: Int) in
-        let offset: SIMD2<Double> = SIMD2(Double(index % 333), Double(index / 333)) + 0.5 - points[end - 1]
+        let offset = SIMD2<Double>(Double(index % 333), Double(index / 333)) + 0.5 - points[end - 1]
         let delta: SIMD2<Double> = points[end] - points[end - 1]
         let away: SIMD2<Double> =
           offset - delta * ((offset * delta).sum() / (delta * delta).sum()).clamped(to: 0...1)
@@ -84,20 +84,20 @@ struct RasterTests {
   @Test(
     "random triangles, level-edged and far off screen, fill the area that samples find", arguments: 0..<18)
   func areas(seed: Int) {
-    var random: SeededRandom = SeededRandom(seed, 1)
+    var random = SeededRandom(seed, 1)
     let spread: Double = [60, 200, 3000][seed % 3]
     var corners: [SIMD2<Float>] = (0..<3).map { _ in
       SIMD2(Float(100 + random.next(in: -spread...spread)), Float(70 + random.next(in: -spread...spread)))
     }
     if seed % 2 == 0 { (corners[0].y, corners[1].y) = seed < 9 ? (64, 64) : (70.3, 70.3) }
-    var list: DrawList = DrawList(size: PixelSize(width: 200, height: 140))
+    var list = DrawList(size: PixelSize(width: 200, height: 140))
     list.vertices = corners.map { Vertex(x: $0.x, y: $0.y) }
     list.items = [Item(.fill, vertices: 0..<3, paint: Paint(stops: list.addStops([.white]), alpha: 1))]
-    let picture: Picture = Picture(list)
+    let picture = Picture(list)
     func isInside(_ point: SIMD2<Double>) -> Bool {
       let turns: Int = (0..<3).count { (side: Int) in
-        let from: SIMD2<Double> = SIMD2(corners[side])
-        let to: SIMD2<Double> = SIMD2(corners[(side + 1) % 3])
+        let from = SIMD2<Double>(corners[side])
+        let to = SIMD2<Double>(corners[(side + 1) % 3])
         return (to.x - from.x) * (point.y - from.y) > (to.y - from.y) * (point.x - from.x)
       }
       return turns % 3 == 0
@@ -117,9 +117,9 @@ struct RasterTests {
 
   @Test("a dark gradient is dithered, so that it rises evenly")
   func gradient() {
-    var list: DrawList = DrawList(size: PixelSize(width: 64, height: 512))
+    var list = DrawList(size: PixelSize(width: 64, height: 512))
     list.background = Gradient(top: .black, bottom: Color(hex: 0x040404))
-    let picture: Picture = Picture(list)
+    let picture = Picture(list)
     for band in 0..<64 {
       let mean: Double = (0..<64).reduce(0) { $0 + picture.green($1 % 8, band * 8 + $1 / 8) } * 255 / 64
       #expect(abs(mean - 4 * (Double(band) + 0.5) / 64) < 0.06)
@@ -128,13 +128,13 @@ struct RasterTests {
 
   @Test("so is a fill's gradient, down or across", arguments: [true, false])
   func fillGradient(isDown: Bool) {
-    var list: DrawList = DrawList(size: PixelSize(width: 512, height: 512))
+    var list = DrawList(size: PixelSize(width: 512, height: 512))
     list.vertices = [(-9, -9), (600, -9), (600, 600), (-9, 600)].map { Vertex(x: $0, y: $1) }
-    let paint: Paint = Paint(
+    let paint = Paint(
       stops: list.addStops([.black, Color(hex: 0x040404)]),
       shading: isDown ? .down(from: 0, to: 512) : .across(from: 0, to: 512), alpha: 1)
     list.items = [Item(.fill, vertices: list.vertices.indices, paint: paint)]
-    let picture: Picture = Picture(list)
+    let picture = Picture(list)
     for band in 0..<64 {
       let mean: Double =
         (0..<64).reduce(0) { $0 + picture.green(band * 8 + $1 % 8, band * 8 + $1 / 8) } * 255 / 64
@@ -144,7 +144,7 @@ struct RasterTests {
 
   @Test("transparent pictures have straight alpha and no dark rim", arguments: [Blend.normal, .add])
   func transparency(blend: Blend) {
-    let picture: Picture = Picture(
+    let picture = Picture(
       line([[10, 10], [300, 150]], width: 6, color: Color(hex: 0xFF8000), blend: blend, over: .white),
       format: .transparent)
     let rim: [[Int]] = (0..<333 * 201).map { picture[$0 % 333, $0 / 333] }.filter {
@@ -159,7 +159,7 @@ struct RasterTests {
     "frames at the same times are the same at any rate and thread count",
     arguments: ["siri", "comets", "ridges", "demo --at 5.8"])
   func determinism(input: String) throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     let slow: [Picture] = try box.frames("\(input) --duration 0.5 --fps 30 --threads 1")
     #expect(slow.count == 15 && slow[0] != slow[1])
     for rate in [60, 120] {
@@ -170,7 +170,7 @@ struct RasterTests {
 
   @Test("a steady frame allocates nothing", arguments: ["siri", "comets", "ridges", "podcast", "spirograph"])
   func allocations(name: String) throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     let counter: String = try box.library("count-allocations")
     let counts: [Int] = try [10, 20].map {
       try #require(
@@ -187,7 +187,7 @@ struct RasterTests {
       "a processor without AVX draws the same pictures",
       arguments: ["demo --at 6.5", "comets --at 0.2 --transparent", "tide", "tapered", "podcast"])
     func olderProcessor(input: String) throws {
-      let box: Sandbox = try Sandbox()
+      let box = try Sandbox()
       let emulated: [UInt8] = try box.run(
         "qemu-x86_64 -cpu Nehalem $PHASELOOP render \(input) --size 320x180 --duration 1 --fps 1 -o -"
       ).bytes

@@ -9,8 +9,8 @@ import Testing
 struct SimulationTests {
   @Test("a stale entity is detected, and does not see its successor's components")
   func staleEntities() {
-    var pool: EntityPool = EntityPool()
-    var store: ComponentStore<Int> = ComponentStore()
+    var pool = EntityPool()
+    var store = ComponentStore<Int>()
     let first: Entity = pool.create()
     let second: Entity = pool.create()
     store.set(1, for: first)
@@ -27,8 +27,8 @@ struct SimulationTests {
     "ten seconds are 1200 ticks at any refresh rate, in even steps despite jitter",
     arguments: [30.0, 60, 144])
   func rates(rate: Double) {
-    var clock: FrameClock = FrameClock(now: 0, refreshRate: rate)
-    var random: SeededRandom = SeededRandom(seed: 1)
+    var clock = FrameClock(now: 0, refreshRate: rate)
+    var random = SeededRandom(seed: 1)
     for frame in 1...Int(10 * rate) {
       clock.advance(to: (Double(frame) + random.next(in: -0.3...0.3)) / rate)
       #expect(abs(clock.position - Double(frame) * 120 / rate) < 1e-6)
@@ -37,14 +37,14 @@ struct SimulationTests {
 
   @Test("a stall or a suspend moves time on by a quarter second")
   func stall() {
-    var clock: FrameClock = FrameClock(now: 0, refreshRate: 60)
+    var clock = FrameClock(now: 0, refreshRate: 60)
     clock.advance(to: 86_400)
     #expect(clock.position == 30)
   }
 
   @Test("phase is the integral of speed, so a change of speed makes no jump")
   func phase() throws {
-    var stage: Stage = Stage(try scene(#"{"layers": [{"shape": "siri", "speed": "2*t"}]}"#))
+    var stage = Stage(try scene(#"{"layers": [{"shape": "siri", "speed": "2*t"}]}"#))
     for _ in 0..<360 { stage.tick() }
     #expect(abs(stage.phases[0][0] - 9) < 1e-9)
     stage.setOffset(-6, of: Dial(layer: 0, key: "speed"))
@@ -59,7 +59,7 @@ struct SimulationTests {
     let scene: Scene = try Library().open(name).entries[0].scene
     func steps(fromDay day: Int) -> [Float] {
       let phases: [[Double]] = scene.layers.map { _ in [Double(day) * 120_000 * tau] }
-      var stage: Stage = Stage(scene, clock: day * 86_400 * Tick.rate * Stage.clockParts, phases: phases)
+      var stage = Stage(scene, clock: day * 86_400 * Tick.rate * Stage.clockParts, phases: phases)
       let lists: [DrawList] = (0..<12).map { _ in
         stage.tick()
         return drawList(stage)
@@ -79,7 +79,7 @@ struct SimulationTests {
 
   @Test("a reload keeps each layer's phase, by name")
   func reload() throws {
-    var stage: Stage = Stage(
+    var stage = Stage(
       try scene(
         #"{"layers": [{"name": "a", "shape": "siri", "speed": 120}, {"name": "b", "shape": "siri", "speed": 240}]}"#
       ))
@@ -92,7 +92,7 @@ struct SimulationTests {
 
   @Test("saving folds offsets into numbers, and adds them to formulas")
   func saving() throws {
-    var stage: Stage = Stage(try scene(#"{"layers": [{"shape": "siri", "amplitude": "lfo(4)"}]}"#))
+    var stage = Stage(try scene(#"{"layers": [{"shape": "siri", "amplitude": "lfo(4)"}]}"#))
     stage.setOffset(0.25, of: Dial(layer: 0, key: "amplitude"))
     stage.setOffset(1, of: Dial(layer: 0, key: "frequency"))
     #expect(stage.dialledScene.json.compact.contains(#""amplitude":"(lfo(4)) + 0.25","frequency":2.5"#))
@@ -101,17 +101,17 @@ struct SimulationTests {
   @Test("the recent past is the last twenty seconds, and ends where the show is")
   func recentPast() throws {
     var show: Show = try Library().open("siri").entries[0].start
-    var past: RecentPast = RecentPast()
+    var past = RecentPast()
     for tick in 0..<Tick.count(in: 47) {
       let commands: [Command] = [.offset(Dial(layer: 0, key: "speed"), Double(tick % 700) / 100)]
       past.add(commands, to: show)
       show.apply(commands[0])
       show.tick()
     }
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     try past.write(to: box.path("past.take"))
     let programme: Programme = try Library().open(box.path("past.take"))
-    let playback: Playback = try Playback(Recording(programme), start: 0, painter: ShowPainter(artwork: nil))
+    let playback = try Playback(Recording(programme), start: 0, painter: ShowPainter(artwork: nil))
     try playback.advance(to: 2400)
     #expect(programme.length == 20 && drawList(playback.show.stage) == drawList(show.stage))
   }

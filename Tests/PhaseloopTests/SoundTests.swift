@@ -5,7 +5,7 @@ import Testing
 
 /// One frame for each tick of a signal given as a function of time.
 private func analyze(seconds: Double, _ signal: (Double) -> Double) -> [SoundFrame] {
-  var analyzer: Analyzer = Analyzer()
+  var analyzer = Analyzer()
   return (0..<Int(seconds * 120)).map { (tick: Int) in
     analyzer.analyze(
       (0..<400).map {
@@ -60,7 +60,7 @@ struct SoundTests {
   @Test(
     "silence, an offset and hiss stay still", arguments: [(0.0, 0.0), (0, 0.001), (0, 0.01), (0.02, 0.001)])
   func hiss(offset: Double, size: Double) {
-    var random: SeededRandom = SeededRandom(seed: 3)
+    var random = SeededRandom(seed: 3)
     let frames: [SoundFrame] = analyze(seconds: 5) { _ in offset + random.next(in: -size...size) }
     #expect(
       frames.dropFirst(offset == 0 ? 0 : 120).allSatisfy {
@@ -70,7 +70,7 @@ struct SoundTests {
 
   @Test("a room's rumble stays still, and a quiet voice over it does not")
   func rumble() {
-    var random: SeededRandom = SeededRandom(seed: 5)
+    var random = SeededRandom(seed: 5)
     var drift: Double = 0
     let frames: [SoundFrame] = analyze(seconds: 5) { (time: Double) in
       drift = drift * 0.998 + random.next(in: -0.0001...0.0001)
@@ -81,7 +81,7 @@ struct SoundTests {
 
   @Test("the same sound in every format gives the same picture")
   func formats() throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     try box.write("bar.json", Self.bar)
     try box.run(
       "ffmpeg -v error -f lavfi -i 'aevalsrc=sin(2*PI*330*t)*(0.4+0.3*cos(9*t))*tanh(30*t):d=2:s=48000' source.wav"
@@ -120,7 +120,7 @@ struct SoundTests {
 
   @Test("clicks show within a frame of their sound, at the start and after an hour", arguments: [0.0, 3598])
   func clicks(start: Double) throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     try box.write("bar.json", Self.bar)
     // A click half a second into every second, at a rate that must be converted.
     try box.run(
@@ -145,7 +145,7 @@ struct SoundTests {
 
   @Test("every built-in scene answers sound, and still closes its loop", arguments: Library.builtInScenes)
   func gallery(name: String) throws {
-    let box: Sandbox = try Sandbox()
+    let box = try Sandbox()
     try box.run(
       "ffmpeg -v error -f lavfi -i 'aevalsrc=(sin(500*t)+sin(3000*t)+sin(30000*t))*(0.2+0.1*sin(5*t)):d=3' a.wav -af volume=0 quiet.wav"
     )

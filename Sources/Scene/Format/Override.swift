@@ -56,7 +56,7 @@ package struct Override: Sendable {
   }
 
   private func applyToBackground(_ background: inout Background) throws {
-    let field: Field = Field(JSON(text), source: place)
+    let field = Field(JSON(text), source: place)
     switch target.key.lowercased() {
     case "top": background.gradient.top = try field.color()
     case "bottom": background.gradient.bottom = try field.color()

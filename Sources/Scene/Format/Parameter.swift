@@ -69,7 +69,7 @@ package final class Parameter: Sendable {
     step: Double? = nil, grain: Motion.Grain = .continuous, variation: ClosedRange<Double>? = nil,
     variables: [Variable] = layerVariables, _ help: String
   ) -> Parameter {
-    let motion: Motion = Motion(
+    let motion = Motion(
       range: range, limits: limits, step: grain == .continuous ? step : 1, grain: grain, variation: variation,
       variables: variables)
     return Parameter(key, .number(motion), .number(fallback), help)

@@ -57,7 +57,7 @@ package struct Scene: Sendable {
     try field.allow(keys: StickAxis.allCases.map(\.rawValue))
     for axis in StickAxis.allCases {
       guard let binding = field[axis.rawValue] else { continue }
-      let target: Target = Target(try binding.string())
+      let target = Target(try binding.string())
       let dials: [Dial] = try reporting(at: binding.place) { try resolve(target) }
       guard dials.allSatisfy({ parameter(of: $0)?.motion != nil }) else {
         throw binding.problem("\(quoted(target.key)) is not a number that can move")
@@ -71,7 +71,7 @@ package struct Scene: Sendable {
     var points: Double = 0
     var copies: Int = 0
     var operations: Int = 0
-    var values: Values = Values()
+    var values = Values()
     for (index, layer) in layers.enumerated() {
       try reporting(at: place(index)) {
         let frame: [Double] = layer.settings.numbers(Layer.frame)

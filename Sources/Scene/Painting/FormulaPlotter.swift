@@ -30,7 +30,7 @@ struct FormulaPlotter {
     _ curve: Curve, from start: Double, to end: Double, count: Int, _ variables: Variables,
     into path: inout [SIMD2<Double>]
   ) {
-    let last: Double = Double(max(1, count - 1))
+    let last = Double(max(1, count - 1))
     samples.removeAll(keepingCapacity: true)
     for index in 0..<count { samples.append(mix(start, end, Double(index) / last)) }
     switch curve {
@@ -40,7 +40,7 @@ struct FormulaPlotter {
       sampler.evaluate(x, at: samples, variables, into: &firsts)
       sampler.evaluate(y, at: samples, variables, into: &seconds)
     }
-    var previous: SIMD2<Double> = SIMD2(.nan, .nan)
+    var previous = SIMD2<Double>(.nan, .nan)
     var lastStep: SIMD2<Double> = .zero
     // Looking into a step is slow, so a curve that is all jumps gets only so many looks.
     var looks: Int = 16 + count / 16

@@ -31,7 +31,7 @@ package struct Palette: Sendable {
 
   /// Nil for the scene's own colours.
   package static func at(_ position: Double) -> Palette? {
-    let index: Int = Int(wrapped(position.rounded()))
+    let index = Int(wrapped(position.rounded()))
     return all.indices.contains(index - 1) ? all[index - 1] : nil
   }
 }

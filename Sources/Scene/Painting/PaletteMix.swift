@@ -23,7 +23,7 @@ struct PaletteMix {
     let count: Int = colors.count
     // Thirteen stops land on every stop of a list of 2, 3, 4, 5 or 7.
     for stop in 0...12 {
-      let shade: Float = Float(stop) / 12
+      let shade = Float(stop) / 12
       let own: Color = colors[..<count].color(at: shade)
       var color: Color = (first?.colors.color(at: shade) ?? own).mixed(
         with: second?.colors.color(at: shade) ?? own, amount)

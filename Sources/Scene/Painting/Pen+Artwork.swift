@@ -16,14 +16,14 @@ extension Pen {
     for image in 0..<4 where placement.mirror.has(image: image) {
       var right: SIMD2<Double> = placement.right / abs(placement.scale) * zoom
       if !isUpright { right = SIMD2(right.y, -right.x) }
-      let down: SIMD2<Double> = SIMD2(-right.y, right.x) * (image & 2 == 0 ? 1 : -1)
+      let down = SIMD2<Double>(-right.y, right.x) * (image & 2 == 0 ? 1 : -1)
       if image & 1 != 0 { right = -right }
       var corner: SIMD2<Double> = placement.place(point.x, point.y, image: image)
       corner -= (right * Double(bitmap.size.width) + down * Double(bitmap.size.height)) / 2
       // On whole pixels a bitmap stays sharp, and is only copied.
       if zoom == 1 && (right.x == 0 || right.y == 0) { corner.round(.toNearestOrEven) }
       let origin: Vertex = Self.vertex(corner)
-      var placed: PlacedImage = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y), lettering: lettering)
+      var placed = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y), lettering: lettering)
       placed.xAxis = SIMD2<Float>(right)
       placed.yAxis = SIMD2<Float>(down)
       list.add(placed, paint: Paint(stops: stops, alpha: Float(ink.alpha), blend: ink.blend, plane: plane))

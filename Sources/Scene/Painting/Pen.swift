@@ -55,7 +55,7 @@ package struct Pen {
 
   /// How many of `wanted` points a stroke may have. `cost` is the work of each, counted in points.
   mutating func grant(_ wanted: Double, cost: Int = 1) -> Int {
-    let count: Int = Int(
+    let count = Int(
       wanted.clamped(to: 1...Double(max(2, allowance / (cost * placement.mirror.imageCount)))))
     allowance -= count * (cost - 1)
     return count
@@ -77,7 +77,7 @@ package struct Pen {
   mutating func addStroke(vertices: Range<Int>) {
     let shading: Paint.Shading = ink.color == nil || fade > 0 ? .perVertex : .flat
     let stops: Range<Int> = ink.color.map { list.addStops(CollectionOfOne($0)) } ?? ramp.stops
-    let paint: Paint = Paint(
+    let paint = Paint(
       stops: stops, shading: shading, alpha: Float(ink.alpha), blend: ink.blend, plane: plane)
     list.items.append(Item(.stroke(width: Float(ink.lineWidth * unit)), vertices: vertices, paint: paint))
   }
@@ -116,7 +116,7 @@ package struct Pen {
       }
       let placed: SIMD2<Double> = placement.place(point.x, point.y, image: image)
       var vertex: Vertex = Self.vertex(placed)
-      let along: Double = Double(index) * step
+      let along = Double(index) * step
       if fade > 0 { vertex.opacity = Float(ease(min(along, 1 - along) / fade)) }
       if isShaded {
         let away: SIMD2<Double> = placed - placement.centre

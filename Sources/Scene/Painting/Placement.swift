@@ -38,7 +38,7 @@ struct Placement {
 
   /// `image` is the mirror image to make.
   @inline(__always) func place(_ x: Double, _ y: Double, image: Int) -> SIMD2<Double> {
-    var point: SIMD2<Double> = SIMD2(x - width / 2, y - height / 2)
+    var point = SIMD2<Double>(x - width / 2, y - height / 2)
     if isBent { point = bent(point) }
     if image & 1 != 0 { point.x = -point.x }
     if image & 2 != 0 { point.y = -point.y }

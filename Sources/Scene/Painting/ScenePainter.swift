@@ -23,7 +23,7 @@ package struct ScenePainter {
     pen.allowance = DrawList.mostVertices
     pen.sound = stage.current.sound
 
-    let palette: PaletteMix = PaletteMix(position: stage.number(Scene.palette, at: fraction))
+    let palette = PaletteMix(position: stage.number(Scene.palette, at: fraction))
     let glow: Double = stage.number(Scene.glow, at: fraction)
     pen.list.glow = Float(min(1, glow * (1 + 0.5 * mix(stage.previous.swell, stage.current.swell, fraction))))
     pen.list.trails = Float(stage.number(Scene.trails, at: fraction))
@@ -74,7 +74,7 @@ package struct ScenePainter {
   /// Gives each of a copy's strokes its alpha, line width, colour and blend.
   private func styleStrokes(of entity: Entity, _ copy: Copy, shape: any Shape, in world: inout World) {
     guard let strokes = world[entity, Strokes.self]?.entities else { return }
-    let plain: Style = Style(alpha: values[Layer.alpha], lineWidth: values[Layer.lineWidth])
+    let plain = Style(alpha: values[Layer.alpha], lineWidth: values[Layer.lineWidth])
     let blend: Blend = values.settings.choice(Layer.blend, or: Blend.normal)
     for (index, stroke) in strokes.enumerated() {
       var style: Style = plain
@@ -112,7 +112,7 @@ package struct ScenePainter {
 
   private mutating func trace(_ entity: Entity, shape: any Shape, in world: World, weight: Double) {
     guard let strokes = world[entity, Strokes.self]?.entities else { return }
-    let placement: Placement = Placement(values, size: pen.list.size)
+    let placement = Placement(values, size: pen.list.size)
     for (index, stroke) in strokes.enumerated() where pen.allowance > 0 {
       guard let alpha = world[stroke, Alpha.self], let width = world[stroke, LineWidth.self],
         let tint = world[stroke, Tint.self]

@@ -47,8 +47,8 @@ struct FormulaShape: Shape {
       curve, from: range[0] * stretch, to: range[1] * stretch, count: count, values.variables, into: &pen.path
     )
 
-    let centre: SIMD2<Double> = SIMD2(pen.width, pen.height) / 2
-    var scale: SIMD2<Double> = SIMD2(1, -1) * pen.placement.reach * values[Wave.amplitude]
+    let centre = SIMD2<Double>(pen.width, pen.height) / 2
+    var scale = SIMD2<Double>(1, -1) * pen.placement.reach * values[Wave.amplitude]
     if case .graph = curve { scale = SIMD2(centre.x, -centre.y * values[Wave.amplitude]) }
     for index in pen.path.indices { pen.path[index] = centre + pen.path[index] * scale }
     pen.strokeAndFill(values)

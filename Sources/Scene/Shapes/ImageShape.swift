@@ -26,7 +26,7 @@ struct ImageShape: Shape {
     let detail: Double = min(
       exp2(log2(abs(pen.placement.scale)).rounded()), 1, Double(PixelSize.longestSide) / 2 / box.max())
     guard !path.isEmpty, box.min() * detail >= 1 else { return }
-    let size: PixelSize = PixelSize(
+    let size = PixelSize(
       width: Int((box.x * detail).rounded()), height: Int((box.y * detail).rounded()))
     guard let bitmap = pen.artwork?.image(at: path, size: size, covering: fit != .contain) else { return }
     pen.draw(bitmap, at: SIMD2(pen.width, pen.height) / 2, zoom: abs(pen.placement.scale) / detail)

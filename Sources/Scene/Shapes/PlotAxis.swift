@@ -39,7 +39,7 @@ struct PlotAxis {
     let unit: Double = pen.unit
     let corner: SIMD2<Double> = pen.placement.place(0, pen.height, image: 0)
     let left: Double = corner.x >= 105 * unit ? -unit : unit
-    let down: Double = Double(pen.list.size.height) - corner.y >= 90 * unit ? unit : -unit
+    let down = Double(pen.list.size.height) - corner.y >= 90 * unit ? unit : -unit
     x.forEachTick { (position: Double, label: String) in
       pen.add(position, pen.height)
       pen.add(position, pen.height + 9 * down)

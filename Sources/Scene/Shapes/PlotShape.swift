@@ -71,7 +71,7 @@ struct PlotShape: Shape {
     let frequency: Double = values[Self.frequency]
     let phase: Double = values.phase
     func y(_ index: Int) -> Double { sin(frequency * Double(index) * step - phase) }
-    let xs: PlotAxis = PlotAxis(low: 0, high: Double(count - 1) * step, length: pen.width)
+    let xs = PlotAxis(low: 0, high: Double(count - 1) * step, length: pen.width)
     let ys: PlotAxis = (0..<count).reduce(into: PlotAxis(low: y(0), high: y(0), length: pen.height)) {
       $0.include(y($1))
     }

@@ -29,10 +29,10 @@ struct RibbonsShape: Shape {
 
     init(_ index: Int, of count: Int, ribbon: Int, _ values: Values) {
       let identity: Int = (Int(values[seed]) + Int(values.variables[.i]) * 7919) * 16 + ribbon * 4 + index
-      var fixed: SeededRandom = SeededRandom(identity, -1)
+      var fixed = SeededRandom(identity, -1)
       let cycles: (count: Double, wrap: Double) = values.variables.cycles(of: fixed.next(in: 0.9...2))
       let age: Double = cycles.count + fixed.next(in: 0...1)
-      var random: SeededRandom = SeededRandom(
+      var random = SeededRandom(
         identity, Int(flooredRemainder(age.rounded(.down), cycles.wrap).clamped(to: 0...0x1p40)))
       height = random.next(in: 0.3...1) * pow(sin(Double.pi * age), 2)
       centre = 4 * (2 * Double(index) / Double(count - 1) - 1) + random.next(in: -3...3)
@@ -63,19 +63,19 @@ struct RibbonsShape: Shape {
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let middle: Double = pen.height / 2
-    let last: Double = Double(Self.samples)
+    let last = Double(Self.samples)
     guard stroke > 0 else {
       for index in 0...32 { pen.add(Double(index) / 32 * pen.width, middle) }
       pen.fade = 0.3
       return pen.stroke()
     }
-    var random: SeededRandom = SeededRandom(Int(values[Self.seed]), stroke)
-    let count: Int = Int(random.next(in: 2...4.999))
+    var random = SeededRandom(Int(values[Self.seed]), stroke)
+    let count = Int(random.next(in: 2...4.999))
     let reach: Double = 25 * values[Self.frequency]
     let height: Double = values[Wave.amplitude] * middle
     for index in 0...Self.samples { pen.add(Double(index) / last * pen.width, 0) }
     for number in 0..<count {
-      let lobe: Lobe = Lobe(number, of: count, ribbon: stroke, values)
+      let lobe = Lobe(number, of: count, ribbon: stroke, values)
       for index in 0...Self.samples {
         let along: Double = 2 * Double(index) / last - 1
         pen.path[index].y +=

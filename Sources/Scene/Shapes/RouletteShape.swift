@@ -62,7 +62,7 @@ struct RouletteShape: Shape {
   }
 
   func pointCount(_ values: Values, frameWidth: Double) -> Double {
-    let figure: Figure = Figure(values)
+    let figure = Figure(values)
     let scale: Double = values.settings.flag(Self.fit) ? 540 / max(1, abs(figure.orbit) + figure.pen) : 3.6
     return Double(figure.laps) * figure.stepsPerLap(scale: scale)
   }
@@ -81,7 +81,7 @@ struct RouletteShape: Shape {
   func color(_ values: Values) -> Color { Color(hue: values[Self.hue]) }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
-    let figure: Figure = Figure(values)
+    let figure = Figure(values)
     let side: Double = min(pen.width, pen.height)
     let scale: Double =
       values.settings.flag(Self.fit)
@@ -96,8 +96,8 @@ struct RouletteShape: Shape {
     let to: Double = values[Self.amount] * Double(count)
     guard from <= to else { return }
 
-    let centre: SIMD2<Double> = SIMD2(pen.width, pen.height) / 2
-    let arm: SIMD2<Double> = SIMD2(figure.isOutside ? -figure.pen : figure.pen, -figure.pen) * scale
+    let centre = SIMD2<Double>(pen.width, pen.height) / 2
+    let arm = SIMD2<Double>(figure.isOutside ? -figure.pen : figure.pen, -figure.pen) * scale
     func rotors(at position: Double) -> (orbit: Rotor, spin: Rotor) {
       (
         Rotor(angle: position * step, step: step),
@@ -123,8 +123,8 @@ struct RouletteShape: Shape {
   /// figures with too few petals to be interesting or too many to be seen.
   func mutation(of current: (Parameter) -> Double, using random: inout SeededRandom) -> [(Parameter, Double)]
   {
-    let fixed: Int = Int(current(Self.innerRadius).rounded())
-    let rolling: Int = Int(current(Self.outerRadius).rounded())
+    let fixed = Int(current(Self.innerRadius).rounded())
+    let rolling = Int(current(Self.outerRadius).rounded())
     let good: [SIMD2<Int>] = (0..<49).map { SIMD2(fixed + $0 / 7 - 3, rolling + $0 % 7 - 3) }.filter {
       (radii: SIMD2<Int>) in
       radii.min() >= 10 && radii.max() <= 150

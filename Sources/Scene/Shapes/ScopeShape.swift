@@ -20,7 +20,7 @@ struct ScopeShape: Shape {
     let amplitude: Double = values[Wave.amplitude]
     let idle: Double = values[Self.idle]
     let phase: Double = values.phase
-    let last: Double = Double(Scope.pointCount - 1) * values[Self.frequency]
+    let last = Double(Scope.pointCount - 1) * values[Self.frequency]
     for index in 0...Int(last) {
       var sample: SIMD2<Double> = pen.sound.trace.isEmpty ? .zero : SIMD2<Double>(pen.sound.trace[index])
       let angle: Double = tau * Double(index) / Double(Scope.pointCount - 1)

@@ -46,11 +46,11 @@ struct SiriShape: Shape {
     let pinch: Double = values.settings.flag(Self.pinned) ? 1 : 0
     let wanted: Double = (width / (values[Self.density] * pen.unit) - 1e-9).rounded(.up)
     let count: Int = pen.grant(wanted)
-    let step: Double = Double(count) < wanted ? width / Double(count) : values[Self.density] * pen.unit
+    let step = Double(count) < wanted ? width / Double(count) : values[Self.density] * pen.unit
     let turn: Double = tau * values[Self.frequency]
-    var angle: Rotor = Rotor(angle: -values.phase, step: turn * step / width)
+    var angle = Rotor(angle: -values.phase, step: turn * step / width)
     for index in 0..<count {
-      let x: Double = Double(index) * step
+      let x = Double(index) * step
       let away: Double = x * (2 / width) - 1
       pen.add(x, middle + (1 - pinch * away * away) * height * angle.sine)
       angle.advance()

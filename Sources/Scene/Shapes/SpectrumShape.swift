@@ -25,7 +25,7 @@ struct SpectrumShape: Shape {
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let mode: Mode = values.settings.choice(Self.mode, or: Mode.line)
-    let count: Int = Int(values[Self.bands])
+    let count = Int(values[Self.bands])
     let isSymmetric: Bool = values.settings.flag(Self.symmetric)
     let isCentered: Bool = values.settings.flag(Self.centered)
     let amplitude: Double = values[Wave.amplitude]
@@ -58,7 +58,7 @@ struct SpectrumShape: Shape {
       let here: Double = level(bar)
       let after: Double = level(bar + 1)
       for piece in 0..<(bar == count - 1 ? 7 : 6) {
-        let share: Double = Double(piece) / 6
+        let share = Double(piece) / 6
         let value: Double = mix(
           mix((before + here) / 2, here, share), mix(here, (here + after) / 2, share), share)
         pen.add((Double(bar) + share) / Double(count) * pen.width, base * (1 - value))
@@ -69,7 +69,7 @@ struct SpectrumShape: Shape {
 
   /// A bar wider than a band takes the highest band in it; a narrower one lies between two.
   private static func level(of bands: SIMD64<Float>, at position: Double, width: Double) -> Double {
-    let count: Double = Double(SoundFrame.bandCount)
+    let count = Double(SoundFrame.bandCount)
     func band(_ index: Int) -> Double { Double(bands[index.clamped(to: 0...SoundFrame.bandCount - 1)]) }
     guard width * count > 1 else {
       let centre: Double = max(0, position * count - 0.5)

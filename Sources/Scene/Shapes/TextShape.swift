@@ -28,7 +28,7 @@ struct TextShape: Shape {
       guard let width = pen.artwork?.text(line, height: Self.measuringSize)?.size.width else { return }
       size = min(size, pen.width / Double(width) * Double(Self.measuringSize))
     }
-    let anchor: Double = Double(values.settings.choice(Self.align, or: Alignment.center).rawValue) / 2
+    let anchor = Double(values.settings.choice(Self.align, or: Alignment.center).rawValue) / 2
     var y: Double = (pen.height - (lineCount - 1) * size * 1.25) / 2
     forEachLine(of: text) { (line: String) in
       pen.write(

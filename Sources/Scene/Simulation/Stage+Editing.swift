@@ -32,9 +32,9 @@ extension Stage {
         ?? min(index, scene.layers.count - 1)
     }
     let known: [[Double]] = phases
-    var stage: Stage = Stage(edited, clock: clock, phases: sources.map { known[$0] })
+    var stage = Stage(edited, clock: clock, phases: sources.map { known[$0] })
     for (dial, offset) in offsets {
-      let moved: Dial = Dial(layer: dial.layer.map { sources.firstIndex(of: $0) ?? -1 }, key: dial.key)
+      let moved = Dial(layer: dial.layer.map { sources.firstIndex(of: $0) ?? -1 }, key: dial.key)
       if edited.text(of: moved) == scene.text(of: dial) { stage.setOffset(offset, of: moved) }
     }
     stage.change {
@@ -55,7 +55,7 @@ extension Stage {
       guard let motion = parameter.motion, let variation = motion.variation,
         layer.shape.mayVary(parameter, layer.settings)
       else { return nil }
-      var own: SeededRandom = SeededRandom(seed: seed ^ parameter.identity)
+      var own = SeededRandom(seed: seed ^ parameter.identity)
       let base: Double = baseValue(of: dial(parameter))
       let value: Double = (base * own.next(in: variation)).clamped(to: motion.range.widened(toInclude: base))
       return (parameter, motion.grain == .continuous ? value : base + (value - base).rounded())

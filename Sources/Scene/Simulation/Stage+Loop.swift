@@ -37,7 +37,7 @@ extension Stage {
     let length: Seconds = end.time(at: fraction) - time(at: 1)
     guard length > 0 else { return [] }
     var notes: [String] = []
-    var values: Values = Values()
+    var values = Values()
     for entity in copies {
       guard let copy = world[entity, Copy.self], var motor = world[entity, Motor.self] else { continue }
       let layer: Layer = scene.layers[copy.layer]

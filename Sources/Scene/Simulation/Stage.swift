@@ -33,7 +33,7 @@ package struct Stage: Sendable {
     previousClock = clock
     var slots: [Int] = [Scene.parameters.count]
     for (index, layer) in scene.layers.enumerated() {
-      let motor: Motor = Motor(
+      let motor = Motor(
         setting: layer.settings[Layer.speed] ?? .number(0),
         slot: slots[index] + (layer.settings.index(of: Layer.speed) ?? 0))
       let known: [Double] = index < phases.count ? phases[index] : []
@@ -62,7 +62,7 @@ package struct Stage: Sendable {
       homing?.apply(to: &current)
       unsettledTicks = homing == nil ? unsettledTicks - 1 : 2
     }
-    let step: Int = Int((1 - current.brake) * Double(Self.clockParts) + 0.5)
+    let step = Int((1 - current.brake) * Double(Self.clockParts) + 0.5)
     previousClock = clock
     clock = clock + step
     evaluateSpeeds(in: &world, inputs: current, variables: variables(at: 0.5))
@@ -131,7 +131,7 @@ package struct Stage: Sendable {
   }
 
   func variables(at fraction: Double) -> Variables {
-    var variables: Variables = Variables()
+    var variables = Variables()
     variables[.t] = time(at: fraction)
     variables.loopLength = loopLength
     current.fill(&variables, from: previous, fraction: fraction)

@@ -38,7 +38,7 @@ package final class ClosedLoop: Performance {
     trailReach = recording.programme.trailReach
     ending = DrawList(size: size)
     beginning = DrawList(size: size)
-    let playback: Playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
+    let playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
     opening = playback.show
     stampGrid.origin = Double(start)
@@ -48,7 +48,7 @@ package final class ClosedLoop: Performance {
   }
 
   private func close() throws {
-    let end: Moment = Moment(position: Double(start) + length)
+    let end = Moment(position: Double(start) + length)
     var trial: Show = try play(to: end.tick).show
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
     if recording.programme.hasControls { notes.append("the controls ease back to where they began") }
@@ -82,7 +82,7 @@ package final class ClosedLoop: Performance {
   }
 
   private func play(to tick: Int) throws -> Playback {
-    let playback: Playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
+    let playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
     playback.show = opening
     if recording.hasSound || recording.programme.hasControls {
@@ -92,7 +92,7 @@ package final class ClosedLoop: Performance {
           ease(1 - left / min(seconds * Double(Tick.rate), length / 2))
         }
         guard progress(over: 2) > 0 else { return nil }
-        let homing: Homing = Homing(
+        let homing = Homing(
           home: opening.stage.dialled, controls: progress(over: 2), sound: progress(over: 0.15))
         return playback.show.changeCount == opening.changeCount ? homing : homing.soundOnly
       }
@@ -110,7 +110,7 @@ package final class ClosedLoop: Performance {
       return try lap?.playback.paint(at: position, into: &list) ?? ()
     }
     defer { lap = current }
-    let moment: Moment = Moment(position: leadPosition)
+    let moment = Moment(position: leadPosition)
     while current.leadTick < moment.tick {
       current.lead.tick()
       current.leadTick += 1

@@ -51,7 +51,7 @@ package final class Playback: Performance {
   }
 
   package func paint(at position: Double, into list: inout DrawList) throws {
-    let moment: Moment = Moment(position: position)
+    let moment = Moment(position: position)
     try advance(to: moment.tick)
     painter.paint(&show, at: moment.fraction, into: &list)
   }

@@ -45,7 +45,7 @@ package struct RecentPast {
       for command in commands { show.apply(command) }
       show.tick()
     }
-    let writer: TakeWriter = try TakeWriter(path: path, startingFrom: show)
+    let writer = try TakeWriter(path: path, startingFrom: show)
     for commands in ticks.suffix(kept) { try writer.add(commands) }
     try writer.flush()
   }

@@ -18,11 +18,11 @@ package struct Take: Sendable {
   let cursor: TakeCursor
 
   package init(path: String, overrides: [Override] = []) throws {
-    var lines: LineReader = LineReader(file: try File(reading: path))
+    var lines = LineReader(file: try File(reading: path))
     guard let header = try lines.next() else {
       throw Problem.badInput("\(path): the take is empty, or cut off within its first line")
     }
-    var scope: Scope = Scope()
+    var scope = Scope()
     start = try TakeFormat.show(from: header, overrides: overrides, scope: &scope)
     cursor = TakeCursor(lines: lines, overrides: overrides, scope: scope)
 

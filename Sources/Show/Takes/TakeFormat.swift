@@ -56,7 +56,7 @@ enum TakeFormat {
 
   static func show(from header: Field, overrides: [Override], scope: inout Scope) throws -> Show {
     try header.checkVersion(newest: version)
-    var show: Show = Show(try stage(from: try header.required("take"), overrides: overrides))
+    var show = Show(try stage(from: try header.required("take"), overrides: overrides))
     show.outgoing = try (header["outgoing"]?.elements(count: 0...Show.mostOutgoing) ?? []).map {
       (field: Field) in
       Show.Outgoing(
@@ -90,12 +90,12 @@ enum TakeFormat {
   }
 
   private static func stage(from field: Field, overrides: [Override]) throws -> Stage {
-    var scene: Scene = try Scene(reading: try field.required("scene"), folder: ".")
+    var scene = try Scene(reading: try field.required("scene"), folder: ".")
     try Override.apply(overrides, to: &scene)
     let phases: [[Double]] = try field.required("phases").elements().map {
       try $0.elements().map { try $0.number(in: numbers) }
     }
-    var show: Show = Show(
+    var show = Show(
       Stage(scene, clock: try field.required("clock").integer(in: 0...1 << 52), phases: phases))
     for entry in try field.required("offsets").elements() { show.apply(try offset(from: entry)) }
     show.apply(.swell(try field.required("swell").number(in: 0...1)))

@@ -11,7 +11,7 @@ package final class TakeWriter {
 
   package init(path: String, startingFrom show: Show, overwrite: Bool = false) throws {
     self.path = path
-    let pending: PendingFile = try PendingFile(target: path, overwrite: overwrite)
+    let pending = try PendingFile(target: path, overwrite: overwrite)
     file = try pending.create()
     try file.write(TakeFormat.header(show).compact + "\n")
     try pending.commit()

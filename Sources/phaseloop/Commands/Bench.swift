@@ -10,12 +10,12 @@ import Show
 
 /// Times each stage of a frame, for the given scenes or all the built-in ones.
 func bench(_ invocation: Invocation) throws {
-  let workshop: Workshop = try Workshop(invocation)
+  let workshop = try Workshop(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let frames: Int = try invocation.integer(.frames, in: 1...100_000) ?? 120
   let start: Seconds = try invocation.number(.at, in: 0...86_400) ?? 0
   let window: Window? = try? Window(on: Video(), display: 0, size: size, isFullscreen: false)
-  let bench: Bench = Bench(workshop: workshop, size: size, frames: frames, window: window)
+  let bench = Bench(workshop: workshop, size: size, frames: frames, window: window)
   let columns: [String] = ["tick", "geometry", "raster", "effects", "frame", "present"]
   func row(_ name: String, _ cells: [String]) -> String {
     name.padded(toRight: 14) + cells.map { $0.padded(toLeft: 10) }.joined() + "\n"
@@ -53,7 +53,7 @@ private struct Bench {
       programme, from: start, withEffects: true)
     let plain: Double =
       whole.hasEffects ? try drawFrames(programme, from: start, withEffects: false).drawing : whole.drawing
-    let playback: Playback = try Playback(Recording(programme), start: 0, painter: ShowPainter(artwork: nil))
+    let playback = try Playback(Recording(programme), start: 0, painter: ShowPainter(artwork: nil))
     let tick: Double = try milliseconds { try playback.advance(to: 2000) } / 2
     return [
       tick, whole.geometry, plain, max(0, whole.drawing - plain), whole.geometry + whole.drawing,
@@ -64,12 +64,12 @@ private struct Bench {
   private func drawFrames(_ programme: Programme, from start: Seconds, withEffects: Bool) throws -> (
     geometry: Double, drawing: Double, hasEffects: Bool
   ) {
-    let playback: Playback = try Playback(
+    let playback = try Playback(
       Recording(programme), start: start, painter: ShowPainter(artwork: workshop.artwork))
     let rasterizer: Rasterizer = makeRasterizer()
-    let target: OffscreenCanvas = OffscreenCanvas(size: size)
+    let target = OffscreenCanvas(size: size)
     defer { withExtendedLifetime(target) {} }
-    var list: DrawList = DrawList(size: size)
+    var list = DrawList(size: size)
     var geometry: [Double] = []
     var drawing: [Double] = []
     var hasEffects: Bool = false

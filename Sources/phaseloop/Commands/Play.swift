@@ -17,7 +17,7 @@ var padMappingFiles: [String] {
 
 /// Opens the window. Everything that can be refused is checked before it appears.
 func play(_ invocation: Invocation) throws {
-  let workshop: Workshop = try Workshop(invocation)
+  let workshop = try Workshop(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
   let display: Int = try invocation.integer(.display, in: 0...255) ?? 0
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
@@ -35,20 +35,20 @@ func play(_ invocation: Invocation) throws {
   }
   let sound: (any LiveSound)? = try invocation.text(.audio).map(liveSound)
 
-  let video: Video = try Video()
+  let video = try Video()
   guard display < video.displays.count else {
     throw Problem.badInput(
       "--display \(display): there are only displays 0 to \(video.displays.count - 1); see `phaseloop list displays`"
     )
   }
-  let live: LiveShow = LiveShow(
+  let live = LiveShow(
     programme, sound: sound, workshop: workshop, bindings: bindings, speaksUp: !invocation.has(.noHUD))
-  let window: Window = try Window(
+  let window = try Window(
     on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen))
   if let path = invocation.text(.record) {
     try live.recorder.start(path: path, from: live.show, overwrite: invocation.has(.force))
   }
-  let loop: WindowLoop = WindowLoop(window: window, live: live, bindings: bindings, pool: workshop.pool)
+  let loop = WindowLoop(window: window, live: live, bindings: bindings, pool: workshop.pool)
 
   // Whatever fails, the rest of what the user made is still written.
   let steps: [() throws -> Void] = [

@@ -14,20 +14,20 @@ func render(_ invocation: Invocation) throws {
   guard let output = invocation.text(.output) else {
     throw Problem.badInput("render needs -o OUT, such as -o picture.png or -o loop.mp4")
   }
-  let format: OutputFormat = try OutputFormat(path: output, codec: invocation.text(.codec))
+  let format = try OutputFormat(path: output, codec: invocation.text(.codec))
   if let source = invocation.text(.audioFile), ["mic", "system"].contains(source), !Path.exists(source) {
     throw Problem.badInput(
       "--audio \(source): render needs a sound file; to keep live sound, --record a take and render that")
   }
-  let workshop: Workshop = try Workshop(invocation)
+  let workshop = try Workshop(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  let recording: Recording = Recording(
+  let recording = Recording(
     try workshop.open(invocation.operands[0]), soundPath: invocation.text(.audioFile), gain: workshop.gain)
   if workshop.gain != nil, !invocation.has(.audioFile) {
     report("warning: --gain acts only on --audio; a take keeps the gain that it was recorded with")
   }
 
-  var job: RenderJob = RenderJob(recording, size: size)
+  var job = RenderJob(recording, size: size)
   job.isLoop = invocation.has(.loop)
   job.isTransparent = invocation.has(.transparent)
   job.start = try invocation.number(.at, in: 0...longestRender) ?? 0
@@ -43,9 +43,9 @@ func render(_ invocation: Invocation) throws {
     }
   }
 
-  let progress: ProgressBar = ProgressBar()
+  let progress = ProgressBar()
   defer { progress.erase() }
-  var exporter: Exporter = Exporter(
+  var exporter = Exporter(
     job, to: output, overwrite: invocation.has(.force), artwork: workshop.artwork, pool: workshop.pool)
   exporter.onNotes = { (notes: [String]) in
     for note in notes { report("to close the loop, \(note)") }

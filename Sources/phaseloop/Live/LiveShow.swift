@@ -66,14 +66,14 @@ final class LiveShow: Performance {
   private(set) var trailReach: Seconds = 0
 
   func paint(at position: Double, into list: inout DrawList) {
-    let moment: Moment = Moment(position: position)
+    let moment = Moment(position: position)
     advance(to: moment.tick)
     painter.paint(&show, at: moment.fraction, into: &list)
     trailReach = Seconds(list.trails)
   }
 
   func drawDisplay(over list: inout DrawList) {
-    let subject: Display.Subject = Display.Subject(
+    let subject = Display.Subject(
       stage: show.stage, title: panel.isOpen ? title : "", performer: performer, panel: panel,
       recorded: recorder.recorded)
     display.draw(subject, over: &list)

@@ -44,7 +44,7 @@ final class Recorder {
     try past.write(to: take)
     let video: String = try UserFolder.loops.newPath(title: title, suffix: "mp4")
     let sides: [Int] = [size.width, size.height].map { max(2, Int(Double($0) / max(1, size.unit) / 2) * 2) }
-    let render: Subprocess = try Subprocess(
+    let render = try Subprocess(
       Host.executablePath,
       ["render", "--loop", "--threads", "1", "--size", "\(sides[0])x\(sides[1])", "-o", video, "--", take])
     render.lowerPriority()

@@ -60,8 +60,8 @@ func scene(_ text: String) throws -> Scene {
 
 func drawList(_ stage: Stage, width: Int = 640, height: Int = 360) -> DrawList {
   var stage: Stage = stage
-  var painter: ScenePainter = ScenePainter(artwork: nil)
-  var list: DrawList = DrawList(size: PixelSize(width: width, height: height))
+  var painter = ScenePainter(artwork: nil)
+  var list = DrawList(size: PixelSize(width: width, height: height))
   painter.paint(&stage, at: 1, size: list.size, into: &list)
   return list
 }
@@ -73,7 +73,7 @@ func drawList(layer: String, width: Int = 640, height: Int = 360) throws -> Draw
 
 /// The frames of a job with these numbers, which may go past its end.
 func pictures(_ job: RenderJob, _ frames: [Int]) throws -> [Picture] {
-  let reel: Reel = try Reel(job, artwork: nil, pool: WorkerPool(threadCount: 2))
+  let reel = try Reel(job, artwork: nil, pool: WorkerPool(threadCount: 2))
   var pixels: [UInt32] = []
   return try frames.map { (frame: Int) in
     try reel.draw(frame: frame, into: &pixels)

@@ -45,7 +45,7 @@ final class Sandbox {
   }
 
   @discardableResult func write(_ name: String, bytes: [UInt8]) throws -> String {
-    let file: URL = URL(fileURLWithPath: path(name))
+    let file = URL(fileURLWithPath: path(name))
     try FileManager.default.createDirectory(
       at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
     try Data(bytes).write(to: file)
@@ -85,7 +85,7 @@ final class Sandbox {
 
   func start(_ words: [String], adding extra: [String: String] = [:]) throws -> Job {
     let log: String = path(".logs/\(started.count)")
-    let job: Job = Job(
+    let job = Job(
       process: try Child(words, in: folder, environment: environment.merging(extra) { $1 }, log: log),
       log: log)
     started.append(job.process)
@@ -137,7 +137,7 @@ func waitUntil(
   _ what: String, seconds: Double = 20, sourceLocation: SourceLocation = #_sourceLocation,
   _ isTrue: () throws -> Bool
 ) throws {
-  let deadline: Date = Date() + seconds
+  let deadline = Date() + seconds
   while try !isTrue() {
     if Date() > deadline {
       try #require(Bool(false), "gave up waiting until \(what)", sourceLocation: sourceLocation)
