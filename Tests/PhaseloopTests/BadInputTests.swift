@@ -7,7 +7,8 @@ struct BadInputTests {
 
   private func expectRefusal(_ arguments: String, _ words: String) throws {
     let outcome: Outcome = try box.attempt("ulimit -v 1000000; phaseloop \(arguments)")
-    #expect(outcome.status == 2 && outcome.errors.contains(words), "\(outcome.errors)")
+    #expect(outcome.status == 2, "\(outcome.errors)")
+    #expect(outcome.errors.contains(words), "\(outcome.errors)")
   }
 
   @Test(
@@ -92,20 +93,23 @@ struct BadInputTests {
     for call in ["render siri -o 1.png", "render siri -o %d.png", "--record 1.png"] {
       try expectRefusal(call, "--force")
     }
-    #expect(try box.text("1.png") == "old" && box.files() == ["1.png"])
+    #expect(try box.text("1.png") == "old")
+    #expect(box.files() == ["1.png"])
   }
 
   @Test("with no display, the window points to render")
   func noDisplay() throws {
     let outcome: Outcome = try box.attempt("XDG_RUNTIME_DIR=$PWD phaseloop --quit-after 1")
-    #expect(outcome.status == 1 && outcome.errors.contains("phaseloop render"))
+    #expect(outcome.status == 1)
+    #expect(outcome.errors.contains("phaseloop render"))
   }
 
   @Test("a bad entry in a playlist is skipped with a warning, and fails a check")
   func playlist() throws {
     try box.write("list.json", #"{"playlist": [{"play": "gone.json"}, {"play": "siri", "seconds": 1}]}"#)
     let outcome: Outcome = try box.run("phaseloop render list.json --size 8x8 --fps 10 -o -")
-    #expect(outcome.errors.contains("gone.json") && outcome.bytes.count == 10 * 256)
+    #expect(outcome.errors.contains("gone.json"))
+    #expect(outcome.bytes.count == 10 * 256)
     try expectRefusal("check list.json", "gone.json")
   }
 

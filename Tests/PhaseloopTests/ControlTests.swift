@@ -68,10 +68,12 @@ struct ControlTests {
     rig.run(0.5)
     let frozen: DrawList = drawList(rig.show.stage)
     rig.run(0.5)
-    #expect(drawList(rig.show.stage) == frozen && rig.show.stage.dialled.swell == 1)
+    #expect(drawList(rig.show.stage) == frozen)
+    #expect(rig.show.stage.dialled.swell == 1)
     rig.devices.release(pad: 0)
     rig.run(1.5)
-    #expect(rig.show.stage.dialled.swell == 0 && rig.show.stage.dialled.brake == 0)
+    #expect(rig.show.stage.dialled.swell == 0)
+    #expect(rig.show.stage.dialled.brake == 0)
   }
 
   @Test("a whole-number parameter comes to rest on a whole number")
@@ -81,7 +83,8 @@ struct ControlTests {
     rig.run(0.31)
     rig.devices.axis("leftx", ofPad: 0, value: 0)
     rig.run(1)
-    #expect(rig.value("outerRadius") > 75 && rig.value("outerRadius") == rig.value("outerRadius").rounded())
+    #expect(rig.value("outerRadius") > 75)
+    #expect(rig.value("outerRadius") == rig.value("outerRadius").rounded())
   }
 
   @Test("a tap between two ticks counts once, a hold replaces its tap, and Ctrl+S is not S")
@@ -93,7 +96,9 @@ struct ControlTests {
     rig.run(1)
     rig.devices.button("start", ofPad: 0, isDown: false)
     rig.run(0.1)
-    #expect(rig.taps == [.mutate, .save] && rig.holds == [.record] && rig.show.stage.offsets.isEmpty)
+    #expect(rig.taps == [.mutate, .save])
+    #expect(rig.holds == [.record])
+    #expect(rig.show.stage.offsets.isEmpty)
   }
 
   @Test("settings rebind, invert and widen the dead zone")
@@ -105,7 +110,9 @@ struct ControlTests {
     rig.devices.axis("leftx", ofPad: 0, value: 1)
     rig.devices.axis("rightx", ofPad: 0, value: 0.45)
     rig.run(1)
-    #expect(rig.taps == [.palette] && rig.value("frequency") == 0.5 && rig.value("speed") == 9)
+    #expect(rig.taps == [.palette])
+    #expect(rig.value("frequency") == 0.5)
+    #expect(rig.value("speed") == 9)
   }
 
   @Test(
@@ -129,6 +136,7 @@ struct ControlTests {
     #expect(idle.show.stage.offsets.contains { abs($0.offset) > 0.01 })
     let undid: Bool = idle.performer.undo(idle.show.stage)
     idle.run(1)
-    #expect(undid && idle.show.stage.offsets.isEmpty)
+    #expect(undid)
+    #expect(idle.show.stage.offsets.isEmpty)
   }
 }

@@ -36,9 +36,8 @@ struct ExportTests {
         .isEmpty)
     #expect(try probe(file, "codec_name,r_frame_rate,nb_read_frames") == expected)
     let last: Picture = try #require(try box.decode(file, width: 128, height: 72).last)
-    #expect(
-      isNear(last[64, 4], [0x20, 0x60, 0xC0, 255]) && isNear(last[64, 36], [0xE0, 0x40, 0x20, 255]),
-      "\(last[64, 4]) \(last[64, 36])")
+    #expect(isNear(last[64, 4], [0x20, 0x60, 0xC0, 255]), "\(last[64, 4]) \(last[64, 36])")
+    #expect(isNear(last[64, 36], [0xE0, 0x40, 0x20, 255]), "\(last[64, 4]) \(last[64, 36])")
     #expect(!box.files().contains { $0.hasPrefix(".") })
   }
 
@@ -61,7 +60,8 @@ struct ExportTests {
     let file: String = output == "a.svg" ? "a.png" : String(output.prefix { $0 != " " })
     let first: Picture = try box.decode(
       file, width: 128, height: 72, options: file == "a.webm" ? "-c:v libvpx-vp9" : "")[0]
-    #expect(first[64, 4][3] <= 1 && isNear(first[64, 36], [0xE0, 0x40, 0x20, 128]), "\(first[64, 36])")
+    #expect(first[64, 4][3] <= 1, "\(first[64, 36])")
+    #expect(isNear(first[64, 36], [0xE0, 0x40, 0x20, 128]), "\(first[64, 36])")
   }
 
   @Test(
@@ -97,10 +97,11 @@ struct ExportTests {
     try box.write("a.mp4", "old")
     let outcome: Outcome = try box.attempt(
       "chmod +x .logs/ffmpeg; PATH=$PWD/.logs:$PATH phaseloop render siri --size 320x180 -o a.mp4 --force")
-    #expect(
-      outcome.status == 1 && outcome.errors.contains(words) && outcome.errors.count < 2000,
-      "\(outcome.errors)")
-    #expect(try box.files() == ["a.mp4"] && box.text("a.mp4") == "old")
+    #expect(outcome.status == 1, "\(outcome.errors)")
+    #expect(outcome.errors.contains(words), "\(outcome.errors)")
+    #expect(outcome.errors.count < 2000, "\(outcome.errors)")
+    #expect(box.files() == ["a.mp4"])
+    #expect(try box.text("a.mp4") == "old")
   }
 
   @Test(
@@ -115,7 +116,9 @@ struct ExportTests {
     ])
   func failures(line: String, words: String) throws {
     let outcome: Outcome = try box.attempt(line)
-    #expect(outcome.status == 1 && outcome.errors.contains(words) && box.files().isEmpty, "\(outcome.errors)")
+    #expect(outcome.status == 1, "\(outcome.errors)")
+    #expect(outcome.errors.contains(words), "\(outcome.errors)")
+    #expect(box.files().isEmpty, "\(outcome.errors)")
   }
 
   @Test("Ctrl-C leaves nothing behind", arguments: ["a.mp4", "a.gif", "%d.png"])
@@ -126,7 +129,8 @@ struct ExportTests {
     ])
     try waitUntil("it is writing") { !box.files().isEmpty }
     job.process.send(SIGINT)
-    #expect(try job.wait(seconds: 10).status == 1 && box.files().isEmpty)
+    #expect(try job.wait(seconds: 10).status == 1)
+    #expect(box.files().isEmpty)
   }
 
   @Test("a long export peaks at the memory of a short one")

@@ -41,7 +41,8 @@ struct FormulaTests {
     ])
   func errors(text: String, column: String, cause: String) {
     let message: String = refusal { try Formula(text) }
-    #expect(message.contains(column) && message.contains(cause))
+    #expect(message.contains(column))
+    #expect(message.contains(cause))
   }
 
   @Test("noise is smooth, bounded and not constant")
@@ -52,9 +53,8 @@ struct FormulaTests {
       variables[.t] = Double(step) / 100
       return formula.value(variables)
     }
-    #expect(
-      values.allSatisfy { abs($0) <= 1 }
-        && zip(values, values.dropFirst()).allSatisfy { abs($0 - $1) < 0.035 })
+    #expect(values.allSatisfy { abs($0) <= 1 })
+    #expect(zip(values, values.dropFirst()).allSatisfy { abs($0 - $1) < 0.035 })
     #expect((values.max() ?? 0) - (values.min() ?? 0) > 1)
   }
 

@@ -39,7 +39,8 @@ struct FuzzTests {
         refused += 1
       }
     }
-    #expect(used > 0 && refused > 0)
+    #expect(used > 0)
+    #expect(refused > 0)
   }
 
   private func damage(_ bytes: inout [UInt8], using random: inout SeededRandom) {
@@ -90,9 +91,8 @@ struct FuzzTests {
         + "\"fill\": \"\(["none", "under", "between"][round % 3])\", "
       let list: DrawList = try drawList(
         layer: "\"shape\": \"\(name)\", " + extra + members.joined(separator: ", "), width: 96, height: 54)
-      #expect(
-        Picture(list).bytes.count == 96 * 54 * 4 && list.vertices.count < 2 * DrawList.mostVertices + 9999,
-        "\(members)")
+      #expect(Picture(list).bytes.count == 96 * 54 * 4, "\(members)")
+      #expect(list.vertices.count < 2 * DrawList.mostVertices + 9999, "\(members)")
     }
   }
 

@@ -20,9 +20,8 @@ struct LayerTests {
     ])
   func circles(keys: String) throws {
     let list: DrawList = try drawList(layer: #""shape": "formula", "# + keys)
-    #expect(
-      list.vertices.count > 200 && list.vertices.allSatisfy { abs(hypot($0.x - 320, $0.y - 180) - 90) < 0.01 }
-    )
+    #expect(list.vertices.count > 200)
+    #expect(list.vertices.allSatisfy { abs(hypot($0.x - 320, $0.y - 180) - 90) < 0.01 })
   }
 
   @Test("a wave bent into a ring meets itself at any frequency")
@@ -95,9 +94,9 @@ struct LayerTests {
         #""shape": "formula", "y": "i/2", "copies": 2, "lineWidth": 30, "fill": "under", "fillColor": "background", "fillAlpha": 1"#
     )
     let picture = Picture(list, format: .transparent)
-    #expect(
-      picture[100, 90] == [255, 255, 255, 255] && picture[100, 180] == [0, 0, 0, 0]
-        && picture[100, 300] == [0, 0, 0, 0])
+    #expect(picture[100, 90] == [255, 255, 255, 255])
+    #expect(picture[100, 180] == [0, 0, 0, 0])
+    #expect(picture[100, 300] == [0, 0, 0, 0])
   }
 
   @Test(
@@ -117,7 +116,9 @@ struct LayerTests {
     let box = try Sandbox()
     let pixel: [Int] = try box.still("podcast --set 'cover.file=\(repository)/Tests/Fixtures/cmyk-red.jpg'")[
       80, 25]
-    #expect(pixel[0] > 250 && pixel[1] < 5 && pixel[2] < 5)
+    #expect(pixel[0] > 250)
+    #expect(pixel[1] < 5)
+    #expect(pixel[2] < 5)
     #expect(
       try box.run("phaseloop render podcast --set title.text=日本 --size 160x90 -o a.png").errors.contains(
         "PHASELOOP_FONT"))
@@ -135,7 +136,8 @@ struct LayerTests {
         {"shape": "text", "text": "WWWWWWWWWW", "size": 400, "frame": [0.5, 0, 0.5, 1]}]}
       """#)
     let picture: Picture = try box.still("sub/card.json")
-    #expect(picture[40, 26] == [255, 128, 0, 255] && picture[40, 23] == [0, 0, 0, 255])
+    #expect(picture[40, 26] == [255, 128, 0, 255])
+    #expect(picture[40, 23] == [0, 0, 0, 255])
     #expect((80..<160).count { picture.green($0, 45) > 0.3 } > 20)
     #expect(try box.still("siri --set background.image=sub/logo.png")[0, 0] == [255, 128, 0, 255])
   }

@@ -38,7 +38,8 @@ struct LightTests {
         } * 255 / Double(64 * zoom)
       }
     }
-    #expect(profiles[1][0] > 15 && profiles[1] == profiles[1].sorted(by: >))
+    #expect(profiles[1][0] > 15)
+    #expect(profiles[1] == profiles[1].sorted(by: >))
     for profile in profiles { #expect(zip(profile, profiles[1]).allSatisfy { abs($0 - $1) < 2.5 }) }
   }
 
@@ -58,9 +59,8 @@ struct LightTests {
     let laid: [UInt8] = clear.bytes.indices.map {
       $0 % 4 == 3 ? 255 : UInt8((Int(clear.bytes[$0]) * Int(clear.bytes[$0 | 3]) + 127) / 255)
     }
-    #expect(
-      clear[0, 0][3] == 0 && Picture(bytes: laid, width: 160, height: 90).largestDifference(from: opaque) <= 2
-    )
+    #expect(clear[0, 0][3] == 0)
+    #expect(Picture(bytes: laid, width: 160, height: 90).largestDifference(from: opaque) <= 2)
   }
 
   /// A flash is a rise and a fall of a tenth of full luminance, over a ninth of the screen.

@@ -26,7 +26,8 @@ struct LiveSoundTests {
       server = try box.startSoundServer()
     }
     job.process.send(SIGTERM)
-    #expect(try job.wait().status == 0 && job.errors.contains("went away"))
+    #expect(try job.wait().status == 0)
+    #expect(job.errors.contains("went away"))
     try box.run("phaseloop render a.take --size 160x90 --fps 10 -o a.mp4")
     #expect(try box.run("ffmpeg -v error -i a.mp4 -f u8 -").bytes.max() ?? 0 > 135)
   }
@@ -40,7 +41,8 @@ struct LiveSoundTests {
     try box.run("sleep 4; xdotool key F11")
     try waitUntil("the picture fills the screen") { try box.screenshot()[799, 0] == [0, 0, 255, 255] }
     try box.run("xdotool key Escape")
-    #expect(try job.wait(seconds: 10).status == 0 && job.errors.contains("no sound device"))
+    #expect(try job.wait(seconds: 10).status == 0)
+    #expect(job.errors.contains("no sound device"))
   }
 
   @Test("a sound file is played, and moves the picture")

@@ -150,9 +150,9 @@ struct RasterTests {
     let rim: [[Int]] = (0..<333 * 201).map { picture[$0 % 333, $0 / 333] }.filter {
       $0[3] > 60 && $0[3] < 200
     }
-    #expect(
-      picture[300, 10] == [0, 0, 0, 0] && rim.count > 100
-        && rim.allSatisfy { $0[0] >= 253 && abs($0[1] - 128) <= 3 })
+    #expect(picture[300, 10] == [0, 0, 0, 0])
+    #expect(rim.count > 100)
+    #expect(rim.allSatisfy { $0[0] >= 253 && abs($0[1] - 128) <= 3 })
   }
 
   @Test(
@@ -161,7 +161,8 @@ struct RasterTests {
   func determinism(input: String) throws {
     let box = try Sandbox()
     let slow: [Picture] = try box.frames("\(input) --duration 0.5 --fps 30 --threads 1")
-    #expect(slow.count == 15 && slow[0] != slow[1])
+    #expect(slow.count == 15)
+    #expect(slow[0] != slow[1])
     for rate in [60, 120] {
       let fast: [Picture] = try box.frames("\(input) --duration 0.5 --fps \(rate) --threads 3")
       #expect(slow == stride(from: 0, to: fast.count, by: rate / 30).map { fast[$0] })
@@ -179,7 +180,8 @@ struct RasterTests {
             "LD_PRELOAD=\(counter) phaseloop render \(name) --size 160x90 --duration \($0) -o - >/dev/null"
           ).errors.dropLast()))
     }
-    #expect(counts[0] > 100 && counts[1] - counts[0] < 20)
+    #expect(counts[0] > 100)
+    #expect(counts[1] - counts[0] < 20)
   }
 
   #if arch(x86_64)
@@ -201,7 +203,8 @@ struct RasterTests {
     func weakSymbols() throws {
       let symbols: [Substring] = try Sandbox().run("nm \"$(dirname $PHASELOOP)\"/KernelAVX2.build/*.swift.o")
         .output.split(separator: "\n")
-      #expect(symbols.count > 10 && symbols.filter { $0.contains(" W ") && !$0.contains("KernelAVX2") } == [])
+      #expect(symbols.count > 10)
+      #expect(symbols.filter { $0.contains(" W ") && !$0.contains("KernelAVX2") } == [])
     }
   #endif
 }

@@ -23,7 +23,8 @@ struct SaveTests {
     #expect(try box.text("show/mine.json") == Self.mine)
     try box.run("phaseloop show/mine.json --set glow=0.25 --save show/mine.json --quit-after 0")
     let saved: [String: Any] = try box.json("show/mine.json")
-    #expect(saved["glow"] as? Double == 0.25 && saved["$schema"] as? String == "scene.schema.json")
+    #expect(saved["glow"] as? Double == 0.25)
+    #expect(saved["$schema"] as? String == "scene.schema.json")
     try box.run("mv show moved; phaseloop check moved/mine.json")
   }
 
@@ -32,8 +33,10 @@ struct SaveTests {
     let outcome: Outcome = try box.attempt(
       "VIRTUAL_PAD='0 plug; 0.1 rightshoulder 1; 0.2 rightshoulder 0' LD_PRELOAD=\(try box.library("virtual-pad"))"
         + " phaseloop show/mine.json --size 160x90 --save show/mine.json --quit-after 1.5")
-    #expect(outcome.status == 1 && outcome.errors.contains("another scene was on show"))
-    #expect(try box.text("show/mine.json") == Self.mine && box.files(in: "data/phaseloop/scenes").count == 1)
+    #expect(outcome.status == 1)
+    #expect(outcome.errors.contains("another scene was on show"))
+    #expect(try box.text("show/mine.json") == Self.mine)
+    #expect(box.files(in: "data/phaseloop/scenes").count == 1)
   }
 
   @Test("an edit is kept, whether it loaded or had a typo", arguments: ["}]}", " oops"])
@@ -48,7 +51,8 @@ struct SaveTests {
       try job.errors.contains("mine.json:1") || box.text("a.take").contains("tapered")
     }
     job.process.send(SIGTERM)
-    #expect(try job.wait().status == (ending == "}]}" ? 0 : 1) && box.text("show/mine.json") == edit)
+    #expect(try job.wait().status == (ending == "}]}" ? 0 : 1))
+    #expect(try box.text("show/mine.json") == edit)
   }
 
   @Test(
@@ -61,6 +65,7 @@ struct SaveTests {
     let list: String = #"{"playlist": [{"play": "ring"}]}"#
     try box.write("list.json", list)
     #expect(try box.attempt("phaseloop --quit-after 0 \(arguments)").status == 2)
-    #expect(try box.text("list.json") == list && box.files() == ["list.json", "show"])
+    #expect(try box.text("list.json") == list)
+    #expect(box.files() == ["list.json", "show"])
   }
 }

@@ -19,7 +19,8 @@ struct SimulationTests {
     pool.destroy(first)
     let third: Entity = pool.create()
     store.set(3, for: third)
-    #expect(third.index == first.index && !pool.contains(first))
+    #expect(third.index == first.index)
+    #expect(!pool.contains(first))
     #expect([store[first], store[second], store[third]] == [nil, 2, 3])
   }
 
@@ -113,6 +114,7 @@ struct SimulationTests {
     let programme: Programme = try Library().open(box.path("past.take"))
     let playback = try Playback(Recording(programme), start: 0, painter: ShowPainter(artwork: nil))
     try playback.advance(to: 2400)
-    #expect(programme.length == 20 && drawList(playback.show.stage) == drawList(show.stage))
+    #expect(programme.length == 20)
+    #expect(drawList(playback.show.stage) == drawList(show.stage))
   }
 }

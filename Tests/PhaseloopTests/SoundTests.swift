@@ -25,13 +25,15 @@ struct SoundTests {
     let frames: [SoundFrame] = analyze(seconds: 3) { 0.3 * sin(tau * hertz * $0) }
     let last: SoundFrame = try #require(frames.last)
     for frame in frames.suffix(30) {
-      #expect(zip(frame.trace, last.trace).allSatisfy { abs($0.x - $1.x) < 0.1 } && frame.trace.count == 600)
+      #expect(zip(frame.trace, last.trace).allSatisfy { abs($0.x - $1.x) < 0.1 })
+      #expect(frame.trace.count == 600)
     }
     let band: Int = try #require((0..<64).max { last.bands[$0] < last.bands[$1] })
     #expect(abs(Double(band) + 0.5 - 64 * log(hertz / 50) / log(200)) <= 1)
     #expect(frames.allSatisfy { $0.beat == 0 })
     let range: Int = hertz < 150 ? 1 : hertz < 2000 ? 2 : 3
-    #expect(last.meters[range] > 0.85 && (1...3).allSatisfy { $0 == range || last.meters[$0] < 0.7 })
+    #expect(last.meters[range] > 0.85)
+    #expect((1...3).allSatisfy { $0 == range || last.meters[$0] < 0.7 })
   }
 
   @Test("kicks are found under bass and pads", arguments: [80.0, 104, 128, 150, 170])
@@ -48,13 +50,15 @@ struct SoundTests {
     let hits: Int = (0..<24).count { (kick: Int) in
       found.contains { abs($0 - 0.5 - Double(kick) * beat) < 0.04 }
     }
-    #expect(hits >= 23 && found.count <= 26)
+    #expect(hits >= 23)
+    #expect(found.count <= 26)
   }
 
   @Test("a quiet source fills the picture within three seconds of a loud one")
   func gain() {
     let frames: [SoundFrame] = analyze(seconds: 5) { ($0 < 2 ? 0.9 : 0.004) * sin(tau * 300 * $0) }
-    #expect(frames[3 * 120].level < 0.05 && frames[599].level > 0.9)
+    #expect(frames[3 * 120].level < 0.05)
+    #expect(frames[599].level > 0.9)
   }
 
   @Test(
@@ -76,7 +80,8 @@ struct SoundTests {
       drift = drift * 0.998 + random.next(in: -0.0001...0.0001)
       return drift + (time > 4 ? 0.01 * (flooredRemainder(130 * time, 1) - 0.5) : 0)
     }
-    #expect(frames[..<480].allSatisfy { $0.level == 0 } && frames[540].level > 0.5)
+    #expect(frames[..<480].allSatisfy { $0.level == 0 })
+    #expect(frames[540].level > 0.5)
   }
 
   @Test("the same sound in every format gives the same picture")
@@ -90,7 +95,8 @@ struct SoundTests {
       try box.frames("bar.json --audio \(file) --fps 30", width: 8, height: 8).map { $0.green(4, 4) }
     }
     let expected: [Double] = try levels("source.wav")
-    #expect(expected.count == 60 && (expected.min() ?? 1) < 0.4)
+    #expect(expected.count == 60)
+    #expect((expected.min() ?? 1) < 0.4)
     for variant in [
       "-c:a pcm_u8 a.wav", "-c:a pcm_s24le -ar 96000 a.wav", "-c:a pcm_s32le -ac 6 a.wav",
       "-c:a pcm_f32le -ar 44100 a.wav", "-c:a pcm_f64le a.wav",
@@ -99,9 +105,8 @@ struct SoundTests {
     ] {
       try box.run("ffmpeg -v error -y -i source.wav \(variant)")
       let found: [Double] = try levels(String(variant.split(separator: " ").last ?? ""))
-      #expect(
-        abs(found.count - 60) <= 1 && zip(found, expected).dropFirst().allSatisfy { abs($0 - $1) < 0.06 },
-        "\(variant)")
+      #expect(abs(found.count - 60) <= 1, "\(variant)")
+      #expect(zip(found, expected).dropFirst().allSatisfy { abs($0 - $1) < 0.06 }, "\(variant)")
     }
   }
 
@@ -113,9 +118,9 @@ struct SoundTests {
     ])
   func badFiles(making: String, words: String) throws {
     let outcome: Outcome = try Sandbox().attempt(making + "; phaseloop render siri --audio a.wav -o a.mp4")
-    #expect(
-      outcome.status == 2 && outcome.errors.contains("a.wav") && outcome.errors.contains(words),
-      "\(outcome.errors)")
+    #expect(outcome.status == 2, "\(outcome.errors)")
+    #expect(outcome.errors.contains("a.wav"), "\(outcome.errors)")
+    #expect(outcome.errors.contains(words), "\(outcome.errors)")
   }
 
   @Test("clicks show within a frame of their sound, at the start and after an hour", arguments: [0.0, 3598])
@@ -137,9 +142,12 @@ struct SoundTests {
     let heard: [Double] = [0, 48_000].compactMap { sound[$0...].firstIndex { $0 > 170 } }.map {
       Double($0) / 48_000
     }
-    #expect(levels.count == 60 && seen.count == 2 && heard.count == 2)
+    #expect(levels.count == 60)
+    #expect(seen.count == 2)
+    #expect(heard.count == 2)
     for (click, (picture, sound)) in zip([0.5, 1.5], zip(seen, heard)) {
-      #expect(abs(picture - click) <= 1.001 / 30 && abs(sound - click) < 0.002)
+      #expect(abs(picture - click) <= 1.001 / 30)
+      #expect(abs(sound - click) < 0.002)
     }
   }
 

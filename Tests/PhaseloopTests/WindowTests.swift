@@ -35,10 +35,10 @@ struct WindowTests {
     try box.run("sleep 2; xdotool key p key ctrl+s key h sleep 0.2 key Escape sleep 0.2")
     #expect(job.process.isRunning)
     try box.run("xdotool key Escape")
-    #expect(try job.wait().status == 0 && box.savedLayer()["frequency"] as? Double == 12)
-    #expect(
-      box.files(in: "data/phaseloop/pictures").count == 1 && box.files(in: "data/phaseloop/scenes").count == 1
-    )
+    #expect(try job.wait().status == 0)
+    #expect(try box.savedLayer()["frequency"] as? Double == 12)
+    #expect(box.files(in: "data/phaseloop/pictures").count == 1)
+    #expect(box.files(in: "data/phaseloop/scenes").count == 1)
     let stats: [String: Any] = try box.json("stats.json")
     #expect(stats["size"] as? [Int] == [800, 450])
     #expect(try #require(stats["frames"] as? Int) < #require(stats["ticks"] as? Int) / 2 - 100)
@@ -62,9 +62,9 @@ struct WindowTests {
       "xdotool sleep 0.5 key Tab sleep 0.2 key Down sleep 0.1 key Down sleep 0.1 key Right sleep 0.4")
     try box.run(
       "xdotool mousemove 250 113 mousedown 1 sleep 0.2 mousemove 700 113 sleep 0.2 mouseup 1 key ctrl+q")
-    #expect(
-      try job.wait().status == 0 && box.savedLayer()["waves"] as? Int == 7
-        && box.savedLayer()["amplitude"] as? Double == 1.4)
+    #expect(try job.wait().status == 0)
+    #expect(try box.savedLayer()["waves"] as? Int == 7)
+    #expect(try box.savedLayer()["amplitude"] as? Double == 1.4)
   }
 
   @Test("a pad changes the picture, and survives a replug", arguments: ["plug", "joystick"])
@@ -105,7 +105,8 @@ struct WindowTests {
     let full: Outcome = try box.attempt(
       "ulimit -f 4; xdotool sleep 1 keydown d sleep 1 keyup d & phaseloop --record b.take --quit-after 3 2>&1 | cat"
     )
-    #expect(full.status == 1 && full.output.contains("File too large"))
+    #expect(full.status == 1)
+    #expect(full.output.contains("File too large"))
     #expect(try box.frames("b.take --fps 10").count >= 5)
   }
 
@@ -113,7 +114,8 @@ struct WindowTests {
   func keep() throws {
     let job: Sandbox.Job = try box.openWindow(
       "--size 320x180", pad: "0.1 plug; 0.5 start 1; 1.8 start 0; 2 back 1; 2.1 back 0; 2.2 back 1")
-    #expect(try job.wait().status == 0 && box.files(in: "data/phaseloop/takes").count == 1)
+    #expect(try job.wait().status == 0)
+    #expect(box.files(in: "data/phaseloop/takes").count == 1)
     let video: String = try #require(box.files(in: "data/phaseloop/loops").first)
     #expect(try box.decode("data/phaseloop/loops/" + video, width: 320, height: 180).count > 45)
     #expect(try box.frames("$(phaseloop list takes)").count > 45)
