@@ -14,7 +14,7 @@ package final class Reel {
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
     projector = Projector(size: job.size, format: job.isTransparent ? .transparent : .rgba, pool: pool)
-    let painter = ShowPainter(artwork: artwork, isTransparent: job.isTransparent)
+    let painter = MixTracer(artwork: artwork, isTransparent: job.isTransparent)
     if job.isLoop {
       let loop = try ClosedLoop(
         job.recording, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),

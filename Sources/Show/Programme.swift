@@ -18,9 +18,9 @@ package struct Programme: Sendable {
     /// Its length with its fade; nil for a scene that plays on.
     package var ticks: Int?
 
-    package var start: Show {
+    package var start: SceneMixer {
       switch content {
-      case .scene(let scene): Show(Stage(scene))
+      case .scene(let scene): SceneMixer(Stage(scene))
       case .take(let take): take.start
       }
     }

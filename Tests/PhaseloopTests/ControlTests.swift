@@ -10,12 +10,12 @@ import Testing
 private struct Rig {
   var devices: Devices
   var performer: Performer = Performer(seed: 1)
-  var show: Show
+  var mixer: SceneMixer
   var taps: [Control] = []
   var holds: [Control] = []
 
   init(_ scene: Scene, bindings: Bindings = Bindings()) {
-    show = Show(Stage(scene))
+    mixer = SceneMixer(Stage(scene))
     devices = Devices(bindings: bindings)
   }
 
@@ -29,13 +29,13 @@ private struct Rig {
       let intent: Intent = devices.tick(isPanelOpen: false)
       taps = taps + intent.taps
       holds = holds + intent.holds
-      performer.tick(intent, on: show.stage, into: &commands)
-      for command in commands { show.apply(command) }
-      show.tick()
+      performer.tick(intent, on: mixer.stage, into: &commands)
+      for command in commands { mixer.apply(command) }
+      mixer.tick()
     }
   }
 
-  func value(_ key: String) -> Double { Reading(Dial(layer: 0, key: key), on: show.stage)?.value ?? .nan }
+  func value(_ key: String) -> Double { Reading(Dial(layer: 0, key: key), on: mixer.stage)?.value ?? .nan }
 }
 
 struct ControlTests {
@@ -58,7 +58,7 @@ struct ControlTests {
     rig.devices.axis("rightx", ofPad: 1, value: 1)
     rig.devices.release(pad: 1)
     rig.run(1)
-    #expect(rig.show.stage.offsets.isEmpty)
+    #expect(rig.mixer.stage.offsets.isEmpty)
   }
 
   @Test("the left trigger freezes time, and both triggers spring back")
@@ -66,14 +66,14 @@ struct ControlTests {
     var rig = try Rig()
     for trigger in ["lefttrigger", "righttrigger"] { rig.devices.axis(trigger, ofPad: 0, value: 1) }
     rig.run(0.5)
-    let frozen: DrawList = drawList(rig.show.stage)
+    let frozen: DrawList = drawList(rig.mixer.stage)
     rig.run(0.5)
-    #expect(drawList(rig.show.stage) == frozen)
-    #expect(rig.show.stage.dialled.swell == 1)
+    #expect(drawList(rig.mixer.stage) == frozen)
+    #expect(rig.mixer.stage.dialled.swell == 1)
     rig.devices.release(pad: 0)
     rig.run(1.5)
-    #expect(rig.show.stage.dialled.swell == 0)
-    #expect(rig.show.stage.dialled.brake == 0)
+    #expect(rig.mixer.stage.dialled.swell == 0)
+    #expect(rig.mixer.stage.dialled.brake == 0)
   }
 
   @Test("a whole-number parameter comes to rest on a whole number")
@@ -98,7 +98,7 @@ struct ControlTests {
     rig.run(0.1)
     #expect(rig.taps == [.mutate, .save])
     #expect(rig.holds == [.record])
-    #expect(rig.show.stage.offsets.isEmpty)
+    #expect(rig.mixer.stage.offsets.isEmpty)
   }
 
   @Test("settings rebind, invert and widen the dead zone")
@@ -122,21 +122,21 @@ struct ControlTests {
     let fresh = Rig(try Library().open(name).entries[0].scene)
     var idle: Rig = fresh
     idle.run(0.3)
-    #expect(!drawList(idle.show.stage).resembles(drawList(fresh.show.stage)))
+    #expect(!drawList(idle.mixer.stage).resembles(drawList(fresh.mixer.stage)))
     for axis in ["leftx", "lefty", "rightx", "righty"] {
       var rig: Rig = fresh
       rig.devices.axis(axis, ofPad: 0, value: -0.9)
       rig.run(0.3)
-      #expect(!drawList(rig.show.stage).resembles(drawList(idle.show.stage)), "\(axis)")
+      #expect(!drawList(rig.mixer.stage).resembles(drawList(idle.mixer.stage)), "\(axis)")
     }
-    idle.performer.mutate(idle.show.stage)
+    idle.performer.mutate(idle.mixer.stage)
     idle.run(Tick.duration)
-    #expect(idle.show.stage.offsets.allSatisfy { abs($0.offset) < 0.01 })
+    #expect(idle.mixer.stage.offsets.allSatisfy { abs($0.offset) < 0.01 })
     idle.run(2)
-    #expect(idle.show.stage.offsets.contains { abs($0.offset) > 0.01 })
-    let undid: Bool = idle.performer.undo(idle.show.stage)
+    #expect(idle.mixer.stage.offsets.contains { abs($0.offset) > 0.01 })
+    let undid: Bool = idle.performer.undo(idle.mixer.stage)
     idle.run(1)
     #expect(undid)
-    #expect(idle.show.stage.offsets.isEmpty)
+    #expect(idle.mixer.stage.offsets.isEmpty)
   }
 }

@@ -62,8 +62,8 @@ struct DocumentTests {
       try FileManager.default.contentsOfDirectory(atPath: repository + "/assets/scenes").sorted()
         == Library.builtInScenes.map { $0 + ".json" }.sorted())
     for name in Library.builtInScenes {
-      let original: Show = try Library().open(name).entries[0].start
-      let saved: Show = try Library().open(try box.write("saved.json", original.stage.scene.json.pretty))
+      let original: SceneMixer = try Library().open(name).entries[0].start
+      let saved: SceneMixer = try Library().open(try box.write("saved.json", original.stage.scene.json.pretty))
         .entries[0].start
       #expect(drawList(saved.stage) == drawList(original.stage))
     }

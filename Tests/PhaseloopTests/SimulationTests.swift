@@ -101,20 +101,20 @@ struct SimulationTests {
 
   @Test("the recent past is the last twenty seconds, and ends where the show is")
   func recentPast() throws {
-    var show: Show = try Library().open("siri").entries[0].start
+    var mixer: SceneMixer = try Library().open("siri").entries[0].start
     var past = RecentPast()
     for tick in 0..<Tick.count(in: 47) {
       let commands: [Command] = [.offset(Dial(layer: 0, key: "speed"), Double(tick % 700) / 100)]
-      past.add(commands, to: show)
-      show.apply(commands[0])
-      show.tick()
+      past.add(commands, to: mixer)
+      mixer.apply(commands[0])
+      mixer.tick()
     }
     let box = try Sandbox()
     try past.write(to: box.path("past.take"))
     let programme: Programme = try Library().open(box.path("past.take"))
-    let playback = try Playback(Recording(programme), start: 0, painter: ShowPainter(artwork: nil))
+    let playback = try Playback(Recording(programme), start: 0, painter: MixTracer(artwork: nil))
     try playback.advance(to: 2400)
     #expect(programme.length == 20)
-    #expect(drawList(playback.show.stage) == drawList(show.stage))
+    #expect(drawList(playback.mixer.stage) == drawList(mixer.stage))
   }
 }

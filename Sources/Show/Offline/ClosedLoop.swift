@@ -15,20 +15,20 @@ package final class ClosedLoop: Performance {
   package private(set) var notes: [String] = []
 
   private let recording: Recording
-  private var painter: ShowPainter
+  private var painter: MixTracer
   /// In ticks. At 29.97 frames a second the length is not whole.
   private let start: Int
   private let length: Double
   /// The show at the start, with its speeds and periods as the loop needs them.
-  private var opening: Show
+  private var opening: SceneMixer
   /// The ticks of the closing cross-fade; 0 when none is needed.
   private var fade: Int = 0
   /// Trails are run in from the laps before the first, which have negative numbers.
-  private var lap: (number: Int, playback: Playback, lead: Show, leadTick: Int)?
+  private var lap: (number: Int, playback: Playback, lead: SceneMixer, leadTick: Int)?
   private var ending: DrawList
   private var beginning: DrawList
 
-  package init(_ recording: Recording, start: Int, length: Double, size: PixelSize, painter: ShowPainter)
+  package init(_ recording: Recording, start: Int, length: Double, size: PixelSize, painter: MixTracer)
     throws
   {
     self.recording = recording
@@ -40,7 +40,7 @@ package final class ClosedLoop: Performance {
     beginning = DrawList(size: size)
     let playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
-    opening = playback.show
+    opening = playback.mixer
     stampGrid.origin = Double(start)
     stampGrid.hasPast = true
     stampGrid.spacing = length / max(1, (length / stampGrid.spacing).rounded())
@@ -49,14 +49,14 @@ package final class ClosedLoop: Performance {
 
   private func close() throws {
     let end = Moment(position: Double(start) + length)
-    var trial: Show = try play(to: end.tick).show
+    var trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
     if recording.programme.hasControls { notes.append("the controls ease back to where they began") }
     if staysInScene, case let gained = trial.stage.time(at: end.fraction) - opening.stage.time(at: 1),
       gained > 0
     {
       opening.stage.loopLength = gained
-      trial = try play(to: end.tick).show
+      trial = try play(to: end.tick).mixer
       notes += opening.stage.trimSpeeds(toMeet: trial.stage, at: end.fraction) + opening.stage.snappedPeriods
     }
     guard try !staysInScene || !endMeetsStart() else { return }
@@ -71,7 +71,7 @@ package final class ClosedLoop: Performance {
   /// Compares the pictures at the join and a little after it, so that motion must match too.
   private func endMeetsStart() throws -> Bool {
     let playback: Playback = try play(to: start)
-    var again: Show = opening
+    var again: SceneMixer = opening
     for ticks in [0, 7] {
       try playback.paint(at: Double(start + ticks) + length, into: &ending)
       for _ in 0..<ticks { again.tick() }
@@ -84,7 +84,7 @@ package final class ClosedLoop: Performance {
   private func play(to tick: Int) throws -> Playback {
     let playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
-    playback.show = opening
+    playback.mixer = opening
     if recording.hasSound || recording.programme.hasControls {
       playback.homing = { [unowned playback, opening, start, length] (tick: Int) in
         let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
@@ -94,7 +94,7 @@ package final class ClosedLoop: Performance {
         guard progress(over: 2) > 0 else { return nil }
         let homing = Homing(
           home: opening.stage.dialled, controls: progress(over: 2), sound: progress(over: 0.15))
-        return playback.show.changeCount == opening.changeCount ? homing : homing.soundOnly
+        return playback.mixer.changeCount == opening.changeCount ? homing : homing.soundOnly
       }
     }
     try playback.advance(to: tick)

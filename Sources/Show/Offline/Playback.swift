@@ -8,21 +8,21 @@ import Sound
 package final class Playback: Performance {
   package let stampGrid: StampGrid = StampGrid()
   package let trailReach: Seconds
-  package internal(set) var show: Show
+  package internal(set) var mixer: SceneMixer
   /// For a loop: how far home the inputs are at a tick.
   var homing: ((_ tick: Int) -> Homing?)?
   private var tick: Int = 0
   private var director: Director
-  private var painter: ShowPainter
+  private var painter: MixTracer
   private var commands: [Command] = []
   private let sound: SoundFile?
   private var analyzer: Analyzer?
   private let firstHeardTick: Int
 
   /// No picture before `start` will be asked for, but for its trails, so most sound before it is skipped.
-  package init(_ recording: Recording, start: Seconds, painter: ShowPainter) throws {
+  package init(_ recording: Recording, start: Seconds, painter: MixTracer) throws {
     let programme: Programme = recording.programme
-    show = programme.entries[0].start
+    mixer = programme.entries[0].start
     director = Director(programme, repeats: programme.isPlaylist)
     trailReach = programme.trailReach
     self.painter = painter
@@ -32,8 +32,8 @@ package final class Playback: Performance {
     guard let sound else { return }
     analyzer = Analyzer(gain: recording.gain)
     if firstHeardTick > 0 { sound.skip(blocks: firstHeardTick) }
-    show.apply(.sound(try firstHeardTick == 0 ? hear() ?? SoundFrame() : SoundFrame(listening: 1)))
-    show.stage.settle()
+    mixer.apply(.sound(try firstHeardTick == 0 ? hear() ?? SoundFrame() : SoundFrame(listening: 1)))
+    mixer.stage.settle()
   }
 
   package func advance(to target: Int) throws {
@@ -42,10 +42,10 @@ package final class Playback: Performance {
       try director.nextCommands(into: &commands)
       if sound != nil, tick >= firstHeardTick, let frame = try hear() { commands.append(.sound(frame)) }
       if !commands.isEmpty {
-        for command in commands { show.apply(command) }
+        for command in commands { mixer.apply(command) }
         commands.removeAll(keepingCapacity: true)
       }
-      show.tick(homing: homing?(tick))
+      mixer.tick(homing: homing?(tick))
       if tick & 255 == 0 { try Interrupt.check() }
     }
   }
@@ -53,7 +53,7 @@ package final class Playback: Performance {
   package func paint(at position: Double, into list: inout DrawList) throws {
     let moment = Moment(position: position)
     try advance(to: moment.tick)
-    painter.paint(&show, at: moment.fraction, into: &list)
+    painter.paint(&mixer, at: moment.fraction, into: &list)
   }
 
   /// A tick hears the block that starts at its time, which centres the picture on the sound.

@@ -6,7 +6,7 @@ package struct RecentPast {
 
   /// A snapshot, and the commands since, by the tick that they came before.
   private struct Stretch {
-    let start: Show
+    let start: SceneMixer
     var commands: [(tick: Int, command: Command)] = []
     var ticks: Int = 0
   }
@@ -15,10 +15,10 @@ package struct RecentPast {
 
   package init() {}
 
-  /// Notes one tick. `show` is as it was before the commands.
-  package mutating func add(_ commands: [Command], to show: Show) {
+  /// Notes one tick. `mixer` is as it was before the commands.
+  package mutating func add(_ commands: [Command], to mixer: SceneMixer) {
     if stretches.last?.ticks ?? .max >= Tick.count(in: Self.length / 2) {
-      stretches = stretches.suffix(2) + [Stretch(start: show)]
+      stretches = stretches.suffix(2) + [Stretch(start: mixer)]
     }
     let last: Int = stretches.count - 1
     for var command in commands {
@@ -33,7 +33,7 @@ package struct RecentPast {
   }
 
   package func write(to path: String) throws {
-    guard var show = stretches.first?.start else { return }
+    guard var mixer = stretches.first?.start else { return }
     var ticks: [[Command]] = []
     for stretch in stretches {
       let offset: Int = ticks.count
@@ -42,10 +42,10 @@ package struct RecentPast {
     }
     let kept: Int = Tick.count(in: Self.length)
     for commands in ticks.dropLast(kept) {
-      for command in commands { show.apply(command) }
-      show.tick()
+      for command in commands { mixer.apply(command) }
+      mixer.tick()
     }
-    let writer = try TakeWriter(path: path, startingFrom: show)
+    let writer = try TakeWriter(path: path, startingFrom: mixer)
     for commands in ticks.suffix(kept) { try writer.add(commands) }
     try writer.flush()
   }

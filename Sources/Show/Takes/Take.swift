@@ -7,7 +7,7 @@ import Sound
 
 /// A recorded performance. It is checked whole when opened, and streamed from its file when played.
 package struct Take: Sendable {
-  package let start: Show
+  package let start: SceneMixer
   package private(set) var ticks: Int = 0
   package private(set) var hasSound: Bool = false
   private(set) var hasControls: Bool = false

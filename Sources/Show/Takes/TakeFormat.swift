@@ -14,13 +14,13 @@ enum TakeFormat {
 
   // MARK: Writing
 
-  static func header(_ show: Show) -> JSON {
-    let outgoing: [JSON] = show.outgoing.map {
+  static func header(_ mixer: SceneMixer) -> JSON {
+    let outgoing: [JSON] = mixer.outgoing.map {
       .object(["stage": snapshot($0.stage), "elapsed": JSON($0.elapsed), "fade": JSON($0.length)])
     }
-    let sound: SoundFrame = show.stage.dialled.sound
+    let sound: SoundFrame = mixer.stage.dialled.sound
     return .object([
-      "version": JSON(version), "take": snapshot(show.stage),
+      "version": JSON(version), "take": snapshot(mixer.stage),
       "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
       "sound": sound == SoundFrame() ? nil : JSON(Base64.encode(sound.packed)),
     ])
@@ -54,20 +54,20 @@ enum TakeFormat {
 
   // MARK: Reading
 
-  static func show(from header: Field, overrides: [Override], scope: inout Scope) throws -> Show {
+  static func show(from header: Field, overrides: [Override], scope: inout Scope) throws -> SceneMixer {
     try header.checkVersion(newest: version)
-    var show = Show(try stage(from: try header.required("take"), overrides: overrides))
-    show.outgoing = try (header["outgoing"]?.elements(count: 0...Show.mostOutgoing) ?? []).map {
+    var mixer = SceneMixer(try stage(from: try header.required("take"), overrides: overrides))
+    mixer.outgoing = try (header["outgoing"]?.elements(count: 0...SceneMixer.mostOutgoing) ?? []).map {
       (field: Field) in
-      Show.Outgoing(
+      SceneMixer.Outgoing(
         stage: try stage(from: try field.required("stage"), overrides: overrides),
         elapsed: try field.required("elapsed").integer(in: ticks),
         length: try field.required("fade").integer(in: 1...ticks.upperBound))
     }
-    if let field = header["sound"] { show.apply(.sound(try sound(from: field, scope: &scope))) }
-    show.stage.settle()
-    for index in show.outgoing.indices { show.outgoing[index].stage.settle() }
-    return show
+    if let field = header["sound"] { mixer.apply(.sound(try sound(from: field, scope: &scope))) }
+    mixer.stage.settle()
+    for index in mixer.outgoing.indices { mixer.outgoing[index].stage.settle() }
+    return mixer
   }
 
   static func tick(of line: Field) throws -> Int { try line.required("tick").integer(in: ticks) }
@@ -95,12 +95,12 @@ enum TakeFormat {
     let phases: [[Double]] = try field.required("phases").elements().map {
       try $0.elements().map { try $0.number(in: numbers) }
     }
-    var show = Show(
+    var mixer = SceneMixer(
       Stage(scene, clock: try field.required("clock").integer(in: 0...1 << 52), phases: phases))
-    for entry in try field.required("offsets").elements() { show.apply(try offset(from: entry)) }
-    show.apply(.swell(try field.required("swell").number(in: 0...1)))
-    show.apply(.brake(try field.required("brake").number(in: 0...1)))
-    return show.stage
+    for entry in try field.required("offsets").elements() { mixer.apply(try offset(from: entry)) }
+    mixer.apply(.swell(try field.required("swell").number(in: 0...1)))
+    mixer.apply(.brake(try field.required("brake").number(in: 0...1)))
+    return mixer.stage
   }
 
   private static func offset(from field: Field) throws -> Command {

@@ -9,11 +9,11 @@ package final class TakeWriter {
   private let file: File
   private var unwritten: [UInt8] = []
 
-  package init(path: String, startingFrom show: Show, overwrite: Bool = false) throws {
+  package init(path: String, startingFrom mixer: SceneMixer, overwrite: Bool = false) throws {
     self.path = path
     let pending = try PendingFile(target: path, overwrite: overwrite)
     file = try pending.create()
-    try file.write(TakeFormat.header(show).compact + "\n")
+    try file.write(TakeFormat.header(mixer).compact + "\n")
     try pending.commit()
   }
 

@@ -46,7 +46,7 @@ func play(_ invocation: Invocation) throws {
   let window = try Window(
     on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen))
   if let path = invocation.text(.record) {
-    try live.recorder.start(path: path, from: live.show, overwrite: invocation.has(.force))
+    try live.recorder.start(path: path, from: live.mixer, overwrite: invocation.has(.force))
   }
   let loop = WindowLoop(window: window, live: live, bindings: bindings, pool: workshop.pool)
 

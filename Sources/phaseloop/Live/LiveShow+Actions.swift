@@ -33,14 +33,14 @@ extension LiveShow {
     }
     switch control {
     case .previousLayer, .nextLayer:
-      performer.chooseLayer(by: control == .nextLayer ? 1 : -1, in: show.stage.scene)
-      display.say(performer.selection.map { "layer: " + show.stage.scene.title(ofLayer: $0) } ?? "all layers")
+      performer.chooseLayer(by: control == .nextLayer ? 1 : -1, in: mixer.stage.scene)
+      display.say(performer.selection.map { "layer: " + mixer.stage.scene.title(ofLayer: $0) } ?? "all layers")
     case .previousScene, .nextScene: stepScene(by: control == .nextScene ? 1 : -1)
     case .mutate:
-      performer.mutate(show.stage)
+      performer.mutate(mixer.stage)
       display.say("mutate")
-    case .undo: display.say(performer.undo(show.stage) ? "undo" : "nothing to undo")
-    case .palette: display.say("palette: " + performer.nextPalette(show.stage))
+    case .undo: display.say(performer.undo(mixer.stage) ? "undo" : "nothing to undo")
+    case .palette: display.say("palette: " + performer.nextPalette(mixer.stage))
     case .panel:
       panel.isOpen = !panel.isOpen
       display.isHelpOpen = false
@@ -53,7 +53,7 @@ extension LiveShow {
     switch control {
     case .undo:
       takeOver()
-      performer.reset(show.stage)
+      performer.reset(mixer.stage)
       display.say("back to the scene's own values")
     case .record:
       announce("kept \(try recorder.keepRecentPast(title: title, size: size)); rendering its loop")
@@ -74,7 +74,7 @@ extension LiveShow {
       takeOver()
       panel.row = row
       if row == 0 {
-        performer.chooseLayer(by: share < 0.5 ? -1 : 1, in: show.stage.scene)
+        performer.chooseLayer(by: share < 0.5 ? -1 : 1, in: mixer.stage.scene)
       } else if (-0.08...1.08).contains(share) {
         drag = share
       }
@@ -85,7 +85,7 @@ extension LiveShow {
   func scroll(by steps: Int) {
     guard panel.isOpen, drag == nil else { return }
     panel.row = (panel.row - steps).clamped(
-      to: 0...Panel.keys(in: show.stage.scene, performer: performer).count)
+      to: 0...Panel.keys(in: mixer.stage.scene, performer: performer).count)
   }
 
   func openDropped(_ path: String) {
@@ -114,7 +114,7 @@ extension LiveShow {
   }
 
   private func change(to entry: Programme.Entry) {
-    repertoire.keepDials(of: show.stage)
+    repertoire.keepDials(of: mixer.stage)
     repertoire.show(entry)
     let stage: Stage = repertoire.withKeptDials(entry.start.stage)
     commands.append(.change(stage, fade: Tick.count(in: Self.sceneFade)))
@@ -137,13 +137,13 @@ extension LiveShow {
   private func toggleRecording() throws {
     if let path = try recorder.stop() { return announce("saved \(path)") }
     try recorder.start(
-      path: try UserFolder.takes.newPath(title: title, suffix: "take"), from: show, overwrite: false)
+      path: try UserFolder.takes.newPath(title: title, suffix: "take"), from: mixer, overwrite: false)
   }
 
   /// Returns its path.
   func saveNewScene() throws -> String {
     let path: String = try UserFolder.scenes.newPath(title: title, suffix: "json")
-    try PendingFile.write(Array(show.stage.dialledScene.json.pretty.utf8), to: path, overwrite: false)
+    try PendingFile.write(Array(mixer.stage.dialledScene.json.pretty.utf8), to: path, overwrite: false)
     return path
   }
 }

@@ -16,7 +16,7 @@ final class LiveShow: Performance {
   let stampGrid: StampGrid = StampGrid()
   let workshop: Workshop
   let recorder: Recorder = Recorder()
-  private(set) var show: Show
+  private(set) var mixer: SceneMixer
   private(set) var ticks: Int = 0
   var size: PixelSize = PixelSize(width: 1280, height: 720)
   var devices: Devices
@@ -35,7 +35,7 @@ final class LiveShow: Performance {
   var director: Director?
   var isDirected: Bool = false
   private var idleTicks: Int = 0
-  private var painter: ShowPainter
+  private var painter: MixTracer
   private var hearing: Hearing
   private var takeSpeaker: Speaker?
 
@@ -44,37 +44,37 @@ final class LiveShow: Performance {
   ) {
     self.workshop = workshop
     hearing = Hearing(sound, gain: workshop.gain)
-    show = programme.entries[0].start
+    mixer = programme.entries[0].start
     if hearing.isListening {
-      show.apply(.sound(SoundFrame(listening: 1)))
-      show.stage.settle()
+      mixer.apply(.sound(SoundFrame(listening: 1)))
+      mixer.stage.settle()
     }
     devices = Devices(bindings: bindings)
     display = Display(
       artwork: workshop.artwork, help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)),
       speaksUp: speaksUp)
     repertoire = Repertoire(showing: programme.entries[0])
-    painter = ShowPainter(artwork: workshop.artwork)
+    painter = MixTracer(artwork: workshop.artwork)
     if programme.length != nil {
       director = Director(programme, repeats: true)
       isDirected = true
     }
   }
 
-  var title: String { show.stage.scene.name ?? Path.stem(of: repertoire.name) }
+  var title: String { mixer.stage.scene.name ?? Path.stem(of: repertoire.name) }
 
   private(set) var trailReach: Seconds = 0
 
   func paint(at position: Double, into list: inout DrawList) {
     let moment = Moment(position: position)
     advance(to: moment.tick)
-    painter.paint(&show, at: moment.fraction, into: &list)
+    painter.paint(&mixer, at: moment.fraction, into: &list)
     trailReach = Seconds(list.trails)
   }
 
   func drawDisplay(over list: inout DrawList) {
     let subject = Display.Subject(
-      stage: show.stage, title: panel.isOpen ? title : "", performer: performer, panel: panel,
+      stage: mixer.stage, title: panel.isOpen ? title : "", performer: performer, panel: panel,
       recorded: recorder.recorded)
     display.draw(subject, over: &list)
   }
@@ -86,10 +86,10 @@ final class LiveShow: Performance {
       followDirector()
       followSound()
       if ticks % (Tick.rate / 20) == 0 { followFiles() }
-      attempt { try recorder.add(commands, to: show) }
-      for command in commands { show.apply(command) }
+      attempt { try recorder.add(commands, to: mixer) }
+      for command in commands { mixer.apply(command) }
       commands.removeAll(keepingCapacity: true)
-      show.tick()
+      mixer.tick()
       display.tick(touched: performer.touched)
     }
   }
@@ -115,8 +115,8 @@ final class LiveShow: Performance {
     idleTicks = 0
     guard isDirected else { return }
     isDirected = false
-    performer.takeOver(show.stage)
-    if !hearing.isListening, show.stage.dialled.sound != SoundFrame() {
+    performer.takeOver(mixer.stage)
+    if !hearing.isListening, mixer.stage.dialled.sound != SoundFrame() {
       commands.append(.sound(SoundFrame()))
     }
   }
@@ -133,9 +133,9 @@ final class LiveShow: Performance {
     // What is already waiting changes the scene, so the controls would act on one that is leaving.
     let isChanging: Bool = !commands.isEmpty
     if !isChanging {
-      panel.tick(arrows: intent.arrows, performer: &performer, on: show.stage)
-      if let drag { panel.drag(to: drag, performer: &performer, on: show.stage) }
-      if !isDirected { performer.tick(intent, on: show.stage, into: &commands) }
+      panel.tick(arrows: intent.arrows, performer: &performer, on: mixer.stage)
+      if let drag { panel.drag(to: drag, performer: &performer, on: mixer.stage) }
+      if !isDirected { performer.tick(intent, on: mixer.stage, into: &commands) }
     }
     for control in intent.taps { attempt { try tap(control) } }
     for control in intent.holds { attempt { try hold(control) } }
@@ -180,10 +180,10 @@ final class LiveShow: Performance {
       let entry: Programme.Entry = try workshop.library.open(path).entries[0]
       guard case .scene(let scene) = entry.content, entry.ticks == nil else { return }
       repertoire.show(entry)
-      var edited: Show = show
+      var edited: SceneMixer = mixer
       for command in commands { edited.apply(command) }
       commands.append(.change(edited.stage.reloaded(with: scene), fade: Tick.count(in: 0.08)))
-      if scene.layers.count != show.stage.scene.layers.count { performer.forgetScene() }
+      if scene.layers.count != mixer.stage.scene.layers.count { performer.forgetScene() }
       display.error = nil
     } catch {
       display.error = "\(error)"

@@ -15,8 +15,8 @@ final class Recorder {
   /// Nil while nothing is being recorded.
   var recorded: Seconds? { writer.map { Tick.seconds(in: $0.ticks) } }
 
-  func start(path: String, from show: Show, overwrite: Bool) throws {
-    writer = try TakeWriter(path: path, startingFrom: show, overwrite: overwrite)
+  func start(path: String, from mixer: SceneMixer, overwrite: Bool) throws {
+    writer = try TakeWriter(path: path, startingFrom: mixer, overwrite: overwrite)
   }
 
   /// Returns the take's path, if one was being recorded.
@@ -26,9 +26,9 @@ final class Recorder {
     return writer.path
   }
 
-  /// Notes one tick. `show` is as it was before the commands.
-  func add(_ commands: [Command], to show: Show) throws {
-    past.add(commands, to: show)
+  /// Notes one tick. `mixer` is as it was before the commands.
+  func add(_ commands: [Command], to mixer: SceneMixer) throws {
+    past.add(commands, to: mixer)
     do {
       try writer?.add(commands)
     } catch {

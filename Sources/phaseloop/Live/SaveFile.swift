@@ -24,7 +24,7 @@ struct SaveFile {
         "\(path): left as it is, since \(reason); saved \(try live.saveNewScene()) instead")
     }
     let folder: String = Path.folder(of: Path.absolute(path))
-    let text: String = live.show.stage.dialledScene.json(in: folder).pretty
+    let text: String = live.mixer.stage.dialledScene.json(in: folder).pretty
     // A file that says the same keeps its comments and layout.
     guard text != Self.contents(of: path)?.entries[0].scene.json(in: folder).pretty else {
       return

@@ -60,7 +60,7 @@ func scene(_ text: String) throws -> Scene {
 
 func drawList(_ stage: Stage, width: Int = 640, height: Int = 360) -> DrawList {
   var stage: Stage = stage
-  var painter = ScenePainter(artwork: nil)
+  var painter = StageTracer(artwork: nil)
   var list = DrawList(size: PixelSize(width: width, height: height))
   painter.paint(&stage, at: 1, size: list.size, into: &list)
   return list

@@ -13,7 +13,7 @@ package enum Command: Sendable {
 }
 
 /// The stage that is playing, and any that it is still fading in over.
-package struct Show: Sendable {
+package struct SceneMixer: Sendable {
   struct Outgoing: Sendable {
     var stage: Stage
     /// How far the stage after this one has faded in, and how long that takes, in ticks.
@@ -62,8 +62,8 @@ package struct Show: Sendable {
     }
   }
 
-  func rewound(by ticks: Int) -> Show {
-    var early = Show(stage.rewound(by: ticks))
+  func rewound(by ticks: Int) -> SceneMixer {
+    var early = SceneMixer(stage.rewound(by: ticks))
     early.outgoing = outgoing.map {
       Outgoing(stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length)
     }

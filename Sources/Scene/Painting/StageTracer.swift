@@ -4,7 +4,7 @@ import Formula
 import Numerics
 
 /// Turns a stage into a draw list. It keeps its working memory, so a steady frame allocates nothing.
-package struct ScenePainter {
+package struct StageTracer {
   private var pen: Pen = Pen()
   private var values: Values = Values()
   private var colors: [Color] = []
