@@ -63,7 +63,7 @@ package struct Exporter {
     let reel: Reel = try firstReel()
     var pixels: [UInt32] = []
     if !asSVG { try reel.draw(frame: 0, into: &pixels) }
-    let title: String? = job.recording.programme.entries[0].scene.name
+    let title: String? = job.recording.timeline.entries[0].scene.name
     let bytes: [UInt8] =
       try asSVG
       ? SVG.encode(reel.drawList(), title: title, isTransparent: job.isTransparent)

@@ -33,24 +33,24 @@ package struct Library {
   }
 
   /// Opens what the user asked for, which must have a use for every `--set`.
-  package func openChecked(_ input: String) throws -> Programme {
-    let programme: Programme = try open(input)
-    let scenes: [Scene] = programme.entries.map(\.scene)
+  package func openChecked(_ input: String) throws -> Timeline {
+    let timeline: Timeline = try open(input)
+    let scenes: [Scene] = timeline.entries.map(\.scene)
     for change in overrides where !scenes.contains(where: { (try? change.check(against: $0)) != nil }) {
       try change.check(against: scenes[0])
     }
-    return programme
+    return timeline
   }
 
-  package func open(_ input: String) throws -> Programme { try open(input, in: ".", allowsPlaylist: true) }
+  package func open(_ input: String) throws -> Timeline { try open(input, in: ".", allowsPlaylist: true) }
 
-  private func open(_ input: String, in folder: String, allowsPlaylist: Bool) throws -> Programme {
+  private func open(_ input: String, in folder: String, allowsPlaylist: Bool) throws -> Timeline {
     let path: String? = try Self.path(of: input, in: folder)
     if let path, try Self.isTake(path) {
       let take = try Take(path: path, overrides: overrides)
       try reporting(at: path) { try take.imagePaths.forEach(checkImage) }
-      return Programme(entries: [
-        Programme.Entry(name: input, content: .take(take), ticks: max(1, take.ticks))
+      return Timeline(entries: [
+        Timeline.Entry(name: input, content: .take(take), ticks: max(1, take.ticks))
       ])
     }
     let status: FileStatus? = path.flatMap(FileStatus.init)
@@ -66,40 +66,40 @@ package struct Library {
     var scene = try Scene(reading: root, folder: home)
     try Override.apply(overrides, to: &scene)
     try reporting(at: root.source) { try Set(scene.imagePaths).forEach(checkImage) }
-    return Programme(entries: [
-      Programme.Entry(
+    return Timeline(entries: [
+      Timeline.Entry(
         name: path == nil ? input.lowercased() : input, content: .scene(scene),
         file: path.map { ($0, status) })
     ])
   }
 
-  private func playlist(_ root: Field, in folder: String) throws -> Programme {
-    try root.checkVersion(newest: Programme.playlistVersion)
+  private func playlist(_ root: Field, in folder: String) throws -> Timeline {
+    try root.checkVersion(newest: Timeline.playlistVersion)
     try root.allow(keys: ["version", "name", "fade", "playlist"])
-    var programme = Programme(
+    var timeline = Timeline(
       entries: [], fade: try root["fade"]?.number(in: 0...3600) ?? 2, isPlaylist: true)
-    var opened: [String: Programme.Entry] = [:]
-    for field in try root.required("playlist").elements(count: 1...Programme.mostEntries) {
+    var opened: [String: Timeline.Entry] = [:]
+    for field in try root.required("playlist").elements(count: 1...Timeline.mostEntries) {
       do {
         try field.allow(keys: ["play", "seconds"])
         let name: String = try field.required("play").string().trimmed
-        var entry: Programme.Entry =
+        var entry: Timeline.Entry =
           try opened[name]
           ?? reporting(at: field.place) { try open(name, in: folder, allowsPlaylist: false).entries[0] }
         opened[name] = entry
         entry.ticks =
           try field["seconds"].map { Tick.count(in: try $0.number(in: 0.01...86_400)) } ?? entry.ticks
-          ?? Tick.count(in: Programme.usualSeconds)
-        programme.entries.append(entry)
+          ?? Tick.count(in: Timeline.usualSeconds)
+        timeline.entries.append(entry)
       } catch let problem as Problem {
-        programme.skipped.append(problem.description)
+        timeline.skipped.append(problem.description)
       }
     }
-    guard !programme.entries.isEmpty else {
+    guard !timeline.entries.isEmpty else {
       throw Problem.badInput(
-        "\(root.source): no entry can be played:\n" + programme.skipped.prefix(5).joined(separator: "\n"))
+        "\(root.source): no entry can be played:\n" + timeline.skipped.prefix(5).joined(separator: "\n"))
     }
-    return programme
+    return timeline
   }
 
   /// The file that `input` stands for; nil for a built-in name.

@@ -21,12 +21,12 @@ struct Workshop {
   }
 
   /// Opens the user's input, and warns of playlist entries that must be left out.
-  func open(_ input: String) throws -> Programme {
+  func open(_ input: String) throws -> Timeline {
     guard !SoundFile.suffixes.contains(Path.suffix(of: input)) else {
       throw Problem.badInput("\(input): is sound, not a scene; name a scene, and give the sound with --audio")
     }
-    let programme: Programme = try library.openChecked(input)
-    for reason in programme.skipped { report("warning: skipping \(reason)") }
-    return programme
+    let timeline: Timeline = try library.openChecked(input)
+    for reason in timeline.skipped { report("warning: skipping \(reason)") }
+    return timeline
   }
 }

@@ -111,10 +111,10 @@ struct SimulationTests {
     }
     let box = try Sandbox()
     try past.write(to: box.path("past.take"))
-    let programme: Programme = try Library().open(box.path("past.take"))
-    let playback = try Playback(Recording(programme), start: 0, painter: MixTracer(artwork: nil))
+    let timeline: Timeline = try Library().open(box.path("past.take"))
+    let playback = try Playback(Recording(timeline), start: 0, painter: MixTracer(artwork: nil))
     try playback.advance(to: 2400)
-    #expect(programme.length == 20)
+    #expect(timeline.length == 20)
     #expect(drawList(playback.mixer.stage) == drawList(mixer.stage))
   }
 }

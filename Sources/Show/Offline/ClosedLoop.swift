@@ -35,7 +35,7 @@ package final class ClosedLoop: Performance {
     self.start = start
     self.length = length
     self.painter = painter
-    trailReach = recording.programme.trailReach
+    trailReach = recording.timeline.trailReach
     ending = DrawList(size: size)
     beginning = DrawList(size: size)
     let playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
@@ -51,7 +51,7 @@ package final class ClosedLoop: Performance {
     let end = Moment(position: Double(start) + length)
     var trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
-    if recording.programme.hasControls { notes.append("the controls ease back to where they began") }
+    if recording.timeline.hasControls { notes.append("the controls ease back to where they began") }
     if staysInScene, case let gained = trial.stage.time(at: end.fraction) - opening.stage.time(at: 1),
       gained > 0
     {
@@ -60,7 +60,7 @@ package final class ClosedLoop: Performance {
       notes += opening.stage.trimSpeeds(toMeet: trial.stage, at: end.fraction) + opening.stage.snappedPeriods
     }
     guard try !staysInScene || !endMeetsStart() else { return }
-    let seconds: Seconds = recording.programme.isPlaylist ? recording.programme.fade : 1.5
+    let seconds: Seconds = recording.timeline.isPlaylist ? recording.timeline.fade : 1.5
     fade = min(Tick.count(in: seconds), Int(length / 3))
     guard fade > 0 else { return notes.append("the end cuts to the start") }
     let reason: String =
@@ -85,7 +85,7 @@ package final class ClosedLoop: Performance {
     let playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
     playback.mixer = opening
-    if recording.hasSound || recording.programme.hasControls {
+    if recording.hasSound || recording.timeline.hasControls {
       playback.homing = { [unowned playback, opening, start, length] (tick: Int) in
         let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
         func progress(over seconds: Seconds) -> Double {

@@ -12,7 +12,7 @@ package final class Playback: Performance {
   /// For a loop: how far home the inputs are at a tick.
   var homing: ((_ tick: Int) -> Homing?)?
   private var tick: Int = 0
-  private var director: Director
+  private var timelinePlayer: TimelinePlayer
   private var painter: MixTracer
   private var commands: [Command] = []
   private let sound: SoundFile?
@@ -21,13 +21,13 @@ package final class Playback: Performance {
 
   /// No picture before `start` will be asked for, but for its trails, so most sound before it is skipped.
   package init(_ recording: Recording, start: Seconds, painter: MixTracer) throws {
-    let programme: Programme = recording.programme
-    mixer = programme.entries[0].start
-    director = Director(programme, repeats: programme.isPlaylist)
-    trailReach = programme.trailReach
+    let timeline: Timeline = recording.timeline
+    mixer = timeline.entries[0].start
+    timelinePlayer = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
+    trailReach = timeline.trailReach
     self.painter = painter
     sound = try recording.soundPath.map(SoundFile.init)
-    let needsAll: Bool = programme.entries.contains { $0.scene.accumulatesSound }
+    let needsAll: Bool = timeline.entries.contains { $0.scene.accumulatesSound }
     firstHeardTick = needsAll ? 0 : max(0, Tick.count(in: start - trailReach - Analyzer.memory))
     guard let sound else { return }
     analyzer = Analyzer(gain: recording.gain)
@@ -39,7 +39,7 @@ package final class Playback: Performance {
   package func advance(to target: Int) throws {
     while tick < target {
       tick += 1
-      try director.nextCommands(into: &commands)
+      try timelinePlayer.nextCommands(into: &commands)
       if sound != nil, tick >= firstHeardTick, let frame = try hear() { commands.append(.sound(frame)) }
       if !commands.isEmpty {
         for command in commands { mixer.apply(command) }

@@ -2,12 +2,12 @@ import Sound
 
 /// A programme and a sound file, as one thing that can be played from its start any number of times.
 package struct Recording: Sendable {
-  package let programme: Programme
+  package let timeline: Timeline
   package let soundPath: String?
   package let gain: Double?
 
-  package init(_ programme: Programme, soundPath: String? = nil, gain: Double? = nil) {
-    self.programme = programme
+  package init(_ timeline: Timeline, soundPath: String? = nil, gain: Double? = nil) {
+    self.timeline = timeline
     self.soundPath = soundPath
     self.gain = gain
   }
@@ -15,8 +15,8 @@ package struct Recording: Sendable {
   /// What an exported video carries.
   package func sound() throws -> (any SoundStream)? {
     if let soundPath { return try SoundFile(path: soundPath) }
-    return programme.hasSound ? ProgrammeSound(programme) : nil
+    return timeline.hasSound ? TakeSoundtrack(timeline) : nil
   }
 
-  package var hasSound: Bool { soundPath != nil || programme.hasSound }
+  package var hasSound: Bool { soundPath != nil || timeline.hasSound }
 }

@@ -48,12 +48,12 @@ private struct Bench {
 
   /// A tick in microseconds; then geometry, raster, effects, their sum, and presenting, in milliseconds.
   /// Effects are what glow and trails add to the same frames drawn without them.
-  func measure(_ programme: Programme, from start: Seconds) throws -> [Double?] {
+  func measure(_ timeline: Timeline, from start: Seconds) throws -> [Double?] {
     let whole: (geometry: Double, drawing: Double, hasEffects: Bool) = try drawFrames(
-      programme, from: start, withEffects: true)
+      timeline, from: start, withEffects: true)
     let plain: Double =
-      whole.hasEffects ? try drawFrames(programme, from: start, withEffects: false).drawing : whole.drawing
-    let playback = try Playback(Recording(programme), start: 0, painter: MixTracer(artwork: nil))
+      whole.hasEffects ? try drawFrames(timeline, from: start, withEffects: false).drawing : whole.drawing
+    let playback = try Playback(Recording(timeline), start: 0, painter: MixTracer(artwork: nil))
     let tick: Double = try milliseconds { try playback.advance(to: 2000) } / 2
     return [
       tick, whole.geometry, plain, max(0, whole.drawing - plain), whole.geometry + whole.drawing,
@@ -61,11 +61,11 @@ private struct Bench {
     ]
   }
 
-  private func drawFrames(_ programme: Programme, from start: Seconds, withEffects: Bool) throws -> (
+  private func drawFrames(_ timeline: Timeline, from start: Seconds, withEffects: Bool) throws -> (
     geometry: Double, drawing: Double, hasEffects: Bool
   ) {
     let playback = try Playback(
-      Recording(programme), start: start, painter: MixTracer(artwork: workshop.artwork))
+      Recording(timeline), start: start, painter: MixTracer(artwork: workshop.artwork))
     let rasterizer: Rasterizer = makeRasterizer()
     let target = OffscreenCanvas(size: size)
     defer { withExtendedLifetime(target) {} }

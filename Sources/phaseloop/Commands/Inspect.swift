@@ -45,11 +45,11 @@ func check(_ invocation: Invocation) throws {
   var failures: Int = 0
   for input in invocation.operands {
     do {
-      let programme: Programme = try library.open(input)
-      guard programme.skipped.isEmpty else {
-        throw Problem.badInput(programme.skipped.joined(separator: "\nphaseloop: "))
+      let timeline: Timeline = try library.open(input)
+      guard timeline.skipped.isEmpty else {
+        throw Problem.badInput(timeline.skipped.joined(separator: "\nphaseloop: "))
       }
-      try File.standardOutput.write("\(input): ok, \(summary(of: programme))\n")
+      try File.standardOutput.write("\(input): ok, \(summary(of: timeline))\n")
     } catch let problem as Problem where problem.kind == .badInput && invocation.operands.count > 1 {
       report(problem.description)
       failures += 1
@@ -73,13 +73,13 @@ func generate(_ invocation: Invocation) throws {
   try File.standardOutput.write(text)
 }
 
-private func summary(of programme: Programme) -> String {
-  guard let length = programme.length else {
-    let count: Int = programme.entries[0].scene.layers.count
+private func summary(of timeline: Timeline) -> String {
+  guard let length = timeline.length else {
+    let count: Int = timeline.entries[0].scene.layers.count
     return "a scene of \(count) layer\(count == 1 ? "" : "s")"
   }
-  return "a \(programme.isPlaylist ? "playlist" : "take") of \(length.brief(4)) s"
-    + (programme.hasSound ? " with sound" : "")
+  return "a \(timeline.isPlaylist ? "playlist" : "take") of \(length.brief(4)) s"
+    + (timeline.hasSound ? " with sound" : "")
 }
 
 private func choose(_ word: String, among choices: [String]) throws -> String {

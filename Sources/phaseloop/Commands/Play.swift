@@ -21,14 +21,14 @@ func play(_ invocation: Invocation) throws {
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
   let display: Int = try invocation.integer(.display, in: 0...255) ?? 0
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
-  var programme: Programme = try workshop.open(
+  var timeline: Timeline = try workshop.open(
     invocation.operands.first ?? (invocation.has(.demo) ? Library.demoName : "siri"))
-  if invocation.has(.demo), programme.length == nil {
-    programme = programme.followed(by: try workshop.library.open(Library.demoName))
+  if invocation.has(.demo), timeline.length == nil {
+    timeline = timeline.followed(by: try workshop.library.open(Library.demoName))
   }
   let bindings: Bindings = try readSettings()
   try checkFilesDiffer(invocation)
-  let saveFile: SaveFile? = try invocation.text(.save).map { try SaveFile(path: $0, playing: programme) }
+  let saveFile: SaveFile? = try invocation.text(.save).map { try SaveFile(path: $0, playing: timeline) }
   if let path = invocation.text(.stats) { try PendingFile.check(target: path, overwrite: true) }
   if let path = invocation.text(.record) {
     try PendingFile.check(target: path, overwrite: invocation.has(.force))
@@ -42,7 +42,7 @@ func play(_ invocation: Invocation) throws {
     )
   }
   let live = LiveShow(
-    programme, sound: sound, workshop: workshop, bindings: bindings, speaksUp: !invocation.has(.noHUD))
+    timeline, sound: sound, workshop: workshop, bindings: bindings, speaksUp: !invocation.has(.noHUD))
   let window = try Window(
     on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen))
   if let path = invocation.text(.record) {

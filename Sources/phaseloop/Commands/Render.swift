@@ -74,7 +74,7 @@ private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool
   let sound: (length: Seconds, warning: String?)? = try job.recording.soundPath.map(SoundFile.measure)
   if let warning = sound?.warning { report("warning: \(warning)") }
   guard given == nil, !isStill else { return given }
-  guard let length = sound?.length ?? job.recording.programme.length else { return 10 }
+  guard let length = sound?.length ?? job.recording.timeline.length else { return 10 }
   guard job.start < length else {
     throw Problem.badInput("--at \(job.start.exact) is past the end, at \(length.brief()) s; add --duration")
   }

@@ -94,11 +94,11 @@ extension LiveShow {
         play(dropped: try FilePlayer(path: path))
         return display.say("playing \(Path.name(of: path))")
       }
-      let programme: Programme = try workshop.library.open(path)
-      (director, isDirected) =
-        programme.length == nil ? (nil, false) : (Director(programme, repeats: true), true)
+      let timeline: Timeline = try workshop.library.open(path)
+      (timelinePlayer, isDirected) =
+        timeline.length == nil ? (nil, false) : (TimelinePlayer(timeline, repeats: true), true)
       if isDirected { repertoire.forgetDials() }
-      change(to: programme.entries[0])
+      change(to: timeline.entries[0])
     }
   }
 
@@ -113,7 +113,7 @@ extension LiveShow {
     }
   }
 
-  private func change(to entry: Programme.Entry) {
+  private func change(to entry: Timeline.Entry) {
     repertoire.keepDials(of: mixer.stage)
     repertoire.show(entry)
     let stage: Stage = repertoire.withKeptDials(entry.start.stage)
@@ -126,10 +126,10 @@ extension LiveShow {
   private func toggleDemo() throws {
     if isDirected {
       takeOver()
-      director = nil
+      timelinePlayer = nil
       return display.say("demo stopped")
     }
-    if director == nil { director = Director(try workshop.library.open(Library.demoName), repeats: true) }
+    if timelinePlayer == nil { timelinePlayer = TimelinePlayer(try workshop.library.open(Library.demoName), repeats: true) }
     handBack()
     display.say("demo")
   }

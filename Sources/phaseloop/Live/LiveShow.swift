@@ -32,7 +32,7 @@ final class LiveShow: Performance {
   /// Where along its slider the mouse holds the panel's row.
   var drag: Double?
   /// The playlist or take that plays when nobody does, and whether it is playing.
-  var director: Director?
+  var timelinePlayer: TimelinePlayer?
   var isDirected: Bool = false
   private var idleTicks: Int = 0
   private var painter: MixTracer
@@ -40,11 +40,11 @@ final class LiveShow: Performance {
   private var takeSpeaker: Speaker?
 
   init(
-    _ programme: Programme, sound: (any LiveSound)?, workshop: Workshop, bindings: Bindings, speaksUp: Bool
+    _ timeline: Timeline, sound: (any LiveSound)?, workshop: Workshop, bindings: Bindings, speaksUp: Bool
   ) {
     self.workshop = workshop
     hearing = Hearing(sound, gain: workshop.gain)
-    mixer = programme.entries[0].start
+    mixer = timeline.entries[0].start
     if hearing.isListening {
       mixer.apply(.sound(SoundFrame(listening: 1)))
       mixer.stage.settle()
@@ -53,10 +53,10 @@ final class LiveShow: Performance {
     display = Display(
       artwork: workshop.artwork, help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)),
       speaksUp: speaksUp)
-    repertoire = Repertoire(showing: programme.entries[0])
+    repertoire = Repertoire(showing: timeline.entries[0])
     painter = MixTracer(artwork: workshop.artwork)
-    if programme.length != nil {
-      director = Director(programme, repeats: true)
+    if timeline.length != nil {
+      timelinePlayer = TimelinePlayer(timeline, repeats: true)
       isDirected = true
     }
   }
@@ -123,8 +123,8 @@ final class LiveShow: Performance {
 
   /// Fades to the director's next entry.
   func handBack() {
-    director?.skip(into: &commands)
-    isDirected = director != nil
+    timelinePlayer?.skip(into: &commands)
+    isDirected = timelinePlayer != nil
   }
 
   private func followControls() {
@@ -144,16 +144,16 @@ final class LiveShow: Performance {
   private func followDirector() {
     idleTicks += 1
     let first: Int = commands.count
-    if !isDirected, director != nil, idleTicks >= Tick.count(in: Self.patience) { handBack() }
+    if !isDirected, timelinePlayer != nil, idleTicks >= Tick.count(in: Self.patience) { handBack() }
     guard isDirected else { return }
     do {
-      try director?.nextCommands(into: &commands)
+      try timelinePlayer?.nextCommands(into: &commands)
     } catch {
       announce("skipping \(error)")
-      director?.skip(into: &commands)
+      timelinePlayer?.skip(into: &commands)
     }
     for command in commands {
-      guard case .change = command, let entry = director?.entry else { continue }
+      guard case .change = command, let entry = timelinePlayer?.entry else { continue }
       repertoire.show(entry)
       performer.forgetScene()
       display.error = nil
@@ -177,7 +177,7 @@ final class LiveShow: Performance {
       let path = repertoire.changedFile()
     else { return }
     do {
-      let entry: Programme.Entry = try workshop.library.open(path).entries[0]
+      let entry: Timeline.Entry = try workshop.library.open(path).entries[0]
       guard case .scene(let scene) = entry.content, entry.ticks == nil else { return }
       repertoire.show(entry)
       var edited: SceneMixer = mixer

@@ -15,9 +15,9 @@ struct Repertoire {
   /// What was dialled in on the scenes that the player has stepped away from.
   private var keptDials: [String: [(dial: Dial, offset: Double)]] = [:]
 
-  init(showing entry: Programme.Entry) { show(entry) }
+  init(showing entry: Timeline.Entry) { show(entry) }
 
-  mutating func show(_ entry: Programme.Entry) {
+  mutating func show(_ entry: Timeline.Entry) {
     name = entry.file?.path ?? entry.name
     loaded = entry.file
     lastSeen = entry.file?.status

@@ -9,13 +9,13 @@ struct SaveFile {
   private let path: String
   private let isInput: Bool
 
-  init(path: String, playing programme: Programme) throws {
+  init(path: String, playing timeline: Timeline) throws {
     try PendingFile.check(target: path, overwrite: true)
     guard Path.suffix(of: path) != "take", Self.contents(of: path)?.length == nil else {
       throw Problem.badInput("--save \(path): a scene cannot replace a take or playlist; name another file")
     }
     self.path = path
-    isInput = programme.entries.contains { $0.file.map { Path.isSame($0.path, path) } == true }
+    isInput = timeline.entries.contains { $0.file.map { Path.isSame($0.path, path) } == true }
   }
 
   func write(from live: LiveShow) throws {
@@ -39,7 +39,7 @@ struct SaveFile {
     return Path.exists(path) && FileStatus(path) != shown.status ? "its last edit was not loaded" : nil
   }
 
-  private static func contents(of path: String) -> Programme? {
+  private static func contents(of path: String) -> Timeline? {
     Path.exists(path) ? try? Library().open(Path.absolute(path)) : nil
   }
 }

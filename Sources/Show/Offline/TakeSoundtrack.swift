@@ -1,14 +1,14 @@
 import Sound
 
 /// The sound that a programme's takes carry, with silence where they have none.
-package final class ProgrammeSound: SoundStream {
-  private var director: Director
+package final class TakeSoundtrack: SoundStream {
+  private var timelinePlayer: TimelinePlayer
 
-  package init(_ programme: Programme) { director = Director(programme, repeats: programme.isPlaylist) }
+  package init(_ timeline: Timeline) { timelinePlayer = TimelinePlayer(timeline, repeats: timeline.isPlaylist) }
 
   package func nextBlock() throws -> [Sample]? {
     var commands: [Command] = []
-    try director.nextCommands(into: &commands)
+    try timelinePlayer.nextCommands(into: &commands)
     for case .sound(let frame) in commands where !frame.samples.isEmpty { return frame.samples }
     return Audio.silentBlock
   }

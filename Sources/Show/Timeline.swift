@@ -3,7 +3,7 @@ import Posix
 import Scene
 
 /// What to play: a scene, a take, or a playlist of them.
-package struct Programme: Sendable {
+package struct Timeline: Sendable {
   package struct Entry: Sendable {
     package enum Content: Sendable {
       case scene(Scene)
@@ -65,8 +65,8 @@ package struct Programme: Sendable {
   }
 
   /// This scene as the opening of a playlist.
-  package func followed(by playlist: Programme) -> Programme {
-    var result: Programme = playlist
+  package func followed(by playlist: Timeline) -> Timeline {
+    var result: Timeline = playlist
     result.entries.insert(entries[0], at: 0)
     result.entries[0].ticks = Tick.count(in: Self.usualSeconds)
     return result
