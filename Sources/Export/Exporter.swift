@@ -34,39 +34,39 @@ package struct Exporter {
       guard !File.standardOutput.isTerminal else {
         throw Problem.badInput("-o -: raw frames are not for a terminal; pipe them somewhere")
       }
-      try stream(try firstReel()) { try File.standardOutput.write($1) }
+      try stream(try firstPass()) { try File.standardOutput.write($1) }
     case .sequence(let pattern): try writeSequence(pattern)
     case .video(let codec): try writeVideo(codec)
     }
   }
 
-  private func firstReel() throws -> Reel {
-    let reel = try Reel(job, artwork: artwork, pool: pool)
-    onNotes(reel.notes)
-    return reel
+  private func firstPass() throws -> FrameSequence {
+    let sequence = try FrameSequence(job, artwork: artwork, pool: pool)
+    onNotes(sequence.notes)
+    return sequence
   }
 
   private func stream(
-    _ reel: Reel, progress: ClosedRange<Double> = 0...1,
+    _ sequence: FrameSequence, progress: ClosedRange<Double> = 0...1,
     to write: @escaping @Sendable (Int, [UInt32]) throws -> Void
   ) throws {
     try FrameQueue.run(
       frameCount: job.frameCount,
       draw: { (frame: Int, pixels: inout [UInt32]) in
-        try reel.draw(frame: frame, into: &pixels)
+        try sequence.draw(frame: frame, into: &pixels)
         onProgress(progress.lowerBound + progress.span * Double(frame + 1) / Double(job.frameCount))
       }, write: write)
   }
 
   private func writeStill(asSVG: Bool) throws {
     try PendingFile.check(target: path, overwrite: overwrite)
-    let reel: Reel = try firstReel()
+    let sequence: FrameSequence = try firstPass()
     var pixels: [UInt32] = []
-    if !asSVG { try reel.draw(frame: 0, into: &pixels) }
-    let title: String? = job.recording.timeline.entries[0].scene.name
+    if !asSVG { try sequence.draw(frame: 0, into: &pixels) }
+    let title: String? = job.input.timeline.entries[0].scene.name
     let bytes: [UInt8] =
       try asSVG
-      ? SVG.encode(reel.drawList(), title: title, isTransparent: job.isTransparent)
+      ? SVG.encode(sequence.drawList(), title: title, isTransparent: job.isTransparent)
       : PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
     try Interrupt.check()
     try PendingFile.write(bytes, to: path, overwrite: overwrite)
@@ -79,7 +79,7 @@ package struct Exporter {
     // Emptied on the way out, which removes what was not committed even if the writer is still at work.
     let written: Mutex<[PendingFile]?> = Mutex([])
     defer { written.withLock { $0 = nil } }
-    try stream(try firstReel()) { [job, overwrite] (frame: Int, pixels: [UInt32]) in
+    try stream(try firstPass()) { [job, overwrite] (frame: Int, pixels: [UInt32]) in
       let bytes: [UInt8] = try PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
       try written.withLock { (files: inout [PendingFile]?) in
         guard files != nil else { return }
@@ -94,11 +94,11 @@ package struct Exporter {
   private func writeVideo(_ codec: VideoCodec) throws {
     let file = try PendingFile(target: path, overwrite: overwrite)
     func encode(
-      _ reel: Reel, progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil, _ arguments: [String]
+      _ sequence: FrameSequence, progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil, _ arguments: [String]
     ) throws {
       try Encoder.run(size: job.size, rate: job.rate, sound: sound, arguments: arguments) {
         (write: @escaping @Sendable ([UInt32]) throws -> Void) in
-        try stream(reel, progress: progress) { try write($1) }
+        try stream(sequence, progress: progress) { try write($1) }
       }
     }
     // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.
@@ -111,17 +111,17 @@ package struct Exporter {
         let choose: [String] = [
           "-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", "file:" + palette.temporaryPath,
         ]
-        try encode(try firstReel(), progress: 0...0.4, choose)
+        try encode(try firstPass(), progress: 0...0.4, choose)
         try encode(
-          try Reel(job, artwork: artwork, pool: pool), progress: 0.4...1,
+          try FrameSequence(job, artwork: artwork, pool: pool), progress: 0.4...1,
           ["-f", "png_pipe", "-i", "file:" + palette.temporaryPath] + output)
         withExtendedLifetime(palette) {}
-      } else if job.recording.hasSound, let soundArguments = codec.soundArguments {
+      } else if job.input.hasSound, let soundArguments = codec.soundArguments {
         try encode(
-          try firstReel(), progress: 0...1, sound: { [job] in try job.writeSound(to: $0) },
+          try firstPass(), progress: 0...1, sound: { [job] in try job.writeSound(to: $0) },
           soundArguments + output)
       } else {
-        try encode(try firstReel(), progress: 0...1, output)
+        try encode(try firstPass(), progress: 0...1, output)
       }
     }
     try file.commit()

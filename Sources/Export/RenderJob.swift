@@ -8,7 +8,7 @@ import Sound
 
 /// Which frames of a recording to draw.
 package struct RenderJob: Sendable {
-  package let recording: Recording
+  package let input: PlaybackInput
   package let size: PixelSize
   package var rate: FrameRate = FrameRate(60)
   package var start: Seconds = 0
@@ -16,8 +16,8 @@ package struct RenderJob: Sendable {
   package var isLoop: Bool = false
   package var isTransparent: Bool = false
 
-  package init(_ recording: Recording, size: PixelSize) {
-    self.recording = recording
+  package init(_ input: PlaybackInput, size: PixelSize) {
+    self.input = input
     self.size = size
   }
 
@@ -26,7 +26,7 @@ package struct RenderJob: Sendable {
 
   /// Writes the sound under the frames, to the sample.
   func writeSound(to file: File) throws {
-    guard let stream = try recording.sound() else { return }
+    guard let stream = try input.sound() else { return }
     let first = Int((startPosition * Double(Audio.blockLength)).rounded())
     let count = Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded())
     try stream.skip(blocks: first / Audio.blockLength)

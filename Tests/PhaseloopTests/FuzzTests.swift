@@ -62,7 +62,7 @@ struct FuzzTests {
 
   private func draw(_ path: String, isLoop: Bool = false) throws {
     var job = RenderJob(
-      Recording(try Library().open(path)), size: PixelSize(width: 96, height: 54))
+      PlaybackInput(try Library().open(path)), size: PixelSize(width: 96, height: 54))
     job.frameCount = 3
     job.isLoop = isLoop
     _ = try pictures(job, [0, 2])

@@ -16,7 +16,7 @@ struct Join {
     sound: String? = nil, isLoop: Bool = true
   ) throws {
     var job = RenderJob(
-      Recording(try Library().open(input), soundPath: sound), size: PixelSize(width: 320, height: 180))
+      PlaybackInput(try Library().open(input), soundPath: sound), size: PixelSize(width: 320, height: 180))
     job.rate = rate
     job.start = start
     job.isLoop = isLoop

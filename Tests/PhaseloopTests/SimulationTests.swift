@@ -112,7 +112,7 @@ struct SimulationTests {
     let box = try Sandbox()
     try past.write(to: box.path("past.take"))
     let timeline: Timeline = try Library().open(box.path("past.take"))
-    let playback = try Playback(Recording(timeline), start: 0, painter: MixTracer(artwork: nil))
+    let playback = try Playback(PlaybackInput(timeline), start: 0, painter: MixTracer(artwork: nil))
     try playback.advance(to: 2400)
     #expect(timeline.length == 20)
     #expect(drawList(playback.mixer.stage) == drawList(mixer.stage))

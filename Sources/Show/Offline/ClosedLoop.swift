@@ -8,13 +8,13 @@ import Scene
 /// Inputs are eased home, periods are snapped, and speeds are trimmed. If the end then still differs from
 /// the start, it cross-fades into a second show that began early enough to reach the start just in time.
 /// Nothing wraps around: the frame after the last is really simulated, and comes out as the first.
-package final class ClosedLoop: Performance {
+package final class ClosedLoop: FrameSource {
   package private(set) var stampGrid: StampGrid = StampGrid()
   package let trailReach: Seconds
   /// What was changed, in words.
   package private(set) var notes: [String] = []
 
-  private let recording: Recording
+  private let input: PlaybackInput
   private var painter: MixTracer
   /// In ticks. At 29.97 frames a second the length is not whole.
   private let start: Int
@@ -28,17 +28,17 @@ package final class ClosedLoop: Performance {
   private var ending: DrawList
   private var beginning: DrawList
 
-  package init(_ recording: Recording, start: Int, length: Double, size: PixelSize, painter: MixTracer)
+  package init(_ input: PlaybackInput, start: Int, length: Double, size: PixelSize, painter: MixTracer)
     throws
   {
-    self.recording = recording
+    self.input = input
     self.start = start
     self.length = length
     self.painter = painter
-    trailReach = recording.timeline.trailReach
+    trailReach = input.timeline.trailReach
     ending = DrawList(size: size)
     beginning = DrawList(size: size)
-    let playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
+    let playback = try Playback(input, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
     opening = playback.mixer
     stampGrid.origin = Double(start)
@@ -51,7 +51,7 @@ package final class ClosedLoop: Performance {
     let end = Moment(position: Double(start) + length)
     var trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
-    if recording.timeline.hasControls { notes.append("the controls ease back to where they began") }
+    if input.timeline.hasControls { notes.append("the controls ease back to where they began") }
     if staysInScene, case let gained = trial.stage.time(at: end.fraction) - opening.stage.time(at: 1),
       gained > 0
     {
@@ -60,7 +60,7 @@ package final class ClosedLoop: Performance {
       notes += opening.stage.trimSpeeds(toMeet: trial.stage, at: end.fraction) + opening.stage.snappedPeriods
     }
     guard try !staysInScene || !endMeetsStart() else { return }
-    let seconds: Seconds = recording.timeline.isPlaylist ? recording.timeline.fade : 1.5
+    let seconds: Seconds = input.timeline.isPlaylist ? input.timeline.fade : 1.5
     fade = min(Tick.count(in: seconds), Int(length / 3))
     guard fade > 0 else { return notes.append("the end cuts to the start") }
     let reason: String =
@@ -82,10 +82,10 @@ package final class ClosedLoop: Performance {
   }
 
   private func play(to tick: Int) throws -> Playback {
-    let playback = try Playback(recording, start: Tick.seconds(in: start), painter: painter)
+    let playback = try Playback(input, start: Tick.seconds(in: start), painter: painter)
     try playback.advance(to: start)
     playback.mixer = opening
-    if recording.hasSound || recording.timeline.hasControls {
+    if input.hasSound || input.timeline.hasControls {
       playback.homing = { [unowned playback, opening, start, length] (tick: Int) in
         let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
         func progress(over seconds: Seconds) -> Double {

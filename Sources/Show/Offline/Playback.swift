@@ -5,7 +5,7 @@ import Scene
 import Sound
 
 /// Plays a recording as fast as it is asked for.
-package final class Playback: Performance {
+package final class Playback: FrameSource {
   package let stampGrid: StampGrid = StampGrid()
   package let trailReach: Seconds
   package internal(set) var mixer: SceneMixer
@@ -20,17 +20,17 @@ package final class Playback: Performance {
   private let firstHeardTick: Int
 
   /// No picture before `start` will be asked for, but for its trails, so most sound before it is skipped.
-  package init(_ recording: Recording, start: Seconds, painter: MixTracer) throws {
-    let timeline: Timeline = recording.timeline
+  package init(_ input: PlaybackInput, start: Seconds, painter: MixTracer) throws {
+    let timeline: Timeline = input.timeline
     mixer = timeline.entries[0].start
     timelinePlayer = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
     trailReach = timeline.trailReach
     self.painter = painter
-    sound = try recording.soundPath.map(SoundFile.init)
+    sound = try input.soundPath.map(SoundFile.init)
     let needsAll: Bool = timeline.entries.contains { $0.scene.accumulatesSound }
     firstHeardTick = needsAll ? 0 : max(0, Tick.count(in: start - trailReach - Analyzer.memory))
     guard let sound else { return }
-    analyzer = Analyzer(gain: recording.gain)
+    analyzer = Analyzer(gain: input.gain)
     if firstHeardTick > 0 { sound.skip(blocks: firstHeardTick) }
     mixer.apply(.sound(try firstHeardTick == 0 ? hear() ?? SoundFrame() : SoundFrame(listening: 1)))
     mixer.stage.settle()

@@ -53,7 +53,7 @@ private struct Bench {
       timeline, from: start, withEffects: true)
     let plain: Double =
       whole.hasEffects ? try drawFrames(timeline, from: start, withEffects: false).drawing : whole.drawing
-    let playback = try Playback(Recording(timeline), start: 0, painter: MixTracer(artwork: nil))
+    let playback = try Playback(PlaybackInput(timeline), start: 0, painter: MixTracer(artwork: nil))
     let tick: Double = try milliseconds { try playback.advance(to: 2000) } / 2
     return [
       tick, whole.geometry, plain, max(0, whole.drawing - plain), whole.geometry + whole.drawing,
@@ -65,7 +65,7 @@ private struct Bench {
     geometry: Double, drawing: Double, hasEffects: Bool
   ) {
     let playback = try Playback(
-      Recording(timeline), start: start, painter: MixTracer(artwork: workshop.artwork))
+      PlaybackInput(timeline), start: start, painter: MixTracer(artwork: workshop.artwork))
     let rasterizer: Rasterizer = makeRasterizer()
     let target = OffscreenCanvas(size: size)
     defer { withExtendedLifetime(target) {} }

@@ -21,13 +21,13 @@ func render(_ invocation: Invocation) throws {
   }
   let workshop = try Workshop(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  let recording = Recording(
+  let input = PlaybackInput(
     try workshop.open(invocation.operands[0]), soundPath: invocation.text(.audioFile), gain: workshop.gain)
   if workshop.gain != nil, !invocation.has(.audioFile) {
     report("warning: --gain acts only on --audio; a take keeps the gain that it was recorded with")
   }
 
-  var job = RenderJob(recording, size: size)
+  var job = RenderJob(input, size: size)
   job.isLoop = invocation.has(.loop)
   job.isTransparent = invocation.has(.transparent)
   job.start = try invocation.number(.at, in: 0...longestRender) ?? 0
@@ -71,10 +71,10 @@ private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool
   case (_?, _?): throw Problem.badInput("give either --duration, or --bpm and --bars")
   default: throw Problem.badInput("--bpm and --bars go together")
   }
-  let sound: (length: Seconds, warning: String?)? = try job.recording.soundPath.map(SoundFile.measure)
+  let sound: (length: Seconds, warning: String?)? = try job.input.soundPath.map(SoundFile.measure)
   if let warning = sound?.warning { report("warning: \(warning)") }
   guard given == nil, !isStill else { return given }
-  guard let length = sound?.length ?? job.recording.timeline.length else { return 10 }
+  guard let length = sound?.length ?? job.input.timeline.length else { return 10 }
   guard job.start < length else {
     throw Problem.badInput("--at \(job.start.exact) is past the end, at \(length.brief()) s; add --duration")
   }

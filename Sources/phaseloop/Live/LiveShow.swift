@@ -9,7 +9,7 @@ import Sound
 
 /// The show in the window. Each tick gathers commands from the player, the demo, the sound and the scene's
 /// file, records them, and then simulates them.
-final class LiveShow: Performance {
+final class LiveShow: FrameSource {
   /// With no control touched for this long, the demo takes back over.
   private static let patience: Seconds = 30
 

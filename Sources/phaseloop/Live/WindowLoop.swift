@@ -18,7 +18,7 @@ final class WindowLoop {
   private let pool: WorkerPool
   private var pads: Gamepads?
   private var clock: FrameClock
-  private var projector: Projector
+  private var renderer: FrameRenderer
   /// What is on screen, and for how many frames it has not changed.
   private var shown: DrawList
   private var stillFrames: Int = 0
@@ -30,7 +30,7 @@ final class WindowLoop {
     self.bindings = bindings
     self.pool = pool
     clock = FrameClock(now: Host.now, refreshRate: window.refreshRate)
-    projector = Projector(size: window.pixelSize, format: .bgra, pool: pool)
+    renderer = FrameRenderer(size: window.pixelSize, format: .bgra, pool: pool)
     shown = DrawList(size: PixelSize(width: 0, height: 0))
   }
 
@@ -53,18 +53,18 @@ final class WindowLoop {
     if advances { clock.advance(to: began) }
     guard !window.isHidden else { return live.advance(to: Moment(position: clock.position).tick) }
 
-    if window.pixelSize != projector.list.size {
-      projector = Projector(size: window.pixelSize, format: .bgra, pool: pool)
+    if window.pixelSize != renderer.list.size {
+      renderer = FrameRenderer(size: window.pixelSize, format: .bgra, pool: pool)
     }
-    projector.mostStamps = 1
-    live.size = projector.list.size
-    statistics.size = projector.list.size
-    try projector.prepare(live, at: clock.position)
+    renderer.mostStamps = 1
+    live.size = renderer.list.size
+    statistics.size = renderer.list.size
+    try renderer.prepare(live, at: clock.position)
     serveRequests()
-    live.drawDisplay(over: &projector.list)
+    live.drawDisplay(over: &renderer.list)
     guard needsDrawing() else { return }
 
-    try window.draw(size: projector.list.size) { projector.draw(on: Canvas(start: $0, bytesPerRow: $1)) }
+    try window.draw(size: renderer.list.size) { renderer.draw(on: Canvas(start: $0, bytesPerRow: $1)) }
     let drawn: Seconds = Host.now
     window.present()
     // With vsync, presenting is mostly waiting: it is not work, and it has paced the frame already.
@@ -74,11 +74,11 @@ final class WindowLoop {
 
   /// A picture that has stopped changing is left on screen once its trails have faded.
   private func needsDrawing() -> Bool {
-    if projector.list == shown {
+    if renderer.list == shown {
       stillFrames += 1
       return Double(stillFrames) <= Double(shown.trails) * clock.refreshRate * 1.1
     }
-    shown.copy(projector.list)
+    shown.copy(renderer.list)
     stillFrames = 0
     return true
   }
@@ -103,11 +103,11 @@ final class WindowLoop {
 
   private func savePicture() throws {
     var pixels: [UInt32] = []
-    projector.draw(into: &pixels)
+    renderer.draw(into: &pixels)
     let rgba: [UInt32] = pixels.map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
     let path: String = try UserFolder.pictures.newPath(title: live.title, suffix: "png")
     try PendingFile.write(
-      try PNG.encode(rgba, size: projector.list.size, hasAlpha: false), to: path, overwrite: false)
+      try PNG.encode(rgba, size: renderer.list.size, hasAlpha: false), to: path, overwrite: false)
     live.announce("saved \(path)")
   }
 

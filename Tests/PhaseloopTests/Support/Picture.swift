@@ -73,10 +73,10 @@ func drawList(layer: String, width: Int = 640, height: Int = 360) throws -> Draw
 
 /// The frames of a job with these numbers, which may go past its end.
 func pictures(_ job: RenderJob, _ frames: [Int]) throws -> [Picture] {
-  let reel = try Reel(job, artwork: nil, pool: WorkerPool(threadCount: 2))
+  let sequence = try FrameSequence(job, artwork: nil, pool: WorkerPool(threadCount: 2))
   var pixels: [UInt32] = []
   return try frames.map { (frame: Int) in
-    try reel.draw(frame: frame, into: &pixels)
+    try sequence.draw(frame: frame, into: &pixels)
     return Picture(pixels, size: job.size)
   }
 }

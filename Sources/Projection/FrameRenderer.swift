@@ -5,7 +5,7 @@ import Raster
 import Show
 
 /// Takes a performance from time to pixels. The window, export and the benchmark all draw through this.
-package final class Projector {
+package final class FrameRenderer {
   /// The picture that `draw` will draw. A display may add to it.
   package var list: DrawList
   package let rasterizer: Rasterizer
@@ -21,25 +21,25 @@ package final class Projector {
 
   /// Paints the picture at `position`, after stamping into the trails whatever came since the last one.
   /// The first call runs the trails in.
-  package func prepare(_ performance: any Performance, at position: Double) throws {
-    let grid: StampGrid = performance.stampGrid
+  package func prepare(_ source: any FrameSource, at position: Double) throws {
+    let grid: StampGrid = source.stampGrid
     let place: Double = (position - grid.origin) / grid.spacing
     let index = Int((place + 1e-6).rounded(.down))
     let isOnGrid: Bool = place - Double(index) < 1e-6
     let end: Int = isOnGrid ? index : index + 1
     // An older stamp would have faded by now.
     let reach: Int =
-      performance.trailReach > 0 ? Int(performance.trailReach * Double(Tick.rate) / grid.spacing) + 2 : 0
+      source.trailReach > 0 ? Int(source.trailReach * Double(Tick.rate) / grid.spacing) + 2 : 0
     let earliest: Int = max(
       end - min(reach, mostStamps), lastStamp.map { $0 + 1 } ?? (grid.hasPast ? .min : 0))
     for stamp in stride(from: earliest, to: end, by: 1) {
-      try performance.paint(at: grid.origin + Double(stamp) * grid.spacing, into: &list)
+      try source.paint(at: grid.origin + Double(stamp) * grid.spacing, into: &list)
       rasterizer.stamp(
         list, step: TrailStep(sinceLastStamp: Double(stamp - (lastStamp ?? stamp)), isStamp: true))
       lastStamp = stamp
       if mostStamps == .max { try Interrupt.check() }
     }
-    try performance.paint(at: position, into: &list)
+    try source.paint(at: position, into: &list)
     step = TrailStep(
       sinceLastStamp: max(0, (isOnGrid ? Double(index) : place) - Double(lastStamp ?? index)),
       isStamp: isOnGrid)

@@ -4,38 +4,38 @@ import Projection
 import Show
 
 /// One pass through a job's frames, in order.
-package final class Reel {
+package final class FrameSequence {
   /// What closing the loop changed.
   package let notes: [String]
   private let job: RenderJob
-  private let performance: any Performance
-  private let projector: Projector
+  private let source: any FrameSource
+  private let renderer: FrameRenderer
 
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
-    projector = Projector(size: job.size, format: job.isTransparent ? .transparent : .rgba, pool: pool)
+    renderer = FrameRenderer(size: job.size, format: job.isTransparent ? .transparent : .rgba, pool: pool)
     let painter = MixTracer(artwork: artwork, isTransparent: job.isTransparent)
     if job.isLoop {
       let loop = try ClosedLoop(
-        job.recording, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
+        job.input, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
         size: job.size, painter: painter)
-      performance = loop
+      source = loop
       notes = loop.notes
     } else {
-      performance = try Playback(job.recording, start: job.start, painter: painter)
+      source = try Playback(job.input, start: job.start, painter: painter)
       notes = []
     }
   }
 
   package func draw(frame: Int, into pixels: inout [UInt32]) throws {
-    try projector.prepare(performance, at: job.startPosition + job.rate.position(ofFrame: frame))
-    projector.draw(into: &pixels)
+    try renderer.prepare(source, at: job.startPosition + job.rate.position(ofFrame: frame))
+    renderer.draw(into: &pixels)
   }
 
   /// The first frame's shapes.
   package func drawList() throws -> DrawList {
     var list = DrawList(size: job.size)
-    try performance.paint(at: job.startPosition, into: &list)
+    try source.paint(at: job.startPosition, into: &list)
     return list
   }
 }

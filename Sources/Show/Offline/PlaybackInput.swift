@@ -1,7 +1,7 @@
 import Sound
 
 /// A programme and a sound file, as one thing that can be played from its start any number of times.
-package struct Recording: Sendable {
+package struct PlaybackInput: Sendable {
   package let timeline: Timeline
   package let soundPath: String?
   package let gain: Double?

@@ -2,7 +2,7 @@ import Drawing
 import GameLoop
 
 /// Something that can be drawn at any time, as long as time moves forward: live play, a replay or a loop.
-package protocol Performance: AnyObject {
+package protocol FrameSource: AnyObject {
   var stampGrid: StampGrid { get }
   /// No afterimage lasts longer than this.
   var trailReach: Seconds { get }
