@@ -10,14 +10,14 @@ package struct Display {
   package struct Subject {
     let stage: Stage
     let title: String
-    let performer: Performer
+    let mapper: InputMapper
     let panel: Panel
     let recorded: Seconds?
 
-    package init(stage: Stage, title: String, performer: Performer, panel: Panel, recorded: Seconds?) {
+    package init(stage: Stage, title: String, mapper: InputMapper, panel: Panel, recorded: Seconds?) {
       self.stage = stage
       self.title = title
-      self.performer = performer
+      self.mapper = mapper
       self.panel = panel
       self.recorded = recorded
     }
@@ -74,7 +74,7 @@ package struct Display {
     }
     if subject.panel.isOpen {
       panelView.draw(
-        subject.panel, performer: subject.performer, stage: subject.stage, title: subject.title, with: &sketch
+        subject.panel, mapper: subject.mapper, stage: subject.stage, title: subject.title, with: &sketch
       )
     }
     if isHelpOpen { help.draw(with: &sketch) }
@@ -82,7 +82,7 @@ package struct Display {
 
   private mutating func drawReadout(_ reading: Reading, _ subject: Subject) {
     let layer: String =
-      subject.performer.selection.map { subject.stage.scene.title(ofLayer: $0).prefix(14) + "  ·  " } ?? ""
+      subject.mapper.selection.map { subject.stage.scene.title(ofLayer: $0).prefix(14) + "  ·  " } ?? ""
     let left: Double = sketch.width / 2 - 230
     let top: Double = sketch.height - 140
     sketch.alpha = ease(readout.left / 0.4)

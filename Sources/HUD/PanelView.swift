@@ -23,9 +23,9 @@ package struct PanelView {
   }
 
   mutating func draw(
-    _ panel: Panel, performer: Performer, stage: Stage, title: String, with sketch: inout Sketch
+    _ panel: Panel, mapper: InputMapper, stage: Stage, title: String, with sketch: inout Sketch
   ) {
-    let keys: [String] = Panel.keys(in: stage.scene, performer: performer)
+    let keys: [String] = Panel.keys(in: stage.scene, mapper: mapper)
     let rowCount: Int = keys.count + 1
     let current: Int = min(panel.row, keys.count)
     let shown: Int = Int((sketch.height - Self.firstRowY - 70) / Self.rowHeight).clamped(to: 1...rowCount)
@@ -47,13 +47,13 @@ package struct PanelView {
       }
       guard row > 0 else {
         sketch.text("layer", x: Self.left + 26, y: y, size: 20, color: color)
-        let name: String = performer.selection.map(stage.scene.title) ?? "all layers"
+        let name: String = mapper.selection.map(stage.scene.title) ?? "all layers"
         sketch.text(
           "‹  \(name.prefix(20))  ›", x: Self.slider.x + Self.slider.length / 2, y: y, size: 20, anchor: 0.5)
         continue
       }
       guard
-        let reading = performer.dials(key: keys[row - 1], in: stage.scene).first.flatMap({
+        let reading = mapper.dials(key: keys[row - 1], in: stage.scene).first.flatMap({
           Reading($0, on: stage)
         })
       else { continue }

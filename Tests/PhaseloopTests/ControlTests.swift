@@ -9,7 +9,7 @@ import Testing
 /// Devices, a performer and a show, ticked together.
 private struct Rig {
   var devices: Devices
-  var performer: Performer = Performer(seed: 1)
+  var mapper: InputMapper = InputMapper(seed: 1)
   var mixer: SceneMixer
   var taps: [Control] = []
   var holds: [Control] = []
@@ -29,7 +29,7 @@ private struct Rig {
       let intent: Intent = devices.tick(isPanelOpen: false)
       taps = taps + intent.taps
       holds = holds + intent.holds
-      performer.tick(intent, on: mixer.stage, into: &commands)
+      mapper.tick(intent, on: mixer.stage, into: &commands)
       for command in commands { mixer.apply(command) }
       mixer.tick()
     }
@@ -129,12 +129,12 @@ struct ControlTests {
       rig.run(0.3)
       #expect(!drawList(rig.mixer.stage).resembles(drawList(idle.mixer.stage)), "\(axis)")
     }
-    idle.performer.mutate(idle.mixer.stage)
+    idle.mapper.mutate(idle.mixer.stage)
     idle.run(Tick.duration)
     #expect(idle.mixer.stage.offsets.allSatisfy { abs($0.offset) < 0.01 })
     idle.run(2)
     #expect(idle.mixer.stage.offsets.contains { abs($0.offset) > 0.01 })
-    let undid: Bool = idle.performer.undo(idle.mixer.stage)
+    let undid: Bool = idle.mapper.undo(idle.mixer.stage)
     idle.run(1)
     #expect(undid)
     #expect(idle.mixer.stage.offsets.isEmpty)

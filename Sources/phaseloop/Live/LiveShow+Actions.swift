@@ -33,14 +33,14 @@ extension LiveShow {
     }
     switch control {
     case .previousLayer, .nextLayer:
-      performer.chooseLayer(by: control == .nextLayer ? 1 : -1, in: mixer.stage.scene)
-      display.say(performer.selection.map { "layer: " + mixer.stage.scene.title(ofLayer: $0) } ?? "all layers")
+      mapper.chooseLayer(by: control == .nextLayer ? 1 : -1, in: mixer.stage.scene)
+      display.say(mapper.selection.map { "layer: " + mixer.stage.scene.title(ofLayer: $0) } ?? "all layers")
     case .previousScene, .nextScene: stepScene(by: control == .nextScene ? 1 : -1)
     case .mutate:
-      performer.mutate(mixer.stage)
+      mapper.mutate(mixer.stage)
       display.say("mutate")
-    case .undo: display.say(performer.undo(mixer.stage) ? "undo" : "nothing to undo")
-    case .palette: display.say("palette: " + performer.nextPalette(mixer.stage))
+    case .undo: display.say(mapper.undo(mixer.stage) ? "undo" : "nothing to undo")
+    case .palette: display.say("palette: " + mapper.nextPalette(mixer.stage))
     case .panel:
       panel.isOpen = !panel.isOpen
       display.isHelpOpen = false
@@ -53,7 +53,7 @@ extension LiveShow {
     switch control {
     case .undo:
       takeOver()
-      performer.reset(mixer.stage)
+      mapper.reset(mixer.stage)
       display.say("back to the scene's own values")
     case .record:
       announce("kept \(try recorder.keepRecentPast(title: title, size: size)); rendering its loop")
@@ -74,7 +74,7 @@ extension LiveShow {
       takeOver()
       panel.row = row
       if row == 0 {
-        performer.chooseLayer(by: share < 0.5 ? -1 : 1, in: mixer.stage.scene)
+        mapper.chooseLayer(by: share < 0.5 ? -1 : 1, in: mixer.stage.scene)
       } else if (-0.08...1.08).contains(share) {
         drag = share
       }
@@ -85,7 +85,7 @@ extension LiveShow {
   func scroll(by steps: Int) {
     guard panel.isOpen, drag == nil else { return }
     panel.row = (panel.row - steps).clamped(
-      to: 0...Panel.keys(in: mixer.stage.scene, performer: performer).count)
+      to: 0...Panel.keys(in: mixer.stage.scene, mapper: mapper).count)
   }
 
   func openDropped(_ path: String) {
@@ -118,7 +118,7 @@ extension LiveShow {
     repertoire.show(entry)
     let stage: Stage = repertoire.withKeptDials(entry.start.stage)
     commands.append(.change(stage, fade: Tick.count(in: Self.sceneFade)))
-    performer.forgetScene()
+    mapper.forgetScene()
     display.error = nil
     display.say(stage.scene.name ?? Path.stem(of: entry.name))
   }

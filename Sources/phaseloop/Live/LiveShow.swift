@@ -20,7 +20,7 @@ final class LiveShow: FrameSource {
   private(set) var ticks: Int = 0
   var size: PixelSize = PixelSize(width: 1280, height: 720)
   var devices: Devices
-  var performer: Performer = Performer(seed: .random(in: 0...(.max)))
+  var mapper: InputMapper = InputMapper(seed: .random(in: 0...(.max)))
   var panel: Panel = Panel()
   var display: Display
   var repertoire: Repertoire
@@ -74,7 +74,7 @@ final class LiveShow: FrameSource {
 
   func drawDisplay(over list: inout DrawList) {
     let subject = Display.Subject(
-      stage: mixer.stage, title: panel.isOpen ? title : "", performer: performer, panel: panel,
+      stage: mixer.stage, title: panel.isOpen ? title : "", mapper: mapper, panel: panel,
       recorded: recorder.recorded)
     display.draw(subject, over: &list)
   }
@@ -90,7 +90,7 @@ final class LiveShow: FrameSource {
       for command in commands { mixer.apply(command) }
       commands.removeAll(keepingCapacity: true)
       mixer.tick()
-      display.tick(touched: performer.touched)
+      display.tick(touched: mapper.touched)
     }
   }
 
@@ -115,7 +115,7 @@ final class LiveShow: FrameSource {
     idleTicks = 0
     guard isDirected else { return }
     isDirected = false
-    performer.takeOver(mixer.stage)
+    mapper.takeOver(mixer.stage)
     if !hearing.isListening, mixer.stage.dialled.sound != SoundFrame() {
       commands.append(.sound(SoundFrame()))
     }
@@ -133,9 +133,9 @@ final class LiveShow: FrameSource {
     // What is already waiting changes the scene, so the controls would act on one that is leaving.
     let isChanging: Bool = !commands.isEmpty
     if !isChanging {
-      panel.tick(arrows: intent.arrows, performer: &performer, on: mixer.stage)
-      if let drag { panel.drag(to: drag, performer: &performer, on: mixer.stage) }
-      if !isDirected { performer.tick(intent, on: mixer.stage, into: &commands) }
+      panel.tick(arrows: intent.arrows, mapper: &mapper, on: mixer.stage)
+      if let drag { panel.drag(to: drag, mapper: &mapper, on: mixer.stage) }
+      if !isDirected { mapper.tick(intent, on: mixer.stage, into: &commands) }
     }
     for control in intent.taps { attempt { try tap(control) } }
     for control in intent.holds { attempt { try hold(control) } }
@@ -155,7 +155,7 @@ final class LiveShow: FrameSource {
     for command in commands {
       guard case .change = command, let entry = timelinePlayer?.entry else { continue }
       repertoire.show(entry)
-      performer.forgetScene()
+      mapper.forgetScene()
       display.error = nil
       panel.isOpen = false
     }
@@ -183,7 +183,7 @@ final class LiveShow: FrameSource {
       var edited: SceneMixer = mixer
       for command in commands { edited.apply(command) }
       commands.append(.change(edited.stage.reloaded(with: scene), fade: Tick.count(in: 0.08)))
-      if scene.layers.count != mixer.stage.scene.layers.count { performer.forgetScene() }
+      if scene.layers.count != mixer.stage.scene.layers.count { mapper.forgetScene() }
       display.error = nil
     } catch {
       display.error = "\(error)"

@@ -4,7 +4,7 @@ import Scene
 import Show
 
 /// Turns what the player asks for into commands: sticks into offsets, and buttons into glides.
-package struct Performer {
+package struct InputMapper {
   /// Full tilt crosses a range in this long.
   private static let crossing: Seconds = 2
   private static let axes: [StickAxis] = StickAxis.allCases
