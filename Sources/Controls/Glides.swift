@@ -6,7 +6,7 @@ import Show
 /// Dials on their way to new offsets, and the offsets that undo goes back to.
 struct Glides {
   private struct Glide {
-    let dial: Dial
+    let id: ParameterID
     let from: Double
     let to: Double
     let length: Int
@@ -14,21 +14,21 @@ struct Glides {
   }
 
   private var running: [Glide] = []
-  private var undoStack: [[Dial: Double]] = []
+  private var undoStack: [[ParameterID: Double]] = []
 
   /// Where a dial will be once its glide is over.
-  func destination(of dial: Dial, on stage: Stage) -> Double {
-    running.first { $0.dial == dial }?.to ?? stage.offset(of: dial)
+  func destination(of id: ParameterID, on stage: Stage) -> Double {
+    running.first { $0.id == id }?.to ?? stage.offset(of: id)
   }
 
-  mutating func start(_ dial: Dial, to target: Double, over seconds: Seconds, on stage: Stage) {
-    guard target != destination(of: dial, on: stage) else { return }
-    stop(dial)
+  mutating func start(_ id: ParameterID, to target: Double, over seconds: Seconds, on stage: Stage) {
+    guard target != destination(of: id, on: stage) else { return }
+    stop(id)
     running.append(
-      Glide(dial: dial, from: stage.offset(of: dial), to: target, length: Tick.count(in: seconds)))
+      Glide(id: id, from: stage.offset(of: id), to: target, length: Tick.count(in: seconds)))
   }
 
-  mutating func stop(_ dial: Dial) { running.removeAll { $0.dial == dial } }
+  mutating func stop(_ id: ParameterID) { running.removeAll { $0.id == id } }
 
   mutating func tick(into commands: inout [Command]) {
     for index in running.indices {
@@ -36,7 +36,7 @@ struct Glides {
       let glide: Glide = running[index]
       commands.append(
         .offset(
-          glide.dial, mix(glide.from, glide.to, ease(Double(glide.elapsed) / Double(glide.length))).quantized)
+          glide.id, mix(glide.from, glide.to, ease(Double(glide.elapsed) / Double(glide.length))).quantized)
       )
     }
     running.removeAll { $0.elapsed >= $0.length }
@@ -44,8 +44,8 @@ struct Glides {
 
   /// Notes the present offsets for `undo`.
   mutating func remember(_ stage: Stage) {
-    let offsets: [Dial: Double] = Dictionary(
-      uniqueKeysWithValues: liveDials(on: stage).map { ($0, destination(of: $0, on: stage)) })
+    let offsets: [ParameterID: Double] = Dictionary(
+      uniqueKeysWithValues: liveParameters(on: stage).map { ($0, destination(of: $0, on: stage)) })
     undoStack = undoStack.suffix(63) + [offsets]
   }
 
@@ -56,19 +56,19 @@ struct Glides {
   }
 
   /// Glides every dial to its entry in `offsets`, or to zero.
-  mutating func restore(_ offsets: [Dial: Double], on stage: Stage) {
-    for dial in liveDials(on: stage).union(offsets.keys) {
-      var target: Double = offsets[dial] ?? 0
+  mutating func restore(_ offsets: [ParameterID: Double], on stage: Stage) {
+    for id in liveParameters(on: stage).union(offsets.keys) {
+      var target: Double = offsets[id] ?? 0
       // Palettes count round, so the way back is the shorter one.
-      if dial.key == Scene.palette.key {
-        target += ((stage.offset(of: dial) - target) / Palette.cycle).rounded() * Palette.cycle
+      if id.key == Scene.palette.key {
+        target += ((stage.offset(of: id) - target) / Palette.cycle).rounded() * Palette.cycle
       }
-      start(dial, to: target, over: 0.6, on: stage)
+      start(id, to: target, over: 0.6, on: stage)
     }
   }
 
-  private func liveDials(on stage: Stage) -> Set<Dial> {
-    Set(stage.offsets.map(\.dial) + running.map(\.dial))
+  private func liveParameters(on stage: Stage) -> Set<ParameterID> {
+    Set(stage.offsets.map(\.id) + running.map(\.id))
   }
 }
 

@@ -12,12 +12,12 @@ package struct InputMapper {
   /// The chosen layer; nil for all of them.
   package private(set) var selection: Int?
   /// The dial that the player moved in the last tick, if any.
-  package private(set) var touched: Dial?
+  package private(set) var touched: ParameterID?
   private var glides: Glides = Glides()
   /// Whole-number dials that were moved, and which way. At rest they settle on a whole number.
-  private var unsettled: [Dial: Double] = [:]
+  private var unsettled: [ParameterID: Double] = [:]
   private var ticksAtRest: Int = .max
-  private var moved: [(dial: Dial, offset: Double)] = []
+  private var moved: [(id: ParameterID, offset: Double)] = []
   private var swell: Double = 0
   private var brake: Double = 0
   private var random: SeededRandom
@@ -34,15 +34,15 @@ package struct InputMapper {
   /// Emits this tick's commands, with whatever `move` and `place` were asked for since the last.
   package mutating func tick(_ intent: Intent, on stage: Stage, into commands: inout [Command]) {
     for axis in Self.axes where intent.sticks[axis.index] != 0 {
-      move(dials(for: axis, in: stage.scene), rate: intent.sticks[axis.index], on: stage)
+      move(ids(for: axis, in: stage.scene), rate: intent.sticks[axis.index], on: stage)
     }
-    if intent.alpha != 0 { move(dials(key: Layer.alpha.key, in: stage.scene), rate: intent.alpha, on: stage) }
+    if intent.alpha != 0 { move(ids(key: Layer.alpha.key, in: stage.scene), rate: intent.alpha, on: stage) }
 
-    touched = moved.first?.dial
+    touched = moved.first?.id
     if !moved.isEmpty && ticksAtRest > Tick.rate / 4 { glides.remember(stage) }
     ticksAtRest = moved.isEmpty ? min(ticksAtRest, Tick.rate) + 1 : 0
     settleWholeNumbers(on: stage)
-    for (dial, offset) in moved { commands.append(.offset(dial, offset.quantized)) }
+    for (id, offset) in moved { commands.append(.offset(id, offset.quantized)) }
     moved.removeAll(keepingCapacity: true)
     glides.tick(into: &commands)
 
@@ -75,14 +75,14 @@ package struct InputMapper {
   }
 
   /// The scene's own key, or that key on each chosen layer that has it.
-  package func dials(key: String, in scene: Scene) -> [Dial] {
-    if scene.settings.index(ofKey: key) != nil { return [Dial(layer: nil, key: key)] }
-    return chosenLayers(in: scene).map { Dial(layer: $0, key: key) }.filter {
+  package func ids(key: String, in scene: Scene) -> [ParameterID] {
+    if scene.settings.index(ofKey: key) != nil { return [ParameterID(layer: nil, key: key)] }
+    return chosenLayers(in: scene).map { ParameterID(layer: $0, key: key) }.filter {
       scene.parameter(of: $0)?.motion != nil
     }
   }
 
-  private func dials(for axis: StickAxis, in scene: Scene) -> [Dial] {
+  private func ids(for axis: StickAxis, in scene: Scene) -> [ParameterID] {
     if let target = scene.controls[axis],
       let bound = try? scene.resolve(target).filter({ selection == nil || $0.layer ?? selection == selection }
       ),
@@ -92,10 +92,10 @@ package struct InputMapper {
     }
     return chosenLayers(in: scene).map { (layer: Int) in
       switch axis {
-      case .leftX: Dial(layer: layer, key: scene.layers[layer].shape.stickX.key)
-      case .leftY: Dial(layer: layer, key: scene.layers[layer].shape.stickY.key)
-      case .rightX: Dial(layer: layer, key: Layer.speed.key)
-      case .rightY: Dial(layer: layer, key: Layer.lineWidth.key)
+      case .leftX: ParameterID(layer: layer, key: scene.layers[layer].shape.stickX.key)
+      case .leftY: ParameterID(layer: layer, key: scene.layers[layer].shape.stickY.key)
+      case .rightX: ParameterID(layer: layer, key: Layer.speed.key)
+      case .rightY: ParameterID(layer: layer, key: Layer.lineWidth.key)
       }
     }
   }
@@ -103,9 +103,9 @@ package struct InputMapper {
   // MARK: Moving
 
   /// Moves dials for one tick, at `rate` times the speed of a full tilt.
-  package mutating func move(_ dials: [Dial], rate: Double, on stage: Stage) {
-    for dial in dials {
-      guard let reading = Reading(dial, on: stage) else { continue }
+  package mutating func move(_ ids: [ParameterID], rate: Double, on stage: Stage) {
+    for id in ids {
+      guard let reading = Reading(id, on: stage) else { continue }
       let change: Double = rate * reading.range.span * Tick.duration / Self.crossing
       place(
         reading, at: (reading.value + change).clamped(to: reading.range.widened(toInclude: reading.value)))
@@ -113,13 +113,13 @@ package struct InputMapper {
   }
 
   /// Moves dials to where `value` says for each, as a slider does.
-  package mutating func place(_ dials: [Dial], on stage: Stage, at value: (Reading) -> Double) {
-    for reading in dials.compactMap({ Reading($0, on: stage) }) {
+  package mutating func place(_ ids: [ParameterID], on stage: Stage, at value: (Reading) -> Double) {
+    for reading in ids.compactMap({ Reading($0, on: stage) }) {
       let target: Double = value(reading).clamped(to: reading.range)
       guard reading.motion.grain == .continuous else {
         if ticksAtRest > Tick.rate / 4 { glides.remember(stage) }
         ticksAtRest = 0
-        glides.start(reading.dial, to: reading.offset(for: target).rounded(), over: 0.15, on: stage)
+        glides.start(reading.id, to: reading.offset(for: target).rounded(), over: 0.15, on: stage)
         continue
       }
       place(reading, at: target)
@@ -127,17 +127,17 @@ package struct InputMapper {
   }
 
   private mutating func place(_ reading: Reading, at value: Double) {
-    glides.stop(reading.dial)
-    moved.append((reading.dial, reading.offset(for: value)))
-    if reading.motion.grain != .continuous { unsettled[reading.dial] = value < reading.value ? -1 : 1 }
+    glides.stop(reading.id)
+    moved.append((reading.id, reading.offset(for: value)))
+    if reading.motion.grain != .continuous { unsettled[reading.id] = value < reading.value ? -1 : 1 }
   }
 
   private mutating func settleWholeNumbers(on stage: Stage) {
     guard !unsettled.isEmpty else { return }
-    for (dial, direction) in unsettled where !moved.contains(where: { $0.dial == dial }) {
+    for (id, direction) in unsettled where !moved.contains(where: { $0.id == id }) {
       // Leaning the way that it moved lets a light touch reach the next number.
-      glides.start(dial, to: (stage.offset(of: dial) + 0.35 * direction).rounded(), over: 0.25, on: stage)
-      unsettled[dial] = nil
+      glides.start(id, to: (stage.offset(of: id) + 0.35 * direction).rounded(), over: 0.25, on: stage)
+      unsettled[id] = nil
     }
   }
 
@@ -148,8 +148,8 @@ package struct InputMapper {
     let seed: UInt64 = random.next()
     for layer in chosenLayers(in: stage.scene) {
       var shared = SeededRandom(seed: seed)
-      for (dial, value) in stage.mutation(ofLayer: layer, using: &shared) {
-        glides.start(dial, to: value - stage.baseValue(of: dial), over: 1.4, on: stage)
+      for (id, value) in stage.mutation(ofLayer: layer, using: &shared) {
+        glides.start(id, to: value - stage.baseValue(of: id), over: 1.4, on: stage)
       }
     }
   }
@@ -157,10 +157,10 @@ package struct InputMapper {
   /// Returns the palette's name.
   package mutating func nextPalette(_ stage: Stage) -> String {
     glides.remember(stage)
-    let dial = Dial(layer: nil, key: Scene.palette.key)
-    let next: Double = destination(of: dial, on: stage).rounded() + 1
-    glides.start(dial, to: next, over: 0.6, on: stage)
-    return Palette.at(stage.baseValue(of: dial) + next)?.name ?? "the scene's own"
+    let id = ParameterID(layer: nil, key: Scene.palette.key)
+    let next: Double = destination(of: id, on: stage).rounded() + 1
+    glides.start(id, to: next, over: 0.6, on: stage)
+    return Palette.at(stage.baseValue(of: id) + next)?.name ?? "the scene's own"
   }
 
   /// Returns whether there was anything to undo.
@@ -173,7 +173,7 @@ package struct InputMapper {
   }
 
   /// Where a dial will be once its glide is over.
-  func destination(of dial: Dial, on stage: Stage) -> Double { glides.destination(of: dial, on: stage) }
+  func destination(of id: ParameterID, on stage: Stage) -> Double { glides.destination(of: id, on: stage) }
 
   private static func follow(_ target: Double, from value: Double, rate: Double) -> Double {
     abs(target - value) < 1e-3 ? target : mix(value, target, rate).quantized

@@ -29,15 +29,15 @@ package struct Panel {
     guard arrows.x != 0 else { return }
     guard row > 0 else { return isStep ? mapper.chooseLayer(by: arrows.x, in: stage.scene) : () }
 
-    let dials: [Dial] = mapper.dials(key: keys[row - 1], in: stage.scene)
-    guard let step = dials.first.flatMap({ stage.scene.parameter(of: $0)?.motion?.step }) else {
+    let ids: [ParameterID] = mapper.ids(key: keys[row - 1], in: stage.scene)
+    guard let step = ids.first.flatMap({ stage.scene.parameter(of: $0)?.motion?.step }) else {
       return mapper.move(
-        dials, rate: Double(arrows.x) * mix(0.25, 1, ease(Double(heldTicks) / Double(Tick.rate))), on: stage)
+        ids, rate: Double(arrows.x) * mix(0.25, 1, ease(Double(heldTicks) / Double(Tick.rate))), on: stage)
     }
     guard isStep else { return }
-    mapper.place(dials, on: stage) { [mapper] (reading: Reading) in
+    mapper.place(ids, on: stage) { [mapper] (reading: Reading) in
       let settled: Double =
-        reading.value + mapper.destination(of: reading.dial, on: stage) - stage.offset(of: reading.dial)
+        reading.value + mapper.destination(of: reading.id, on: stage) - stage.offset(of: reading.id)
       return ((settled / step).rounded() + Double(arrows.x)) * step
     }
   }
@@ -46,7 +46,7 @@ package struct Panel {
   package func drag(to share: Double, mapper: inout InputMapper, on stage: Stage) {
     let keys: [String] = Self.keys(in: stage.scene, mapper: mapper)
     guard keys.indices.contains(row - 1) else { return }
-    mapper.place(mapper.dials(key: keys[row - 1], in: stage.scene), on: stage) { (reading: Reading) in
+    mapper.place(mapper.ids(key: keys[row - 1], in: stage.scene), on: stage) { (reading: Reading) in
       let value: Double = reading.range.lowerBound + reading.range.span * share
       return reading.motion.step.map { (value / $0).rounded() * $0 } ?? value
     }

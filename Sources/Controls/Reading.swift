@@ -3,7 +3,7 @@ import Scene
 
 /// A dial as a slider shows it.
 package struct Reading {
-  package let dial: Dial
+  package let id: ParameterID
   package let parameter: Parameter
   package let motion: Parameter.Motion
   /// The parameter's range, widened to take in the file's own value.
@@ -13,18 +13,18 @@ package struct Reading {
   /// The value at an offset of zero.
   private let origin: Double
 
-  package init?(_ dial: Dial, on stage: Stage) {
-    guard let parameter = stage.scene.parameter(of: dial), let motion = parameter.motion else { return nil }
-    self.dial = dial
+  package init?(_ id: ParameterID, on stage: Stage) {
+    guard let parameter = stage.scene.parameter(of: id), let motion = parameter.motion else { return nil }
+    self.id = id
     self.parameter = parameter
     self.motion = motion
-    let base: Double = stage.baseValue(of: dial)
-    let sum: Double = base + stage.offset(of: dial)
+    let base: Double = stage.baseValue(of: id)
+    let sum: Double = base + stage.offset(of: id)
     let laps: Double = parameter === Scene.palette ? (sum / Palette.cycle).rounded(.down) * Palette.cycle : 0
     value = sum - laps
     origin = base - laps
     range = motion.range.widened(toInclude: base)
-    isFormula = stage.scene.settings(ofLayer: dial.layer)?[parameter]?.formula != nil
+    isFormula = stage.scene.settings(ofLayer: id.layer)?[parameter]?.formula != nil
   }
 
   func offset(for value: Double) -> Double { value - origin }

@@ -32,7 +32,7 @@ package struct Display {
   private let speaksUp: Bool
   private var sketch: Sketch
   private var notice: (text: String, left: Seconds) = ("", 0)
-  private var readout: (dial: Dial?, left: Seconds) = (nil, 0)
+  private var readout: (id: ParameterID?, left: Seconds) = (nil, 0)
 
   package init(artwork: any ArtworkSource, help: HelpPage, speaksUp: Bool) {
     self.help = help
@@ -49,9 +49,9 @@ package struct Display {
 
   package mutating func dismissNotice() { notice.left = 0 }
 
-  package mutating func tick(touched: Dial?) {
+  package mutating func tick(touched: ParameterID?) {
     notice.left = max(0, notice.left - Tick.duration)
-    readout = touched == nil ? (readout.dial, max(0, readout.left - Tick.duration)) : (touched, 1.2)
+    readout = touched == nil ? (readout.id, max(0, readout.left - Tick.duration)) : (touched, 1.2)
   }
 
   package mutating func draw(_ subject: Subject, over list: inout DrawList) {
@@ -61,7 +61,7 @@ package struct Display {
     sketch.unit = max(sketch.list.size.unit, min(0.75, sketch.list.size.unit * 1.6))
     if speaksUp {
       if readout.left > 0, !subject.panel.isOpen,
-        let reading = readout.dial.flatMap({ Reading($0, on: subject.stage) })
+        let reading = readout.id.flatMap({ Reading($0, on: subject.stage) })
       {
         drawReadout(reading, subject)
       } else if notice.left > 0, !isHelpOpen {

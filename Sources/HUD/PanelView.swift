@@ -53,7 +53,7 @@ package struct PanelView {
         continue
       }
       guard
-        let reading = mapper.dials(key: keys[row - 1], in: stage.scene).first.flatMap({
+        let reading = mapper.ids(key: keys[row - 1], in: stage.scene).first.flatMap({
           Reading($0, on: stage)
         })
       else { continue }

@@ -4,7 +4,7 @@ import Sound
 
 /// One thing that happens before a tick. Playing, replaying and the demo all come down to these.
 package enum Command: Sendable {
-  case offset(Dial, Double)
+  case offset(ParameterID, Double)
   case swell(Double)
   case brake(Double)
   case sound(SoundFrame)
@@ -33,7 +33,7 @@ package struct SceneMixer: Sendable {
 
   package mutating func apply(_ command: Command) {
     switch command {
-    case .offset(let dial, let offset): stage.setOffset(offset, of: dial)
+    case .offset(let id, let offset): stage.setOffset(offset, of: id)
     case .swell(let amount): stage.change { $0.swell = amount }
     case .brake(let amount): stage.change { $0.brake = amount }
     case .sound(let frame):

@@ -48,7 +48,7 @@ struct SimulationTests {
     var stage = Stage(try scene(#"{"layers": [{"shape": "siri", "speed": "2*t"}]}"#))
     for _ in 0..<360 { stage.tick() }
     #expect(abs(stage.phases[0][0] - 9) < 1e-9)
-    stage.setOffset(-6, of: Dial(layer: 0, key: "speed"))
+    stage.setOffset(-6, of: ParameterID(layer: 0, key: "speed"))
     stage.tick()
     #expect(abs(stage.phases[0][0] - 9) < 1e-3)
   }
@@ -94,8 +94,8 @@ struct SimulationTests {
   @Test("saving folds offsets into numbers, and adds them to formulas")
   func saving() throws {
     var stage = Stage(try scene(#"{"layers": [{"shape": "siri", "amplitude": "lfo(4)"}]}"#))
-    stage.setOffset(0.25, of: Dial(layer: 0, key: "amplitude"))
-    stage.setOffset(1, of: Dial(layer: 0, key: "frequency"))
+    stage.setOffset(0.25, of: ParameterID(layer: 0, key: "amplitude"))
+    stage.setOffset(1, of: ParameterID(layer: 0, key: "frequency"))
     #expect(stage.dialledScene.json.compact.contains(#""amplitude":"(lfo(4)) + 0.25","frequency":2.5"#))
   }
 
@@ -104,7 +104,7 @@ struct SimulationTests {
     var mixer: SceneMixer = try Library().open("siri").entries[0].start
     var past = RecentPast()
     for tick in 0..<Tick.count(in: 47) {
-      let commands: [Command] = [.offset(Dial(layer: 0, key: "speed"), Double(tick % 700) / 100)]
+      let commands: [Command] = [.offset(ParameterID(layer: 0, key: "speed"), Double(tick % 700) / 100)]
       past.add(commands, to: mixer)
       mixer.apply(commands[0])
       mixer.tick()

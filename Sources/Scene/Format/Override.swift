@@ -32,12 +32,12 @@ package struct Override: Sendable {
       return
     }
     if isBackground { return try applyToBackground(&scene.background) }
-    for dial in (try? scene.resolve(target)) ?? [] {
-      guard let parameter = scene.parameter(of: dial) else { continue }
+    for id in (try? scene.resolve(target)) ?? [] {
+      guard let parameter = scene.parameter(of: id) else { continue }
       switch parameter.kind {
       case .text, .file:
-        scene.set(dial, to: try parameter.read(Field(JSON(text), source: place), folder: "."))
-      default: scene.set(dial, to: try parameter.read(try field(), folder: "."))
+        scene.set(id, to: try parameter.read(Field(JSON(text), source: place), folder: "."))
+      default: scene.set(id, to: try parameter.read(try field(), folder: "."))
       }
     }
   }

@@ -58,8 +58,8 @@ package struct Scene: Sendable {
     for axis in StickAxis.allCases {
       guard let binding = field[axis.rawValue] else { continue }
       let target = Target(try binding.string())
-      let dials: [Dial] = try reporting(at: binding.place) { try resolve(target) }
-      guard dials.allSatisfy({ parameter(of: $0)?.motion != nil }) else {
+      let ids: [ParameterID] = try reporting(at: binding.place) { try resolve(target) }
+      guard ids.allSatisfy({ parameter(of: $0)?.motion != nil }) else {
         throw binding.problem("\(quoted(target.key)) is not a number that can move")
       }
       controls[axis] = target

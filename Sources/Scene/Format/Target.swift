@@ -2,7 +2,7 @@ import Diagnostics
 import JSON
 
 /// One parameter of one layer, or of the scene itself.
-package struct Dial: Hashable, Sendable {
+package struct ParameterID: Hashable, Sendable {
   package let layer: Int?
   package let key: String
 
@@ -32,9 +32,9 @@ extension Scene {
     return layers.indices.contains(layer) ? layers[layer].settings : nil
   }
 
-  package func parameter(of dial: Dial) -> Parameter? {
-    settings(ofLayer: dial.layer).flatMap { (settings: Settings) in
-      settings.index(ofKey: dial.key).map { settings.parameters[$0] }
+  package func parameter(of id: ParameterID) -> Parameter? {
+    settings(ofLayer: id.layer).flatMap { (settings: Settings) in
+      settings.index(ofKey: id.key).map { settings.parameters[$0] }
     }
   }
 
@@ -43,15 +43,15 @@ extension Scene {
   }
 
   /// Without a layer, a target is the scene's key, or else that key on every layer that has it.
-  package func resolve(_ target: Target) throws -> [Dial] {
+  package func resolve(_ target: Target) throws -> [ParameterID] {
     if target.layer == nil, let index = settings.index(ofKey: target.key) {
-      return [Dial(layer: nil, key: settings.parameters[index].key)]
+      return [ParameterID(layer: nil, key: settings.parameters[index].key)]
     }
     let chosen: [Int] = try target.layer.map { [try layerIndex($0)] } ?? Array(layers.indices)
-    let dials: [Dial] = chosen.compactMap { (layer: Int) in
-      parameter(of: Dial(layer: layer, key: target.key)).map { Dial(layer: layer, key: $0.key) }
+    let ids: [ParameterID] = chosen.compactMap { (layer: Int) in
+      parameter(of: ParameterID(layer: layer, key: target.key)).map { ParameterID(layer: layer, key: $0.key) }
     }
-    guard dials.isEmpty else { return dials }
+    guard ids.isEmpty else { return ids }
     let keys: [String] =
       chosen.flatMap { layers[$0].settings.parameters.map(\.key) }
       + (target.layer == nil ? Self.parameters.map(\.key) + ["background"] : [])
@@ -73,8 +73,8 @@ extension Scene {
     return index
   }
 
-  mutating func set(_ dial: Dial, to value: Value) {
-    guard let index = settings(ofLayer: dial.layer)?.index(ofKey: dial.key) else { return }
-    if let layer = dial.layer { layers[layer].settings[index] = value } else { settings[index] = value }
+  mutating func set(_ id: ParameterID, to value: Value) {
+    guard let index = settings(ofLayer: id.layer)?.index(ofKey: id.key) else { return }
+    if let layer = id.layer { layers[layer].settings[index] = value } else { settings[index] = value }
   }
 }

@@ -6,19 +6,19 @@ extension Stage {
   /// The scene with what the controls did folded into its numbers and formulas.
   package var dialledScene: Scene {
     var saved: Scene = scene
-    for (dial, offset) in offsets {
-      guard let settings = scene.settings(ofLayer: dial.layer), let index = settings.index(ofKey: dial.key),
+    for (id, offset) in offsets {
+      guard let settings = scene.settings(ofLayer: id.layer), let index = settings.index(ofKey: id.key),
         let motion = settings.parameters[index].motion
       else { continue }
       if let formula = settings[index]?.formula {
         // A formula already at its limit of length or depth is kept as it is.
         let sum: Formula? = try? Formula("(\(formula.text)) + \(offset.brief(6))")
-        saved.set(dial, to: .formula(sum ?? formula))
+        saved.set(id, to: .formula(sum ?? formula))
       } else {
-        var value: Double = baseValue(of: dial) + offset
+        var value: Double = baseValue(of: id) + offset
         value = motion.grain == .continuous ? (value * 1e6).rounded() / 1e6 : value.rounded()
         if settings.parameters[index] === Scene.palette { value = Palette.wrapped(value) }
-        saved.set(dial, to: .number(value.clamped(to: motion.limits)))
+        saved.set(id, to: .number(value.clamped(to: motion.limits)))
       }
     }
     return saved
@@ -33,9 +33,9 @@ extension Stage {
     }
     let known: [[Double]] = phases
     var stage = Stage(edited, clock: clock, phases: sources.map { known[$0] })
-    for (dial, offset) in offsets {
-      let moved = Dial(layer: dial.layer.map { sources.firstIndex(of: $0) ?? -1 }, key: dial.key)
-      if edited.text(of: moved) == scene.text(of: dial) { stage.setOffset(offset, of: moved) }
+    for (id, offset) in offsets {
+      let moved = ParameterID(layer: id.layer.map { sources.firstIndex(of: $0) ?? -1 }, key: id.key)
+      if edited.text(of: moved) == scene.text(of: id) { stage.setOffset(offset, of: moved) }
     }
     stage.change {
       $0.swell = dialled.swell
@@ -45,10 +45,10 @@ extension Stage {
   }
 
   /// New values for a layer's parameters, chosen to look good.
-  package func mutation(ofLayer index: Int, using random: inout SeededRandom) -> [(dial: Dial, value: Double)]
+  package func mutation(ofLayer index: Int, using random: inout SeededRandom) -> [(id: ParameterID, value: Double)]
   {
     let layer: Layer = scene.layers[index]
-    func dial(_ parameter: Parameter) -> Dial { Dial(layer: index, key: parameter.key) }
+    func id(_ parameter: Parameter) -> ParameterID { ParameterID(layer: index, key: parameter.key) }
     // Seeding by key moves the same key of every layer alike, so layers that belong together stay together.
     let seed: UInt64 = random.next()
     let scaled: [(Parameter, Double)] = layer.settings.parameters.compactMap { (parameter: Parameter) in
@@ -56,20 +56,20 @@ extension Stage {
         layer.shape.mayVary(parameter, layer.settings)
       else { return nil }
       var own = SeededRandom(seed: seed ^ parameter.identity)
-      let base: Double = baseValue(of: dial(parameter))
+      let base: Double = baseValue(of: id(parameter))
       let value: Double = (base * own.next(in: variation)).clamped(to: motion.range.widened(toInclude: base))
       return (parameter, motion.grain == .continuous ? value : base + (value - base).rounded())
     }
     let chosen: [(Parameter, Double)] = layer.shape.mutation(
-      of: { baseValue(of: dial($0)) + offset(of: dial($0)) }, using: &random)
-    return (scaled + chosen).map { (dial($0), $1) }
+      of: { baseValue(of: id($0)) + offset(of: id($0)) }, using: &random)
+    return (scaled + chosen).map { (id($0), $1) }
   }
 }
 
 extension Scene {
-  fileprivate func text(of dial: Dial) -> String? {
-    parameter(of: dial).flatMap { (parameter: Parameter) in
-      settings(ofLayer: dial.layer)?[parameter].map { parameter.json($0).compact }
+  fileprivate func text(of id: ParameterID) -> String? {
+    parameter(of: id).flatMap { (parameter: Parameter) in
+      settings(ofLayer: id.layer)?[parameter].map { parameter.json($0).compact }
     }
   }
 }

@@ -76,8 +76,8 @@ package struct Stage: Sendable {
     unsettledTicks = 2
   }
 
-  package mutating func setOffset(_ offset: Double, of dial: Dial) {
-    if let slot = slot(of: dial) { change { $0.offsets[slot] = offset } }
+  package mutating func setOffset(_ offset: Double, of id: ParameterID) {
+    if let slot = slot(of: id) { change { $0.offsets[slot] = offset } }
   }
 
   /// Takes up the dialled inputs at once, for a stage that is about to be shown for the first time.
@@ -86,24 +86,24 @@ package struct Stage: Sendable {
     previous.assign(dialled)
   }
 
-  package func offset(of dial: Dial) -> Double { slot(of: dial).map { dialled.offsets[$0] } ?? 0 }
+  package func offset(of id: ParameterID) -> Double { slot(of: id).map { dialled.offsets[$0] } ?? 0 }
 
   /// The file's own value now, without the controls' offset. For a layer, that of its first copy.
-  package func baseValue(of dial: Dial) -> Double {
-    guard let settings = scene.settings(ofLayer: dial.layer), let index = settings.index(ofKey: dial.key)
+  package func baseValue(of id: ParameterID) -> Double {
+    guard let settings = scene.settings(ofLayer: id.layer), let index = settings.index(ofKey: id.key)
     else { return 0 }
     var variables: Variables = variables(at: 1)
-    variables[.n] = Double(dial.layer.map { scene.layers[$0].copyCount } ?? 1)
+    variables[.n] = Double(id.layer.map { scene.layers[$0].copyCount } ?? 1)
     variables[.aspect] = 16 / 9
     return settings.number(at: index, offset: 0, variables)
   }
 
   /// Every offset that is not zero.
-  package var offsets: [(dial: Dial, offset: Double)] {
+  package var offsets: [(id: ParameterID, offset: Double)] {
     ([nil] + scene.layers.indices.map(Optional.some)).flatMap { (layer: Int?) in
       let parameters: [Parameter] = scene.settings(ofLayer: layer)?.parameters ?? []
       return zip(parameters, dialled.offsets[firstSlot(ofLayer: layer)...]).filter { $1 != 0 }.map {
-        (Dial(layer: layer, key: $0.key), $1)
+        (ParameterID(layer: layer, key: $0.key), $1)
       }
     }
   }
@@ -147,11 +147,11 @@ package struct Stage: Sendable {
 
   func firstSlot(ofLayer layer: Int?) -> Int { layer.map { firstSlots[$0] } ?? 0 }
 
-  private func slot(of dial: Dial) -> Int? {
-    guard let settings = scene.settings(ofLayer: dial.layer), let index = settings.index(ofKey: dial.key),
+  private func slot(of id: ParameterID) -> Int? {
+    guard let settings = scene.settings(ofLayer: id.layer), let index = settings.index(ofKey: id.key),
       settings.parameters[index].motion != nil
     else { return nil }
-    return firstSlot(ofLayer: dial.layer) + index
+    return firstSlot(ofLayer: id.layer) + index
   }
 
   /// The stage as it would have been `ticks` earlier, had the inputs been held.

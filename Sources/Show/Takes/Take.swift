@@ -34,9 +34,9 @@ package struct Take: Sendable {
       switch command {
       case .change(let stage, _): note(stage)
       case .sound(let frame): hasSound = hasSound || !frame.samples.isEmpty
-      case .offset(let dial, let offset):
+      case .offset(let id, let offset):
         hasControls = true
-        if dial.key == Scene.trails.key { addedTrails = max(addedTrails, offset) }
+        if id.key == Scene.trails.key { addedTrails = max(addedTrails, offset) }
       case .swell, .brake: hasControls = true
       case nil: break
       }
@@ -49,6 +49,6 @@ package struct Take: Sendable {
     imagePaths.formUnion(stage.scene.imagePaths)
     longestTrails = max(
       longestTrails,
-      stage.scene.trailReach + max(0, stage.offset(of: Dial(layer: nil, key: Scene.trails.key))))
+      stage.scene.trailReach + max(0, stage.offset(of: ParameterID(layer: nil, key: Scene.trails.key))))
   }
 }

@@ -30,7 +30,7 @@ enum TakeFormat {
   static func line(_ command: Command?, tick: Int) -> JSON {
     switch command {
     case nil: .object(["tick": JSON(tick)])
-    case .offset(let dial, let offset): .object(["tick": JSON(tick), "offset": json(dial, offset)])
+    case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset)])
     case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
     case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])
     case .sound(let frame): .object(["tick": JSON(tick), "sound": JSON(Base64.encode(frame.packed))])
@@ -48,8 +48,8 @@ enum TakeFormat {
     ])
   }
 
-  private static func json(_ dial: Dial, _ offset: Double) -> JSON {
-    JSON([JSON(dial.layer ?? -1), JSON(dial.key), JSON(offset)])
+  private static func json(_ id: ParameterID, _ offset: Double) -> JSON {
+    JSON([JSON(id.layer ?? -1), JSON(id.key), JSON(offset)])
   }
 
   // MARK: Reading
@@ -107,7 +107,7 @@ enum TakeFormat {
     let parts: [Field] = try field.elements(count: 3...3)
     let layer: Int = try parts[0].integer(in: -1...Scene.mostLayers)
     return .offset(
-      Dial(layer: layer < 0 ? nil : layer, key: try parts[1].string()), try parts[2].number(in: numbers))
+      ParameterID(layer: layer < 0 ? nil : layer, key: try parts[1].string()), try parts[2].number(in: numbers))
   }
 
   private static func sound(from field: Field, scope: inout Scope) throws -> SoundFrame {

@@ -97,7 +97,7 @@ extension LiveShow {
       let timeline: Timeline = try workshop.library.open(path)
       (timelinePlayer, isDirected) =
         timeline.length == nil ? (nil, false) : (TimelinePlayer(timeline, repeats: true), true)
-      if isDirected { repertoire.forgetDials() }
+      if isDirected { repertoire.forgetOffsets() }
       change(to: timeline.entries[0])
     }
   }
@@ -114,9 +114,9 @@ extension LiveShow {
   }
 
   private func change(to entry: Timeline.Entry) {
-    repertoire.keepDials(of: mixer.stage)
+    repertoire.keepOffsets(of: mixer.stage)
     repertoire.show(entry)
-    let stage: Stage = repertoire.withKeptDials(entry.start.stage)
+    let stage: Stage = repertoire.withKeptOffsets(entry.start.stage)
     commands.append(.change(stage, fade: Tick.count(in: Self.sceneFade)))
     mapper.forgetScene()
     display.error = nil

@@ -13,7 +13,7 @@ struct Repertoire {
   private var lastSeen: FileStatus?
 
   /// What was dialled in on the scenes that the player has stepped away from.
-  private var keptDials: [String: [(dial: Dial, offset: Double)]] = [:]
+  private var keptOffsets: [String: [(id: ParameterID, offset: Double)]] = [:]
 
   init(showing entry: Timeline.Entry) { show(entry) }
 
@@ -24,13 +24,13 @@ struct Repertoire {
     if loaded != nil, !all.contains(name) { opened.append(name) }
   }
 
-  mutating func keepDials(of stage: Stage) { keptDials[name] = stage.offsets }
+  mutating func keepOffsets(of stage: Stage) { keptOffsets[name] = stage.offsets }
 
-  mutating func forgetDials() { keptDials = [:] }
+  mutating func forgetOffsets() { keptOffsets = [:] }
 
-  func withKeptDials(_ stage: Stage) -> Stage {
+  func withKeptOffsets(_ stage: Stage) -> Stage {
     var stage: Stage = stage
-    for (dial, offset) in keptDials[name] ?? [] { stage.setOffset(offset, of: dial) }
+    for (id, offset) in keptOffsets[name] ?? [] { stage.setOffset(offset, of: id) }
     return stage
   }
 
