@@ -33,7 +33,7 @@ func play(_ invocation: Invocation) throws {
   if let path = invocation.text(.record) {
     try PendingFile.check(target: path, overwrite: invocation.has(.force))
   }
-  let sound: (any LiveSound)? = try invocation.text(.audio).map(liveSound)
+  let sound: (any AudioSource)? = try invocation.text(.audio).map(liveSound)
 
   let video = try Video()
   guard display < video.displays.count else {
@@ -41,7 +41,7 @@ func play(_ invocation: Invocation) throws {
       "--display \(display): there are only displays 0 to \(video.displays.count - 1); see `phaseloop list displays`"
     )
   }
-  let live = LiveShow(
+  let live = LivePlayer(
     timeline, sound: sound, workshop: workshop, bindings: bindings, speaksUp: !invocation.has(.noHUD))
   let window = try Window(
     on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen))
@@ -93,10 +93,10 @@ private func readSettings() throws -> Bindings {
 }
 
 /// A file if there is one by that name, or the name looks like one; otherwise a device.
-private func liveSound(_ source: String) throws -> any LiveSound {
+private func liveSound(_ source: String) throws -> any AudioSource {
   let isFile: Bool =
     FileStatus(source)?.isFolder == false || Path.exists(Path.folder(of: source)) && source.contains("/")
     || SoundFile.suffixes.contains(Path.suffix(of: source))
   return isFile && source != "mic" && source != "system"
-    ? try FilePlayer(path: source) : Listener(source: source)
+    ? try FileSource(path: source) : CaptureSource(source: source)
 }

@@ -18,7 +18,7 @@ struct SaveFile {
     isInput = timeline.entries.contains { $0.file.map { Path.isSame($0.path, path) } == true }
   }
 
-  func write(from live: LiveShow) throws {
+  func write(from live: LivePlayer) throws {
     if let reason = reasonToLeaveAlone(live) {
       throw Problem.failure(
         "\(path): left as it is, since \(reason); saved \(try live.saveNewScene()) instead")
@@ -32,8 +32,8 @@ struct SaveFile {
     try PendingFile.write(Array(text.utf8), to: path, overwrite: true)
   }
 
-  private func reasonToLeaveAlone(_ live: LiveShow) -> String? {
-    guard let shown = live.repertoire.loaded, Path.isSame(shown.path, path) else {
+  private func reasonToLeaveAlone(_ live: LivePlayer) -> String? {
+    guard let shown = live.history.loaded, Path.isSame(shown.path, path) else {
       return isInput ? "another scene was on show" : nil
     }
     return Path.exists(path) && FileStatus(path) != shown.status ? "its last edit was not loaded" : nil

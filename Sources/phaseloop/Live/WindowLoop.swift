@@ -13,7 +13,7 @@ import Show
 final class WindowLoop {
   private(set) var statistics: FrameStatistics = FrameStatistics()
   private let window: Window
-  private let live: LiveShow
+  private let live: LivePlayer
   private let bindings: Bindings
   private let pool: WorkerPool
   private var pads: Gamepads?
@@ -24,7 +24,7 @@ final class WindowLoop {
   private var stillFrames: Int = 0
   private var isPanelOpen: Bool = false
 
-  init(window: Window, live: LiveShow, bindings: Bindings, pool: WorkerPool) {
+  init(window: Window, live: LivePlayer, bindings: Bindings, pool: WorkerPool) {
     self.window = window
     self.live = live
     self.bindings = bindings

@@ -3,7 +3,7 @@ import Sound
 
 /// The default speakers, opened when first needed and again after they go away.
 final class Speaker {
-  private var link: SoundLink = SoundLink {
+  private var link: DeviceConnection = DeviceConnection {
     guard let system = try? AudioSystem(), !system.deviceNames(capturing: false).isEmpty else { return nil }
     return try? AudioDevice(on: system, name: nil, capturing: false, rate: Audio.rate)
   }

@@ -5,18 +5,18 @@ import SDL
 import Sound
 
 /// A microphone, or a monitor of the speakers. While there is none it gives silence, and keeps looking.
-final class Listener: LiveSound {
+final class CaptureSource: AudioSource {
   /// "mic", "system", or part of a device's name.
   let source: String
   let isOver: Bool = false
-  private var link: SoundLink
+  private var link: DeviceConnection
   private var ticksWithoutBlocks: Int = 0
   private var ticksOfSilence: Int = 0
-  private var hasSoundMoved: AudioErrand<Bool>?
+  private var hasSoundMoved: AudioRequest<Bool>?
 
   init(source: String) {
     self.source = source
-    link = SoundLink {
+    link = DeviceConnection {
       guard let system = try? AudioSystem(needsMonitors: source.matches("system")),
         let name = system.captureDevice(for: source)
       else { return nil }
@@ -57,7 +57,7 @@ final class Listener: LiveSound {
       if hasMoved { link.reopen() }
     } else if hasSoundMoved == nil, ticksOfSilence >= 2 * Tick.rate {
       ticksOfSilence = 0
-      hasSoundMoved = AudioErrand {
+      hasSoundMoved = AudioRequest {
         device.system.monitorNames.count > 1 && Self.presentMonitor().map { $0 != device.name } == true
       }
     }

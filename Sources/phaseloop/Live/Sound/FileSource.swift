@@ -2,7 +2,7 @@ import GameLoop
 import Sound
 
 /// Plays a sound file, and gives each block to the picture at the moment that it is heard.
-final class FilePlayer: LiveSound {
+final class FileSource: AudioSource {
   /// Enough blocks ahead to ride out a slow frame.
   private static let lead: Int = 36
 

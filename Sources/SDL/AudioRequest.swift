@@ -2,7 +2,7 @@ import Synchronization
 
 /// Work that waits on the sound server. A server can hang, so the work is done on the sound system's queue,
 /// and the window looks for its result from time to time.
-package final class AudioErrand<Answer: Sendable>: Sendable {
+package final class AudioRequest<Answer: Sendable>: Sendable {
   private let result: Mutex<Answer?> = Mutex(nil)
 
   package init(_ work: @escaping @Sendable () -> Answer) {

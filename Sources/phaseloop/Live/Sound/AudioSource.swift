@@ -1,7 +1,7 @@
 import Sound
 
 /// Sound that arrives while the window is open.
-protocol LiveSound: AnyObject {
+protocol AudioSource: AnyObject {
   /// Whether its last sound has been heard, and has died away.
   var isOver: Bool { get }
 

@@ -9,7 +9,7 @@ import Scene
 import Show
 
 // What the buttons, the mouse and dropped files do.
-extension LiveShow {
+extension LivePlayer {
   private static let sceneFade: Seconds = 0.6
 
   func tap(_ control: Control) throws {
@@ -91,20 +91,20 @@ extension LiveShow {
   func openDropped(_ path: String) {
     attempt {
       guard ["json", "take"].contains(Path.suffix(of: path)) else {
-        play(dropped: try FilePlayer(path: path))
+        play(dropped: try FileSource(path: path))
         return display.say("playing \(Path.name(of: path))")
       }
       let timeline: Timeline = try workshop.library.open(path)
       (timelinePlayer, isDirected) =
         timeline.length == nil ? (nil, false) : (TimelinePlayer(timeline, repeats: true), true)
-      if isDirected { repertoire.forgetOffsets() }
+      if isDirected { history.forgetOffsets() }
       change(to: timeline.entries[0])
     }
   }
 
   /// A saved scene that no longer opens is passed over.
   private func stepScene(by step: Int) {
-    for name in repertoire.others(inDirection: step) {
+    for name in history.others(inDirection: step) {
       do {
         return change(to: try workshop.library.open(name).entries[0])
       } catch {
@@ -114,9 +114,9 @@ extension LiveShow {
   }
 
   private func change(to entry: Timeline.Entry) {
-    repertoire.keepOffsets(of: mixer.stage)
-    repertoire.show(entry)
-    let stage: Stage = repertoire.withKeptOffsets(entry.start.stage)
+    history.keepOffsets(of: mixer.stage)
+    history.show(entry)
+    let stage: Stage = history.withKeptOffsets(entry.start.stage)
     commands.append(.change(stage, fade: Tick.count(in: Self.sceneFade)))
     mapper.forgetScene()
     display.error = nil

@@ -9,7 +9,7 @@ import Sound
 
 /// The show in the window. Each tick gathers commands from the player, the demo, the sound and the scene's
 /// file, records them, and then simulates them.
-final class LiveShow: FrameSource {
+final class LivePlayer: FrameSource {
   /// With no control touched for this long, the demo takes back over.
   private static let patience: Seconds = 30
 
@@ -23,7 +23,7 @@ final class LiveShow: FrameSource {
   var mapper: InputMapper = InputMapper(seed: .random(in: 0...(.max)))
   var panel: Panel = Panel()
   var display: Display
-  var repertoire: Repertoire
+  var history: SceneHistory
   var wantsToQuit: Bool = false
   /// Controls that the window must carry out.
   var windowRequests: [Control] = []
@@ -36,16 +36,16 @@ final class LiveShow: FrameSource {
   var isDirected: Bool = false
   private var idleTicks: Int = 0
   private var painter: MixTracer
-  private var hearing: Hearing
+  private var audio: AudioInput
   private var takeSpeaker: Speaker?
 
   init(
-    _ timeline: Timeline, sound: (any LiveSound)?, workshop: Workshop, bindings: Bindings, speaksUp: Bool
+    _ timeline: Timeline, sound: (any AudioSource)?, workshop: Workshop, bindings: Bindings, speaksUp: Bool
   ) {
     self.workshop = workshop
-    hearing = Hearing(sound, gain: workshop.gain)
+    audio = AudioInput(sound, gain: workshop.gain)
     mixer = timeline.entries[0].start
-    if hearing.isListening {
+    if audio.isListening {
       mixer.apply(.sound(SoundFrame(listening: 1)))
       mixer.stage.settle()
     }
@@ -53,7 +53,7 @@ final class LiveShow: FrameSource {
     display = Display(
       artwork: workshop.artwork, help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)),
       speaksUp: speaksUp)
-    repertoire = Repertoire(showing: timeline.entries[0])
+    history = SceneHistory(showing: timeline.entries[0])
     painter = MixTracer(artwork: workshop.artwork)
     if timeline.length != nil {
       timelinePlayer = TimelinePlayer(timeline, repeats: true)
@@ -61,7 +61,7 @@ final class LiveShow: FrameSource {
     }
   }
 
-  var title: String { mixer.stage.scene.name ?? Path.stem(of: repertoire.name) }
+  var title: String { mixer.stage.scene.name ?? Path.stem(of: history.name) }
 
   private(set) var trailReach: Seconds = 0
 
@@ -94,8 +94,8 @@ final class LiveShow: FrameSource {
     }
   }
 
-  func play(dropped file: FilePlayer) {
-    hearing.play(dropped: file)
+  func play(dropped file: FileSource) {
+    audio.play(dropped: file)
     takeSpeaker = nil
   }
 
@@ -116,7 +116,7 @@ final class LiveShow: FrameSource {
     guard isDirected else { return }
     isDirected = false
     mapper.takeOver(mixer.stage)
-    if !hearing.isListening, mixer.stage.dialled.sound != SoundFrame() {
+    if !audio.isListening, mixer.stage.dialled.sound != SoundFrame() {
       commands.append(.sound(SoundFrame()))
     }
   }
@@ -154,12 +154,12 @@ final class LiveShow: FrameSource {
     }
     for command in commands {
       guard case .change = command, let entry = timelinePlayer?.entry else { continue }
-      repertoire.show(entry)
+      history.show(entry)
       mapper.forgetScene()
       display.error = nil
       panel.isOpen = false
     }
-    for case .sound(let frame) in commands[first...] where !hearing.isListening && !frame.samples.isEmpty {
+    for case .sound(let frame) in commands[first...] where !audio.isListening && !frame.samples.isEmpty {
       if takeSpeaker == nil { takeSpeaker = Speaker() }
       takeSpeaker?.playSteadily(frame.samples)
     }
@@ -167,19 +167,19 @@ final class LiveShow: FrameSource {
 
   private func followSound() {
     // What is heard replaces the sound of a take.
-    if hearing.isListening { commands.removeAll { if case .sound = $0 { true } else { false } } }
-    if let frame = hearing.nextFrame(telling: announce) { commands.append(.sound(frame)) }
+    if audio.isListening { commands.removeAll { if case .sound = $0 { true } else { false } } }
+    if let frame = audio.nextFrame(telling: announce) { commands.append(.sound(frame)) }
   }
 
   private func followFiles() {
     recorder.checkLoops(telling: announce)
     guard !commands.contains(where: { if case .change = $0 { true } else { false } }),
-      let path = repertoire.changedFile()
+      let path = history.changedFile()
     else { return }
     do {
       let entry: Timeline.Entry = try workshop.library.open(path).entries[0]
       guard case .scene(let scene) = entry.content, entry.ticks == nil else { return }
-      repertoire.show(entry)
+      history.show(entry)
       var edited: SceneMixer = mixer
       for command in commands { edited.apply(command) }
       commands.append(.change(edited.stage.reloaded(with: scene), fade: Tick.count(in: 0.08)))

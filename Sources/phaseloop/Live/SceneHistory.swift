@@ -3,7 +3,7 @@ import Scene
 import Show
 
 /// Which scene is on show, which come before and after it, and whether its file has been saved again.
-struct Repertoire {
+struct SceneHistory {
   private(set) var name: String = ""
   /// Scene files that were opened by path.
   private var opened: [String] = []

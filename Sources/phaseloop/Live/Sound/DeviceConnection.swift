@@ -2,7 +2,7 @@ import GameLoop
 import SDL
 
 /// Keeps a sound device open: it looks for one once a second until there is one, and again when that is gone.
-struct SoundLink {
+struct DeviceConnection {
   enum News {
     case opened(AudioDevice)
     case lost, notFound
@@ -15,7 +15,7 @@ struct SoundLink {
   /// False while a first attempt may yet work.
   private(set) var isMissing: Bool = false
   private let open: @Sendable () -> AudioDevice?
-  private var attempt: AudioErrand<AudioDevice?>?
+  private var attempt: AudioRequest<AudioDevice?>?
   private var ticksSinceAttempt: Int = Tick.rate
 
   init(open: @escaping @Sendable () -> AudioDevice?) { self.open = open }
@@ -32,7 +32,7 @@ struct SoundLink {
     ticksSinceAttempt += 1
     guard let attempt else {
       if ticksSinceAttempt >= Tick.rate {
-        attempt = AudioErrand(open)
+        attempt = AudioRequest(open)
         ticksSinceAttempt = 0
       }
       return nil
