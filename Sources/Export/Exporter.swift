@@ -94,7 +94,8 @@ package struct Exporter {
   private func writeVideo(_ codec: VideoCodec) throws {
     let file = try PendingFile(target: path, overwrite: overwrite)
     func encode(
-      _ sequence: FrameSequence, progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil, _ arguments: [String]
+      _ sequence: FrameSequence, progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil,
+      _ arguments: [String]
     ) throws {
       try Encoder.run(size: job.size, rate: job.rate, sound: sound, arguments: arguments) {
         (write: @escaping @Sendable ([UInt32]) throws -> Void) in

@@ -35,7 +35,9 @@ private struct Rig {
     }
   }
 
-  func value(_ key: String) -> Double { Reading(ParameterID(layer: 0, key: key), on: mixer.stage)?.value ?? .nan }
+  func value(_ key: String) -> Double {
+    Reading(ParameterID(layer: 0, key: key), on: mixer.stage)?.value ?? .nan
+  }
 }
 
 struct ControlTests {

@@ -63,8 +63,10 @@ struct DocumentTests {
         == Library.builtInScenes.map { $0 + ".json" }.sorted())
     for name in Library.builtInScenes {
       let original: SceneMixer = try Library().open(name).entries[0].start
-      let saved: SceneMixer = try Library().open(try box.write("saved.json", original.stage.scene.json.pretty))
-        .entries[0].start
+      let saved: SceneMixer = try Library().open(
+        try box.write("saved.json", original.stage.scene.json.pretty)
+      )
+      .entries[0].start
       #expect(drawList(saved.stage) == drawList(original.stage))
     }
   }

@@ -45,8 +45,9 @@ extension Stage {
   }
 
   /// New values for a layer's parameters, chosen to look good.
-  package func mutation(ofLayer index: Int, using random: inout SeededRandom) -> [(id: ParameterID, value: Double)]
-  {
+  package func mutation(ofLayer index: Int, using random: inout SeededRandom) -> [(
+    id: ParameterID, value: Double
+  )] {
     let layer: Layer = scene.layers[index]
     func id(_ parameter: Parameter) -> ParameterID { ParameterID(layer: index, key: parameter.key) }
     // Seeding by key moves the same key of every layer alike, so layers that belong together stay together.

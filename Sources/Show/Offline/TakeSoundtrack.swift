@@ -4,7 +4,9 @@ import Sound
 package final class TakeSoundtrack: SoundStream {
   private var timelinePlayer: TimelinePlayer
 
-  package init(_ timeline: Timeline) { timelinePlayer = TimelinePlayer(timeline, repeats: timeline.isPlaylist) }
+  package init(_ timeline: Timeline) {
+    timelinePlayer = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
+  }
 
   package func nextBlock() throws -> [Sample]? {
     var commands: [Command] = []

@@ -107,7 +107,8 @@ enum TakeFormat {
     let parts: [Field] = try field.elements(count: 3...3)
     let layer: Int = try parts[0].integer(in: -1...Scene.mostLayers)
     return .offset(
-      ParameterID(layer: layer < 0 ? nil : layer, key: try parts[1].string()), try parts[2].number(in: numbers))
+      ParameterID(layer: layer < 0 ? nil : layer, key: try parts[1].string()),
+      try parts[2].number(in: numbers))
   }
 
   private static func sound(from field: Field, scope: inout Scope) throws -> SoundFrame {

@@ -129,7 +129,9 @@ extension LivePlayer {
       timelinePlayer = nil
       return display.say("demo stopped")
     }
-    if timelinePlayer == nil { timelinePlayer = TimelinePlayer(try workshop.library.open(Library.demoName), repeats: true) }
+    if timelinePlayer == nil {
+      timelinePlayer = TimelinePlayer(try workshop.library.open(Library.demoName), repeats: true)
+    }
     handBack()
     display.say("demo")
   }
