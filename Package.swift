@@ -11,8 +11,19 @@ let sealed: [SwiftSetting] = [.unsafeFlags(["-disable-cmo"])]
 /// Pixel loops are of no use unoptimised, and index only within buffers of a fixed size.
 let hotLoops: [SwiftSetting] = [.unsafeFlags(["-Ounchecked", "-enforce-exclusivity=unchecked"])]
 
+let folders: [String: String] = [
+  "Numerics": "Engine/Base/Numerics", "Diagnostics": "Engine/Base/Diagnostics", "Drawing": "Engine/Base/Drawing",
+  "GameLoop": "Engine/Base/GameLoop", "JSON": "Engine/JSON", "ECS": "Engine/ECS", "Formula": "Engine/Formula",
+  "Sound": "Engine/Sound", "Scene": "Engine/Scene", "Show": "Engine/Playback", "Posix": "Platform/Posix",
+  "SDL": "Platform/SDL", "Tile": "Rendering/Tile", "Kernel": "Rendering/Kernel",
+  "KernelAVX2": "Rendering/KernelAVX2", "Raster": "Rendering/Raster", "Controls": "App/Live/Controls",
+  "HUD": "App/Live/HUD", "Export": "App/Export", "Options": "App/Options",
+]
+
 func module(_ name: String, _ imports: [String] = [], settings: [SwiftSetting] = []) -> Target {
-  .target(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: settings)
+  .target(
+    name: name, dependencies: imports.map { .target(name: $0) }, path: "Sources/" + (folders[name] ?? name),
+    swiftSettings: settings)
 }
 
 // The kernel is compiled a second time for AVX2, and the processor decides at run time.
@@ -53,7 +64,7 @@ let modules: [Target] =
       ["CAssets", "Diagnostics", "Drawing", "GameLoop", "JSON", "Numerics", "Posix", "Scene", "Sound"]),
     module("Controls", ["Diagnostics", "GameLoop", "JSON", "Numerics", "Scene", "Show"]),
     module("HUD", ["Controls", "Drawing", "GameLoop", "Numerics", "Scene"]),
-    .target(name: "CLanes"),
+    .target(name: "CLanes", path: "Sources/Rendering/CLanes"),
     module("Tile", ["Drawing"], settings: inlined),
     module("Kernel", ["CLanes", "Drawing", "Tile"], settings: hotLoops + sealed),
   ] + fastKernels + [
@@ -61,7 +72,7 @@ let modules: [Target] =
       "Raster", ["CLanes", "Drawing", "Kernel", "Numerics", "Posix", "Tile"] + fastKernels.map(\.name),
       settings: hotLoops),
     module("Projection", ["Drawing", "GameLoop", "Posix", "Raster", "Show"]),
-    .systemLibrary(name: "CZlib"),
+    .systemLibrary(name: "CZlib", path: "Sources/Platform/CZlib"),
     module(
       "Export",
       [
@@ -80,10 +91,10 @@ let package: Package = Package(
   products: [.executable(name: "phaseloop", targets: ["phaseloop"])],
   targets: modules + [
     .systemLibrary(
-      name: "CSDL2", pkgConfig: sdlPackage, providers: [.brew(["sdl2", "sdl2_ttf", "sdl2_image"])]),
+      name: "CSDL2", path: "Sources/Platform/CSDL2", pkgConfig: sdlPackage, providers: [.brew(["sdl2", "sdl2_ttf", "sdl2_image"])]),
     module("SDL", ["CSDL2", "Drawing", "Numerics", "Posix"]),
     .executableTarget(
-      name: "phaseloop", dependencies: everything + ["SDL"],
+      name: "phaseloop", dependencies: everything + ["SDL"], path: "Sources/App/phaseloop",
       // The program then runs where there is no Swift toolchain.
       linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux]))]),
     .testTarget(name: "PhaseloopTests", dependencies: everything),
