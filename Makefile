@@ -24,11 +24,11 @@ test:
 
 lint:
 	@.ci/packages build
-	swift format lint --strict --recursive Package.swift Sources Tests
+	swift format lint --strict --recursive Package.swift Plugins Sources Tests
 	swift build --scratch-path .build/lint -Xswiftc -warnings-as-errors
 
 format:
-	swift format --in-place --recursive Package.swift Sources Tests
+	swift format --in-place --recursive Package.swift Plugins Sources Tests
 
 bench: build
 	@.ci/packages bench

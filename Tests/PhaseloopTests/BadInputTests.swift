@@ -1,3 +1,5 @@
+import PhaseloopBase
+import PhaseloopEngine
 import Testing
 
 struct BadInputTests {

@@ -1,5 +1,7 @@
 import Foundation
-import Show
+import PhaseloopBuiltIn
+import PhaseloopEngine
+import Storage
 import Testing
 
 /// What the repository ships beside the code: fixtures of released formats, the manual and generated files.
@@ -60,8 +62,8 @@ struct DocumentTests {
   func builtIn() throws {
     #expect(
       try FileManager.default.contentsOfDirectory(atPath: repository + "/assets/scenes").sorted()
-        == Library.builtInScenes.map { $0 + ".json" }.sorted())
-    for name in Library.builtInScenes {
+        == BuiltIn.sceneNames.map { $0 + ".json" }.sorted())
+    for name in BuiltIn.sceneNames {
       let original: SceneMixer = try Library().open(name).entries[0].start
       let saved: SceneMixer = try Library().open(
         try box.write("saved.json", original.stage.scene.json.pretty)

@@ -1,4 +1,7 @@
+import Export
 import Foundation
+import PhaseloopBase
+import Posix
 import Testing
 
 struct ExportTests {

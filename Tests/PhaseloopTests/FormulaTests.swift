@@ -1,5 +1,5 @@
-import Formula
-import Numerics
+import PhaseloopBase
+import PhaseloopEngine
 import Testing
 
 struct FormulaTests {

@@ -1,12 +1,10 @@
-import Diagnostics
-import Drawing
 import Export
 import Foundation
-import Numerics
 import Options
-import Scene
-import Show
-import Sound
+import PhaseloopBase
+import PhaseloopBuiltIn
+import PhaseloopEngine
+import Storage
 import Testing
 
 /// Damages good inputs at random. Each must be used, or refused with a `Problem`; a trap ends the run.
@@ -71,7 +69,7 @@ struct FuzzTests {
   @Test("damaged scenes, formulas and playlists")
   func scenes() throws {
     let box = try Sandbox()
-    fuzz(try (Library.builtInScenes + ["demo"]).map(Library.text)) {
+    fuzz(try (BuiltIn.sceneNames + ["demo"]).map { try Origin($0, saved: .standard).text() }) {
       try draw(try box.write("a.json", bytes: $0))
     }
   }
@@ -135,7 +133,7 @@ struct FuzzTests {
         try call.text(.output).map { try OutputFormat(path: $0, codec: nil) }
       )
       var scene: Scene = try scene(#"{"layers": [{"shape": "siri"}]}"#)
-      try Override.apply(try call.all(.set).map(Override.init), to: &scene)
+      try Override.apply(try call.all(.set).map { try Override($0) { $0 } }, to: &scene)
     }
   }
 }

@@ -1,6 +1,4 @@
-import Drawing
-import Numerics
-import Scene
+import PhaseloopBase
 import Testing
 
 struct LayerTests {

@@ -1,5 +1,5 @@
-import Numerics
-import Show
+import PhaseloopBase
+import PhaseloopBuiltIn
 import Testing
 
 struct LightTests {
@@ -89,7 +89,7 @@ struct LightTests {
 
   @Test(
     "no built-in scene or transition flashes more than three times a second",
-    arguments: Library.builtInScenes + ["demo"])
+    arguments: BuiltIn.sceneNames + ["demo"])
   func flashes(name: String) throws {
     #expect(mostFlashesInASecond(try box.frames("\(name) --fps 30", width: 96, height: 54)) <= 3)
   }

@@ -1,4 +1,5 @@
 import Foundation
+import Storage
 import Testing
 
 /// The real program in a real window, beside a real sound server.
@@ -20,7 +21,7 @@ struct LiveSoundTests {
       try waitUntil("the wave rests") { try (1..<20).contains(box.screenshot().inkHeight) }
       _ = try box.start(["paplay", "tone.wav"])
       try waitUntil("the wave rises") { try box.screenshot().inkHeight > 150 }
-      try box.run("sleep 0.5")
+
       server.process.send(SIGTERM)
       try server.wait()
       server = try box.startSoundServer()
@@ -36,9 +37,10 @@ struct LiveSoundTests {
   func noSoundServer() throws {
     box.environment["PULSE_SERVER"] = "unix:" + box.path("no-server")
     let job: Sandbox.Job = try box.openWindow(
-      "voice --size 320x200 --set background=blue --set glow=0 --audio system")
-    // Long enough for several attempts to connect.
-    try box.run("sleep 4; xdotool key F11")
+      "voice --size 320x200 --set background=blue --set glow=0 --audio system --record a.take")
+    // By then it has tried to connect several times.
+    try box.waitForTake(toHold: "\"tick\":480")
+    try box.run("xdotool key F11")
     try waitUntil("the picture fills the screen") { try box.screenshot()[799, 0] == [0, 0, 255, 255] }
     try box.run("xdotool key Escape")
     #expect(try job.wait(seconds: 10).status == 0)
@@ -69,9 +71,11 @@ struct LiveSoundTests {
     server.process.send(SIGSTOP)
     defer { server.process.send(SIGCONT) }
     if source == "system" { try waitUntil("it gives up") { job.errors.contains("went away") } }
-    try box.run("sleep 1.5")
-    let before: Picture = try box.screenshot()
-    try waitUntil("the picture moves") { try box.screenshot() != before }
+    // More frames than the sound that was queued when the server stopped could account for.
+    for _ in 0..<10 {
+      let before: Picture = try box.screenshot()
+      try waitUntil("the picture moves") { try box.screenshot() != before }
+    }
     try box.run("xdotool key Escape")
     #expect(try job.wait(seconds: 10).status == 0)
   }
@@ -106,15 +110,17 @@ struct LiveSoundTests {
     _ = try box.startSoundServer()
     let job: Sandbox.Job = try box.openWindow("siri --size 320x180 --audio step.wav --record a.take")
     try waitUntil("it has played") { job.errors.contains("has ended") }
-    try box.run("sleep 1; xdotool key Escape")
+    func tick() -> Int { Int((try? Library().open(box.path("a.take")).length).map { $0 * 120 } ?? 0) }
+    let ended = tick()
+    try waitUntil("its end has been heard") { tick() > ended + 90 }
+    try box.run("xdotool key Escape")
     try job.wait()
     #expect(try box.still("a.take", width: 800, height: 450).inkHeight < 20)
     try box.run("phaseloop render a.take --size 160x90 --fps 10 -o a.mov")
     let runs: [ArraySlice<UInt8>] = try box.run("ffmpeg -v error -i a.mov -ac 1 -f u8 -").bytes.split {
       $0 < 140
     }
-    // A tick that brings nothing new is silent in the take, so pieces a few ticks apart count as one.
-    let span: Int = try #require(runs.last).endIndex - #require(runs.first).startIndex
-    #expect(abs(span - 24_000) < 4800)
+    #expect(runs.count == 1)
+    #expect(abs(runs[0].count - 24_000) < 10)
   }
 }

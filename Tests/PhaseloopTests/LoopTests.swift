@@ -1,7 +1,8 @@
-import Drawing
 import Export
-import Numerics
-import Show
+import PhaseloopBase
+import PhaseloopBuiltIn
+import PhaseloopEngine
+import Storage
 import Testing
 
 /// How the end of a render meets its start.
@@ -15,8 +16,9 @@ struct Join {
     _ input: String, seconds: Double, rate: FrameRate = FrameRate(60), start: Double = 0,
     sound: String? = nil, isLoop: Bool = true
   ) throws {
-    var job = RenderJob(
-      PlaybackInput(try Library().open(input), soundPath: sound), size: PixelSize(width: 320, height: 180))
+    var source = PlaybackInput(try Library().open(input))
+    if let sound { source.openSound = { try SoundFile(path: sound) } }
+    var job = RenderJob(source, size: PixelSize(width: 320, height: 180))
     job.rate = rate
     job.start = start
     job.isLoop = isLoop
@@ -33,7 +35,7 @@ struct Join {
 }
 
 struct LoopTests {
-  @Test("every built-in scene closes with --loop, and not without", arguments: Library.builtInScenes)
+  @Test("every built-in scene closes with --loop, and not without", arguments: BuiltIn.sceneNames)
   func scenes(name: String) throws {
     #expect(try Join(name, seconds: 7.3).isSeamless)
     #expect(try Join(name, seconds: 3.1, rate: FrameRate(30000, per: 1001), start: 1.5).isSeamless)
@@ -48,7 +50,7 @@ struct LoopTests {
     arguments: [
       "demo", repository + "/Tests/Fixtures/v1.take", repository + "/Tests/Fixtures/v1-playlist.json",
     ])
-  func programmes(input: String) throws {
+  func timelines(input: String) throws {
     let length: Double = try #require(try Library().open(input).length)
     for seconds in [length, length * 0.3] {
       #expect(try Join(input, seconds: seconds).isSeamless)

@@ -1,6 +1,5 @@
-import Drawing
-import Numerics
-import Show
+import PhaseloopBase
+import PhaseloopEngine
 import Testing
 
 private func line(

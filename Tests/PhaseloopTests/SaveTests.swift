@@ -1,4 +1,7 @@
 import Foundation
+import Live
+import PhaseloopEngine
+import Posix
 import Testing
 
 /// `--save` onto the file that is being played and edited.
@@ -67,5 +70,75 @@ struct SaveTests {
     #expect(try box.attempt("phaseloop --quit-after 0 \(arguments)").status == 2)
     #expect(try box.text("list.json") == list)
     #expect(box.files() == ["list.json", "show"])
+  }
+
+  @Test(
+    "a file of another kind is replaced only with --force",
+    arguments: [
+      ("--save", #"{"playlist": [{"play": "ring"}"#), ("--save", "notes"),
+      ("--save", #"{"name": "a package"}"#),
+      ("--save", #"{"frames": 1, "ticks": 1, "frameMs": {}}"#),
+      ("--stats", #"{"layers": [{"shape": "siri"}]}"#),
+      ("--stats", "notes"),
+    ])
+  func otherKinds(flag: String, text: String) throws {
+    try box.write("a.json", text)
+    let outcome = try box.attempt("phaseloop --quit-after 0 \(flag) a.json")
+    #expect(outcome.status == 2)
+    #expect(outcome.errors.contains("--force"))
+    #expect(try box.text("a.json") == text)
+    try box.run("phaseloop --quit-after 0 \(flag) a.json --force")
+    #expect(try box.text("a.json") != text)
+  }
+
+  @Test(
+    "an empty file or one of its own kind is replaced, and keeps its permissions",
+    arguments: ["--save", "--stats"])
+  func ownKind(flag: String) throws {
+    try box.run(
+      ": > a.json; chmod 640 a.json; umask 077; for s in ring silk; do phaseloop $s --quit-after 0 \(flag) a.json || exit; done"
+    )
+    #expect(try box.text("a.json").contains(flag == "--save" ? "Silk" : "frameMs"))
+    #expect(try box.run("stat -c %a a.json").output == "640\n")
+  }
+
+  @Test("a replacement is synced before it takes the old file's place")
+  func synced() throws {
+    let trace: String = try box.run(
+      "strace -e trace=fsync,rename,renameat,renameat2 $PHASELOOP ring --quit-after 0 --save show/mine.json"
+    ).errors
+    let calls: [String] = trace.split(separator: "\n").map { String($0.prefix(5)) }
+    #expect(calls.filter(["fsync", "renam"].contains) == ["fsync", "renam"])
+  }
+
+  @Test("a file that became something else while the window was open is left alone")
+  func changedKind() throws {
+    let rig = try Rig()
+    let file = try SaveFile(path: rig.box.path("a.json"), playing: rig.timeline, isForced: false)
+    try rig.box.write("a.json", "notes")
+    #expect(refusal { try file.write(from: rig.session) as Any }.contains("no longer a scene"))
+    #expect(try rig.box.text("a.json") == "notes")
+  }
+
+  @Test("a scene dialled past a limit is saved as the nearest that opens, with a warning")
+  func pastTheLimit() throws {
+    let rig = try Rig(layer: #""shape": "harmonograph", "turns": 100, "copies": 64"#)
+    rig.push("leftx", for: 2)
+    #expect(try rig.save(to: "mine.json")?.contains("4 million") == true)
+    let saved = try Rig("mine.json", in: rig.box).value("frequency")
+    #expect(saved > 3)
+    #expect(saved < 8)
+  }
+
+  @Test(
+    "a file's name is only text",
+    arguments: ["~", "~a.b.JSON", "50% a?b#c.json", "é x.json", "a:b.json", "a\\b.json"])
+  func names(name: String) {
+    for folder in [".", "sub dir", "/a%20b/../c", "../up"] {
+      let path = Path.resolve(name, in: folder)
+      #expect(Path.name(of: path) == name)
+      #expect(Path.isSame(Path.folder(of: path), folder))
+      #expect(Path.suffix(of: path) == (name == "~" ? "" : "json"))
+    }
   }
 }

@@ -1,9 +1,6 @@
-import Drawing
-import ECS
-import GameLoop
-import Numerics
-import Scene
-import Show
+import PhaseloopBase
+import PhaseloopEngine
+import Storage
 import Testing
 
 struct SimulationTests {
@@ -48,7 +45,7 @@ struct SimulationTests {
     var stage = Stage(try scene(#"{"layers": [{"shape": "siri", "speed": "2*t"}]}"#))
     for _ in 0..<360 { stage.tick() }
     #expect(abs(stage.phases[0][0] - 9) < 1e-9)
-    stage.setOffset(-6, of: ParameterID(layer: 0, key: "speed"))
+    stage.setOffset(-6, of: ParameterID(layer: "0", key: "speed"))
     stage.tick()
     #expect(abs(stage.phases[0][0] - 9) < 1e-3)
   }
@@ -94,27 +91,26 @@ struct SimulationTests {
   @Test("saving folds offsets into numbers, and adds them to formulas")
   func saving() throws {
     var stage = Stage(try scene(#"{"layers": [{"shape": "siri", "amplitude": "lfo(4)"}]}"#))
-    stage.setOffset(0.25, of: ParameterID(layer: 0, key: "amplitude"))
-    stage.setOffset(1, of: ParameterID(layer: 0, key: "frequency"))
-    #expect(stage.dialledScene.json.compact.contains(#""amplitude":"(lfo(4)) + 0.25","frequency":2.5"#))
+    stage.setOffset(0.25, of: ParameterID(layer: "0", key: "amplitude"))
+    stage.setOffset(1, of: ParameterID(layer: "0", key: "frequency"))
+    #expect(stage.dialledScene().json.compact.contains(#""amplitude":"(lfo(4)) + 0.25","frequency":2.5"#))
   }
 
-  @Test("the recent past is the last twenty seconds, and ends where the show is")
-  func recentPast() throws {
-    var mixer: SceneMixer = try Library().open("siri").entries[0].start
-    var past = RecentPast()
-    for tick in 0..<Tick.count(in: 47) {
-      let commands: [Command] = [.offset(ParameterID(layer: 0, key: "speed"), Double(tick % 700) / 100)]
-      past.add(commands, to: mixer)
-      mixer.apply(commands[0])
-      mixer.tick()
-    }
-    let box = try Sandbox()
-    try past.write(to: box.path("past.take"))
-    let timeline: Timeline = try Library().open(box.path("past.take"))
-    let playback = try Playback(PlaybackInput(timeline), start: 0, painter: MixTracer(artwork: nil))
-    try playback.advance(to: 2400)
-    #expect(timeline.length == 20)
-    #expect(drawList(playback.mixer.stage) == drawList(mixer.stage))
+  @Test(
+    "an edit leaves offsets with their own layer, wherever a newcomer goes",
+    arguments: [
+      (
+        #"{"name": "a", "shape": "siri"}"#,
+        #"{"name": "new", "shape": "siri"}, {"name": "a", "shape": "siri"}"#, "a"
+      ),
+      (#"{"shape": "siri", "waves": 3}"#, #"{"shape": "siri"}, {"shape": "siri", "waves": 3}"#, "1"),
+      (#"{"shape": "siri"}"#, #"{"shape": "tapered"}, {"shape": "siri", "waves": 3}"#, "1"),
+      (#"{"name": "a", "shape": "siri"}"#, #"{"shape": "tapered"}, {"name": "b", "shape": "siri"}"#, "b"),
+    ])
+  func insertion(before: String, after: String, layer: String) throws {
+    var stage = Stage(try scene("{\"layers\": [\(before)]}"))
+    stage.setOffset(0.25, of: ParameterID(layer: "0", key: "amplitude"))
+    let edited = stage.reloaded(with: try scene("{\"layers\": [\(after)]}"))
+    #expect(edited.offsets.map(\.id) == [ParameterID(layer: layer, key: "amplitude")])
   }
 }

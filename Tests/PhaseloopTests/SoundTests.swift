@@ -1,6 +1,6 @@
-import Numerics
-import Show
-import Sound
+import PhaseloopBase
+import PhaseloopBuiltIn
+import PhaseloopEngine
 import Testing
 
 /// One frame for each tick of a signal given as a function of time.
@@ -30,7 +30,7 @@ struct SoundTests {
     }
     let band: Int = try #require((0..<64).max { last.bands[$0] < last.bands[$1] })
     #expect(abs(Double(band) + 0.5 - 64 * log(hertz / 50) / log(200)) <= 1)
-    #expect(frames.allSatisfy { $0.beat == 0 })
+    #expect(frames.allSatisfy { $0[.beat] == 0 })
     let range: Int = hertz < 150 ? 1 : hertz < 2000 ? 2 : 3
     #expect(last.meters[range] > 0.85)
     #expect((1...3).allSatisfy { $0 == range || last.meters[$0] < 0.7 })
@@ -46,7 +46,7 @@ struct SoundTests {
       let bass: Double = 0.2 * sin(tau * [55, 73.4, 65.4, 49][Int(time / beat / 3) % 4] * time)
       return kick + bass + [220, 277.2, 329.6].reduce(0) { $0 + 0.08 * sin(tau * $1 * time) }
     }
-    let found: [Double] = frames.indices.filter { frames[$0].beat == 1 }.map { Double($0) / 120 }
+    let found: [Double] = frames.indices.filter { frames[$0][.beat] == 1 }.map { Double($0) / 120 }
     let hits: Int = (0..<24).count { (kick: Int) in
       found.contains { abs($0 - 0.5 - Double(kick) * beat) < 0.04 }
     }
@@ -57,8 +57,8 @@ struct SoundTests {
   @Test("a quiet source fills the picture within three seconds of a loud one")
   func gain() {
     let frames: [SoundFrame] = analyze(seconds: 5) { ($0 < 2 ? 0.9 : 0.004) * sin(tau * 300 * $0) }
-    #expect(frames[3 * 120].level < 0.05)
-    #expect(frames[599].level > 0.9)
+    #expect(frames[3 * 120][.level] < 0.05)
+    #expect(frames[599][.level] > 0.9)
   }
 
   @Test(
@@ -68,7 +68,7 @@ struct SoundTests {
     let frames: [SoundFrame] = analyze(seconds: 5) { _ in offset + random.next(in: -size...size) }
     #expect(
       frames.dropFirst(offset == 0 ? 0 : 120).allSatisfy {
-        $0.level == 0 && $0.bands == .zero && $0.trace.isEmpty
+        $0[.level] == 0 && $0.bands == .zero && $0.trace.isEmpty
       })
   }
 
@@ -80,8 +80,8 @@ struct SoundTests {
       drift = drift * 0.998 + random.next(in: -0.0001...0.0001)
       return drift + (time > 4 ? 0.01 * (flooredRemainder(130 * time, 1) - 0.5) : 0)
     }
-    #expect(frames[..<480].allSatisfy { $0.level == 0 })
-    #expect(frames[540].level > 0.5)
+    #expect(frames[..<480].allSatisfy { $0[.level] == 0 })
+    #expect(frames[540][.level] > 0.5)
   }
 
   @Test("the same sound in every format gives the same picture")
@@ -151,7 +151,7 @@ struct SoundTests {
     }
   }
 
-  @Test("every built-in scene answers sound, and still closes its loop", arguments: Library.builtInScenes)
+  @Test("every built-in scene answers sound, and still closes its loop", arguments: BuiltIn.sceneNames)
   func gallery(name: String) throws {
     let box = try Sandbox()
     try box.run(

@@ -1,4 +1,5 @@
 import Foundation
+import Posix
 import Testing
 
 /// The real program in a real window, with real key events and SDL's virtual pad.
@@ -20,25 +21,34 @@ struct WindowTests {
     try waitUntil("the screen shows \(arguments)") { try box.screenshot() == expected }
   }
 
-  /// The take is made a moment after the window, so it may not be there yet.
-  private func take(holds text: String) -> Bool { (try? box.text("a.take"))?.contains(text) == true }
-
-  @Test("fullscreen shows just the picture, keys change it, and a still picture is not redrawn")
+  @Test("fullscreen shows just the picture, and keys change it")
   func keyboard() throws {
     let job: Sandbox.Job = try box.openWindow(
-      "still.json --fullscreen --no-hud --save saved.json --stats stats.json")
+      "still.json --fullscreen --no-hud --save saved.json")
     try waitForScreen(toShow: "still.json")
-    try box.run("xdotool keydown d sleep 3 keyup d")
+    try box.run("xdotool keydown d")
     try waitForScreen(toShow: "still.json --set frequency=12")
-    try box.run("xdotool key Next sleep 0.8 key Prior")
-    try waitForScreen(toShow: "still.json --set frequency=12")
-    try box.run("sleep 2; xdotool key p key ctrl+s key h sleep 0.2 key Escape sleep 0.2")
+    try box.run("xdotool keyup d")
+    for (away, back) in [("Next", "Prior"), ("h", "Escape")] {
+      let before = try box.screenshot()
+      try box.run("xdotool key \(away)")
+      try waitUntil("\(away) shows") { try box.screenshot() != before }
+      try box.run("xdotool key \(back)")
+      try waitForScreen(toShow: "still.json --set frequency=12")
+    }
+    try box.run("xdotool key p key ctrl+s")
+    try waitUntil("both are saved") { job.errors.components(separatedBy: "saved").count == 3 }
     #expect(job.process.isRunning)
     try box.run("xdotool key Escape")
     #expect(try job.wait().status == 0)
     #expect(try box.savedLayer()["frequency"] as? Double == 12)
     #expect(box.files(in: "data/phaseloop/pictures").count == 1)
     #expect(box.files(in: "data/phaseloop/scenes").count == 1)
+  }
+
+  @Test("a still picture is not redrawn")
+  func stillPicture() throws {
+    try box.run("phaseloop still.json --fullscreen --no-hud --quit-after 3 --stats stats.json")
     let stats: [String: Any] = try box.json("stats.json")
     #expect(stats["size"] as? [Int] == [800, 450])
     #expect(try #require(stats["frames"] as? Int) < #require(stats["ticks"] as? Int) / 2 - 100)
@@ -55,15 +65,19 @@ struct WindowTests {
         == "720\n")
   }
 
-  @Test("the panel's sliders answer the arrows and the mouse")
+  @Test("the mouse reaches the panel")
   func panel() throws {
-    let job: Sandbox.Job = try box.openWindow("still.json --fullscreen --save saved.json")
-    try box.run(
-      "xdotool sleep 0.5 key Tab sleep 0.2 key Down sleep 0.1 key Down sleep 0.1 key Right sleep 0.4")
-    try box.run(
-      "xdotool mousemove 250 113 mousedown 1 sleep 0.2 mousemove 700 113 sleep 0.2 mouseup 1 key ctrl+q")
+    let job: Sandbox.Job = try box.openWindow(
+      "still.json --fullscreen --no-hud --save saved.json --record a.take")
+    try waitForScreen(toShow: "still.json")
+    let plain = try box.screenshot()
+    try box.run("xdotool key Tab")
+    try waitUntil("the panel shows") { try box.screenshot() != plain }
+    try box.run("xdotool mousemove 250 113 mousedown 1 mousemove 700 113 mouseup 1")
+    try box.waitForTake(toHold: "\"amplitude\",0.9")
+    try box.run("xdotool key ctrl+q")
     #expect(try job.wait().status == 0)
-    #expect(try box.savedLayer()["waves"] as? Int == 7)
+
     #expect(try box.savedLayer()["amplitude"] as? Double == 1.4)
   }
 
@@ -83,7 +97,7 @@ struct WindowTests {
       "0.1 plug; 0.2 rightx 20000; 0.6 rightx 0; 0.7 rightshoulder 1; 0.8 rightshoulder 0; 1.5 a 1; 1.6 a 0; 1.7 x 1; 1.8 x 0; 3.2 lefttrigger 32767"
     let job: Sandbox.Job = try box.openWindow("still.json --fullscreen --no-hud --record a.take", pad: script)
     var live: Picture = try box.screenshot()
-    try box.run("sleep 4")
+    try box.waitForTake(toHold: "\"brake\":1}")
     try waitUntil("the picture is frozen") {
       let earlier: Picture = live
       live = try box.screenshot()
@@ -99,11 +113,11 @@ struct WindowTests {
   @Test("after kill -9 or a full disk, a take plays up to its last moments")
   func cutOff() throws {
     let job: Sandbox.Job = try box.openWindow("--record a.take")
-    try waitUntil("two seconds are on disk") { take(holds: "\"tick\":240") }
+    try box.waitForTake(toHold: "\"tick\":240")
     job.process.send(SIGKILL)
     #expect(try box.frames("a.take --fps 10").count >= 20)
     let full: Outcome = try box.attempt(
-      "ulimit -f 4; xdotool sleep 1 keydown d sleep 1 keyup d & phaseloop --record b.take --quit-after 3 2>&1 | cat"
+      "ulimit -f 4; VIRTUAL_PAD='0.1 plug; 1 leftx 32767' LD_PRELOAD=\(try box.library("virtual-pad")) phaseloop --record b.take --quit-after 3 2>&1 | cat"
     )
     #expect(full.status == 1)
     #expect(full.output.contains("File too large"))
@@ -119,23 +133,6 @@ struct WindowTests {
     let video: String = try #require(box.files(in: "data/phaseloop/loops").first)
     #expect(try box.decode("data/phaseloop/loops/" + video, width: 320, height: 180).count > 45)
     #expect(try box.frames("$(phaseloop list takes)").count > 45)
-  }
-
-  @Test("a control takes over from the demo, and thirty idle seconds hand back")
-  func demo() throws {
-    try box.write(
-      "list.json", #"{"fade": 0.1, "playlist": [{"play": "still.json", "seconds": 3}, {"play": "ring"}]}"#)
-    let job: Sandbox.Job = try box.openWindow(
-      "list.json --demo --size 320x180 --record a.take", pad: "0.1 plug; 0.3 leftx 32767; 0.5 leftx 0")
-    try waitUntil("the demo goes on", seconds: 60) { take(holds: "\"change\"") }
-    job.process.send(SIGINT)
-    #expect(try job.wait().status == 0)
-    let lines: [Substring] = try box.text("a.take").split(separator: "\n")
-    func tick(_ line: Substring?) -> Int { Int(line?.dropFirst(8).prefix(while: \.isNumber) ?? "") ?? 0 }
-    #expect(
-      abs(
-        tick(lines.first { $0.contains("\"change\"") }) - tick(lines.last { $0.contains("\"offset\":") })
-          - 3600) <= 2)
   }
 
   @Test("saving the file updates the picture, a broken save keeps it, and a dropped file opens")

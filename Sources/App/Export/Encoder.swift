@@ -1,8 +1,6 @@
-import Diagnostics
-import Drawing
-import Numerics
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
-import Sound
 import Synchronization
 
 /// One run of ffmpeg, fed frames on its standard input and sound on another pipe.

@@ -1,7 +1,5 @@
-import Diagnostics
-import Drawing
+import PhaseloopBase
 import Posix
-import Show
 import Synchronization
 
 /// Writes a job to a file. Until all of it is done the target is untouched, and a failure leaves nothing.

@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// A file name with `%d` or `%04d` in it, for the frame's number.
 package struct FramePattern: Equatable, Sendable {

@@ -1,6 +1,4 @@
-import Diagnostics
-import GameLoop
-import Numerics
+import PhaseloopBase
 
 /// Frames a second, as an exact fraction, so that an hour of 29.97 does not drift.
 package struct FrameRate: Equatable, Sendable, CustomStringConvertible {

@@ -1,7 +1,7 @@
-import Drawing
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
-import Projection
-import Show
+import Raster
 
 /// One pass through a job's frames, in order.
 package final class FrameSequence {
@@ -13,29 +13,41 @@ package final class FrameSequence {
 
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
-    renderer = FrameRenderer(size: job.size, format: job.isTransparent ? .transparent : .rgba, pool: pool)
-    let painter = MixTracer(artwork: artwork, isTransparent: job.isTransparent)
+
+    let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent)
     if job.isLoop {
       let loop = try ClosedLoop(
         job.input, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
-        size: job.size, painter: painter)
+        size: job.size, tracer: tracer)
       source = loop
       notes = loop.notes
     } else {
-      source = try Playback(job.input, start: job.start, painter: painter)
+      source = try Playback(job.input, start: job.start, tracer: tracer)
       notes = []
     }
+    renderer = FrameRenderer(
+      size: job.size, format: job.isTransparent ? .transparent : .rgba, grid: source.stampGrid,
+      pacing: .exact, pool: pool)
   }
 
   package func draw(frame: Int, into pixels: inout [UInt32]) throws {
-    try renderer.prepare(source, at: job.startPosition + job.rate.position(ofFrame: frame))
-    renderer.draw(into: &pixels)
+    let position = job.startPosition + job.rate.position(ofFrame: frame)
+    for stamp in renderer.stampsDue(before: position, trailReach: source.trailReach) {
+      try source.advance(to: source.stampGrid.position(of: stamp))
+      source.trace(into: &renderer.list)
+      renderer.stamp(stamp)
+      try Interrupt.check()
+    }
+    try source.advance(to: position)
+    source.trace(into: &renderer.list)
+    renderer.draw(at: position, into: &pixels)
   }
 
   /// The first frame's shapes.
   package func drawList() throws -> DrawList {
     var list = DrawList(size: job.size)
-    try source.paint(at: job.startPosition, into: &list)
+    try source.advance(to: job.startPosition)
+    source.trace(into: &list)
     return list
   }
 }

@@ -1,5 +1,4 @@
-import Diagnostics
-import Drawing
+import PhaseloopBase
 import Posix
 
 /// What a render is written as.

@@ -1,6 +1,5 @@
 import CZlib
-import Diagnostics
-import Drawing
+import PhaseloopBase
 
 package enum PNG {
   /// `pixels` are RGBA with straight alpha. Without `hasAlpha` the file has three channels.

@@ -1,12 +1,8 @@
-import Diagnostics
-import Drawing
-import GameLoop
-import Numerics
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
-import Show
-import Sound
 
-/// Which frames of a recording to draw.
+/// Which frames of a timeline to draw.
 package struct RenderJob: Sendable {
   package let input: PlaybackInput
   package let size: PixelSize
@@ -26,7 +22,7 @@ package struct RenderJob: Sendable {
 
   /// Writes the sound under the frames, to the sample.
   func writeSound(to file: File) throws {
-    guard let stream = try input.sound() else { return }
+    guard let stream = try input.soundtrack() else { return }
     let first = Int((startPosition * Double(Audio.blockLength)).rounded())
     let count = Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded())
     try stream.skip(blocks: first / Audio.blockLength)

@@ -1,6 +1,10 @@
-import Drawing
-import JSON
-import Numerics
+import PhaseloopBase
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
 
 /// A draw list as SVG: real paths and real text, with no glow or trails.
 package struct SVG {
@@ -103,7 +107,7 @@ package struct SVG {
           << (8 * channel)
       }
     }
-    let data: String = Base64.encode(try PNG.encode(straight, size: size, hasAlpha: true))
+    let data: String = Data(try PNG.encode(straight, size: size, hasAlpha: true)).base64EncodedString()
     lines.append(
       #"<image width="\#(size.width)" height="\#(size.height)" \#(placed) xlink:href="data:image/png;base64,\#(data)"/>"#
     )

@@ -1,3 +1,5 @@
+import PhaseloopBase
+
 /// One command-line option. Parsing, `--help`, the man page and shell completions all come from this.
 package struct Flag: Sendable, Equatable {
   package let name: String
@@ -52,7 +54,7 @@ package struct Flag: Sendable, Equatable {
     "transparent", nil, "drop the background (PNG, SVG, WebM, MOV and -)")
   package static let codec: Flag = Flag(
     "codec", "NAME", choices: ["prores", "hap", "h264", "vp9"], "for .mov: prores (the default) or hap")
-  package static let force: Flag = Flag("force", nil, "overwrite a file that exists")
+  package static let force: Flag = Flag("force", nil, "overwrite a file that exists, whatever it holds")
   package static let set: Flag = Flag(
     "set", "[LAYER.]KEY=VALUE", "change a key; LAYER is a name or an index from 0")
   package static let threads: Flag = Flag("threads", "N", "threads to draw with (one for each core, up to 8)")

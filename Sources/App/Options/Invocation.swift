@@ -1,6 +1,4 @@
-import Diagnostics
-import Drawing
-import Numerics
+import PhaseloopBase
 
 /// A command line, taken apart.
 package struct Invocation {

@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// `--help` and the man page.
 package enum Manual {

@@ -1,4 +1,4 @@
-import Diagnostics
+import PhaseloopBase
 import Posix
 
 /// Text files as editors save them: UTF-8 or UTF-16, with or without a byte-order mark.

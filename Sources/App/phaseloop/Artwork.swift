@@ -1,5 +1,4 @@
-import Diagnostics
-import Drawing
+import PhaseloopBase
 import Posix
 import SDL
 
@@ -17,7 +16,7 @@ final class Artwork: ArtworkSource {
   private var older: [Key: Bitmap?] = [:]
   private var recentPixels: Int = 0
   private var hasWarnedOfCharacter: Bool = false
-  private var statuses: [String: FileStatus] = [:]
+  private var statuses: [String: FileRevision] = [:]
 
   private lazy var font: Font? = {
     do {
@@ -49,7 +48,7 @@ final class Artwork: ArtworkSource {
   /// Throws if the picture cannot be used. One that has changed on disk is read again.
   func check(_ path: String) throws {
     let header: [UInt8] = try File(reading: path).read(upTo: 24, at: 0)
-    guard statuses[path] != FileStatus(path) else { return }
+    guard statuses[path] != FileStatus(path)?.revision else { return }
     let tooLarge: Problem = .badInput(
       "\(path): the picture is larger than the limit of \(PixelSize.longestSide)x\(PixelSize.longestSide)")
     // A PNG says its size up front, so a small file that unpacks to gigabytes is refused unread.
@@ -65,7 +64,7 @@ final class Artwork: ArtworkSource {
     recent = recent.filter { $0.key.name != path }
     older = older.filter { $0.key.name != path }
     _ = cached(Key(kind: .original, name: path)) { bitmap }
-    statuses[path] = FileStatus(path)
+    statuses[path] = FileStatus(path)?.revision
   }
 
   private func cached(_ key: Key, make: () -> Bitmap?) -> Bitmap? {

@@ -1,4 +1,3 @@
-import Numerics
 import Posix
 
 /// Writes a message to standard error.

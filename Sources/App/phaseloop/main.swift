@@ -1,5 +1,5 @@
-import Diagnostics
 import Options
+import PhaseloopBase
 import Posix
 import SDL
 

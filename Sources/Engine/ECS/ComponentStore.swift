@@ -1,13 +1,13 @@
 /// The components of one type, packed in a dense array, with constant-time lookup by entity.
-public struct ComponentStore<Value: Sendable>: Sendable {
+package struct ComponentStore<Value: Sendable>: Sendable {
   var values: [Value] = []
   var owners: [Entity] = []
   /// For each entity index, the position in `values`, or -1.
   var positions: [Int] = []
 
-  public init() {}
+  package init() {}
 
-  public var count: Int { values.count }
+  package var count: Int { values.count }
 
   func position(of entity: Entity) -> Int? {
     guard entity.index < positions.count else { return nil }
@@ -15,11 +15,11 @@ public struct ComponentStore<Value: Sendable>: Sendable {
     return position >= 0 && owners[position].generation == entity.generation ? position : nil
   }
 
-  public subscript(entity: Entity) -> Value? {
+  package subscript(entity: Entity) -> Value? {
     position(of: entity).map { values[$0] }
   }
 
-  public mutating func set(_ value: Value, for entity: Entity) {
+  package mutating func set(_ value: Value, for entity: Entity) {
     if let position = position(of: entity) {
       values[position] = value
       return
@@ -30,7 +30,7 @@ public struct ComponentStore<Value: Sendable>: Sendable {
     owners.append(entity)
   }
 
-  public mutating func remove(_ entity: Entity) {
+  package mutating func remove(_ entity: Entity) {
     guard let position = position(of: entity), let last = owners.last else { return }
     values.swapAt(position, values.count - 1)
     owners[position] = last

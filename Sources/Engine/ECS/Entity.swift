@@ -1,29 +1,29 @@
 /// A handle to a thing in a world. The generation tells it from a later thing in the same slot.
-public struct Entity: Hashable, Sendable {
-  public let index: Int
-  public let generation: Int
+package struct Entity: Hashable, Sendable {
+  package let index: Int
+  package let generation: Int
 }
 
 /// Hands out entities, and knows which are alive.
-public struct EntityPool: Sendable {
+package struct EntityPool: Sendable {
   private var generations: [Int] = []
   private var freeSlots: [Int] = []
 
-  public init() {}
+  package init() {}
 
-  public var count: Int { generations.count - freeSlots.count }
+  package var count: Int { generations.count - freeSlots.count }
 
-  public mutating func create() -> Entity {
+  package mutating func create() -> Entity {
     if let index = freeSlots.popLast() { return Entity(index: index, generation: generations[index]) }
     generations.append(0)
     return Entity(index: generations.count - 1, generation: 0)
   }
 
-  public func contains(_ entity: Entity) -> Bool {
+  package func contains(_ entity: Entity) -> Bool {
     generations.indices.contains(entity.index) && generations[entity.index] == entity.generation
   }
 
-  public mutating func destroy(_ entity: Entity) {
+  package mutating func destroy(_ entity: Entity) {
     guard contains(entity) else { return }
     generations[entity.index] += 1
     freeSlots.append(entity.index)

@@ -1,34 +1,34 @@
 /// A value that entities can have. It names its store, so a query compiles to plain array access.
-public protocol Component: Sendable {
+protocol Component: Sendable {
   associatedtype World
   static var store: WritableKeyPath<World, ComponentStore<Self>> { get }
 }
 
 /// A struct of component stores. Being a value, a world can be copied and run ahead.
-public protocol EntityWorld {
+protocol EntityWorld {
   var entities: EntityPool { get set }
   mutating func removeComponents(of entity: Entity)
 }
 
 extension EntityWorld {
-  public mutating func spawn() -> Entity { entities.create() }
+  mutating func spawn() -> Entity { entities.create() }
 
-  public mutating func despawn(_ entity: Entity) {
+  mutating func despawn(_ entity: Entity) {
     removeComponents(of: entity)
     entities.destroy(entity)
   }
 
   /// Gives `entity` a component, or replaces the one it has. A stale entity gets nothing.
-  public mutating func set<A: Component>(_ component: A, for entity: Entity) where A.World == Self {
+  mutating func set<A: Component>(_ component: A, for entity: Entity) where A.World == Self {
     if entities.contains(entity) { self[keyPath: A.store].set(component, for: entity) }
   }
 
-  public subscript<A: Component>(entity: Entity, _ type: A.Type) -> A? where A.World == Self {
+  subscript<A: Component>(entity: Entity, _ type: A.Type) -> A? where A.World == Self {
     self[keyPath: A.store][entity]
   }
 
   /// Visits every entity that has both components, to change the first.
-  public mutating func update<A: Component, B: Component>(_ body: (inout A, B) -> Void)
+  mutating func update<A: Component, B: Component>(_ body: (inout A, B) -> Void)
   where A.World == Self, B.World == Self {
     let others: ComponentStore<B> = self[keyPath: B.store]
     self[keyPath: A.store].update { (value: inout A, entity: Entity) in
@@ -36,17 +36,6 @@ extension EntityWorld {
     }
   }
 
-  /// Visits every entity that has all three components, to change the first.
-  public mutating func updateFromTwo<A: Component, B: Component, C: Component>(
-    _ body: (inout A, B, C) -> Void
-  )
-  where A.World == Self, B.World == Self, C.World == Self {
-    let seconds: ComponentStore<B> = self[keyPath: B.store]
-    let thirds: ComponentStore<C> = self[keyPath: C.store]
-    self[keyPath: A.store].update { (value: inout A, entity: Entity) in
-      if let second = seconds[entity], let third = thirds[entity] { body(&value, second, third) }
-    }
-  }
 }
 
 extension ComponentStore {

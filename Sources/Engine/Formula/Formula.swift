@@ -1,9 +1,7 @@
-import Numerics
-
 /// An arithmetic expression, compiled once. Evaluating it never traps: what has no value is NaN.
-public struct Formula: Sendable {
-  public static let longestText: Int = 4096
-  public static let deepestNesting: Int = 64
+package struct Formula: Sendable {
+  package static let longestText: Int = 4096
+  package static let deepestNesting: Int = 64
 
   struct Node: Sendable {
     enum Kind: Sendable {
@@ -22,23 +20,23 @@ public struct Formula: Sendable {
     func reads(_ variable: Variable) -> Bool { reads & 1 << UInt32(variable.rawValue) != 0 }
   }
 
-  public let text: String
+  package let text: String
   /// Children come before their parents, and the root is last.
   let nodes: [Node]
 
   /// Compiles `text`, which may read only the `allowed` variables.
-  public init(_ text: String, allowing allowed: [Variable] = Variable.allCases) throws {
+  package init(_ text: String, allowing allowed: [Variable] = Variable.allCases) throws {
     self.text = text
     nodes = try FormulaParser.parse(text, allowing: allowed)
   }
 
-  public func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
+  package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
 
   /// A measure of the work in one evaluation.
-  public var cost: Int { nodes.count }
+  package var cost: Int { nodes.count }
 
   /// The fixed periods given to `lfo`, `saw` and `noise`.
-  public var periods: [Double] {
+  package var periods: [Double] {
     nodes.compactMap { (node: Node) in
       guard case .call(let operation, let arguments) = node.kind, operation.isPeriodic,
         nodes[Int(arguments.x)].reads == 0
@@ -47,7 +45,9 @@ public struct Formula: Sendable {
     }
   }
 
-  public func value(_ variables: Variables) -> Double { value(of: Int32(nodes.count - 1), variables) }
+  package func value(_ variables: borrowing Variables) -> Double {
+    value(of: Int32(nodes.count - 1), variables)
+  }
 
   func value(of index: Int32, _ variables: borrowing Variables) -> Double {
     guard index >= 0 else { return 0 }

@@ -1,5 +1,4 @@
-import Diagnostics
-import Numerics
+import PhaseloopBase
 
 /// Recursive descent over: sum → product → signed → power → atom.
 struct FormulaParser {

@@ -1,17 +1,17 @@
-import Numerics
+import PhaseloopBase
 
 /// Evaluates formulas over whole arrays of samples: each operation is one tight loop, and whatever does
 /// not depend on the sample is worked out only once a block.
-public struct FormulaSampler: Sendable {
+package struct FormulaSampler: Sendable {
   private typealias Register = UnsafeMutablePointer<Double>
   private static let blockSize: Int = 256
 
   private var registers: [Double] = []
 
-  public init() {}
+  package init() {}
 
   /// Replaces `results` with the formula's value at each of `samples`.
-  public mutating func evaluate(
+  package mutating func evaluate(
     _ formula: Formula, at samples: [Double], _ variables: Variables, into results: inout [Double]
   ) {
     let needed: Int = (formula.nodes[formula.nodes.count - 1].registers + 2) * Self.blockSize

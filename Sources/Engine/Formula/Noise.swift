@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// One instant of smooth, seeded noise in -1...1: random values on a lattice of time and position,
 /// joined by curves that have no kink.

@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// An operator or function of the formula language.
 enum Operation: CaseIterable, Sendable {
@@ -36,23 +36,23 @@ enum Operation: CaseIterable, Sendable {
     case .divide: a / b
     case .remainder: flooredRemainder(a, b)
     case .negate: -a
-    case .sin: Numerics.sin(a)
-    case .cos: Numerics.cos(a)
-    case .tan: Numerics.tan(a)
-    case .asin: Numerics.asin(a)
-    case .acos: Numerics.acos(a)
-    case .atan: Numerics.atan(a)
-    case .atan2: Numerics.atan2(a, b)
-    case .sinh: Numerics.sinh(a)
-    case .cosh: Numerics.cosh(a)
-    case .tanh: Numerics.tanh(a)
-    case .exp: Numerics.exp(a)
-    case .log: Numerics.log(a)
-    case .log2: Numerics.log2(a)
-    case .log10: Numerics.log10(a)
-    case .pow: b == 2 ? a * a : b == 4 ? (a * a) * (a * a) : Numerics.pow(a, b)
+    case .sin: PhaseloopBase.sin(a)
+    case .cos: PhaseloopBase.cos(a)
+    case .tan: PhaseloopBase.tan(a)
+    case .asin: PhaseloopBase.asin(a)
+    case .acos: PhaseloopBase.acos(a)
+    case .atan: PhaseloopBase.atan(a)
+    case .atan2: PhaseloopBase.atan2(a, b)
+    case .sinh: PhaseloopBase.sinh(a)
+    case .cosh: PhaseloopBase.cosh(a)
+    case .tanh: PhaseloopBase.tanh(a)
+    case .exp: PhaseloopBase.exp(a)
+    case .log: PhaseloopBase.log(a)
+    case .log2: PhaseloopBase.log2(a)
+    case .log10: PhaseloopBase.log10(a)
+    case .pow: b == 2 ? a * a : b == 4 ? (a * a) * (a * a) : PhaseloopBase.pow(a, b)
     case .sqrt: a.squareRoot()
-    case .hypot: Numerics.hypot(a, b)
+    case .hypot: PhaseloopBase.hypot(a, b)
     case .abs: a.magnitude
     case .sign: a > 0 ? 1 : a < 0 ? -1 : a
     case .floor: a.rounded(.down)
@@ -62,10 +62,10 @@ enum Operation: CaseIterable, Sendable {
     case .min: b < a ? b : a
     case .max: b > a ? b : a
     case .clamp: a < b ? b : a > c ? c : a
-    case .mix: Numerics.mix(a, b, c)
+    case .mix: PhaseloopBase.mix(a, b, c)
     case .step: b < a ? 0 : 1
     case .smoothstep: ease((c - a) / (b - a))
-    case .lfo: Numerics.sin(tau * (variables.cycles(of: a).count + b))
+    case .lfo: PhaseloopBase.sin(tau * (variables.cycles(of: a).count + b))
     case .saw: flooredRemainder(variables.cycles(of: a).count + b, 1)
     case .noise: Noise(period: a, variables).value(at: b)
     case .terrain: Noise(period: 1, Variables()).value(at: a)

@@ -1,36 +1,36 @@
-import Numerics
+import PhaseloopBase
 
 /// A name that a formula can read.
-public enum Variable: Int, CaseIterable, Sendable {
+package enum Variable: Int, CaseIterable, Sendable {
   case t, phase, level, bass, mid, treble, beat, listening, i, n, aspect
   /// Where along a curve a sample lies. Formulas call it `x` or `u`.
   case sample
 
-  public static let sound: [Variable] = [.level, .bass, .mid, .treble, .beat]
+  package static let sound: [Variable] = [.level, .bass, .mid, .treble, .beat]
 
   var names: [String] { self == .sample ? ["x", "u"] : ["\(self)"] }
 }
 
 /// All that a formula's value depends on.
-public struct Variables: Sendable {
+package struct Variables: Sendable {
   var values: SIMD16<Double> = .zero
   /// When a loop is being closed, its length in seconds: every period is then snapped to divide it.
-  public var loopLength: Double?
+  package var loopLength: Double?
 
-  public init() {}
+  package init() {}
 
-  public subscript(variable: Variable) -> Double {
+  package subscript(variable: Variable) -> Double {
     get { values[variable.rawValue] }
     set { values[variable.rawValue] = newValue }
   }
 
   /// How many times `period` goes into a loop: at least once, so that nothing stops moving.
-  public static func repeats(of period: Double, inLoop length: Double) -> Double {
+  package static func repeats(of period: Double, inLoop length: Double) -> Double {
     max(1, (length / abs(period)).rounded())
   }
 
   /// How many periods have passed. In a loop the count wraps to 0 after `wrap` of them.
-  public func cycles(of period: Double) -> (count: Double, wrap: Double) {
+  package func cycles(of period: Double) -> (count: Double, wrap: Double) {
     guard let loopLength else { return (self[.t] / period, 0x1p40) }
     let repeats: Double = Self.repeats(of: period, inLoop: loopLength)
     // The nudge puts the end of a loop on the same side of a wrap as its start.

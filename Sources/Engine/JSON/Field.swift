@@ -1,5 +1,4 @@
-import Diagnostics
-import Numerics
+import PhaseloopBase
 
 /// A value in a document, with the way to it. Every refusal names the file, line and key path.
 package struct Field {

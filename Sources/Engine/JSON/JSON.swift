@@ -1,5 +1,4 @@
-import Diagnostics
-import Numerics
+import PhaseloopBase
 
 /// A JSON value that remembers where it was typed, and the order of its keys.
 package struct JSON: Sendable {

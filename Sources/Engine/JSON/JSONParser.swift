@@ -1,5 +1,4 @@
-import Diagnostics
-import Numerics
+import PhaseloopBase
 
 /// Reads JSON as people type it, with comments and trailing commas, and keeps every value's position.
 package struct JSONParser {

@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 extension JSON {
   /// On one line.

@@ -1,5 +1,7 @@
+import PhaseloopBase
+
 /// sin(x) within 1e-9 for |x| up to a million. It has no branch or call, so a loop over it vectorises.
-@inline(__always) public func fastSine(_ x: Double) -> Double {
+@inline(__always) package func fastSine(_ x: Double) -> Double {
   // Adding 1.5·2⁵² rounds to a whole number, and leaves that number's parity in the lowest bit.
   let shifted: Double = x * (1 / Double.pi) + 0x1.8p52
   let r: Double = x - (shifted - 0x1.8p52) * Double.pi
@@ -14,25 +16,25 @@
   return Double(bitPattern: value.bitPattern ^ (shifted.bitPattern &<< 63))
 }
 
-@inline(__always) public func fastCosine(_ x: Double) -> Double {
+@inline(__always) package func fastCosine(_ x: Double) -> Double {
   fastSine(x + Double.pi / 2)
 }
 
 /// The sine and cosine of evenly spaced angles, for four multiplications a step.
-public struct Rotor {
-  public var cosine: Double
-  public var sine: Double
+package struct Rotor {
+  package var cosine: Double
+  package var sine: Double
   let stepCosine: Double
   let stepSine: Double
 
-  public init(angle: Double, step: Double) {
+  package init(angle: Double, step: Double) {
     cosine = cos(angle)
     sine = sin(angle)
     stepCosine = cos(step)
     stepSine = sin(step)
   }
 
-  public mutating func advance() {
+  package mutating func advance() {
     (cosine, sine) = (cosine * stepCosine - sine * stepSine, sine * stepCosine + cosine * stepSine)
   }
 }

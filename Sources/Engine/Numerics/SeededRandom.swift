@@ -1,25 +1,27 @@
+import PhaseloopBase
+
 /// The SplitMix64 generator: the same seed gives the same numbers on every machine.
-public struct SeededRandom: RandomNumberGenerator, Sendable {
+package struct SeededRandom: RandomNumberGenerator, Sendable {
   var state: UInt64
 
-  public init(seed: UInt64) { state = seed }
+  package init(seed: UInt64) { state = seed }
 
   /// A generator for one point of a lattice, unrelated to its neighbours'.
-  public init(_ first: Int, _ second: Int, _ third: Int = 0) {
+  package init(_ first: Int, _ second: Int, _ third: Int = 0) {
     state =
       UInt64(truncatingIfNeeded: first) &* 0xD1B5_4A32_D192_ED03
       &+ UInt64(truncatingIfNeeded: second) &* 0xABC9_8388_FB8F_AC03
       &+ UInt64(truncatingIfNeeded: third) &* 0x8CB9_2BA7_2F3D_8DD7
   }
 
-  public mutating func next() -> UInt64 {
+  package mutating func next() -> UInt64 {
     state &+= 0x9E37_79B9_7F4A_7C15
     var bits: UInt64 = (state ^ (state >> 30)) &* 0xBF58_476D_1CE4_E5B9
     bits = (bits ^ (bits >> 27)) &* 0x94D0_49BB_1331_11EB
     return bits ^ (bits >> 31)
   }
 
-  public mutating func next(in range: ClosedRange<Double>) -> Double {
+  package mutating func next(in range: ClosedRange<Double>) -> Double {
     range.lowerBound + Double(Int64(truncatingIfNeeded: next() >> 11)) * 0x1p-53 * range.span
   }
 }

@@ -1,34 +1,27 @@
-import Drawing
-import Numerics
-import Scene
+import PhaseloopBase
 
-/// Turns a show into a draw list.
+/// Turns a mixer's stages into one draw list.
 package struct MixTracer {
-  private var painter: StageTracer
+  private var tracer: StageTracer
   private let isTransparent: Bool
   private var under: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   private var over: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
 
   package init(artwork: (any ArtworkSource)?, isTransparent: Bool = false) {
-    painter = StageTracer(artwork: artwork)
+    tracer = StageTracer(artwork: artwork)
     self.isTransparent = isTransparent
   }
 
-  /// Paints at the size that `list` has.
-  package mutating func paint(_ mixer: inout SceneMixer, at fraction: Double, into list: inout DrawList) {
-    let size: PixelSize = list.size
-    for index in 0...mixer.outgoing.count {
-      if index > 0 { swap(&under, &list) }
-      if index < mixer.outgoing.count {
-        painter.paint(
-          &mixer.outgoing[index].stage, at: fraction, size: size, isTransparent: isTransparent, into: &list)
-      } else {
-        painter.paint(&mixer.stage, at: fraction, size: size, isTransparent: isTransparent, into: &list)
-      }
-      guard index > 0 else { continue }
-      swap(&over, &list)
-      let progress: Double =
-        (Double(mixer.outgoing[index - 1].elapsed - 1) + fraction) / Double(mixer.outgoing[index - 1].length)
+  /// Traces at the size that `list` has, `fraction` of the way through the last tick.
+  package mutating func trace(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
+    let size = list.size
+    let oldest = mixer.outgoing.first?.stage ?? mixer.stage
+    tracer.trace(oldest, at: fraction, size: size, isTransparent: isTransparent, into: &list)
+    for (index, fade) in mixer.outgoing.enumerated() {
+      let next = index + 1 < mixer.outgoing.count ? mixer.outgoing[index + 1].stage : mixer.stage
+      swap(&under, &list)
+      tracer.trace(next, at: fraction, size: size, isTransparent: isTransparent, into: &over)
+      let progress = (Double(fade.elapsed - 1) + fraction) / Double(fade.length)
       list.crossFade(from: under, to: over, amount: Float(ease(progress)))
     }
   }

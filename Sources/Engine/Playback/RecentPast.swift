@@ -1,6 +1,6 @@
-import GameLoop
+import PhaseloopBase
 
-/// Remembers enough of a live show to turn its last seconds into a take after the fact.
+/// Remembers enough of live play to turn its last seconds into a take after the fact.
 package struct RecentPast {
   package static let length: Seconds = 20
 
@@ -11,15 +11,12 @@ package struct RecentPast {
     var ticks: Int = 0
   }
 
-  private var stretches: [Stretch] = []
+  private var stretches: [Stretch]
 
-  package init() {}
+  package init(from start: SceneMixer) { stretches = [Stretch(start: start)] }
 
-  /// Notes one tick. `mixer` is as it was before the commands.
-  package mutating func add(_ commands: [Command], to mixer: SceneMixer) {
-    if stretches.last?.ticks ?? .max >= Tick.count(in: Self.length / 2) {
-      stretches = stretches.suffix(2) + [Stretch(start: mixer)]
-    }
+  /// Notes one tick, and the mixer that it left.
+  package mutating func add(_ commands: [Command], reaching mixer: SceneMixer) {
     let last: Int = stretches.count - 1
     for var command in commands {
       // A take rebuilds the trace from the samples, so keeping it would only cost memory.
@@ -30,10 +27,14 @@ package struct RecentPast {
       stretches[last].commands.append((stretches[last].ticks, command))
     }
     stretches[last].ticks += 1
+    if stretches[last].ticks >= Tick.count(in: Self.length / 2) {
+      stretches = stretches.suffix(2) + [Stretch(start: mixer)]
+    }
   }
 
-  package func write(to path: String) throws {
-    guard var mixer = stretches.first?.start else { return }
+  /// The mixer as it was twenty seconds ago, and each tick's commands since.
+  package func replay() -> (start: SceneMixer, ticks: [[Command]]) {
+    var mixer = stretches[0].start
     var ticks: [[Command]] = []
     for stretch in stretches {
       let offset: Int = ticks.count
@@ -41,12 +42,7 @@ package struct RecentPast {
       for (tick, command) in stretch.commands { ticks[offset + tick].append(command) }
     }
     let kept: Int = Tick.count(in: Self.length)
-    for commands in ticks.dropLast(kept) {
-      for command in commands { mixer.apply(command) }
-      mixer.tick()
-    }
-    let writer = try TakeWriter(path: path, startingFrom: mixer)
-    for commands in ticks.suffix(kept) { try writer.add(commands) }
-    try writer.flush()
+    for commands in ticks.dropLast(kept) { mixer.step(commands) }
+    return (mixer, ticks.suffix(kept))
   }
 }

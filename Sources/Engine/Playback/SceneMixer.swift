@@ -1,31 +1,23 @@
-import GameLoop
-import Scene
-import Sound
-
-/// One thing that happens before a tick. Playing, replaying and the demo all come down to these.
-package enum Command: Sendable {
-  case offset(ParameterID, Double)
-  case swell(Double)
-  case brake(Double)
-  case sound(SoundFrame)
-  /// Cross-fades to another stage over `fade` ticks.
-  case change(Stage, fade: Int)
-}
-
 /// The stage that is playing, and any that it is still fading in over.
 package struct SceneMixer: Sendable {
-  struct Outgoing: Sendable {
-    var stage: Stage
+  package struct Outgoing: Sendable {
+    package var stage: Stage
     /// How far the stage after this one has faded in, and how long that takes, in ticks.
-    var elapsed: Int
-    let length: Int
+    package var elapsed: Int
+    package let length: Int
+
+    package init(stage: Stage, elapsed: Int, length: Int) {
+      self.stage = stage
+      self.elapsed = elapsed
+      self.length = length
+    }
   }
 
-  static let mostOutgoing: Int = 3
+  package static let mostOutgoing: Int = 3
 
   package var stage: Stage
   /// Oldest first.
-  var outgoing: [Outgoing] = []
+  package var outgoing: [Outgoing] = []
   /// How often the stage has been replaced.
   package private(set) var changeCount: Int = 0
 
@@ -50,7 +42,9 @@ package struct SceneMixer: Sendable {
     }
   }
 
-  package mutating func tick(homing: Homing? = nil) {
+  /// One tick of everything that is ever shown: live, replayed or exported.
+  package mutating func step(_ commands: [Command] = [], homing: Homing? = nil) {
+    for command in commands { apply(command) }
     stage.tick(homing: homing)
     guard !outgoing.isEmpty else { return }
     if let covered = outgoing.lastIndex(where: { $0.elapsed >= $0.length }) {

@@ -1,54 +1,50 @@
-import Diagnostics
-import GameLoop
-import JSON
-import Posix
-import Scene
-import Sound
+import PhaseloopBase
 
-/// A recorded performance. It is checked whole when opened, and streamed from its file when played.
+/// A recorded performance: where it starts, and the commands that follow.
 package struct Take: Sendable {
   package let start: SceneMixer
+  /// At the first command.
+  package let cursor: any CommandCursor
   package private(set) var ticks: Int = 0
   package private(set) var hasSound: Bool = false
-  private(set) var hasControls: Bool = false
   package private(set) var imagePaths: Set<String> = []
-  /// No afterimage in it lasts longer.
-  private(set) var longestTrails: Seconds = 0
-  /// At the first command.
-  let cursor: TakeCursor
+  private(set) var hasControls: Bool = false
+  private var sceneTrails: Seconds = 0
+  private var addedTrails: Seconds = 0
 
-  package init(path: String, overrides: [Override] = []) throws {
-    var lines = LineReader(file: try File(reading: path))
-    guard let header = try lines.next() else {
-      throw Problem.badInput("\(path): the take is empty, or cut off within its first line")
-    }
-    var scope = Scope()
-    start = try TakeFormat.show(from: header, overrides: overrides, scope: &scope)
-    cursor = TakeCursor(lines: lines, overrides: overrides, scope: scope)
-
-    var addedTrails: Seconds = 0
+  /// Every command must then be noted.
+  package init(start: SceneMixer, cursor: any CommandCursor) {
+    self.start = start
+    self.cursor = cursor
     for stage in start.outgoing.map(\.stage) + [start.stage] { note(stage) }
-    var scan: TakeCursor = cursor
-    while let (tick, command) = try scan.nextLine() {
-      ticks = tick
-      switch command {
-      case .change(let stage, _): note(stage)
-      case .sound(let frame): hasSound = hasSound || !frame.samples.isEmpty
-      case .offset(let id, let offset):
-        hasControls = true
-        if id.key == Scene.trails.key { addedTrails = max(addedTrails, offset) }
-      case .swell, .brake: hasControls = true
-      case nil: break
-      }
-      try Interrupt.check()
+  }
+
+  /// No afterimage in it lasts longer.
+  var longestTrails: Seconds { min(sceneTrails + addedTrails, Scene.longestTrails) }
+
+  /// With no command, the take only lasts until `tick`.
+  package mutating func note(_ command: Command?, at tick: Int) {
+    ticks = tick
+    switch command {
+    case .change(let stage, _): note(stage)
+    case .sound(let frame): hasSound = hasSound || !frame.samples.isEmpty
+    case .offset(let id, let offset):
+      hasControls = true
+      if id.key == Scene.trails.key { addedTrails = max(addedTrails, offset) }
+    case .swell, .brake: hasControls = true
+    case nil: break
     }
-    longestTrails = min(longestTrails + addedTrails, Scene.longestTrails)
   }
 
   private mutating func note(_ stage: Stage) {
     imagePaths.formUnion(stage.scene.imagePaths)
-    longestTrails = max(
-      longestTrails,
-      stage.scene.trailReach + max(0, stage.offset(of: ParameterID(layer: nil, key: Scene.trails.key))))
+    let added = max(0, stage.offset(of: ParameterID(layer: nil, key: Scene.trails.key)))
+    sceneTrails = max(sceneTrails, stage.scene.trailReach + added)
   }
+}
+
+/// A place among a take's commands, wherever they are kept. Copies move on independently.
+package protocol CommandCursor: Sendable {
+  /// Appends the commands that come before `tick`.
+  mutating func commands(through tick: Int, into commands: inout [Command]) throws
 }

@@ -1,6 +1,4 @@
-import GameLoop
-import Posix
-import Scene
+import PhaseloopBase
 
 /// What to play: a scene, a take, or a playlist of them.
 package struct Timeline: Sendable {
@@ -13,10 +11,17 @@ package struct Timeline: Sendable {
     /// The name or path that it was opened by.
     package let name: String
     package let content: Content
-    /// For a scene from a file: where it is, and how it was when it was read.
-    package var file: (path: String, status: FileStatus?)?
+    /// For a scene from a file: that file as it was when it was read.
+    package let file: FileRevision?
     /// Its length with its fade; nil for a scene that plays on.
     package var ticks: Int?
+
+    package init(name: String, content: Content, file: FileRevision? = nil) {
+      self.name = name
+      self.content = content
+      self.file = file
+      ticks = take.map { max(1, $0.ticks) }
+    }
 
     package var start: SceneMixer {
       switch content {
@@ -33,7 +38,7 @@ package struct Timeline: Sendable {
       }
     }
 
-    var take: Take? {
+    package var take: Take? {
       if case .take(let take) = content { take } else { nil }
     }
   }
@@ -49,6 +54,8 @@ package struct Timeline: Sendable {
   package var isPlaylist: Bool = false
   /// The entries of a playlist that could not be opened, and why.
   package var skipped: [String] = []
+
+  package init(entries: [Entry]) { self.entries = entries }
 
   /// Nil for a scene.
   package var length: Seconds? {

@@ -1,5 +1,4 @@
-import GameLoop
-import Sound
+import PhaseloopBase
 
 /// Plays a programme, by giving the commands for each tick.
 package struct TimelinePlayer: Sendable {
@@ -7,7 +6,7 @@ package struct TimelinePlayer: Sendable {
   private let repeats: Bool
   private var index: Int = 0
   private var elapsed: Int = 0
-  private var cursor: TakeCursor?
+  private var cursor: (any CommandCursor)?
 
   /// It starts as if the first entry's `start` were on show. Without `repeats`, the last entry plays on.
   package init(_ timeline: Timeline, repeats: Bool) {

@@ -1,12 +1,11 @@
-import GameLoop
-import Numerics
+import PhaseloopBase
 
 /// Turns each tick's samples into a `SoundFrame`. It remembers only the last few seconds.
 package struct Analyzer: Sendable {
   /// How long to run before a moment to get the same frame there as a run from the start.
   package static let memory: Seconds = 6
 
-  private struct Meter: Sendable {
+  private struct Range: Sendable {
     /// The power of the last 25 ms, which holds a whole period of the lowest tones.
     var power: History = History(count: 3)
     var gain: AutomaticGain = AutomaticGain()
@@ -19,7 +18,7 @@ package struct Analyzer: Sendable {
   private var mid: (above: Filter, below: Filter) = (Filter(.high, hertz: 200), Filter(.low, hertz: 2000))
   private var treble: Filter = Filter(.high, hertz: 3000)
   /// Level, bass, mid and treble.
-  private var meters: [Meter] = Array(repeating: Meter(), count: 4)
+  private var meters: [Range] = Array(repeating: Range(), count: 4)
   private var bands: BandMeter = BandMeter()
   private var bandGain: AutomaticGain = AutomaticGain()
   private var peakGain: AutomaticGain = AutomaticGain()
@@ -49,8 +48,8 @@ package struct Analyzer: Sendable {
 
     frame.meters *= Self.fall
     frame.bands *= Self.fall
-    if beats.isBeat(low: peaks.low, whole: peaks.whole), isOpen { frame.meters[4] = 1 }
-    frame.meters[5] = 1
+    if beats.isBeat(low: peaks.low, whole: peaks.whole), isOpen { frame[.beat] = 1 }
+    frame[.listening] = 1
     if isOpen {
       for index in meters.indices {
         let full: Float =

@@ -1,5 +1,4 @@
-import GameLoop
-import Numerics
+import PhaseloopBase
 
 /// What counts as full: the greatest value of the last two seconds. It rises at once, and then glides down
 /// in decibels, so that even after a very loud passage a quiet one fills the picture within three.

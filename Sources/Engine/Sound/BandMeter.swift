@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// Log-spaced bands from 50 Hz to 10 kHz, tilted so that music lies about level across them.
 struct BandMeter: Sendable {

@@ -1,4 +1,4 @@
-import GameLoop
+import PhaseloopBase
 
 /// Finds kicks: moments when the low end jumps above all that it reached in the last tenth of a second.
 struct BeatDetector: Sendable {

@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// A fourth-order Butterworth filter over both channels.
 struct Filter: Sendable {

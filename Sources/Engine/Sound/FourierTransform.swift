@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// The power spectrum of the newest samples, by a radix-2 fast Fourier transform.
 struct FourierTransform: Sendable {

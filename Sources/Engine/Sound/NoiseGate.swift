@@ -1,4 +1,4 @@
-import GameLoop
+import PhaseloopBase
 
 /// Tells sound from silence, hiss and rumble, which automatic gain would otherwise blow up to full height.
 struct NoiseGate: Sendable {

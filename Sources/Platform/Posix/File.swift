@@ -1,5 +1,4 @@
-import Diagnostics
-import Numerics
+import PhaseloopBase
 
 /// The system's words for the error that the last call left in `errno`.
 func systemError(_ code: Int32 = errno) -> String { String(cString: strerror(code)) }
@@ -27,8 +26,8 @@ package final class File: Sendable {
   }
 
   /// Makes a new file, and fails if one is there. Errors speak of `name`.
-  package convenience init(creating path: String, name: String? = nil) throws {
-    let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
+  convenience init(creating path: String, name: String? = nil, permissions: mode_t) throws {
+    let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
     guard descriptor >= 0 else {
       throw Problem.failure("\(name ?? path): cannot be written: \(systemError())")
     }

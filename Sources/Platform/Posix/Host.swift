@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// The machine and process that the program runs in.
 package enum Host {
@@ -22,12 +22,10 @@ package enum Host {
     #endif
   }
 
-  /// Seconds on a clock that never steps.
-  package static var now: Double {
-    var time = timespec()
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return Double(time.tv_sec) + Double(time.tv_nsec) * 1e-9
-  }
+  /// Seconds on a clock that never steps, and stands still while the machine sleeps.
+  package static var now: Double { (SuspendingClock.now - launch) / .seconds(1) }
+
+  private static let launch: SuspendingClock.Instant = .now
 
   package static func sleep(seconds: Double) {
     usleep(UInt32(seconds.clamped(to: 0...1) * 1e6))

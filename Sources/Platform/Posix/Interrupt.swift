@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 import Synchronization
 
 private let receivedSignal: Atomic<Int32> = Atomic(0)

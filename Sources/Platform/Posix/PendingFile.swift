@@ -1,5 +1,4 @@
-import Diagnostics
-import Numerics
+import PhaseloopBase
 
 /// A file written beside its target and then renamed, so that a failure never costs the old one.
 /// Dropped without `commit()`, it leaves nothing behind.
@@ -41,12 +40,25 @@ package final class PendingFile: Sendable {
     try file.commit()
   }
 
-  package func create() throws -> File { try File(creating: temporaryPath, name: target) }
+  package func create() throws -> File {
+    try File(creating: temporaryPath, name: target, permissions: FileStatus(target)?.permissions ?? 0o666)
+  }
 
   package func commit() throws {
     // The target may have appeared while the file was being written.
     try Self.check(target: target, overwrite: overwrite)
+    if let old = FileStatus(target) { try prepareToReplace(old) }
     guard rename(temporaryPath, target) == 0 else {
+      throw Problem.failure("\(target): cannot be written: \(systemError())")
+    }
+  }
+
+  /// Without the sync, a power cut just after the rename could leave neither the old file nor the new.
+  private func prepareToReplace(_ old: FileStatus) throws {
+    let file = try File(reading: temporaryPath)
+    // Some file systems have no permissions to keep.
+    fchmod(file.descriptor, old.permissions)
+    guard withExtendedLifetime(file, { fsync(file.descriptor) }) == 0 else {
       throw Problem.failure("\(target): cannot be written: \(systemError())")
     }
   }

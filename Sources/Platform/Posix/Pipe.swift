@@ -1,5 +1,4 @@
-import Diagnostics
-import Numerics
+import PhaseloopBase
 
 package struct Pipe {
   package let reader: File

@@ -1,6 +1,5 @@
-import Diagnostics
 import Dispatch
-import Numerics
+import PhaseloopBase
 import Synchronization
 
 /// Another program, started with no shell between, so that every argument is only text.

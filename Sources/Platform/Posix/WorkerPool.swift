@@ -1,6 +1,5 @@
-import Diagnostics
 import Dispatch
-import Numerics
+import PhaseloopBase
 import Synchronization
 
 /// Runs `body` on a thread of its own.
@@ -21,7 +20,9 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws {
   pthread_attr_setdetachstate(&attributes, Int32(PTHREAD_CREATE_DETACHED))
   let code: Int32 = pthread_create(
     &thread, &attributes,
-    { (context: UnsafeMutableRawPointer?) in
+    {
+      // Darwin's pointer is not optional, and Glibc's is.
+      let context: UnsafeMutableRawPointer? = $0
       if let context { Unmanaged<Work>.fromOpaque(context).takeRetainedValue().body() }
       return nil
     }, Unmanaged.passRetained(Work(body)).toOpaque())

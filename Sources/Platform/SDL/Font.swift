@@ -1,5 +1,5 @@
 import CSDL2
-import Drawing
+import PhaseloopBase
 import Posix
 
 /// The system's sans-serif font, at any size.

@@ -1,9 +1,9 @@
 import CSDL2
+import PhaseloopBase
 import Posix
 
 /// Every pad that is plugged in. They come and go, and work without the window's focus.
 package final class Gamepads {
-  package enum Family: Sendable { case xbox, playStation, nintendo, numbered }
 
   private enum Pad {
     case controller(OpaquePointer)
@@ -11,14 +11,10 @@ package final class Gamepads {
     case joystick(OpaquePointer)
   }
 
-  /// What an unmapped joystick's first axes and buttons stand for.
-  package static let plainAxes: [String] = ["leftx", "lefty", "rightx", "righty"]
-  package static let plainButtons: [String] = [
-    "a", "b", "x", "y", "leftshoulder", "rightshoulder", "back", "start",
-  ]
-
+  /// What an unmapped joystick's first axes stand for.
+  private static let plainAxes: [String] = ["leftx", "lefty", "rightx", "righty"]
   /// The kind of the pad that was plugged in last.
-  package private(set) var family: Family = .xbox
+  private var family: PadFamily = .xbox
   /// By instance id, which unlike the device index stays the same while a pad is plugged in.
   private var pads: [SDL_JoystickID: Pad] = [:]
   private let subsystem: Subsystem
@@ -38,10 +34,10 @@ package final class Gamepads {
     }
   }
 
-  func translate(_ raw: SDL_Event, _ handle: (Event) -> Void) {
+  func translate(_ raw: SDL_Event, _ handle: (InputEvent) -> Void) {
     switch SDL_EventType(raw.type) {
     case SDL_JOYDEVICEADDED:
-      if let name = open(device: raw.jdevice.which) { handle(.padAdded(name: name)) }
+      if let name = open(device: raw.jdevice.which) { handle(.padAdded(name: name, family: family)) }
     case SDL_JOYDEVICEREMOVED:
       switch pads.removeValue(forKey: raw.jdevice.which) {
       case .controller(let pointer): SDL_GameControllerClose(pointer)
@@ -65,7 +61,7 @@ package final class Gamepads {
     }
   }
 
-  private func translate(_ raw: SDL_Event, of joystick: OpaquePointer, _ handle: (Event) -> Void) {
+  private func translate(_ raw: SDL_Event, of joystick: OpaquePointer, _ handle: (InputEvent) -> Void) {
     let pad = Int(raw.jaxis.which)
     switch SDL_EventType(raw.type) {
     case SDL_JOYAXISMOTION:
@@ -79,8 +75,8 @@ package final class Gamepads {
         handle(.padButton(pad, name, isDown: raw.jhat.value >> bit & 1 == 1))
       }
     default:
-      guard raw.jbutton.button < Self.plainButtons.count else { return }
-      handle(.padButton(pad, Self.plainButtons[Int(raw.jbutton.button)], isDown: raw.jbutton.state != 0))
+      guard raw.jbutton.button < PadFamily.plainButtons.count else { return }
+      handle(.padButton(pad, PadFamily.plainButtons[Int(raw.jbutton.button)], isDown: raw.jbutton.state != 0))
     }
   }
 

@@ -1,5 +1,5 @@
 import CSDL2
-import Drawing
+import PhaseloopBase
 import Posix
 
 extension Bitmap {

@@ -1,5 +1,5 @@
 import CSDL2
-import Drawing
+import PhaseloopBase
 import Posix
 
 /// The connection to the desktop. It lasts as long as this object.

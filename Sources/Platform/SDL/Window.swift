@@ -1,6 +1,5 @@
 import CSDL2
-import Drawing
-import Numerics
+import PhaseloopBase
 
 /// A resizable, high-DPI window, with its renderer and the texture that frames are drawn into.
 package final class Window {

@@ -1,5 +1,5 @@
 import CLanes
-import Drawing
+import PhaseloopBase
 import Tile
 
 /// Eight pixels with 16 bits a channel, where 0xFF00 is full. Each 32-bit lane of `even` holds a pixel's

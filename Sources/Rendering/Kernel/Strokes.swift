@@ -1,5 +1,5 @@
 import CLanes
-import Drawing
+import PhaseloopBase
 import Tile
 
 // A stroke is every pixel within reach of a segment. Keeping the least distance gives round caps and joins

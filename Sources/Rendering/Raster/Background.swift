@@ -1,4 +1,4 @@
-import Drawing
+import PhaseloopBase
 import Tile
 
 /// The gradient behind everything, as one vector for each row of the picture.

@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 import Posix
 import Tile
 

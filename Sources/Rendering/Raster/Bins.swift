@@ -1,4 +1,3 @@
-import Drawing
 import Tile
 
 /// For each tile, the segments that touch it, in drawing order.

@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 /// Zeroed memory for plain values, straight from the system. Pages that are never touched cost nothing, and
 /// all of it goes back when a resize drops it, which the heap would not promise.

@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 import Tile
 
 /// The byte order and meaning of the pixels to draw.

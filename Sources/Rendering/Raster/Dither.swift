@@ -1,5 +1,5 @@
 import CLanes
-import Drawing
+import PhaseloopBase
 import Tile
 
 /// An 8×8 ordered dither. Gradients and halos go down to 8 bits through it, so that they show no bands.

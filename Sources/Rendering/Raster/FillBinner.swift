@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 import Tile
 
 /// Cuts a fill's edges at the rows of tiles, and works out the winding number along the top of each row,

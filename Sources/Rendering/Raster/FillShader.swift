@@ -1,4 +1,4 @@
-import Drawing
+import PhaseloopBase
 import Tile
 
 /// Works out the colours of a fill's gradient in one tile.

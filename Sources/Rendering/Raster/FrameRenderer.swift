@@ -1,58 +1,64 @@
-import Drawing
-import GameLoop
+import PhaseloopBase
 import Posix
-import Raster
-import Show
 
-/// Takes a performance from time to pixels. The window, export and the benchmark all draw through this.
+/// Draws a run of frames, and keeps their trails on a grid of time. It knows nothing of what they show.
 package final class FrameRenderer {
-  /// The picture that `draw` will draw. A display may add to it.
-  package var list: DrawList
-  package let rasterizer: Rasterizer
-  /// The most stamps to make between two frames. Live play would rather thin its trails than fall behind.
-  package var mostStamps: Int = .max
-  private var lastStamp: Int?
-  private var step: TrailStep = .next
+  /// What to do when several stamps fall between two frames.
+  package enum Pacing {
+    /// Make them all, so that the picture is the same at any rate.
+    case exact
+    /// Make only the last: live play would rather thin its trails than fall behind.
+    case live
+  }
 
-  package init(size: PixelSize, format: PixelFormat, pool: WorkerPool) {
+  /// The picture to stamp or draw next.
+  package var list: DrawList
+  private let rasterizer: Rasterizer
+  private let grid: StampGrid
+  private let pacing: Pacing
+  private var lastStamp: Int?
+
+  package init(size: PixelSize, format: PixelFormat, grid: StampGrid, pacing: Pacing, pool: WorkerPool) {
     list = DrawList(size: size)
     rasterizer = Rasterizer(size: size, format: format, pool: pool)
+    self.grid = grid
+    self.pacing = pacing
   }
 
-  /// Paints the picture at `position`, after stamping into the trails whatever came since the last one.
-  /// The first call runs the trails in.
-  package func prepare(_ source: any FrameSource, at position: Double) throws {
-    let grid: StampGrid = source.stampGrid
-    let place: Double = (position - grid.origin) / grid.spacing
-    let index = Int((place + 1e-6).rounded(.down))
-    let isOnGrid: Bool = place - Double(index) < 1e-6
-    let end: Int = isOnGrid ? index : index + 1
+  /// The stamps to make before the frame at `position`. For the first frame, they run the trails in.
+  package func stampsDue(before position: Double, trailReach: Seconds) -> StrideTo<Int> {
+    let (stamp, beyond) = locate(position)
+    let end = beyond == 0 ? stamp : stamp + 1
     // An older stamp would have faded by now.
-    let reach: Int =
-      source.trailReach > 0 ? Int(source.trailReach * Double(Tick.rate) / grid.spacing) + 2 : 0
-    let earliest: Int = max(
-      end - min(reach, mostStamps), lastStamp.map { $0 + 1 } ?? (grid.hasPast ? .min : 0))
-    for stamp in stride(from: earliest, to: end, by: 1) {
-      try source.paint(at: grid.origin + Double(stamp) * grid.spacing, into: &list)
-      rasterizer.stamp(
-        list, step: TrailStep(sinceLastStamp: Double(stamp - (lastStamp ?? stamp)), isStamp: true))
-      lastStamp = stamp
-      if mostStamps == .max { try Interrupt.check() }
-    }
-    try source.paint(at: position, into: &list)
-    step = TrailStep(
-      sinceLastStamp: max(0, (isOnGrid ? Double(index) : place) - Double(lastStamp ?? index)),
-      isStamp: isOnGrid)
-    if isOnGrid { lastStamp = index }
+    var reach = trailReach > 0 ? Int(trailReach * Double(Tick.rate) / grid.spacing) + 2 : 0
+    if pacing == .live { reach = min(reach, 1) }
+    let firstUnmade = lastStamp.map { $0 + 1 } ?? (grid.hasPast ? .min : 0)
+    return stride(from: max(end - reach, firstUnmade), to: end, by: 1)
   }
 
-  package func draw(on canvas: Canvas) { rasterizer.draw(list, step: takeStep(), on: canvas) }
+  /// Adds the list to the trails.
+  package func stamp(_ stamp: Int) { rasterizer.stamp(list, step: step(at: grid.position(of: stamp))) }
 
-  package func draw(into pixels: inout [UInt32]) { rasterizer.draw(list, step: takeStep(), into: &pixels) }
+  package func draw(at position: Double, on canvas: Canvas) {
+    rasterizer.draw(list, step: step(at: position), on: canvas)
+  }
 
-  /// Drawing the same picture again must not fade its trails again.
-  private func takeStep() -> TrailStep {
-    defer { if step.isStamp { step = TrailStep(sinceLastStamp: 0, isStamp: false) } }
-    return step
+  package func draw(at position: Double, into pixels: inout [UInt32]) {
+    rasterizer.draw(list, step: step(at: position), into: &pixels)
+  }
+
+  /// Drawing the same position again does not fade the trails again.
+  private func step(at position: Double) -> TrailStep {
+    let (stamp, beyond) = locate(position)
+    defer { if beyond == 0 { lastStamp = stamp } }
+    return TrailStep(
+      sinceLastStamp: max(0, Double(stamp - (lastStamp ?? stamp)) + beyond), isStamp: beyond == 0)
+  }
+
+  /// The last stamp at or before `position`, and how far beyond it that lies, in steps of the grid.
+  private func locate(_ position: Double) -> (stamp: Int, beyond: Double) {
+    let place = (position - grid.origin) / grid.spacing
+    let stamp = (place + 1e-6).rounded(.down)
+    return (Int(stamp), place - stamp < 1e-6 ? 0 : place - stamp)
   }
 }

@@ -1,5 +1,4 @@
-import Drawing
-import Posix
+import PhaseloopBase
 import Tile
 
 /// Where a frame lies on the grid of time that trails are stamped on.

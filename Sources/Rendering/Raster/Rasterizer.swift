@@ -1,6 +1,6 @@
 import CLanes
-import Drawing
 import Kernel
+import PhaseloopBase
 import Posix
 import Tile
 
@@ -11,6 +11,11 @@ import Tile
 /// Draws draw lists of one size into pixels, tile by tile, on several threads. A frame is up to four stages:
 /// bin the items, draw the light, spread the glow, and finish each tile.
 package final class Rasterizer: ParallelWork {
+  private enum Pass {
+    case light
+    case finish(on: Canvas)
+  }
+
   package let size: PixelSize
   /// The name of the instruction set in use.
   package let instructionSet: String
@@ -23,8 +28,7 @@ package final class Rasterizer: ParallelWork {
   private var light: LightPass?
   private var usesLight: Bool = false
   private var isGlowing: Bool = false
-  /// Nil during the light pass.
-  private var canvas: Canvas?
+  private var pass: Pass = .light
 
   /// A thread takes this many tiles of a row at a time.
   private static let tilesPerPiece: Int = 15
@@ -52,7 +56,7 @@ package final class Rasterizer: ParallelWork {
   package func draw(_ list: DrawList, step: TrailStep = .next, on canvas: Canvas) {
     begin(list, step: step, isShown: true)
     if isGlowing { light?.glow.spread(strength: list.glow, pool: pool) }
-    self.canvas = canvas
+    pass = .finish(on: canvas)
     runOverTiles(moreFollows: false)
     frame.unload()
   }
@@ -83,7 +87,7 @@ package final class Rasterizer: ParallelWork {
     guard usesLight else { return }
     if light == nil { light = LightPass(grid: frame.grid, kernel: kernel, threadCount: pool.threadCount) }
     light?.begin(list, step: step, isShown: isShown)
-    canvas = nil
+    pass = .light
     runOverTiles(moreFollows: true)
   }
 
@@ -102,7 +106,7 @@ package final class Rasterizer: ParallelWork {
     // Memory takes long rows much faster than short ones, so blank neighbours are filled together.
     var blank: (last: Tile, count: Int) = (painter.tile, 0)
     func fillBlanks() {
-      guard blank.count > 0, let canvas else { return }
+      guard blank.count > 0, case .finish(let canvas) = pass else { return }
       kernel.fill(
         canvas.window(for: blank.last, count: blank.count, in: size),
         rows: background.swatch(for: blank.last).start)
@@ -111,7 +115,7 @@ package final class Rasterizer: ParallelWork {
     for column in columns {
       let index: Int = row * frame.grid.columns + column
       painter.move(toColumn: column, row: row)
-      guard let canvas else {
+      guard case .finish(let canvas) = pass else {
         light?.draw(tile: index, with: painter, over: background.swatch(for: painter.tile))
         continue
       }

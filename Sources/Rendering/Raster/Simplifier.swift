@@ -1,4 +1,4 @@
-import Drawing
+import PhaseloopBase
 
 /// Merges the points of a polyline that add nothing visible, so that the cost of a curve follows its shape
 /// and not its sampling.

@@ -1,6 +1,5 @@
 import CLanes
-import Drawing
-import Numerics
+import PhaseloopBase
 import Tile
 
 /// Turns part of a stroke into segments, and files each under the tiles that it touches.

@@ -1,4 +1,4 @@
-import Drawing
+import PhaseloopBase
 import Tile
 
 /// One thread's tile, and its place in the list of what to draw there.

@@ -1,4 +1,4 @@
-import Drawing
+import PhaseloopBase
 
 /// Eight pixels side by side, or any other eight 32-bit values.
 public typealias Lanes = SIMD8<UInt32>
@@ -61,14 +61,14 @@ public struct Brush {
   /// Premultiplied, in the target's channel order. Ignored when `usesSources` is set.
   public var color: UInt32
   public var alpha: Float
-  public var blend: Blend
+  package var blend: Blend
   /// For strokes: the distance from the centre line at which the cover reaches zero.
   public var reach: Float = 0
   public var usesSources: Bool = false
   /// For fills: takes colour and alpha away instead of adding any.
   public var erases: Bool = false
 
-  public init(color: UInt32, alpha: Float, blend: Blend) {
+  package init(color: UInt32, alpha: Float, blend: Blend) {
     self.color = color
     self.alpha = alpha
     self.blend = blend

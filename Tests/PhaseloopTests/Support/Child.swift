@@ -1,4 +1,5 @@
 import Foundation
+import PhaseloopBase
 
 /// A running program. Foundation's `Process` can miss the end of one whose own children live on.
 final class Child {

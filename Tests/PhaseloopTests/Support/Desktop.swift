@@ -22,7 +22,8 @@ extension Sandbox {
     environment["XDG_RUNTIME_DIR"] = path(".logs")
     environment["PULSE_SERVER"] = "unix:" + path(".logs/pulse-socket")
     let server: Job = try start([
-      "pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm=yes",
+      repository + "/Tests/Tools/sound-server", "-n", "--daemonize=no", "--exit-idle-time=-1",
+      "--use-pid-file=no", "--disable-shm=yes",
       "-L", "module-native-protocol-unix socket=\(path(".logs/pulse-socket")) auth-anonymous=1",
       "-L", "module-null-sink sink_name=speakers rate=44100 norewinds=1",
     ])
@@ -47,6 +48,11 @@ extension Sandbox {
       "ffmpeg -v error -probesize 32 -f x11grab -draw_mouse 0 -i $DISPLAY -frames:v 1 -f rawvideo -pix_fmt rgba -"
     )
     return Picture(bytes: grab.bytes, width: Self.screen.width, height: Self.screen.height)
+  }
+
+  /// Waits until the window has written `text` to a.take.
+  func waitForTake(toHold text: String) throws {
+    try waitUntil("the take holds \(text)") { (try? self.text("a.take"))?.contains(text) == true }
   }
 
   /// The first layer of a scene that `--save` wrote.

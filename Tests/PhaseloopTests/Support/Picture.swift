@@ -1,10 +1,8 @@
-import Drawing
 import Export
-import JSON
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
 import Raster
-import Scene
-import Show
 
 /// RGBA pixels to make claims about.
 struct Picture: Equatable, CustomStringConvertible {
@@ -55,14 +53,14 @@ extension Picture {
 }
 
 func scene(_ text: String) throws -> Scene {
-  try Scene(reading: try Field(parsing: Array(text.utf8), source: "test.json"), folder: ".")
+  try Scene(reading: try Field(parsing: Array(text.utf8), source: "test.json"), locate: { $0 })
 }
 
 func drawList(_ stage: Stage, width: Int = 640, height: Int = 360) -> DrawList {
-  var stage: Stage = stage
-  var painter = StageTracer(artwork: nil)
+
+  var tracer = StageTracer(artwork: nil)
   var list = DrawList(size: PixelSize(width: width, height: height))
-  painter.paint(&stage, at: 1, size: list.size, into: &list)
+  tracer.trace(stage, at: 1, size: list.size, into: &list)
   return list
 }
 

@@ -1,4 +1,5 @@
 import Foundation
+import PhaseloopBase
 import Testing
 
 /// The checkout, and the release build that sits beside the tests.

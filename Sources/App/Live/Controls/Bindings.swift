@@ -1,6 +1,5 @@
-import Diagnostics
-import JSON
-import Scene
+import PhaseloopBase
+import PhaseloopEngine
 
 /// What a key or a pad's button or axis can be bound to.
 package enum Control: String, CaseIterable, Sendable {

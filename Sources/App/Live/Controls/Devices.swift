@@ -1,26 +1,8 @@
-import GameLoop
-import Numerics
-import Scene
-
-/// What the player is asking for in one tick, whatever they play on.
-package struct Intent: Sendable {
-  /// Rates in -1...1, in the order of `StickAxis`. Right and up are positive.
-  package var sticks: SIMD4<Double> = .zero
-  package var swell: Double = 0
-  package var slow: Double = 0
-  package var alpha: Double = 0
-  /// With the panel open: the direction that the d-pad or arrows are held in.
-  package var arrows: SIMD2<Int> = .zero
-  package var taps: [Control] = []
-  package var holds: [Control] = []
-
-  package init() {}
-
-  package var isMoving: Bool { sticks != .zero || swell > 0 || slow > 0 || alpha != 0 || arrows != .zero }
-}
+import PhaseloopBase
+import PhaseloopEngine
 
 /// The state of the keyboard and every pad, gathered from events and read once a tick.
-package struct Devices {
+struct Devices {
   private struct Press {
     let control: Control
     /// Where it points, for the d-pad and the arrow keys.
@@ -45,40 +27,49 @@ package struct Devices {
   /// A key takes this long to push its axis to full tilt.
   private static let ramp: Seconds = 0.15
 
+  /// A trigger does nothing at rest, and is full a little before its end.
+  private static let triggerSlack: Double = 0.06
+  private static let triggerTravel: Double = 0.9
+
   private let bindings: Bindings
   private var presses: [(source: Source, press: Press)] = []
-  /// For each pad: the sticks in the order of `StickAxis`, then swell and slow.
-  private var padAxes: [Int: SIMD8<Double>] = [:]
-  private var keyAxes: SIMD8<Double> = .zero
+  /// As each pad reports them.
+  private var padAxes: [Int: Axes] = [:]
+  private var keyAxes: Axes = Axes()
   private var isControlDown: Bool = false
 
-  package init(bindings: Bindings) { self.bindings = bindings }
+  init(bindings: Bindings) { self.bindings = bindings }
 
   // MARK: Events
 
-  package mutating func key(_ name: String, isDown: Bool, withControl: Bool) {
+  mutating func key(_ name: String, isDown: Bool, withControl: Bool) {
     isControlDown = withControl
     set(
       Source(pad: nil, name: name), to: bindings.keys[withControl ? "ctrl+" + name : name], isDown: isDown,
       hasArrow: !withControl)
   }
 
-  package mutating func button(_ name: String, ofPad pad: Int, isDown: Bool) {
+  mutating func button(_ name: String, ofPad pad: Int, isDown: Bool) {
     set(Source(pad: pad, name: name), to: bindings.pad[name], isDown: isDown, hasArrow: true)
   }
 
   /// `value` is -1...1, with down positive as pads report it.
-  package mutating func axis(_ name: String, ofPad pad: Int, value: Double) {
+  mutating func axis(_ name: String, ofPad pad: Int, value: Double) {
     guard let control = bindings.pad[name] else { return }
-    if let index = [.leftX, .leftY, .rightX, .rightY, .swell, .slow].firstIndex(of: control) {
-      padAxes[pad, default: .zero][index] = name.hasSuffix("y") ? -value : value
+    let push = name.hasSuffix("y") ? -value : value
+    if let axis = StickAxis(rawValue: control.rawValue) {
+      padAxes[pad, default: Axes()][axis] = push
+    } else if control == .swell {
+      padAxes[pad, default: Axes()].swell = push
+    } else if control == .slow {
+      padAxes[pad, default: Axes()].slow = push
     } else if value > 0.6 || value < 0.4 {
       button(name, ofPad: pad, isDown: value > 0.5)
     }
   }
 
   /// Lets go of everything on a pad that was unplugged, or for nil on the keyboard, without firing any tap.
-  package mutating func release(pad: Int?) {
+  mutating func release(pad: Int?) {
     presses.removeAll { $0.source.pad == pad && !$0.press.isReleased }
     if let pad { padAxes[pad] = nil } else { isControlDown = false }
   }
@@ -94,7 +85,7 @@ package struct Devices {
 
   // MARK: Ticks
 
-  package mutating func tick(isPanelOpen: Bool) -> Intent {
+  mutating func tick(isPanelOpen: Bool) -> Intent {
     var intent = Intent()
     var held: UInt64 = 0
     for index in presses.indices {
@@ -115,38 +106,39 @@ package struct Devices {
     presses.removeAll(where: \.press.isReleased)
     rampKeyAxes(held: held)
 
-    var axes: SIMD8<Double> = keyAxes
-    for pad in padAxes.values { axes += shaped(pad) }
-    axes.clamp(lowerBound: -SIMD8.one, upperBound: .one)
-    intent.sticks = axes.lowHalf
-    intent.swell = axes[4]
-    intent.slow = axes[5]
-    intent.alpha = axes[6]
+    intent.axes = keyAxes
+    for pad in padAxes.values { intent.axes.add(shaped(pad)) }
     return intent
   }
 
   private mutating func rampKeyAxes(held: UInt64) {
-    guard held != 0 || keyAxes != .zero else { return }
+    guard held != 0 || keyAxes != Axes() else { return }
     func push(_ plus: Control, _ minus: Control? = nil) -> Double {
       (held & plus.bit != 0 ? 1 : 0) - (held & (minus?.bit ?? 0) != 0 ? 1 : 0)
     }
-    let targets = SIMD8<Double>(
-      push(.leftRight, .leftLeft), push(.leftUp, .leftDown), push(.rightRight, .rightLeft),
-      push(.rightUp, .rightDown),
-      push(.swell), push(.slow), push(.alphaUp, .alphaDown), 0)
-    for axis in 0..<7 {
-      // A rate stops the moment that its key is let go, so a value lands where it was seen.
-      let step: Double = targets[axis] == 0 && axis != 4 && axis != 5 ? 1 : Tick.duration / Self.ramp
-      keyAxes[axis] = targets[axis].clamped(to: keyAxes[axis] - step...keyAxes[axis] + step)
+    func ramped(_ value: Double, to target: Double) -> Double {
+      let step = Tick.duration / Self.ramp
+      return target.clamped(to: value - step...value + step)
     }
+    // A rate stops the moment that its key is let go, so a value lands where it was seen.
+    func rate(_ value: Double, to target: Double) -> Double { target == 0 ? 0 : ramped(value, to: target) }
+    keyAxes[.leftX] = rate(keyAxes[.leftX], to: push(.leftRight, .leftLeft))
+    keyAxes[.leftY] = rate(keyAxes[.leftY], to: push(.leftUp, .leftDown))
+    keyAxes[.rightX] = rate(keyAxes[.rightX], to: push(.rightRight, .rightLeft))
+    keyAxes[.rightY] = rate(keyAxes[.rightY], to: push(.rightUp, .rightDown))
+    keyAxes.alpha = rate(keyAxes.alpha, to: push(.alphaUp, .alphaDown))
+    keyAxes.swell = ramped(keyAxes.swell, to: push(.swell))
+    keyAxes.slow = ramped(keyAxes.slow, to: push(.slow))
   }
 
-  private func shaped(_ pad: SIMD8<Double>) -> SIMD8<Double> {
-    var result: SIMD8<Double> = .zero
-    result.lowHalf = SIMD4(
-      lowHalf: response(to: pad.lowHalf.lowHalf), highHalf: response(to: pad.lowHalf.highHalf))
-    for trigger in 4...5 { result[trigger] = ((pad[trigger] - 0.06) / 0.9).clamped(to: 0...1) }
-    for axis in bindings.inverted { result[axis.index] *= -1 }
+  private func shaped(_ pad: Axes) -> Axes {
+    func pull(_ trigger: Double) -> Double {
+      ((trigger - Self.triggerSlack) / Self.triggerTravel).clamped(to: 0...1)
+    }
+    var result = Axes(swell: pull(pad.swell), slow: pull(pad.slow))
+    result.sticks = SIMD4(
+      lowHalf: response(to: pad.sticks.lowHalf), highHalf: response(to: pad.sticks.highHalf))
+    for axis in bindings.inverted { result[axis] *= -1 }
     return result
   }
 
@@ -158,16 +150,5 @@ package struct Devices {
     let travel: Double = min(1, (tilt - bindings.deadZone) / (0.98 - bindings.deadZone))
     func share(_ part: Double) -> Double { max(0, abs(part) / tilt - 0.2) / 0.8 * (part < 0 ? -1 : 1) }
     return SIMD2(share(stick.x), share(stick.y)) * (0.15 * travel + 0.85 * travel * travel * travel)
-  }
-}
-
-extension StickAxis {
-  var index: Int {
-    switch self {
-    case .leftX: 0
-    case .leftY: 1
-    case .rightX: 2
-    case .rightY: 3
-    }
   }
 }

@@ -1,12 +1,10 @@
-import GameLoop
-import Numerics
-import Scene
-import Show
+import PhaseloopBase
+import PhaseloopEngine
 
-/// Dials on their way to new offsets, and the offsets that undo goes back to.
+/// Parameters on their way to new offsets.
 struct Glides {
   private struct Glide {
-    let id: ParameterID
+    var id: ParameterID
     let from: Double
     let to: Double
     let length: Int
@@ -14,9 +12,8 @@ struct Glides {
   }
 
   private var running: [Glide] = []
-  private var undoStack: [[ParameterID: Double]] = []
 
-  /// Where a dial will be once its glide is over.
+  /// Where a parameter will be once its glide is over.
   func destination(of id: ParameterID, on stage: Stage) -> Double {
     running.first { $0.id == id }?.to ?? stage.offset(of: id)
   }
@@ -42,20 +39,21 @@ struct Glides {
     running.removeAll { $0.elapsed >= $0.length }
   }
 
-  /// Notes the present offsets for `undo`.
-  mutating func remember(_ stage: Stage) {
-    let offsets: [ParameterID: Double] = Dictionary(
-      uniqueKeysWithValues: liveParameters(on: stage).map { ($0, destination(of: $0, on: stage)) })
-    undoStack = undoStack.suffix(63) + [offsets]
+  /// Every offset as it will be once the glides are over.
+  func destinations(on stage: Stage) -> [ParameterID: Double] {
+    Dictionary(uniqueKeysWithValues: liveParameters(on: stage).map { ($0, destination(of: $0, on: stage)) })
   }
 
-  mutating func undo(_ stage: Stage) -> Bool {
-    guard let offsets = undoStack.popLast() else { return false }
-    restore(offsets, on: stage)
-    return true
+  mutating func follow(_ match: LayerMatch) {
+    running = running.compactMap { (glide: Glide) in
+      var moved = glide
+      guard let id = match.counterpart(of: glide.id) else { return nil }
+      moved.id = id
+      return moved
+    }
   }
 
-  /// Glides every dial to its entry in `offsets`, or to zero.
+  /// Glides every parameter to its entry in `offsets`, or to zero.
   mutating func restore(_ offsets: [ParameterID: Double], on stage: Stage) {
     for id in liveParameters(on: stage).union(offsets.keys) {
       var target: Double = offsets[id] ?? 0

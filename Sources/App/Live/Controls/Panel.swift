@@ -1,53 +1,94 @@
-import GameLoop
-import Numerics
-import Scene
+import PhaseloopBase
+import PhaseloopEngine
 
 /// The panel's rows, and what the d-pad, arrows and mouse do to them. Row 0 chooses the layer.
-package struct Panel {
-  package var isOpen: Bool = false
-  package var row: Int = 1
+struct Panel {
+  var isOpen: Bool = false
+  private(set) var row: Int = 1
+  /// The keys of the rows after the first.
+  private(set) var keys: [String] = []
+  private(set) var layout: PanelLayout = PanelLayout()
+  /// Where along its slider the mouse holds the row.
+  private var drag: Double?
+  /// A click counts for a tick even if it is released before one comes.
+  private var isMouseDown: Bool = false
   private var arrows: SIMD2<Int> = .zero
   private var heldTicks: Int = 0
 
-  package init() {}
+  var isDragging: Bool { drag != nil }
 
-  /// The keys of the rows after the first: each chosen shape's own, then the scene's, then the common ones.
-  package static func keys(in scene: Scene, mapper: InputMapper) -> [String] {
-    let own: [Parameter] = mapper.chosenLayers(in: scene).flatMap { scene.layers[$0].shape.parameters }
-    let all: [Parameter] = own + Layer.commonParameters.prefix(4) + Scene.parameters + Layer.commonParameters
+  /// Lists each chosen shape's own keys, then the scene's, then the common ones.
+  mutating func list(_ choice: LayerChoice, in scene: Scene, size: PixelSize) {
+    let own = choice.layers(in: scene).flatMap { scene.layers[$0].shape.parameters }
+    let all = own + Array(Layer.commonParameters.prefix(4)) + Scene.parameters + Layer.commonParameters
     var seen: Set<String> = []
-    return all.filter { $0.motion != nil && seen.insert($0.key).inserted }.map(\.key)
+    keys = all.filter { $0.motion != nil && seen.insert($0.key).inserted }.map(\.key)
+    row = min(row, keys.count)
+    layout.fit(rowCount: keys.count + 1, current: row, in: size)
   }
 
-  package mutating func tick(arrows: SIMD2<Int>, mapper: inout InputMapper, on stage: Stage) {
+  mutating func tick(arrows: SIMD2<Int>, mapper: inout InputMapper, on stage: Stage) {
     heldTicks = arrows == self.arrows ? heldTicks + 1 : 0
     self.arrows = arrows
+    if let drag { slide(to: drag, mapper: &mapper, on: stage) }
+    if !isMouseDown { drag = nil }
     guard arrows != .zero else { return }
-    let keys: [String] = Self.keys(in: stage.scene, mapper: mapper)
-    let isStep: Bool = heldTicks == 0 || (heldTicks >= Tick.rate / 3 && heldTicks % (Tick.rate / 12) == 0)
-    row = (min(row, keys.count) - (isStep ? arrows.y : 0) + keys.count + 1) % (keys.count + 1)
+    let isStep = heldTicks == 0 || (heldTicks >= Tick.rate / 3 && heldTicks % (Tick.rate / 12) == 0)
+    if isStep { row = (row - arrows.y + keys.count + 1) % (keys.count + 1) }
     guard arrows.x != 0 else { return }
-    guard row > 0 else { return isStep ? mapper.chooseLayer(by: arrows.x, in: stage.scene) : () }
+    guard row > 0 else { return isStep ? mapper.choice.step(by: arrows.x, in: stage.scene) : () }
 
-    let ids: [ParameterID] = mapper.ids(key: keys[row - 1], in: stage.scene)
+    let ids = mapper.choice.parameters(key: keys[row - 1], in: stage.scene)
     guard let step = ids.first.flatMap({ stage.scene.parameter(of: $0)?.motion?.step }) else {
       return mapper.move(
-        ids, rate: Double(arrows.x) * mix(0.25, 1, ease(Double(heldTicks) / Double(Tick.rate))), on: stage)
+        ids, rate: Double(arrows.x) * mix(0.25, 1, ease(Tick.seconds(in: heldTicks))), on: stage)
     }
     guard isStep else { return }
     mapper.place(ids, on: stage) { [mapper] (reading: Reading) in
-      let settled: Double =
+      let settled =
         reading.value + mapper.destination(of: reading.id, on: stage) - stage.offset(of: reading.id)
       return ((settled / step).rounded() + Double(arrows.x)) * step
     }
   }
 
-  /// Drags the current row's slider to `share` of its length.
-  package func drag(to share: Double, mapper: inout InputMapper, on stage: Stage) {
-    let keys: [String] = Self.keys(in: stage.scene, mapper: mapper)
-    guard keys.indices.contains(row - 1) else { return }
-    mapper.place(mapper.ids(key: keys[row - 1], in: stage.scene), on: stage) { (reading: Reading) in
-      let value: Double = reading.range.lowerBound + reading.range.span * share
+  // MARK: The mouse
+
+  /// Returns whether a row was hit.
+  mutating func press(at pixel: SIMD2<Double>, choice: inout LayerChoice, in scene: Scene) -> Bool {
+    let (hit, share) = layout.locate(pixel)
+    guard isOpen, let hit else { return false }
+    row = hit
+    isMouseDown = true
+    if row == 0 {
+      choice.step(by: share < 0.5 ? -1 : 1, in: scene)
+    } else if (-0.08...1.08).contains(share) {
+      drag = share.clamped(to: 0...1)
+    }
+    return true
+  }
+
+  mutating func point(at pixel: SIMD2<Double>) {
+    if isMouseDown, drag != nil { drag = layout.locate(pixel).share.clamped(to: 0...1) }
+  }
+
+  mutating func release() { isMouseDown = false }
+
+  mutating func cancelDrag() { drag = nil }
+
+  mutating func scroll(by steps: Int) {
+    if isOpen, drag == nil { row = (row - steps).clamped(to: 0...keys.count) }
+  }
+
+  mutating func close() {
+    isOpen = false
+    drag = nil
+  }
+
+  private func slide(to share: Double, mapper: inout InputMapper, on stage: Stage) {
+    guard row > 0 else { return }
+    mapper.place(mapper.choice.parameters(key: keys[row - 1], in: stage.scene), on: stage) {
+      (reading: Reading) in
+      let value = reading.range.lowerBound + reading.range.span * share
       return reading.motion.step.map { (value / $0).rounded() * $0 } ?? value
     }
   }

@@ -1,7 +1,7 @@
-import Numerics
-import Scene
+import PhaseloopBase
+import PhaseloopEngine
 
-/// A dial as a slider shows it.
+/// A parameter as a slider shows it.
 package struct Reading {
   package let id: ParameterID
   package let parameter: Parameter
@@ -24,7 +24,7 @@ package struct Reading {
     value = sum - laps
     origin = base - laps
     range = motion.range.widened(toInclude: base)
-    isFormula = stage.scene.settings(ofLayer: id.layer)?[parameter]?.formula != nil
+    isFormula = stage.scene.place(of: id)?.value?.formula != nil
   }
 
   func offset(for value: Double) -> Double { value - origin }

@@ -1,88 +1,73 @@
-import Controls
-import Drawing
-import GameLoop
-import Numerics
-import Scene
+import PhaseloopBase
+import PhaseloopEngine
 
 /// Everything on screen that is not the picture. Left alone, it fades to nothing.
-package struct Display {
+struct Display {
   /// What the display shows of the rest of the program.
-  package struct Subject {
+  struct Subject {
     let stage: Stage
     let title: String
-    let mapper: InputMapper
+    let choice: LayerChoice
     let panel: Panel
     let recorded: Seconds?
-
-    package init(stage: Stage, title: String, mapper: InputMapper, panel: Panel, recorded: Seconds?) {
-      self.stage = stage
-      self.title = title
-      self.mapper = mapper
-      self.panel = panel
-      self.recorded = recorded
-    }
   }
 
-  package var help: HelpPage
-  package var isHelpOpen: Bool = false
+  var help: HelpPage
+  var isHelpOpen: Bool = false
   /// Stays on screen until it is set to nil.
-  package var error: String?
-  package private(set) var panelView: PanelView = PanelView()
+  var error: String?
+
   /// Without it, only what is asked for shows: the panel and the help.
   private let speaksUp: Bool
-  private var sketch: Sketch
+
   private var notice: (text: String, left: Seconds) = ("", 0)
   private var readout: (id: ParameterID?, left: Seconds) = (nil, 0)
 
-  package init(artwork: any ArtworkSource, help: HelpPage, speaksUp: Bool) {
+  init(help: HelpPage, speaksUp: Bool) {
     self.help = help
     self.speaksUp = speaksUp
-    sketch = Sketch(list: DrawList(size: PixelSize(width: 1, height: 1)), artwork: artwork)
+
     notice = (help.hint, 4)
   }
 
   /// Shows a line for as long as it takes to read.
-  package mutating func say(_ text: String) {
+  mutating func say(_ text: String) {
     notice = (text, min(8, 1.4 + Double(text.count) * 0.05))
     readout.left = 0
   }
 
-  package mutating func dismissNotice() { notice.left = 0 }
+  mutating func dismissNotice() { notice.left = 0 }
 
-  package mutating func tick(touched: ParameterID?) {
+  mutating func tick(touched: ParameterID?) {
     notice.left = max(0, notice.left - Tick.duration)
     readout = touched == nil ? (readout.id, max(0, readout.left - Tick.duration)) : (touched, 1.2)
   }
 
-  package mutating func draw(_ subject: Subject, over list: inout DrawList) {
-    swap(&sketch.list, &list)
-    defer { swap(&sketch.list, &list) }
-    // A small window gets larger type than its share, to stay readable.
-    sketch.unit = max(sketch.list.size.unit, min(0.75, sketch.list.size.unit * 1.6))
+  func draw(_ subject: Subject, with sketch: inout Sketch) {
     if speaksUp {
       if readout.left > 0, !subject.panel.isOpen,
         let reading = readout.id.flatMap({ Reading($0, on: subject.stage) })
       {
-        drawReadout(reading, subject)
+        drawReadout(reading, subject, with: &sketch)
       } else if notice.left > 0, !isHelpOpen {
         sketch.alpha = ease(notice.left / 0.4)
-        drawMessage(notice.text, color: .white, isAtTop: false)
+        drawMessage(notice.text, color: .white, isAtTop: false, with: &sketch)
       }
       sketch.alpha = 1
-      if let seconds = subject.recorded { drawRecordingMark(Int(seconds)) }
-      if let error { drawMessage(error, color: Sketch.alarm, isAtTop: true) }
+      if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
+      if let error { drawMessage(error, color: Sketch.alarm, isAtTop: true, with: &sketch) }
     }
     if subject.panel.isOpen {
-      panelView.draw(
-        subject.panel, mapper: subject.mapper, stage: subject.stage, title: subject.title, with: &sketch
+      subject.panel.draw(
+        choice: subject.choice, stage: subject.stage, title: subject.title, with: &sketch
       )
     }
     if isHelpOpen { help.draw(with: &sketch) }
   }
 
-  private mutating func drawReadout(_ reading: Reading, _ subject: Subject) {
+  private func drawReadout(_ reading: Reading, _ subject: Subject, with sketch: inout Sketch) {
     let layer: String =
-      subject.mapper.selection.map { subject.stage.scene.title(ofLayer: $0).prefix(14) + "  ·  " } ?? ""
+      subject.choice.layer.map { subject.stage.scene.title(ofLayer: $0).prefix(14) + "  ·  " } ?? ""
     let left: Double = sketch.width / 2 - 230
     let top: Double = sketch.height - 140
     sketch.alpha = ease(readout.left / 0.4)
@@ -92,7 +77,7 @@ package struct Display {
     sketch.slider(x: left + 30, y: top + 64, length: 400, share: reading.share, isActive: true)
   }
 
-  private mutating func drawMessage(_ text: String, color: Color, isAtTop: Bool) {
+  private func drawMessage(_ text: String, color: Color, isAtTop: Bool, with sketch: inout Sketch) {
     let perLine: Int = max(10, Int((sketch.width - 120) / 12.5))
     // A caret under a formula lines up only in a terminal.
     let lines: [String] = text.split(whereSeparator: \.isNewline).filter { !$0.hasSuffix(" ^") }.flatMap {
@@ -111,7 +96,7 @@ package struct Display {
     }
   }
 
-  private mutating func drawRecordingMark(_ seconds: Int) {
+  private func drawRecordingMark(_ seconds: Int, with sketch: inout Sketch) {
     let dot = SIMD2<Double>(sketch.width - 138, 58)
     sketch.card(x: dot.x - 28, y: 34, width: 132, height: 48)
     sketch.line(from: dot, to: dot, width: 18, color: Sketch.alarm)

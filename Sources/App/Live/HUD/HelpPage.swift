@@ -1,8 +1,7 @@
-import Controls
-import Drawing
+import PhaseloopBase
 
 /// The table of controls, as they are bound and as the pad in hand names them.
-package struct HelpPage {
+struct HelpPage {
   private struct Row {
     let meaning: String
     let pad: String
@@ -38,10 +37,10 @@ package struct HelpPage {
 
   private let rows: [Row]
   /// What the hint of the first seconds says.
-  package let hint: String
+  let hint: String
 
   /// `padLabels` say what each of SDL's names is called on the pad. One with no label is not on it.
-  package init(bindings: Bindings, padLabels: [String: String]) {
+  init(bindings: Bindings, padLabels: [String: String]) {
     func keys(_ control: Control) -> [String] {
       bindings.keys.filter { $0.value == control }.map { Self.label(ofKey: $0.key) }.filter { !$0.isEmpty }
         .sorted { ($0.count, $0) < ($1.count, $1) }

@@ -1,14 +1,14 @@
-import SDL
+import PhaseloopBase
 
 /// What is printed on a pad for each of SDL's names.
-func padLabels(for family: Gamepads.Family) -> [String: String] {
+func padLabels(for family: PadFamily) -> [String: String] {
   let common: [String: String] = [
     "leftx": "left stick ← →", "lefty": "left stick ↑ ↓", "rightx": "right stick ← →",
     "righty": "right stick ↑ ↓",
     "dpup": "d-pad ↑", "dpdown": "d-pad ↓", "dpleft": "d-pad ←", "dpright": "d-pad →",
   ]
   let names: [String] =
-    Gamepads.plainButtons + ["lefttrigger", "righttrigger", "leftstick", "rightstick", "guide"]
+    PadFamily.plainButtons + ["lefttrigger", "righttrigger", "leftstick", "rightstick", "guide"]
   let labels: [String] =
     switch family {
     case .xbox:
@@ -16,7 +16,7 @@ func padLabels(for family: Gamepads.Family) -> [String: String] {
     case .playStation:
       ["Cross", "Circle", "Square", "Triangle", "L1", "R1", "Share", "Options", "L2", "R2", "L3", "R3", "PS"]
     case .nintendo: ["A", "B", "X", "Y", "L", "R", "Minus", "Plus", "ZL", "ZR", "LS", "RS", "Home"]
-    case .numbered: Gamepads.plainButtons.indices.map { "button \($0 + 1)" }
+    case .numbered: PadFamily.plainButtons.indices.map { "button \($0 + 1)" }
     }
   return common.merging(zip(names, labels)) { $1 }
 }

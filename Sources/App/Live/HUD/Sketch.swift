@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 /// Draws the display's cards, text and sliders over a picture. Lengths are in units that suit its size.
 struct Sketch {
@@ -7,10 +6,13 @@ struct Sketch {
   static let faint: Color = Color(hex: 0x9AA3B8)
   static let alarm: Color = Color(hex: 0xFF5A64)
 
-  var list: DrawList
+  /// Stands in for the picture's list while that is being drawn over, so that nothing is copied.
+  static let spareList: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+
+  var list: DrawList = spareList
   let artwork: any ArtworkSource
   /// Pixels in a unit.
-  var unit: Double = 1
+  var unit: Double
   var alpha: Double = 1
 
   var width: Double { Double(list.size.width) / unit }

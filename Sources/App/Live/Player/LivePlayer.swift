@@ -1,193 +1,165 @@
-import Controls
-import Drawing
-import GameLoop
-import HUD
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
-import Scene
-import Show
-import Sound
 
-/// The show in the window. Each tick gathers commands from the player, the demo, the sound and the scene's
-/// file, records them, and then simulates them.
-final class LivePlayer: FrameSource {
-  /// With no control touched for this long, the demo takes back over.
-  private static let patience: Seconds = 30
+/// Live play, as a value: events and sound go in, and commands and effects come out.
+///
+/// A tick has one order. The controls act on the scene that is on show; only then may the scene change; and
+/// then the mixer steps. So between ticks, everything here belongs to the scene on the mixer's stage.
+package struct LivePlayer {
 
-  let stampGrid: StampGrid = StampGrid()
-  let workshop: Workshop
-  let recorder: Recorder = Recorder()
-  private(set) var mixer: SceneMixer
-  private(set) var ticks: Int = 0
-  var size: PixelSize = PixelSize(width: 1280, height: 720)
-  var devices: Devices
-  var mapper: InputMapper = InputMapper(seed: .random(in: 0...(.max)))
+  package private(set) var mixer: SceneMixer
+  package internal(set) var history: SceneHistory
+  package private(set) var ticks: Int = 0
+  package private(set) var size: PixelSize = PixelSize(width: 1280, height: 720)
+  /// What the last tick gave to the mixer.
+  package internal(set) var commands: [Command] = []
+  package internal(set) var mapper: InputMapper = InputMapper()
+  var effects: [Effect] = []
   var panel: Panel = Panel()
   var display: Display
-  var history: SceneHistory
-  var wantsToQuit: Bool = false
-  /// Controls that the window must carry out.
-  var windowRequests: [Control] = []
-  /// The commands for the coming tick.
-  var commands: [Command] = []
-  /// Where along its slider the mouse holds the panel's row.
-  var drag: Double?
-  /// The playlist or take that plays when nobody does, and whether it is playing.
-  var timelinePlayer: TimelinePlayer?
-  var isDirected: Bool = false
-  private var idleTicks: Int = 0
-  private var painter: MixTracer
-  private var audio: AudioInput
-  private var takeSpeaker: Speaker?
+  var autopilot: Autopilot?
+  var random: SeededRandom
+  /// The sum of this tick's steps to the next and previous scene.
+  var sceneSteps: Int = 0
+  private let bindings: Bindings
+  private var devices: Devices
+  private var triggers: Triggers = Triggers()
+  var listener: Listener
+  private var arrivals: [Arrival] = []
+  private var timelineCommands: [Command] = []
 
-  init(
-    _ timeline: Timeline, sound: (any AudioSource)?, workshop: Workshop, bindings: Bindings, speaksUp: Bool
-  ) {
-    self.workshop = workshop
-    audio = AudioInput(sound, gain: workshop.gain)
+  package init(_ timeline: Timeline, options: LiveOptions) {
     mixer = timeline.entries[0].start
-    if audio.isListening {
-      mixer.apply(.sound(SoundFrame(listening: 1)))
-      mixer.stage.settle()
-    }
+    history = SceneHistory(showing: timeline.entries[0])
+    autopilot = timeline.length == nil ? nil : Autopilot(timeline)
+    bindings = options.bindings
     devices = Devices(bindings: bindings)
     display = Display(
-      artwork: workshop.artwork, help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)),
-      speaksUp: speaksUp)
-    history = SceneHistory(showing: timeline.entries[0])
-    painter = MixTracer(artwork: workshop.artwork)
-    if timeline.length != nil {
-      timelinePlayer = TimelinePlayer(timeline, repeats: true)
-      isDirected = true
+      help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)), speaksUp: options.speaksUp)
+    random = SeededRandom(seed: options.seed)
+    listener = Listener(gain: options.gain)
+    guard options.hasSoundSource else { return }
+    listener.startAfresh()
+    mixer.apply(.sound(SoundFrame(listening: 1)))
+    mixer.stage.settle()
+  }
+
+  package var title: String { mixer.stage.scene.name ?? Path.stem(of: history.name) }
+  package var isPanelOpen: Bool { panel.isOpen }
+  package var isOnAutopilot: Bool { autopilot?.isPlaying == true }
+
+  // MARK: Between ticks
+
+  package mutating func handle(_ event: InputEvent) {
+    switch event {
+    case .quit: effects.append(.window(.quit))
+    case .windowChanged(let size): self.size = size
+    case .focusLost: devices.release(pad: nil)
+    case .key(let name, let isDown, let withControl):
+      devices.key(name, isDown: isDown, withControl: withControl)
+    case .mouseMoved(let pixel): panel.point(at: pixel)
+    case .mouseButton(_, isDown: false): panel.release()
+    case .mouseButton(let pixel, _):
+      if panel.press(at: pixel, choice: &mapper.choice, in: mixer.stage.scene) { takeOver() }
+    case .wheel(let steps): panel.scroll(by: steps)
+    case .dropped(let path) where ["json", "take"].contains(Path.suffix(of: path)):
+      effects.append(.open(path: path))
+    case .dropped(let path): effects.append(.window(.playSound(path: path)))
+    case .padAdded(let name, let family):
+      display.help = HelpPage(bindings: bindings, padLabels: padLabels(for: family))
+      display.say("\(name)  ·  \(display.help.hint)")
+    case .padRemoved(let pad):
+      devices.release(pad: pad)
+      display.say("pad unplugged")
+    case .padButton(let pad, let name, let isDown): devices.button(name, ofPad: pad, isDown: isDown)
+    case .padAxis(let pad, let name, let value): devices.axis(name, ofPad: pad, value: value)
     }
   }
 
-  var title: String { mixer.stage.scene.name ?? Path.stem(of: history.name) }
+  package mutating func receive(_ arrival: Arrival) { arrivals.append(arrival) }
 
-  private(set) var trailReach: Seconds = 0
-
-  func paint(at position: Double, into list: inout DrawList) {
-    let moment = Moment(position: position)
-    advance(to: moment.tick)
-    painter.paint(&mixer, at: moment.fraction, into: &list)
-    trailReach = Seconds(list.trails)
-  }
-
-  func drawDisplay(over list: inout DrawList) {
-    let subject = Display.Subject(
-      stage: mixer.stage, title: panel.isOpen ? title : "", mapper: mapper, panel: panel,
-      recorded: recorder.recorded)
-    display.draw(subject, over: &list)
-  }
-
-  func advance(to target: Int) {
-    while ticks < target {
-      ticks += 1
-      followControls()
-      followDirector()
-      followSound()
-      if ticks % (Tick.rate / 20) == 0 { followFiles() }
-      attempt { try recorder.add(commands, to: mixer) }
-      for command in commands { mixer.apply(command) }
-      commands.removeAll(keepingCapacity: true)
-      mixer.tick()
-      display.tick(touched: mapper.touched)
-    }
-  }
-
-  func play(dropped file: FileSource) {
-    audio.play(dropped: file)
-    takeSpeaker = nil
+  package mutating func beginSound(named name: String) {
+    listener.startAfresh()
+    display.say("playing \(name)")
   }
 
   /// Says something on screen and in the terminal.
-  func announce(_ message: String) {
+  package mutating func announce(_ message: String) {
     display.say(message)
-    report(message)
+    effects.append(.window(.report(message)))
   }
 
-  /// Nothing that goes wrong during play stops the show.
-  func attempt(_ work: () throws -> Void) {
-    do { try work() } catch { announce("\(error)") }
+  package mutating func nextEffect() -> Effect? { effects.isEmpty ? nil : effects.removeFirst() }
+
+  package func drawDisplay(over list: inout DrawList, recorded: Seconds?, artwork: any ArtworkSource) {
+    var sketch = Sketch(artwork: artwork, unit: list.size.displayUnit)
+    swap(&sketch.list, &list)
+    defer { swap(&sketch.list, &list) }
+    let subject = Display.Subject(
+      stage: mixer.stage, title: panel.isOpen ? title : "", choice: mapper.choice, panel: panel,
+      recorded: recorded)
+    display.draw(subject, with: &sketch)
+  }
+
+  // MARK: The tick
+
+  /// `blocks` are what was heard since the last tick; nil when there is no source.
+  package mutating func tick(hearing blocks: [[Sample]]? = nil) {
+    ticks += 1
+    commands.removeAll(keepingCapacity: true)
+    followControls()
+    while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
+    followAutopilot()
+    listener.tick(hearing: blocks, into: &commands)
+    mixer.step(commands)
+    if isOnAutopilot { triggers.takeOver(mixer.stage) }
+
+    if sceneSteps != 0 { effects.append(.openNeighbour(steps: sceneSteps)) }
+    sceneSteps = 0
+    if panel.isOpen { panel.list(mapper.choice, in: mixer.stage.scene, size: size) }
+    display.tick(touched: isOnAutopilot ? nil : mapper.touched)
+  }
+
+  private mutating func followControls() {
+    let intent = devices.tick(isPanelOpen: panel.isOpen)
+    if intent.isMoving || panel.isDragging { takeOver() }
+    if !isOnAutopilot {
+      panel.tick(arrows: intent.arrows, mapper: &mapper, on: mixer.stage)
+      mapper.tick(intent.axes, on: mixer.stage, into: &commands)
+      triggers.tick(intent.axes, on: mixer.stage, into: &commands)
+    }
+    for control in intent.taps { tap(control) }
+    for control in intent.holds { hold(control) }
   }
 
   /// The player takes over from exactly what is on screen.
-  func takeOver() {
-    idleTicks = 0
-    guard isDirected else { return }
-    isDirected = false
-    mapper.takeOver(mixer.stage)
-    if !audio.isListening, mixer.stage.dialled.sound != SoundFrame() {
+  mutating func takeOver() {
+    autopilot?.pause()
+  }
+
+  private mutating func followAutopilot() {
+    guard autopilot != nil else { return silenceTake() }
+    timelineCommands.removeAll(keepingCapacity: true)
+    do { try autopilot?.tick(into: &timelineCommands) } catch { announce("skipping \(error)") }
+    guard let entry = autopilot?.entry, isOnAutopilot else { return silenceTake() }
+    for command in timelineCommands {
+      switch command {
+      case .change(let stage, let fade): changeScene(to: entry, .cue(stage, fade: fade))
+      // What is heard replaces the sound of a take.
+      case .sound where listener.isListening: break
+      case .sound(let frame) where !frame.samples.isEmpty:
+        commands.append(command)
+        effects.append(.window(.speak(frame.samples)))
+      default: commands.append(command)
+      }
+    }
+  }
+
+  /// A take that no longer plays must not leave its last sound ringing.
+  private mutating func silenceTake() {
+    if !listener.isListening, mixer.stage.dialled.sound != SoundFrame() {
       commands.append(.sound(SoundFrame()))
-    }
-  }
-
-  /// Fades to the director's next entry.
-  func handBack() {
-    timelinePlayer?.skip(into: &commands)
-    isDirected = timelinePlayer != nil
-  }
-
-  private func followControls() {
-    let intent: Intent = devices.tick(isPanelOpen: panel.isOpen)
-    if intent.isMoving || drag != nil { takeOver() }
-    // What is already waiting changes the scene, so the controls would act on one that is leaving.
-    let isChanging: Bool = !commands.isEmpty
-    if !isChanging {
-      panel.tick(arrows: intent.arrows, mapper: &mapper, on: mixer.stage)
-      if let drag { panel.drag(to: drag, mapper: &mapper, on: mixer.stage) }
-      if !isDirected { mapper.tick(intent, on: mixer.stage, into: &commands) }
-    }
-    for control in intent.taps { attempt { try tap(control) } }
-    for control in intent.holds { attempt { try hold(control) } }
-  }
-
-  private func followDirector() {
-    idleTicks += 1
-    let first: Int = commands.count
-    if !isDirected, timelinePlayer != nil, idleTicks >= Tick.count(in: Self.patience) { handBack() }
-    guard isDirected else { return }
-    do {
-      try timelinePlayer?.nextCommands(into: &commands)
-    } catch {
-      announce("skipping \(error)")
-      timelinePlayer?.skip(into: &commands)
-    }
-    for command in commands {
-      guard case .change = command, let entry = timelinePlayer?.entry else { continue }
-      history.show(entry)
-      mapper.forgetScene()
-      display.error = nil
-      panel.isOpen = false
-    }
-    for case .sound(let frame) in commands[first...] where !audio.isListening && !frame.samples.isEmpty {
-      if takeSpeaker == nil { takeSpeaker = Speaker() }
-      takeSpeaker?.playSteadily(frame.samples)
-    }
-  }
-
-  private func followSound() {
-    // What is heard replaces the sound of a take.
-    if audio.isListening { commands.removeAll { if case .sound = $0 { true } else { false } } }
-    if let frame = audio.nextFrame(telling: announce) { commands.append(.sound(frame)) }
-  }
-
-  private func followFiles() {
-    recorder.checkLoops(telling: announce)
-    guard !commands.contains(where: { if case .change = $0 { true } else { false } }),
-      let path = history.changedFile()
-    else { return }
-    do {
-      let entry: Timeline.Entry = try workshop.library.open(path).entries[0]
-      guard case .scene(let scene) = entry.content, entry.ticks == nil else { return }
-      history.show(entry)
-      var edited: SceneMixer = mixer
-      for command in commands { edited.apply(command) }
-      commands.append(.change(edited.stage.reloaded(with: scene), fade: Tick.count(in: 0.08)))
-      if scene.layers.count != mixer.stage.scene.layers.count { mapper.forgetScene() }
-      display.error = nil
-    } catch {
-      display.error = "\(error)"
-      report("\(error)")
     }
   }
 }

@@ -1,55 +1,49 @@
-import Posix
-import Scene
-import Show
+import PhaseloopBase
+import PhaseloopEngine
 
-/// Which scene is on show, which come before and after it, and whether its file has been saved again.
-struct SceneHistory {
-  private(set) var name: String = ""
-  /// Scene files that were opened by path.
+/// Which scene is on show, which others have been, and what was dialled in on them.
+package struct SceneHistory {
+  /// The name or path that the scene on show was opened by.
+  package private(set) var name: String = ""
+  /// Its file, as it was when the scene was read.
+  package private(set) var file: FileRevision?
+  /// That file as it was when it was last tried, which may have failed.
+  var lastTried: FileRevision?
+  /// Scene files that have been on show.
   private var opened: [String] = []
-  /// The file of the scene on show, as it was when that was read.
-  private(set) var loaded: (path: String, status: FileStatus?)?
-  /// How that file was when it was last tried.
-  private var lastSeen: FileStatus?
+  private var kept: [String: (scene: Scene, offsets: [(id: ParameterID, offset: Double)])] = [:]
+  /// Whether the stage on show began with what was kept for it, and so may replace that even with nothing.
+  private var isRestored: Bool = false
+  private var isTake: Bool = false
 
-  /// What was dialled in on the scenes that the player has stepped away from.
-  private var keptOffsets: [String: [(id: ParameterID, offset: Double)]] = [:]
+  init(showing entry: Timeline.Entry) { arrive(at: entry) }
 
-  init(showing entry: Timeline.Entry) { show(entry) }
-
-  mutating func show(_ entry: Timeline.Entry) {
-    name = entry.file?.path ?? entry.name
-    loaded = entry.file
-    lastSeen = entry.file?.status
-    if loaded != nil, !all.contains(name) { opened.append(name) }
+  mutating func leave(_ stage: Stage) {
+    let offsets = stage.offsets
+    if !isTake, isRestored || !offsets.isEmpty { kept[name] = (stage.scene, offsets) }
+    isRestored = false
   }
 
-  mutating func keepOffsets(of stage: Stage) { keptOffsets[name] = stage.offsets }
-
-  mutating func forgetOffsets() { keptOffsets = [:] }
-
-  func withKeptOffsets(_ stage: Stage) -> Stage {
-    var stage: Stage = stage
-    for (id, offset) in keptOffsets[name] ?? [] { stage.setOffset(offset, of: id) }
-    return stage
+  mutating func arrive(at entry: Timeline.Entry) {
+    name = entry.name
+    file = entry.file
+    lastTried = entry.file
+    isTake = entry.take != nil
+    if file != nil, !opened.contains(name) { opened.append(name) }
   }
 
-  /// Every other scene, in the order that stepping from this one meets them.
-  func others(inDirection step: Int) -> [String] {
-    let names: [String] = step > 0 ? all : all.reversed()
-    guard let index = names.firstIndex(of: name) else { return names }
-    return Array(names[(index + 1)...] + names[..<index])
+  /// Gives back what was dialled in when the scene was last on show. Its file may have been edited since.
+  mutating func restoreOffsets(on stage: inout Stage) {
+    isRestored = true
+    guard let (scene, offsets) = kept[name] else { return }
+    stage.setOffsets(offsets, across: LayerMatch(from: scene, to: stage.scene))
   }
 
-  /// The scene's path, once after each save. While an editor has the file away, nothing has changed yet.
-  mutating func changedFile() -> String? {
-    guard let path = loaded?.path, let status = FileStatus(path), status.isRegular, status != lastSeen
-    else { return nil }
-    lastSeen = status
-    return path
-  }
-
-  private var all: [String] {
-    opened + Library.builtInScenes + Library.savedScenes.map { "\(UserFolder.scenes.path)/\($0).json" }
+  /// The scene that lies `steps` from this one, and then those beyond it, in case it does not open.
+  func neighbours(by steps: Int, among known: [String]) -> [String] {
+    let all = opened.filter { !known.contains($0) } + known
+    let names = steps > 0 ? all : all.reversed()
+    let first = ((names.firstIndex(of: name) ?? -1) + abs(steps)) % names.count
+    return Array(names[first...] + names[..<first])
   }
 }

@@ -1,4 +1,5 @@
-import Numerics
+import PhaseloopBase
+import PhaseloopEngine
 
 /// Brings sound to 48 kHz with a windowed sinc. Positions are whole-number ratios, so it never drifts.
 struct Resampler {

@@ -1,5 +1,5 @@
-import Diagnostics
-import GameLoop
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
 
 /// A sound file, streamed. WAV is read directly; for anything else ffmpeg turns it into a WAV in a pipe.

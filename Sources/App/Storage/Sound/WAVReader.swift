@@ -1,5 +1,4 @@
-import Diagnostics
-import Numerics
+import PhaseloopBase
 import Posix
 
 /// Streams a WAV or RF64 file, or a pipe that carries one, as stereo.

@@ -1,5 +1,5 @@
-import Diagnostics
-import JSON
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
 
 struct LineReader: Sendable {

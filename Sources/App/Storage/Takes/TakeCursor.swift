@@ -1,9 +1,7 @@
-import JSON
-import Scene
-import Sound
+import PhaseloopEngine
 
-/// A place in a take. Copies move on independently.
-struct TakeCursor: Sendable {
+/// A place in a take's file.
+struct TakeCursor: CommandCursor {
   private var lines: LineReader
   private let overrides: [Override]
   private var scope: Scope
@@ -17,7 +15,6 @@ struct TakeCursor: Sendable {
     self.scope = scope
   }
 
-  /// Appends the commands that come before `tick`.
   mutating func commands(through tick: Int, into commands: inout [Command]) throws {
     while !isAtEnd {
       guard let line = try upcoming ?? nextLine() else {

@@ -1,8 +1,4 @@
-import Diagnostics
-import JSON
-import Numerics
-import Scene
-import Sound
+import PhaseloopEngine
 
 /// A take is lines of JSON: a snapshot, and then one line for each command, under its tick.
 /// Every line stands alone, so a file that was cut off plays up to its last whole line.
@@ -22,18 +18,18 @@ enum TakeFormat {
     return .object([
       "version": JSON(version), "take": snapshot(mixer.stage),
       "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
-      "sound": sound == SoundFrame() ? nil : JSON(Base64.encode(sound.packed)),
+      "sound": sound == SoundFrame() ? nil : JSON(sound.stored),
     ])
   }
 
   /// With no command, the line only marks how far the take has come.
-  static func line(_ command: Command?, tick: Int) -> JSON {
+  static func line(_ command: Command?, tick: Int, in scene: Scene) -> JSON {
     switch command {
     case nil: .object(["tick": JSON(tick)])
-    case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset)])
+    case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset, in: scene)])
     case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
     case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])
-    case .sound(let frame): .object(["tick": JSON(tick), "sound": JSON(Base64.encode(frame.packed))])
+    case .sound(let frame): .object(["tick": JSON(tick), "sound": JSON(frame.stored)])
     case .change(let stage, let fade):
       .object(["tick": JSON(tick), "change": snapshot(stage), "fade": JSON(fade)])
     }
@@ -43,18 +39,19 @@ enum TakeFormat {
     .object([
       "scene": stage.scene.json, "clock": JSON(stage.clock),
       "phases": JSON(stage.phases.map { JSON($0.map(JSON.init)) }),
-      "offsets": JSON(stage.offsets.map(json)), "swell": JSON(stage.dialled.swell),
+      "offsets": JSON(stage.offsets.map { json($0.id, $0.offset, in: stage.scene) }),
+      "swell": JSON(stage.dialled.swell),
       "brake": JSON(stage.dialled.brake),
     ])
   }
 
-  private static func json(_ id: ParameterID, _ offset: Double) -> JSON {
-    JSON([JSON(id.layer ?? -1), JSON(id.key), JSON(offset)])
+  private static func json(_ id: ParameterID, _ offset: Double, in scene: Scene) -> JSON {
+    JSON([JSON(scene.place(of: id)?.layer ?? -1), JSON(id.key), JSON(offset)])
   }
 
   // MARK: Reading
 
-  static func show(from header: Field, overrides: [Override], scope: inout Scope) throws -> SceneMixer {
+  static func mixer(from header: Field, overrides: [Override], scope: inout Scope) throws -> SceneMixer {
     try header.checkVersion(newest: version)
     var mixer = SceneMixer(try stage(from: try header.required("take"), overrides: overrides))
     mixer.outgoing = try (header["outgoing"]?.elements(count: 0...SceneMixer.mostOutgoing) ?? []).map {
@@ -90,7 +87,7 @@ enum TakeFormat {
   }
 
   private static func stage(from field: Field, overrides: [Override]) throws -> Stage {
-    var scene = try Scene(reading: try field.required("scene"), folder: ".")
+    var scene = try Scene(reading: try field.required("scene"), locate: pathLocator(in: "."))
     try Override.apply(overrides, to: &scene)
     let phases: [[Double]] = try field.required("phases").elements().map {
       try $0.elements().map { try $0.number(in: numbers) }
@@ -107,14 +104,12 @@ enum TakeFormat {
     let parts: [Field] = try field.elements(count: 3...3)
     let layer: Int = try parts[0].integer(in: -1...Scene.mostLayers)
     return .offset(
-      ParameterID(layer: layer < 0 ? nil : layer, key: try parts[1].string()),
+      ParameterID(layer: layer < 0 ? nil : String(layer), key: try parts[1].string()),
       try parts[2].number(in: numbers))
   }
 
   private static func sound(from field: Field, scope: inout Scope) throws -> SoundFrame {
-    guard var frame = Base64.decode(try field.string()).flatMap(SoundFrame.init(packed:)) else {
-      throw field.problem("the sound is damaged")
-    }
+    var frame = try SoundFrame(stored: field)
     scope.trace(&frame)
     return frame
   }

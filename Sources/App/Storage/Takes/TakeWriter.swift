@@ -1,5 +1,5 @@
-import GameLoop
-import JSON
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
 
 /// Writes a take as it goes. Whatever happens to the program, all but the last quarter second is on disk.
@@ -7,10 +7,13 @@ package final class TakeWriter {
   package let path: String
   package private(set) var ticks: Int = 0
   private let file: File
+  /// The scene on show, by whose layers the file numbers its offsets.
+  private var scene: Scene
   private var unwritten: [UInt8] = []
 
   package init(path: String, startingFrom mixer: SceneMixer, overwrite: Bool = false) throws {
     self.path = path
+    scene = mixer.stage.scene
     let pending = try PendingFile(target: path, overwrite: overwrite)
     file = try pending.create()
     try file.write(TakeFormat.header(mixer).compact + "\n")
@@ -31,7 +34,8 @@ package final class TakeWriter {
   }
 
   private func append(_ command: Command?) {
-    unwritten += TakeFormat.line(command, tick: ticks).compact.utf8
+    unwritten += TakeFormat.line(command, tick: ticks, in: scene).compact.utf8
     unwritten.append(0x0A)
+    if case .change(let stage, _) = command { scene = stage.scene }
   }
 }

@@ -1,21 +1,21 @@
-import Drawing
-import GameLoop
-import JSON
-import Numerics
 import Options
+import PhaseloopBase
+import PhaseloopBuiltIn
+import PhaseloopEngine
 import Posix
 import Raster
 import SDL
-import Show
 
 /// Times each stage of a frame, for the given scenes or all the built-in ones.
 func bench(_ invocation: Invocation) throws {
-  let workshop = try Workshop(invocation)
+  let artwork = Artwork()
+  let library = try invocation.library(checkingImagesWith: artwork)
+  let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let frames: Int = try invocation.integer(.frames, in: 1...100_000) ?? 120
   let start: Seconds = try invocation.number(.at, in: 0...86_400) ?? 0
   let window: Window? = try? Window(on: Video(), display: 0, size: size, isFullscreen: false)
-  let bench = Bench(workshop: workshop, size: size, frames: frames, window: window)
+  let bench = Bench(artwork: artwork, pool: pool, size: size, frames: frames, window: window)
   let columns: [String] = ["tick", "geometry", "raster", "effects", "frame", "present"]
   func row(_ name: String, _ cells: [String]) -> String {
     name.padded(toRight: 14) + cells.map { $0.padded(toLeft: 10) }.joined() + "\n"
@@ -23,11 +23,11 @@ func bench(_ invocation: Invocation) throws {
 
   if !invocation.has(.json) {
     let heading: String =
-      "\(size), \(workshop.pool.threadCount) threads, \(bench.instructionSet); the median of \(frames) frames, in ms (tick in µs)\n"
+      "\(size), \(pool.threadCount) threads, \(bench.instructionSet); the median of \(frames) frames, in ms (tick in µs)\n"
     try File.standardOutput.write(heading + row("scene", columns))
   }
-  for input in invocation.operands.isEmpty ? Library.builtInScenes : invocation.operands {
-    let times: [Double?] = try bench.measure(try workshop.open(input), from: start)
+  for input in invocation.operands.isEmpty ? BuiltIn.sceneNames : invocation.operands {
+    let times: [Double?] = try bench.measure(try library.openOperand(input), from: start)
     let members: [JSON.Member] = zip(columns, times).compactMap { (name: String, time: Double?) in
       time.map { JSON.Member(name, JSON($0)) }
     }
@@ -39,7 +39,8 @@ func bench(_ invocation: Invocation) throws {
 }
 
 private struct Bench {
-  let workshop: Workshop
+  let artwork: Artwork
+  let pool: WorkerPool
   let size: PixelSize
   let frames: Int
   let window: Window?
@@ -53,7 +54,7 @@ private struct Bench {
       timeline, from: start, withEffects: true)
     let plain: Double =
       whole.hasEffects ? try drawFrames(timeline, from: start, withEffects: false).drawing : whole.drawing
-    let playback = try Playback(PlaybackInput(timeline), start: 0, painter: MixTracer(artwork: nil))
+    let playback = try Playback(PlaybackInput(timeline), start: 0, tracer: MixTracer(artwork: nil))
     let tick: Double = try milliseconds { try playback.advance(to: 2000) } / 2
     return [
       tick, whole.geometry, plain, max(0, whole.drawing - plain), whole.geometry + whole.drawing,
@@ -65,7 +66,7 @@ private struct Bench {
     geometry: Double, drawing: Double, hasEffects: Bool
   ) {
     let playback = try Playback(
-      PlaybackInput(timeline), start: start, painter: MixTracer(artwork: workshop.artwork))
+      PlaybackInput(timeline), start: start, tracer: MixTracer(artwork: artwork))
     let rasterizer: Rasterizer = makeRasterizer()
     let target = OffscreenCanvas(size: size)
     defer { withExtendedLifetime(target) {} }
@@ -76,8 +77,8 @@ private struct Bench {
     for frame in 0..<frames {
       try Interrupt.check()
       let tick: Int = Tick.count(in: start) + 2 * frame
-      try playback.advance(to: tick)
-      geometry.append(try milliseconds { try playback.paint(at: Double(tick), into: &list) })
+      try playback.advance(to: Double(tick))
+      geometry.append(milliseconds { playback.trace(into: &list) })
       hasEffects = hasEffects || list.glow > 0 || list.trails > 0
       if !withEffects {
         list.glow = 0
@@ -90,7 +91,7 @@ private struct Bench {
 
   private func present(in window: Window) throws -> Double {
     let times: [Double] = try (0..<15).map { _ in
-      Event.poll(pads: nil) { _ in }
+      InputEvent.poll(window, pads: nil) { _ in }
       return try milliseconds {
         try window.draw(size: size) { _, _ in }
         window.present()
@@ -99,7 +100,7 @@ private struct Bench {
     return times.sorted()[times.count / 2]
   }
 
-  private func makeRasterizer() -> Rasterizer { Rasterizer(size: size, format: .bgra, pool: workshop.pool) }
+  private func makeRasterizer() -> Rasterizer { Rasterizer(size: size, format: .bgra, pool: pool) }
 
   private func milliseconds(_ work: () throws -> Void) rethrows -> Double {
     let start: Double = Host.now

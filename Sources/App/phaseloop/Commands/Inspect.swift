@@ -1,11 +1,10 @@
-import Diagnostics
-import JSON
-import Numerics
 import Options
+import PhaseloopBase
+import PhaseloopBuiltIn
+import PhaseloopEngine
 import Posix
 import SDL
-import Scene
-import Show
+import Storage
 
 // The commands that only read and print.
 
@@ -21,27 +20,27 @@ func list(_ invocation: Invocation) throws {
     rows = (system?.deviceNames(capturing: true) ?? []).map { (name: String) in
       ([name] + ["mic", "system"].filter { system?.captureDevice(for: $0) == name }).joined(separator: "\t")
     }
-  case "takes": rows = UserFolder.takes.names(withSuffix: "take")
+  case "takes": rows = UserFolder.standard.files(on: .takes).map(Path.stem)
   case "pads":
     rows = try Gamepads(mappingFiles: padMappingFiles).attached.map {
       "\($0.name)\t\($0.isMapped ? "mapped" : "no mapping")"
     }
   default:
     rows =
-      try Library.builtInScenes.map {
+      try BuiltIn.sceneNames.map {
         "\($0)\t\(try Library().open($0).entries[0].scene.name ?? "")"
-      } + Library.savedScenes.map { "\($0)\tsaved" }
+      } + UserFolder.standard.files(on: .scenes).map { "\(Path.stem(of: $0))\tsaved" }
   }
   if rows.isEmpty { report("none found") }
   try File.standardOutput.write(rows.map { $0 + "\n" }.joined())
 }
 
 func show(_ invocation: Invocation) throws {
-  try File.standardOutput.write(try Library.text(of: invocation.operands[0]))
+  try File.standardOutput.write(try Origin(invocation.operands[0], saved: .standard).text())
 }
 
 func check(_ invocation: Invocation) throws {
-  let library: Library = try Workshop(invocation).library
+  let library = try invocation.library(checkingImagesWith: Artwork())
   var failures: Int = 0
   for input in invocation.operands {
     do {

@@ -1,39 +1,46 @@
-import Controls
-import Diagnostics
-import Drawing
-import GameLoop
-import HUD
-import JSON
+import Live
 import Options
+import PhaseloopBase
+import PhaseloopBuiltIn
+import PhaseloopEngine
 import Posix
 import SDL
-import Show
-import Sound
+import Storage
 
 /// Where SDL's community list of pad mappings is looked for.
 var padMappingFiles: [String] {
-  [UserFolder.data, UserFolder.settings, "."].map { $0 + "/gamecontrollerdb.txt" }
+  [UserFolder.standard.root, UserFolder.settings, "."].map { $0 + "/gamecontrollerdb.txt" }
 }
 
 /// Opens the window. Everything that can be refused is checked before it appears.
 func play(_ invocation: Invocation) throws {
-  let workshop = try Workshop(invocation)
+  let artwork = Artwork()
+  let library = try invocation.library(checkingImagesWith: artwork)
+  let pool = try invocation.workerPool()
+  let isForced = invocation.has(.force)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
   let display: Int = try invocation.integer(.display, in: 0...255) ?? 0
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
-  var timeline: Timeline = try workshop.open(
-    invocation.operands.first ?? (invocation.has(.demo) ? Library.demoName : "siri"))
+  var timeline: Timeline = try library.openOperand(
+    invocation.operands.first ?? (invocation.has(.demo) ? BuiltIn.demoName : "siri"))
   if invocation.has(.demo), timeline.length == nil {
-    timeline = timeline.followed(by: try workshop.library.open(Library.demoName))
+    timeline = timeline.followed(by: try library.openDemo())
   }
-  let bindings: Bindings = try readSettings()
+  var options = LiveOptions()
+  options.bindings = try readSettings()
+  options.speaksUp = !invocation.has(.noHUD)
+  options.hasSoundSource = invocation.has(.audio)
+  options.gain = try invocation.gain()
+  options.seed = .random(in: 0...(.max))
   try checkFilesDiffer(invocation)
-  let saveFile: SaveFile? = try invocation.text(.save).map { try SaveFile(path: $0, playing: timeline) }
-  if let path = invocation.text(.stats) { try PendingFile.check(target: path, overwrite: true) }
-  if let path = invocation.text(.record) {
-    try PendingFile.check(target: path, overwrite: invocation.has(.force))
+  let saveFile: SaveFile? = try invocation.text(.save).map {
+    try SaveFile(path: $0, playing: timeline, isForced: isForced)
   }
-  let sound: (any AudioSource)? = try invocation.text(.audio).map(liveSound)
+  if let path = invocation.text(.stats) { try checkStatistics(path: path, isForced: isForced) }
+  if let path = invocation.text(.record) {
+    try PendingFile.check(target: path, overwrite: isForced)
+  }
+  let sound: (any AudioSource)? = try invocation.text(.audio).map(audioSource)
 
   let video = try Video()
   guard display < video.displays.count else {
@@ -41,28 +48,31 @@ func play(_ invocation: Invocation) throws {
       "--display \(display): there are only displays 0 to \(video.displays.count - 1); see `phaseloop list displays`"
     )
   }
-  let live = LivePlayer(
-    timeline, sound: sound, workshop: workshop, bindings: bindings, speaksUp: !invocation.has(.noHUD))
+  let session = LiveSession(timeline, options: options, library: library)
   let window = try Window(
     on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen))
   if let path = invocation.text(.record) {
-    try live.recorder.start(path: path, from: live.mixer, overwrite: invocation.has(.force))
+    try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
-  let loop = WindowLoop(window: window, live: live, bindings: bindings, pool: workshop.pool)
+  let loop = WindowLoop(
+    window: window, session: session, audio: AudioInput(sound), artwork: artwork, pool: pool)
 
   // Whatever fails, the rest of what the user made is still written.
   let steps: [() throws -> Void] = [
     { try loop.run(quitAfter: quitAfter) },
-    { try live.recorder.stop() },
-    { try saveFile?.write(from: live) },
-    { try write(loop.statistics.json(ticks: live.ticks), to: invocation.text(.stats)) },
-    { try live.recorder.finishLoops(whileWaiting: window.hide) },
+    { try session.recorder.stop() },
+    { if let warning = try saveFile?.write(from: session) { report("warning: \(warning)") } },
+    {
+      try write(
+        loop.statistics.json(ticks: session.player.ticks), to: invocation.text(.stats), isForced: isForced)
+    },
+    { try loop.loopVideos.finish(whileWaiting: window.hide) },
   ]
   let failures: [any Error] = steps.compactMap { (step: () throws -> Void) in
     if case .failure(let error) = Result(catching: step) { error } else { nil }
   }
   for error in failures.dropLast() { report("\(error)") }
-  if let error = failures.last ?? live.recorder.failure { throw error }
+  if let error = failures.last ?? session.recorder.failure { throw error }
 }
 
 /// Only `--save` may write to the file that is played.
@@ -81,19 +91,27 @@ private func checkFilesDiffer(_ invocation: Invocation) throws {
   }
 }
 
-private func write(_ json: JSON, to path: String?) throws {
-  if let path { try PendingFile.write(Array(json.pretty.utf8), to: path, overwrite: true) }
+private func checkStatistics(path: String, isForced: Bool) throws {
+  try PendingFile.check(target: path, overwrite: true)
+  if !isForced { try FileKind.statistics.checkMayReplace(path) }
+}
+
+private func write(_ statistics: JSON, to path: String?, isForced: Bool) throws {
+  guard let path else { return }
+  // Something else may have been saved there while the window was open.
+  try checkStatistics(path: path, isForced: isForced)
+  try PendingFile.write(Array(statistics.pretty.utf8), to: path, overwrite: true)
 }
 
 private func readSettings() throws -> Bindings {
   let path: String = UserFolder.settings + "/settings.json"
   guard Path.exists(path) else { return Bindings() }
   return try Bindings(
-    reading: try Field(parsing: try TextFile.read(path), source: path), keyNames: Event.keyNames)
+    reading: try Field(parsing: try TextFile.read(path), source: path), keyNames: InputEvent.keyNames)
 }
 
 /// A file if there is one by that name, or the name looks like one; otherwise a device.
-private func liveSound(_ source: String) throws -> any AudioSource {
+private func audioSource(_ source: String) throws -> any AudioSource {
   let isFile: Bool =
     FileStatus(source)?.isFolder == false || Path.exists(Path.folder(of: source)) && source.contains("/")
     || SoundFile.suffixes.contains(Path.suffix(of: source))

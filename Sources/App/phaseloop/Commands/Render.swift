@@ -1,12 +1,9 @@
-import Diagnostics
-import Drawing
 import Export
-import GameLoop
-import Numerics
 import Options
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
-import Show
-import Sound
+import Storage
 
 private let longestRender: Seconds = 24 * 3600
 
@@ -19,11 +16,15 @@ func render(_ invocation: Invocation) throws {
     throw Problem.badInput(
       "--audio \(source): render needs a sound file; to keep live sound, --record a take and render that")
   }
-  let workshop = try Workshop(invocation)
+  let artwork = Artwork()
+  let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  let input = PlaybackInput(
-    try workshop.open(invocation.operands[0]), soundPath: invocation.text(.audioFile), gain: workshop.gain)
-  if workshop.gain != nil, !invocation.has(.audioFile) {
+  let library = try invocation.library(checkingImagesWith: artwork)
+  var input = PlaybackInput(try library.openOperand(invocation.operands[0]))
+  input.gain = try invocation.gain()
+  input.checkpoint = Interrupt.check
+  if let path = invocation.text(.audioFile) { input.openSound = { try SoundFile(path: path) } }
+  if input.gain != nil, !invocation.has(.audioFile) {
     report("warning: --gain acts only on --audio; a take keeps the gain that it was recorded with")
   }
 
@@ -46,7 +47,7 @@ func render(_ invocation: Invocation) throws {
   let progress = ProgressBar()
   defer { progress.erase() }
   var exporter = Exporter(
-    job, to: output, overwrite: invocation.has(.force), artwork: workshop.artwork, pool: workshop.pool)
+    job, to: output, overwrite: invocation.has(.force), artwork: artwork, pool: pool)
   exporter.onNotes = { (notes: [String]) in
     for note in notes { report("to close the loop, \(note)") }
   }
@@ -71,7 +72,7 @@ private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool
   case (_?, _?): throw Problem.badInput("give either --duration, or --bpm and --bars")
   default: throw Problem.badInput("--bpm and --bars go together")
   }
-  let sound: (length: Seconds, warning: String?)? = try job.input.soundPath.map(SoundFile.measure)
+  let sound: (length: Seconds, warning: String?)? = try invocation.text(.audioFile).map(SoundFile.measure)
   if let warning = sound?.warning { report("warning: \(warning)") }
   guard given == nil, !isStill else { return given }
   guard let length = sound?.length ?? job.input.timeline.length else { return 10 }

@@ -1,4 +1,4 @@
-import Sound
+import PhaseloopEngine
 
 /// Sound that arrives while the window is open.
 protocol AudioSource: AnyObject {

@@ -1,4 +1,4 @@
-import Diagnostics
+import PhaseloopBase
 import SDL
 
 // Which device a word after `--audio` means.

@@ -1,8 +1,7 @@
-import Diagnostics
-import GameLoop
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
 import SDL
-import Sound
 
 /// A microphone, or a monitor of the speakers. While there is none it gives silence, and keeps looking.
 final class CaptureSource: AudioSource {
@@ -42,9 +41,9 @@ final class CaptureSource: AudioSource {
     }
     ticksWithoutBlocks = 0
     let waiting: Int = device.queued / Audio.blockLength
-    // After a stall, most of what piled up is of no use any more.
-    if waiting > 60 { _ = device.read(count: (waiting - 8) * Audio.blockLength) }
-    let blocks: [[Sample]] = (0..<(waiting > 8 ? 2 : 1)).map { _ in device.read(count: Audio.blockLength) }
+    // A little is kept in hand, to ride out bursts. After a stall, the rest is caught up with at once.
+    let count = waiting > 60 ? waiting - 8 : waiting > 8 ? 2 : 1
+    let blocks: [[Sample]] = (0..<count).map { _ in device.read(count: Audio.blockLength) }
     ticksOfSilence = blocks[0] == Audio.silentBlock ? ticksOfSilence + 1 : 0
     if source.matches("system") { followSpeakers(from: device) }
     return blocks

@@ -1,4 +1,4 @@
-import GameLoop
+import PhaseloopBase
 import SDL
 
 /// Keeps a sound device open: it looks for one once a second until there is one, and again when that is gone.

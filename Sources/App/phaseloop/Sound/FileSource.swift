@@ -1,5 +1,6 @@
-import GameLoop
-import Sound
+import PhaseloopBase
+import PhaseloopEngine
+import Storage
 
 /// Plays a sound file, and gives each block to the picture at the moment that it is heard.
 final class FileSource: AudioSource {

@@ -1,18 +1,18 @@
-import Drawing
-import GameLoop
-import JSON
+import PhaseloopBase
+import PhaseloopEngine
 
 /// What `--stats` writes. Times go into a histogram, so a month takes no more memory than a minute.
 struct FrameStatistics {
   private static let binsPerMillisecond: Double = 50
 
   var seconds: Seconds = 0
-  var size: PixelSize = PixelSize(width: 0, height: 0)
+  private var size: PixelSize = PixelSize(width: 0, height: 0)
   private var frames: Int = 0
   private var longest: Double = 0
   private var bins: [Int] = Array(repeating: 0, count: 25_000)
 
-  mutating func add(frame work: Seconds) {
+  mutating func add(frame work: Seconds, size: PixelSize) {
+    self.size = size
     frames += 1
     longest = max(longest, work * 1000)
     bins[min(bins.count - 1, Int(work * 1000 * Self.binsPerMillisecond))] += 1

@@ -1,138 +1,129 @@
-import Controls
-import Drawing
-import Export
-import GameLoop
-import HUD
+import Live
+import PhaseloopBase
+import PhaseloopEngine
 import Posix
-import Projection
-import Raster
 import SDL
-import Show
 
-/// The window's frames: take events, advance the show, draw it, and wait for the next one.
+/// The window's frames. Each polls, runs the ticks that are due, and draws, in that order.
 final class WindowLoop {
   private(set) var statistics: FrameStatistics = FrameStatistics()
+  let loopVideos: LoopVideos = LoopVideos()
   private let window: Window
-  private let live: LivePlayer
-  private let bindings: Bindings
-  private let pool: WorkerPool
+  private let session: LiveSession
+  private let artwork: Artwork
+  private let grid: StampGrid = StampGrid()
+  private let screen: Screen
+  private var tracer: MixTracer
+  private var audio: AudioInput
+  private var takeSpeaker: Speaker?
   private var pads: Gamepads?
   private var clock: FrameClock
-  private var renderer: FrameRenderer
-  /// What is on screen, and for how many frames it has not changed.
-  private var shown: DrawList
-  private var stillFrames: Int = 0
-  private var isPanelOpen: Bool = false
+  private var showsCursor: Bool = false
+  private var wantsToQuit: Bool = false
 
-  init(window: Window, live: LivePlayer, bindings: Bindings, pool: WorkerPool) {
+  init(window: Window, session: LiveSession, audio: AudioInput, artwork: Artwork, pool: WorkerPool) {
     self.window = window
-    self.live = live
-    self.bindings = bindings
-    self.pool = pool
+    self.session = session
+    self.audio = audio
+    self.artwork = artwork
+    screen = Screen(window: window, grid: grid, pool: pool)
+    tracer = MixTracer(artwork: artwork)
     clock = FrameClock(now: Host.now, refreshRate: window.refreshRate)
-    renderer = FrameRenderer(size: window.pixelSize, format: .bgra, pool: pool)
-    shown = DrawList(size: PixelSize(width: 0, height: 0))
   }
 
   func run(quitAfter limit: Seconds?) throws {
-    let start: Seconds = Host.now
+    let start = Host.now
     defer { statistics.seconds = Host.now - start }
     // Finding pads can take a tenth of a second, so the first frame does not wait for it. Ticks do,
     // since they start the sound on another thread, and SDL can only start one thing at a time.
-    try frame(advances: false)
+    session.player.handle(.windowChanged(size: window.pixelSize))
+    try frame(began: start)
     do { pads = try Gamepads(mappingFiles: padMappingFiles) } catch { report("warning: \(error)") }
-    while !live.wantsToQuit, !Interrupt.isPending, Host.now - start < limit ?? .infinity {
+    while !wantsToQuit, !Interrupt.isPending, Host.now - start < limit ?? .infinity {
       Host.sleep(seconds: clock.deadline - Host.now)
-      try frame()
+      let now = Host.now
+      clock.advance(to: now)
+      try frame(began: now)
     }
   }
 
-  private func frame(advances: Bool = true) throws {
-    let began: Seconds = Host.now
-    Event.poll(pads: pads, handle)
-    if advances { clock.advance(to: began) }
-    guard !window.isHidden else { return live.advance(to: Moment(position: clock.position).tick) }
+  private func frame(began: Seconds) throws {
+    InputEvent.poll(window, pads: pads, handle)
+    session.pollFiles()
+    if let news = loopVideos.poll() { session.player.announce(news) }
 
-    if window.pixelSize != renderer.list.size {
-      renderer = FrameRenderer(size: window.pixelSize, format: .bgra, pool: pool)
+    guard !window.isHidden else {
+      tick(to: clock.position)
+      return serveRequests()
     }
-    renderer.mostStamps = 1
-    live.size = renderer.list.size
-    statistics.size = renderer.list.size
-    try renderer.prepare(live, at: clock.position)
+    let renderer = screen.fittedRenderer()
+    for stamp in renderer.stampsDue(before: clock.position, trailReach: screen.trails) {
+      tick(to: grid.position(of: stamp))
+      trace(at: grid.position(of: stamp), into: &renderer.list)
+      renderer.stamp(stamp)
+    }
+    tick(to: clock.position)
+    trace(at: clock.position, into: &renderer.list)
     serveRequests()
-    live.drawDisplay(over: &renderer.list)
-    guard needsDrawing() else { return }
+    session.player.drawDisplay(over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork)
+    guard try screen.draw(at: clock.position, refreshRate: clock.refreshRate) else { return }
 
-    try window.draw(size: renderer.list.size) { renderer.draw(on: Canvas(start: $0, bytesPerRow: $1)) }
-    let drawn: Seconds = Host.now
+    let drawn = Host.now
     window.present()
     // With vsync, presenting is mostly waiting: it is not work, and it has paced the frame already.
-    statistics.add(frame: (window.isAccelerated ? drawn : Host.now) - began)
+    statistics.add(frame: (window.isAccelerated ? drawn : Host.now) - began, size: renderer.list.size)
     if window.isAccelerated, Host.now - drawn > 0.002 { clock.skipWait(at: Host.now) }
   }
 
-  /// A picture that has stopped changing is left on screen once its trails have faded.
-  private func needsDrawing() -> Bool {
-    if renderer.list == shown {
-      stillFrames += 1
-      return Double(stillFrames) <= Double(shown.trails) * clock.refreshRate * 1.1
-    }
-    shown.copy(renderer.list)
-    stillFrames = 0
-    return true
-  }
-
-  /// Does what only the window can.
-  private func serveRequests() {
-    while let request = live.windowRequests.popLast() {
-      live.attempt {
-        if request == .fullscreen {
-          try window.setFullscreen(!window.isFullscreen)
-        } else {
-          try savePicture()
-        }
-      }
-      window.updateDesktop(wantsCursor: isPanelOpen)
-    }
-    if isPanelOpen != live.panel.isOpen {
-      isPanelOpen.toggle()
-      window.updateDesktop(wantsCursor: isPanelOpen)
-    }
-  }
-
-  private func savePicture() throws {
-    var pixels: [UInt32] = []
-    renderer.draw(into: &pixels)
-    let rgba: [UInt32] = pixels.map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
-    let path: String = try UserFolder.pictures.newPath(title: live.title, suffix: "png")
-    try PendingFile.write(
-      try PNG.encode(rgba, size: renderer.list.size, hasAlpha: false), to: path, overwrite: false)
-    live.announce("saved \(path)")
-  }
-
-  private func handle(_ event: Event) {
-    switch event {
-    case .quit: live.wantsToQuit = true
-    case .windowChanged:
-      shown.size.width = 0
+  private func handle(_ event: InputEvent) {
+    if case .windowChanged = event {
+      screen.needsRedraw = true
       clock.refreshRate = window.refreshRate
-      window.updateDesktop(wantsCursor: isPanelOpen)
-    case .focusLost: live.devices.release(pad: nil)
-    case .key(let name, let isDown, let withControl):
-      live.devices.key(name, isDown: isDown, withControl: withControl)
-    case .mouseMoved(let point): live.point(at: point * window.pixelsPerPoint, isDown: nil)
-    case .mouseButton(let point, let isDown): live.point(at: point * window.pixelsPerPoint, isDown: isDown)
-    case .wheel(let steps): live.scroll(by: steps)
-    case .dropped(let path): live.openDropped(path)
-    case .padAdded(let name):
-      live.display.help = HelpPage(bindings: bindings, padLabels: padLabels(for: pads?.family ?? .xbox))
-      live.display.say("\(name)  ·  \(live.display.help.hint)")
-    case .padRemoved(let pad):
-      live.devices.release(pad: pad)
-      live.display.say("pad unplugged")
-    case .padButton(let pad, let name, let isDown): live.devices.button(name, ofPad: pad, isDown: isDown)
-    case .padAxis(let pad, let name, let value): live.devices.axis(name, ofPad: pad, value: value)
+      window.updateDesktop(wantsCursor: showsCursor)
+    }
+    session.player.handle(event)
+  }
+
+  private func tick(to position: Double) {
+    while session.player.ticks < Moment(position: position).tick {
+      session.tick(hearing: audio.nextBlocks { session.player.announce($0) })
+    }
+  }
+
+  private func trace(at position: Double, into list: inout DrawList) {
+    tracer.trace(session.player.mixer, at: Moment(position: position).fraction, into: &list)
+  }
+
+  // MARK: What only the window can do
+
+  private func serveRequests() {
+    while let request = session.nextRequest() { session.attempt { try serve(request) } }
+    if showsCursor != session.player.isPanelOpen {
+      showsCursor.toggle()
+      window.updateDesktop(wantsCursor: showsCursor)
+    }
+  }
+
+  private func serve(_ request: WindowRequest) throws {
+    switch request {
+    case .quit: wantsToQuit = true
+    case .report(let message): report(message)
+    case .toggleFullscreen:
+      try window.setFullscreen(!window.isFullscreen)
+      window.updateDesktop(wantsCursor: showsCursor)
+    case .savePicture:
+      let path = try session.newPath(on: .pictures)
+      try PendingFile.write(try screen.png(at: clock.position), to: path, overwrite: false)
+      session.player.announce("saved \(path)")
+    case .playSound(let path):
+      audio.play(dropped: try FileSource(path: path))
+      takeSpeaker = nil
+      session.player.beginSound(named: Path.name(of: path))
+    case .speak(let block):
+      if takeSpeaker == nil { takeSpeaker = Speaker() }
+      takeSpeaker?.playSteadily(block)
+    case .renderLoop(let take):
+      try loopVideos.start(take: take, video: try session.newPath(on: .loops), windowSize: window.pixelSize)
     }
   }
 }

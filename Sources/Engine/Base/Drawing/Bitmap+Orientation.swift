@@ -1,7 +1,7 @@
 extension Bitmap {
   /// Turned upright as a JPEG's Exif data says; cameras store the sensor's rows, and note how it was held.
   /// `file` is the start of the file that this was read from.
-  public func upright(accordingTo file: [UInt8]) -> Bitmap {
+  package func upright(accordingTo file: [UInt8]) -> Bitmap {
     guard let orientation = Self.orientation(inJPEG: file), (2...8).contains(orientation) else { return self }
     let isSideways: Bool = orientation > 4
     let flipsX: Bool = [2, 3, 7, 8].contains(orientation)

@@ -1,8 +1,6 @@
-import Numerics
-
 extension Bitmap {
   /// Scaled to fit inside `box`, or to cover it and be cropped around the centre.
-  public func scaled(to box: PixelSize, covering: Bool) -> Bitmap {
+  package func scaled(to box: PixelSize, covering: Bool) -> Bitmap {
     let ratios = SIMD2<Double>(
       Double(box.width) / Double(size.width), Double(box.height) / Double(size.height))
     let zoom: Double = covering ? ratios.max() : ratios.min()

@@ -1,38 +1,38 @@
 /// A size in pixels.
-public struct PixelSize: Hashable, Sendable, CustomStringConvertible {
-  public static let longestSide: Int = 8192
+package struct PixelSize: Hashable, Sendable, CustomStringConvertible {
+  package static let longestSide: Int = 8192
 
-  public var width: Int
-  public var height: Int
+  package var width: Int
+  package var height: Int
 
-  public init(width: Int, height: Int) {
+  package init(width: Int, height: Int) {
     self.width = width
     self.height = height
   }
 
-  public var area: Int { width * height }
+  package var area: Int { width * height }
 
   /// Pixels in one unit of length: 1/1080 of the shorter side.
-  public var unit: Double { Double(min(width, height)) / 1080 }
+  package var unit: Double { Double(min(width, height)) / 1080 }
 
-  public var description: String { "\(width)x\(height)" }
+  package var description: String { "\(width)x\(height)" }
 }
 
 /// A picture to draw from: rows of RGBA bytes with premultiplied alpha. Equal only to itself.
-public final class Bitmap: Sendable, Equatable {
-  public let size: PixelSize
-  public let pixels: [UInt32]
+package final class Bitmap: Sendable, Equatable {
+  package let size: PixelSize
+  package let pixels: [UInt32]
 
-  public init(size: PixelSize, pixels: [UInt32]) {
+  package init(size: PixelSize, pixels: [UInt32]) {
     self.size = size
     self.pixels = pixels
   }
 
-  public static func == (first: Bitmap, second: Bitmap) -> Bool { first === second }
+  package static func == (first: Bitmap, second: Bitmap) -> Bool { first === second }
 }
 
 /// Supplies lettering and pictures, so that scenes need know nothing of fonts and image files.
-public protocol ArtworkSource: AnyObject {
+package protocol ArtworkSource: AnyObject {
   /// One line in white, with a font size of `height` pixels.
   func text(_ text: String, height: Int) -> Bitmap?
   /// The picture, scaled to fit inside `size`, or to cover it and be cropped.

@@ -1,21 +1,18 @@
-import Diagnostics
-import Numerics
-
 /// An sRGB colour with straight alpha; each channel is 0...1.
-public struct Color: Equatable, Sendable {
-  public var rgba: SIMD4<Float>
+@usableFromInline package struct Color: Equatable, Sendable {
+  @usableFromInline package var rgba: SIMD4<Float>
 
-  public static let white: Color = Color(hex: 0xFFFFFF)
-  public static let black: Color = Color(hex: 0)
+  package static let white: Color = Color(hex: 0xFFFFFF)
+  package static let black: Color = Color(hex: 0)
 
-  public init(rgba: SIMD4<Float>) { self.rgba = rgba }
+  @inlinable package init(rgba: SIMD4<Float>) { self.rgba = rgba }
 
-  public init(hex: UInt32, alpha: Float = 1) {
+  package init(hex: UInt32, alpha: Float = 1) {
     rgba = SIMD4(Float(hex >> 16 & 255) / 255, Float(hex >> 8 & 255) / 255, Float(hex & 255) / 255, alpha)
   }
 
   /// At full saturation and brightness. `hue` counts turns from red.
-  public init(hue: Double) {
+  package init(hue: Double) {
     func channel(_ offset: Double) -> Float {
       Float((abs(flooredRemainder(hue * 6 + offset, 6) - 3) - 1).clamped(to: 0...1))
     }
@@ -23,7 +20,7 @@ public struct Color: Equatable, Sendable {
   }
 
   /// Reads `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa` or a CSS name.
-  public init(parsing text: String) throws {
+  package init(parsing text: String) throws {
     let name: String = text.trimmed.lowercased()
     guard var digits = name.hasPrefix("#") ? String(name.dropFirst()) : Self.names[name] else {
       let hint: String = suggestion(for: name, among: Self.names.keys.sorted())
@@ -38,18 +35,18 @@ public struct Color: Equatable, Sendable {
     self.init(hex: value >> 8, alpha: Float(value & 255) / 255)
   }
 
-  public var alpha: Float {
+  @inlinable package var alpha: Float {
     get { rgba.w }
     set { rgba.w = newValue }
   }
 
   /// `#rrggbb`, without the alpha.
-  public var hex: String { "#" + (0..<3).map { Self.digits(rgba[$0]) }.joined() }
+  package var hex: String { "#" + (0..<3).map { Self.digits(rgba[$0]) }.joined() }
 
   /// As `init(parsing:)` reads it.
-  public var text: String { hex + (alpha < 1 ? Self.digits(alpha) : "") }
+  package var text: String { hex + (alpha < 1 ? Self.digits(alpha) : "") }
 
-  public func mixed(with other: Color, _ amount: Float) -> Color {
+  @inlinable package func mixed(with other: Color, _ amount: Float) -> Color {
     Color(rgba: amount == 1 ? other.rgba : rgba + (other.rgba - rgba) * amount)
   }
 
@@ -60,7 +57,7 @@ public struct Color: Equatable, Sendable {
 
 extension RandomAccessCollection<Color> where Index == Int {
   /// The colour at `shade`, with these stops spread evenly over 0...1.
-  public func color(at shade: Float) -> Color {
+  @inlinable package func color(at shade: Float) -> Color {
     let position: Float = shade.clamped(to: 0...1) * Float(count - 1)
     let first: Int = startIndex + Int(position)
     return self[first].mixed(with: self[Swift.min(first + 1, endIndex - 1)], position - Float(Int(position)))
@@ -68,16 +65,16 @@ extension RandomAccessCollection<Color> where Index == Int {
 }
 
 /// A vertical gradient; flat when both ends are the same.
-public struct Gradient: Equatable, Sendable {
-  public var top: Color
-  public var bottom: Color
+package struct Gradient: Equatable, Sendable {
+  package var top: Color
+  package var bottom: Color
 
-  public init(top: Color, bottom: Color) {
+  package init(top: Color, bottom: Color) {
     self.top = top
     self.bottom = bottom
   }
 
-  public func mixed(with other: Gradient, _ amount: Float) -> Gradient {
+  package func mixed(with other: Gradient, _ amount: Float) -> Gradient {
     Gradient(top: top.mixed(with: other.top, amount), bottom: bottom.mixed(with: other.bottom, amount))
   }
 }

@@ -1,7 +1,7 @@
 extension DrawList {
   /// Becomes the picture `amount` of the way from `first` to `second`. Both are drawn in one pass, and
   /// share one set of trails. What the two have in common stays at full strength.
-  public mutating func crossFade(from first: DrawList, to second: DrawList, amount: Float) {
+  package mutating func crossFade(from first: DrawList, to second: DrawList, amount: Float) {
     reset(size: first.size)
     background = first.background.mixed(with: second.background, amount)
     glow = first.glow + (second.glow - first.glow) * amount
@@ -14,7 +14,7 @@ extension DrawList {
   }
 
   /// Whether the two lists draw the same picture, but for rounding errors.
-  public func resembles(_ other: DrawList) -> Bool {
+  package func resembles(_ other: DrawList) -> Bool {
     items.count == other.items.count && abs(glow - other.glow) < 1e-3 && abs(trails - other.trails) < 1e-3
       && background.top.resembles(other.background.top)
       && background.bottom.resembles(other.background.bottom)

@@ -1,21 +1,21 @@
 /// One picture, as shapes in pixel coordinates. It knows nothing of how it is drawn.
-public struct DrawList: Equatable, Sendable {
-  public static let mostVertices: Int = 4_000_000
+@usableFromInline package struct DrawList: Equatable, Sendable {
+  package static let mostVertices: Int = 4_000_000
 
-  public var size: PixelSize
-  public var background: Gradient = Gradient(top: .black, bottom: .black)
-  public var glow: Float = 0
+  package var size: PixelSize
+  package var background: Gradient = Gradient(top: .black, bottom: .black)
+  package var glow: Float = 0
   /// The seconds that an afterimage takes to vanish.
-  public var trails: Float = 0
-  public var items: [Item] = []
-  public var vertices: [Vertex] = []
-  public var stops: [Color] = []
-  public var images: [PlacedImage] = []
+  package var trails: Float = 0
+  package var items: [Item] = []
+  package var vertices: [Vertex] = []
+  @usableFromInline package var stops: [Color] = []
+  package var images: [PlacedImage] = []
 
-  public init(size: PixelSize) { self.size = size }
+  package init(size: PixelSize) { self.size = size }
 
   /// Empties the list and keeps its memory.
-  public mutating func reset(size: PixelSize) {
+  package mutating func reset(size: PixelSize) {
     self.size = size
     background = Gradient(top: .black, bottom: .black)
     glow = 0
@@ -27,7 +27,7 @@ public struct DrawList: Equatable, Sendable {
   }
 
   /// Becomes equal to `other` without sharing its memory, which would make its next frame allocate.
-  public mutating func copy(_ other: DrawList) {
+  package mutating func copy(_ other: DrawList) {
     reset(size: other.size)
     background = other.background
     glow = other.glow
@@ -38,41 +38,41 @@ public struct DrawList: Equatable, Sendable {
     images.append(contentsOf: other.images)
   }
 
-  public mutating func addStops(_ colors: some Sequence<Color>) -> Range<Int> {
+  @inlinable package mutating func addStops(_ colors: some Sequence<Color>) -> Range<Int> {
     let start: Int = stops.count
     stops.append(contentsOf: colors)
     return start..<stops.count
   }
 
-  public mutating func add(_ image: PlacedImage, paint: Paint) {
+  package mutating func add(_ image: PlacedImage, paint: Paint) {
     items.append(Item(.image(images.count), vertices: 0..<0, paint: paint))
     images.append(image)
   }
 }
 
-public struct Vertex: Equatable, Sendable {
-  public var x: Float
-  public var y: Float
+@usableFromInline package struct Vertex: Equatable, Sendable {
+  @usableFromInline package var x: Float
+  @usableFromInline package var y: Float
   /// Where in the paint's stops the stroke takes its colour here, 0...1.
-  public var shade: Float
-  public var opacity: Float
+  @usableFromInline package var shade: Float
+  @usableFromInline package var opacity: Float
 
   /// Lifts the pen between two runs of a stroke.
-  public static var gap: Vertex { Vertex(x: .infinity, y: .infinity) }
+  @inlinable package static var gap: Vertex { Vertex(x: .infinity, y: .infinity) }
 
-  public init(x: Float, y: Float, shade: Float = 0, opacity: Float = 1) {
+  @inlinable package init(x: Float, y: Float, shade: Float = 0, opacity: Float = 1) {
     self.x = x
     self.y = y
     self.shade = shade
     self.opacity = opacity
   }
 
-  public var isGap: Bool { x == .infinity }
+  @inlinable package var isGap: Bool { x == .infinity }
 }
 
 /// Something that is blended into the picture once, however often it crosses itself.
-public struct Item: Equatable, Sendable {
-  public enum Form: Equatable, Sendable {
+package struct Item: Equatable, Sendable {
+  package enum Form: Equatable, Sendable {
     /// With round caps and joins. A vertex alone between gaps is a disc.
     case stroke(width: Float)
     /// Each run of vertices is a closed polygon; the winding rule is non-zero.
@@ -81,20 +81,20 @@ public struct Item: Equatable, Sendable {
     case image(Int)
   }
 
-  public var form: Form
-  public var vertices: Range<Int>
-  public var paint: Paint
+  package var form: Form
+  package var vertices: Range<Int>
+  package var paint: Paint
 
-  public init(_ form: Form, vertices: Range<Int>, paint: Paint) {
+  package init(_ form: Form, vertices: Range<Int>, paint: Paint) {
     self.form = form
     self.vertices = vertices
     self.paint = paint
   }
 }
 
-public struct Paint: Equatable, Sendable {
+package struct Paint: Equatable, Sendable {
   /// How the colour runs through the stops.
-  public enum Shading: Equatable, Sendable {
+  package enum Shading: Equatable, Sendable {
     /// The first stop alone.
     case flat
     /// For strokes: by each vertex's shade and opacity.
@@ -104,15 +104,15 @@ public struct Paint: Equatable, Sendable {
     case down(from: Float, to: Float)
   }
 
-  public var stops: Range<Int>
-  public var shading: Shading
-  public var alpha: Float
-  public var blend: Blend
-  public var plane: Plane
+  package var stops: Range<Int>
+  package var shading: Shading
+  package var alpha: Float
+  package var blend: Blend
+  package var plane: Plane
   /// For a fill that only hides what is behind it. In a transparent picture it erases.
-  public var isBackground: Bool = false
+  package var isBackground: Bool = false
 
-  public init(
+  package init(
     stops: Range<Int>, shading: Shading = .flat, alpha: Float = 1, blend: Blend = .normal, plane: Plane = .lit
   ) {
     self.stops = stops
@@ -123,35 +123,35 @@ public struct Paint: Equatable, Sendable {
   }
 }
 
-public enum Blend: UInt8, CaseIterable, Sendable {
+package enum Blend: UInt8, CaseIterable, Sendable {
   case normal, add, screen, overlay
 }
 
 /// Planes are drawn in this order. Only what is lit glows and leaves trails.
-public enum Plane: UInt8, CaseIterable, Sendable {
+package enum Plane: UInt8, CaseIterable, Sendable {
   case backdrop, lit, overlay
 }
 
-public struct PlacedImage: Equatable, Sendable {
+package struct PlacedImage: Equatable, Sendable {
   /// What a bitmap of lettering says, for formats that keep text as text.
-  public struct Lettering: Equatable, Sendable {
-    public let text: String
-    public let fontSize: Int
+  package struct Lettering: Equatable, Sendable {
+    package let text: String
+    package let fontSize: Int
 
-    public init(text: String, fontSize: Int) {
+    package init(text: String, fontSize: Int) {
       self.text = text
       self.fontSize = fontSize
     }
   }
 
-  public let bitmap: Bitmap
+  package let bitmap: Bitmap
   /// Where the bitmap's top left corner lands, and how far one of its pixels reaches along each side.
-  public var origin: SIMD2<Float>
-  public var xAxis: SIMD2<Float> = [1, 0]
-  public var yAxis: SIMD2<Float> = [0, 1]
-  public var lettering: Lettering?
+  package var origin: SIMD2<Float>
+  package var xAxis: SIMD2<Float> = [1, 0]
+  package var yAxis: SIMD2<Float> = [0, 1]
+  package var lettering: Lettering?
 
-  public init(_ bitmap: Bitmap, origin: SIMD2<Float>, lettering: Lettering? = nil) {
+  package init(_ bitmap: Bitmap, origin: SIMD2<Float>, lettering: Lettering? = nil) {
     self.bitmap = bitmap
     self.origin = origin
     self.lettering = lettering

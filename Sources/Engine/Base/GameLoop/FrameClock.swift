@@ -1,29 +1,29 @@
 /// Turns readings of a real clock into positions on the tick line, and says when the next frame is due.
-public struct FrameClock: Sendable {
+package struct FrameClock: Sendable {
   /// After a stall or a suspend, the picture moves on by no more than this.
-  public static let longestStep: Seconds = 0.25
+  package static let longestStep: Seconds = 0.25
 
   /// In ticks since the start.
-  public private(set) var position: Double = 0
+  package private(set) var position: Double = 0
   /// When to start the next frame, for displays where presenting does not wait.
-  public private(set) var deadline: Seconds
+  package private(set) var deadline: Seconds
   /// Frames a second on the display.
-  public var refreshRate: Double
+  package var refreshRate: Double
   private var lastReading: Seconds
   /// Time that has passed and has not been shown yet, in frames.
   private var owed: Double = 0
 
-  public init(now: Seconds, refreshRate: Double) {
+  package init(now: Seconds, refreshRate: Double) {
     lastReading = now
     deadline = now
     self.refreshRate = refreshRate
   }
 
   /// Notes that the display has done the waiting for this frame.
-  public mutating func skipWait(at now: Seconds) { deadline = min(deadline, now) }
+  package mutating func skipWait(at now: Seconds) { deadline = min(deadline, now) }
 
   /// Moves on by a whole number of display frames, so that jitter in waking up never shows as judder.
-  public mutating func advance(to now: Seconds) {
+  package mutating func advance(to now: Seconds) {
     // 59.94 Hz counts as 60: frames then fall on the grid that trails are stamped on, and cost one pass.
     let rate: Double = abs(refreshRate - 60) < 1.5 ? 60 : refreshRate
     owed += min(max(now - lastReading, 0), Self.longestStep) * rate

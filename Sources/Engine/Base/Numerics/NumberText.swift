@@ -1,6 +1,6 @@
 extension Double {
   /// With exactly `decimals` digits after a point, in every locale.
-  public func fixed(_ decimals: Int) -> String {
+  package func fixed(_ decimals: Int) -> String {
     let scaled: Double = (abs(self) * pow(10, Double(decimals))).rounded()
     guard scaled < 1e18 else { return description }
     var digits: String = String(Int(scaled)).padded(toLeft: decimals + 1, with: "0")
@@ -9,17 +9,17 @@ extension Double {
   }
 
   /// With at most `decimals` digits after the point, and no trailing zero.
-  public func brief(_ decimals: Int = 3) -> String {
+  package func brief(_ decimals: Int = 3) -> String {
     Double(fixed(decimals))?.exact ?? description
   }
 
   /// The shortest text that reads back as the same number.
-  public var exact: String {
+  package var exact: String {
     self == rounded() && abs(self) < 1e15 ? String(Int(self)) : description
   }
 
   /// Reads a finite decimal number. `Double.init` alone also takes "nan", "inf" and hexadecimal.
-  public init?(decimal text: some StringProtocol) {
+  package init?(decimal text: some StringProtocol) {
     func belongs(_ byte: UInt8) -> Bool { (0x2B...0x39).contains(byte) || byte | 0x20 == UInt8(ascii: "e") }
     guard text.utf8.allSatisfy(belongs), let value = Double(text), value.isFinite
     else { return nil }
@@ -29,15 +29,15 @@ extension Double {
 
 extension Int {
   /// A count of seconds, as in 2:05.
-  public var minutesAndSeconds: String { "\(self / 60):" + "\(self % 60)".padded(toLeft: 2, with: "0") }
+  package var minutesAndSeconds: String { "\(self / 60):" + "\(self % 60)".padded(toLeft: 2, with: "0") }
 }
 
 extension String {
-  public func padded(toLeft width: Int, with filler: Character = " ") -> String {
+  package func padded(toLeft width: Int, with filler: Character = " ") -> String {
     String(repeating: filler, count: Swift.max(0, width - count)) + self
   }
 
-  public func padded(toRight width: Int) -> String {
+  package func padded(toRight width: Int) -> String {
     self + String(repeating: " ", count: Swift.max(0, width - count))
   }
 }

@@ -1,45 +1,54 @@
-import Drawing
-import GameLoop
-import Numerics
-import Scene
+import PhaseloopBase
 
-/// A stretch of a recording, changed as little as it takes for its end to run into its start.
+/// A stretch of a timeline, changed as little as it takes for its end to run into its start.
 ///
 /// Inputs are eased home, periods are snapped, and speeds are trimmed. If the end then still differs from
-/// the start, it cross-fades into a second show that began early enough to reach the start just in time.
+/// the start, it cross-fades into a second mixer that began early enough to reach the start just in time.
 /// Nothing wraps around: the frame after the last is really simulated, and comes out as the first.
 package final class ClosedLoop: FrameSource {
+  /// One time round the loop.
+  private struct Lap {
+    let number: Int
+    let playback: Playback
+    /// What the end fades into, and the tick that it has reached.
+    var lead: SceneMixer
+    var leadTick: Int
+    /// How far through that tick the picture lies, and how far it has faded in.
+    var leadFraction: Double = 1
+    var leadShare: Double = 0
+  }
+
   package private(set) var stampGrid: StampGrid = StampGrid()
   package let trailReach: Seconds
   /// What was changed, in words.
   package private(set) var notes: [String] = []
 
   private let input: PlaybackInput
-  private var painter: MixTracer
+  private var tracer: MixTracer
   /// In ticks. At 29.97 frames a second the length is not whole.
   private let start: Int
   private let length: Double
-  /// The show at the start, with its speeds and periods as the loop needs them.
+  /// The mixer at the start, with its speeds and periods as the loop needs them.
   private var opening: SceneMixer
   /// The ticks of the closing cross-fade; 0 when none is needed.
   private var fade: Int = 0
   /// Trails are run in from the laps before the first, which have negative numbers.
-  private var lap: (number: Int, playback: Playback, lead: SceneMixer, leadTick: Int)?
+  private var lap: Lap?
   private var ending: DrawList
   private var beginning: DrawList
 
-  package init(_ input: PlaybackInput, start: Int, length: Double, size: PixelSize, painter: MixTracer)
+  package init(_ input: PlaybackInput, start: Int, length: Double, size: PixelSize, tracer: MixTracer)
     throws
   {
     self.input = input
     self.start = start
     self.length = length
-    self.painter = painter
+    self.tracer = tracer
     trailReach = input.timeline.trailReach
     ending = DrawList(size: size)
     beginning = DrawList(size: size)
-    let playback = try Playback(input, start: Tick.seconds(in: start), painter: painter)
-    try playback.advance(to: start)
+    let playback = try Playback(input, start: Tick.seconds(in: start), tracer: tracer)
+    try playback.advance(to: Double(start))
     opening = playback.mixer
     stampGrid.origin = Double(start)
     stampGrid.hasPast = true
@@ -73,17 +82,18 @@ package final class ClosedLoop: FrameSource {
     let playback: Playback = try play(to: start)
     var again: SceneMixer = opening
     for ticks in [0, 7] {
-      try playback.paint(at: Double(start + ticks) + length, into: &ending)
-      for _ in 0..<ticks { again.tick() }
-      painter.paint(&again, at: 1, into: &beginning)
+      try playback.advance(to: Double(start + ticks) + length)
+      playback.trace(into: &ending)
+      for _ in 0..<ticks { again.step() }
+      tracer.trace(again, at: 1, into: &beginning)
       if !ending.resembles(beginning) { return false }
     }
     return true
   }
 
   private func play(to tick: Int) throws -> Playback {
-    let playback = try Playback(input, start: Tick.seconds(in: start), painter: painter)
-    try playback.advance(to: start)
+    let playback = try Playback(input, start: Tick.seconds(in: start), tracer: tracer)
+    try playback.advance(to: Double(start))
     playback.mixer = opening
     if input.hasSound || input.timeline.hasControls {
       playback.homing = { [unowned playback, opening, start, length] (tick: Int) in
@@ -97,27 +107,37 @@ package final class ClosedLoop: FrameSource {
         return playback.mixer.changeCount == opening.changeCount ? homing : homing.soundOnly
       }
     }
-    try playback.advance(to: tick)
+    try playback.advance(to: Double(tick))
     return playback
   }
 
-  package func paint(at position: Double, into list: inout DrawList) throws {
+  package func advance(to position: Double) throws {
     let number: Int = min(0, Int(((position - Double(start)) / length + 1e-9).rounded(.down)))
     let position: Double = max(Double(start), position - Double(number) * length)
-    if lap?.number != number { lap = (number, try play(to: start), opening.rewound(by: fade), start - fade) }
-    let leadPosition: Double = position - length
-    guard fade > 0, leadPosition > Double(start - fade), var current = lap.take() else {
-      return try lap?.playback.paint(at: position, into: &list) ?? ()
+    if lap?.number != number {
+      lap = Lap(
+        number: number, playback: try play(to: start), lead: opening.rewound(by: fade), leadTick: start - fade
+      )
     }
+    guard var current = lap.take() else { return }
     defer { lap = current }
+    try current.playback.advance(to: position)
+    let leadPosition = position - length
+    guard fade > 0, leadPosition > Double(start - fade) else { return }
     let moment = Moment(position: leadPosition)
     while current.leadTick < moment.tick {
-      current.lead.tick()
+      current.lead.step()
       current.leadTick += 1
     }
-    try current.playback.paint(at: position, into: &ending)
-    painter.paint(&current.lead, at: moment.fraction, into: &beginning)
-    list.crossFade(
-      from: ending, to: beginning, amount: Float(ease((leadPosition - Double(start - fade)) / Double(fade))))
+    current.leadFraction = moment.fraction
+    current.leadShare = ease((leadPosition - Double(start - fade)) / Double(fade))
+  }
+
+  package func trace(into list: inout DrawList) {
+    guard let lap else { return }
+    guard lap.leadShare > 0 else { return lap.playback.trace(into: &list) }
+    lap.playback.trace(into: &ending)
+    tracer.trace(lap.lead, at: lap.leadFraction, into: &beginning)
+    list.crossFade(from: ending, to: beginning, amount: Float(lap.leadShare))
   }
 }

@@ -1,22 +1,18 @@
-import Sound
-
-/// A programme and a sound file, as one thing that can be played from its start any number of times.
+/// A timeline and a sound, as one thing that can be played from its start any number of times.
 package struct PlaybackInput: Sendable {
   package let timeline: Timeline
-  package let soundPath: String?
-  package let gain: Double?
+  /// Opens the sound to answer, at its start.
+  package var openSound: (@Sendable () throws -> any SoundStream)?
+  package var gain: Double?
+  /// Called now and then during long work, which it ends by throwing.
+  package var checkpoint: @Sendable () throws -> Void = {}
 
-  package init(_ timeline: Timeline, soundPath: String? = nil, gain: Double? = nil) {
-    self.timeline = timeline
-    self.soundPath = soundPath
-    self.gain = gain
-  }
+  package init(_ timeline: Timeline) { self.timeline = timeline }
 
   /// What an exported video carries.
-  package func sound() throws -> (any SoundStream)? {
-    if let soundPath { return try SoundFile(path: soundPath) }
-    return timeline.hasSound ? TakeSoundtrack(timeline) : nil
+  package func soundtrack() throws -> (any SoundStream)? {
+    try openSound?() ?? (timeline.hasSound ? TakeSoundtrack(timeline) : nil)
   }
 
-  package var hasSound: Bool { soundPath != nil || timeline.hasSound }
+  package var hasSound: Bool { openSound != nil || timeline.hasSound }
 }

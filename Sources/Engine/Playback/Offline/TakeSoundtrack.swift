@@ -1,21 +1,41 @@
-import Sound
+import PhaseloopBase
 
-/// The sound that a programme's takes carry, with silence where they have none.
+/// The sound that a timeline's takes carry, with silence where they have none.
+///
+/// Live sound comes in bursts, so a tick may have brought no block or several. They are played in one piece.
 package final class TakeSoundtrack: SoundStream {
-  private var timelinePlayer: TimelinePlayer
+  /// A block that came up to this many ticks late still follows on from the one before.
+  private static let patience: Int = Tick.rate / 4
+  /// Sound that has fallen this far behind its picture, as after a stall, skips ahead.
+  private static let longestLag: Int = Tick.rate / 2
 
-  package init(_ timeline: Timeline) {
-    timelinePlayer = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
-  }
+  private var player: TimelinePlayer
+  private var waiting: [[Sample]] = []
+  private var ticksRead: Int = 0
+  private var ticksPlayed: Int = 0
+  private var isSounding: Bool = false
+
+  package init(_ timeline: Timeline) { player = TimelinePlayer(timeline, repeats: timeline.isPlaylist) }
 
   package func nextBlock() throws -> [Sample]? {
-    var commands: [Command] = []
-    try timelinePlayer.nextCommands(into: &commands)
-    for case .sound(let frame) in commands where !frame.samples.isEmpty { return frame.samples }
-    return Audio.silentBlock
+    ticksPlayed += 1
+    let horizon = ticksPlayed + (isSounding ? Self.patience : 0)
+    while ticksRead < ticksPlayed || (waiting.isEmpty && ticksRead < horizon) { try readTick() }
+    if waiting.count > Self.longestLag { waiting.removeFirst(waiting.count - 1) }
+    isSounding = !waiting.isEmpty
+    return isSounding ? waiting.removeFirst() : Audio.silentBlock
   }
 
   package func skip(blocks: Int) throws {
     for _ in 0..<blocks { _ = try nextBlock() }
+  }
+
+  private func readTick() throws {
+    var commands: [Command] = []
+    try player.nextCommands(into: &commands)
+    ticksRead += 1
+    for case .sound(let frame) in commands where !frame.samples.isEmpty {
+      waiting.append(frame.samples)
+    }
   }
 }

@@ -1,5 +1,4 @@
-import Drawing
-import JSON
+import PhaseloopBase
 
 package struct Background: Sendable {
   package var gradient: Gradient = Gradient(top: .black, bottom: .black)
@@ -9,7 +8,7 @@ package struct Background: Sendable {
 
   init() {}
 
-  init(reading field: Field, folder: String) throws {
+  init(reading field: Field, locate: PathLocator) throws {
     guard case .object = field.json.content else {
       gradient = Gradient(top: try field.color(), bottom: try field.color())
       return
@@ -17,7 +16,7 @@ package struct Background: Sendable {
     try field.allow(keys: ["top", "bottom", "image", "alpha"])
     gradient = Gradient(
       top: try field["top"]?.color() ?? .black, bottom: try field["bottom"]?.color() ?? .black)
-    image = try field["image"]?.path(in: folder) ?? ""
+    image = try field["image"]?.path(locate) ?? ""
     imageAlpha = try field["alpha"]?.number(in: 0...1) ?? 1
   }
 

@@ -1,5 +1,4 @@
-import JSON
-import Numerics
+import PhaseloopBase
 
 /// The manual's page of every key, as Markdown.
 package enum KeyReference {

@@ -1,7 +1,4 @@
-import Diagnostics
-import Drawing
-import JSON
-import Numerics
+import PhaseloopBase
 
 /// One entry of a scene's `layers`.
 package struct Layer: Sendable {
@@ -76,7 +73,7 @@ package struct Layer: Sendable {
       }
   }
 
-  init(reading field: Field, folder: String) throws {
+  init(reading field: Field, locate: PathLocator) throws {
     shape = allShapes[try field.required("shape").choice(among: allShapes.map(\.name), called: "shape")]
     name = try field["name"].map { (field: Field) in
       let name: String = try field.string().trimmed
@@ -86,7 +83,7 @@ package struct Layer: Sendable {
       return name
     }
     settings = try Settings(
-      Self.parameters(of: shape), reading: field, otherKeys: ["name", "shape"], folder: folder)
+      Self.parameters(of: shape), reading: field, otherKeys: ["name", "shape"], locate: locate)
   }
 
   var json: JSON {
@@ -96,7 +93,9 @@ package struct Layer: Sendable {
   }
 
   /// Whether the controls pass it by when all layers are chosen.
-  package var isLocked: Bool { shape.isArtwork || settings.flag(Self.locked) }
+  package var isLocked: Bool { shape.isArtwork || saysLocked }
+
+  package var saysLocked: Bool { settings.flag(Self.locked) }
 
   package var copyCount: Int { settings.integer(Self.copies) }
 }

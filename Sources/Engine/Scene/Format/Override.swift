@@ -1,12 +1,13 @@
-import Diagnostics
-import JSON
+import PhaseloopBase
 
 /// A `--set [LAYER.]KEY=VALUE`.
 package struct Override: Sendable {
   private let target: Target
   private let text: String
+  private let locate: PathLocator
 
-  package init(_ assignment: String) throws {
+  package init(_ assignment: String, locate: @escaping PathLocator) throws {
+    self.locate = locate
     guard let sign = assignment.firstIndex(of: "="), sign != assignment.startIndex else {
       throw Problem.badInput("--set \(quoted(assignment)): expected KEY=VALUE or LAYER.KEY=VALUE")
     }
@@ -28,7 +29,7 @@ package struct Override: Sendable {
       return
     }
     if isSceneKey("background") {
-      scene.background = try Background(reading: try field(), folder: ".")
+      scene.background = try Background(reading: try field(), locate: locate)
       return
     }
     if isBackground { return try applyToBackground(&scene.background) }
@@ -36,8 +37,8 @@ package struct Override: Sendable {
       guard let parameter = scene.parameter(of: id) else { continue }
       switch parameter.kind {
       case .text, .file:
-        scene.set(id, to: try parameter.read(Field(JSON(text), source: place), folder: "."))
-      default: scene.set(id, to: try parameter.read(try field(), folder: "."))
+        scene.set(id, to: try parameter.read(Field(JSON(text), source: place), locate: locate))
+      default: scene.set(id, to: try parameter.read(try field(), locate: locate))
       }
     }
   }
@@ -60,7 +61,7 @@ package struct Override: Sendable {
     switch target.key.lowercased() {
     case "top": background.gradient.top = try field.color()
     case "bottom": background.gradient.bottom = try field.color()
-    default: background.image = try field.path(in: ".")
+    default: background.image = try field.path(locate)
     }
   }
 

@@ -1,16 +1,14 @@
-import Diagnostics
-import Drawing
-import Formula
-import JSON
-import Numerics
-import Posix
+import PhaseloopBase
+
+/// Turns a path as a scene gives it into one from the root, so that a copy saved elsewhere still finds the file.
+package typealias PathLocator = @Sendable (String) -> String
 
 extension Parameter {
   static let longestText: Int = 1024
   static let mostColors: Int = 16
 
-  /// Reads and validates a value. A file's path is taken from `folder`.
-  func read(_ field: Field, folder: String) throws -> Value {
+  /// Reads and validates a value.
+  func read(_ field: Field, locate: PathLocator) throws -> Value {
     switch kind {
     case .number(let motion):
       if field.plainNumber == nil, case .string(let text) = field.json.content {
@@ -34,7 +32,7 @@ extension Parameter {
         throw field.problem("is longer than the limit of \(Self.longestText) characters")
       }
       return .text(text)
-    case .file: return .text(try field.path(in: folder))
+    case .file: return .text(try field.path(locate))
     case .numbers(let count): return .numbers(try field.elements(count: count...count).map(Self.constant))
     case .curve:
       let text: String = try field.string()
@@ -77,9 +75,8 @@ extension Field {
     return try reporting(at: place) { try Color(parsing: text) }
   }
 
-  /// From the root, so that a copy of the scene saved elsewhere still finds the file.
-  func path(in folder: String) throws -> String {
+  func path(_ locate: PathLocator) throws -> String {
     let text: String = try string()
-    return text.isEmpty ? "" : Path.absolute(Path.resolve(text, in: folder))
+    return text.isEmpty ? "" : locate(text)
   }
 }

@@ -1,6 +1,4 @@
-import Drawing
-import Formula
-import Numerics
+import PhaseloopBase
 
 /// One key of a scene or layer. Reading, saving, `--set`, sliders, sticks, mutation, the schema and the
 /// manual's tables all come from this declaration.

@@ -1,9 +1,4 @@
-import Diagnostics
-import Drawing
-import Formula
-import JSON
-import Numerics
-import Posix
+import PhaseloopBase
 
 /// A scene as its file describes it. Past the reader, every value in it is valid.
 package struct Scene: Sendable {
@@ -30,24 +25,29 @@ package struct Scene: Sendable {
   package var background: Background = Background()
   package var settings: Settings
   package var layers: [Layer]
+  /// The position of each layer, by its name and by that position in digits.
+  private(set) var layerIndices: [String: Int] = [:]
   /// What the sticks drive, where the scene says.
   package var controls: [StickAxis: Target] = [:]
 
-  /// Paths in the scene are taken from `folder`.
-  package init(reading root: Field, folder: String) throws {
+  package init(reading root: Field, locate: PathLocator) throws {
     try root.checkVersion(newest: Self.formatVersion)
     let otherKeys: [String] = ["$schema", "version", "name", "background", "layers", "controls"]
-    settings = try Settings(Self.parameters, reading: root, otherKeys: otherKeys, folder: folder)
+    settings = try Settings(Self.parameters, reading: root, otherKeys: otherKeys, locate: locate)
     name = try root["name"]?.string()
     schema = try? root["$schema"]?.string()
-    if let field = root["background"] { background = try Background(reading: field, folder: folder) }
+    if let field = root["background"] { background = try Background(reading: field, locate: locate) }
     let fields: [Field] = try root.required("layers").elements(count: 1...Self.mostLayers)
-    layers = try fields.map { try Layer(reading: $0, folder: folder) }
+    layers = try fields.map { try Layer(reading: $0, locate: locate) }
     var names: Set<String> = []
     for (layer, field) in zip(layers, fields) {
       if let name = layer.name, !names.insert(name.lowercased()).inserted {
         throw field.problem("another layer is already named \(quoted(name))")
       }
+    }
+    for (index, layer) in layers.enumerated() {
+      layerIndices[String(index)] = index
+      if let name = layer.name { layerIndices[name] = index }
     }
     if let field = root["controls"] { try readControls(field) }
     try validate { fields[$0].place }
@@ -67,7 +67,7 @@ package struct Scene: Sendable {
   }
 
   /// Checks what no single key can: keys that must go together, and the size of the whole.
-  func validate(place: (Int) -> String) throws {
+  package func validate(place: (Int) -> String) throws {
     var points: Double = 0
     var copies: Int = 0
     var operations: Int = 0
@@ -111,9 +111,9 @@ package struct Scene: Sendable {
     return JSON(members: members + [JSON.Member("layers", JSON(layers.map(\.json)))])
   }
 
-  /// For a file in `folder`: pictures within it are named from there, so that they can move together.
+  /// For a file in `folder`, given from the root: pictures within it are named from there, so that they can move together.
   package func json(in folder: String) -> JSON {
-    let prefix: [UInt8] = Array((Path.absolute(folder) + "/").utf8)
+    let prefix: [UInt8] = Array((folder + "/").utf8)
     func shortened(_ path: String) -> String {
       path.utf8.starts(with: prefix)
         ? String(decoding: path.utf8.dropFirst(prefix.count), as: UTF8.self) : path

@@ -1,5 +1,3 @@
-import JSON
-
 /// The JSON Schema of scene files, for completion in editors.
 package enum Schema {
   package static var json: JSON {

@@ -1,34 +1,39 @@
-import Diagnostics
-import Drawing
-import Formula
-import JSON
-import Numerics
+import PhaseloopBase
 
 /// The values that a file gives to a list of parameters.
 package struct Settings: Sendable {
   package let parameters: [Parameter]
   /// Nil where the file says nothing.
   private(set) var given: [Value?]
+  /// For each parameter that is a number, what it comes from.
+  private(set) var drives: [Drive]
   private let identities: [UInt64]
 
   init(_ parameters: [Parameter]) {
     self.parameters = parameters
     given = Array(repeating: nil, count: parameters.count)
+    drives = parameters.map { Drive($0, given: nil) }
     identities = parameters.map(\.identity)
   }
 
   /// Reads every member of `object` but those in `otherKeys`, which the caller reads.
-  init(_ parameters: [Parameter], reading object: Field, otherKeys: [String], folder: String) throws {
+  init(_ parameters: [Parameter], reading object: Field, otherKeys: [String], locate: PathLocator) throws {
     self.init(parameters)
     for (key, field) in try object.members() where !otherKeys.contains(where: key.matches) {
       guard let index = index(ofKey: key) else {
         throw field.unknownKey(key, among: parameters.map(\.key) + otherKeys)
       }
-      given[index] = try parameters[index].read(field, folder: folder)
+      self[index] = try parameters[index].read(field, locate: locate)
     }
   }
 
   package func index(of parameter: Parameter) -> Int? { identities.firstIndex(of: parameter.identity) }
+
+  /// For a parameter that the code knows to be there. No file can make this trap.
+  func declaredIndex(of parameter: Parameter) -> Int {
+    guard let index = index(of: parameter) else { preconditionFailure("\(parameter.key) is not declared") }
+    return index
+  }
 
   package func index(ofKey key: String) -> Int? {
     parameters.firstIndex { $0.key == key } ?? parameters.firstIndex { $0.key.matches(key) }
@@ -36,7 +41,10 @@ package struct Settings: Sendable {
 
   package subscript(index: Int) -> Value? {
     get { given[index] ?? parameters[index].fallback }
-    set { given[index] = newValue }
+    set {
+      given[index] = newValue
+      drives[index] = Drive(parameters[index], given: newValue)
+    }
   }
 
   package subscript(parameter: Parameter) -> Value? { index(of: parameter).flatMap { self[$0] } }
@@ -49,23 +57,6 @@ package struct Settings: Sendable {
     zip(parameters, given).compactMap { (parameter: Parameter, value: Value?) in
       value.map { JSON.Member(parameter.key, parameter.json($0)) }
     }
-  }
-
-  /// A number's value with an offset from the controls, within its limits. A formula that has no value
-  /// gives the default.
-  func number(at index: Int, offset: Double, _ variables: borrowing Variables) -> Double {
-    var base: Double = .nan
-    switch given[index] {
-    case .number(let number): base = number
-    case .formula(let formula): base = formula.value(copy variables)
-    default: break
-    }
-    let parameter: Parameter = parameters[index]
-    if base.isNaN, case .number(let fallback) = parameter.fallback { base = fallback }
-    guard offset != 0 || given[index]?.formula != nil, case .number(let motion) = parameter.kind else {
-      return base
-    }
-    return (base + offset).clamped(to: motion.limits)
   }
 
   // MARK: Values that do not move

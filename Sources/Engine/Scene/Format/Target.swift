@@ -1,21 +1,9 @@
-import Diagnostics
-import JSON
-
-/// One parameter of one layer, or of the scene itself.
-package struct ParameterID: Hashable, Sendable {
-  package let layer: Int?
-  package let key: String
-
-  package init(layer: Int?, key: String) {
-    self.layer = layer
-    self.key = key
-  }
-}
+import PhaseloopBase
 
 /// `[LAYER.]KEY`, as `--set` and `controls` write it.
 package struct Target: Sendable {
   package let text: String
-  let layer: String?
+  package let layer: String?
   let key: String
 
   package init(_ text: String) {
@@ -27,17 +15,6 @@ package struct Target: Sendable {
 }
 
 extension Scene {
-  package func settings(ofLayer layer: Int?) -> Settings? {
-    guard let layer else { return settings }
-    return layers.indices.contains(layer) ? layers[layer].settings : nil
-  }
-
-  package func parameter(of id: ParameterID) -> Parameter? {
-    settings(ofLayer: id.layer).flatMap { (settings: Settings) in
-      settings.index(ofKey: id.key).map { settings.parameters[$0] }
-    }
-  }
-
   package func title(ofLayer index: Int) -> String {
     layers[index].name ?? "\(layers[index].shape.name) \(index)"
   }
@@ -49,7 +26,7 @@ extension Scene {
     }
     let chosen: [Int] = try target.layer.map { [try layerIndex($0)] } ?? Array(layers.indices)
     let ids: [ParameterID] = chosen.compactMap { (layer: Int) in
-      parameter(of: ParameterID(layer: layer, key: target.key)).map { ParameterID(layer: layer, key: $0.key) }
+      parameter(of: id(layer: layer, key: target.key)).map { id(layer: layer, key: $0.key) }
     }
     guard ids.isEmpty else { return ids }
     let keys: [String] =
@@ -73,8 +50,4 @@ extension Scene {
     return index
   }
 
-  mutating func set(_ id: ParameterID, to value: Value) {
-    guard let index = settings(ofLayer: id.layer)?.index(ofKey: id.key) else { return }
-    if let layer = id.layer { layers[layer].settings[index] = value } else { settings[index] = value }
-  }
 }

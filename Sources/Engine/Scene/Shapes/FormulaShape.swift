@@ -1,6 +1,4 @@
-import Diagnostics
-import Formula
-import Numerics
+import PhaseloopBase
 
 struct FormulaShape: Shape {
   static let y: Parameter = Parameter(

@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 struct HarmonographShape: Shape {
   static let frequency: Parameter = Wave.frequency(

@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 struct ImageShape: Shape {
   enum Fit: Int, CaseIterable { case contain, cover, square }

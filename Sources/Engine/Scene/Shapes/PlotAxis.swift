@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 /// One axis of a plot: the data's extremes, stretched over a length in pixels.
 struct PlotAxis {

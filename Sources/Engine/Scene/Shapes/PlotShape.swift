@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 struct PlotShape: Shape {
   private enum Part: Int, CaseIterable { case border, axes, markers, line }

@@ -1,6 +1,4 @@
-import Drawing
-import Formula
-import Numerics
+import PhaseloopBase
 
 struct RibbonsShape: Shape {
   static let frequency: Parameter = Wave.frequency(

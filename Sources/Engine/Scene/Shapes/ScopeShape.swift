@@ -1,5 +1,4 @@
-import Numerics
-import Sound
+import PhaseloopBase
 
 struct ScopeShape: Shape {
   enum Mode: Int, CaseIterable { case time, xy }

@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 /// Every shape that a layer can have. A new shape is one new file, and one more entry here.
 package let allShapes: [any Shape] = [

@@ -1,5 +1,4 @@
-import Numerics
-import Sound
+import PhaseloopBase
 
 struct SpectrumShape: Shape {
   enum Mode: Int, CaseIterable { case line, bars, ring }

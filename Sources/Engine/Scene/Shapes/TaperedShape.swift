@@ -1,4 +1,4 @@
-import Numerics
+import PhaseloopBase
 
 struct TaperedShape: Shape {
   static let frequency: Parameter = Wave.frequency(4, range: 1...20, "radians for each unit of x")

@@ -1,6 +1,3 @@
-import Drawing
-import Numerics
-
 struct TextShape: Shape {
   enum Alignment: Int, CaseIterable { case left, center, right }
 

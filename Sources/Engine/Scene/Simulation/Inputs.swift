@@ -1,6 +1,4 @@
-import Formula
-import Numerics
-import Sound
+import PhaseloopBase
 
 /// Everything from outside that shapes a scene.
 package struct Inputs: Sendable {
@@ -12,6 +10,11 @@ package struct Inputs: Sendable {
   package var brake: Double = 0
   package var sound: SoundFrame = SoundFrame()
 
+  private static let meterVariables: [(Meter, Variable)] = [
+    (.level, .level), (.bass, .bass), (.mid, .mid), (.treble, .treble), (.beat, .beat),
+    (.listening, .listening),
+  ]
+
   /// Copies `other` into the memory that this already has, so that a tick never allocates.
   mutating func assign(_ other: borrowing Inputs) {
     for slot in offsets.indices { offsets[slot] = other.offsets[slot] }
@@ -21,9 +24,8 @@ package struct Inputs: Sendable {
   }
 
   func fill(_ variables: inout Variables, from earlier: borrowing Inputs, fraction: Double) {
-    for meter in 0..<6 {
-      guard let variable = Variable(rawValue: Variable.level.rawValue + meter) else { continue }
-      variables[variable] = mix(Double(earlier.sound.meters[meter]), Double(sound.meters[meter]), fraction)
+    for (meter, variable) in Self.meterVariables {
+      variables[variable] = mix(Double(earlier.sound[meter]), Double(sound[meter]), fraction)
     }
   }
 }

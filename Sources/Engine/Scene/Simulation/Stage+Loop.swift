@@ -1,7 +1,4 @@
-import ECS
-import Formula
-import GameLoop
-import Numerics
+import PhaseloopBase
 
 /// How far the inputs have been eased back to where a loop began.
 package struct Homing {
@@ -39,7 +36,7 @@ extension Stage {
     var notes: [String] = []
     var values = Values()
     for entity in copies {
-      guard let copy = world[entity, Copy.self], var motor = world[entity, Motor.self] else { continue }
+      guard let copy = world[entity, Copy.self], var speed = world[entity, Speed.self] else { continue }
       let layer: Layer = scene.layers[copy.layer]
       values.load(entity, of: self, at: 1, aspect: 1)
       let period: Double =
@@ -50,9 +47,9 @@ extension Stage {
       // A layer that moves one way must not snap to a stop. One that swings to and fro may gain nothing.
       let least: Double = abs(gain) > travelled / 2 ? 1 : 0
       let target: Double = max(least, (abs(gain) / period).rounded()) * (gain < 0 ? -period : period)
-      motor.trim = (target - gain) / length
-      world.set(motor, for: entity)
-      if copy.index == 0, abs(motor.trim) >= max(5e-4, abs(gain / length) / 500) {
+      speed.trim = (target - gain) / length
+      world.set(speed, for: entity)
+      if copy.index == 0, abs(speed.trim) >= max(5e-4, abs(gain / length) / 500) {
         notes.append(
           "\(scene.title(ofLayer: copy.layer)): speed \((gain / length).brief()) becomes \((target / length).brief())"
         )

@@ -1,8 +1,4 @@
-import ECS
-import Formula
-import GameLoop
-import Numerics
-import Sound
+import PhaseloopBase
 
 /// A scene in motion. It is a value: a copy can be run ahead, or kept as a snapshot.
 package struct Stage: Sendable {
@@ -33,18 +29,13 @@ package struct Stage: Sendable {
     previousClock = clock
     var slots: [Int] = [Scene.parameters.count]
     for (index, layer) in scene.layers.enumerated() {
-      let motor = Motor(
-        setting: layer.settings[Layer.speed] ?? .number(0),
-        slot: slots[index] + (layer.settings.index(of: Layer.speed) ?? 0))
+
       let known: [Double] = index < phases.count ? phases[index] : []
       for copy in 0..<layer.copyCount {
-        let entity: Entity = world.spawn()
-        world.set(Copy(layer: index, index: copy, count: layer.copyCount), for: entity)
-        world.set(motor, for: entity)
-        world.set(Speed(), for: entity)
-        world.set(Phase(copy < known.count ? known[copy] : known.last ?? 0), for: entity)
-        world.set(Strokes(), for: entity)
-        copies.append(entity)
+        copies.append(
+          world.spawn(
+            Copy(layer: index, index: copy, count: layer.copyCount), of: layer, firstSlot: slots[index],
+            phase: copy < known.count ? known[copy] : known.last ?? 0))
       }
       slots.append(slots[index] + layer.settings.parameters.count)
     }
@@ -90,20 +81,19 @@ package struct Stage: Sendable {
 
   /// The file's own value now, without the controls' offset. For a layer, that of its first copy.
   package func baseValue(of id: ParameterID) -> Double {
-    guard let settings = scene.settings(ofLayer: id.layer), let index = settings.index(ofKey: id.key)
-    else { return 0 }
+    guard let place = scene.place(of: id) else { return 0 }
     var variables: Variables = variables(at: 1)
-    variables[.n] = Double(id.layer.map { scene.layers[$0].copyCount } ?? 1)
+    variables[.n] = Double(place.layer.map { scene.layers[$0].copyCount } ?? 1)
     variables[.aspect] = 16 / 9
-    return settings.number(at: index, offset: 0, variables)
+    return place.settings.drives[place.index].value(offset: 0, variables)
   }
 
   /// Every offset that is not zero.
   package var offsets: [(id: ParameterID, offset: Double)] {
     ([nil] + scene.layers.indices.map(Optional.some)).flatMap { (layer: Int?) in
-      let parameters: [Parameter] = scene.settings(ofLayer: layer)?.parameters ?? []
+      let parameters: [Parameter] = scene.settings(ofLayer: layer).parameters
       return zip(parameters, dialled.offsets[firstSlot(ofLayer: layer)...]).filter { $1 != 0 }.map {
-        (ParameterID(layer: layer, key: $0.key), $1)
+        (scene.id(layer: layer, key: $0.key), $1)
       }
     }
   }
@@ -140,18 +130,16 @@ package struct Stage: Sendable {
 
   /// One of the scene's own numbers.
   package func number(_ parameter: Parameter, at fraction: Double) -> Double {
-    guard let index = scene.settings.index(of: parameter) else { return 0 }
-    return scene.settings.number(
-      at: index, offset: offset(inSlot: index, at: fraction), variables(at: fraction))
+    let index = scene.settings.declaredIndex(of: parameter)
+    return scene.settings.drives[index].value(
+      offset: offset(inSlot: index, at: fraction), variables(at: fraction))
   }
 
   func firstSlot(ofLayer layer: Int?) -> Int { layer.map { firstSlots[$0] } ?? 0 }
 
   private func slot(of id: ParameterID) -> Int? {
-    guard let settings = scene.settings(ofLayer: id.layer), let index = settings.index(ofKey: id.key),
-      settings.parameters[index].motion != nil
-    else { return nil }
-    return firstSlot(ofLayer: id.layer) + index
+    guard let place = scene.place(of: id), place.parameter.motion != nil else { return nil }
+    return firstSlot(ofLayer: place.layer) + place.index
   }
 
   /// The stage as it would have been `ticks` earlier, had the inputs been held.

@@ -1,5 +1,4 @@
-import Formula
-import Numerics
+import PhaseloopBase
 
 /// Samples the formulas of a curve, and lifts the pen where the curve jumps.
 struct FormulaPlotter {

@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 /// A set of colours that can stand in for any scene's own.
 package struct Palette: Sendable {

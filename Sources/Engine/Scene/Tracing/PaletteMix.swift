@@ -1,4 +1,4 @@
-import Drawing
+import PhaseloopBase
 
 /// Two neighbouring palettes, and how far the scene is from the first to the second.
 struct PaletteMix {

@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 extension Pen {
   /// Draws a bitmap centred on a point of the frame. It was made `zoom` times too small, and is turned

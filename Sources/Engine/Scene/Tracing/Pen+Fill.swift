@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 extension Pen {
   /// Fills as the layer's `fill` says, strokes the path over that, and starts a new path.

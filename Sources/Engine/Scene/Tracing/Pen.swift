@@ -1,7 +1,4 @@
-import Drawing
-import Formula
-import Numerics
-import Sound
+import PhaseloopBase
 
 /// What a shape draws with. The shape traces a path in its frame's own pixels; the pen places, colours and
 /// fills it, and adds it to the draw list.

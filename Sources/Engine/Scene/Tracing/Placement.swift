@@ -1,5 +1,4 @@
-import Drawing
-import Numerics
+import PhaseloopBase
 
 /// Takes a point from a layer's frame to the picture: bent, mirrored, scaled, turned and moved, in that order.
 struct Placement {

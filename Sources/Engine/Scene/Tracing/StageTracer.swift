@@ -1,9 +1,6 @@
-import Drawing
-import ECS
-import Formula
-import Numerics
+import PhaseloopBase
 
-/// Turns a stage into a draw list. It keeps its working memory, so a steady frame allocates nothing.
+/// Turns a stage into a draw list. It only reads the stage, and keeps its working memory, so a steady frame allocates nothing.
 package struct StageTracer {
   private var pen: Pen = Pen()
   private var values: Values = Values()
@@ -13,8 +10,8 @@ package struct StageTracer {
   package init(artwork: (any ArtworkSource)?) { pen.artwork = artwork }
 
   /// Draws the stage as it is `fraction` of the way through its last tick.
-  package mutating func paint(
-    _ stage: inout Stage, at fraction: Double, size: PixelSize, isTransparent: Bool = false,
+  package mutating func trace(
+    _ stage: Stage, at fraction: Double, size: PixelSize, isTransparent: Bool = false,
     into list: inout DrawList
   ) {
     swap(&pen.list, &list)
@@ -28,27 +25,25 @@ package struct StageTracer {
     pen.list.glow = Float(min(1, glow * (1 + 0.5 * mix(stage.previous.swell, stage.current.swell, fraction))))
     pen.list.trails = Float(stage.number(Scene.trails, at: fraction))
     pen.list.background = palette.background(stage.scene.background.gradient)
-    if !isTransparent { paintBackdrop(stage.scene.background) }
+    if !isTransparent { traceBackdrop(stage.scene.background) }
 
     let layers: [Layer] = stage.scene.layers
     let firstLit: Int = layers.firstIndex(where: \.isLit) ?? 0
     let lastLit: Int = layers.lastIndex(where: \.isLit) ?? -1
     for entity in stage.copies where pen.allowance > 0 {
-      guard let copy = stage.world[entity, Copy.self] else { continue }
+      guard let copy = stage.world.copies[entity], let tint = stage.world.tints[entity] else { continue }
       if copy.index == 0 {
         for image in pen.previousStrokes.indices { pen.previousStrokes[image] = 0..<0 }
       }
       pen.plane = copy.layer < firstLit ? .backdrop : copy.layer > lastLit ? .overlay : .lit
       values.load(entity, of: stage, at: fraction, aspect: Double(size.width) / Double(size.height))
       let shape: any Shape = layers[copy.layer].shape
-      loadColors(of: shape, palette: palette)
-      matchStrokes(of: entity, count: shape.strokeCount(values), in: &stage.world)
-      styleStrokes(of: entity, copy, shape: shape, in: &stage.world)
-      traceCrossFading(entity, shape: shape, in: stage.world, from: 0, weight: 1)
+      loadColors(tint, shape: shape, palette: palette)
+      traceCrossFading(copy, shape: shape, from: 0, weight: 1)
     }
   }
 
-  private mutating func paintBackdrop(_ background: Background) {
+  private mutating func traceBackdrop(_ background: Background) {
     guard !background.image.isEmpty,
       let bitmap = pen.artwork?.image(at: background.image, size: pen.list.size, covering: true)
     else { return }
@@ -58,40 +53,23 @@ package struct StageTracer {
       paint: Paint(stops: stops, alpha: Float(background.imageAlpha), plane: .backdrop))
   }
 
-  private mutating func loadColors(of shape: any Shape, palette: PaletteMix) {
+  private mutating func loadColors(_ tint: Tint, shape: any Shape, palette: PaletteMix) {
     colors.removeAll(keepingCapacity: true)
-    if let given = values.settings.colors(Layer.color) {
+    if let given = tint.colors {
       colors += given
     } else {
       colors.append(shape.color(values))
     }
     if !shape.isArtwork { palette.recolor(&colors) }
     pen.ramp = Pen.Ramp(
-      stops: pen.list.addStops(colors), axis: values.settings.choice(Layer.colorBy, or: ColorAxis.stroke),
-      shift: flooredRemainder(values[Layer.colorShift], 2))
-  }
-
-  /// Gives each of a copy's strokes its alpha, line width, colour and blend.
-  private func styleStrokes(of entity: Entity, _ copy: Copy, shape: any Shape, in world: inout World) {
-    guard let strokes = world[entity, Strokes.self]?.entities else { return }
-    let plain = Style(alpha: values[Layer.alpha], lineWidth: values[Layer.lineWidth])
-    let blend: Blend = values.settings.choice(Layer.blend, or: Blend.normal)
-    for (index, stroke) in strokes.enumerated() {
-      var style: Style = plain
-      shape.style(&style, ofStroke: index, values)
-      if style.color == nil, colors.count == 1 || pen.ramp.axis == .copies {
-        let position: Double = style.position ?? Double(copy.index) / Double(max(1, copy.count - 1))
-        style.color = colors.color(at: pen.ramp.shade(position))
-      }
-      world.set(Alpha(value: style.alpha), for: stroke)
-      world.set(LineWidth(units: style.lineWidth), for: stroke)
-      world.set(Tint(color: style.color, blend: blend), for: stroke)
-    }
+      stops: pen.list.addStops(colors), axis: tint.axis,
+      shift: flooredRemainder(values.colorShift, 2))
+    pen.ink.blend = tint.blend
   }
 
   /// While a whole-number parameter is between two values, both figures are drawn, and cross-fade.
   private mutating func traceCrossFading(
-    _ entity: Entity, shape: any Shape, in world: World, from start: Int, weight: Double
+    _ copy: Copy, shape: any Shape, from start: Int, weight: Double
   ) {
     let parameters: [Parameter] = shape.parameters
     for index in start..<parameters.count where parameters[index].motion?.grain == .crossFaded {
@@ -102,25 +80,28 @@ package struct StageTracer {
       for step in 0...1 where share != Double(1 - step) {
         values[parameters[index]] = whole + Double(step)
         traceCrossFading(
-          entity, shape: shape, in: world, from: index + 1, weight: weight * (step == 0 ? 1 - share : share))
+          copy, shape: shape, from: index + 1, weight: weight * (step == 0 ? 1 - share : share))
       }
       values[parameters[index]] = value
       return
     }
-    trace(entity, shape: shape, in: world, weight: weight)
+    traceStrokes(copy, shape: shape, weight: weight)
   }
 
-  private mutating func trace(_ entity: Entity, shape: any Shape, in world: World, weight: Double) {
-    guard let strokes = world[entity, Strokes.self]?.entities else { return }
+  private mutating func traceStrokes(_ copy: Copy, shape: any Shape, weight: Double) {
     let placement = Placement(values, size: pen.list.size)
-    for (index, stroke) in strokes.enumerated() where pen.allowance > 0 {
-      guard let alpha = world[stroke, Alpha.self], let width = world[stroke, LineWidth.self],
-        let tint = world[stroke, Tint.self]
-      else { continue }
+    for index in 0..<shape.strokeCount(values) where pen.allowance > 0 {
+      var style = Style(alpha: values.alpha, lineWidth: values.lineWidth)
+      shape.style(&style, ofStroke: index, values)
+      if style.color == nil, colors.count == 1 || pen.ramp.axis == .copies {
+        let position = style.position ?? Double(copy.index) / Double(max(1, copy.count - 1))
+        style.color = colors.color(at: pen.ramp.shade(position))
+      }
       pen.placement = placement
       pen.fade = values[Layer.fade]
-      pen.ink = Pen.Ink(
-        alpha: alpha.value * weight, lineWidth: width.units, color: tint.color, blend: tint.blend)
+      pen.ink.alpha = style.alpha * weight
+      pen.ink.lineWidth = style.lineWidth
+      pen.ink.color = style.color
       pen.allowance -= 16
       shape.draw(stroke: index, values, with: &pen)
     }

@@ -1,39 +1,60 @@
-import ECS
-import Formula
-import Numerics
+import PhaseloopBase
 
 /// The parameters of one copy of a layer at one moment, with every formula worked out.
 package struct Values {
+  /// How much a full swell adds to each, as a share of it.
+  private enum Swell {
+    static let amplitude: Double = 0.45
+    static let scale: Double = 0.08
+    static let lineWidth: Double = 0.7
+    static let alpha: Double = 0.6
+  }
+
   private(set) var settings: Settings = Settings([])
   private(set) var variables: Variables = Variables()
   private var numbers: [Double] = []
+  // From the entity's components.
+  private(set) var alpha: Double = 1
+  private(set) var lineWidth: Double = 1
+  private(set) var colorShift: Double = 0
 
   /// φ: the layer's `phase` plus what has accumulated.
   var phase: Double { variables[.phase] }
 
   subscript(parameter: Parameter) -> Double {
-    get { settings.index(of: parameter).map { numbers[$0] } ?? 0 }
-    set { if let index = settings.index(of: parameter) { numbers[index] = newValue } }
+    get { numbers[settings.declaredIndex(of: parameter)] }
+    set { numbers[settings.declaredIndex(of: parameter)] = newValue }
   }
 
   func isFormula(_ parameter: Parameter) -> Bool { settings[parameter]?.formula != nil }
 
   mutating func load(_ entity: Entity, of stage: borrowing Stage, at fraction: Double, aspect: Double) {
-    guard let copy = stage.world[entity, Copy.self] else { return }
+    guard let copy = stage.world.copies[entity], let speed = stage.world.speeds[entity]?.number,
+      let alpha = stage.world.alphas[entity]?.number, let lineWidth = stage.world.lineWidths[entity]?.number,
+      let colorShift = stage.world.tints[entity]?.shift
+    else { return }
     settings = stage.scene.layers[copy.layer].settings
     variables = stage.variables(at: fraction)
     variables[.i] = Double(copy.index)
     variables[.n] = Double(copy.count)
     variables[.aspect] = aspect
-    let firstSlot: Int = stage.firstSlots[copy.layer]
-    let phaseIndex: Int = settings.index(of: Layer.phase) ?? 0
-    let shift: Double = settings.number(
-      at: phaseIndex, offset: stage.offset(inSlot: firstSlot + phaseIndex, at: fraction), variables)
-    variables[.phase] = shift + stage.phase(of: entity, at: fraction)
+    let firstSlot = stage.firstSlots[copy.layer]
+    func value(_ drive: Drive, slot: Int) -> Double {
+      drive.value(offset: stage.offset(inSlot: slot, at: fraction), variables)
+    }
+
+    let phaseIndex = settings.declaredIndex(of: Layer.phase)
+    variables[.phase] =
+      value(settings.drives[phaseIndex], slot: firstSlot + phaseIndex) + stage.phase(of: entity, at: fraction)
+    self.alpha = value(alpha.drive, slot: alpha.slot)
+    self.lineWidth = value(lineWidth.drive, slot: lineWidth.slot)
+    self.colorShift = value(colorShift.drive, slot: colorShift.slot)
     numbers.removeAll(keepingCapacity: true)
-    for index in settings.parameters.indices {
-      numbers.append(
-        settings.number(at: index, offset: stage.offset(inSlot: firstSlot + index, at: fraction), variables))
+    for index in settings.drives.indices {
+      let slot = firstSlot + index
+      let isComponent =
+        slot == speed.slot || slot == alpha.slot || slot == lineWidth.slot || slot == colorShift.slot
+      numbers.append(isComponent ? .nan : value(settings.drives[index], slot: slot))
     }
     swell(by: mix(stage.previous.swell, stage.current.swell, fraction))
   }
@@ -41,26 +62,20 @@ package struct Values {
   /// The file's plain numbers, with defaults in place of formulas.
   mutating func loadConstants(of settings: Settings) {
     self.settings = settings
-    numbers = settings.parameters.indices.map { (index: Int) in
-      if case .number(let number) = settings[index]?.formula == nil
-        ? settings[index] : settings.parameters[index].fallback
-      {
-        number
-      } else {
-        0
-      }
-    }
+    numbers = settings.drives.map(\.constant)
   }
 
   private mutating func swell(by amount: Double) {
     guard amount > 0 else { return }
-    if settings.index(of: Wave.amplitude) != nil {
-      self[Wave.amplitude] *= 1 + 0.45 * amount
+    if let index = settings.index(of: Wave.amplitude) {
+      numbers[index] *= 1 + Swell.amplitude * amount
     } else {
-      self[Layer.scale] *= 1 + 0.08 * amount
+      self[Layer.scale] *= 1 + Swell.scale * amount
     }
-    self[Layer.lineWidth] *= 1 + 0.7 * amount
-    self[SiriShape.secondaryLineWidth] *= 1 + 0.7 * amount
-    self[Layer.alpha] = min(1, self[Layer.alpha] * (1 + 0.6 * amount))
+    if let index = settings.index(of: SiriShape.secondaryLineWidth) {
+      numbers[index] *= 1 + Swell.lineWidth * amount
+    }
+    lineWidth *= 1 + Swell.lineWidth * amount
+    alpha = min(1, alpha * (1 + Swell.alpha * amount))
   }
 }

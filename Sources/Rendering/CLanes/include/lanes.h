@@ -17,7 +17,18 @@ LANES lanes_f32 lanes_min(lanes_f32 a, lanes_f32 b) { return a < b ? a : b; }
 LANES lanes_f32 lanes_max(lanes_f32 a, lanes_f32 b) { return a > b ? a : b; }
 LANES lanes_f32 lanes_counting_from(float first) { return (lanes_f32){0, 1, 2, 3, 4, 5, 6, 7} + first; }
 LANES lanes_f32 lanes_abs(lanes_f32 a) { return __builtin_elementwise_abs(a); }
-LANES lanes_f32 lanes_sqrt(lanes_f32 a) { return __builtin_elementwise_sqrt(a); }
+LANES lanes_f32 lanes_sqrt(lanes_f32 a) {
+#if __has_builtin(__builtin_elementwise_sqrt)
+  return __builtin_elementwise_sqrt(a);
+#elif defined(__AVX__) // Swift 6.0's clang has only each processor's own instruction.
+  return __builtin_ia32_sqrtps256(a);
+#elif defined(__x86_64__)
+  return __builtin_shufflevector(__builtin_ia32_sqrtps(a.lo), __builtin_ia32_sqrtps(a.hi), 0, 1, 2, 3, 4, 5, 6, 7);
+#else
+  for (int lane = 0; lane < 8; lane++) a[lane] = __builtin_sqrtf(a[lane]);
+  return a;
+#endif
+}
 LANES lanes_u32 lanes_truncate(lanes_f32 a) { return (lanes_u32) __builtin_convertvector(a, lanes_i32); }
 LANES lanes_f32 lanes_float(lanes_u32 a) { return __builtin_convertvector((lanes_i32)a, lanes_f32); }
 LANES lanes_u32 lanes_where_less(lanes_f32 a, lanes_f32 b, lanes_u32 yes, lanes_u32 no) { return a < b ? yes : no; }

@@ -1,0 +1,46 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+/// How far everything that can be pushed is pushed.
+package struct Axes: Equatable, Sendable {
+  /// Rates in -1...1, in the order of `StickAxis`. Right and up are positive.
+  package var sticks: SIMD4<Double> = .zero
+  package var swell: Double = 0
+  package var slow: Double = 0
+  package var alpha: Double = 0
+
+  subscript(axis: StickAxis) -> Double {
+    get { sticks[axis.index] }
+    set { sticks[axis.index] = newValue }
+  }
+
+  /// Two hands on one axis add up, to no more than a full push.
+  mutating func add(_ other: Axes) {
+    sticks = (sticks + other.sticks).clamped(lowerBound: -SIMD4.one, upperBound: .one)
+    swell = min(1, swell + other.swell)
+    slow = min(1, slow + other.slow)
+    alpha = (alpha + other.alpha).clamped(to: -1...1)
+  }
+}
+
+/// What the player is asking for in one tick, whatever they play on.
+package struct Intent: Sendable {
+  package var axes: Axes = Axes()
+  /// With the panel open: the direction that the d-pad or arrows are held in.
+  package var arrows: SIMD2<Int> = .zero
+  package var taps: [Control] = []
+  package var holds: [Control] = []
+
+  var isMoving: Bool { axes != Axes() || arrows != .zero }
+}
+
+extension StickAxis {
+  fileprivate var index: Int {
+    switch self {
+    case .leftX: 0
+    case .leftY: 1
+    case .rightX: 2
+    case .rightY: 3
+    }
+  }
+}

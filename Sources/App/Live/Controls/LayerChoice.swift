@@ -1,0 +1,55 @@
+import PhaseloopEngine
+
+/// Which layers the controls reach, and so which parameters.
+package struct LayerChoice: Sendable {
+  /// Nil for all of them.
+  package private(set) var layer: Int?
+
+  /// Steps through all layers, and then each one.
+  mutating func step(by step: Int, in scene: Scene) {
+    let count = scene.layers.count + 1
+    let next = ((layer.map { $0 + 1 } ?? 0) + step + count) % count
+    layer = next == 0 ? nil : next - 1
+  }
+
+  mutating func follow(_ match: LayerMatch) { layer = layer.flatMap(match.position) }
+
+  /// With no layer chosen, locked layers, text and images are left alone, unless there is nothing else.
+  func layers(in scene: Scene) -> [Int] {
+    if let layer { return [layer] }
+    let waves = scene.layers.indices.filter { !scene.layers[$0].isLocked }
+    return waves.isEmpty ? Array(scene.layers.indices) : waves
+  }
+
+  /// The scene's own key, or that key on each chosen layer that has it.
+  func parameters(key: String, in scene: Scene) -> [ParameterID] {
+    if scene.settings.index(ofKey: key) != nil { return [ParameterID(layer: nil, key: key)] }
+    return layers(in: scene).map { scene.id(layer: $0, key: key) }.filter {
+      scene.parameter(of: $0)?.motion != nil
+    }
+  }
+
+  /// What the scene's `controls` put on an axis, or else what it usually drives.
+  package func parameters(on axis: StickAxis, in scene: Scene) -> [ParameterID] {
+    let bound = scene.controls[axis].map { parameters(of: $0, in: scene) } ?? []
+    guard bound.isEmpty else { return bound }
+    return layers(in: scene).map { (layer: Int) in
+      switch axis {
+      case .leftX: scene.id(layer: layer, key: scene.layers[layer].shape.stickX.key)
+      case .leftY: scene.id(layer: layer, key: scene.layers[layer].shape.stickY.key)
+      case .rightX: scene.id(layer: layer, key: Layer.speed.key)
+      case .rightY: scene.id(layer: layer, key: Layer.lineWidth.key)
+      }
+    }
+  }
+
+  private func parameters(of target: Target, in scene: Scene) -> [ParameterID] {
+    let reached = Set(layers(in: scene))
+    return ((try? scene.resolve(target)) ?? []).filter { (id: ParameterID) in
+      guard let index = scene.place(of: id)?.layer else { return true }
+      // Text and images are only passed over by default, so a scene may still put one on a stick by name.
+      let isNamed = layer == nil && target.layer != nil && !scene.layers[index].saysLocked
+      return reached.contains(index) || isNamed
+    }
+  }
+}

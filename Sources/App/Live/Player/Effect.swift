@@ -1,0 +1,38 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+/// Something that `LivePlayer` wants done, and cannot do itself because it takes a file or a device.
+package enum Effect: Sendable {
+  // Each of these is answered with an `Arrival`.
+  case open(path: String)
+  case openNeighbour(steps: Int)
+  case openDemo
+
+  case saveScene
+  case toggleRecording
+  case keepRecentPast
+
+  case window(WindowRequest)
+}
+
+/// What only the program that has the window can do.
+package enum WindowRequest: Equatable, Sendable {
+  case quit
+  case toggleFullscreen
+  case savePicture
+  case playSound(path: String)
+  /// One block of a take's own sound.
+  case speak([Sample])
+  case renderLoop(take: String)
+  /// For the terminal.
+  case report(String)
+}
+
+/// Something that has been read from a file, for the next tick to take up.
+package enum Arrival: Sendable {
+  case opened(Timeline)
+  case neighbour(Timeline.Entry)
+  case demo(Timeline)
+  /// The scene's file has been saved again.
+  case edit(FileRevision, Result<Scene, Problem>)
+}

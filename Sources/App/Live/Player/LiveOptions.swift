@@ -1,0 +1,13 @@
+/// How live play is set up, by flags and the settings file.
+package struct LiveOptions: Sendable {
+  package var bindings: Bindings = Bindings()
+  /// Without it, only what is asked for shows on screen.
+  package var speaksUp: Bool = true
+  package var hasSoundSource: Bool = false
+  /// Nil for automatic gain.
+  package var gain: Double?
+  /// For mutations.
+  package var seed: UInt64 = 1
+
+  package init() {}
+}

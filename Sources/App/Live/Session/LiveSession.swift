@@ -1,0 +1,96 @@
+import PhaseloopBase
+import PhaseloopEngine
+import Posix
+import Storage
+
+/// A `LivePlayer` with its files: it opens, watches, saves and records what the player asks for.
+package final class LiveSession {
+  private static let ticksBetweenPolls: Int = Tick.rate / 20
+
+  package var player: LivePlayer
+  package let recorder: Recorder
+  package let library: Library
+  private var requests: [WindowRequest] = []
+  private var nextPoll: Int = 0
+
+  package init(_ timeline: Timeline, options: LiveOptions, library: Library) {
+    player = LivePlayer(timeline, options: options)
+    recorder = Recorder(from: player.mixer)
+    self.library = library
+  }
+
+  /// Looks whether the scene's file has been saved again. While an editor has it away, nothing has changed.
+  package func pollFiles() {
+    guard player.ticks >= nextPoll else { return }
+    nextPoll = player.ticks + Self.ticksBetweenPolls
+    guard let path = player.history.file?.path, let status = FileStatus(path), status.isRegular,
+      status.revision != player.history.lastTried
+    else { return }
+    player.receive(.edit(status.revision, readScene(at: path)))
+  }
+
+  /// `blocks` are what was heard since the last tick; nil when there is no source.
+  package func tick(hearing blocks: [[Sample]]? = nil) {
+    player.tick(hearing: blocks)
+    attempt { try recorder.add(player.commands, reaching: player.mixer) }
+    while let effect = player.nextEffect() { attempt { try carryOut(effect) } }
+  }
+
+  package func nextRequest() -> WindowRequest? { requests.isEmpty ? nil : requests.removeFirst() }
+
+  /// Nothing that goes wrong during play stops it.
+  package func attempt(_ work: () throws -> Void) {
+    do { try work() } catch { player.announce("\(error)") }
+  }
+
+  package func newPath(on shelf: UserFolder.Shelf) throws -> String {
+    try library.userFolder.newPath(on: shelf, title: player.title)
+  }
+
+  /// Saves the dialled scene with the user's others. Returns its path, and any warning after it.
+  func saveNewScene() throws -> String {
+    let text = try SceneText(of: player.mixer.stage)
+    let path = try newPath(on: .scenes)
+    try PendingFile.write(text.bytes, to: path, overwrite: false)
+    return path + (text.warning.map { " (\($0))" } ?? "")
+  }
+
+  private func carryOut(_ effect: Effect) throws {
+    switch effect {
+    case .open(let path): player.receive(.opened(try library.open(path)))
+    case .openNeighbour(let steps): openNeighbour(by: steps)
+    case .openDemo: player.receive(.demo(try library.openDemo()))
+    case .saveScene: player.announce("saved \(try saveNewScene())")
+    case .toggleRecording:
+      if let path = try recorder.stop() { return player.announce("saved \(path)") }
+      try recorder.start(path: try newPath(on: .takes), from: player.mixer, overwrite: false)
+    case .keepRecentPast:
+      let path = try newPath(on: .takes)
+      try recorder.writeRecentPast(to: path)
+      requests.append(.renderLoop(take: path))
+      player.announce("kept \(path); rendering its loop")
+    case .window(let request): requests.append(request)
+    }
+  }
+
+  /// A saved scene that no longer opens is passed over.
+  private func openNeighbour(by steps: Int) {
+    for name in player.history.neighbours(by: steps, among: library.scenes) {
+      do {
+        return player.receive(.neighbour(try library.open(name).entries[0]))
+      } catch {
+        requests.append(.report("warning: skipping \(error)"))
+      }
+    }
+  }
+
+  private func readScene(at path: String) -> Result<Scene, Problem> {
+    do {
+      let timeline = try library.open(path)
+      guard timeline.length == nil else { return .failure(.badInput("\(path): is no longer a scene")) }
+      return .success(timeline.entries[0].scene)
+    } catch {
+      return .failure(.badInput("\(error)"))
+    }
+  }
+}

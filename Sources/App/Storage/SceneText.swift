@@ -1,0 +1,41 @@
+import PhaseloopEngine
+
+/// A dialled scene as the text of a file that is sure to open again.
+package struct SceneText {
+  package let bytes: [UInt8]
+  /// Says so if the dialled values were past a limit, and had to be taken part of the way back.
+  package private(set) var warning: String?
+
+  /// With a `folder`, pictures within it are named from there.
+  package init(of stage: Stage, in folder: String? = nil) throws {
+    var scene = stage.dialledScene()
+    do {
+      try scene.validate(place: scene.title)
+    } catch {
+      scene = Self.nearestValid(on: stage)
+      warning = "\(error); the saved values are the nearest that open"
+    }
+    let json = folder.map(scene.json) ?? scene.json
+    let pretty = Array(json.pretty.utf8)
+    bytes = pretty.count <= TextFile.largestSize ? pretty : Array(json.compact.utf8)
+    let source = "the dialled scene"
+    _ = try Scene(reading: try Field(parsing: try TextFile.decode(bytes, source: source), source: source)) {
+      $0
+    }
+  }
+
+  /// The file's own values are valid, so some share of the way to the dialled ones is too.
+  private static func nearestValid(on stage: Stage) -> Scene {
+    var valid = 0.0
+    var invalid = 1.0
+    for _ in 0..<12 {
+      let share = (valid + invalid) / 2
+      if (try? stage.dialledScene(share: share).validate { _ in "" }) == nil {
+        invalid = share
+      } else {
+        valid = share
+      }
+    }
+    return stage.dialledScene(share: valid)
+  }
+}

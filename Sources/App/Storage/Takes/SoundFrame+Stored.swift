@@ -1,0 +1,40 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+// The stored form is base64 of a byte for each meter and band, the gain as a float, and the samples,
+// little-endian.
+extension SoundFrame {
+  private static let meterCount: Int = SIMD8<Float>.scalarCount
+  private static let headerLength: Int = meterCount + bandCount + 4
+
+  var stored: String {
+    let levels = meters.indices.map { meters[$0] } + bands.indices.map { bands[$0] }
+    let gainBytes = (0..<4).map { UInt8(truncatingIfNeeded: gain.bitPattern >> (8 * $0)) }
+    let bytes = levels.map { UInt8($0.clamped(to: 0...1) * 255 + 0.5) } + gainBytes + Audio.bytes(of: samples)
+    return Data(bytes).base64EncodedString()
+  }
+
+  /// The trace is left for a `Scope` to rebuild.
+  init(stored field: Field) throws {
+    let bytes = Array(Data(base64Encoded: try field.string()) ?? Data())
+    guard [0, Audio.blockLength * 4].contains(bytes.count - Self.headerLength) else {
+      throw field.problem("the sound is damaged")
+    }
+    self.init()
+    for index in meters.indices { meters[index] = Float(bytes[index]) / 255 }
+    for index in bands.indices { bands[index] = Float(bytes[Self.meterCount + index]) / 255 }
+    let gainBits = UInt32(bytes.littleEndian(at: Self.headerLength - 4, length: 4))
+    gain = Float(bitPattern: gainBits).clamped(to: 0...1e6)
+    samples = stride(from: Self.headerLength, to: bytes.count, by: 4).map { (offset: Int) in
+      Sample(
+        truncatingIfNeeded: SIMD2(
+          bytes.littleEndian(at: offset, length: 2), bytes.littleEndian(at: offset + 2, length: 2)))
+    }
+  }
+}

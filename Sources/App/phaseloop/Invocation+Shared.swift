@@ -1,0 +1,31 @@
+import Options
+import PhaseloopBase
+import PhaseloopEngine
+import Posix
+import Storage
+
+// What the flags that several commands share ask for.
+extension Invocation {
+  func library(checkingImagesWith artwork: Artwork) throws -> Library {
+    let overrides = try all(.set).map { try Override($0, locate: pathLocator(in: ".")) }
+    return Library(overrides: overrides, checkImage: artwork.check)
+  }
+
+  func workerPool() throws -> WorkerPool {
+    WorkerPool(threadCount: try integer(.threads, in: 1...64) ?? min(8, Host.processorCount))
+  }
+
+  func gain() throws -> Double? { try number(.gain, in: 0...100_000) }
+}
+
+extension Library {
+  /// Opens the user's input, and warns of playlist entries that must be left out.
+  func openOperand(_ input: String) throws -> Timeline {
+    guard !SoundFile.suffixes.contains(Path.suffix(of: input)) else {
+      throw Problem.badInput("\(input): is sound, not a scene; name a scene, and give the sound with --audio")
+    }
+    let timeline = try openChecked(input)
+    for reason in timeline.skipped { report("warning: skipping \(reason)") }
+    return timeline
+  }
+}

@@ -1,0 +1,57 @@
+import Export
+import PhaseloopBase
+import Posix
+import Raster
+import SDL
+
+/// Draws into the window's texture, and leaves a picture alone once it has stopped changing.
+final class Screen {
+  var needsRedraw: Bool = true
+  private let window: Window
+  private let makeRenderer: () -> FrameRenderer
+  private var renderer: FrameRenderer
+  /// What is on screen, and for how many frames it has not changed.
+  private var shown: DrawList
+  private var stillFrames: Int = 0
+
+  init(window: Window, grid: StampGrid, pool: WorkerPool) {
+    self.window = window
+    makeRenderer = {
+      FrameRenderer(size: window.pixelSize, format: .bgra, grid: grid, pacing: .live, pool: pool)
+    }
+    renderer = makeRenderer()
+    shown = DrawList(size: window.pixelSize)
+  }
+
+  /// How long the trails of the picture on screen are.
+  var trails: Seconds { Seconds(shown.trails) }
+
+  /// One for the size that the window has now.
+  func fittedRenderer() -> FrameRenderer {
+    if window.pixelSize != renderer.list.size { renderer = makeRenderer() }
+    return renderer
+  }
+
+  /// Draws the renderer's list. Returns false if that is on screen already, and its trails have faded.
+  func draw(at position: Double, refreshRate: Double) throws -> Bool {
+    if needsRedraw || renderer.list != shown {
+      shown.copy(renderer.list)
+      stillFrames = 0
+      needsRedraw = false
+    } else {
+      stillFrames += 1
+      guard Double(stillFrames) <= trails * refreshRate * 1.1 else { return false }
+    }
+    try window.draw(size: renderer.list.size) {
+      renderer.draw(at: position, on: Canvas(start: $0, bytesPerRow: $1))
+    }
+    return true
+  }
+
+  func png(at position: Double) throws -> [UInt8] {
+    var pixels: [UInt32] = []
+    renderer.draw(at: position, into: &pixels)
+    let rgba = pixels.map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
+    return try PNG.encode(rgba, size: renderer.list.size, hasAlpha: false)
+  }
+}

@@ -1,0 +1,31 @@
+/// Something that happened to the window or an input device. Names are SDL's, in lower case.
+package enum InputEvent: Sendable {
+  case quit
+  /// The window was resized, moved or uncovered.
+  case windowChanged(size: PixelSize)
+  case focusLost
+  /// By position on the keyboard. Repeats are left out.
+  case key(String, isDown: Bool, withControl: Bool)
+  /// In the picture's pixels.
+  case mouseMoved(SIMD2<Double>)
+  case mouseButton(SIMD2<Double>, isDown: Bool)
+  case wheel(Int)
+  case dropped(path: String)
+  case padAdded(name: String, family: PadFamily)
+  case padRemoved(Int)
+  case padButton(Int, String, isDown: Bool)
+  /// The value is -1...1, and down is positive.
+  case padAxis(Int, String, value: Double)
+}
+
+/// What is printed on a pad's buttons.
+package enum PadFamily: CaseIterable, Sendable {
+  case xbox, playStation, nintendo
+  /// A joystick with no mapping.
+  case numbered
+
+  /// What such a joystick's first buttons stand for.
+  package static let plainButtons: [String] = [
+    "a", "b", "x", "y", "leftshoulder", "rightshoulder", "back", "start",
+  ]
+}

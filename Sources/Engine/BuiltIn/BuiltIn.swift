@@ -1,0 +1,14 @@
+/// The scenes in `assets/scenes` and the demo playlist, compiled into the program.
+package enum BuiltIn {
+  package static let demoName: String = "demo"
+
+  /// In the order that the shoulder buttons go through them.
+  package static let sceneNames: [String] = [
+    "siri", "sine", "tapered", "spirograph", "classic", "ribbons", "ring", "silk", "aurora", "ridges", "tide",
+    "globe", "epitrochoid", "pen", "harmonograph", "mandala", "comets", "tunnel", "voice", "scope", "xy",
+    "spectrum", "podcast",
+  ]
+
+  /// The name may be in any letter case.
+  package static func text(named name: String) -> String? { embeddedTexts[name.lowercased()] }
+}

@@ -1,0 +1,9 @@
+/// One thing that happens before a tick. Playing, replaying and the demo all come down to these.
+package enum Command: Sendable {
+  case offset(ParameterID, Double)
+  case swell(Double)
+  case brake(Double)
+  case sound(SoundFrame)
+  /// Cross-fades to another stage over `fade` ticks.
+  case change(Stage, fade: Int)
+}

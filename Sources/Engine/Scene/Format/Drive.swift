@@ -1,0 +1,21 @@
+import PhaseloopBase
+
+/// What drives a number: a constant or a formula, to which the controls add an offset.
+struct Drive: Sendable {
+  private(set) var formula: Formula?
+  /// With a formula, the default, for where that has no value.
+  private(set) var constant: Double = 0
+  private let limits: ClosedRange<Double>
+
+  init(_ parameter: Parameter, given: Value?) {
+    limits = parameter.motion?.limits ?? -.infinity ... .infinity
+    if case .number(let fallback) = parameter.fallback { constant = fallback }
+    if case .number(let number) = given { constant = number }
+    if parameter.motion != nil { formula = given?.formula }
+  }
+
+  func value(offset: Double, _ variables: borrowing Variables) -> Double {
+    let base = formula?.value(variables) ?? constant
+    return ((base.isNaN ? constant : base) + offset).clamped(to: limits)
+  }
+}

@@ -1,0 +1,48 @@
+/// Which layer of an edited scene is which layer of the scene as it was.
+package struct LayerMatch {
+  private let old: Scene
+  private let edited: Scene
+  /// For each old layer its position now; nil if it is gone.
+  private var positions: [Int?]
+  /// For each edited layer its position before; nil for a newcomer.
+  private(set) var origins: [Int?]
+
+  /// The surest signs count first: the same name, the same text, the same shape, and last the same place.
+  package init(from old: Scene, to edited: Scene) {
+    self.old = old
+    self.edited = edited
+    positions = Array(repeating: nil, count: old.layers.count)
+    origins = Array(repeating: nil, count: edited.layers.count)
+    pair { (_: Int, layer: Layer) in layer.name?.lowercased() }
+    pair { (_: Int, layer: Layer) in layer.shape.name + JSON(members: layer.settings.members).compact }
+    pair { (_: Int, layer: Layer) in layer.name == nil ? layer.shape.name : nil }
+    pair { (index: Int, _: Layer) in String(index) }
+  }
+
+  package func position(ofOldLayer index: Int) -> Int? { positions[index] }
+
+  /// The same parameter in the edited scene; nil if it is gone, or the edit gave it a new value.
+  package func counterpart(of id: ParameterID) -> ParameterID? {
+    guard let before = old.place(of: id) else { return nil }
+    let layer = before.layer.flatMap(position)
+    guard layer != nil || before.layer == nil else { return nil }
+    let moved = edited.id(layer: layer, key: id.key)
+    func text(_ place: Scene.Place) -> String? { place.value.map { place.parameter.json($0).compact } }
+    return edited.place(of: moved).map(text) == text(before) ? moved : nil
+  }
+
+  /// Pairs off, in order, the layers that are still single and have the same sign.
+  private mutating func pair(by sign: (Int, Layer) -> String?) {
+    var waiting: [String: [Int]] = [:]
+    for index in old.layers.indices.reversed() where positions[index] == nil {
+      if let sign = sign(index, old.layers[index]) { waiting[sign, default: []].append(index) }
+    }
+    for index in edited.layers.indices where origins[index] == nil {
+      guard let sign = sign(index, edited.layers[index]), let origin = waiting[sign]?.popLast() else {
+        continue
+      }
+      origins[index] = origin
+      positions[origin] = index
+    }
+  }
+}

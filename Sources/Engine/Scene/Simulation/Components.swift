@@ -1,0 +1,70 @@
+import PhaseloopBase
+
+/// A component's number or formula, and the place among the inputs of what the controls add to it.
+struct DrivenNumber: Sendable {
+  let drive: Drive
+  let slot: Int
+}
+
+/// Which copy of which layer an entity is.
+struct Copy: Component {
+  static var store: WritableKeyPath<World, ComponentStore<Copy>> { \.copies }
+  let layer: Int
+  let index: Int
+  let count: Int
+}
+
+struct Speed: Component {
+  static var store: WritableKeyPath<World, ComponentStore<Speed>> { \.speeds }
+  let number: DrivenNumber
+  /// The constant that closes a loop.
+  var trim: Double = 0
+  /// What it came to in the last tick.
+  var radiansPerSecond: Double = 0
+}
+
+/// The phase that has accumulated, before and after the last tick.
+struct Phase: Component {
+  static var store: WritableKeyPath<World, ComponentStore<Phase>> { \.phases }
+  var previous: Double
+  var current: Double
+  /// The distance covered, counting both directions.
+  var travelled: Double = 0
+
+  init(_ radians: Double) {
+    previous = radians
+    current = radians
+  }
+
+  mutating func advance(by radians: Double) {
+    previous = current
+    current += radians
+    travelled += abs(radians)
+  }
+}
+
+struct Alpha: Component {
+  static var store: WritableKeyPath<World, ComponentStore<Alpha>> { \.alphas }
+  let number: DrivenNumber
+}
+
+struct LineWidth: Component {
+  static var store: WritableKeyPath<World, ComponentStore<LineWidth>> { \.lineWidths }
+  let number: DrivenNumber
+}
+
+struct Tint: Component {
+  static var store: WritableKeyPath<World, ComponentStore<Tint>> { \.tints }
+  /// Nil where the shape chooses its colour.
+  let colors: [Color]?
+  let axis: ColorAxis
+  let shift: DrivenNumber
+  let blend: Blend
+
+  init(of settings: Settings, shift: DrivenNumber) {
+    colors = settings.colors(Layer.color)
+    axis = settings.choice(Layer.colorBy, or: ColorAxis.stroke)
+    blend = settings.choice(Layer.blend, or: Blend.normal)
+    self.shift = shift
+  }
+}

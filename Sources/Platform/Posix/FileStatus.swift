@@ -1,0 +1,28 @@
+import PhaseloopBase
+
+/// What is at a path, with links followed.
+package struct FileStatus: Sendable {
+  package let isFolder: Bool
+  package let isRegular: Bool
+  package let size: Int
+  /// It changes whenever the file is saved again, in place or by rename.
+  package let revision: FileRevision
+  let permissions: mode_t
+
+  package init?(_ path: String) {
+    var status = stat()
+    guard stat(path, &status) == 0 else { return nil }
+    #if canImport(Glibc)
+      let changed = status.st_ctim
+    #else
+      let changed = status.st_ctimespec
+    #endif
+    isFolder = status.st_mode & S_IFMT == S_IFDIR
+    isRegular = status.st_mode & S_IFMT == S_IFREG
+    size = Int(status.st_size)
+    permissions = status.st_mode & 0o777
+    revision = FileRevision(
+      path: path,
+      fingerprint: [Int(truncatingIfNeeded: status.st_ino), size, changed.tv_sec, changed.tv_nsec])
+  }
+}

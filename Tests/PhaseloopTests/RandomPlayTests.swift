@@ -1,0 +1,134 @@
+import Foundation
+import Live
+import PhaseloopBase
+import PhaseloopEngine
+import Posix
+import Storage
+import Testing
+
+/// Bursts of every event, several to a tick. PLAY_EVENTS and FUZZ_SEED make a longer or another run.
+struct RandomPlayTests {
+  private static let eventCount: Int = Int(ProcessInfo.processInfo.environment["PLAY_EVENTS"] ?? "") ?? 12_000
+  private static let seed: Int = Int(ProcessInfo.processInfo.environment["FUZZ_SEED"] ?? "") ?? 1
+  private static let eventsPerRun: Int = 400
+
+  @Test("nothing traps, a take replays to the live end state, and a saved scene opens and is the right one")
+  func randomPlay() throws {
+    var savedInPlace = 0
+    for run in 0..<Self.eventCount / Self.eventsPerRun {
+      var hands = try RandomHands(seed: SeededRandom(run, Self.seed))
+      let rig = hands.rig
+      try rig.record()
+      while hands.eventCount < Self.eventsPerRun { try hands.burst() }
+      try rig.session.recorder.stop()
+
+      // R may have ended the first take and begun others. Each is compared with the moment that it ended.
+      for (path, ending) in hands.endings.merging(
+        hands.openTake.map { [$0: rig.player.mixer] } ?? [:], uniquingKeysWith: { $1 })
+      {
+        let replayed = try endOf(try Library().open(path))
+        #expect(replayed.stage.phases == ending.stage.phases, "run \(run)")
+        #expect(
+          replayed.stage.dialledScene().json.compact == ending.stage.dialledScene().json.compact, "run \(run)"
+        )
+        #expect(drawList(replayed).resembles(drawList(ending)), "run \(run)")
+      }
+
+      let before = try rig.box.text("mine.json")
+      if (try? rig.save(to: "mine.json") as Any) == nil {
+        #expect(try rig.box.text("mine.json") == before, "run \(run)")
+      } else {
+        let saved = try Library().open(rig.box.path("mine.json")).entries[0].scene
+        #expect(saved.name == "mine", "run \(run)")
+        #expect(saved.json.compact == rig.stage.dialledScene().json.compact, "run \(run)")
+        savedInPlace += 1
+      }
+      for path in rig.session.library.userFolder.files(on: .scenes) {
+        let name = try Library().open(path).entries[0].scene.name ?? ""
+        #expect(Path.name(of: path).hasPrefix(name.lowercased().prefix(while: \.isLetter)), "run \(run)")
+      }
+    }
+    #expect(savedInPlace > 0)
+  }
+}
+
+private struct RandomHands {
+  private static let keys: [String] = Bindings().keys.keys.filter { !$0.contains("+") }.sorted()
+  private static let padInputs: [String] = Bindings().pad.keys.sorted()
+  private static let layers: [String] = [
+    #"{"shape": "siri"}"#, #"{"shape": "roulette", "locked": true}"#, #"{"shape": "text", "text": "a"}"#,
+    #"{"shape": "scope", "name": "beam"}"#, #"{"shape": "tapered", "name": "voice", "speed": "2 + bass"}"#,
+  ]
+  private static let drops: [String] = [
+    "mine.json", "mine.json", "mine.json", "other.json", "list.json", "old.take", "gone.json", "song.wav",
+  ]
+
+  let rig: Rig
+  private(set) var eventCount: Int = 0
+  private(set) var endings: [String: SceneMixer] = [:]
+  private(set) var openTake: String?
+  private var random: SeededRandom
+  private var isListening: Bool = false
+
+  init(seed: SeededRandom) throws {
+    random = seed
+    rig = try Rig(scene: #"{"name": "mine", "layers": [{"shape": "siri"}]}"#)
+    try rig.box.write("other.json", #"{"name": "other", "layers": [{"shape": "plot"}, {"shape": "siri"}]}"#)
+    try rig.box.write(
+      "list.json",
+      #"{"fade": 0.2, "playlist": [{"play": "mine.json", "seconds": 0.3}, {"play": "podcast", "seconds": 0.1}]}"#
+    )
+    try FileManager.default.copyItem(
+      atPath: repository + "/Tests/Fixtures/v1.take", toPath: rig.box.path("old.take"))
+    openTake = rig.box.path("live.take")
+  }
+
+  mutating func burst() throws {
+    for _ in 0...pick(0..<6) { try act() }
+    if pick(0..<60) == 0 { isListening.toggle() }
+    for _ in 0..<(pick(0..<40) == 0 ? 110 : pick(1..<4)) {
+      let level = Int16(pick(0..<9000))
+      let block = (0..<Audio.blockLength).map { Sample(repeating: $0 % 100 < 50 ? level : -level) }
+      rig.tick(hearing: isListening ? Array(repeating: block, count: pick(0..<3)) : nil)
+      guard rig.session.recorder.path != openTake else { continue }
+      if let openTake { endings[openTake] = rig.player.mixer }
+      openTake = rig.session.recorder.path
+    }
+  }
+
+  private mutating func act() throws {
+    eventCount += 1
+    let pixel = SIMD2(random.next(in: -50...500), random.next(in: -50...800))
+    switch pick(0..<24) {
+    case 0..<4: rig.tap(pick(Self.keys))
+    case 4..<9: rig.send(.key(pick(Self.keys), isDown: pick(0..<3) == 0, withControl: pick(0..<8) == 0))
+    case 9..<12: rig.send(.padButton(pick(0..<2), pick(Self.padInputs), isDown: pick(0..<3) == 0))
+    case 12..<15:
+      rig.send(.padAxis(pick(0..<2), pick(Self.padInputs), value: pick([-1, -0.4, 0, 0, 0.7, 1])))
+    case 15: rig.send(.mouseMoved(pixel))
+    case 16, 17: rig.send(.mouseButton(pixel, isDown: pick(0..<2) == 0))
+    case 18: rig.send(.wheel(pick(-9..<9)))
+    case 19:
+      rig.send(.windowChanged(size: PixelSize(width: pick([1, 333, 8192]), height: pick([1, 720, 8192]))))
+    case 20:
+      rig.send(pick([.focusLost, .padRemoved(0), .padRemoved(1), .padAdded(name: "pad", family: .numbered)]))
+    case 21, 22: rig.send(.dropped(path: rig.box.path(pick(Self.drops))))
+    default:
+      let layers = Self.layers.shuffled(using: &random).prefix(pick(1..<5)).joined(separator: ", ")
+      try rig.box.write(
+        "mine.json", "{\"name\": \"mine\", \"layers\": [\(layers)]" + (pick(0..<6) == 0 ? "" : "}"))
+    }
+    guard pick(0..<10) == 0 else { return }
+    var list = DrawList(size: rig.player.size)
+    rig.player.drawDisplay(over: &list, recorded: 1, artwork: NoArtwork())
+  }
+
+  private mutating func pick<Choices: Collection>(_ choices: Choices) -> Choices.Element {
+    choices[choices.index(choices.startIndex, offsetBy: Int.random(in: 0..<choices.count, using: &random))]
+  }
+}
+
+private final class NoArtwork: ArtworkSource {
+  func text(_ text: String, height: Int) -> Bitmap? { nil }
+  func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? { nil }
+}

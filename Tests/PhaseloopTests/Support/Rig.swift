@@ -1,0 +1,96 @@
+import Live
+import PhaseloopBase
+import PhaseloopEngine
+import Storage
+import Testing
+
+/// Live play with its files, in a folder of its own, and with no window or clock.
+final class Rig {
+  let box: Sandbox
+  let timeline: Timeline
+  let session: LiveSession
+  private(set) var requests: [WindowRequest] = []
+
+  /// `input` is a built-in name, or a file in `box`.
+  init(_ input: String, in box: Sandbox? = nil, options: LiveOptions = LiveOptions()) throws {
+    self.box = try box ?? Sandbox()
+    let library = Library(userFolder: UserFolder(root: self.box.path("data")))
+    timeline = try library.open(input.contains(".") ? self.box.path(input) : input)
+    session = LiveSession(timeline, options: options, library: library)
+  }
+
+  /// Plays `text` from the file mine.json.
+  convenience init(scene text: String, options: LiveOptions = LiveOptions()) throws {
+    let box = try Sandbox()
+    try box.write("mine.json", text)
+    try self.init("mine.json", in: box, options: options)
+  }
+
+  /// A scene of one layer, whose members are given without their braces.
+  convenience init(layer: String = #""shape": "siri""#, options: LiveOptions = LiveOptions()) throws {
+    try self.init(scene: "{\"layers\": [{\(layer)}]}", options: options)
+  }
+
+  var player: LivePlayer { session.player }
+  var stage: Stage { player.mixer.stage }
+
+  func value(_ key: String, of layer: String? = "0") -> Double {
+    Reading(ParameterID(layer: layer, key: key), on: stage)?.value ?? .nan
+  }
+
+  func send(_ event: InputEvent) { session.player.handle(event) }
+
+  func axis(_ name: String, _ value: Double) { send(.padAxis(0, name, value: value)) }
+
+  /// Presses and releases each key, all before the next tick.
+  func tap(_ keys: String...) {
+    for key in keys {
+      for isDown in [true, false] { send(.key(key, isDown: isDown, withControl: false)) }
+    }
+  }
+
+  func push(_ name: String, _ value: Double = 1, for seconds: Seconds) {
+    axis(name, value)
+    run(seconds)
+    axis(name, 0)
+  }
+
+  func tick(hearing blocks: [[Sample]]? = nil) {
+    session.pollFiles()
+    session.tick(hearing: blocks)
+    while let request = session.nextRequest() { requests.append(request) }
+  }
+
+  func run(_ seconds: Seconds) {
+    for _ in 0..<Tick.count(in: seconds) { tick() }
+  }
+
+  func record() throws {
+    try session.recorder.start(path: box.path("live.take"), from: player.mixer, overwrite: true)
+  }
+
+  /// Ends the take that `record` began, and opens it.
+  func take() throws -> Timeline {
+    try session.recorder.stop()
+    return try Library().open(box.path("live.take"))
+  }
+
+  /// What `--save` does on exit. Returns its warning.
+  @discardableResult func save(to name: String) throws -> String? {
+    try SaveFile(path: box.path(name), playing: timeline, isForced: false).write(from: session)
+  }
+}
+
+/// A take, played to its end.
+func endOf(_ take: Timeline) throws -> SceneMixer {
+  let playback = try Playback(PlaybackInput(take), start: 0, tracer: MixTracer(artwork: nil))
+  try playback.advance(to: Double(take.entries[0].take?.ticks ?? 0))
+  return playback.mixer
+}
+
+func drawList(_ mixer: SceneMixer) -> DrawList {
+  var tracer = MixTracer(artwork: nil)
+  var list = DrawList(size: PixelSize(width: 320, height: 180))
+  tracer.trace(mixer, at: 1, into: &list)
+  return list
+}

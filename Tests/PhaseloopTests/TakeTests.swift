@@ -1,0 +1,32 @@
+import PhaseloopEngine
+import Storage
+import Testing
+
+struct TakeTests {
+  @Test("the recent past is the last twenty seconds, and ends where live play is")
+  func recentPast() throws {
+    let rig = try Rig()
+    for second in 0..<47 { rig.push("rightx", second % 2 == 0 ? 0.8 : -0.7, for: 1) }
+    try rig.session.recorder.writeRecentPast(to: rig.box.path("past.take"))
+    let take = try Library().open(rig.box.path("past.take"))
+    #expect(take.length == 20)
+    #expect(drawList(try endOf(take)) == drawList(rig.player.mixer))
+  }
+
+  @Test("sound that came in bursts is all in the take, and plays in one piece")
+  func bursts() throws {
+    let rig = try Rig()
+    try rig.record()
+    var heard: [[Sample]] = []
+    for tick in 0..<240 {
+      let blocks = (0..<[1, 0, 0, 2, 2, 0, 3, 0][tick % 8]).map {
+        Array(repeating: Sample(Int16(heard.count + $0 + 1), 7), count: Audio.blockLength)
+      }
+      heard += blocks
+      rig.tick(hearing: blocks)
+    }
+    let soundtrack = TakeSoundtrack(try rig.take())
+    let played = try heard.indices.map { _ in try soundtrack.nextBlock()?.first }
+    #expect(played == heard.map(\.first))
+  }
+}
