@@ -58,6 +58,11 @@ struct LoopTests {
     }
   }
 
+  @Test("a loop closes when the scene changes while the controls are easing home")
+  func changeWhileHoming() throws {
+    #expect(try Join(repository + "/Tests/Fixtures/v1-playlist.json", seconds: 2.2, start: 4.3).isSeamless)
+  }
+
   @Test("a formula in plain t is cross-faded, with a note")
   func plainTime() throws {
     let box = try Sandbox()

@@ -45,7 +45,7 @@ package struct SceneMixer: Sendable {
   /// One tick of everything that is ever shown: live, replayed or exported.
   package mutating func step(_ commands: [Command] = [], homing: Homing? = nil) {
     for command in commands { apply(command) }
-    stage.tick(homing: homing)
+    stage.tick(homing: homing?.changeCount == changeCount ? homing : homing?.soundOnly)
     guard !outgoing.isEmpty else { return }
     if let covered = outgoing.lastIndex(where: { $0.elapsed >= $0.length }) {
       outgoing.removeFirst(covered + 1)

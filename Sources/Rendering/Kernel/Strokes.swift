@@ -82,7 +82,7 @@ extension VectorKernel {
 
   package func blendStroke(_ brush: Brush, in tile: Tile) {
     // The commonest blend gets a loop of its own, with no choice left in it.
-    if brush.blend == .normal && !brush.usesSources {
+    if case .normal = brush.blend, !brush.usesSources {
       blendTouched(brush, blend: .normal, usesSources: false, in: tile)
     } else {
       blendTouched(brush, blend: brush.blend, usesSources: brush.usesSources, in: tile)
@@ -104,7 +104,7 @@ extension VectorKernel {
         tile.distances[index] = Floats(repeating: Tile.far)
         let level = Pixels(level: lanes_truncate(cover * strength))
         let under = Pixels(packed: tile.pixels[index])
-        if blend == .normal && !usesSources {
+        if case .normal = blend, !usesSources {
           // A flat brush is opaque, so its alpha is the level itself.
           tile.pixels[index] = (flat * level + under * Pixels(even: ~level.even, odd: ~level.odd)).packed()
         } else {

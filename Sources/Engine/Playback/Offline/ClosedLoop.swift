@@ -96,15 +96,14 @@ package final class ClosedLoop: FrameSource {
     try playback.advance(to: Double(start))
     playback.mixer = opening
     if input.hasSound || input.timeline.hasControls {
-      playback.homing = { [unowned playback, opening, start, length] (tick: Int) in
+      playback.homing = { [ opening, start, length] (tick: Int) in
         let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
         func progress(over seconds: Seconds) -> Double {
           ease(1 - left / min(seconds * Double(Tick.rate), length / 2))
         }
         guard progress(over: 2) > 0 else { return nil }
-        let homing = Homing(
-          home: opening.stage.dialled, controls: progress(over: 2), sound: progress(over: 0.15))
-        return playback.mixer.changeCount == opening.changeCount ? homing : homing.soundOnly
+        return Homing(
+ home: opening.stage.dialled, changeCount: opening.changeCount, controls: progress(over: 2), sound: progress(over: 0.15))
       }
     }
     try playback.advance(to: Double(tick))

@@ -3,17 +3,15 @@ import PhaseloopBase
 /// How far the inputs have been eased back to where a loop began.
 package struct Homing {
   let home: Inputs
-  let controls: Double
-  let sound: Double
+  /// How often the scene had changed by then.
+ let changeCount: Int
+ let controls: Double
+ let sound: Double
 
-  package init(home: Inputs, controls: Double, sound: Double) {
-    self.home = home
-    self.controls = controls
-    self.sound = sound
-  }
+  
 
   /// For a stage that shows another scene than the loop began with.
-  package var soundOnly: Homing { Homing(home: home, controls: 0, sound: sound) }
+  package var soundOnly: Homing { Homing(home: home, changeCount: changeCount, controls: 0, sound: sound) }
 
   func apply(to inputs: inout Inputs) {
     if controls > 0 {
