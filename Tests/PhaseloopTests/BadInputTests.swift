@@ -76,7 +76,7 @@ struct BadInputTests {
       ("render siri -o a.mp4 --at 86399 --duration 2", "24 hours"),
       ("render siri -o a.mp4 --duration nan", "not a number"),
       ("render siri -o a.mp4 --size 65x64", "even"), ("render siri -o a.mp4 --transparent", ".webm"),
-      ("render siri -o a.mp4 --bpm 90", "go together"),
+      ("render siri -o a.mp4 --bars 2 --duration 3", "either"),
       ("render siri -o a.png --set alpha", "KEY=VALUE"),
       ("render siri -o a.png --set 7.alpha=1", "no layer 7"),
       ("render siri -o a.png --set alfa=1", "unknown key"),

@@ -64,11 +64,11 @@ struct DocumentTests {
       try FileManager.default.contentsOfDirectory(atPath: repository + "/assets/scenes").sorted()
         == BuiltIn.sceneNames.map { $0 + ".json" }.sorted())
     for name in BuiltIn.sceneNames {
-      let original: SceneMixer = try Library().open(name).entries[0].start
+      let original: SceneMixer = try Library().open(name).start()
       let saved: SceneMixer = try Library().open(
         try box.write("saved.json", original.stage.scene.json.pretty)
       )
-      .entries[0].start
+      .start()
       #expect(drawList(saved.stage) == drawList(original.stage))
     }
   }

@@ -54,13 +54,6 @@ struct SoundTests {
     #expect(found.count <= 26)
   }
 
-  @Test("a quiet source fills the picture within three seconds of a loud one")
-  func gain() {
-    let frames: [SoundFrame] = analyze(seconds: 5) { ($0 < 2 ? 0.9 : 0.004) * sin(tau * 300 * $0) }
-    #expect(frames[3 * 120][.level] < 0.05)
-    #expect(frames[599][.level] > 0.9)
-  }
-
   @Test(
     "silence, an offset and hiss stay still", arguments: [(0.0, 0.0), (0, 0.001), (0, 0.01), (0.02, 0.001)])
   func hiss(offset: Double, size: Double) {

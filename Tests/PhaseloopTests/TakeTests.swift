@@ -25,7 +25,7 @@ struct TakeTests {
       heard += blocks
       rig.tick(hearing: blocks)
     }
-    let soundtrack = TakeSoundtrack(try rig.take())
+    let soundtrack = try TakeSoundtrack(try rig.take())
     let played = try heard.indices.map { _ in try soundtrack.nextBlock()?.first }
     #expect(played == heard.map(\.first))
   }

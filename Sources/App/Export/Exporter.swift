@@ -9,6 +9,7 @@ package struct Exporter {
   private let overwrite: Bool
   private let artwork: (any ArtworkSource)?
   private let pool: WorkerPool
+  private var flashes: FlashCounter.Finding?
   /// Told what closing the loop changed.
   package var onNotes: ([String]) -> Void = { _ in }
   /// Told the share of the work that is done.
@@ -24,7 +25,8 @@ package struct Exporter {
     self.pool = pool
   }
 
-  package func write(as format: OutputFormat) throws {
+  /// Returns where the frames flash too much, if they do.
+  package mutating func write(as format: OutputFormat) throws -> FlashCounter.Finding? {
     try format.check(size: job.size, isTransparent: job.isTransparent)
     switch format {
     case .png, .svg: try writeStill(asSVG: format == .svg)
@@ -36,6 +38,7 @@ package struct Exporter {
     case .sequence(let pattern): try writeSequence(pattern)
     case .video(let codec): try writeVideo(codec)
     }
+    return flashes
   }
 
   private func firstPass() throws -> FrameSequence {
@@ -44,16 +47,20 @@ package struct Exporter {
     return sequence
   }
 
-  private func stream(
+  private mutating func stream(
     _ sequence: FrameSequence, progress: ClosedRange<Double> = 0...1,
     to write: @escaping @Sendable (Int, [UInt32]) throws -> Void
   ) throws {
+    var counter = FlashCounter(size: job.size, rate: job.rate, isTransparent: job.isTransparent)
     try FrameQueue.run(
       frameCount: job.frameCount,
       draw: { (frame: Int, pixels: inout [UInt32]) in
         try sequence.draw(frame: frame, into: &pixels)
+        counter.add(pixels)
         onProgress(progress.lowerBound + progress.span * Double(frame + 1) / Double(job.frameCount))
       }, write: write)
+    if job.isLoop { counter.closeLoop() }
+    flashes = counter.finding
   }
 
   private func writeStill(asSVG: Bool) throws {
@@ -70,7 +77,7 @@ package struct Exporter {
     try PendingFile.write(bytes, to: path, overwrite: overwrite)
   }
 
-  private func writeSequence(_ pattern: FramePattern) throws {
+  private mutating func writeSequence(_ pattern: FramePattern) throws {
     for frame in 0..<job.frameCount {
       try PendingFile.check(target: pattern.path(ofFrame: frame), overwrite: overwrite)
     }
@@ -89,7 +96,7 @@ package struct Exporter {
     for file in written.withLock({ $0 ?? [] }) { try file.commit() }
   }
 
-  private func writeVideo(_ codec: VideoCodec) throws {
+  private mutating func writeVideo(_ codec: VideoCodec) throws {
     let file = try PendingFile(target: path, overwrite: overwrite)
     func encode(
       _ sequence: FrameSequence, progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil,
@@ -103,6 +110,7 @@ package struct Exporter {
     // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.
     let output: [String] =
       codec.pictureArguments(isTransparent: job.isTransparent) + ["file:" + file.temporaryPath]
+    let path = path
     try reporting(at: path) {
       if codec == .gif {
         // Choosing the palette in the same pass would hold every frame in memory, so they are drawn twice.

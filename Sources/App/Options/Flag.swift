@@ -48,7 +48,7 @@ package struct Flag: Sendable, Equatable {
   package static let duration: Flag = Flag(
     "duration", "SECONDS", "by default the length of the take, playlist or sound, else 10")
   package static let loop: Flag = Flag("loop", nil, "make the end run into the start with no seam")
-  package static let bpm: Flag = Flag("bpm", "N", "with --bars, set the duration from a tempo")
+  package static let bpm: Flag = Flag("bpm", "N", "the tempo wherever no music sets one (120)")
   package static let bars: Flag = Flag("bars", "N", "the duration in bars of four beats")
   package static let transparent: Flag = Flag(
     "transparent", nil, "drop the background (PNG, SVG, WebM, MOV and -)")

@@ -43,7 +43,8 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play:
       [
-        .fullscreen, .display, .size, .demo, .audio, .gain, .record, .force, .save, .set, .noHUD, .quitAfter,
+        .fullscreen, .display, .size, .demo, .audio, .gain, .bpm, .record, .force, .save, .set, .noHUD,
+        .quitAfter,
         .stats, .threads, .help, .version,
       ]
     case .render:

@@ -15,6 +15,8 @@ extension Invocation {
     WorkerPool(threadCount: try integer(.threads, in: 1...64) ?? min(8, Host.processorCount))
   }
 
+  func bpm() throws -> Double { try number(.bpm, in: Beat.tempos) ?? Beat.usualTempo }
+
   func gain() throws -> Double? { try number(.gain, in: 0...100_000) }
 }
 

@@ -137,7 +137,7 @@ struct FormulaParser {
 
   private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {
     var positions = SIMD3<Int32>(repeating: -1)
-    var reads: UInt32 = operation.isPeriodic ? 1 << UInt32(Variable.t.rawValue) : 0
+    var reads: UInt32 = operation.hiddenInput.map { 1 << UInt32($0.rawValue) } ?? 0
     var registers: Int = 1
     for (slot, argument) in arguments.enumerated() {
       positions[slot] = argument

@@ -6,7 +6,7 @@ enum Operation: CaseIterable, Sendable {
   case sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh
   case exp, log, log2, log10, pow, sqrt, hypot
   case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep
-  case lfo, saw, noise, terrain, random
+  case lfo, saw, noise, terrain, random, pulse, band
 
   static let functions: [String: Operation] = Dictionary(
     uniqueKeysWithValues: allCases.drop { $0 != .sin }.map { ("\($0)", $0) } + [
@@ -24,6 +24,16 @@ enum Operation: CaseIterable, Sendable {
 
   /// Whether the first argument is a period of time.
   var isPeriodic: Bool { self == .lfo || self == .saw || self == .noise }
+
+  /// What it reads beside its arguments.
+  var hiddenInput: Variable? {
+    switch self {
+    case .lfo, .saw, .noise: .t
+    case .pulse: .beats
+    case .band: .level
+    default: nil
+    }
+  }
 
   /// Arguments that were left out are 0.
   @inline(__always) func apply(_ a: Double, _ b: Double, _ c: Double, _ variables: borrowing Variables)
@@ -70,6 +80,8 @@ enum Operation: CaseIterable, Sendable {
     case .noise: Noise(period: a, variables).value(at: b)
     case .terrain: Noise(period: 1, Variables()).value(at: a)
     case .random: Noise.random(seed: a)
+    case .pulse: variables.pulse(every: a)
+    case .band: variables.band(at: a)
     }
   }
 }

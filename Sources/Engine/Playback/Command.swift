@@ -4,6 +4,8 @@ package enum Command: Sendable {
   case swell(Double)
   case brake(Double)
   case sound(SoundFrame)
+  /// Where the music is now. The beat clock runs on from there.
+  case beat(Beat)
   /// Cross-fades to another stage over `fade` ticks.
   case change(Stage, fade: Int)
 }

@@ -31,7 +31,11 @@ package struct SceneMixer: Sendable {
     case .sound(let frame):
       stage.change { $0.sound = frame }
       for index in outgoing.indices { outgoing[index].stage.change { $0.sound = frame } }
+    case .beat(let beat):
+      stage.beatClock.target = beat
+      for index in outgoing.indices { outgoing[index].stage.beatClock.target = beat }
     case .change(var next, let fade):
+      next.beatClock = stage.beatClock
       next.change { $0.sound = stage.dialled.sound }
       next.settle()
       outgoing =

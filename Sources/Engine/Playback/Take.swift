@@ -9,11 +9,15 @@ package struct Take: Sendable {
   package private(set) var hasSound: Bool = false
   package private(set) var imagePaths: Set<String> = []
   private(set) var hasControls: Bool = false
+  private(set) var accumulatesSound: Bool = false
+  /// Takes from before there was a beat clock have no beat of their own.
+  package let hasBeat: Bool
   private var sceneTrails: Seconds = 0
   private var addedTrails: Seconds = 0
 
   /// Every command must then be noted.
-  package init(start: SceneMixer, cursor: any CommandCursor) {
+  package init(start: SceneMixer, hasBeat: Bool, cursor: any CommandCursor) {
+    self.hasBeat = hasBeat
     self.start = start
     self.cursor = cursor
     for stage in start.outgoing.map(\.stage) + [start.stage] { note(stage) }
@@ -32,11 +36,12 @@ package struct Take: Sendable {
       hasControls = true
       if id.key == Scene.trails.key { addedTrails = max(addedTrails, offset) }
     case .swell, .brake: hasControls = true
-    case nil: break
+    case .beat, nil: break
     }
   }
 
   private mutating func note(_ stage: Stage) {
+    accumulatesSound = accumulatesSound || stage.scene.accumulatesSound
     imagePaths.formUnion(stage.scene.imagePaths)
     let added = max(0, stage.offset(of: ParameterID(layer: nil, key: Scene.trails.key)))
     sceneTrails = max(sceneTrails, stage.scene.trailReach + added)

@@ -15,12 +15,12 @@ extension Timeline {
     var opened: [String: Entry] = [:]
     for field in try root.required("playlist").elements(count: 1...Self.mostEntries) {
       do {
-        try field.allow(keys: ["play", "seconds"])
+        try field.allow(keys: ["play", "seconds", "bars"])
         let name = try field.required("play").string().trimmed
         var entry = try opened[name] ?? reporting(at: field.place) { try open(name) }
         opened[name] = entry
-        let seconds = try field["seconds"]?.number(in: 0.01...86_400)
-        entry.ticks = seconds.map(Tick.count) ?? entry.ticks ?? Tick.count(in: Self.usualSeconds)
+        entry.length =
+          try Entry.Length(of: field) ?? entry.length ?? .ticks(Tick.count(in: Self.usualSeconds))
         entries.append(entry)
       } catch let problem as Problem {
         skipped.append(problem.description)
@@ -29,6 +29,17 @@ extension Timeline {
     guard !entries.isEmpty else {
       throw Problem.badInput(
         "\(root.source): no entry can be played:\n" + skipped.prefix(5).joined(separator: "\n"))
+    }
+  }
+}
+
+extension Timeline.Entry.Length {
+  fileprivate init?(of entry: Field) throws {
+    switch (entry["seconds"], entry["bars"]) {
+    case (nil, nil): return nil
+    case (let seconds?, nil): self = .ticks(Tick.count(in: try seconds.number(in: 0.01...86_400)))
+    case (nil, let bars?): self = .bars(try bars.integer(in: 1...10_000))
+    case (_?, let bars?): throw bars.problem("give either \"seconds\" or \"bars\", not both")
     }
   }
 }

@@ -8,25 +8,38 @@ package struct Timeline: Sendable {
       case take(Take)
     }
 
+    package enum Length: Equatable, Sendable {
+      case ticks(Int)
+      /// It ends on a bar line.
+      case bars(Int)
+
+      func seconds(at bpm: Double) -> Seconds {
+        switch self {
+        case .ticks(let ticks): Tick.seconds(in: ticks)
+        case .bars(let bars): Double(bars) * Beat.perBar * 60 / bpm
+        }
+      }
+    }
+
     /// The name or path that it was opened by.
     package let name: String
     package let content: Content
     /// For a scene from a file: that file as it was when it was read.
     package let file: FileRevision?
-    /// Its length with its fade; nil for a scene that plays on.
-    package var ticks: Int?
+    /// With its fade; nil for a scene that plays on.
+    package var length: Length?
 
     package init(name: String, content: Content, file: FileRevision? = nil) {
       self.name = name
       self.content = content
       self.file = file
-      ticks = take.map { max(1, $0.ticks) }
+      length = take.map { .ticks(max(1, $0.ticks)) }
     }
 
-    package var start: SceneMixer {
+    package var stage: Stage {
       switch content {
-      case .scene(let scene): SceneMixer(Stage(scene))
-      case .take(let take): take.start
+      case .scene(let scene): Stage(scene)
+      case .take(let take): take.start.stage
       }
     }
 
@@ -52,14 +65,36 @@ package struct Timeline: Sendable {
   package var entries: [Entry]
   package var fade: Seconds = 1
   package var isPlaylist: Bool = false
+  /// The tempo wherever no music, tap or take sets one.
+  package var bpm: Double = Beat.usualTempo
   /// The entries of a playlist that could not be opened, and why.
   package var skipped: [String] = []
 
   package init(entries: [Entry]) { self.entries = entries }
 
-  /// Nil for a scene.
+  /// Nil for a scene. Bars are counted at the steady tempo.
   package var length: Seconds? {
-    entries[0].ticks == nil ? nil : Tick.seconds(in: entries.reduce(0) { $0 + ($1.ticks ?? 0) })
+    entries[0].length == nil ? nil : entries.reduce(0) { $0 + ($1.length?.seconds(at: bpm) ?? 0) }
+  }
+
+  /// Before the first tick. `sound` is what is being heard by then.
+  package func start(hearing sound: SoundFrame? = nil) -> SceneMixer {
+    var mixer = entries[0].take?.start ?? SceneMixer(entries[0].stage)
+    if entries[0].take?.hasBeat != true { mixer.apply(.beat(Beat(bpm: bpm))) }
+    if let sound { mixer.apply(.sound(sound)) }
+    mixer.stage.settle()
+    return mixer
+  }
+
+  /// Whether a picture depends on all the sound before it.
+  var accumulatesSound: Bool {
+    entries.contains { (entry: Entry) in
+      if case .bars = entry.length {
+        true
+      } else {
+        entry.take?.accumulatesSound ?? entry.scene.accumulatesSound
+      }
+    }
   }
 
   package var hasSound: Bool { entries.contains { $0.take?.hasSound == true } }
@@ -75,7 +110,7 @@ package struct Timeline: Sendable {
   package func followed(by playlist: Timeline) -> Timeline {
     var result: Timeline = playlist
     result.entries.insert(entries[0], at: 0)
-    result.entries[0].ticks = Tick.count(in: Self.usualSeconds)
+    result.entries[0].length = .ticks(Tick.count(in: Self.usualSeconds))
     return result
   }
 }

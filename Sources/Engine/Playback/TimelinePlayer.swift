@@ -1,14 +1,16 @@
 import PhaseloopBase
 
-/// Plays a programme, by giving the commands for each tick.
+/// Plays a timeline, by giving the commands for each tick.
 package struct TimelinePlayer: Sendable {
   package let timeline: Timeline
   private let repeats: Bool
   private var index: Int = 0
   private var elapsed: Int = 0
+  /// The bar line nearest to where the entry began, once it has.
+  private var firstBar: Double?
   private var cursor: (any CommandCursor)?
 
-  /// It starts as if the first entry's `start` were on show. Without `repeats`, the last entry plays on.
+  /// It starts as if the first entry were on show. Without `repeats`, the last entry plays on.
   package init(_ timeline: Timeline, repeats: Bool) {
     self.timeline = timeline
     self.repeats = repeats
@@ -17,23 +19,41 @@ package struct TimelinePlayer: Sendable {
 
   package var entry: Timeline.Entry { timeline.entries[index] }
 
-  package mutating func nextCommands(into commands: inout [Command]) throws {
-    if let length = timeline.entries[index].ticks, elapsed >= length,
-      repeats || index + 1 < timeline.entries.count
-    {
-      skip(into: &commands)
+  /// Whether a take with a beat of its own is playing.
+  package var setsBeat: Bool { cursor != nil && entry.take?.hasBeat == true }
+
+  package mutating func nextCommands(after stage: Stage, into commands: inout [Command]) throws {
+    let bar = stage.beatClock.beats() / Beat.perBar
+    if isOver(atBar: bar), repeats || index + 1 < timeline.entries.count {
+      skip(after: stage, into: &commands)
     }
+    if firstBar == nil { firstBar = bar.rounded() }
     elapsed += 1
     try cursor?.commands(through: elapsed, into: &commands)
   }
 
   /// Fades to the next entry.
-  package mutating func skip(into commands: inout [Command]) {
+  package mutating func skip(after stage: Stage, into commands: inout [Command]) {
     if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
     index = (index + 1) % timeline.entries.count
     elapsed = 0
+    firstBar = nil
     cursor = entry.take?.cursor
-    commands.append(
-      .change(entry.start.stage, fade: min(Tick.count(in: timeline.fade), entry.ticks ?? .max)))
+    let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)
+    commands.append(.change(entry.stage, fade: Tick.count(in: fade)))
+    if let beat = entry.ownBeat { commands.append(beat) }
   }
+
+  private func isOver(atBar bar: Double) -> Bool {
+    switch timeline.entries[index].length {
+    case .ticks(let ticks): elapsed >= ticks
+    case .bars(let bars): firstBar.map { bar >= $0 + Double(bars) } ?? false
+    case nil: false
+    }
+  }
+}
+
+extension Timeline.Entry {
+  /// For a take: the command that sets the beat to where it began.
+  package var ownBeat: Command? { take.flatMap { $0.hasBeat ? .beat($0.start.stage.beatClock.target) : nil } }
 }

@@ -1,66 +1,63 @@
 import PhaseloopBase
 
-/// Turns each tick's samples into a `SoundFrame`. It remembers only the last few seconds.
+/// Turns each tick's samples into a `SoundFrame`, and follows the music's pulse.
 package struct Analyzer: Sendable {
   /// How long to run before a moment to get the same frame there as a run from the start.
-  package static let memory: Seconds = 6
+  static let memory: Seconds = 60
 
-  private struct Range: Sendable {
-    /// The power of the last 25 ms, which holds a whole period of the lowest tones.
-    var power: History = History(count: 3)
-    var gain: AutomaticGain = AutomaticGain()
-    var loudness: Float { power.mean.squareRoot() }
-  }
+  /// Each tick a value falls to this share of itself: to a twentieth in 0.3 s.
+  private static let fall: Float = 0.92
+  /// This share of the loudest counts as full, so that an ordinary beat of the loud part fills the picture.
+  private static let headroom: Float = 0.8
+  /// A range that holds less than this share of the whole is not boosted to full.
+  private static let leastShares: SIMD4<Float> = [1, 0.3, 0.25, 0.08]
+  /// Anything with less bass than this share of the loudest level is too slight to be the kick.
+  private static let slightestKick: Float = 0.04
 
   private let fixedGain: Float?
-  private var offset: SIMD2<Double> = .zero
-  private var bass: Filter = Filter(.low, hertz: 150)
-  private var mid: (above: Filter, below: Filter) = (Filter(.high, hertz: 200), Filter(.low, hertz: 2000))
-  private var treble: Filter = Filter(.high, hertz: 3000)
-  /// Level, bass, mid and treble.
-  private var meters: [Range] = Array(repeating: Range(), count: 4)
+  private var loudness: LoudnessMeter = LoudnessMeter()
+  private var gains: [AutomaticGain] = LoudnessMeter.meters.map { _ in AutomaticGain() }
   private var bands: BandMeter = BandMeter()
   private var bandGain: AutomaticGain = AutomaticGain()
   private var peakGain: AutomaticGain = AutomaticGain()
   private var gate: NoiseGate = NoiseGate()
-  private var beats: BeatDetector = BeatDetector()
-  private var scope: Scope = Scope()
-  private var mono: [Float] = Array(repeating: 0, count: Audio.blockLength)
-  private var frame: SoundFrame = SoundFrame()
+  private var kicks: KickDetector = KickDetector()
+  private var energy: EnergyMeter = EnergyMeter()
 
-  /// Each tick a value falls to this share of itself: to a twentieth in 0.3 s.
-  private static let fall: Float = 0.92
-  /// A range that holds less than this share of the whole is not boosted to full.
-  private static let leastShares: SIMD4<Float> = [1, 0.3, 0.25, 0.08]
+  private var tracker: BeatTracker = BeatTracker()
+  private var scope: Scope = Scope()
+  private var frame: SoundFrame = SoundFrame(listening: 1)
 
   /// With a `gain`, a full-scale sine reads as that much. Without, gain is automatic.
   package init(gain: Double? = nil) { fixedGain = gain.map(Float.init) }
 
+  /// Where the beat is at the end of the last block.
+  var pulse: Pulse { tracker.pulse }
+
   package mutating func analyze(_ block: [Sample]) -> SoundFrame {
-    let peaks: (whole: Float, low: Float) = measure(block)
-    bands.hear(mono)
+    loudness.hear(block)
+    bands.hear(loudness.mono)
+    for lane in gains.indices { gains[lane].follow(loudness.loudness[lane]) }
     bandGain.follow(bands.bands.max())
-    peakGain.follow(peaks.whole)
-    let isOpen: Bool =
-      gate.isOpen(
-        loudness: meters[0].loudness, upper: meters[2].loudness + meters[3].loudness, peak: peaks.whole,
-        isTonal: bands.isTonal) || fixedGain != nil
+    peakGain.follow(loudness.peak)
+    let isSound = gate.isOpen(
+      loudness: loudness[.level], upper: loudness[.mid] + loudness[.treble], peak: loudness.peak,
+      isTonal: bands.isTonal || bands.hasNotes)
+    let isOpen = isSound || fixedGain != nil
+    let isKick =
+      kicks.isKick(in: loudness.mono, isExpected: tracker.expectsKick) && isOpen
+      && loudness[.bass] > Self.slightestKick * gains[0].reference
 
     frame.meters *= Self.fall
     frame.bands *= Self.fall
-    if beats.isBeat(low: peaks.low, whole: peaks.whole), isOpen { frame[.beat] = 1 }
+    if isOpen { raiseMeters() }
+    if isKick { frame[.beat] = 1 }
+    energy.hear(loudness: isSound ? loudness[.level] : 0, bands: frame.bands, isKick: isKick)
+    frame[.energy] = energy.energy
     frame[.listening] = 1
-    if isOpen {
-      for index in meters.indices {
-        let full: Float =
-          fixedGain.map { 0.7071 / $0 }
-          ?? max(meters[index].gain.reference, meters[0].gain.reference * Self.leastShares[index])
-        frame.meters[index] = max(frame.meters[index], min(1, meters[index].loudness / full))
-      }
-      frame.bands = pointwiseMax(
-        frame.bands, pointwiseMin(bands.bands * (fixedGain ?? 1 / bandGain.reference), .one))
-    }
-    var result: SoundFrame = frame
+    tracker.hear(bands.bands, isSound: isSound, isKick: isKick)
+
+    var result = frame
     result.gain = isOpen ? fixedGain ?? 1 / peakGain.reference : 0
     result.samples = block
     result.quantize()
@@ -68,24 +65,14 @@ package struct Analyzer: Sendable {
     return result
   }
 
-  private mutating func measure(_ block: [Sample]) -> (whole: Float, low: Float) {
-    var power: SIMD4<Double> = .zero
-    var peaks: (whole: Double, low: Double) = (0, 0)
-    for (index, sample) in block.enumerated() {
-      // A microphone's constant offset is not sound.
-      let whole = SIMD2<Double>(Double(sample.x), Double(sample.y)) / 32768 - offset
-      offset += whole * 0.002 + 1e-20
-      let low: SIMD2<Double> = bass.filter(whole)
-      let middle: SIMD2<Double> = mid.below.filter(mid.above.filter(whole))
-      let high: SIMD2<Double> = treble.filter(whole)
-      power += SIMD4((whole * whole).sum(), (low * low).sum(), (middle * middle).sum(), (high * high).sum())
-      peaks = (max(peaks.whole, abs(whole.x), abs(whole.y)), max(peaks.low, abs(low.x), abs(low.y)))
-      mono[index] = Float(whole.x * 0.55 + whole.y * 0.45)
+  private mutating func raiseMeters() {
+    let fullScaleSine: Float = 0.7071
+    for (lane, meter) in LoudnessMeter.meters.enumerated() {
+      let loudest = max(gains[lane].reference, gains[0].reference * Self.leastShares[lane])
+      let full = fixedGain.map { fullScaleSine / $0 } ?? loudest * Self.headroom
+      frame[meter] = max(frame[meter], min(1, loudness[meter] / full))
     }
-    for index in meters.indices {
-      meters[index].power.push(Float(power[index]) / Float(2 * Audio.blockLength))
-      meters[index].gain.follow(meters[index].loudness)
-    }
-    return (Float(peaks.whole), Float(peaks.low))
+    let gain = fixedGain ?? 1 / (bandGain.reference * Self.headroom)
+    frame.bands = pointwiseMax(frame.bands, pointwiseMin(bands.bands * gain, .one))
   }
 }

@@ -1,14 +1,33 @@
 import PhaseloopBase
 
-/// What counts as full: the greatest value of the last two seconds. It rises at once, and then glides down
-/// in decibels, so that even after a very loud passage a quiet one fills the picture within three.
+/// What counts as full. It remembers long enough for a breakdown to stay quiet, and forgets a click at once.
 struct AutomaticGain: Sendable {
-  private var recent: History = History(count: 2 * Tick.rate)
-  private(set) var reference: Float = 1e-6
+  /// Peaks are kept for each quarter second.
+  static let slotLength: Int = Tick.rate / 4
+  /// A passage counts as the loud part for 36 s.
+  private static let slotCount: Int = 144
+  /// Something loud that lasts no longer than this many slots is remembered only for as long again.
+  private static let briefSlots: Int = 6
+  /// The share of the way down, in decibels, that each tick goes.
+  private static let fall: Float = 0.02
+  private static let least: Float = 1e-6
+
+  private(set) var reference: Float = least
+  private var peaks: History = History(count: slotCount)
+  private var peak: Float = 0
+  private var ticksInSlot: Int = 0
+  private var remembered: Float = 0
 
   mutating func follow(_ value: Float) {
-    recent.push(value)
-    let target: Float = max(recent.greatest, 1e-6)
-    reference = target >= reference ? target : reference * pow(target / reference, 0.045)
+    peak = max(peak, value)
+    let target = max(peak, remembered, Self.least)
+    reference = target >= reference ? target : reference * pow(target / reference, Self.fall)
+    ticksInSlot += 1
+    guard ticksInSlot == Self.slotLength else { return }
+    peaks.push(peak)
+    let recent = peaks.values.suffix(Self.briefSlots).reduce(0, max)
+    remembered = max(recent, peaks.values.sorted(by: >)[Self.briefSlots])
+    peak = 0
+    ticksInSlot = 0
   }
 }

@@ -1,40 +1,37 @@
 import PhaseloopBase
 
-/// A fourth-order Butterworth filter over both channels.
+/// An eighth-order Butterworth filter over both channels: steep enough that a range with nothing in it reads 0.
 struct Filter: Sendable {
   enum Pass { case low, high }
 
-  private struct Section: Sendable {
-    let outer: Double
-    let middle: Double
-    let first: Double
-    let second: Double
-    var state: (SIMD2<Double>, SIMD2<Double>) = (.zero, .zero)
-
-    init(_ pass: Pass, hertz: Double, quality: Double) {
-      let angle: Double = tau * hertz / Double(Audio.rate)
-      let damping: Double = sin(angle) / (2 * quality)
-      outer = (pass == .low ? 1 - cos(angle) : 1 + cos(angle)) / 2 / (1 + damping)
-      middle = (pass == .low ? 2 : -2) * outer
-      first = -2 * cos(angle) / (1 + damping)
-      second = (1 - damping) / (1 + damping)
-    }
-
-    mutating func filter(_ input: SIMD2<Double>) -> SIMD2<Double> {
-      let output: SIMD2<Double> = input * outer + state.0
-      // The tiny constant keeps silence from decaying into denormal numbers, which are slow.
-      state = (input * middle - output * first + state.1, input * outer - output * second + 1e-20)
-      return output
-    }
-  }
-
-  private var sections: (Section, Section)
+  /// The four sections run side by side, each a sample behind the one before it. Lanes are pairs of channels.
+  private var outer: SIMD8<Double> = .zero
+  private var middle: SIMD8<Double> = .zero
+  private var first: SIMD8<Double> = .zero
+  private var second: SIMD8<Double> = .zero
+  private var outputs: SIMD8<Double> = .zero
+  private var near: SIMD8<Double> = .zero
+  private var far: SIMD8<Double> = .zero
 
   init(_ pass: Pass, hertz: Double) {
-    sections = (Section(pass, hertz: hertz, quality: 0.5412), Section(pass, hertz: hertz, quality: 1.3066))
+    let angle = tau * hertz / Double(Audio.rate)
+    for lane in outer.indices {
+      let damping = sin(angle) * cos(Double(lane / 2 * 2 + 1) * .pi / 16)
+      outer[lane] = (pass == .low ? 1 - cos(angle) : 1 + cos(angle)) / 2 / (1 + damping)
+      middle[lane] = (pass == .low ? 2 : -2) * outer[lane]
+      first[lane] = -2 * cos(angle) / (1 + damping)
+      second[lane] = (1 - damping) / (1 + damping)
+    }
   }
 
-  mutating func filter(_ input: SIMD2<Double>) -> SIMD2<Double> {
-    sections.1.filter(sections.0.filter(input))
+  @inline(__always) mutating func filter(_ input: SIMD2<Double>) -> SIMD2<Double> {
+    let inputs = SIMD8(
+      lowHalf: SIMD4(lowHalf: input, highHalf: outputs.lowHalf.lowHalf),
+      highHalf: SIMD4(lowHalf: outputs.lowHalf.highHalf, highHalf: outputs.highHalf.lowHalf))
+    outputs = inputs * outer + near
+    near = inputs * middle - outputs * first + far
+    // The tiny constant keeps silence from decaying into denormal numbers, which are slow.
+    far = inputs * outer - outputs * second + 1e-20
+    return outputs.highHalf.highHalf
   }
 }

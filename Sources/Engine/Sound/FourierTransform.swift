@@ -1,72 +1,88 @@
 import PhaseloopBase
 
-/// The power spectrum of the newest samples, by a radix-2 fast Fourier transform.
+/// The power spectrum of the newest samples. Every fourth sample makes a sequence of its own; the four go through
+/// one radix-2 fast Fourier transform side by side, and are then joined for each bin that is wanted.
 struct FourierTransform: Sendable {
+  private struct Complex: Sendable {
+    var real: SIMD4<Float> = .zero
+    var imaginary: SIMD4<Float> = .zero
+
+    /// A clockwise turn in each lane.
+    static func turn(_ turns: SIMD4<Double>) -> Complex {
+      Complex(
+        real: SIMD4(turns.indices.map { Float(cos(tau * turns[$0])) }),
+        imaginary: SIMD4(turns.indices.map { Float(-sin(tau * turns[$0])) }))
+    }
+
+    @inline(__always) static func * (a: Complex, b: Complex) -> Complex {
+      Complex(
+        real: a.real * b.real - a.imaginary * b.imaginary,
+        imaginary: a.real * b.imaginary + a.imaginary * b.real)
+    }
+  }
+
   let size: Int
-  /// One value for each bin below half the size. A full-scale sine peaks at about 1.
+  let hertzPerBin: Double
+  /// For the lowest quarter of the rate. A full-scale sine peaks at about 1.
   private(set) var power: [Float]
-  private let window: [Float]
+  private let window: [SIMD4<Float>]
   private let reversed: [Int]
   /// For the stage of half-length h, the factors are at h..<2h.
-  private let cosines: [Float]
-  private let sines: [Float]
-  private var real: [Float]
-  private var imaginary: [Float]
+  private let factors: [Complex]
+  private let joins: [Complex]
+  private var values: [Complex]
 
-  init(size: Int) {
+  init(size: Int, rate: Int) {
     self.size = size
+    hertzPerBin = Double(rate) / Double(size)
+    let count = size / 4
     // The window peaks near its new end, so that a sound shows when it is heard and not half a window later.
-    let fall: Int = size / 8
-    window = (0..<size).map { (index: Int) in
-      let progress: Double =
+    let fall = size / 8
+    func weight(_ index: Int) -> Float {
+      let progress =
         index < size - fall ? Double(index) / Double(size - fall) : Double(size - index) / Double(fall)
       return Float((1 - cos(Double.pi * progress)) * 2 / Double(size))
     }
-    let bits: Int = size.trailingZeroBitCount
-    reversed = (0..<size).map { (index: Int) in (0..<bits).reduce(0) { $0 << 1 | index >> $1 & 1 } }
-    let angles: [Double] = (0..<size).map { (index: Int) in
-      let half: Int = 1 << max(0, Int.bitWidth - 1 - index.leadingZeroBitCount)
-      return -Double.pi * Double(index - half) / Double(half)
+    window = (0..<count).map { SIMD4((4 * $0..<4 * $0 + 4).map(weight)) }
+    let bits = count.trailingZeroBitCount
+    reversed = (0..<count).map { (index: Int) in (0..<bits).reduce(0) { $0 << 1 | index >> $1 & 1 } }
+    factors = (0..<count).map { (index: Int) in
+      let half = 1 << max(0, Int.bitWidth - 1 - index.leadingZeroBitCount)
+      return .turn(SIMD4(repeating: Double(index - half) / Double(2 * half)))
     }
-    cosines = angles.map { Float(cos($0)) }
-    sines = angles.map { Float(sin($0)) }
-    real = Array(repeating: 0, count: size)
-    imaginary = real
-    power = Array(repeating: 0, count: size / 2)
+    joins = (0..<count).map { .turn(SIMD4(0, 1, 2, 3) * Double($0) / Double(size)) }
+    values = Array(repeating: Complex(), count: count)
+    power = Array(repeating: 0, count: count)
   }
 
-  var hertzPerBin: Double { Double(Audio.rate) / Double(size) }
-
+  /// There must be `size` samples.
   mutating func transform(_ samples: [Float]) {
-    let start: Int = samples.count - size
-    for index in 0..<size {
-      real[reversed[index]] = samples[start + index] * window[index]
-      imaginary[index] = 0
+    for index in values.indices {
+      let four = SIMD4(
+        samples[4 * index], samples[4 * index + 1], samples[4 * index + 2], samples[4 * index + 3])
+      values[reversed[index]] = Complex(real: four * window[index])
     }
-    Self.combine(&real, &imaginary, cosines, sines, size: size)
-    for bin in power.indices { power[bin] = real[bin] * real[bin] + imaginary[bin] * imaginary[bin] }
+    Self.combine(&values, factors, count: window.count)
+    for bin in power.indices {
+      let parts = values[bin] * joins[bin]
+      let sum = SIMD2(parts.real.sum(), parts.imaginary.sum())
+      power[bin] = sum.x * sum.x + sum.y * sum.y
+    }
   }
 
   private static func combine(
-    _ real: UnsafeMutablePointer<Float>, _ imaginary: UnsafeMutablePointer<Float>,
-    _ cosines: UnsafePointer<Float>,
-    _ sines: UnsafePointer<Float>, size: Int
+    _ values: UnsafeMutablePointer<Complex>, _ factors: UnsafePointer<Complex>, count: Int
   ) {
-    for stage in 0..<size.trailingZeroBitCount {
-      let half: Int = 1 << stage
-      for start in stride(from: 0, to: size, by: 2 * half) {
-        for k in 0..<half {
-          let a: Int = start &+ k
-          let b: Int = start &+ k &+ half
-          let cosine: Float = cosines[half &+ k]
-          let sine: Float = sines[half &+ k]
-          let x: Float = real[b] * cosine - imaginary[b] * sine
-          let y: Float = real[b] * sine + imaginary[b] * cosine
-          real[b] = real[a] - x
-          imaginary[b] = imaginary[a] - y
-          real[a] = real[a] + x
-          imaginary[a] = imaginary[a] + y
-        }
+    for stage in 0..<count.trailingZeroBitCount {
+      let half = 1 &<< stage
+      for pair in 0..<count / 2 {
+        let place = pair & (half &- 1)
+        let first = 2 &* pair &- place
+        let plain = values[first]
+        let turned = values[first &+ half] * factors[half &+ place]
+        values[first] = Complex(real: plain.real + turned.real, imaginary: plain.imaginary + turned.imaginary)
+        values[first &+ half] = Complex(
+          real: plain.real - turned.real, imaginary: plain.imaginary - turned.imaginary)
       }
     }
   }

@@ -17,7 +17,7 @@ struct NoiseGate: Sendable {
   private var ticksOpen: Int = 0
   private var ticksTonal: Int = 0
 
-  /// Anything loud passes. What is quiet must have a pitch, or stand out from its own noise floor: clearly
+  /// Anything loud passes. What is quiet must have a pitch or notes, or stand out from its own noise floor: clearly
   /// in `upper`, the loudness above the bass, or very clearly overall, since rumble wavers by itself.
   mutating func isOpen(loudness: Float, upper: Float, peak: Float, isTonal: Bool) -> Bool {
     // The first moments after digital silence are no measure of the floor.
@@ -29,7 +29,7 @@ struct NoiseGate: Sendable {
     ticksTonal = isTonal ? ticksTonal + 1 : 0
     let isSound: Bool =
       peak > 0.05 || (loudness > 4e-4 && (ticksTonal > Tick.rate / 6 || standsOut || upperStandsOut))
-    ticksOpen = isSound ? Tick.rate / 8 : max(0, ticksOpen - 1)
+    ticksOpen = isSound ? Tick.rate / 2 : max(0, ticksOpen - 1)
     return ticksOpen > 0
   }
 }

@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// A measure of the sound that formulas read, from 0 to 1.
 package enum Meter: Int, CaseIterable, Sendable {
-  case level, bass, mid, treble, beat, listening
+  case level, bass, mid, treble, beat, listening, energy
 }
 
 /// What one tick of sound means for the picture.
@@ -28,10 +28,13 @@ package struct SoundFrame: Equatable, Sendable {
     set { meters[meter.rawValue] = newValue }
   }
 
-  /// Rounds to the 255ths that a take can store, so that the live picture and its replay are the same.
+  /// Rounds to what a take can store, so that the live picture and its replay are the same.
   mutating func quantize() {
     func rounded(_ value: Float) -> Float { Float(UInt8(value.clamped(to: 0...1) * 255 + 0.5)) / 255 }
+    let energy = self[.energy]
     for index in meters.indices { meters[index] = rounded(meters[index]) }
+    // It moves so slowly that 255ths would show as steps.
+    self[.energy] = (energy * 65535).rounded() / 65535
     for index in bands.indices { bands[index] = rounded(bands[index]) }
   }
 

@@ -12,10 +12,14 @@ final class Rig {
   private(set) var requests: [WindowRequest] = []
 
   /// `input` is a built-in name, or a file in `box`.
-  init(_ input: String, in box: Sandbox? = nil, options: LiveOptions = LiveOptions()) throws {
+  init(_ input: String, in box: Sandbox? = nil, bpm: Double = 120, options: LiveOptions = LiveOptions())
+    throws
+  {
     self.box = try box ?? Sandbox()
     let library = Library(userFolder: UserFolder(root: self.box.path("data")))
-    timeline = try library.open(input.contains(".") ? self.box.path(input) : input)
+    var timeline = try library.open(input.contains(".") ? self.box.path(input) : input)
+    timeline.bpm = bpm
+    self.timeline = timeline
     session = LiveSession(timeline, options: options, library: library)
   }
 

@@ -9,7 +9,7 @@ package enum Control: String, CaseIterable, Sendable {
   case leftUp, leftDown, leftLeft, leftRight, rightUp, rightDown, rightLeft, rightRight
   case swell, slow
   case previousLayer, nextLayer, alphaDown, alphaUp, previousScene, nextScene
-  case mutate, undo, palette, panel, record, help
+  case mutate, undo, palette, tap, panel, record, help
   case fullscreen, close, quit, picture, save, demo
   case none
 
@@ -30,7 +30,8 @@ package struct Bindings: Sendable {
     "space": .swell, "left shift": .slow, "right shift": .slow,
     "[": .previousLayer, "]": .nextLayer, "-": .alphaDown, "=": .alphaUp, "pageup": .previousScene,
     "pagedown": .nextScene,
-    "m": .mutate, "backspace": .undo, "c": .palette, "tab": .panel, "r": .record, "h": .help, "f1": .help,
+    "t": .tap, "m": .mutate, "backspace": .undo, "c": .palette, "tab": .panel, "r": .record, "h": .help,
+    "f1": .help,
     "f": .fullscreen, "f11": .fullscreen, "escape": .close, "p": .picture, "return": .demo,
     "keypad enter": .demo,
     "ctrl+q": .quit, "ctrl+s": .save,
@@ -42,7 +43,7 @@ package struct Bindings: Sendable {
     "dpup": .nextLayer, "dpdown": .previousLayer, "dpleft": .alphaDown, "dpright": .alphaUp,
     "leftshoulder": .previousScene, "rightshoulder": .nextScene,
     "a": .mutate, "b": .undo, "x": .palette, "y": .panel, "start": .record, "back": .help,
-    "leftstick": .none, "rightstick": .none, "guide": .none,
+    "leftstick": .tap, "rightstick": .none, "guide": .none,
   ]
 
   /// The share of a stick's travel that does nothing. A worn stick rests at up to 15% on each axis.

@@ -18,8 +18,9 @@ struct Devices {
     let name: String
   }
 
-  /// Controls that mean something else when held, and after how long. Their tap fires on release.
-  private static let holdTimes: [Control: Seconds] = [.undo: 0.6, .record: 0.8, .help: 1.5]
+  /// Controls that mean something else when held, and after how long. Their tap fires on release,
+  /// but for the beat's, whose moment is the press.
+  private static let holdTimes: [Control: Seconds] = [.undo: 0.6, .record: 0.8, .help: 1.5, .tap: 0.8]
   private static let arrows: [String: SIMD2<Int>] = [
     "up": [0, 1], "down": [0, -1], "left": [-1, 0], "right": [1, 0], "dpup": [0, 1], "dpdown": [0, -1],
     "dpleft": [-1, 0], "dpright": [1, 0],
@@ -98,7 +99,8 @@ struct Devices {
       if source.pad != nil || !isControlDown { held |= press.control.bit }
       if let holdTicks = Self.holdTimes[press.control].map(Tick.count) {
         if press.ticks == holdTicks { intent.holds.append(press.control) }
-        if press.isReleased && press.ticks < holdTicks { intent.taps.append(press.control) }
+        let isTap = press.control == .tap ? press.ticks == 0 : press.isReleased && press.ticks < holdTicks
+        if isTap { intent.taps.append(press.control) }
       } else if press.ticks == 0 {
         intent.taps.append(press.control)
       }

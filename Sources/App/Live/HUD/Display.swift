@@ -10,6 +10,7 @@ struct Display {
     let choice: LayerChoice
     let panel: Panel
     let recorded: Seconds?
+    let beatSource: String
   }
 
   var help: HelpPage
@@ -20,6 +21,7 @@ struct Display {
   /// Without it, only what is asked for shows: the panel and the help.
   private let speaksUp: Bool
 
+  private var tempoLeft: Seconds = 0
   private var notice: (text: String, left: Seconds) = ("", 0)
   private var readout: (id: ParameterID?, left: Seconds) = (nil, 0)
 
@@ -34,11 +36,19 @@ struct Display {
   mutating func say(_ text: String) {
     notice = (text, min(8, 1.4 + Double(text.count) * 0.05))
     readout.left = 0
+    tempoLeft = 0
+  }
+
+  mutating func showTempo() {
+    tempoLeft = 3
+    notice.left = 0
+    readout.left = 0
   }
 
   mutating func dismissNotice() { notice.left = 0 }
 
   mutating func tick(touched: ParameterID?) {
+    tempoLeft = max(0, tempoLeft - Tick.duration)
     notice.left = max(0, notice.left - Tick.duration)
     readout = touched == nil ? (readout.id, max(0, readout.left - Tick.duration)) : (touched, 1.2)
   }
@@ -49,6 +59,8 @@ struct Display {
         let reading = readout.id.flatMap({ Reading($0, on: subject.stage) })
       {
         drawReadout(reading, subject, with: &sketch)
+      } else if tempoLeft > 0 {
+        drawTempo(subject, with: &sketch)
       } else if notice.left > 0, !isHelpOpen {
         sketch.alpha = ease(notice.left / 0.4)
         drawMessage(notice.text, color: .white, isAtTop: false, with: &sketch)
@@ -75,6 +87,23 @@ struct Display {
     sketch.text(layer + reading.parameter.label, x: left + 28, y: top + 31, size: 22, color: Sketch.faint)
     sketch.text(reading.text, x: left + 432, y: top + 31, size: 24, anchor: 1)
     sketch.slider(x: left + 30, y: top + 64, length: 400, share: reading.share, isActive: true)
+  }
+
+  private func drawTempo(_ subject: Subject, with sketch: inout Sketch) {
+    let clock = subject.stage.beatClock
+    let left = sketch.width / 2 - 230
+    let middle = sketch.height - 96
+    sketch.alpha = ease(tempoLeft / 0.4)
+    sketch.card(x: left, y: middle - 36, width: 460, height: 72)
+    sketch.text("\(clock.bpm.fixed(1)) bpm", x: left + 28, y: middle, size: 26)
+    sketch.text(subject.beatSource, x: left + 432, y: middle, size: 22, color: Sketch.faint, anchor: 1)
+    // The target's place, which answers a tap at once.
+    let current = Int(flooredRemainder(clock.target.count, Beat.perBar))
+    for beat in 0..<Int(Beat.perBar) {
+      let dot = SIMD2(left + 208 + 34 * Double(beat), middle)
+      let color = beat == current ? Sketch.accent : Color(hex: 0xFFFFFF, alpha: 0.22)
+      sketch.line(from: dot, to: dot, width: beat == 0 ? 22 : 15, color: color)
+    }
   }
 
   private func drawMessage(_ text: String, color: Color, isAtTop: Bool, with sketch: inout Sketch) {

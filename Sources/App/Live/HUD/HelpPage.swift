@@ -21,6 +21,7 @@ struct HelpPage {
     ("Mutate", [.mutate]),
     ("Undo; hold for the scene's own values", [.undo]),
     ("Next palette", [.palette]),
+    ("Tap the beat; hold to hand it back to the music", [.tap]),
     ("Panel of sliders", [.panel]),
     ("Record; hold to keep the last 20 s as a loop", [.record]),
     ("This page; hold while it is open to quit", [.help]),

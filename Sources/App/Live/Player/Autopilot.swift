@@ -14,6 +14,7 @@ struct Autopilot {
   /// It starts as if the first entry were on show.
   init(_ timeline: Timeline) { player = TimelinePlayer(timeline, repeats: true) }
 
+  var setsBeat: Bool { isPlaying && player.setsBeat }
   var entry: Timeline.Entry { player.entry }
 
   mutating func pause() {
@@ -27,14 +28,14 @@ struct Autopilot {
     movesOn = true
   }
 
-  mutating func tick(into commands: inout [Command]) throws {
+  mutating func tick(after stage: Stage, into commands: inout [Command]) throws {
     idleTicks += 1
     if !isPlaying, idleTicks >= Tick.count(in: Self.patience) { resume() }
     guard isPlaying else { return }
-    if movesOn { player.skip(into: &commands) }
+    if movesOn { player.skip(after: stage, into: &commands) }
     // An entry that can no longer be read is left at the next tick.
     movesOn = true
-    try player.nextCommands(into: &commands)
+    try player.nextCommands(after: stage, into: &commands)
     movesOn = false
   }
 }

@@ -11,6 +11,9 @@ extension LivePlayer {
     case .record: effects.append(.toggleRecording)
     case .save: effects.append(.saveScene)
     case .demo: toggleDemo()
+    case .tap:
+      listener.metronome.tap()
+      display.showTempo()
     case .close where display.isHelpOpen: display.isHelpOpen = false
     case .close where panel.isOpen: panel.close()
     case .close, .quit: effects.append(.window(.quit))
@@ -26,6 +29,9 @@ extension LivePlayer {
       takeOver()
       mapper.reset(mixer.stage)
       display.say("back to the scene's own values")
+    case .tap:
+      listener.metronome.handBack()
+      display.showTempo()
     case .record: effects.append(.keepRecentPast)
     case .help where display.isHelpOpen: effects.append(.window(.quit))
     case .help: display.isHelpOpen = true

@@ -21,7 +21,8 @@ extension LivePlayer {
       let entry = timeline.entries[0]
       autopilot = timeline.length == nil ? nil : Autopilot(timeline)
       if autopilot != nil, !listener.isListening { commands.append(.sound(SoundFrame())) }
-      changeScene(to: entry, autopilot == nil ? .choice : .cue(entry.start.stage, fade: Self.sceneFade))
+      changeScene(to: entry, autopilot == nil ? .choice : .cue(entry.stage, fade: Self.sceneFade))
+      if let beat = entry.ownBeat, !listener.replaces(beat) { commands.append(beat) }
     case .neighbour(let entry):
       takeOver()
       changeScene(to: entry, .choice)
@@ -47,7 +48,7 @@ extension LivePlayer {
     panel.cancelDrag()
     switch change {
     case .choice:
-      var stage = entry.start.stage
+      var stage = entry.stage
       history.leave(leaving.stage)
       history.arrive(at: entry)
       history.restoreOffsets(on: &stage)

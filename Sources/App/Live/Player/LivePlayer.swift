@@ -30,7 +30,7 @@ package struct LivePlayer {
   private var timelineCommands: [Command] = []
 
   package init(_ timeline: Timeline, options: LiveOptions) {
-    mixer = timeline.entries[0].start
+    mixer = timeline.start(hearing: options.hasSoundSource ? SoundFrame(listening: 1) : nil)
     history = SceneHistory(showing: timeline.entries[0])
     autopilot = timeline.length == nil ? nil : Autopilot(timeline)
     bindings = options.bindings
@@ -38,14 +38,20 @@ package struct LivePlayer {
     display = Display(
       help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)), speaksUp: options.speaksUp)
     random = SeededRandom(seed: options.seed)
-    listener = Listener(gain: options.gain)
-    guard options.hasSoundSource else { return }
-    listener.startAfresh()
-    mixer.apply(.sound(SoundFrame(listening: 1)))
-    mixer.stage.settle()
+    listener = Listener(gain: options.gain, bpm: timeline.bpm)
+    if options.hasSoundSource { listener.startAfresh() }
   }
 
   package var title: String { mixer.stage.scene.name ?? Path.stem(of: history.name) }
+  /// Who sets the tempo and the place in the bar, in a word or two.
+  package var beatSource: String {
+    switch listener.metronome.source {
+    case .taps: "taps"
+    case .music: "music"
+    case .steady: autopilot?.setsBeat == true && !listener.isListening ? "take" : "steady"
+    }
+  }
+
   package var isPanelOpen: Bool { panel.isOpen }
   package var isOnAutopilot: Bool { autopilot?.isPlaying == true }
 
@@ -98,7 +104,7 @@ package struct LivePlayer {
     defer { swap(&sketch.list, &list) }
     let subject = Display.Subject(
       stage: mixer.stage, title: panel.isOpen ? title : "", choice: mapper.choice, panel: panel,
-      recorded: recorded)
+      recorded: recorded, beatSource: beatSource)
     display.draw(subject, with: &sketch)
   }
 
@@ -111,7 +117,8 @@ package struct LivePlayer {
     followControls()
     while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
     followAutopilot()
-    listener.tick(hearing: blocks, into: &commands)
+    listener.hear(blocks, into: &commands)
+    listener.keepTime(of: mixer.stage.beatClock, underTake: autopilot?.setsBeat == true, into: &commands)
     mixer.step(commands)
     if isOnAutopilot { triggers.takeOver(mixer.stage) }
 
@@ -141,13 +148,14 @@ package struct LivePlayer {
   private mutating func followAutopilot() {
     guard autopilot != nil else { return silenceTake() }
     timelineCommands.removeAll(keepingCapacity: true)
-    do { try autopilot?.tick(into: &timelineCommands) } catch { announce("skipping \(error)") }
+    do { try autopilot?.tick(after: mixer.stage, into: &timelineCommands) } catch {
+      announce("skipping \(error)")
+    }
     guard let entry = autopilot?.entry, isOnAutopilot else { return silenceTake() }
-    for command in timelineCommands {
+    for command in timelineCommands where !listener.replaces(command) {
       switch command {
       case .change(let stage, let fade): changeScene(to: entry, .cue(stage, fade: fade))
-      // What is heard replaces the sound of a take.
-      case .sound where listener.isListening: break
+
       case .sound(let frame) where !frame.samples.isEmpty:
         commands.append(command)
         effects.append(.window(.speak(frame.samples)))

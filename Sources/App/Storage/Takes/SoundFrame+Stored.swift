@@ -8,7 +8,7 @@ import PhaseloopEngine
 #endif
 
 // The stored form is base64 of a byte for each meter and band, the gain as a float, and the samples,
-// little-endian.
+// little-endian. Energy has the last two of the meters' bytes.
 extension SoundFrame {
   private static let meterCount: Int = SIMD8<Float>.scalarCount
   private static let headerLength: Int = meterCount + bandCount + 4
@@ -16,7 +16,10 @@ extension SoundFrame {
   var stored: String {
     let levels = meters.indices.map { meters[$0] } + bands.indices.map { bands[$0] }
     let gainBytes = (0..<4).map { UInt8(truncatingIfNeeded: gain.bitPattern >> (8 * $0)) }
-    let bytes = levels.map { UInt8($0.clamped(to: 0...1) * 255 + 0.5) } + gainBytes + Audio.bytes(of: samples)
+    var bytes = levels.map { UInt8($0.clamped(to: 0...1) * 255 + 0.5) } + gainBytes + Audio.bytes(of: samples)
+    let energy = UInt16(self[.energy].clamped(to: 0...1) * 65535 + 0.5)
+    bytes[Meter.energy.rawValue] = UInt8(energy & 0xFF)
+    bytes[Meter.energy.rawValue + 1] = UInt8(energy >> 8)
     return Data(bytes).base64EncodedString()
   }
 
@@ -27,7 +30,8 @@ extension SoundFrame {
       throw field.problem("the sound is damaged")
     }
     self.init()
-    for index in meters.indices { meters[index] = Float(bytes[index]) / 255 }
+    for meter in Meter.allCases { self[meter] = Float(bytes[meter.rawValue]) / 255 }
+    self[.energy] = Float(bytes.littleEndian(at: Meter.energy.rawValue, length: 2)) / 65535
     for index in bands.indices { bands[index] = Float(bytes[Self.meterCount + index]) / 255 }
     let gainBits = UInt32(bytes.littleEndian(at: Self.headerLength - 4, length: 4))
     gain = Float(bitPattern: gainBits).clamped(to: 0...1e6)

@@ -12,7 +12,7 @@ extension Take {
     var scope = Scope()
     let start = try TakeFormat.mixer(from: header, overrides: overrides, scope: &scope)
     var cursor = TakeCursor(lines: lines, overrides: overrides, scope: scope)
-    self.init(start: start, cursor: cursor)
+    self.init(start: start, hasBeat: header["beat"] != nil, cursor: cursor)
     while let (tick, command) = try cursor.nextLine() {
       note(command, at: tick)
       try Interrupt.check()

@@ -3,10 +3,12 @@ import PhaseloopEngine
 /// A take is lines of JSON: a snapshot, and then one line for each command, under its tick.
 /// Every line stands alone, so a file that was cut off plays up to its last whole line.
 enum TakeFormat {
-  static let version: Int = 1
+  static let version: Int = 2
   static let longestLine: Int = 24 << 20
   private static let ticks: ClosedRange<Int> = 0...1 << 40
   private static let numbers: ClosedRange<Double> = -1e18...1e18
+
+  private static let counts: ClosedRange<Double> = -1e12...1e12
 
   // MARK: Writing
 
@@ -17,6 +19,7 @@ enum TakeFormat {
     let sound: SoundFrame = mixer.stage.dialled.sound
     return .object([
       "version": JSON(version), "take": snapshot(mixer.stage),
+      "beat": json(mixer.stage.beatClock.target), "beats": JSON(mixer.stage.beatClock.count),
       "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
       "sound": sound == SoundFrame() ? nil : JSON(sound.stored),
     ])
@@ -29,6 +32,7 @@ enum TakeFormat {
     case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset, in: scene)])
     case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
     case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])
+    case .beat(let beat): .object(["tick": JSON(tick), "beat": json(beat)])
     case .sound(let frame): .object(["tick": JSON(tick), "sound": JSON(frame.stored)])
     case .change(let stage, let fade):
       .object(["tick": JSON(tick), "change": snapshot(stage), "fade": JSON(fade)])
@@ -49,6 +53,8 @@ enum TakeFormat {
     JSON([JSON(scene.place(of: id)?.layer ?? -1), JSON(id.key), JSON(offset)])
   }
 
+  private static func json(_ beat: Beat) -> JSON { JSON([JSON(beat.count), JSON(beat.bpm)]) }
+
   // MARK: Reading
 
   static func mixer(from header: Field, overrides: [Override], scope: inout Scope) throws -> SceneMixer {
@@ -62,6 +68,12 @@ enum TakeFormat {
         length: try field.required("fade").integer(in: 1...ticks.upperBound))
     }
     if let field = header["sound"] { mixer.apply(.sound(try sound(from: field, scope: &scope))) }
+    if let field = header["beat"] {
+      let clock = BeatClock(
+        target: try beat(from: field), count: try header.required("beats").number(in: counts))
+      mixer.stage.beatClock = clock
+      for index in mixer.outgoing.indices { mixer.outgoing[index].stage.beatClock = clock }
+    }
     mixer.stage.settle()
     for index in mixer.outgoing.indices { mixer.outgoing[index].stage.settle() }
     return mixer
@@ -76,11 +88,13 @@ enum TakeFormat {
       case "offset": return try offset(from: field)
       case "swell": return .swell(try field.number(in: 0...1))
       case "brake": return .brake(try field.number(in: 0...1))
+      case "beat": return .beat(try beat(from: field))
       case "sound": return .sound(try sound(from: field, scope: &scope))
       case "change":
         return .change(
           try stage(from: field, overrides: overrides), fade: try line.required("fade").integer(in: ticks))
-      default: throw field.unknownKey(key, among: ["tick", "offset", "swell", "brake", "sound", "change"])
+      default:
+        throw field.unknownKey(key, among: ["tick", "offset", "swell", "brake", "sound", "beat", "change"])
       }
     }
     return nil
@@ -106,6 +120,11 @@ enum TakeFormat {
     return .offset(
       ParameterID(layer: layer < 0 ? nil : String(layer), key: try parts[1].string()),
       try parts[2].number(in: numbers))
+  }
+
+  private static func beat(from field: Field) throws -> Beat {
+    let parts = try field.elements(count: 2...2)
+    return Beat(count: try parts[0].number(in: counts), bpm: try parts[1].number(in: Beat.tempos))
   }
 
   private static func sound(from field: Field, scope: inout Scope) throws -> SoundFrame {

@@ -26,6 +26,7 @@ func play(_ invocation: Invocation) throws {
   if invocation.has(.demo), timeline.length == nil {
     timeline = timeline.followed(by: try library.openDemo())
   }
+  timeline.bpm = try invocation.bpm()
   var options = LiveOptions()
   options.bindings = try readSettings()
   options.speaksUp = !invocation.has(.noHUD)

@@ -20,7 +20,9 @@ func render(_ invocation: Invocation) throws {
   let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let library = try invocation.library(checkingImagesWith: artwork)
-  var input = PlaybackInput(try library.openOperand(invocation.operands[0]))
+  var timeline = try library.openOperand(invocation.operands[0])
+  timeline.bpm = try invocation.bpm()
+  var input = PlaybackInput(timeline)
   input.gain = try invocation.gain()
   input.checkpoint = Interrupt.check
   if let path = invocation.text(.audioFile) { input.openSound = { try SoundFile(path: path) } }
@@ -52,7 +54,10 @@ func render(_ invocation: Invocation) throws {
     for note in notes { report("to close the loop, \(note)") }
   }
   exporter.onProgress = progress.update
-  try exporter.write(as: format)
+  if let flashes = try exporter.write(as: format) {
+    progress.erase()
+    report("warning: \(flashes)")
+  }
 }
 
 private func frameRate(_ invocation: Invocation, isGIF: Bool) throws -> FrameRate {
@@ -66,11 +71,9 @@ private func frameRate(_ invocation: Invocation, isGIF: Bool) throws -> FrameRat
 /// Nil for a still that was given none.
 private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool) throws -> Seconds? {
   var given: Seconds? = try invocation.number(.duration, in: 0...longestRender)
-  switch (try invocation.number(.bpm, in: 1...1000), try invocation.number(.bars, in: 0.01...100_000)) {
-  case (nil, nil): break
-  case (let tempo?, let bars?) where given == nil: given = bars * 4 * 60 / tempo
-  case (_?, _?): throw Problem.badInput("give either --duration, or --bpm and --bars")
-  default: throw Problem.badInput("--bpm and --bars go together")
+  if let bars = try invocation.number(.bars, in: 0.01...100_000) {
+    guard given == nil else { throw Problem.badInput("give either --duration or --bars") }
+    given = bars * Beat.perBar * 60 / job.input.timeline.bpm
   }
   let sound: (length: Seconds, warning: String?)? = try invocation.text(.audioFile).map(SoundFile.measure)
   if let warning = sound?.warning { report("warning: \(warning)") }

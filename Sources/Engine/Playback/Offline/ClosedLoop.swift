@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// A stretch of a timeline, changed as little as it takes for its end to run into its start.
 ///
-/// Inputs are eased home, periods are snapped, and speeds are trimmed. If the end then still differs from
+/// Inputs are eased home, periods are snapped, and the beat and the speeds are trimmed. If the end then still differs from
 /// the start, it cross-fades into a second mixer that began early enough to reach the start just in time.
 /// Nothing wraps around: the frame after the last is really simulated, and comes out as the first.
 package final class ClosedLoop: FrameSource {
@@ -28,6 +28,8 @@ package final class ClosedLoop: FrameSource {
   /// In ticks. At 29.97 frames a second the length is not whole.
   private let start: Int
   private let length: Double
+  /// Stopped at the start, for every lap to carry on from.
+  private let paused: Playback
   /// The mixer at the start, with its speeds and periods as the loop needs them.
   private var opening: SceneMixer
   /// The ticks of the closing cross-fade; 0 when none is needed.
@@ -47,9 +49,9 @@ package final class ClosedLoop: FrameSource {
     trailReach = input.timeline.trailReach
     ending = DrawList(size: size)
     beginning = DrawList(size: size)
-    let playback = try Playback(input, start: Tick.seconds(in: start), tracer: tracer)
-    try playback.advance(to: Double(start))
-    opening = playback.mixer
+    paused = try Playback(input, start: Tick.seconds(in: start), tracer: tracer)
+    try paused.advance(to: Double(start))
+    opening = paused.mixer
     stampGrid.origin = Double(start)
     stampGrid.hasPast = true
     stampGrid.spacing = length / max(1, (length / stampGrid.spacing).rounded())
@@ -61,6 +63,7 @@ package final class ClosedLoop: FrameSource {
     var trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
     if input.timeline.hasControls { notes.append("the controls ease back to where they began") }
+    trimBeat(toMeet: trial.stage.beatClock, at: end.fraction)
     if staysInScene, case let gained = trial.stage.time(at: end.fraction) - opening.stage.time(at: 1),
       gained > 0
     {
@@ -77,6 +80,22 @@ package final class ClosedLoop: FrameSource {
     notes.append("\(reason), so the last \(Tick.seconds(in: fade).brief()) s cross-fade into the start")
   }
 
+  /// Stretches the count to gain whole bars, or in a loop of under two bars whole beats.
+  private func trimBeat(toMeet end: BeatClock, at fraction: Double) {
+    let origin = opening.stage.beatClock.beats()
+    let gained = end.beats(at: fraction) - origin
+    guard gained > 0 else { return }
+    let unit = gained < 2 * Beat.perBar ? 1 : Beat.perBar
+    let beats = max(1, (gained / unit).rounded()) * unit
+    let minutes = length / Beat.ticksPerMinute
+    let trim = BeatClock.Trim(origin: origin, stretch: beats / gained, beats: beats, bpm: beats / minutes)
+    opening.stage.beatClock.trim = trim
+    for index in opening.outgoing.indices { opening.outgoing[index].stage.beatClock.trim = trim }
+    guard abs(beats - gained) / minutes >= 5e-4 else { return }
+    notes.append(
+      "the tempo \((gained / minutes).brief()) becomes \(trim.bpm.brief()), for exactly \(beats.exact) beats")
+  }
+
   /// Compares the pictures at the join and a little after it, so that motion must match too.
   private func endMeetsStart() throws -> Bool {
     let playback: Playback = try play(to: start)
@@ -85,6 +104,11 @@ package final class ClosedLoop: FrameSource {
       try playback.advance(to: Double(start + ticks) + length)
       playback.trace(into: &ending)
       for _ in 0..<ticks { again.step() }
+      // Past the end the music goes on steering the beat, which says nothing of the join.
+      let clock = playback.mixer.stage.beatClock
+      let fraction = Moment(position: Double(start + ticks) + length).fraction
+      again.stage.beatClock = clock.earlier(
+        by: clock.beats() - clock.beats(at: fraction) + (clock.trim?.beats ?? 0))
       tracer.trace(again, at: 1, into: &beginning)
       if !ending.resembles(beginning) { return false }
     }
@@ -92,18 +116,18 @@ package final class ClosedLoop: FrameSource {
   }
 
   private func play(to tick: Int) throws -> Playback {
-    let playback = try Playback(input, start: Tick.seconds(in: start), tracer: tracer)
-    try playback.advance(to: Double(start))
+    let playback = try Playback(resuming: paused)
     playback.mixer = opening
     if input.hasSound || input.timeline.hasControls {
-      playback.homing = { [ opening, start, length] (tick: Int) in
+      playback.homing = { [opening, start, length] (tick: Int) in
         let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
         func progress(over seconds: Seconds) -> Double {
           ease(1 - left / min(seconds * Double(Tick.rate), length / 2))
         }
         guard progress(over: 2) > 0 else { return nil }
         return Homing(
- home: opening.stage.dialled, changeCount: opening.changeCount, controls: progress(over: 2), sound: progress(over: 0.15))
+          home: opening.stage.dialled, changeCount: opening.changeCount, controls: progress(over: 2),
+          sound: progress(over: 0.15))
       }
     }
     try playback.advance(to: Double(tick))

@@ -5,34 +5,53 @@ package final class Playback: FrameSource {
   package let stampGrid: StampGrid = StampGrid()
   package let trailReach: Seconds
   package internal(set) var mixer: SceneMixer
+  /// What the last tick gave to the mixer.
+  private(set) var commands: [Command] = []
   /// For a loop: how far home the inputs are at a tick.
   var homing: ((_ tick: Int) -> Homing?)?
+  private let input: PlaybackInput
   private var tick: Int = 0
-  private var timelinePlayer: TimelinePlayer
   private var fraction: Double = 1
+  private var player: TimelinePlayer
   private var tracer: MixTracer
-  private let checkpoint: () throws -> Void
-  private var commands: [Command] = []
+  private var listener: Listener
   private let sound: (any SoundStream)?
-  private var analyzer: Analyzer?
   private let firstHeardTick: Int
 
-  /// No picture before `start` will be asked for, but for its trails, so most sound before it is skipped.
+  /// No picture before `start` will be asked for, so the sound that cannot affect those is skipped.
   package init(_ input: PlaybackInput, start: Seconds, tracer: MixTracer) throws {
-    let timeline: Timeline = input.timeline
-    mixer = timeline.entries[0].start
-    timelinePlayer = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
-    trailReach = timeline.trailReach
+    let timeline = input.timeline
+    self.input = input
     self.tracer = tracer
-    checkpoint = input.checkpoint
+    trailReach = timeline.trailReach
+    player = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
+    listener = Listener(gain: input.gain, bpm: timeline.bpm)
     sound = try input.openSound?()
-    let needsAll: Bool = timeline.entries.contains { $0.scene.accumulatesSound }
-    firstHeardTick = needsAll ? 0 : max(0, Tick.count(in: start - trailReach - Analyzer.memory))
+    // The gain keeps its peaks on a grid, which must lie where it would in a run from the start.
+    let skipped = timeline.accumulatesSound ? 0 : max(0, Tick.count(in: start - trailReach - Analyzer.memory))
+    firstHeardTick = skipped - skipped % AutomaticGain.slotLength
+    mixer = timeline.start(hearing: sound == nil ? nil : SoundFrame(listening: 1))
     guard let sound else { return }
-    analyzer = Analyzer(gain: input.gain)
-    if firstHeardTick > 0 { try sound.skip(blocks: firstHeardTick) }
-    mixer.apply(.sound(try firstHeardTick == 0 ? hear() ?? SoundFrame() : SoundFrame(listening: 1)))
+    listener.startAfresh()
+    try sound.skip(blocks: firstHeardTick)
+    guard firstHeardTick == 0 else { return }
+    try hear()
+    for command in commands { mixer.apply(command) }
     mixer.stage.settle()
+  }
+
+  /// A second playback that carries on from where `other` is.
+  init(resuming other: Playback) throws {
+    input = other.input
+    tracer = other.tracer
+    trailReach = other.trailReach
+    player = other.player
+    listener = other.listener
+    firstHeardTick = other.firstHeardTick
+    mixer = other.mixer
+    tick = other.tick
+    sound = try input.openSound?()
+    try sound?.skip(blocks: max(firstHeardTick, tick + 1))
   }
 
   package func advance(to position: Double) throws {
@@ -40,19 +59,20 @@ package final class Playback: FrameSource {
     fraction = moment.fraction
     while tick < moment.tick {
       tick += 1
-      try timelinePlayer.nextCommands(into: &commands)
-      if sound != nil, tick >= firstHeardTick, let frame = try hear() { commands.append(.sound(frame)) }
-      mixer.step(commands, homing: homing?(tick))
       commands.removeAll(keepingCapacity: true)
-      if tick & 255 == 0 { try checkpoint() }
+      try player.nextCommands(after: mixer.stage, into: &commands)
+      if !commands.isEmpty { commands.removeAll(where: listener.replaces) }
+      if tick >= firstHeardTick { try hear() }
+      listener.keepTime(of: mixer.stage.beatClock, underTake: player.setsBeat, into: &commands)
+      mixer.step(commands, homing: homing?(tick))
+      if tick & 255 == 0 { try input.checkpoint() }
     }
   }
 
   package func trace(into list: inout DrawList) { tracer.trace(mixer, at: fraction, into: &list) }
 
   /// A tick hears the block that starts at its time, which centres the picture on the sound.
-  private func hear() throws -> SoundFrame? {
-    let block: [Sample] = try sound?.nextBlock() ?? Audio.silentBlock
-    return analyzer?.analyze(block)
+  private func hear() throws {
+    if let sound { listener.hear([try sound.nextBlock() ?? Audio.silentBlock], into: &commands) }
   }
 }

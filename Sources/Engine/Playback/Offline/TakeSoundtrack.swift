@@ -9,13 +9,15 @@ package final class TakeSoundtrack: SoundStream {
   /// Sound that has fallen this far behind its picture, as after a stall, skips ahead.
   private static let longestLag: Int = Tick.rate / 2
 
-  private var player: TimelinePlayer
+  private let playback: Playback
   private var waiting: [[Sample]] = []
   private var ticksRead: Int = 0
   private var ticksPlayed: Int = 0
   private var isSounding: Bool = false
 
-  package init(_ timeline: Timeline) { player = TimelinePlayer(timeline, repeats: timeline.isPlaylist) }
+  package init(_ timeline: Timeline) throws {
+    playback = try Playback(PlaybackInput(timeline), start: 0, tracer: MixTracer(artwork: nil))
+  }
 
   package func nextBlock() throws -> [Sample]? {
     ticksPlayed += 1
@@ -31,10 +33,9 @@ package final class TakeSoundtrack: SoundStream {
   }
 
   private func readTick() throws {
-    var commands: [Command] = []
-    try player.nextCommands(into: &commands)
     ticksRead += 1
-    for case .sound(let frame) in commands where !frame.samples.isEmpty {
+    try playback.advance(to: Double(ticksRead))
+    for case .sound(let frame) in playback.commands where !frame.samples.isEmpty {
       waiting.append(frame.samples)
     }
   }

@@ -62,7 +62,7 @@ extension Parameter {
     }
     let formula: Formula = try reporting(at: field.place) { try Formula(text, allowing: []) }
     let value: Double = formula.value(Variables())
-    guard !formula.reads(.t), wideLimits.contains(value) else {
+    guard !Variable.allCases.contains(where: formula.reads), wideLimits.contains(value) else {
       throw field.mismatch("a fixed number within ±1000000")
     }
     return value

@@ -43,7 +43,7 @@ package final class Parameter: Sendable {
   }
 
   static let wideLimits: ClosedRange<Double> = -1e6...1e6
-  static let timeAndSound: [Variable] = [.t, .listening] + Variable.sound
+  static let timeAndSound: [Variable] = [.t, .listening] + Variable.sound + Variable.rhythm
   static let layerVariables: [Variable] = timeAndSound + [.i, .n, .phase, .aspect]
 
   package let key: String

@@ -133,11 +133,12 @@ package struct Scene: Sendable {
     ([background.image] + layers.map { $0.settings.text(ImageShape.file) }).filter { !$0.isEmpty }
   }
 
-  /// Whether phase depends on sound, and so on all the sound since the start.
+  /// Whether the picture depends on all the sound since the start: by counting beats, or through a phase.
   package var accumulatesSound: Bool {
-    layers.contains { (layer: Layer) in
-      layer.settings[Layer.speed]?.formula.map { Variable.sound.contains(where: $0.reads) } ?? false
-    }
+    formulas.contains { Variable.rhythm.contains(where: $0.reads) }
+      || layers.contains { (layer: Layer) in
+        layer.settings[Layer.speed]?.formula.map { Variable.sound.contains(where: $0.reads) } ?? false
+      }
   }
 }
 

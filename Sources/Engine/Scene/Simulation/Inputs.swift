@@ -12,7 +12,7 @@ package struct Inputs: Sendable {
 
   private static let meterVariables: [(Meter, Variable)] = [
     (.level, .level), (.bass, .bass), (.mid, .mid), (.treble, .treble), (.beat, .beat),
-    (.listening, .listening),
+    (.listening, .listening), (.energy, .energy),
   ]
 
   /// Copies `other` into the memory that this already has, so that a tick never allocates.
@@ -24,6 +24,7 @@ package struct Inputs: Sendable {
   }
 
   func fill(_ variables: inout Variables, from earlier: borrowing Inputs, fraction: Double) {
+    variables.bands = earlier.sound.bands + (sound.bands - earlier.sound.bands) * Float(fraction)
     for (meter, variable) in Self.meterVariables {
       variables[variable] = mix(Double(earlier.sound[meter]), Double(sound[meter]), fraction)
     }

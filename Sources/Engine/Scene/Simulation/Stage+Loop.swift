@@ -4,11 +4,9 @@ import PhaseloopBase
 package struct Homing {
   let home: Inputs
   /// How often the scene had changed by then.
- let changeCount: Int
- let controls: Double
- let sound: Double
-
-  
+  let changeCount: Int
+  let controls: Double
+  let sound: Double
 
   /// For a stage that shows another scene than the loop began with.
   package var soundOnly: Homing { Homing(home: home, changeCount: changeCount, controls: 0, sound: sound) }

@@ -8,6 +8,8 @@ package struct Stage: Sendable {
   package let scene: Scene
   package private(set) var clock: Int = 0
   var previousClock: Int = 0
+  /// It is handed on from scene to scene.
+  package var beatClock: BeatClock = BeatClock()
   var world: World = World()
   /// Every layer's copies, in drawing order.
   var copies: [Entity] = []
@@ -56,6 +58,7 @@ package struct Stage: Sendable {
     let step = Int((1 - current.brake) * Double(Self.clockParts) + 0.5)
     previousClock = clock
     clock = clock + step
+    beatClock.tick(brake: current.brake)
     evaluateSpeeds(in: &world, inputs: current, variables: variables(at: 0.5))
     advancePhases(in: &world, by: Self.seconds(step))
   }
@@ -124,6 +127,9 @@ package struct Stage: Sendable {
     var variables = Variables()
     variables[.t] = time(at: fraction)
     variables.loopLength = loopLength
+    variables[.beats] = beatClock.beats(at: fraction)
+    variables[.bpm] = beatClock.bpm
+    variables.loopBeats = beatClock.trim?.beats
     current.fill(&variables, from: previous, fraction: fraction)
     return variables
   }
@@ -149,6 +155,7 @@ package struct Stage: Sendable {
     var early: Stage = self
     early.clock -= probe.clock - clock
     early.previousClock = early.clock
+    early.beatClock = beatClock.earlier(by: probe.beatClock.beats() - beatClock.beats())
     probe = early
     for _ in 0..<ticks { probe.tick() }
     for entity in copies {

@@ -1,0 +1,58 @@
+/// Turns what is heard and tapped in a tick into commands, the same live and in an export.
+package struct Listener: Sendable {
+  /// When a source ends, `listening` falls by this many 255ths a tick.
+  private static let afterglowStep: Int = 3
+
+  package var metronome: Metronome
+  private let gain: Double?
+  private var analyzer: Analyzer?
+  private var pulse: Pulse = .none
+  private var afterglow: Int = 0
+
+  package init(gain: Double?, bpm: Double) {
+    self.gain = gain
+    metronome = Metronome(bpm: bpm)
+  }
+
+  package var isListening: Bool { analyzer != nil }
+
+  /// Forgets the last source.
+  package mutating func startAfresh() { analyzer = Analyzer(gain: gain) }
+
+  /// Whether a take's `command` gives way to what is heard or tapped.
+  package func replaces(_ command: Command) -> Bool {
+    switch command {
+    case .sound: isListening
+    case .beat: isListening || metronome.isInHand
+    default: false
+    }
+  }
+
+  /// `blocks` is nil when there is no source. Every block becomes a command, so that a take loses none.
+  package mutating func hear(_ blocks: [[Sample]]?, into commands: inout [Command]) {
+    guard let blocks else { return fadeOut(into: &commands) }
+    if !isListening { startAfresh() }
+    for block in blocks {
+      if let frame = analyzer?.analyze(block) { commands.append(.sound(frame)) }
+      if let pulse = analyzer?.pulse { self.pulse = pulse }
+    }
+  }
+
+  /// Call it once a tick, after `hear`. A take that is playing keeps its own beat, unless that is replaced.
+  package mutating func keepTime(of clock: BeatClock, underTake: Bool, into commands: inout [Command]) {
+    let wasInHand = metronome.isInHand
+    let beat = metronome.tick(target: clock.target, pulse: pulse)
+    if case .heard = pulse { pulse = .coasting }
+    guard let beat, !underTake || isListening || wasInHand else { return }
+    commands.append(.beat(beat))
+  }
+
+  private mutating func fadeOut(into commands: inout [Command]) {
+    if isListening { afterglow = 255 }
+    analyzer = nil
+    pulse = .none
+    guard afterglow > 0 else { return }
+    afterglow -= Self.afterglowStep
+    commands.append(.sound(SoundFrame(listening: Float(afterglow) / 255)))
+  }
+}

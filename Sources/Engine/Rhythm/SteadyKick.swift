@@ -1,0 +1,30 @@
+/// Notices a kick on every beat. It then says which tempo is meant, where the bass or a hat would suggest its double.
+struct SteadyKick: Sendable {
+
+  private static let leastRun: Int = 2
+
+  /// In beats a tick; nil until several kicks have come evenly.
+  private(set) var pace: Double?
+  private var kicksInStep: Int = 0
+  private var lastGap: Int = 0
+  private var ticksSinceKick: Int = 0
+
+  /// Whether the next kick of a steady run would come about now.
+  var isDue: Bool { kicksInStep > 0 && abs(ticksSinceKick + 1 - lastGap) <= 2 }
+
+  func isSteady(at pace: Double) -> Bool {
+    kicksInStep >= Self.leastRun && abs(Double(lastGap) * pace - 1) < 0.04
+  }
+
+  /// Returns whether this is a kick that keeps step with those before it.
+  mutating func hear(isKick: Bool) -> Bool {
+    ticksSinceKick += 1
+    guard isKick else { return false }
+    let isInStep = abs(ticksSinceKick - lastGap) <= 2 && TempoFolds.covers(pace: 1 / Double(ticksSinceKick))
+    kicksInStep = isInStep ? kicksInStep + 1 : 0
+    if kicksInStep >= Self.leastRun { pace = 2 / Double(ticksSinceKick + lastGap) }
+    lastGap = ticksSinceKick
+    ticksSinceKick = 0
+    return kicksInStep >= Self.leastRun
+  }
+}
