@@ -14,7 +14,7 @@ package final class FrameSequence {
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
 
-    let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent)
+    let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent, budget: .export)
     if job.isLoop {
       let loop = try ClosedLoop(
         job.input, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
@@ -36,11 +36,13 @@ package final class FrameSequence {
       try source.advance(to: source.stampGrid.position(of: stamp))
       source.trace(into: &renderer.list)
       renderer.stamp(stamp)
+      if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
       try Interrupt.check()
     }
     try source.advance(to: position)
     source.trace(into: &renderer.list)
     renderer.draw(at: position, into: &pixels)
+    if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
   }
 
   /// The first frame's shapes.
@@ -48,6 +50,18 @@ package final class FrameSequence {
     var list = DrawList(size: job.size)
     try source.advance(to: job.startPosition)
     source.trace(into: &list)
+    if list.isThinned { throw tooHeavy(list, at: job.startPosition) }
     return list
+  }
+
+  private func tooHeavy(_ list: DrawList, at position: Double) -> Problem {
+    let limit =
+      list.isThinned
+      ? "\(WorkBudget.export.points / 1_000_000) million points"
+      : "the pixels that one frame may draw"
+    return Problem.badInput(
+      "at \((position / Double(Tick.rate)).brief(2)) s and \(job.size), the scene passes the limit of \(limit); "
+        + "use fewer copies, echoes or steps, or a smaller --size"
+    ).at(job.input.timeline.entries[0].name)
   }
 }

@@ -1,21 +1,25 @@
 /// An arithmetic expression, compiled once. Evaluating it never traps: what has no value is NaN.
 package struct Formula: Sendable {
   package static let longestText: Int = 4096
+  package static let mostOperations: Int = 4096
   package static let deepestNesting: Int = 64
 
   struct Node: Sendable {
     enum Kind: Sendable {
       case constant(Double)
       case variable(Variable)
+      case dial(Int)
       /// The arguments are positions of earlier nodes, or -1.
       case call(Operation, SIMD3<Int32>)
     }
 
     let kind: Kind
-    /// One bit for each variable that the value depends on.
+    /// One bit for each variable that the value depends on, and the last for any dial.
     let reads: UInt32
     /// How many arrays it takes to evaluate this over samples.
-    let registers: Int
+    var registers: Int = 1
+    /// The operations in one evaluation. A `let` counts each time that it is used.
+    var cost: Int = 1
 
     func reads(_ variable: Variable) -> Bool { reads & 1 << UInt32(variable.rawValue) != 0 }
   }
@@ -25,15 +29,17 @@ package struct Formula: Sendable {
   let nodes: [Node]
 
   /// Compiles `text`, which may read only the `allowed` variables.
-  package init(_ text: String, allowing allowed: [Variable] = Variable.allCases) throws {
+  package init(
+    _ text: String, allowing allowed: [Variable] = Variable.allCases, vocabulary: Vocabulary = Vocabulary()
+  ) throws {
     self.text = text
-    nodes = try FormulaParser.parse(text, allowing: allowed)
+    nodes = try FormulaParser.parse(text, allowing: allowed, vocabulary: vocabulary)
   }
 
   package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
 
   /// A measure of the work in one evaluation.
-  package var cost: Int { nodes.count }
+  package var cost: Int { nodes[nodes.count - 1].cost }
 
   /// The fixed periods given to `lfo`, `saw` and `noise`.
   package var periods: [Double] {
@@ -54,6 +60,7 @@ package struct Formula: Sendable {
     switch nodes[Int(index)].kind {
     case .constant(let value): return value
     case .variable(let variable): return variables[variable]
+    case .dial(let dial): return variables.dials[dial]
     case .call(let operation, let arguments):
       return operation.apply(
         value(of: arguments.x, variables), value(of: arguments.y, variables),

@@ -1,8 +1,12 @@
 import PhaseloopBase
 
-/// Recursive descent over: sum → product → signed → power → atom.
+/// Recursive descent over: comparison → sum → product → signed → power → atom.
 struct FormulaParser {
-  private let text: [Unicode.Scalar]
+  private var text: [Unicode.Scalar]
+  private let vocabulary: Vocabulary
+  /// The node of each `let` that has been read, and the names of those being read, outermost first.
+  private var defined: [String: Int32] = [:]
+  private var defining: [String] = []
   private let allowed: [Variable]
   private var offset: Int = 0
   private var depth: Int = 0
@@ -21,23 +25,63 @@ struct FormulaParser {
       variable.names.map { ($0, variable) }
     })
 
-  private init(text: String, allowed: [Variable]) {
+  private init(text: String, allowed: [Variable], vocabulary: Vocabulary) {
+    self.vocabulary = vocabulary
     self.text = Array(text.unicodeScalars)
     self.allowed = allowed
   }
 
-  static func parse(_ text: String, allowing allowed: [Variable]) throws -> [Formula.Node] {
-    guard text.unicodeScalars.count <= Formula.longestText else {
+  static func parse(_ text: String, allowing allowed: [Variable], vocabulary: Vocabulary) throws -> [Formula
+    .Node]
+  {
+    var parser = FormulaParser(text: text, allowed: allowed, vocabulary: vocabulary)
+    let root = try parser.whole()
+    guard parser.nodes[Int(root)].cost <= Formula.mostOperations else {
+      throw Problem.badInput(
+        "with its lets written out, the formula passes the limit of \(Formula.mostOperations) operations")
+    }
+    return parser.nodes
+  }
+
+  static func isName(_ text: String) -> Bool {
+    text.unicodeScalars.first?.isLetter == true && text.unicodeScalars.allSatisfy(\.isInName)
+  }
+
+  static func isBuiltIn(_ name: String) -> Bool {
+    constants[name] != nil || variables[name] != nil || Operation.functions[name] != nil
+  }
+
+  private mutating func whole() throws -> Int32 {
+    guard text.count <= Formula.longestText else {
       throw Problem.badInput("the formula is longer than the limit of \(Formula.longestText) characters")
     }
-    var parser = FormulaParser(text: text, allowed: allowed)
-    _ = try parser.sum()
-    guard let extra = parser.peek() else { return parser.nodes }
-    throw parser.problem(
+    let root = try comparison()
+    guard let extra = peek() else { return root }
+    throw problem(
       extra == ","
         ? "a comma outside a function; write numbers with a decimal point, as in 1.5"
         : extra == ")"
           ? "this ) closes nothing" : "expected an operator such as * before \(quoted(String(extra)))")
+  }
+
+  private mutating func comparison() throws -> Int32 {
+    let left = try sum()
+    guard let operation = try comparator() else { return left }
+    let node = call(operation, [left, try sum()])
+    let place = offset
+    guard try comparator() == nil else {
+      throw problem("comparisons do not chain; write (a < b)*(b < c)", at: place)
+    }
+    return node
+  }
+
+  private mutating func comparator() throws -> Operation? {
+    if skip("<") { return skip("=") ? .atMost : .less }
+    if skip(">") { return skip("=") ? .atLeast : .greater }
+    if let sign = skip(["≤": .atMost, "≥": .atLeast, "≠": .unequal]) { return sign }
+    guard let operation = skip(["=": .equal, "!": .unequal]) else { return nil }
+    guard skip("=") else { throw problem("write == or != to compare", at: offset - 1) }
+    return operation
   }
 
   private mutating func sum() throws -> Int32 {
@@ -72,14 +116,14 @@ struct FormulaParser {
   private mutating func atom() throws -> Int32 {
     guard let first = peek() else { throw problem("the formula ends where a value is expected") }
     if skip("(") {
-      let inner: Int32 = try sum()
+      let inner: Int32 = try comparison()
       guard skip(")") else { throw problem("expected )") }
       return inner
     }
     if first.isNumber || first == "." { return try number() }
     guard first.isLetter else { throw problem("expected a value, not \(quoted(String(first)))") }
     let start: Int = offset
-    let name: String = take { $0.isLetter || $0.isNumber || $0 == "_" }.lowercased()
+    let name: String = take(while: \.isInName).lowercased()
     return skip("(") ? try function(name, at: start) : try value(name, at: start)
   }
 
@@ -98,22 +142,45 @@ struct FormulaParser {
     guard let value = Double(decimal: digits) else {
       throw problem("\(quoted(digits)) is not a finite number", at: start)
     }
-    return add(Formula.Node(kind: .constant(value), reads: 0, registers: 1))
+    return add(Formula.Node(kind: .constant(value), reads: 0))
   }
 
   private mutating func value(_ name: String, at start: Int) throws -> Int32 {
+    if let dial = vocabulary.dials.firstIndex(of: name) {
+      return add(Formula.Node(kind: .dial(dial), reads: 1 << 31))
+    }
+    if let definition = vocabulary.definitions[name] { return try expand(name, to: definition, at: start) }
     if let value = Self.constants[name] {
-      return add(Formula.Node(kind: .constant(value), reads: 0, registers: 1))
+      return add(Formula.Node(kind: .constant(value), reads: 0))
     }
     if Operation.functions[name] != nil {
       throw problem("\(name) is a function; write \(name)(…)", at: start)
     }
     guard let variable = Self.variables[name] else {
-      let known: [String] = allowed.flatMap(\.names) + ["pi", "tau", "e"]
+      let known: [String] = vocabulary.names + allowed.flatMap(\.names) + ["pi", "tau", "e"]
       throw problem("unknown name \(quoted(name))" + suggestion(for: name, among: known), at: start)
     }
     guard allowed.contains(variable) else { throw problem("this key cannot read \(quoted(name))", at: start) }
-    return add(Formula.Node(kind: .variable(variable), reads: 1 << UInt32(variable.rawValue), registers: 1))
+    return add(Formula.Node(kind: .variable(variable), reads: 1 << UInt32(variable.rawValue)))
+  }
+
+  /// Reads a `let` in place of its name, once however often it is used.
+  private mutating func expand(_ name: String, to definition: String, at start: Int) throws -> Int32 {
+    if let node = defined[name] { return node }
+    if let first = defining.firstIndex(of: name) {
+      let cycle = (defining[first...] + [name]).joined(separator: " → ")
+      throw problem("these lets go round in a cycle: \(cycle)", at: start)
+    }
+    let outer = (text: text, offset: offset)
+    text = Array(definition.unicodeScalars)
+    offset = 0
+    defining.append(name)
+    let node = try whole()
+    defining.removeLast()
+    text = outer.text
+    offset = outer.offset
+    defined[name] = node
+    return node
   }
 
   private mutating func function(_ name: String, at start: Int) throws -> Int32 {
@@ -124,7 +191,7 @@ struct FormulaParser {
     }
     var arguments: [Int32] = []
     if peek() != ")" {
-      repeat { arguments.append(try sum()) } while skip(",")
+      repeat { arguments.append(try comparison()) } while skip(",")
     }
     guard skip(")") else { throw problem("expected a comma or )") }
     guard operation.argumentCount.contains(arguments.count) else {
@@ -139,12 +206,15 @@ struct FormulaParser {
     var positions = SIMD3<Int32>(repeating: -1)
     var reads: UInt32 = operation.hiddenInput.map { 1 << UInt32($0.rawValue) } ?? 0
     var registers: Int = 1
+    var cost: Int = 1
     for (slot, argument) in arguments.enumerated() {
       positions[slot] = argument
       reads |= nodes[Int(argument)].reads
+      cost = min(cost + nodes[Int(argument)].cost, Formula.mostOperations + 1)
       registers = max(registers, slot + nodes[Int(argument)].registers)
     }
-    return add(Formula.Node(kind: .call(operation, positions), reads: reads, registers: registers))
+    return add(
+      Formula.Node(kind: .call(operation, positions), reads: reads, registers: registers, cost: cost))
   }
 
   private mutating func add(_ node: Formula.Node) -> Int32 {
@@ -184,7 +254,7 @@ struct FormulaParser {
     let start: Int = max(0, column - 40)
     let excerpt: String = text[start...].prefix(76).map { $0.value < 0x20 ? " " : String($0) }.joined()
     return .badInput(
-      "column \(column + 1) of the formula: \(message)\n  \(excerpt)\n  \("^".padded(toLeft: column - start + 1))"
+      "column \(column + 1) of \(defining.last.map { "the let " + quoted($0) } ?? "the formula"): \(message)\n  \(excerpt)\n  \("^".padded(toLeft: column - start + 1))"
     )
   }
 }
@@ -192,5 +262,6 @@ struct FormulaParser {
 extension Unicode.Scalar {
   fileprivate var isNumber: Bool { ("0"..."9").contains(self) }
   fileprivate var isLetter: Bool { isASCII ? (0x61...0x7A).contains(value | 0x20) : properties.isAlphabetic }
+  fileprivate var isInName: Bool { isLetter || isNumber || self == "_" }
   fileprivate var isWhitespace: Bool { isASCII ? value <= 0x20 : properties.isWhitespace }
 }

@@ -61,6 +61,12 @@ package struct FormulaSampler: Sendable {
       case .divide: for k in 0..<count { a[k] /= b[k] }
       case .sin where isModest(a): for k in 0..<count { a[k] = fastSine(a[k]) }
       case .cos where isModest(a): for k in 0..<count { a[k] = fastCosine(a[k]) }
+      case .pow where !varies(arguments.y) && b[0] == 2: for k in 0..<count { a[k] *= a[k] }
+      case .abs: for k in 0..<count { a[k] = abs(a[k]) }
+      case .terrain:
+        let noise = Noise(period: 1, Variables())
+        var cell = Noise.Cell()
+        for k in 0..<count { a[k] = noise.value(at: a[k], reusing: &cell) }
       case .noise where !varies(arguments.x):
         let noise = Noise(period: a[0], variables)
         var cell = Noise.Cell()

@@ -3,9 +3,10 @@ import PhaseloopBase
 /// An operator or function of the formula language.
 enum Operation: CaseIterable, Sendable {
   case add, subtract, multiply, divide, remainder, negate
+  case less, atMost, greater, atLeast, equal, unequal
   case sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh
   case exp, log, log2, log10, pow, sqrt, hypot
-  case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep
+  case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep, `if`
   case lfo, saw, noise, terrain, random, pulse, band
 
   static let functions: [String: Operation] = Dictionary(
@@ -16,7 +17,8 @@ enum Operation: CaseIterable, Sendable {
   var argumentCount: ClosedRange<Int> {
     switch self {
     case .add, .subtract, .multiply, .divide, .remainder, .atan2, .pow, .hypot, .min, .max, .step: 2...2
-    case .clamp, .mix, .smoothstep: 3...3
+    case .less, .atMost, .greater, .atLeast, .equal, .unequal: 2...2
+    case .clamp, .mix, .smoothstep, .if: 3...3
     case .lfo, .saw, .noise: 1...2
     default: 1...1
     }
@@ -46,6 +48,13 @@ enum Operation: CaseIterable, Sendable {
     case .divide: a / b
     case .remainder: flooredRemainder(a, b)
     case .negate: -a
+    case .less: a < b ? 1 : 0
+    case .atMost: a <= b ? 1 : 0
+    case .greater: a > b ? 1 : 0
+    case .atLeast: a >= b ? 1 : 0
+    case .equal: a == b ? 1 : 0
+    case .unequal: a != b ? 1 : 0
+    case .if: a.isNaN ? a : a != 0 ? b : c
     case .sin: PhaseloopBase.sin(a)
     case .cos: PhaseloopBase.cos(a)
     case .tan: PhaseloopBase.tan(a)

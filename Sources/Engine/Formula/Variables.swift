@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// A name that a formula can read.
 package enum Variable: Int, CaseIterable, Sendable {
-  case t, phase, level, bass, mid, treble, beat, energy, listening, beats, bpm, i, n, aspect
+  case t, phase, level, bass, mid, treble, beat, energy, listening, beats, bpm, i, n, aspect, age
   /// Where along a curve a sample lies. Formulas call it `x` or `u`.
   case sample
 
@@ -20,6 +20,7 @@ package struct Variables: Sendable {
 
   /// The beats in that loop.
   var loopBeats: Double?
+  var dials: SIMD16<Double> = .zero
   var bands: SIMD64<Float> = .zero
 
   package init() {}

@@ -7,8 +7,8 @@ package struct MixTracer {
   private var under: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   private var over: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
 
-  package init(artwork: (any ArtworkSource)?, isTransparent: Bool = false) {
-    tracer = StageTracer(artwork: artwork)
+  package init(artwork: (any ArtworkSource)?, isTransparent: Bool = false, budget: WorkBudget = .live) {
+    tracer = StageTracer(artwork: artwork, budget: budget)
     self.isTransparent = isTransparent
   }
 

@@ -12,6 +12,7 @@ package struct Take: Sendable {
   private(set) var accumulatesSound: Bool = false
   /// Takes from before there was a beat clock have no beat of their own.
   package let hasBeat: Bool
+  private(set) var echoReach: Seconds = 0
   private var sceneTrails: Seconds = 0
   private var addedTrails: Seconds = 0
 
@@ -42,6 +43,7 @@ package struct Take: Sendable {
 
   private mutating func note(_ stage: Stage) {
     accumulatesSound = accumulatesSound || stage.scene.accumulatesSound
+    echoReach = max(echoReach, stage.scene.echoReach)
     imagePaths.formUnion(stage.scene.imagePaths)
     let added = max(0, stage.offset(of: ParameterID(layer: nil, key: Scene.trails.key)))
     sceneTrails = max(sceneTrails, stage.scene.trailReach + added)

@@ -15,12 +15,15 @@ extension Timeline {
     var opened: [String: Entry] = [:]
     for field in try root.required("playlist").elements(count: 1...Self.mostEntries) {
       do {
-        try field.allow(keys: ["play", "seconds", "bars"])
+        try field.allow(keys: ["play", "seconds", "bars", "mood"])
         let name = try field.required("play").string().trimmed
         var entry = try opened[name] ?? reporting(at: field.place) { try open(name) }
         opened[name] = entry
         entry.length =
           try Entry.Length(of: field) ?? entry.length ?? .ticks(Tick.count(in: Self.usualSeconds))
+        entry.mood = try field["mood"].map {
+          Entry.Mood.allCases[try $0.choice(among: Entry.Mood.allCases.map(\.rawValue), called: "mood")]
+        }
         entries.append(entry)
       } catch let problem as Problem {
         skipped.append(problem.description)

@@ -21,6 +21,10 @@ package struct Timeline: Sendable {
       }
     }
 
+    package enum Mood: String, CaseIterable, Sendable {
+      case calm, wild
+    }
+
     /// The name or path that it was opened by.
     package let name: String
     package let content: Content
@@ -28,6 +32,8 @@ package struct Timeline: Sendable {
     package let file: FileRevision?
     /// With its fade; nil for a scene that plays on.
     package var length: Length?
+    /// The kind of music that it is played for.
+    package var mood: Mood?
 
     package init(name: String, content: Content, file: FileRevision? = nil) {
       self.name = name
@@ -89,11 +95,8 @@ package struct Timeline: Sendable {
   /// Whether a picture depends on all the sound before it.
   var accumulatesSound: Bool {
     entries.contains { (entry: Entry) in
-      if case .bars = entry.length {
-        true
-      } else {
-        entry.take?.accumulatesSound ?? entry.scene.accumulatesSound
-      }
+      if case .bars = entry.length { return true }
+      return entry.mood != nil || entry.take?.accumulatesSound ?? entry.scene.accumulatesSound
     }
   }
 
@@ -105,6 +108,8 @@ package struct Timeline: Sendable {
   var trailReach: Seconds {
     entries.map { $0.take?.longestTrails ?? $0.scene.trailReach }.max() ?? 0
   }
+
+  var echoReach: Seconds { entries.map { $0.take?.echoReach ?? $0.scene.echoReach }.max() ?? 0 }
 
   /// This scene as the opening of a playlist.
   package func followed(by playlist: Timeline) -> Timeline {

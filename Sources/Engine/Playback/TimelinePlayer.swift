@@ -2,12 +2,16 @@ import PhaseloopBase
 
 /// Plays a timeline, by giving the commands for each tick.
 package struct TimelinePlayer: Sendable {
+  /// However the music changes, an entry stays for this many bars.
+  private static let shortestStay: Double = 3
+
   package let timeline: Timeline
   private let repeats: Bool
   private var index: Int = 0
   private var elapsed: Int = 0
   /// The bar line nearest to where the entry began, once it has.
   private var firstBar: Double?
+  private var lastBar: Double = 0
   private var cursor: (any CommandCursor)?
 
   /// It starts as if the first entry were on show. Without `repeats`, the last entry plays on.
@@ -24,7 +28,10 @@ package struct TimelinePlayer: Sendable {
 
   package mutating func nextCommands(after stage: Stage, into commands: inout [Command]) throws {
     let bar = stage.beatClock.beats() / Beat.perBar
-    if isOver(atBar: bar), repeats || index + 1 < timeline.entries.count {
+    defer { lastBar = bar }
+    if isOver(atBar: bar) || isOutOfMood(atBar: bar, for: stage),
+      repeats || index + 1 < timeline.entries.count
+    {
       skip(after: stage, into: &commands)
     }
     if firstBar == nil { firstBar = bar.rounded() }
@@ -35,13 +42,37 @@ package struct TimelinePlayer: Sendable {
   /// Fades to the next entry.
   package mutating func skip(after stage: Stage, into commands: inout [Command]) {
     if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
-    index = (index + 1) % timeline.entries.count
+    index = next(for: Self.mood(of: stage)) ?? (index + 1) % timeline.entries.count
     elapsed = 0
     firstBar = nil
     cursor = entry.take?.cursor
     let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)
     commands.append(.change(entry.stage, fade: Tick.count(in: fade)))
     if let beat = entry.ownBeat { commands.append(beat) }
+  }
+
+  /// What the music asks for, if it clearly asks for either.
+  private static func mood(of stage: Stage) -> Timeline.Entry.Mood? {
+    let sound = stage.dialled.sound
+    guard sound[.listening] == 1, sound[.energy] > 0.02 else { return nil }
+    return sound[.energy] < 0.45 ? .calm : sound[.energy] > 0.75 ? .wild : nil
+  }
+
+  /// The next entry that is not of the other mood.
+  private func next(for mood: Timeline.Entry.Mood?) -> Int? {
+    guard let mood else { return nil }
+    let count = timeline.entries.count
+    return (1..<count).lazy.map { [index] in (index + $0) % count }.first {
+      timeline.entries[$0].mood ?? mood == mood
+    }
+  }
+
+  /// Whether a bar line has just passed, with music that another entry would suit better.
+  private func isOutOfMood(atBar bar: Double, for stage: Stage) -> Bool {
+    guard let own = timeline.entries[index].mood, let firstBar, bar >= firstBar + Self.shortestStay,
+      bar.rounded(.down) > lastBar.rounded(.down), let wanted = Self.mood(of: stage)
+    else { return false }
+    return wanted != own && next(for: wanted) != nil
   }
 
   private func isOver(atBar bar: Double) -> Bool {

@@ -74,13 +74,19 @@ extension VectorKernel {
   @inline(__always) private func blend(
     rows: Range<Int>, column: Int, cover: Floats, _ brush: Brush, _ sources: Swatch, in tile: Tile
   ) {
-    let level: Lanes = lanes_truncate(lanes_abs(cover).clampedToUnit * (brush.alpha * 65535))
-    guard lanes_any(level & 0xFFC0) else { return }
+    let share = lanes_abs(cover).clampedToUnit
+    // Less than a thousandth is only what rounding left of the edges above.
+    guard lanes_any(lanes_truncate(share * 1024)) else { return }
+    let level = brush.level(of: share, carries: brush.carries)
     let strength = Pixels(level: level)
     let flat = Pixels(packed: Lanes(repeating: brush.color)) * strength
     for row in rows {
       let index: Int = row * Tile.columns + column
       let color: Pixels = brush.usesSources ? Pixels(packed: sources[row, column]) * strength : flat
+      guard !brush.carries else {
+        tile.accumulate(color, brush.blend, at: index)
+        continue
+      }
       let under = Pixels(packed: tile.pixels[index])
       tile.pixels[index] = (brush.erases ? under - under * strength : under.blending(color, brush.blend))
         .packed()

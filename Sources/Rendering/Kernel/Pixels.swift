@@ -72,6 +72,30 @@ struct Pixels {
   }
 }
 
+extension Tile {
+  /// Blends `source` into eight pixels, and carries what does not fit their 8 bits over to the next item.
+  @inline(__always) func accumulate(_ source: Pixels, _ blend: Blend, at index: Int) {
+    let under = Pixels(packed: pixels[index])
+    let carry = Pixels(even: carries[index] & 0x00FF_00FF, odd: halves_down8(carries[index]))
+    var sum = carry
+    if case .normal = blend {
+      // Written so that no source takes exactly nothing away.
+      sum = sum + (under - under * source.alpha.asFactor) + source
+    } else {
+      sum = sum + under.blending(source, blend)
+    }
+    pixels[index] = halves_down8(sum.even) | sum.odd & 0xFF00_FF00
+    carries[index] = sum.even & 0x00FF_00FF | halves_up8(sum.odd)
+  }
+}
+
+extension Brush {
+  /// Cover, 0...1, as a 16-bit factor. Scaling by it rounds down twice, which a brush that carries makes up for.
+  @inline(__always) func level(of cover: Floats, carries: Bool) -> Lanes {
+    lanes_truncate(carries ? cover * (alpha * 65534) + 1 : cover * (alpha * 65535))
+  }
+}
+
 extension SIMD8<Float> {
   @inline(__always) var clampedToUnit: Floats { lanes_min(lanes_max(self, .zero), Floats(repeating: 1)) }
 }

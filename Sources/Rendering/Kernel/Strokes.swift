@@ -81,19 +81,23 @@ extension VectorKernel {
   }
 
   package func blendStroke(_ brush: Brush, in tile: Tile) {
-    // The commonest blend gets a loop of its own, with no choice left in it.
-    if case .normal = brush.blend, !brush.usesSources {
-      blendTouched(brush, blend: .normal, usesSources: false, in: tile)
+    // The commonest blends get loops of their own, with no choice left in them.
+    if case .normal = brush.blend, !brush.usesSources, !brush.carries {
+      blendTouched(brush, blend: .normal, usesSources: false, carries: false, in: tile)
+    } else if case .add = brush.blend, !brush.usesSources {
+      blendTouched(brush, blend: .add, usesSources: false, carries: true, in: tile)
     } else {
-      blendTouched(brush, blend: brush.blend, usesSources: brush.usesSources, in: tile)
+      blendTouched(
+        brush, blend: brush.blend, usesSources: brush.usesSources, carries: brush.carries, in: tile)
     }
   }
 
-  @inline(__always) private func blendTouched(_ brush: Brush, blend: Blend, usesSources: Bool, in tile: Tile)
-  {
+  @inline(__always) private func blendTouched(
+    _ brush: Brush, blend: Blend, usesSources: Bool, carries: Bool, in tile: Tile
+  ) {
     let flat = Pixels(packed: Lanes(repeating: brush.color))
     let reach = Floats(repeating: brush.reach)
-    let strength = Floats(repeating: brush.alpha * 65535)
+
     for column in 0..<Tile.columns {
       var rows: UInt64 = tile.touchedRows[column]
       tile.touchedRows[column] = 0
@@ -102,9 +106,12 @@ extension VectorKernel {
         rows &= rows - 1
         let cover: Floats = (reach - lanes_sqrt(tile.distances[index])).clampedToUnit
         tile.distances[index] = Floats(repeating: Tile.far)
-        let level = Pixels(level: lanes_truncate(cover * strength))
+        let level = Pixels(level: brush.level(of: cover, carries: carries))
         let under = Pixels(packed: tile.pixels[index])
-        if case .normal = blend, !usesSources {
+        if carries {
+          tile.accumulate(
+            (usesSources ? Pixels(packed: tile.sources[index]) : flat) * level, blend, at: index)
+        } else if case .normal = blend, !usesSources {
           // A flat brush is opaque, so its alpha is the level itself.
           tile.pixels[index] = (flat * level + under * Pixels(even: ~level.even, odd: ~level.odd)).packed()
         } else {

@@ -22,6 +22,7 @@ final class BinnedFrame: ParallelWork {
 
   let grid: TileGrid
   let format: PixelFormat
+  private let budget: WorkBudget
   /// Consecutive shares of the pieces. A tile draws its runs from each in turn.
   let shares: UnsafeMutablePointer<Bins>
   /// The items in drawing order, which runs refer to.
@@ -31,7 +32,8 @@ final class BinnedFrame: ParallelWork {
   private let emptyList: DrawList
   private var pieces: GrowingBuffer<Piece> = GrowingBuffer()
 
-  init(grid: TileGrid, format: PixelFormat) {
+  init(grid: TileGrid, format: PixelFormat, budget: WorkBudget) {
+    self.budget = budget
     self.grid = grid
     self.format = format
     emptyList = DrawList(size: grid.size)
@@ -51,6 +53,8 @@ final class BinnedFrame: ParallelWork {
     prepare(.overlay)
     pool.run(self, pieces: Self.shareCount, moreFollows: true)
   }
+
+  var isThinned: Bool { (0..<Self.shareCount).contains { shares[$0].isFull } }
 
   func unload() { list = emptyList }
 
@@ -84,6 +88,9 @@ final class BinnedFrame: ParallelWork {
       brush.reach = max(width, 1) / 2 + 0.5
       brush.alpha *= width.clamped(to: 0...1)
     }
+    // Rounding matters little to an item that mostly covers what is beneath it.
+    brush.carries =
+      !brush.erases && (blend == .add || blend == .screen || (blend == .normal && brush.alpha < 0.125))
     return brush
   }
 
@@ -91,7 +98,7 @@ final class BinnedFrame: ParallelWork {
     // Neighbouring shares lie in the same cache line, so each is filled on its thread's own stack.
     var bins: Bins = (shares + share).move()
     defer { (shares + share).initialize(to: bins) }
-    bins.reset(budget: max(100_000_000, grid.size.area * 8))
+    bins.reset(for: budget)
     list.vertices.withUnsafeBufferPointer { (vertices: UnsafeBufferPointer<Vertex>) in
       list.stops.withUnsafeBufferPointer { (stops: UnsafeBufferPointer<Color>) in
         for index in share * pieces.count / Self.shareCount..<(share + 1) * pieces.count / Self.shareCount

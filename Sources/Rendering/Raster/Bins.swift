@@ -1,3 +1,4 @@
+import PhaseloopBase
 import Tile
 
 /// For each tile, the segments that touch it, in drawing order.
@@ -21,6 +22,7 @@ struct Bins {
   let windingSteps: Buffer<Int32>
   /// The vectors of pixels that may still be visited. Past it, items are left out rather than hang a frame.
   var budget: Int = 0
+  private var mostEntries: Int = 0
 
   init(grid: TileGrid) {
     self.grid = grid
@@ -28,10 +30,11 @@ struct Bins {
     windingSteps = Buffer(count: grid.count)
   }
 
-  var isFull: Bool { budget <= 0 || runs.count > 2_000_000 || segments.count > 2_000_000 }
+  var isFull: Bool { budget <= 0 || runs.count > mostEntries || segments.count > mostEntries }
 
-  mutating func reset(budget: Int) {
-    self.budget = budget
+  mutating func reset(for work: WorkBudget) {
+    budget = max(100_000_000, grid.size.area * 8) * work.pixelWork
+    mostEntries = work.points / 2
     segments.count = 0
     runs.count = 1
     ends.start.update(repeating: .zero, count: grid.count)

@@ -20,7 +20,7 @@ package final class FrameRenderer {
 
   package init(size: PixelSize, format: PixelFormat, grid: StampGrid, pacing: Pacing, pool: WorkerPool) {
     list = DrawList(size: size)
-    rasterizer = Rasterizer(size: size, format: format, pool: pool)
+    rasterizer = Rasterizer(size: size, format: format, budget: pacing == .live ? .live : .export, pool: pool)
     self.grid = grid
     self.pacing = pacing
   }
@@ -35,6 +35,9 @@ package final class FrameRenderer {
     let firstUnmade = lastStamp.map { $0 + 1 } ?? (grid.hasPast ? .min : 0)
     return stride(from: max(end - reach, firstUnmade), to: end, by: 1)
   }
+
+  /// Whether the last picture drawn had to leave something out.
+  package var isThinned: Bool { list.isThinned || rasterizer.isThinned }
 
   /// Adds the list to the trails.
   package func stamp(_ stamp: Int) { rasterizer.stamp(list, step: step(at: grid.position(of: stamp))) }

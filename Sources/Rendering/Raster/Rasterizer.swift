@@ -36,7 +36,7 @@ package final class Rasterizer: ParallelWork {
   private var piecesPerRow: Int { (frame.grid.columns + Self.tilesPerPiece - 1) / Self.tilesPerPiece }
 
   /// With `PHASELOOP_PORTABLE` set, the loops built for any processor are used even where faster ones would run.
-  package init(size: PixelSize, format: PixelFormat, pool: WorkerPool) {
+  package init(size: PixelSize, format: PixelFormat, budget: WorkBudget = .live, pool: WorkerPool) {
     var choice: (kernel: any TileKernel, name: String) = (Kernel.VectorKernel(), "portable")
     #if canImport(KernelAVX2)
       if Host.variable("PHASELOOP_PORTABLE") == nil, lanes_processor_has_avx2() {
@@ -47,7 +47,7 @@ package final class Rasterizer: ParallelWork {
     self.pool = pool
     kernel = choice.kernel
     instructionSet = choice.name
-    let frame = BinnedFrame(grid: TileGrid(size: size), format: format)
+    let frame = BinnedFrame(grid: TileGrid(size: size), format: format, budget: budget)
     self.frame = frame
     painters = (0..<pool.threadCount).map { _ in TilePainter(frame: frame, kernel: choice.kernel) }
     background = Background(grid: frame.grid)
@@ -60,6 +60,9 @@ package final class Rasterizer: ParallelWork {
     runOverTiles(moreFollows: false)
     frame.unload()
   }
+
+  /// Whether the last picture had to leave something out.
+  var isThinned: Bool { frame.isThinned }
 
   /// Draws into an array of as many pixels as the picture has.
   package func draw(_ list: DrawList, step: TrailStep = .next, into pixels: inout [UInt32]) {

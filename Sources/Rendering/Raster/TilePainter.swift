@@ -6,10 +6,11 @@ final class TilePainter {
   private(set) var tile: Tile
   /// Room for a copy of the tile's pixels.
   let spare: UnsafeMutablePointer<Lanes>
-  private let memory: Buffer<Lanes> = Buffer(count: 5 * Tile.vectorCount + 8 * Tile.columns)
+  private let memory: Buffer<Lanes> = Buffer(count: 6 * Tile.vectorCount + 12 * Tile.columns)
   private var shader: FillShader
   private let frame: BinnedFrame
   private let kernel: any TileKernel
+  private var hasCarries: Bool = true
   private var index: Int = 0
   private var share: Int = 0
   /// The next run to draw; nil when the tile has no more.
@@ -26,7 +27,8 @@ final class TilePainter {
       to: Floats.self, capacity: 2 * step + 8)
     spare = start + 2 * step
     tile = Tile(
-      pixels: start, sources: start + step, distances: floats, areas: floats + step,
+      pixels: start, carries: start + 5 * step + 16, sources: start + step, distances: floats,
+      areas: floats + step,
       touchedRows: UnsafeMutableRawPointer(start + 5 * step + 8).bindMemory(
         to: UInt64.self, capacity: Tile.columns))
     tile.distances.update(repeating: Floats(repeating: Tile.far), count: Tile.vectorCount)
@@ -34,6 +36,8 @@ final class TilePainter {
 
   func move(toColumn column: Int, row: Int) {
     index = row * frame.grid.columns + column
+    if hasCarries { tile.carries.update(repeating: Lanes(repeating: 0x8080_8080), count: Tile.vectorCount) }
+    hasCarries = false
     tile.x = column * Tile.side
     tile.y = row * Tile.side
     rewind()
@@ -64,6 +68,7 @@ final class TilePainter {
     while let item = run?.pointee.item, isNext(within: plane) {
       let prepared: UnsafeMutablePointer<BinnedFrame.Prepared> = frame.items.start + Int(item)
       let brush: Brush = prepared.pointee.brush
+      if brush.carries { hasCarries = true }
       switch prepared.pointee.item.form {
       case .stroke:
         forEachRun(of: item) { kernel.measureDistances(to: $0, count: Int($1.count), brush: brush, in: tile) }

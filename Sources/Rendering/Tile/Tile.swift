@@ -14,6 +14,8 @@ public struct Tile {
 
   /// The picture so far, with premultiplied alpha.
   public let pixels: UnsafeMutablePointer<Lanes>
+  /// What faint light has added to each channel beyond its 8 bits, in 256ths, from a start of one half.
+  public let carries: UnsafeMutablePointer<Lanes>
   /// The colours about to be blended in, where they differ from pixel to pixel.
   public let sources: UnsafeMutablePointer<Lanes>
   /// The least squared distance from each pixel to the stroke being drawn.
@@ -27,11 +29,13 @@ public struct Tile {
   public var y: Int = 0
 
   public init(
-    pixels: UnsafeMutablePointer<Lanes>, sources: UnsafeMutablePointer<Lanes>,
+    pixels: UnsafeMutablePointer<Lanes>, carries: UnsafeMutablePointer<Lanes>,
+    sources: UnsafeMutablePointer<Lanes>,
     distances: UnsafeMutablePointer<Floats>,
     areas: UnsafeMutablePointer<Floats>, touchedRows: UnsafeMutablePointer<UInt64>
   ) {
     self.pixels = pixels
+    self.carries = carries
     self.sources = sources
     self.distances = distances
     self.areas = areas
@@ -64,6 +68,8 @@ public struct Brush {
   package var blend: Blend
   /// For strokes: the distance from the centre line at which the cover reaches zero.
   public var reach: Float = 0
+  /// Whether what it adds must not be rounded away, since hundreds like it may lie over each other.
+  public var carries: Bool = false
   public var usesSources: Bool = false
   /// For fills: takes colour and alpha away instead of adding any.
   public var erases: Bool = false

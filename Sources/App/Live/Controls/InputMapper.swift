@@ -28,7 +28,8 @@ package struct InputMapper {
   /// Emits this tick's commands, with whatever `move` and `place` were asked for since the last.
   mutating func tick(_ axes: Axes, on stage: Stage, into commands: inout [Command]) {
     for axis in Self.axes where axes[axis] != 0 {
-      move(choice.parameters(on: axis, in: stage.scene), rate: axes[axis], on: stage)
+      let (ids, range) = choice.parameters(on: axis, in: stage.scene)
+      move(ids, rate: axes[axis], within: range, on: stage)
     }
     if axes.alpha != 0 {
       move(choice.parameters(key: Layer.alpha.key, in: stage.scene), rate: axes.alpha, on: stage)
@@ -44,10 +45,13 @@ package struct InputMapper {
   // MARK: Moving
 
   /// Moves parameters for one tick, at `rate` times the speed of a full tilt.
-  mutating func move(_ ids: [ParameterID], rate: Double, on stage: Stage) {
+  mutating func move(
+    _ ids: [ParameterID], rate: Double, within narrowed: ClosedRange<Double>? = nil, on stage: Stage
+  ) {
     for reading in ids.compactMap({ Reading($0, on: stage) }) {
-      let value = reading.value + rate * reading.range.span * Tick.duration / Self.crossing
-      place(reading, at: value.clamped(to: reading.range.widened(toInclude: reading.value)), on: stage)
+      let range = narrowed ?? reading.range
+      let value = reading.value + rate * range.span * Tick.duration / Self.crossing
+      place(reading, at: value.clamped(to: range.widened(toInclude: reading.value)), on: stage)
     }
   }
 
@@ -88,14 +92,18 @@ package struct InputMapper {
 
   // MARK: Glides
 
+  /// A scene with dials has said what is worth varying, unless one layer is chosen.
   mutating func mutate(_ stage: Stage, seed: UInt64) {
     undoStack.push(glides.destinations(on: stage))
-    for layer in choice.layers(in: stage.scene) {
-      var shared = SeededRandom(seed: seed)
-      for (id, value) in stage.mutation(ofLayer: layer, using: &shared) {
-        glides.start(id, to: value - stage.baseValue(of: id), over: 1.4, on: stage)
+    var random = SeededRandom(seed: seed)
+    let changes =
+      choice.layer == nil && !stage.scene.dials.isEmpty
+      ? stage.mutationOfDials(using: &random)
+      : choice.layers(in: stage.scene).flatMap { (layer: Int) in
+        var shared = random
+        return stage.mutation(ofLayer: layer, using: &shared)
       }
-    }
+    for (id, value) in changes { glides.start(id, to: value - stage.baseValue(of: id), over: 1.4, on: stage) }
   }
 
   /// Returns the palette's name.

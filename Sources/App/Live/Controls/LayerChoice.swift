@@ -29,11 +29,14 @@ package struct LayerChoice: Sendable {
     }
   }
 
-  /// What the scene's `controls` put on an axis, or else what it usually drives.
-  package func parameters(on axis: StickAxis, in scene: Scene) -> [ParameterID] {
-    let bound = scene.controls[axis].map { parameters(of: $0, in: scene) } ?? []
-    guard bound.isEmpty else { return bound }
-    return layers(in: scene).map { (layer: Int) in
+  /// What the scene's `controls` put on an axis, and within what range; or else what it usually drives.
+  func parameters(on axis: StickAxis, in scene: Scene) -> (ids: [ParameterID], range: ClosedRange<Double>?) {
+    let bound = scene.controls[axis].map { parameters(of: $0.target, in: scene) } ?? []
+    return bound.isEmpty ? (usualParameters(on: axis, in: scene), nil) : (bound, scene.controls[axis]?.range)
+  }
+
+  private func usualParameters(on axis: StickAxis, in scene: Scene) -> [ParameterID] {
+    layers(in: scene).map { (layer: Int) in
       switch axis {
       case .leftX: scene.id(layer: layer, key: scene.layers[layer].shape.stickX.key)
       case .leftY: scene.id(layer: layer, key: scene.layers[layer].shape.stickY.key)

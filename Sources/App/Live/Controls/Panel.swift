@@ -17,10 +17,12 @@ struct Panel {
 
   var isDragging: Bool { drag != nil }
 
-  /// Lists each chosen shape's own keys, then the scene's, then the common ones.
+  /// Lists the scene's dials, each chosen shape's own keys, then the scene's, then the common ones.
   mutating func list(_ choice: LayerChoice, in scene: Scene, size: PixelSize) {
     let own = choice.layers(in: scene).flatMap { scene.layers[$0].shape.parameters }
-    let all = own + Array(Layer.commonParameters.prefix(4)) + Scene.parameters + Layer.commonParameters
+    let all =
+      Array(scene.dials) + own + Array(Layer.commonParameters.prefix(4)) + Scene.parameters
+      + Layer.commonParameters
     var seen: Set<String> = []
     keys = all.filter { $0.motion != nil && seen.insert($0.key).inserted }.map(\.key)
     row = min(row, keys.count)

@@ -26,6 +26,7 @@ package struct LivePlayer {
   private var devices: Devices
   private var triggers: Triggers = Triggers()
   var listener: Listener
+  private var thinned: Set<String> = []
   private var arrivals: [Arrival] = []
   private var timelineCommands: [Command] = []
 
@@ -94,6 +95,12 @@ package struct LivePlayer {
   package mutating func announce(_ message: String) {
     display.say(message)
     effects.append(.window(.report(message)))
+  }
+
+  /// Says, once for each scene, that its frames are too heavy to draw whole.
+  package mutating func noteThinning() {
+    guard thinned.insert(history.name).inserted else { return }
+    announce("\(title) is too heavy to draw whole, so some of it is left out; an export draws more")
   }
 
   package mutating func nextEffect() -> Effect? { effects.isEmpty ? nil : effects.removeFirst() }

@@ -6,7 +6,7 @@ enum TakeFormat {
   static let version: Int = 2
   static let longestLine: Int = 24 << 20
   private static let ticks: ClosedRange<Int> = 0...1 << 40
-  private static let numbers: ClosedRange<Double> = -1e18...1e18
+  static let numbers: ClosedRange<Double> = -1e18...1e18
 
   private static let counts: ClosedRange<Double> = -1e12...1e12
 
@@ -40,20 +40,22 @@ enum TakeFormat {
   }
 
   private static func snapshot(_ stage: Stage) -> JSON {
-    .object([
+    let echoes = stage.echoRecords
+    return .object([
       "scene": stage.scene.json, "clock": JSON(stage.clock),
       "phases": JSON(stage.phases.map { JSON($0.map(JSON.init)) }),
       "offsets": JSON(stage.offsets.map { json($0.id, $0.offset, in: stage.scene) }),
       "swell": JSON(stage.dialled.swell),
       "brake": JSON(stage.dialled.brake),
+      "echoes": echoes.isEmpty ? nil : JSON(echoes.map { json($0, in: stage.scene) }),
     ])
   }
 
-  private static func json(_ id: ParameterID, _ offset: Double, in scene: Scene) -> JSON {
+  static func json(_ id: ParameterID, _ offset: Double, in scene: Scene) -> JSON {
     JSON([JSON(scene.place(of: id)?.layer ?? -1), JSON(id.key), JSON(offset)])
   }
 
-  private static func json(_ beat: Beat) -> JSON { JSON([JSON(beat.count), JSON(beat.bpm)]) }
+  static func json(_ beat: Beat) -> JSON { JSON([JSON(beat.count), JSON(beat.bpm)]) }
 
   // MARK: Reading
 
@@ -85,7 +87,9 @@ enum TakeFormat {
     for (key, field) in try line.members() {
       switch key {
       case "tick", "fade": continue
-      case "offset": return try offset(from: field)
+      case "offset":
+        let (id, offset) = try offset(from: field)
+        return .offset(id, offset)
       case "swell": return .swell(try field.number(in: 0...1))
       case "brake": return .brake(try field.number(in: 0...1))
       case "beat": return .beat(try beat(from: field))
@@ -108,21 +112,26 @@ enum TakeFormat {
     }
     var mixer = SceneMixer(
       Stage(scene, clock: try field.required("clock").integer(in: 0...1 << 52), phases: phases))
-    for entry in try field.required("offsets").elements() { mixer.apply(try offset(from: entry)) }
+    for entry in try field.required("offsets").elements() {
+      let (id, offset) = try offset(from: entry)
+      mixer.apply(.offset(id, offset))
+    }
     mixer.apply(.swell(try field.required("swell").number(in: 0...1)))
     mixer.apply(.brake(try field.required("brake").number(in: 0...1)))
+    mixer.stage.echoRecords = try field["echoes"]?.elements().map(echo) ?? []
     return mixer.stage
   }
 
-  private static func offset(from field: Field) throws -> Command {
+  static func offset(from field: Field) throws -> (id: ParameterID, offset: Double) {
     let parts: [Field] = try field.elements(count: 3...3)
     let layer: Int = try parts[0].integer(in: -1...Scene.mostLayers)
-    return .offset(
+    return (
       ParameterID(layer: layer < 0 ? nil : String(layer), key: try parts[1].string()),
-      try parts[2].number(in: numbers))
+      try parts[2].number(in: numbers)
+    )
   }
 
-  private static func beat(from field: Field) throws -> Beat {
+  static func beat(from field: Field) throws -> Beat {
     let parts = try field.elements(count: 2...2)
     return Beat(count: try parts[0].number(in: counts), bpm: try parts[1].number(in: Beat.tempos))
   }

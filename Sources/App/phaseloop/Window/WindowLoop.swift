@@ -68,6 +68,7 @@ final class WindowLoop {
     session.player.drawDisplay(over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork)
     guard try screen.draw(at: clock.position, refreshRate: clock.refreshRate) else { return }
 
+    if renderer.isThinned { session.player.noteThinning() }
     let drawn = Host.now
     window.present()
     // With vsync, presenting is mostly waiting: it is not work, and it has paced the frame already.

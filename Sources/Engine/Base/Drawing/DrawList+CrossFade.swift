@@ -3,6 +3,7 @@ extension DrawList {
   /// share one set of trails. What the two have in common stays at full strength.
   package mutating func crossFade(from first: DrawList, to second: DrawList, amount: Float) {
     reset(size: first.size)
+    isThinned = first.isThinned || second.isThinned
     background = first.background.mixed(with: second.background, amount)
     glow = first.glow + (second.glow - first.glow) * amount
     trails = first.trails + (second.trails - first.trails) * amount

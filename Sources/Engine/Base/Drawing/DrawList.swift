@@ -7,6 +7,8 @@
   package var glow: Float = 0
   /// The seconds that an afterimage takes to vanish.
   package var trails: Float = 0
+  /// Whether something was left out, or drawn coarsely, to stay within a `WorkBudget`.
+  package var isThinned: Bool = false
   package var items: [Item] = []
   package var vertices: [Vertex] = []
   @usableFromInline package var stops: [Color] = []
@@ -20,6 +22,7 @@
     background = Gradient(top: .black, bottom: .black)
     glow = 0
     trails = 0
+    isThinned = false
     items.removeAll(keepingCapacity: true)
     vertices.removeAll(keepingCapacity: true)
     stops.removeAll(keepingCapacity: true)
@@ -32,6 +35,7 @@
     background = other.background
     glow = other.glow
     trails = other.trails
+    isThinned = other.isThinned
     items.append(contentsOf: other.items)
     vertices.append(contentsOf: other.vertices)
     stops.append(contentsOf: other.stops)

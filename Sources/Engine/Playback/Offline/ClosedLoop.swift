@@ -67,9 +67,12 @@ package final class ClosedLoop: FrameSource {
     if staysInScene, case let gained = trial.stage.time(at: end.fraction) - opening.stage.time(at: 1),
       gained > 0
     {
-      opening.stage.loopLength = gained
+      opening.stage.loop = (opening.stage.time(at: 1), gained)
       trial = try play(to: end.tick).mixer
       notes += opening.stage.trimSpeeds(toMeet: trial.stage, at: end.fraction) + opening.stage.snappedPeriods
+      if opening.stage.scene.echoReach > 0 {
+        opening.stage.runInEchoes(from: try play(to: end.tick).mixer.stage, at: end.fraction)
+      }
     }
     guard try !staysInScene || !endMeetsStart() else { return }
     let seconds: Seconds = input.timeline.isPlaylist ? input.timeline.fade : 1.5
@@ -100,15 +103,15 @@ package final class ClosedLoop: FrameSource {
   private func endMeetsStart() throws -> Bool {
     let playback: Playback = try play(to: start)
     var again: SceneMixer = opening
+    // The music steers the beat differently at the two ends, which says nothing of the join.
+    try playback.advance(to: Double(start) + length)
+    let clock = playback.mixer.stage.beatClock
+    let overshoot = clock.beats() - clock.beats(at: Moment(position: Double(start) + length).fraction)
+    again.stage.beatClock = clock.earlier(by: overshoot + (clock.trim?.beats ?? 0))
     for ticks in [0, 7] {
       try playback.advance(to: Double(start + ticks) + length)
       playback.trace(into: &ending)
       for _ in 0..<ticks { again.step() }
-      // Past the end the music goes on steering the beat, which says nothing of the join.
-      let clock = playback.mixer.stage.beatClock
-      let fraction = Moment(position: Double(start + ticks) + length).fraction
-      again.stage.beatClock = clock.earlier(
-        by: clock.beats() - clock.beats(at: fraction) + (clock.trim?.beats ?? 0))
       tracer.trace(again, at: 1, into: &beginning)
       if !ending.resembles(beginning) { return false }
     }

@@ -28,7 +28,9 @@ package final class Playback: FrameSource {
     listener = Listener(gain: input.gain, bpm: timeline.bpm)
     sound = try input.openSound?()
     // The gain keeps its peaks on a grid, which must lie where it would in a run from the start.
-    let skipped = timeline.accumulatesSound ? 0 : max(0, Tick.count(in: start - trailReach - Analyzer.memory))
+    let skipped =
+      timeline.accumulatesSound
+      ? 0 : max(0, Tick.count(in: start - trailReach - timeline.echoReach - Analyzer.memory))
     firstHeardTick = skipped - skipped % AutomaticGain.slotLength
     mixer = timeline.start(hearing: sound == nil ? nil : SoundFrame(listening: 1))
     guard let sound else { return }
@@ -63,8 +65,12 @@ package final class Playback: FrameSource {
       try player.nextCommands(after: mixer.stage, into: &commands)
       if !commands.isEmpty { commands.removeAll(where: listener.replaces) }
       if tick >= firstHeardTick { try hear() }
-      listener.keepTime(of: mixer.stage.beatClock, underTake: player.setsBeat, into: &commands)
-      mixer.step(commands, homing: homing?(tick))
+      let homing = homing?(tick)
+      // Past the end of a loop, the beat runs on by itself.
+      if homing?.sound != 1 {
+        listener.keepTime(of: mixer.stage.beatClock, underTake: player.setsBeat, into: &commands)
+      }
+      mixer.step(commands, homing: homing)
       if tick & 255 == 0 { try input.checkpoint() }
     }
   }

@@ -14,7 +14,7 @@ package enum KeyReference {
       [
         section(
           "The scene",
-          "Beside these: `version`, `name`, `background`, `controls` and `layers`; see [scenes](scenes.md).",
+          "Beside these: `version`, `name`, `background`, `dials`, `let`, `controls` and `layers`; see [scenes](scenes.md).",
           Scene.parameters),
         section(
           "Every layer", "Beside these: `shape`, which is required, and `name`.", Layer.commonParameters),
@@ -41,6 +41,7 @@ package enum KeyReference {
       case .number(let motion):
         (motion.limits == Parameter.wideLimits ? "±1000000" : text(motion.limits))
           + (motion.grain == .continuous ? "" : ", whole")
+      case .fixed(let limits): text(limits)
       case .integer(let limits): "\(limits.lowerBound)…\(limits.upperBound), whole"
       case .choice(let choices): choices.map { "`\($0)`" }.joined(separator: " ")
       default: ""

@@ -22,7 +22,7 @@ package struct Layer: Sendable {
     "in 1/1080 of the picture's shorter side")
   package static let blend: Parameter = .choice("blend", Blend.normal, "how it mixes with what is beneath")
   package static let phase: Parameter = .number(
-    "phase", 0, range: 0...40 * .pi, variables: Parameter.timeAndSound + [.i, .n],
+    "phase", 0, range: 0...40 * .pi, variables: Parameter.timeAndSound + [.i, .n, .age],
     "an offset to the phase, in radians")
   package static let speed: Parameter = speed(0, range: -20...20)
   package static let copies: Parameter = Parameter(
@@ -50,6 +50,16 @@ package struct Layer: Sendable {
   package static let fillAlpha: Parameter = .number(
     "fillAlpha", 0.3, range: 0...1, limits: 0...1, "the fill's opacity, times `alpha`")
 
+  package static let symmetry: Parameter = .number(
+    "symmetry", 1, range: 1...12, limits: 1...Double(Placement.mostTurns), grain: .crossFaded,
+    "this many turned images about the frame's centre; with `mirror`, a kaleidoscope")
+  package static let echo: Parameter = Parameter(
+    "echo", .fixed(0...60), .number(0),
+    "leaves copies of its own past, which last this many seconds; formulas see `age`")
+  package static let echoRate: Parameter = Parameter(
+    "echoRate", .fixed(0.01...120), .number(12), "echoes a second")
+  package static let echoOrder: Parameter = .choice(
+    "echoOrder", EchoOrder.behind, "whether older echoes lie behind newer ones, or in front")
   package static let locked: Parameter = Parameter(
     "locked", .flag, .flag(false), "the controls leave it alone, unless it is the chosen layer")
 
@@ -57,12 +67,14 @@ package struct Layer: Sendable {
   package static let commonParameters: [Parameter] = [
     speed, lineWidth, alpha, phase, frame, minAspect, color, colorBy, colorShift, blend, copies, scale,
     rotation, offsetX,
-    offsetY, mirror, bend, radius, fade, fill, fillColor, fillAlpha, locked,
+    offsetY, mirror, symmetry, bend, radius, fade, fill, fillColor, fillAlpha, echo, echoRate, echoOrder,
+    locked,
   ]
 
   static func speed(_ fallback: Double, range: ClosedRange<Double>) -> Parameter {
     .number(
-      "speed", fallback, range: range, variation: 0.6...1.5, variables: Parameter.timeAndSound + [.i, .n],
+      "speed", fallback, range: range, variation: 0.6...1.5,
+      variables: Parameter.timeAndSound + [.i, .n, .age],
       "radians of phase a second")
   }
 
@@ -73,7 +85,7 @@ package struct Layer: Sendable {
       }
   }
 
-  init(reading field: Field, locate: PathLocator) throws {
+  init(reading field: Field, in context: ReadingContext) throws {
     shape = allShapes[try field.required("shape").choice(among: allShapes.map(\.name), called: "shape")]
     name = try field["name"].map { (field: Field) in
       let name: String = try field.string().trimmed
@@ -83,7 +95,7 @@ package struct Layer: Sendable {
       return name
     }
     settings = try Settings(
-      Self.parameters(of: shape), reading: field, otherKeys: ["name", "shape"], locate: locate)
+      Self.parameters(of: shape), reading: field, otherKeys: ["name", "shape"], in: context)
   }
 
   var json: JSON {
@@ -97,17 +109,24 @@ package struct Layer: Sendable {
 
   package var saysLocked: Bool { settings.flag(Self.locked) }
 
-  package var copyCount: Int { settings.integer(Self.copies) }
+  package var copyCount: Int { Int(settings.number(Self.copies)) }
+
+  var echoLife: Seconds { settings.number(Self.echo) }
+
+  /// The most echoes that each copy has at once.
+  var echoCount: Int { Int((echoLife * settings.number(Self.echoRate)).rounded(.up)) }
 }
 
-enum ColorAxis: Int, CaseIterable { case stroke, copies, x, y, radius }
+enum ColorAxis: Int, CaseIterable { case stroke, copies, x, y, radius, age }
+
+enum EchoOrder: Int, CaseIterable { case behind, front }
 
 enum Fill: Int, CaseIterable { case none, under, center, between, inside }
 
 enum Mirror: Int, CaseIterable {
   case none, x, y, both
 
-  /// One bit of an image's number says whether it is flipped left to right, and the next top to bottom.
-  func has(image: Int) -> Bool { image & ~rawValue == 0 }
+  /// The flips of its nth image: one bit for left to right, and the next for top to bottom.
+  func flips(ofImage image: Int) -> Int { self == .y ? image << 1 : image }
   var imageCount: Int { 1 << rawValue.nonzeroBitCount }
 }

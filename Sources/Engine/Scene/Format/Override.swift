@@ -35,10 +35,11 @@ package struct Override: Sendable {
     if isBackground { return try applyToBackground(&scene.background) }
     for id in (try? scene.resolve(target)) ?? [] {
       guard let parameter = scene.parameter(of: id) else { continue }
+      let context = ReadingContext(locate: locate, vocabulary: scene.vocabulary)
       switch parameter.kind {
       case .text, .file:
-        scene.set(id, to: try parameter.read(Field(JSON(text), source: place), locate: locate))
-      default: scene.set(id, to: try parameter.read(try field(), locate: locate))
+        scene.set(id, to: try parameter.read(Field(JSON(text), source: place), in: context))
+      default: scene.set(id, to: try parameter.read(try field(), in: context))
       }
     }
   }

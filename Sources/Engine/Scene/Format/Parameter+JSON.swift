@@ -3,16 +3,26 @@ import PhaseloopBase
 /// Turns a path as a scene gives it into one from the root, so that a copy saved elsewhere still finds the file.
 package typealias PathLocator = @Sendable (String) -> String
 
+/// What a value in a scene may refer to.
+struct ReadingContext {
+  let locate: PathLocator
+  let vocabulary: Vocabulary
+}
+
 extension Parameter {
   static let longestText: Int = 1024
   static let mostColors: Int = 16
 
   /// Reads and validates a value.
-  func read(_ field: Field, locate: PathLocator) throws -> Value {
+  func read(_ field: Field, in context: ReadingContext) throws -> Value {
     switch kind {
     case .number(let motion):
       if field.plainNumber == nil, case .string(let text) = field.json.content {
-        return .formula(try reporting(at: field.place) { try Formula(text, allowing: motion.variables) })
+        return .formula(
+          try reporting(at: field.place) {
+            try Formula(
+              text, allowing: motion.variables, vocabulary: dial == nil ? context.vocabulary : Vocabulary())
+          })
       }
       let number: Double = try field.number(in: motion.limits)
       guard motion.grain == .continuous || number == number.rounded() else {
@@ -20,6 +30,7 @@ extension Parameter {
       }
       return .number(number)
     case .integer(let limits): return .number(Double(try field.integer(in: limits)))
+    case .fixed(let limits): return .number(try field.number(in: limits))
     case .flag: return .flag(try field.bool())
     case .choice(let choices): return .option(try field.choice(among: choices))
     case .fillColors where (try? field.string())?.matches("background") == true: return .colors([])
@@ -32,11 +43,11 @@ extension Parameter {
         throw field.problem("is longer than the limit of \(Self.longestText) characters")
       }
       return .text(text)
-    case .file: return .text(try field.path(locate))
+    case .file: return .text(try field.path(context.locate))
     case .numbers(let count): return .numbers(try field.elements(count: count...count).map(Self.constant))
     case .curve:
       let text: String = try field.string()
-      return .formula(try reporting(at: field.place) { try Formula(text) })
+      return .formula(try reporting(at: field.place) { try Formula(text, vocabulary: context.vocabulary) })
     }
   }
 
@@ -56,7 +67,7 @@ extension Parameter {
   }
 
   /// A number, or arithmetic that does not move, such as "2*pi".
-  private static func constant(_ field: Field) throws -> Double {
+  static func constant(_ field: Field) throws -> Double {
     guard field.plainNumber == nil, case .string(let text) = field.json.content else {
       return try field.number(in: wideLimits)
     }
@@ -70,6 +81,13 @@ extension Parameter {
 }
 
 extension Field {
+  /// Two numbers, the lower first.
+  func range() throws -> ClosedRange<Double> {
+    let ends = try elements(count: 2...2).map(Parameter.constant)
+    guard ends[1] - ends[0] >= 1e-6 else { throw problem("a range is [low, high], with high above low") }
+    return ends[0]...ends[1]
+  }
+
   func color() throws -> Color {
     guard case .string(let text) = json.content else { throw mismatch("a colour such as \"#ff2d55\"") }
     return try reporting(at: place) { try Color(parsing: text) }

@@ -6,6 +6,8 @@ package final class Parameter: Sendable {
   package enum Kind: Sendable {
     /// A number that can move: a formula may stand for it, and it has a slider.
     case number(Motion)
+    /// A number that cannot move.
+    case fixed(ClosedRange<Double>)
     case integer(ClosedRange<Int>)
     case flag
     case choice([String])
@@ -44,7 +46,7 @@ package final class Parameter: Sendable {
 
   static let wideLimits: ClosedRange<Double> = -1e6...1e6
   static let timeAndSound: [Variable] = [.t, .listening] + Variable.sound + Variable.rhythm
-  static let layerVariables: [Variable] = timeAndSound + [.i, .n, .phase, .aspect]
+  static let layerVariables: [Variable] = timeAndSound + [.i, .n, .age, .phase, .aspect]
 
   package let key: String
   package let help: String
@@ -53,8 +55,11 @@ package final class Parameter: Sendable {
   package let fallback: Value?
   /// A hash of the key, so that finding a parameter never compares strings.
   let identity: UInt64
+  /// For one of a scene's own dials.
+  package let dial: Dial?
 
-  init(_ key: String, _ kind: Kind, _ fallback: Value?, _ help: String) {
+  init(_ key: String, _ kind: Kind, _ fallback: Value?, dial: Dial? = nil, _ help: String) {
+    self.dial = dial
     self.key = key
     self.kind = kind
     self.fallback = fallback

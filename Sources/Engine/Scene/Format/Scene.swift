@@ -3,9 +3,7 @@ import PhaseloopBase
 /// A scene as its file describes it. Past the reader, every value in it is valid.
 package struct Scene: Sendable {
   package static let formatVersion: Int = 1
-  package static let mostLayers: Int = 1024
-  package static let mostCopies: Int = 16_384
-  package static let mostOperations: Int = 4 << 20
+
   package static let longestTrails: Double = 10
 
   package static let glow: Parameter = .number(
@@ -19,26 +17,37 @@ package struct Scene: Sendable {
     "0 for the scene's own colours, or one of the built-in palettes")
   package static let parameters: [Parameter] = [glow, trails, palette]
 
+  private static let otherKeys: [String] = [
+    "$schema", "version", "name", "background", "layers", "controls", "dials", "let",
+  ]
+  private static let mostDefinitions: Int = 64
+
   package var name: String?
   /// For editors; only kept, so that saving does not drop it.
   private var schema: String?
   package var background: Background = Background()
-  package var settings: Settings
-  package var layers: [Layer]
+  /// Its own keys, and after them its dials.
+  package var settings: Settings = Settings([])
+  package var layers: [Layer] = []
   /// The position of each layer, by its name and by that position in digits.
   private(set) var layerIndices: [String: Int] = [:]
   /// What the sticks drive, where the scene says.
-  package var controls: [StickAxis: Target] = [:]
+  package var controls: [StickAxis: StickBinding] = [:]
+  private(set) var vocabulary: Vocabulary = Vocabulary()
+  /// Each `let`, as the file gives it.
+  private var definitions: [JSON.Member] = []
 
-  package init(reading root: Field, locate: PathLocator) throws {
+  package init(reading root: Field, locate: @escaping PathLocator) throws {
     try root.checkVersion(newest: Self.formatVersion)
-    let otherKeys: [String] = ["$schema", "version", "name", "background", "layers", "controls"]
-    settings = try Settings(Self.parameters, reading: root, otherKeys: otherKeys, locate: locate)
+    let dials = try readNames(root)
+    let context = ReadingContext(locate: locate, vocabulary: vocabulary)
+    settings = try Settings(Self.parameters, reading: root, otherKeys: Self.otherKeys, in: context)
+    for (dial, value) in dials { settings.append(dial, value: try dial.read(value, in: context)) }
     name = try root["name"]?.string()
     schema = try? root["$schema"]?.string()
     if let field = root["background"] { background = try Background(reading: field, locate: locate) }
     let fields: [Field] = try root.required("layers").elements(count: 1...Self.mostLayers)
-    layers = try fields.map { try Layer(reading: $0, locate: locate) }
+    layers = try fields.map { try Layer(reading: $0, in: context) }
     var names: Set<String> = []
     for (layer, field) in zip(layers, fields) {
       if let name = layer.name, !names.insert(name.lowercased()).inserted {
@@ -56,57 +65,52 @@ package struct Scene: Sendable {
   private mutating func readControls(_ field: Field) throws {
     try field.allow(keys: StickAxis.allCases.map(\.rawValue))
     for axis in StickAxis.allCases {
-      guard let binding = field[axis.rawValue] else { continue }
-      let target = Target(try binding.string())
-      let ids: [ParameterID] = try reporting(at: binding.place) { try resolve(target) }
-      guard ids.allSatisfy({ parameter(of: $0)?.motion != nil }) else {
-        throw binding.problem("\(quoted(target.key)) is not a number that can move")
-      }
-      controls[axis] = target
+      controls[axis] = try field[axis.rawValue].map { try StickBinding(reading: $0, in: self) }
     }
   }
 
-  /// Checks what no single key can: keys that must go together, and the size of the whole.
-  package func validate(place: (Int) -> String) throws {
-    var points: Double = 0
-    var copies: Int = 0
-    var operations: Int = 0
-    var values = Values()
-    for (index, layer) in layers.enumerated() {
-      try reporting(at: place(index)) {
-        let frame: [Double] = layer.settings.numbers(Layer.frame)
-        guard frame[2] >= 0, frame[3] >= 0 else {
-          throw Problem.badInput("a frame's width and height cannot be negative")
-        }
-        try layer.shape.validate(layer.settings)
-        values.loadConstants(of: layer.settings)
-        let images: Int = layer.copyCount * layer.settings.choice(Layer.mirror, or: Mirror.none).imageCount
-        points += Double(images) * layer.shape.pointCount(values, frameWidth: 1920 * frame[2])
-        copies += layer.copyCount
-        operations += layer.copyCount * layer.settings.formulas.reduce(0) { $0 + $1.cost }
-        guard operations <= Self.mostOperations else {
-          throw Problem.badInput("the formulas of all copies together pass the limit of 4 million operations")
-        }
-        guard points <= Double(DrawList.mostVertices) else {
-          throw Problem.badInput(
-            "this brings a frame to \(points.fixed(0)) points, past the limit of 4 million"
-              + (frame[2] > 100 ? "; \"frame\" is in fractions of the picture, not pixels" : ""))
-        }
-        guard copies <= Self.mostCopies else {
-          throw Problem.badInput("this passes the limit of \(Self.mostCopies) copies in a scene")
-        }
+  /// Reads `dials` and `let`, which every other formula may use. Returns each dial, and its value to be read.
+  private mutating func readNames(_ root: Field) throws -> [(Parameter, Field)] {
+    var dials: [(Parameter, Field)] = []
+    for (name, field) in try root["dials"]?.members() ?? [] {
+      try reporting(at: field.place) { try vocabulary.checkIsFree(name) }
+      guard !(Self.otherKeys + Self.parameters.map(\.key)).contains(where: name.matches) else {
+        throw field.problem("\(quoted(name)) is a key of every scene; choose another name")
       }
+      guard dials.count < Vocabulary.mostDials else {
+        throw field.problem("this passes the limit of \(Vocabulary.mostDials) dials")
+      }
+      dials.append((try Parameter(dial: name, reading: field), try field.required("value")))
+      vocabulary.dials.append(name.lowercased())
     }
+    let lets = try root["let"]?.members() ?? []
+    guard lets.count <= Self.mostDefinitions else {
+      throw lets[Self.mostDefinitions].field.problem("this passes the limit of \(Self.mostDefinitions) lets")
+    }
+    for (name, field) in lets {
+      try reporting(at: field.place) { try vocabulary.checkIsFree(name) }
+      vocabulary.definitions[name.lowercased()] = try field.string()
+      definitions.append(JSON.Member(name, field.json))
+    }
+    for (name, field) in lets {
+      _ = try reporting(at: field.place) { try Formula(name, vocabulary: vocabulary) }
+    }
+    return dials
   }
+
+  package var dials: ArraySlice<Parameter> { settings.parameters[Self.parameters.count...] }
 
   package var json: JSON {
     let bindings: [JSON.Member] = StickAxis.allCases.compactMap { (axis: StickAxis) in
-      controls[axis].map { JSON.Member(axis.rawValue, JSON($0.text)) }
+      controls[axis].map { JSON.Member(axis.rawValue, $0.json) }
     }
     var members: [JSON.Member] = [JSON.Member("version", JSON(Self.formatVersion))]
     if let schema { members.insert(JSON.Member("$schema", JSON(schema)), at: 0) }
     if let name { members.append(JSON.Member("name", JSON(name))) }
     members += [JSON.Member("background", background.json)] + settings.members
+    let declared = dials.map { JSON.Member($0.key, $0.dialJSON(settings[$0])) }
+    if !declared.isEmpty { members.append(JSON.Member("dials", JSON(members: declared))) }
+    if !definitions.isEmpty { members.append(JSON.Member("let", JSON(members: definitions))) }
     if !bindings.isEmpty { members.append(JSON.Member("controls", JSON(members: bindings))) }
     return JSON(members: members + [JSON.Member("layers", JSON(layers.map(\.json)))])
   }
@@ -133,15 +137,15 @@ package struct Scene: Sendable {
     ([background.image] + layers.map { $0.settings.text(ImageShape.file) }).filter { !$0.isEmpty }
   }
 
+  /// No echo lasts longer.
+  var echoReach: Seconds { layers.map(\.echoLife).max() ?? 0 }
+
   /// Whether the picture depends on all the sound since the start: by counting beats, or through a phase.
   package var accumulatesSound: Bool {
     formulas.contains { Variable.rhythm.contains(where: $0.reads) }
+      || dials.contains { settings[$0]?.formula != nil }
       || layers.contains { (layer: Layer) in
         layer.settings[Layer.speed]?.formula.map { Variable.sound.contains(where: $0.reads) } ?? false
       }
   }
-}
-
-package enum StickAxis: String, CaseIterable, Sendable {
-  case leftX, leftY, rightX, rightY
 }

@@ -1,7 +1,9 @@
+import PhaseloopBase
+
 /// The JSON Schema of scene files, for completion in editors.
 package enum Schema {
   package static var json: JSON {
-    let axes: [JSON.Member] = StickAxis.allCases.map { JSON.Member($0.rawValue, type("string")) }
+    let axes: [JSON.Member] = StickAxis.allCases.map { JSON.Member($0.rawValue, binding) }
     let gradient: [JSON.Member] =
       ["top", "bottom", "image"].map { JSON.Member($0, type("string")) } + [
         JSON.Member("alpha", type("number"))
@@ -11,6 +13,8 @@ package enum Schema {
       JSON.Member("version", .object(["const": JSON(Scene.formatVersion)])),
       JSON.Member("name", type("string")),
       JSON.Member("background", .object(["anyOf": JSON([type("string"), closedObject(gradient)])])),
+      JSON.Member("dials", map(of: dial)),
+      JSON.Member("let", map(of: .object(["type": types("string", "number")]))),
       JSON.Member("controls", closedObject(axes)),
       JSON.Member(
         "layers",
@@ -24,6 +28,25 @@ package enum Schema {
       "required": JSON([JSON("layers")]), "additionalProperties": JSON(false),
       "properties": JSON(members: properties + Scene.parameters.map(property)),
     ])
+  }
+
+  private static var range: JSON.Member {
+    JSON.Member("range", .object(["type": JSON("array"), "minItems": JSON(2), "maxItems": JSON(2)]))
+  }
+
+  private static var dial: JSON {
+    closedObject([
+      JSON.Member("value", .object(["type": types("number", "string")])), range,
+      JSON.Member("allEchoes", type("boolean")),
+    ])
+  }
+
+  private static var binding: JSON {
+    .object(["anyOf": JSON([type("string"), closedObject([JSON.Member("key", type("string")), range])])])
+  }
+
+  private static func map(of values: JSON) -> JSON {
+    .object(["type": JSON("object"), "additionalProperties": values])
   }
 
   /// Common keys are described once. Each shape then lists its keys, and describes its own.
@@ -56,6 +79,8 @@ package enum Schema {
           "type": types(motion.grain == .continuous ? "number" : "integer", "string"),
           "minimum": JSON(motion.limits.lowerBound), "maximum": JSON(motion.limits.upperBound),
         ]
+      case .fixed(let limits):
+        ["type": JSON("number"), "minimum": JSON(limits.lowerBound), "maximum": JSON(limits.upperBound)]
       case .integer(let limits):
         ["type": JSON("integer"), "minimum": JSON(limits.lowerBound), "maximum": JSON(limits.upperBound)]
       case .flag: ["type": JSON("boolean")]

@@ -2,12 +2,12 @@ import PhaseloopBase
 
 /// The values that a file gives to a list of parameters.
 package struct Settings: Sendable {
-  package let parameters: [Parameter]
+  package private(set) var parameters: [Parameter]
   /// Nil where the file says nothing.
   private(set) var given: [Value?]
   /// For each parameter that is a number, what it comes from.
   private(set) var drives: [Drive]
-  private let identities: [UInt64]
+  private var identities: [UInt64]
 
   init(_ parameters: [Parameter]) {
     self.parameters = parameters
@@ -17,14 +17,23 @@ package struct Settings: Sendable {
   }
 
   /// Reads every member of `object` but those in `otherKeys`, which the caller reads.
-  init(_ parameters: [Parameter], reading object: Field, otherKeys: [String], locate: PathLocator) throws {
+  init(_ parameters: [Parameter], reading object: Field, otherKeys: [String], in context: ReadingContext)
+    throws
+  {
     self.init(parameters)
     for (key, field) in try object.members() where !otherKeys.contains(where: key.matches) {
       guard let index = index(ofKey: key) else {
         throw field.unknownKey(key, among: parameters.map(\.key) + otherKeys)
       }
-      self[index] = try parameters[index].read(field, locate: locate)
+      self[index] = try parameters[index].read(field, in: context)
     }
+  }
+
+  mutating func append(_ parameter: Parameter, value: Value) {
+    parameters.append(parameter)
+    given.append(value)
+    drives.append(Drive(parameter, given: value))
+    identities.append(parameter.identity)
   }
 
   package func index(of parameter: Parameter) -> Int? { identities.firstIndex(of: parameter.identity) }
@@ -53,9 +62,10 @@ package struct Settings: Sendable {
 
   package var formulas: [Formula] { given.compactMap { $0?.formula } }
 
+  /// Without dials, which are written with their declarations.
   var members: [JSON.Member] {
     zip(parameters, given).compactMap { (parameter: Parameter, value: Value?) in
-      value.map { JSON.Member(parameter.key, parameter.json($0)) }
+      parameter.dial != nil ? nil : value.map { JSON.Member(parameter.key, parameter.json($0)) }
     }
   }
 
@@ -71,9 +81,7 @@ package struct Settings: Sendable {
     return Choice(rawValue: Choice.RawValue(index)) ?? fallback
   }
 
-  func integer(_ parameter: Parameter) -> Int {
-    if case .number(let number) = self[parameter] { Int(number) } else { 0 }
-  }
+  func number(_ parameter: Parameter) -> Double { drives[declaredIndex(of: parameter)].constant }
 
   func colors(_ parameter: Parameter) -> [Color]? {
     if case .colors(let colors) = self[parameter] { colors } else { nil }

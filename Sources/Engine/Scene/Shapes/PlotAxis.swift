@@ -36,7 +36,7 @@ struct PlotAxis {
   /// Ticks and labels go outside the frame, or inside where the picture has no room for them.
   static func draw(x: PlotAxis, y: PlotAxis, frequency: Double, with pen: inout Pen) {
     let unit: Double = pen.unit
-    let corner: SIMD2<Double> = pen.placement.place(0, pen.height, image: 0)
+    let corner: SIMD2<Double> = pen.placement.place(0, pen.height)
     let left: Double = corner.x >= 105 * unit ? -unit : unit
     let down = Double(pen.list.size.height) - corner.y >= 90 * unit ? unit : -unit
     x.forEachTick { (position: Double, label: String) in

@@ -21,6 +21,12 @@ struct Speed: Component {
   var trim: Double = 0
   /// What it came to in the last tick.
   var radiansPerSecond: Double = 0
+
+  func value(of copy: Copy, offsets: [Double], _ variables: inout Variables) -> Double {
+    variables[.i] = Double(copy.index)
+    variables[.n] = Double(copy.count)
+    return number.drive.value(offset: offsets[number.slot], variables) + trim
+  }
 }
 
 /// The phase that has accumulated, before and after the last tick.
@@ -67,4 +73,9 @@ struct Tint: Component {
     blend = settings.choice(Layer.blend, or: Blend.normal)
     self.shift = shift
   }
+}
+
+struct Echo: Component {
+  static var store: WritableKeyPath<World, ComponentStore<Echo>> { \.echoes }
+  let birth: Instant
 }

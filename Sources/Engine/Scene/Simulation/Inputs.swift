@@ -10,11 +10,6 @@ package struct Inputs: Sendable {
   package var brake: Double = 0
   package var sound: SoundFrame = SoundFrame()
 
-  private static let meterVariables: [(Meter, Variable)] = [
-    (.level, .level), (.bass, .bass), (.mid, .mid), (.treble, .treble), (.beat, .beat),
-    (.listening, .listening), (.energy, .energy),
-  ]
-
   /// Copies `other` into the memory that this already has, so that a tick never allocates.
   mutating func assign(_ other: borrowing Inputs) {
     for slot in offsets.indices { offsets[slot] = other.offsets[slot] }
@@ -23,10 +18,17 @@ package struct Inputs: Sendable {
     sound = other.sound
   }
 
-  func fill(_ variables: inout Variables, from earlier: borrowing Inputs, fraction: Double) {
-    variables.bands = earlier.sound.bands + (sound.bands - earlier.sound.bands) * Float(fraction)
-    for (meter, variable) in Self.meterVariables {
-      variables[variable] = mix(Double(earlier.sound[meter]), Double(sound[meter]), fraction)
+  /// The same, for the inputs part of the way from one tick's to the next's. The trace is not mixed.
+  mutating func assign(from earlier: borrowing Inputs, to later: borrowing Inputs, fraction: Double) {
+    offsets.removeAll(keepingCapacity: true)
+    for slot in later.offsets.indices {
+      offsets.append(mix(earlier.offsets[slot], later.offsets[slot], fraction))
     }
+    swell = mix(earlier.swell, later.swell, fraction)
+    brake = later.brake
+    sound = later.sound
+    guard fraction < 1 else { return }
+    sound.meters += (earlier.sound.meters - later.sound.meters) * Float(1 - fraction)
+    sound.bands += (earlier.sound.bands - later.sound.bands) * Float(1 - fraction)
   }
 }

@@ -8,7 +8,7 @@ extension Stage {
       guard let place = scene.place(of: id), let motion = place.parameter.motion else { continue }
       if let formula = place.value?.formula {
         // A formula already at its limit of length or depth is kept as it is.
-        let sum = try? Formula("(\(formula.text)) + \(offset.brief(6))")
+        let sum = try? Formula("(\(formula.text)) + \(offset.brief(6))", vocabulary: scene.vocabulary)
         saved.set(id, to: .formula(sum ?? formula))
       } else {
         // Only a layer's numbers add to the work of a frame.
@@ -21,7 +21,7 @@ extension Stage {
     return saved
   }
 
-  /// This stage with an edited scene. Time and phases carry on, and so do the offsets of values that the
+  /// This stage with an edited scene. Time, phases and echoes carry on, and so do the offsets of values that the
   /// edit left alone.
   package func reloaded(with edited: Scene) -> Stage {
     let match = LayerMatch(from: scene, to: edited)
@@ -32,6 +32,12 @@ extension Stage {
       $0.swell = dialled.swell
       $0.brake = dialled.brake
     }
+    stage.echoRecords = echoRecords.compactMap { (record: EchoRecord) in
+      let offsets = record.offsets.compactMap { id, offset in match.counterpart(of: id).map { ($0, offset) } }
+      return match.position(ofOldLayer: record.layer).map {
+        EchoRecord(layer: $0, birth: record.birth, offsets: offsets, phases: record.phases)
+      }
+    }
     return stage
   }
 
@@ -39,6 +45,16 @@ extension Stage {
   package mutating func setOffsets(_ offsets: [(id: ParameterID, offset: Double)], across match: LayerMatch) {
     for (id, offset) in offsets {
       if let moved = match.counterpart(of: id) { setOffset(offset, of: moved) }
+    }
+  }
+
+  /// New values for the scene's dials, each well away from where it is.
+  package func mutationOfDials(using random: inout SeededRandom) -> [(id: ParameterID, value: Double)] {
+    scene.dials.compactMap { (dial: Parameter) in
+      guard let range = dial.motion?.range else { return nil }
+      let id = ParameterID(layer: nil, key: dial.key)
+      let share = (baseValue(of: id) + offset(of: id) - range.lowerBound) / range.span
+      return (id, range.lowerBound + range.span * flooredRemainder(share + random.next(in: 0.25...0.75), 1))
     }
   }
 

@@ -31,10 +31,13 @@ extension Stage {
     guard length > 0 else { return [] }
     var notes: [String] = []
     var values = Values()
-    for entity in copies {
+    var instant = Instant()
+    load(&instant, at: 1)
+    let variables = variables(at: instant)
+    for entity in casts.flatMap(\.copies) {
       guard let copy = world[entity, Copy.self], var speed = world[entity, Speed.self] else { continue }
       let layer: Layer = scene.layers[copy.layer]
-      values.load(entity, of: self, at: 1, aspect: 1)
+      values.load(entity, of: self, at: 1, inputs: instant.inputs, variables: variables)
       let period: Double =
         layer.settings.formulas.contains { $0.reads(.phase) } ? tau : layer.shape.period(values)
       let gain: Double = end.phase(of: entity, at: fraction) - phase(of: entity, at: 1)
@@ -54,9 +57,29 @@ extension Stage {
     return notes
   }
 
-  /// The periods of `lfo`, `saw` and `noise` that `loopLength` changes, in words.
+  /// Gives this stage the echoes of `end`, a copy of it that was run to the end of the loop, as if the loop had
+  /// already been playing.
+  mutating func runInEchoes(from end: Stage, at fraction: Double) {
+    guard let loop else { return }
+    let gains = casts.map { $0.copies.map { end.phase(of: $0, at: fraction) - phase(of: $0, at: 1) } }
+    let lap = end.echoRecords.filter {
+      $0.birth.time > loop.start + 1e-9 && $0.birth.time <= loop.start + loop.length + 1e-9
+    }
+    echoRecords = lap.flatMap { (record: EchoRecord) in
+      let laps = (casts[record.layer].echoLife / loop.length).rounded(.up) + 1
+      return stride(from: 1, through: min(laps, Double(Scene.mostCopies)), by: 1).map { (laps: Double) in
+        var earlier = record
+        earlier.birth.time -= laps * loop.length
+        earlier.birth.beat.count -= laps * (beatClock.trim?.beats ?? 0)
+        earlier.phases = zip(record.phases, gains[record.layer]).map { $0 - laps * $1 }
+        return earlier
+      }
+    }
+  }
+
+  /// The periods of `lfo`, `saw` and `noise` that the loop changes, in words.
   package var snappedPeriods: [String] {
-    guard let loopLength else { return [] }
+    guard let loopLength = loop?.length else { return [] }
     return Set(scene.formulas.flatMap(\.periods)).filter { $0 > 0 && $0.isFinite }.sorted().compactMap {
       (period: Seconds) in
       let snapped: Seconds = loopLength / Variables.repeats(of: period, inLoop: loopLength)

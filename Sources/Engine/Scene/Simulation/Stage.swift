@@ -5,62 +5,86 @@ package struct Stage: Sendable {
   /// The scene's clock counts this many parts of a tick, so that it can be slowed and still be whole.
   package static let clockParts: Int = 1024
 
+  /// One layer's entities.
+  struct Cast: Sendable {
+    /// Where the layer's offsets start among the inputs.
+    let firstSlot: Int
+    let echoLife: Seconds
+    var copies: [Entity] = []
+    /// Oldest first, and one of each copy for every birth.
+    var echoes: [Entity] = []
+  }
+
   package let scene: Scene
   package private(set) var clock: Int = 0
-  var previousClock: Int = 0
   /// It is handed on from scene to scene.
   package var beatClock: BeatClock = BeatClock()
-  var world: World = World()
-  /// Every layer's copies, in drawing order.
-  var copies: [Entity] = []
-  /// Where each layer's offsets start among the inputs.
-  let firstSlots: [Int]
   /// As the controls left them. The next tick takes them up.
   package private(set) var dialled: Inputs
+  var world: World = World()
+  var casts: [Cast] = []
   var previous: Inputs
   var current: Inputs
-  /// For how many more ticks the three sets of inputs may differ.
-  var unsettledTicks: Int = 0
   /// When a loop is being closed, the scene time that it spans.
-  package var loopLength: Seconds?
+  var loop: (start: Seconds, length: Seconds)?
+  private var previousClock: Int = 0
+  /// For how many more ticks the three sets of inputs may differ.
+  private var unsettledTicks: Int = 0
+  /// The middle of the last tick, which speeds are worked out for.
+  private var midTick: Instant = Instant()
 
   /// `phases` are the accumulated phases of each layer's copies.
   package init(_ scene: Scene, clock: Int = 0, phases: [[Double]] = []) {
     self.scene = scene
     self.clock = clock
     previousClock = clock
-    var slots: [Int] = [Scene.parameters.count]
+    var slot = scene.settings.parameters.count
     for (index, layer) in scene.layers.enumerated() {
-
-      let known: [Double] = index < phases.count ? phases[index] : []
-      for copy in 0..<layer.copyCount {
-        copies.append(
-          world.spawn(
-            Copy(layer: index, index: copy, count: layer.copyCount), of: layer, firstSlot: slots[index],
-            phase: copy < known.count ? known[copy] : known.last ?? 0))
+      let known = index < phases.count ? phases[index] : []
+      var cast = Cast(firstSlot: slot, echoLife: layer.echoLife)
+      for number in 0..<layer.copyCount {
+        let copy = Copy(layer: index, index: number, count: layer.copyCount)
+        let phase = number < known.count ? known[number] : known.last ?? 0
+        cast.copies.append(world.spawn(copy, of: layer, firstSlot: slot, phase: phase))
       }
-      slots.append(slots[index] + layer.settings.parameters.count)
+      casts.append(cast)
+      slot += layer.settings.parameters.count
     }
-    firstSlots = slots
-    dialled = Inputs(offsets: Array(repeating: 0, count: slots[scene.layers.count]))
+    dialled = Inputs(offsets: Array(repeating: 0, count: slot))
     previous = dialled
     current = dialled
+    midTick.inputs = dialled
   }
 
   /// With `homing`, the inputs are taken that share of the way to some others.
   package mutating func tick(homing: Homing? = nil) {
-    if unsettledTicks > 0 || homing != nil {
-      previous.assign(current)
-      current.assign(dialled)
-      homing?.apply(to: &current)
-      unsettledTicks = homing == nil ? unsettledTicks - 1 : 2
-    }
+    takeUpInputs(homing: homing)
     let step = Int((1 - current.brake) * Double(Self.clockParts) + 0.5)
     previousClock = clock
-    clock = clock + step
+    clock += step
     beatClock.tick(brake: current.brake)
-    evaluateSpeeds(in: &world, inputs: current, variables: variables(at: 0.5))
+    evaluateSpeeds(in: &world, inputs: current, variables: midTickVariables())
     advancePhases(in: &world, by: Self.seconds(step))
+    for layer in casts.indices where casts[layer].echoLife > 0 {
+      despawnEchoes(ofLayer: layer)
+      spawnEchoes(ofLayer: layer)
+    }
+  }
+
+  private mutating func takeUpInputs(homing: Homing?) {
+    guard unsettledTicks > 0 || homing != nil else { return }
+    previous.assign(current)
+    current.assign(dialled)
+    homing?.apply(to: &current)
+    midTick.inputs.assign(from: previous, to: current, fraction: 0.5)
+    unsettledTicks = homing == nil ? unsettledTicks - 1 : 2
+  }
+
+  private mutating func midTickVariables() -> Variables {
+    midTick.time = time(at: 0.5)
+    midTick.beat = Beat(count: beatClock.beats(at: 0.5), bpm: beatClock.bpm)
+
+    return variables(at: midTick)
   }
 
   // MARK: Inputs
@@ -74,10 +98,11 @@ package struct Stage: Sendable {
     if let slot = slot(of: id) { change { $0.offsets[slot] = offset } }
   }
 
-  /// Takes up the dialled inputs at once, for a stage that is about to be shown for the first time.
+  /// Readies a stage that is about to be shown: it takes up the dialled inputs at once, and gets a past.
   package mutating func settle() {
     current.assign(dialled)
     previous.assign(dialled)
+    inventPast()
   }
 
   package func offset(of id: ParameterID) -> Double { slot(of: id).map { dialled.offsets[$0] } ?? 0 }
@@ -85,82 +110,58 @@ package struct Stage: Sendable {
   /// The file's own value now, without the controls' offset. For a layer, that of its first copy.
   package func baseValue(of id: ParameterID) -> Double {
     guard let place = scene.place(of: id) else { return 0 }
-    var variables: Variables = variables(at: 1)
+    let drive = place.settings.drives[place.index]
+    guard drive.formula != nil else { return drive.constant }
+    var variables = variables(at: 1)
     variables[.n] = Double(place.layer.map { scene.layers[$0].copyCount } ?? 1)
     variables[.aspect] = 16 / 9
-    return place.settings.drives[place.index].value(offset: 0, variables)
+    return drive.value(offset: 0, variables)
   }
 
   /// Every offset that is not zero.
-  package var offsets: [(id: ParameterID, offset: Double)] {
-    ([nil] + scene.layers.indices.map(Optional.some)).flatMap { (layer: Int?) in
-      let parameters: [Parameter] = scene.settings(ofLayer: layer).parameters
-      return zip(parameters, dialled.offsets[firstSlot(ofLayer: layer)...]).filter { $1 != 0 }.map {
-        (scene.id(layer: layer, key: $0.key), $1)
-      }
+  package var offsets: [(id: ParameterID, offset: Double)] { offsets(in: dialled) }
+
+  func offsets(in inputs: Inputs, ofLayers layers: [Int]? = nil) -> [(id: ParameterID, offset: Double)] {
+    ([nil] + (layers ?? Array(scene.layers.indices))).flatMap { (layer: Int?) in
+      zip(scene.settings(ofLayer: layer).parameters, inputs.offsets[firstSlot(ofLayer: layer)...])
+        .filter { $1 != 0 }.map { (scene.id(layer: layer, key: $0.key), $1) }
     }
   }
 
-  package var phases: [[Double]] {
-    var phases: [[Double]] = Array(repeating: [], count: scene.layers.count)
-    for entity in copies {
-      if let copy = world[entity, Copy.self] { phases[copy.layer].append(phase(of: entity, at: 1)) }
-    }
-    return phases
+  func slot(of id: ParameterID) -> Int? {
+    guard let place = scene.place(of: id), place.parameter.motion != nil else { return nil }
+    return firstSlot(ofLayer: place.layer) + place.index
   }
 
-  // MARK: Between two ticks
+  private func firstSlot(ofLayer layer: Int?) -> Int { layer.map { casts[$0].firstSlot } ?? 0 }
+
+  // MARK: Time
+
+  package var phases: [[Double]] { casts.map { $0.copies.map { phase(of: $0, at: 1) } } }
 
   package func time(at fraction: Double) -> Seconds {
     mix(Self.seconds(previousClock), Self.seconds(clock), fraction)
   }
 
   func phase(of entity: Entity, at fraction: Double) -> Double {
-    world[entity, Phase.self].map { mix($0.previous, $0.current, fraction) } ?? 0
+    world.phases[entity].map { mix($0.previous, $0.current, fraction) } ?? 0
   }
 
-  func offset(inSlot slot: Int, at fraction: Double) -> Double {
-    mix(previous.offsets[slot], current.offsets[slot], fraction)
-  }
-
-  func variables(at fraction: Double) -> Variables {
-    var variables = Variables()
-    variables[.t] = time(at: fraction)
-    variables.loopLength = loopLength
-    variables[.beats] = beatClock.beats(at: fraction)
-    variables[.bpm] = beatClock.bpm
-    variables.loopBeats = beatClock.trim?.beats
-    current.fill(&variables, from: previous, fraction: fraction)
-    return variables
-  }
-
-  /// One of the scene's own numbers.
-  package func number(_ parameter: Parameter, at fraction: Double) -> Double {
-    let index = scene.settings.declaredIndex(of: parameter)
-    return scene.settings.drives[index].value(
-      offset: offset(inSlot: index, at: fraction), variables(at: fraction))
-  }
-
-  func firstSlot(ofLayer layer: Int?) -> Int { layer.map { firstSlots[$0] } ?? 0 }
-
-  private func slot(of id: ParameterID) -> Int? {
-    guard let place = scene.place(of: id), place.parameter.motion != nil else { return nil }
-    return firstSlot(ofLayer: place.layer) + place.index
-  }
-
-  /// The stage as it would have been `ticks` earlier, had the inputs been held.
+  /// The stage as it would have been `ticks` earlier, had the inputs been held. It keeps its echoes, which do
+  /// not show until their births come round again.
   package func rewound(by ticks: Int) -> Stage {
-    var probe: Stage = self
+    var probe = self
     for _ in 0..<ticks { probe.tick() }
-    var early: Stage = self
+    var early = self
     early.clock -= probe.clock - clock
     early.previousClock = early.clock
     early.beatClock = beatClock.earlier(by: probe.beatClock.beats() - beatClock.beats())
     probe = early
     for _ in 0..<ticks { probe.tick() }
-    for entity in copies {
+    for entity in casts.flatMap(\.copies) {
       early.world.set(Phase(2 * phase(of: entity, at: 1) - probe.phase(of: entity, at: 1)), for: entity)
     }
+    early.inventPast()
     return early
   }
 

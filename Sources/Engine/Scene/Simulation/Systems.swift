@@ -5,10 +5,7 @@ func evaluateSpeeds(in world: inout World, inputs: borrowing Inputs, variables: 
   var variables: Variables = variables
   let offsets: [Double] = inputs.offsets
   world.update { (speed: inout Speed, copy: Copy) in
-    variables[.i] = Double(copy.index)
-    variables[.n] = Double(copy.count)
-    speed.radiansPerSecond =
-      speed.number.drive.value(offset: offsets[speed.number.slot], variables) + speed.trim
+    speed.radiansPerSecond = speed.value(of: copy, offsets: offsets, &variables)
   }
 }
 

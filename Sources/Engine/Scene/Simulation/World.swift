@@ -1,4 +1,5 @@
-/// A scene's entities. Each copy of a layer is one, for as long as the scene plays.
+/// A scene's entities. Each copy of a layer is one, for as long as the scene plays; so is each echo,
+/// for as long as it lasts.
 struct World: EntityWorld, Sendable {
   var entities: EntityPool = EntityPool()
   var copies: ComponentStore<Copy> = ComponentStore()
@@ -6,6 +7,7 @@ struct World: EntityWorld, Sendable {
   var phases: ComponentStore<Phase> = ComponentStore()
   var alphas: ComponentStore<Alpha> = ComponentStore()
   var lineWidths: ComponentStore<LineWidth> = ComponentStore()
+  var echoes: ComponentStore<Echo> = ComponentStore()
   var tints: ComponentStore<Tint> = ComponentStore()
 
   mutating func removeComponents(of entity: Entity) {
@@ -15,6 +17,7 @@ struct World: EntityWorld, Sendable {
     alphas.remove(entity)
     lineWidths.remove(entity)
     tints.remove(entity)
+    echoes.remove(entity)
   }
 
   /// `firstSlot` is where the layer's offsets start among the inputs.
@@ -30,6 +33,18 @@ struct World: EntityWorld, Sendable {
     set(Alpha(number: number(Layer.alpha)), for: entity)
     set(LineWidth(number: number(Layer.lineWidth)), for: entity)
     set(Tint(of: layer.settings, shift: number(Layer.colorShift)), for: entity)
+    return entity
+  }
+
+  /// An echo looks as its `source` does, and has no speed, so its phase stands still.
+  mutating func spawn(_ echo: Echo, of source: Entity, phase: Double) -> Entity {
+    let entity = spawn()
+    set(echo, for: entity)
+    set(Phase(phase), for: entity)
+    if let copy = copies[source] { set(copy, for: entity) }
+    if let alpha = alphas[source] { set(alpha, for: entity) }
+    if let lineWidth = lineWidths[source] { set(lineWidth, for: entity) }
+    if let tint = tints[source] { set(tint, for: entity) }
     return entity
   }
 }

@@ -12,12 +12,15 @@ extension Pen {
     if list.images.last?.bitmap != bitmap { allowance -= bitmap.size.area / 16 }
     let stops: Range<Int> = list.addStops(
       CollectionOfOne(ink.color ?? list.stops[ramp.stops].color(at: ramp.shade(0.5))))
-    for image in 0..<4 where placement.mirror.has(image: image) {
-      var right: SIMD2<Double> = placement.right / abs(placement.scale) * zoom
-      if !isUpright { right = SIMD2(right.y, -right.x) }
-      let down = SIMD2<Double>(-right.y, right.x) * (image & 2 == 0 ? 1 : -1)
-      if image & 1 != 0 { right = -right }
-      var corner: SIMD2<Double> = placement.place(point.x, point.y, image: image)
+    for index in 0..<placement.imageCount {
+      let image = placement.image(index)
+      var right = image.across / abs(placement.scale) * zoom
+      var down = image.down / abs(placement.scale) * zoom
+      if !isUpright {
+        swap(&right, &down)
+        right = -right
+      }
+      var corner = placement.place(point.x, point.y, in: image)
       corner -= (right * Double(bitmap.size.width) + down * Double(bitmap.size.height)) / 2
       // On whole pixels a bitmap stays sharp, and is only copied.
       if zoom == 1 && (right.x == 0 || right.y == 0) { corner.round(.toNearestOrEven) }

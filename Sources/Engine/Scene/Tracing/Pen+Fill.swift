@@ -8,13 +8,13 @@ extension Pen {
     divideIfBent()
     let paint: Paint = fillPaint(
       colors: values.settings.colors(Layer.fillColor), alpha: values[Layer.fillAlpha])
-    for image in 0..<4 where placement.mirror.has(image: image) {
+    for image in 0..<placement.imageCount where hasAllowance() {
       let line: Range<Int> = placePath(image: image)
       let start: Int = list.vertices.count
       switch fill {
       case .under: closeRuns(of: line, toY: height, image: image)
       case .center: closeRuns(of: line, toY: height / 2, image: image)
-      case .between where !previousStrokes[image].isEmpty:
+      case .between where image < previousStrokes.count:
         for index in line where !list.vertices[index].isGap { repeatVertex(index) }
         for index in previousStrokes[image].reversed() where !list.vertices[index].isGap {
           repeatVertex(index)
@@ -25,7 +25,7 @@ extension Pen {
       list.items.append(
         Item(.fill, vertices: fill == .inside ? line : start..<list.vertices.count, paint: paint))
       addStroke(vertices: line)
-      previousStrokes[image] = line
+      if image < previousStrokes.count { previousStrokes[image] = line } else { previousStrokes.append(line) }
     }
     path.removeAll(keepingCapacity: true)
   }
@@ -33,7 +33,7 @@ extension Pen {
   /// Fills the path itself with the stroke's colour, and starts a new one.
   mutating func fill() {
     divideIfBent()
-    for image in 0..<4 where placement.mirror.has(image: image) {
+    for image in 0..<placement.imageCount where hasAllowance() {
       list.items.append(
         Item(.fill, vertices: placePath(image: image), paint: fillPaint(colors: nil, alpha: 1)))
     }
@@ -46,7 +46,8 @@ extension Pen {
   }
 
   /// Makes a polygon of each unbroken run of the line, closed along a level in the frame.
-  private mutating func closeRuns(of line: Range<Int>, toY level: Double, image: Int) {
+  private mutating func closeRuns(of line: Range<Int>, toY level: Double, image index: Int) {
+    let image = placement.image(index)
     var first: Int?
     for index in path.indices where !list.vertices[line.lowerBound + index].isGap {
       repeatVertex(line.lowerBound + index)
@@ -58,7 +59,7 @@ extension Pen {
         list.vertices.append(
           Self.vertex(
             placement.place(
-              mix(path[index].x, path[start].x, Double(piece) / Double(pieces)), level, image: image)))
+              mix(path[index].x, path[start].x, Double(piece) / Double(pieces)), level, in: image)))
       }
       list.vertices.append(.gap)
       first = nil
@@ -75,7 +76,8 @@ extension Pen {
       list.stops.append(background.top)
       list.stops.append(background.bottom)
       paint = Paint(
-        stops: start..<start + 2, shading: .down(from: 0, to: Float(list.size.height)), alpha: Float(alpha),
+        stops: start..<start + 2, shading: .down(from: 0, to: Float(list.size.height)),
+        alpha: Float(alpha * ink.presence),
         plane: plane)
       paint.isBackground = true
       return paint
@@ -87,8 +89,8 @@ extension Pen {
     }
     guard paint.stops.count > 1 else { return paint }
 
-    let low: Vertex = Self.vertex(placement.place(0, height, image: 0))
-    let high: Vertex = Self.vertex(placement.place(width, 0, image: 0))
+    let low: Vertex = Self.vertex(placement.place(0, height))
+    let high: Vertex = Self.vertex(placement.place(width, 0))
     if placement.isBent || placement.right.y != 0 || ramp.axis == .radius {
       paint.stops = list.addStops(CollectionOfOne(list.stops[paint.stops].color(at: ramp.shade(0.5))))
     } else {

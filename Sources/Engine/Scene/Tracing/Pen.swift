@@ -10,6 +10,8 @@ package struct Pen {
     /// Nil when the layer's colours run along the stroke.
     var color: Color?
     var blend: Blend = .normal
+    /// An echo's fade, which is in `alpha` already.
+    var presence: Double = 1
   }
 
   /// A layer's colours in the draw list, and how they run.
@@ -41,8 +43,8 @@ package struct Pen {
   var allowance: Int = 0
   /// A point that is not finite lifts the pen.
   var path: [SIMD2<Double>] = []
-  /// For each mirror image, the vertices of the layer's stroke before this one.
-  var previousStrokes: [Range<Int>] = Array(repeating: 0..<0, count: 4)
+  /// For each image, the vertices of the layer's stroke before this one.
+  var previousStrokes: [Range<Int>] = []
   var plotter: FormulaPlotter = FormulaPlotter()
 
   var width: Double { placement.width }
@@ -53,10 +55,19 @@ package struct Pen {
   /// How many of `wanted` points a stroke may have. `cost` is the work of each, counted in points.
   mutating func grant(_ wanted: Double, cost: Int = 1) -> Int {
     let count = Int(
-      wanted.clamped(to: 1...Double(max(2, allowance / (cost * placement.mirror.imageCount)))))
+      wanted.clamped(to: 1...Double(max(2, allowance / (cost * placement.imageCount)))))
+    if Double(count + 1) <= wanted { list.isThinned = true }
     allowance -= count * (cost - 1)
     return count
   }
+
+  /// False once the frame's points are spent, and whatever follows has to be left out.
+  mutating func hasAllowance() -> Bool {
+    if allowance <= 0 { list.isThinned = true }
+    return allowance > 0
+  }
+
+  mutating func forgetStrokes() { previousStrokes.removeAll(keepingCapacity: true) }
 
   mutating func add(_ x: Double, _ y: Double) { path.append(SIMD2(x, y)) }
 
@@ -65,7 +76,7 @@ package struct Pen {
   /// Strokes the path, and starts a new one.
   mutating func stroke() {
     divideIfBent()
-    for image in 0..<4 where placement.mirror.has(image: image) {
+    for image in 0..<placement.imageCount where hasAllowance() {
       addStroke(vertices: placePath(image: image))
     }
     path.removeAll(keepingCapacity: true)
@@ -79,8 +90,9 @@ package struct Pen {
     list.items.append(Item(.stroke(width: Float(ink.lineWidth * unit)), vertices: vertices, paint: paint))
   }
 
-  /// Adds one mirror image of the path to the list's vertices.
-  mutating func placePath(image: Int) -> Range<Int> {
+  /// Adds one image of the path to the list's vertices.
+  mutating func placePath(image index: Int) -> Range<Int> {
+    let image = placement.image(index)
     let start: Int = list.vertices.count
     let placement: Placement = placement
     let ramp: Ramp = ramp
@@ -88,12 +100,12 @@ package struct Pen {
     allowance -= path.count
     if ink.color != nil, fade == 0, !placement.isBent {
       // Most strokes have one colour and no bend, and need only an affine map.
-      let (origin, across, down) = placement.axes(image: image)
+      let origin = placement.place(0, 0, in: image)
       list.vertices.append(contentsOf: repeatElement(.gap, count: path.count))
       list.vertices.withUnsafeMutableBufferPointer {
         [path] (vertices: inout UnsafeMutableBufferPointer<Vertex>) in
         for index in path.indices {
-          let placed: SIMD2<Double> = origin + across * path[index].x + down * path[index].y
+          let placed: SIMD2<Double> = origin + image.across * path[index].x + image.down * path[index].y
           let size: Double = abs(placed.x) + abs(placed.y)
           if size < Self.farthest {
             vertices[start + index] = Vertex(x: Float(placed.x), y: Float(placed.y))
@@ -111,14 +123,14 @@ package struct Pen {
         list.vertices.append(.gap)
         continue
       }
-      let placed: SIMD2<Double> = placement.place(point.x, point.y, image: image)
+      let placed: SIMD2<Double> = placement.place(point.x, point.y, in: image)
       var vertex: Vertex = Self.vertex(placed)
       let along = Double(index) * step
       if fade > 0 { vertex.opacity = Float(ease(min(along, 1 - along) / fade)) }
       if isShaded {
-        let away: SIMD2<Double> = placed - placement.centre
+        let away: SIMD2<Double> = placed - image.centre
         switch ramp.axis {
-        case .stroke, .copies: vertex.shade = ramp.shade(along)
+        case .stroke, .copies, .age: vertex.shade = ramp.shade(along)
         case .x: vertex.shade = ramp.shade(point.x / placement.width)
         case .y: vertex.shade = ramp.shade(1 - point.y / placement.height)
         case .radius: vertex.shade = ramp.shade((away * away).sum().squareRoot() / placement.reach)

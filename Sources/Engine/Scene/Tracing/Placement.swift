@@ -1,7 +1,18 @@
 import PhaseloopBase
 
-/// Takes a point from a layer's frame to the picture: bent, mirrored, scaled, turned and moved, in that order.
+/// Takes a point from a layer's frame to the picture: bent, mirrored, scaled, turned and moved, and last
+/// turned about the frame's centre for each image of a symmetry.
 struct Placement {
+  static let mostTurns: Int = 64
+
+  /// How one image of a layer lies in the picture.
+  struct Image {
+    /// Where the frame's centre lands, and where a step right and a step down lead.
+    let centre: SIMD2<Double>
+    let across: SIMD2<Double>
+    let down: SIMD2<Double>
+  }
+
   /// The frame, in pixels.
   var width: Double = 0
   var height: Double = 0
@@ -12,6 +23,8 @@ struct Placement {
   /// Where one step to the right in the frame leads.
   var right: SIMD2<Double> = [1, 0]
   private var ringRadius: Double = 0
+  private var turns: Int = 1
+  private var offset: SIMD2<Double> = .zero
 
   init() {}
 
@@ -21,7 +34,9 @@ struct Placement {
     height = frame[3] * Double(size.height)
     centre = SIMD2(frame[0] * Double(size.width) + width / 2, frame[1] * Double(size.height) + height / 2)
     if values[Layer.minAspect] > 0 { height = min(height, width / values[Layer.minAspect]) }
-    centre += SIMD2(values[Layer.offsetX] * width, values[Layer.offsetY] * height)
+    offset = SIMD2(values[Layer.offsetX] * width, values[Layer.offsetY] * height)
+    centre += offset
+    turns = Int(values[Layer.symmetry])
     scale = values[Layer.scale]
     let angle: Double = values[Layer.rotation] * Double.pi / 180
     right = SIMD2(cos(angle), sin(angle)) * scale
@@ -35,22 +50,27 @@ struct Placement {
 
   var isBent: Bool { bend > 1e-6 }
 
-  /// `image` is the mirror image to make.
-  @inline(__always) func place(_ x: Double, _ y: Double, image: Int) -> SIMD2<Double> {
-    var point = SIMD2<Double>(x - width / 2, y - height / 2)
-    if isBent { point = bent(point) }
-    if image & 1 != 0 { point.x = -point.x }
-    if image & 2 != 0 { point.y = -point.y }
-    return centre + right * point.x + SIMD2(-right.y, right.x) * point.y
+  var imageCount: Int { turns * mirror.imageCount }
+
+  func image(_ index: Int) -> Image {
+    let (turn, reflection) = index.quotientAndRemainder(dividingBy: mirror.imageCount)
+    let flips = mirror.flips(ofImage: reflection)
+    let angle = tau * Double(turn) / Double(turns)
+    let axis = turn == 0 ? SIMD2(1, 0) : SIMD2(cos(angle), sin(angle))
+    func turned(_ step: SIMD2<Double>) -> SIMD2<Double> { axis * step.x + SIMD2(-axis.y, axis.x) * step.y }
+    return Image(
+      centre: centre + (turned(offset) - offset), across: turned(right) * (flips & 1 == 0 ? 1 : -1),
+      down: turned(SIMD2(-right.y, right.x)) * (flips & 2 == 0 ? 1 : -1))
   }
 
-  /// Without a bend: where the frame's corner lands, and where a step right and a step down lead.
-  func axes(image: Int) -> (origin: SIMD2<Double>, across: SIMD2<Double>, down: SIMD2<Double>) {
-    (
-      place(0, 0, image: image), image & 1 == 0 ? right : -right,
-      SIMD2(-right.y, right.x) * (image & 2 == 0 ? 1 : -1)
-    )
+  @inline(__always) func place(_ x: Double, _ y: Double, in image: Image) -> SIMD2<Double> {
+    var point = SIMD2(x - width / 2, y - height / 2)
+    if isBent { point = bent(point) }
+    return image.centre + image.across * point.x + image.down * point.y
   }
+
+  /// In the first image.
+  func place(_ x: Double, _ y: Double) -> SIMD2<Double> { place(x, y, in: image(0)) }
 
   /// The midline becomes an arc, whose middle stays on top, and heights shrink to fit around the ring.
   private func bent(_ point: SIMD2<Double>) -> SIMD2<Double> {

@@ -1,110 +1,106 @@
 import PhaseloopBase
 
-/// Turns a stage into a draw list. It only reads the stage, and keeps its working memory, so a steady frame allocates nothing.
+/// Turns a stage into a draw list. It only reads the stage, and keeps its working memory, so a steady frame
+/// allocates nothing.
 package struct StageTracer {
-  private var pen: Pen = Pen()
-  private var values: Values = Values()
-  private var colors: [Color] = []
+  /// An echo fades out over this last share of its life.
+  private static let echoFade: Double = 0.2
+  /// It fades in over the time to the next birth, or this if that is less, so that no birth shows as a flicker.
+  private static let echoOnset: Seconds = 0.08
+  /// How much a full swell adds to the glow, as a share of it.
+  private static let glowSwell: Double = 0.5
+
+  private let budget: WorkBudget
+  private var copies: CopyTracer
+  private var now: Instant = Instant()
+  private var present: Variables = Variables()
 
   /// Without `artwork`, text and images are left out.
-  package init(artwork: (any ArtworkSource)?) { pen.artwork = artwork }
+  package init(artwork: (any ArtworkSource)?, budget: WorkBudget = .live) {
+    copies = CopyTracer(artwork: artwork)
+    self.budget = budget
+  }
 
   /// Draws the stage as it is `fraction` of the way through its last tick.
   package mutating func trace(
     _ stage: Stage, at fraction: Double, size: PixelSize, isTransparent: Bool = false,
     into list: inout DrawList
   ) {
-    swap(&pen.list, &list)
-    defer { swap(&pen.list, &list) }
-    pen.list.reset(size: size)
-    pen.allowance = DrawList.mostVertices
-    pen.sound = stage.current.sound
-
-    let palette = PaletteMix(position: stage.number(Scene.palette, at: fraction))
-    let glow: Double = stage.number(Scene.glow, at: fraction)
-    pen.list.glow = Float(min(1, glow * (1 + 0.5 * mix(stage.previous.swell, stage.current.swell, fraction))))
-    pen.list.trails = Float(stage.number(Scene.trails, at: fraction))
-    pen.list.background = palette.background(stage.scene.background.gradient)
+    swap(&copies.pen.list, &list)
+    defer { swap(&copies.pen.list, &list) }
+    stage.load(&now, at: fraction)
+    present = stage.variables(at: now)
+    present[.aspect] = Double(size.width) / Double(size.height)
+    begin(stage.scene, size: size)
     if !isTransparent { traceBackdrop(stage.scene.background) }
 
-    let layers: [Layer] = stage.scene.layers
-    let firstLit: Int = layers.firstIndex(where: \.isLit) ?? 0
-    let lastLit: Int = layers.lastIndex(where: \.isLit) ?? -1
-    for entity in stage.copies where pen.allowance > 0 {
-      guard let copy = stage.world.copies[entity], let tint = stage.world.tints[entity] else { continue }
-      if copy.index == 0 {
-        for image in pen.previousStrokes.indices { pen.previousStrokes[image] = 0..<0 }
-      }
-      pen.plane = copy.layer < firstLit ? .backdrop : copy.layer > lastLit ? .overlay : .lit
-      values.load(entity, of: stage, at: fraction, aspect: Double(size.width) / Double(size.height))
-      let shape: any Shape = layers[copy.layer].shape
-      loadColors(tint, shape: shape, palette: palette)
-      traceCrossFading(copy, shape: shape, from: 0, weight: 1)
+    let layers = stage.scene.layers
+    let firstLit = layers.firstIndex(where: \.isLit) ?? 0
+    let lastLit = layers.lastIndex(where: \.isLit) ?? -1
+    for index in layers.indices {
+      copies.pen.plane = index < firstLit ? .backdrop : index > lastLit ? .overlay : .lit
+      copies.pen.forgetStrokes()
+      traceLayer(index, of: stage, at: fraction)
     }
+  }
+
+  private mutating func begin(_ scene: Scene, size: PixelSize) {
+    func number(_ parameter: Parameter) -> Double {
+      let index = scene.settings.declaredIndex(of: parameter)
+      return scene.settings.drives[index].value(offset: now.inputs.offsets[index], present)
+    }
+    copies.palette = PaletteMix(position: number(Scene.palette))
+    copies.pen.allowance = budget.points
+    copies.pen.list.reset(size: size)
+    copies.pen.list.glow = Float(min(1, number(Scene.glow) * (1 + Self.glowSwell * now.inputs.swell)))
+    copies.pen.list.trails = Float(number(Scene.trails))
+    copies.pen.list.background = copies.palette.background(scene.background.gradient)
   }
 
   private mutating func traceBackdrop(_ background: Background) {
     guard !background.image.isEmpty,
-      let bitmap = pen.artwork?.image(at: background.image, size: pen.list.size, covering: true)
+      let bitmap = copies.pen.artwork?.image(at: background.image, size: copies.pen.list.size, covering: true)
     else { return }
-    let stops: Range<Int> = pen.list.addStops(CollectionOfOne(.white))
-    pen.list.add(
-      PlacedImage(bitmap, origin: .zero),
-      paint: Paint(stops: stops, alpha: Float(background.imageAlpha), plane: .backdrop))
+    let stops = copies.pen.list.addStops(CollectionOfOne(.white))
+    let paint = Paint(stops: stops, alpha: Float(background.imageAlpha), plane: .backdrop)
+    copies.pen.list.add(PlacedImage(bitmap, origin: .zero), paint: paint)
   }
 
-  private mutating func loadColors(_ tint: Tint, shape: any Shape, palette: PaletteMix) {
-    colors.removeAll(keepingCapacity: true)
-    if let given = tint.colors {
-      colors += given
-    } else {
-      colors.append(shape.color(values))
-    }
-    if !shape.isArtwork { palette.recolor(&colors) }
-    pen.ramp = Pen.Ramp(
-      stops: pen.list.addStops(colors), axis: tint.axis,
-      shift: flooredRemainder(values.colorShift, 2))
-    pen.ink.blend = tint.blend
-  }
-
-  /// While a whole-number parameter is between two values, both figures are drawn, and cross-fade.
-  private mutating func traceCrossFading(
-    _ copy: Copy, shape: any Shape, from start: Int, weight: Double
-  ) {
-    let parameters: [Parameter] = shape.parameters
-    for index in start..<parameters.count where parameters[index].motion?.grain == .crossFaded {
-      let value: Double = values[parameters[index]]
-      let whole: Double = value.rounded(.down)
-      guard value != whole else { continue }
-      let share: Double = ease((value - whole) * 1.5 - 0.25)
-      for step in 0...1 where share != Double(1 - step) {
-        values[parameters[index]] = whole + Double(step)
-        traceCrossFading(
-          copy, shape: shape, from: index + 1, weight: weight * (step == 0 ? 1 - share : share))
+  private mutating func traceLayer(_ index: Int, of stage: Stage, at fraction: Double) {
+    let cast = stage.casts[index]
+    let births = cast.echoes.count / cast.copies.count
+    let isOldestFirst =
+      stage.scene.layers[index].settings.choice(Layer.echoOrder, or: EchoOrder.behind) == .behind
+    // The layer itself is the newest of its births.
+    for step in 0...births {
+      let birth = isOldestFirst ? step : births - step
+      // A fill between strokes joins a layer's copies or, if it has only one, its echoes.
+      if cast.copies.count > 1 { copies.pen.forgetStrokes() }
+      guard birth < births else {
+        copies.trace(
+          cast.copies[...], of: stage, at: fraction, inputs: now.inputs, variables: present, presence: 1)
+        continue
       }
-      values[parameters[index]] = value
-      return
+      traceEchoes(
+        cast.echoes[(birth * cast.copies.count)...].prefix(cast.copies.count), ofLayer: index, on: stage)
     }
-    traceStrokes(copy, shape: shape, weight: weight)
   }
 
-  private mutating func traceStrokes(_ copy: Copy, shape: any Shape, weight: Double) {
-    let placement = Placement(values, size: pen.list.size)
-    for index in 0..<shape.strokeCount(values) where pen.allowance > 0 {
-      var style = Style(alpha: values.alpha, lineWidth: values.lineWidth)
-      shape.style(&style, ofStroke: index, values)
-      if style.color == nil, colors.count == 1 || pen.ramp.axis == .copies {
-        let position = style.position ?? Double(copy.index) / Double(max(1, copy.count - 1))
-        style.color = colors.color(at: pen.ramp.shade(position))
-      }
-      pen.placement = placement
-      pen.fade = values[Layer.fade]
-      pen.ink.alpha = style.alpha * weight
-      pen.ink.lineWidth = style.lineWidth
-      pen.ink.color = style.color
-      pen.allowance -= 16
-      shape.draw(stroke: index, values, with: &pen)
+  /// They are traced as their layer would have been at their birth, but for `age` and some dials.
+  private mutating func traceEchoes(_ echoes: ArraySlice<Entity>, ofLayer layer: Int, on stage: Stage) {
+    guard let birth = echoes.first.flatMap({ stage.world.echoes[$0] })?.birth else { return }
+    let seconds = now.time - birth.time
+    let age = seconds / stage.casts[layer].echoLife
+    let onset = min(Self.echoOnset, 1 / stage.birthGrid(ofLayer: layer).rate)
+    let presence = min(1, seconds / onset) * ease((1 - age) / Self.echoFade)
+    guard presence > 1e-5 else { return }
+    var variables = stage.variables(at: birth)
+    variables[.age] = age
+    variables[.aspect] = present[.aspect]
+    for (index, parameter) in stage.scene.dials.enumerated() where parameter.dial?.movesAllEchoes == true {
+      variables.dials[index] = present.dials[index]
     }
+    copies.trace(echoes, of: stage, at: 1, inputs: birth.inputs, variables: variables, presence: presence)
   }
 }
 

@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// The parameters of one copy of a layer at one moment, with every formula worked out.
 package struct Values {
   /// How much a full swell adds to each, as a share of it.
@@ -28,23 +26,25 @@ package struct Values {
 
   func isFormula(_ parameter: Parameter) -> Bool { settings[parameter]?.formula != nil }
 
-  mutating func load(_ entity: Entity, of stage: borrowing Stage, at fraction: Double, aspect: Double) {
-    guard let copy = stage.world.copies[entity], let speed = stage.world.speeds[entity]?.number,
-      let alpha = stage.world.alphas[entity]?.number, let lineWidth = stage.world.lineWidths[entity]?.number,
+  /// `inputs` and `variables` are those of the present, or for an echo those of its birth.
+  mutating func load(
+    _ entity: Entity, of stage: borrowing Stage, at fraction: Double, inputs: borrowing Inputs,
+    variables: Variables
+  ) {
+    guard let copy = stage.world.copies[entity], let alpha = stage.world.alphas[entity]?.number,
+      let lineWidth = stage.world.lineWidths[entity]?.number,
       let colorShift = stage.world.tints[entity]?.shift
     else { return }
     settings = stage.scene.layers[copy.layer].settings
-    variables = stage.variables(at: fraction)
-    variables[.i] = Double(copy.index)
-    variables[.n] = Double(copy.count)
-    variables[.aspect] = aspect
-    let firstSlot = stage.firstSlots[copy.layer]
-    func value(_ drive: Drive, slot: Int) -> Double {
-      drive.value(offset: stage.offset(inSlot: slot, at: fraction), variables)
-    }
+    self.variables = variables
+    self.variables[.i] = Double(copy.index)
+    self.variables[.n] = Double(copy.count)
+    let firstSlot = stage.casts[copy.layer].firstSlot
+    let offsets = inputs.offsets
+    func value(_ drive: Drive, slot: Int) -> Double { drive.value(offset: offsets[slot], self.variables) }
 
     let phaseIndex = settings.declaredIndex(of: Layer.phase)
-    variables[.phase] =
+    self.variables[.phase] =
       value(settings.drives[phaseIndex], slot: firstSlot + phaseIndex) + stage.phase(of: entity, at: fraction)
     self.alpha = value(alpha.drive, slot: alpha.slot)
     self.lineWidth = value(lineWidth.drive, slot: lineWidth.slot)
@@ -52,11 +52,10 @@ package struct Values {
     numbers.removeAll(keepingCapacity: true)
     for index in settings.drives.indices {
       let slot = firstSlot + index
-      let isComponent =
-        slot == speed.slot || slot == alpha.slot || slot == lineWidth.slot || slot == colorShift.slot
+      let isComponent = slot == alpha.slot || slot == lineWidth.slot || slot == colorShift.slot
       numbers.append(isComponent ? .nan : value(settings.drives[index], slot: slot))
     }
-    swell(by: mix(stage.previous.swell, stage.current.swell, fraction))
+    swell(by: inputs.swell)
   }
 
   /// The file's plain numbers, with defaults in place of formulas.

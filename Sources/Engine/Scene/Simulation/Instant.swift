@@ -1,0 +1,55 @@
+import PhaseloopBase
+
+/// All that a layer knows at one moment, but for its phase. An echo keeps the one of its birth.
+package struct Instant: Sendable {
+  package var time: Seconds = 0
+  package var beat: Beat = Beat()
+  package var inputs: Inputs = Inputs(offsets: [])
+
+  package init() {}
+}
+
+extension Stage {
+  /// Makes `instant` the moment `fraction` of the way through the last tick, in the memory that it has.
+  func load(_ instant: inout Instant, at fraction: Double) {
+    instant.time = time(at: fraction)
+    instant.beat = Beat(count: beatClock.beats(at: fraction), bpm: beatClock.bpm)
+    instant.inputs.assign(from: previous, to: current, fraction: fraction)
+  }
+
+  /// What formulas read at `instant`.
+  func variables(at instant: borrowing Instant) -> Variables {
+    var variables = Variables()
+    variables[.t] = instant.time
+    variables[.beats] = instant.beat.count
+    variables[.bpm] = instant.beat.bpm
+    variables.loopLength = loop?.length
+    variables.loopBeats = beatClock.trim?.beats
+    instant.inputs.sound.fill(&variables)
+    let first = Scene.parameters.count
+    for index in first..<scene.settings.drives.count {
+      variables.dials[index - first] = scene.settings.drives[index].value(
+        offset: instant.inputs.offsets[index], variables)
+    }
+    return variables
+  }
+
+  func variables(at fraction: Double) -> Variables {
+    var instant = Instant()
+    load(&instant, at: fraction)
+    return variables(at: instant)
+  }
+}
+
+extension SoundFrame {
+  fileprivate func fill(_ variables: inout Variables) {
+    variables[.level] = Double(self[.level])
+    variables[.bass] = Double(self[.bass])
+    variables[.mid] = Double(self[.mid])
+    variables[.treble] = Double(self[.treble])
+    variables[.beat] = Double(self[.beat])
+    variables[.energy] = Double(self[.energy])
+    variables[.listening] = Double(self[.listening])
+    variables.bands = bands
+  }
+}

@@ -1,0 +1,80 @@
+import PhaseloopBase
+
+/// Traces one entity after another: works out its values and colours, and has its shape draw with the pen.
+struct CopyTracer {
+  var pen: Pen = Pen()
+  var palette: PaletteMix = PaletteMix(position: 0)
+  private var values: Values = Values()
+  private var colors: [Color] = []
+
+  init(artwork: (any ArtworkSource)?) { pen.artwork = artwork }
+
+  /// `presence` is how far they have faded in and not yet out.
+  mutating func trace(
+    _ entities: ArraySlice<Entity>, of stage: borrowing Stage, at fraction: Double, inputs: borrowing Inputs,
+    variables: Variables, presence: Double
+  ) {
+    pen.sound = inputs.sound
+    pen.ink.presence = presence
+    for entity in entities {
+      guard pen.hasAllowance(), let copy = stage.world.copies[entity], let tint = stage.world.tints[entity]
+      else { return }
+      values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
+      let shape = stage.scene.layers[copy.layer].shape
+      loadColors(tint, shape: shape)
+      traceCrossFading(copy, shape: shape, from: 0, weight: presence)
+    }
+  }
+
+  private mutating func loadColors(_ tint: Tint, shape: any Shape) {
+    colors.removeAll(keepingCapacity: true)
+    if let given = tint.colors { colors += given } else { colors.append(shape.color(values)) }
+    if !shape.isArtwork { palette.recolor(&colors) }
+    pen.ramp = Pen.Ramp(
+      stops: pen.list.addStops(colors), axis: tint.axis, shift: flooredRemainder(values.colorShift, 2))
+    pen.ink.blend = tint.blend
+  }
+
+  /// While a whole-number parameter is between two values, both figures are drawn, and cross-fade.
+  private mutating func traceCrossFading(_ copy: Copy, shape: any Shape, from start: Int, weight: Double) {
+    let parameters = shape.parameters
+    for index in stride(from: start, through: parameters.count, by: 1) {
+      let parameter = index < parameters.count ? parameters[index] : Layer.symmetry
+      guard parameter.motion?.grain == .crossFaded else { continue }
+      let value = values[parameter]
+      let whole = value.rounded(.down)
+      guard value != whole else { continue }
+      let share = ease((value - whole) * 1.5 - 0.25)
+      for step in 0...1 where share != Double(1 - step) {
+        values[parameter] = whole + Double(step)
+        traceCrossFading(
+          copy, shape: shape, from: index + 1, weight: weight * (step == 0 ? 1 - share : share))
+      }
+      values[parameter] = value
+      return
+    }
+    traceStrokes(copy, shape: shape, weight: weight)
+  }
+
+  private mutating func traceStrokes(_ copy: Copy, shape: any Shape, weight: Double) {
+    let placement = Placement(values, size: pen.list.size)
+    for index in 0..<shape.strokeCount(values) {
+      guard pen.hasAllowance() else { return }
+      var style = Style(alpha: values.alpha, lineWidth: values.lineWidth)
+      shape.style(&style, ofStroke: index, values)
+      if style.color == nil, pen.ramp.axis == .age {
+        style.color = colors.color(at: pen.ramp.shade(values.variables[.age]))
+      } else if style.color == nil, colors.count == 1 || pen.ramp.axis == .copies {
+        let position = style.position ?? Double(copy.index) / Double(max(1, copy.count - 1))
+        style.color = colors.color(at: pen.ramp.shade(position))
+      }
+      pen.placement = placement
+      pen.fade = values[Layer.fade]
+      pen.ink.alpha = style.alpha * weight
+      pen.ink.lineWidth = style.lineWidth
+      pen.ink.color = style.color
+      pen.allowance -= 16
+      shape.draw(stroke: index, values, with: &pen)
+    }
+  }
+}
