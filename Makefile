@@ -39,8 +39,7 @@ bench: build
 docs: build
 	$(PROGRAM) generate keys > docs/keys.md
 	$(PROGRAM) generate schema > assets/scene.schema.json
-	$(PROGRAM) render siri --loop --duration 1.64 --fps 25 --size 640x240 --set background=black --set amplitude=1.3 \
-	  --set lineWidth=10 --set secondaryLineWidth=4 --force -o docs/loop.gif
+	$(PROGRAM) render bloom --loop --bars 1 --fps 20 --size 640x270 --force -o docs/loop.gif
 	$(PROGRAM) render ring --size 256x256 --at 1 --set lineWidth=7 --set copies=8 --force -o assets/packaging/phaseloop.png
 	assets/packaging/gallery $(PROGRAM) docs/gallery.jpg
 

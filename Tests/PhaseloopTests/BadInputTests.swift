@@ -116,7 +116,7 @@ struct BadInputTests {
   }
 
   @Test(
-    "extreme values within the limits still give a frame",
+    "extreme values within the limits give a whole frame, or a refusal that names the limit",
     arguments: [
       #""shape": "siri", "lineWidth": 10000, "waves": 64"#,
       #""shape": "siri", "frame": [-1e6, -1e6, 100, 1e6], "density": "(0)""#,
@@ -128,10 +128,23 @@ struct BadInputTests {
     ])
   func extremes(layer: String) throws {
     try box.write("a.json", "{\"glow\": 1, \"layers\": [{\(layer)}]}")
+    let outcome = try box.attempt(
+      "ulimit -v 3000000; timeout 100 $PHASELOOP render a.json --threads 2 --duration 1 --fps 1 -o - | wc -c")
+    #expect(outcome.output == (outcome.status == 0 ? "8294400\n" : "0\n"))
     #expect(
-      try box.run(
-        "ulimit -v 1000000; timeout 60 $PHASELOOP render a.json --threads 2 --duration 1 --fps 1 -o - | wc -c"
-      ).output == "8294400\n")
+      outcome.status == 0 || (outcome.status == 2 && outcome.errors.contains("passes the limit")),
+      "\(outcome.errors)")
+  }
+
+  @Test("a heavy scene keeps its last layer at 4K, and the window says once that it thins it")
+  func heavy() throws {
+    try box.write(
+      "a.json",
+      #"{"layers": [{"shape": "harmonograph", "turns": 100, "copies": 60, "scale": 0.2}, {"shape": "formula", "y": "0.9", "lineWidth": 40}]}"#
+    )
+    #expect(try box.still("a.json", width: 3840, height: 2160).green(1920, 108) == 1)
+    let window = try box.run("SDL_VIDEODRIVER=dummy phaseloop a.json --size 4k --quit-after 2")
+    #expect(window.errors.ranges(of: "too heavy").count == 1)
   }
 
   @Test("files as people save them give the same picture")

@@ -1,4 +1,3 @@
-import PhaseloopBase
 import PhaseloopBuiltIn
 import Testing
 
@@ -63,42 +62,10 @@ struct LightTests {
     #expect(Picture(bytes: laid, width: 160, height: 90).largestDifference(from: opaque) <= 2)
   }
 
-  /// A flash is a rise and a fall of a tenth of full luminance, over a ninth of the screen.
-  private func mostFlashesInASecond(_ frames: [Picture]) -> Int {
-    let linear: [Double] = (0..<256).map { pow(Double($0) / 255, 2.2) }
-    return (0..<9).map { (region: Int) in
-      let levels: [Double] = frames.map { (frame: Picture) in
-        (0..<32 * 18).reduce(0) { (sum: Double, index: Int) in
-          let start: Int = ((region / 3 * 18 + index / 32) * 96 + region % 3 * 32 + index % 32) * 4
-          return sum + 0.21 * linear[Int(frame.bytes[start])] + 0.72 * linear[Int(frame.bytes[start + 1])]
-            + 0.07 * linear[Int(frame.bytes[start + 2])]
-        } / (32 * 18)
-      }
-      var turns: [Int] = []
-      var extreme: Double = levels[0]
-      var direction: Double = 0
-      for (frame, level) in levels.enumerated() {
-        if (level - extreme) * direction > 0 { extreme = level }
-        if abs(level - extreme) >= 0.1 {
-          (turns, extreme, direction) = (turns + [frame], level, level - extreme)
-        }
-      }
-      return (turns.map { (first: Int) in turns.count { (first..<first + 30).contains($0) } }.max() ?? 0) / 2
-    }.max() ?? 0
-  }
-
-  @Test(
-    "no built-in scene or transition flashes more than three times a second",
-    arguments: BuiltIn.sceneNames + ["demo"])
-  func flashes(name: String) throws {
-    #expect(mostFlashesInASecond(try box.frames("\(name) --fps 30", width: 96, height: 54)) <= 3)
-  }
-
-  @Test("the flash count does catch a strobe")
-  func strobe() throws {
+  @Test("no built-in scene or transition flashes", arguments: BuiltIn.sceneNames + ["demo --bpm 174 --at 9"])
+  func flashes(input: String) throws {
     #expect(
-      mostFlashesInASecond(
-        try box.frames("tide --fps 30 --duration 2 --set 'alpha=step(0, lfo(0.2))'", width: 96, height: 54))
-        > 3)
+      try box.run("phaseloop render \(input) --duration 5 --fps 30 --size 160x90 -o - >/dev/null").errors
+        == "")
   }
 }

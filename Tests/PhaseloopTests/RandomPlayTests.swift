@@ -56,8 +56,10 @@ private struct RandomHands {
   private static let keys: [String] = Bindings().keys.keys.filter { !$0.contains("+") }.sorted()
   private static let padInputs: [String] = Bindings().pad.keys.sorted()
   private static let layers: [String] = [
-    #"{"shape": "siri"}"#, #"{"shape": "roulette", "locked": true}"#, #"{"shape": "text", "text": "a"}"#,
-    #"{"shape": "scope", "name": "beam"}"#, #"{"shape": "tapered", "name": "voice", "speed": "2 + bass"}"#,
+    #"{"shape": "siri", "echo": 0.5}"#, #"{"shape": "roulette", "locked": true}"#,
+    #"{"shape": "text", "text": "a"}"#,
+    #"{"shape": "scope", "name": "beam", "echo": 0.3, "scale": "1 + pulse(1)"}"#,
+    #"{"shape": "tapered", "name": "voice", "speed": "2 + bass"}"#,
   ]
   private static let drops: [String] = [
     "mine.json", "mine.json", "mine.json", "other.json", "list.json", "old.take", "gone.json", "song.wav",

@@ -38,6 +38,29 @@ struct RasterTests {
     }
   }
 
+  @Test(
+    "hundreds of faint items add up to what the maths says, stroked or filled",
+    arguments: [(500, 0.001), (250, 0.002)], [Blend.add, .screen, .normal])
+  func faintLight(copies: (count: Int, alpha: Double), blend: Blend) throws {
+    let sum = blend == .add ? 0.5 : 1 - pow(1 - copies.alpha, Double(copies.count))
+    for look in [#""lineWidth": 200"#, #""lineWidth": 0, "fill": "under", "fillAlpha": 1"#] {
+      let keys = #""copies": \#(copies.count), "alpha": \#(copies.alpha), "blend": "\#(blend)", "#
+      let picture = Picture(try drawList(layer: #""shape": "formula", "y": "0", "steps": 2, "# + keys + look))
+      #expect(abs(picture.green(300, 200) - sum) * 255 < 1.5, "\(look)")
+      #expect(picture.green(300, 100) == 0)
+    }
+  }
+
+  @Test("what an opaque fill hides in whole tiles changes nothing, and the rest still shows")
+  func hiding() throws {
+    let hill =
+      #"{"shape": "formula", "y": "sin(x)/2", "frame": [-0.1, 0, 1.2, 1.1], "fill": "under", "fillAlpha": 1, "color": "navy"}"#
+    let sky = #"{"shape": "formula", "y": "0", "lineWidth": 4000, "color": "lime"}"#
+    let layered = Picture(drawList(Stage(try scene("{\"layers\": [\(sky), \(hill)]}"))))
+    let plain = Picture(drawList(Stage(try scene("{\"background\": \"lime\", \"layers\": [\(hill)]}"))))
+    #expect(layered.largestDifference(from: plain) == 0)
+  }
+
   @Test("a stroke is no more opaque where it crosses itself")
   func crossing() {
     #expect(
@@ -156,7 +179,7 @@ struct RasterTests {
 
   @Test(
     "frames at the same times are the same at any rate and thread count",
-    arguments: ["siri", "comets", "ridges", "demo --at 5.8"])
+    arguments: ["siri", "comets", "ridges", "demo --at 15.8"])
   func determinism(input: String) throws {
     let box = try Sandbox()
     let slow: [Picture] = try box.frames("\(input) --duration 0.5 --fps 30 --threads 1")
@@ -168,7 +191,9 @@ struct RasterTests {
     }
   }
 
-  @Test("a steady frame allocates nothing", arguments: ["siri", "comets", "ridges", "podcast", "spirograph"])
+  @Test(
+    "a steady frame allocates nothing",
+    arguments: ["siri", "comets", "ridges", "podcast", "spirograph", "bloom"])
   func allocations(name: String) throws {
     let box = try Sandbox()
     let counter: String = try box.library("count-allocations")
@@ -186,7 +211,7 @@ struct RasterTests {
   #if arch(x86_64)
     @Test(
       "a processor without AVX draws the same pictures",
-      arguments: ["demo --at 6.5", "comets --at 0.2 --transparent", "tide", "tapered", "podcast"])
+      arguments: ["demo --at 16.5", "comets --at 0.2 --transparent", "tide", "tapered", "podcast"])
     func olderProcessor(input: String) throws {
       let box = try Sandbox()
       let emulated: [UInt8] = try box.run(

@@ -51,16 +51,21 @@ package struct Exporter {
     _ sequence: FrameSequence, progress: ClosedRange<Double> = 0...1,
     to write: @escaping @Sendable (Int, [UInt32]) throws -> Void
   ) throws {
-    var counter = FlashCounter(size: job.size, rate: job.rate, isTransparent: job.isTransparent)
+    // It counts on the writer's thread, beside the drawing.
+    let counter = Mutex(FlashCounter(size: job.size, rate: job.rate, isTransparent: job.isTransparent))
     try FrameQueue.run(
       frameCount: job.frameCount,
       draw: { (frame: Int, pixels: inout [UInt32]) in
         try sequence.draw(frame: frame, into: &pixels)
-        counter.add(pixels)
+
         onProgress(progress.lowerBound + progress.span * Double(frame + 1) / Double(job.frameCount))
-      }, write: write)
-    if job.isLoop { counter.closeLoop() }
-    flashes = counter.finding
+      },
+      write: { (frame: Int, pixels: [UInt32]) in
+        counter.withLock { $0.add(pixels) }
+        try write(frame, pixels)
+      })
+    if job.isLoop { counter.withLock { $0.closeLoop() } }
+    flashes = counter.withLock { $0.finding }
   }
 
   private func writeStill(asSVG: Bool) throws {

@@ -1,7 +1,7 @@
 import PhaseloopBase
 
 /// Looks for what WCAG 2.3.1 forbids: more than three flashes in a second, general or red, over a quarter of any
-/// ninth of the picture. It reads a few dozen pixels in each cell of a grid, so it costs the same at any size.
+/// ninth of the picture. It reads a few pixels in each cell of a grid, so it costs the same at any size.
 package struct FlashCounter: Sendable {
   /// The first time that the limit is passed.
   package struct Finding: Sendable, CustomStringConvertible {
@@ -22,7 +22,7 @@ package struct FlashCounter: Sendable {
   private static let ninthSide: Int = side / 3
   private static let cellCount: Int = side * side
   /// A Fibonacci lattice has no two points in a row or column, so that thin lines count for their area.
-  private static let lattice: (count: Int, step: Int) = (34, 21)
+  private static let lattice: (count: Int, step: Int) = (21, 13)
   private static let linear: [Float] = (0...255).map { (code: Int) in
     let value = Float(code) / 255
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4)
@@ -31,13 +31,14 @@ package struct FlashCounter: Sendable {
   package private(set) var finding: Finding?
   private let rate: Double
   private let isTransparent: Bool
-  private let samples: [Int32]
+  /// In the order of memory, which is what makes reading them quick.
+  private let samples: [(pixel: Int32, cell: Int32)]
   private var frame: Int = 0
   private var colors: [SIMD3<Float>] = Array(repeating: .zero, count: cellCount)
   private var general: [Swings] = Array(repeating: Swings(), count: cellCount)
   private var red: [Swings] = Array(repeating: Swings(), count: cellCount)
   /// The first second, for a loop to run into.
-  private var opening: [[SIMD3<Float>]] = []
+  private var opening: [SIMD3<Float>] = []
 
   package init(size: PixelSize, rate: FrameRate, isTransparent: Bool) {
     self.rate = rate.perSecond
@@ -49,32 +50,31 @@ package struct FlashCounter: Sendable {
     samples = (0..<Self.cellCount * count).map { (index: Int) in
       let (cell, point) = index.quotientAndRemainder(dividingBy: count)
       let x = place(cell % Self.side, point * step % count, along: size.width)
-      return Int32(place(cell / Self.side, point, along: size.height) * size.width + x)
-    }
+      return (
+        pixel: Int32(place(cell / Self.side, point, along: size.height) * size.width + x), cell: Int32(cell)
+      )
+    }.sorted { $0.pixel < $1.pixel }
   }
 
   /// `pixels` are RGBA. A transparent picture is judged over black.
   package mutating func add(_ pixels: [UInt32]) {
     guard finding == nil else { return }
     let linear = Self.linear
-    let count = Self.lattice.count
-    for cell in colors.indices {
-      var sum = SIMD3<Float>.zero
-      for index in cell * count..<(cell + 1) * count {
-        let pixel = Int(pixels[Int(samples[index])])
-        let color = SIMD3(linear[pixel & 255], linear[pixel >> 8 & 255], linear[pixel >> 16 & 255])
-        sum += isTransparent ? color * linear[pixel >> 24] : color
-      }
-      colors[cell] = sum / Float(count)
+    for cell in colors.indices { colors[cell] = .zero }
+    for sample in samples {
+      let pixel = Int(pixels[Int(sample.pixel)])
+      let weight = (isTransparent ? linear[pixel >> 24] : 1) / Float(Self.lattice.count)
+      colors[Int(sample.cell)] +=
+        SIMD3(linear[pixel & 255], linear[pixel >> 8 & 255], linear[pixel >> 16 & 255]) * weight
     }
-    if Double(frame) < rate { opening.append(colors) }
+    if Double(frame) < rate { opening += colors }
     judge(isAtJoin: false)
   }
 
   /// Plays on from the last frame into the first.
   package mutating func closeLoop() {
     for index in 0...Int(rate) where finding == nil && !opening.isEmpty {
-      colors = opening[index % opening.count]
+      colors = Array(opening[(index * Self.cellCount % opening.count)...].prefix(Self.cellCount))
       judge(isAtJoin: true)
     }
   }

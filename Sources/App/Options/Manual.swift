@@ -10,7 +10,7 @@ package enum Manual {
     "INPUT is a built-in or saved name, or a scene, playlist or take file. The default is siri."
   private static let examples: KeyValuePairs<String, String> = [
     "phaseloop --demo --fullscreen": "tour the scenes; H shows the controls",
-    "phaseloop aurora --audio system": "answer what the speakers play",
+    "phaseloop bloom --audio system": "dance to what the speakers play",
     "phaseloop render siri --loop -o siri.mp4": "a ten-second loop",
     "phaseloop show ring > mine.json": "start a scene of your own",
   ]

@@ -4,7 +4,9 @@ package enum BuiltIn {
 
   /// In the order that the shoulder buttons go through them.
   package static let sceneNames: [String] = [
-    "siri", "sine", "tapered", "spirograph", "classic", "ribbons", "ring", "silk", "aurora", "ridges", "tide",
+    "bloom", "canyon", "kaleido", "ocean", "sparks", "loom", "corridor", "harp", "rosette", "wake", "strata",
+    "ripples", "vortex", "lattice", "warp", "siri", "sine", "tapered", "spirograph", "classic", "ribbons",
+    "ring", "silk", "aurora", "ridges", "tide",
     "globe", "epitrochoid", "pen", "harmonograph", "mandala", "comets", "tunnel", "voice", "scope", "xy",
     "spectrum", "podcast",
   ]

@@ -21,7 +21,7 @@ package struct Formula: Sendable {
     /// The operations in one evaluation. A `let` counts each time that it is used.
     var cost: Int = 1
 
-    func reads(_ variable: Variable) -> Bool { reads & 1 << UInt32(variable.rawValue) != 0 }
+    @inline(__always) func reads(_ variable: Variable) -> Bool { reads & 1 << UInt32(variable.rawValue) != 0 }
   }
 
   package let text: String
@@ -56,16 +56,16 @@ package struct Formula: Sendable {
   }
 
   func value(of index: Int32, _ variables: borrowing Variables) -> Double {
-    guard index >= 0 else { return 0 }
+
     switch nodes[Int(index)].kind {
     case .constant(let value): return value
     case .variable(let variable): return variables[variable]
     case .dial(let dial): return variables.dials[dial]
     case .call(let operation, let arguments):
+      // Most operations have fewer than three arguments, and a call for a missing one costs as much as the operation.
       return operation.apply(
-        value(of: arguments.x, variables), value(of: arguments.y, variables),
-        value(of: arguments.z, variables),
-        variables)
+        value(of: arguments.x, variables), arguments.y < 0 ? 0 : value(of: arguments.y, variables),
+        arguments.z < 0 ? 0 : value(of: arguments.z, variables), variables)
     }
   }
 }

@@ -19,11 +19,13 @@ package struct FormulaSampler: Sendable {
     results.removeAll(keepingCapacity: true)
     registers.withUnsafeMutableBufferPointer { (registers: inout UnsafeMutableBufferPointer<Double>) in
       guard let first = registers.baseAddress else { return }
-      for start in stride(from: 0, to: samples.count, by: Self.blockSize) {
-        let block = Block(
-          formula: formula, samples: samples[start...].prefix(Self.blockSize), variables: variables)
-        block.evaluate(Int32(formula.nodes.count - 1), into: first)
-        results.append(contentsOf: UnsafeBufferPointer(start: first, count: block.samples.count))
+      withUnsafePointer(to: variables) { (variables: UnsafePointer<Variables>) in
+        for start in stride(from: 0, to: samples.count, by: Self.blockSize) {
+          let block = Block(
+            formula: formula, samples: samples[start...].prefix(Self.blockSize), variables: variables)
+          block.evaluate(Int32(formula.nodes.count - 1), into: first)
+          results.append(contentsOf: UnsafeBufferPointer(start: first, count: block.samples.count))
+        }
       }
     }
   }
@@ -31,12 +33,13 @@ package struct FormulaSampler: Sendable {
   private struct Block {
     let formula: Formula
     let samples: ArraySlice<Double>
-    let variables: Variables
+    /// They are too large to copy for every block.
+    let variables: UnsafePointer<Variables>
 
     /// Leaves the node's values in `a`, and may use the registers after it.
     func evaluate(_ index: Int32, into a: Register) {
       guard varies(index) else {
-        return a.update(repeating: formula.value(of: index, variables), count: samples.count)
+        return a.update(repeating: formula.value(of: index, variables.pointee), count: samples.count)
       }
       guard case .call(let operation, let arguments) = formula.nodes[Int(index)].kind else {
         _ = UnsafeMutableBufferPointer(start: a, count: samples.count).update(fromContentsOf: samples)
@@ -68,12 +71,12 @@ package struct FormulaSampler: Sendable {
         var cell = Noise.Cell()
         for k in 0..<count { a[k] = noise.value(at: a[k], reusing: &cell) }
       case .noise where !varies(arguments.x):
-        let noise = Noise(period: a[0], variables)
+        let noise = Noise(period: a[0], variables.pointee)
         var cell = Noise.Cell()
         for k in 0..<count { a[k] = noise.value(at: b[k], reusing: &cell) }
       default:
         if arguments.y < 0 { b.update(repeating: 0, count: count) }
-        for k in 0..<count { a[k] = operation.apply(a[k], b[k], c[k], variables) }
+        for k in 0..<count { a[k] = operation.apply(a[k], b[k], c[k], variables.pointee) }
       }
     }
 

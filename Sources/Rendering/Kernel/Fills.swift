@@ -38,8 +38,10 @@ extension VectorKernel {
     let bottom: Floats = lanes_max(lanes_max(entry, exit), top + Self.leastHeight)
     let first = Int(min(top[0], top[7]))
     let last = Int(max(bottom[0], bottom[7]))
+    let above = UInt64(truncatingIfNeeded: min(first, 63))
+    let below = UInt64(truncatingIfNeeded: 63 - min(last + 1, 63))
     tile.touchedRows[column] |=
-      1 &<< UInt64(truncatingIfNeeded: min(first, 63)) | 1 &<< UInt64(truncatingIfNeeded: min(last + 1, 63))
+      (UInt64.max &<< above) & (UInt64.max &>> below) | 1 &<< UInt64(truncatingIfNeeded: min(last + 1, 63))
     let widthPerRow: Floats = widths / (bottom - top)
     var fromAbove: Floats = .zero
     for row in first..<last + 1 {
@@ -54,29 +56,56 @@ extension VectorKernel {
   }
 
   package func blendFill(_ brush: Brush, winding: Int, sources: Swatch, in tile: Tile) {
-    for column in 0..<Tile.columns {
-      let touched: UInt64 = tile.touchedRows[column]
-      tile.touchedRows[column] = 0
-      let first: Int = touched.trailingZeroBitCount
-      let end: Int = max(first, Tile.side - touched.leadingZeroBitCount)
-      var cover = Floats(repeating: Float(winding))
-      // Above and below the edges, the cover stays the same.
-      blend(rows: 0..<first, column: column, cover: cover, brush, sources, in: tile)
-      for row in first..<end {
-        cover += tile.areas[row * Tile.columns + column]
-        tile.areas[row * Tile.columns + column] = .zero
-        blend(rows: row..<row + 1, column: column, cover: cover, brush, sources, in: tile)
+    // Added light of one colour comes by the hundred, so it gets a loop with no choice left in it.
+    if case .add = brush.blend, !brush.usesSources {
+      let flat = Pixels(packed: Lanes(repeating: brush.color))
+      forEachSpan(winding: winding, in: tile) { (rows: Range<Int>, column: Int, share: Floats) in
+        let color = flat * Pixels(level: brush.level(of: share, carries: true))
+        for row in rows { tile.accumulate(color, .add, at: row * Tile.columns + column) }
       }
-      blend(rows: end..<Tile.side, column: column, cover: cover, brush, sources, in: tile)
+    } else {
+      forEachSpan(winding: winding, in: tile) { (rows: Range<Int>, column: Int, share: Floats) in
+        blend(rows: rows, column: column, share: share, brush, sources, in: tile)
+      }
+    }
+  }
+
+  /// Visits the rows of each column that the fill covers, with how much of each pixel it covers.
+  @inline(__always) private func forEachSpan(
+    winding: Int, in tile: Tile, _ visit: (Range<Int>, Int, Floats) -> Void
+  ) {
+    for column in 0..<Tile.columns {
+      var touched = tile.touchedRows[column]
+      guard touched != 0 || winding != 0 else { continue }
+      tile.touchedRows[column] = 0
+      var cover = Floats(repeating: Float(winding))
+      var row = 0
+      // The cover stays the same from one row that an edge has touched to the next.
+      while row < Tile.side {
+        if touched.trailingZeroBitCount == row {
+          cover += tile.areas[row * Tile.columns + column]
+          tile.areas[row * Tile.columns + column] = .zero
+          touched &= touched &- 1
+        }
+        let next = touched.trailingZeroBitCount
+        let share = lanes_abs(cover).clampedToUnit
+        // Less than a thousandth is only what rounding left of the edges above.
+        if lanes_any(lanes_truncate(share * 1024)) { visit(row..<next, column, share) }
+        row = next
+      }
     }
   }
 
   @inline(__always) private func blend(
-    rows: Range<Int>, column: Int, cover: Floats, _ brush: Brush, _ sources: Swatch, in tile: Tile
+    rows: Range<Int>, column: Int, share: Floats, _ brush: Brush, _ sources: Swatch, in tile: Tile
   ) {
-    let share = lanes_abs(cover).clampedToUnit
-    // Less than a thousandth is only what rounding left of the edges above.
-    guard lanes_any(lanes_truncate(share * 1024)) else { return }
+    if brush.isOpaque, !lanes_any(lanes_truncate((1 - share) * 1024)) {
+      for row in rows {
+        tile.pixels[row * Tile.columns + column] =
+          brush.usesSources ? sources[row, column] : Lanes(repeating: brush.color)
+      }
+      return
+    }
     let level = brush.level(of: share, carries: brush.carries)
     let strength = Pixels(level: level)
     let flat = Pixels(packed: Lanes(repeating: brush.color)) * strength

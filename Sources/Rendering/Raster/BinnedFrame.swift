@@ -8,6 +8,7 @@ final class BinnedFrame: ParallelWork {
   struct Prepared {
     let item: Item
     let brush: Brush
+
   }
 
   /// Up to `pieceLength` vertices of one item.
@@ -29,6 +30,7 @@ final class BinnedFrame: ParallelWork {
   private(set) var items: GrowingBuffer<Prepared> = GrowingBuffer()
   /// Held only while a frame is drawn, so that its owner can refill it without a copy.
   private(set) var list: DrawList
+  private(set) var hasOpaqueFills: Bool = false
   private let emptyList: DrawList
   private var pieces: GrowingBuffer<Piece> = GrowingBuffer()
 
@@ -48,6 +50,7 @@ final class BinnedFrame: ParallelWork {
     self.list = list
     items.count = 0
     pieces.count = 0
+    hasOpaqueFills = false
     prepare(.backdrop)
     prepare(.lit)
     prepare(.overlay)
@@ -70,8 +73,15 @@ final class BinnedFrame: ParallelWork {
         pieces.append(
           Piece(item: Int32(items.count), vertices: start..<min(start + step + 1, item.vertices.upperBound)))
       }
-      items.append(Prepared(item: item, brush: brush(for: item)))
+      let brush = brush(for: item)
+      hasOpaqueFills = hasOpaqueFills || brush.isOpaque
+      items.append(Prepared(item: item, brush: brush))
     }
+  }
+
+  private func isOpaque(_ item: Item) -> Bool {
+    guard case .fill = item.form, case .normal = item.paint.blend, item.paint.alpha >= 1 else { return false }
+    return list.stops[item.paint.stops].allSatisfy { $0.alpha >= 1 }
   }
 
   private func brush(for item: Item) -> Brush {
@@ -88,6 +98,7 @@ final class BinnedFrame: ParallelWork {
       brush.reach = max(width, 1) / 2 + 0.5
       brush.alpha *= width.clamped(to: 0...1)
     }
+    brush.isOpaque = !brush.erases && isOpaque(item)
     // Rounding matters little to an item that mostly covers what is beneath it.
     brush.carries =
       !brush.erases && (blend == .add || blend == .screen || (blend == .normal && brush.alpha < 0.125))

@@ -64,7 +64,23 @@ final class TilePainter {
 
   func load(_ swatch: Swatch) { kernel.copy(swatch, to: TileWindow(tile: tile.pixels)) }
 
+  /// Goes on to the last opaque fill that covers the whole tile, since nothing before that can show.
+  private func skipHidden(through plane: Plane) {
+    var start = (share: share, run: run)
+    var previousItem: Int32 = -1
+    while let current = run, isNext(within: plane) {
+      // A fill's edges in a tile come before its inside, so an inside that comes first has none.
+      let coversTile = current.pointee.count == 0 && current.pointee.item != previousItem
+      previousItem = current.pointee.item
+      if coversTile, frame.items.start[Int(previousItem)].brush.isOpaque { start = (share, current) }
+      seek(Int(current.pointee.next))
+    }
+    share = start.share
+    run = start.run
+  }
+
   func draw(through plane: Plane) {
+    if frame.hasOpaqueFills { skipHidden(through: plane) }
     while let item = run?.pointee.item, isNext(within: plane) {
       let prepared: UnsafeMutablePointer<BinnedFrame.Prepared> = frame.items.start + Int(item)
       let brush: Brush = prepared.pointee.brush

@@ -73,6 +73,8 @@ public struct Brush {
   public var usesSources: Bool = false
   /// For fills: takes colour and alpha away instead of adding any.
   public var erases: Bool = false
+  /// For fills: leaves nothing of what it covers.
+  public var isOpaque: Bool = false
 
   package init(color: UInt32, alpha: Float, blend: Blend) {
     self.color = color

@@ -25,6 +25,11 @@ struct Picture: Equatable, CustomStringConvertible {
   /// The sum of the green channel, in pixels.
   var ink: Double { stride(from: 1, to: bytes.count, by: 4).reduce(0) { $0 + Double(bytes[$1]) } / 255 }
 
+  /// The mean of the three colour channels.
+  var meanLight: Double {
+    Double(bytes.indices.reduce(0) { $1 % 4 == 3 ? $0 : $0 + Int(bytes[$1]) }) / Double(3 * width * height)
+  }
+
   /// The rows from the first to the last that has a bright pixel.
   var inkHeight: Int {
     let rows: [Int] = (0..<height).filter { (y: Int) in (0..<width).contains { green($0, y) > 0.4 } }

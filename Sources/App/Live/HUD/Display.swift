@@ -74,7 +74,7 @@ struct Display {
         choice: subject.choice, stage: subject.stage, title: subject.title, with: &sketch
       )
     }
-    if isHelpOpen { help.draw(with: &sketch) }
+    if isHelpOpen { help.draw(for: subject.stage.scene, with: &sketch) }
   }
 
   private func drawReadout(_ reading: Reading, _ subject: Subject, with sketch: inout Sketch) {

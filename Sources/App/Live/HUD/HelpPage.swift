@@ -1,9 +1,12 @@
 import PhaseloopBase
+import PhaseloopEngine
 
 /// The table of controls, as they are bound and as the pad in hand names them.
 struct HelpPage {
   private struct Row {
     let meaning: String
+    /// The axis that a scene may put something else on.
+    let axis: StickAxis?
     let pad: String
     let keys: [String]
   }
@@ -51,7 +54,8 @@ struct HelpPage {
     }
     rows = Self.table.map {
       Row(
-        meaning: $0.meaning, pad: $0.controls.flatMap(buttons).joined(separator: "  ·  "),
+        meaning: $0.meaning, axis: StickAxis(rawValue: $0.controls[0].rawValue),
+        pad: $0.controls.flatMap(buttons).joined(separator: "  ·  "),
         keys: $0.controls.flatMap(keys))
     }
     hint =
@@ -63,7 +67,7 @@ struct HelpPage {
       ?? name.split(separator: "+").map { $0.prefix(1).uppercased() + $0.dropFirst() }.joined(separator: "+")
   }
 
-  func draw(with sketch: inout Sketch) {
+  func draw(for scene: Scene, with sketch: inout Sketch) {
     let width: Double = 1160
     let rowHeight: Double = 43
     let height: Double = 150 + Double(rows.count) * rowHeight
@@ -84,7 +88,10 @@ struct HelpPage {
           x: left + 28, y: y - rowHeight / 2, width: width - 56, height: rowHeight, radius: 9,
           color: Color(hex: 0xFFFFFF, alpha: 0.035))
       }
-      sketch.text(row.meaning, x: columns.meaning, y: y, size: 22)
+      let bound = row.axis.flatMap { scene.controls[$0]?.target.key.prefix(32) }
+      sketch.text(
+        bound.map { $0.prefix(1).uppercased() + $0.dropFirst() } ?? row.meaning, x: columns.meaning, y: y,
+        size: 22)
       sketch.text(row.pad, x: columns.pad, y: y, size: 21, color: Sketch.accent)
       var x: Double = columns.keys
       for key in row.keys {

@@ -14,7 +14,7 @@ struct Drive: Sendable {
     if parameter.motion != nil { formula = given?.formula }
   }
 
-  func value(offset: Double, _ variables: borrowing Variables) -> Double {
+  @inline(__always) func value(offset: Double, _ variables: borrowing Variables) -> Double {
     let base = formula?.value(variables) ?? constant
     return ((base.isNaN ? constant : base) + offset).clamped(to: limits)
   }

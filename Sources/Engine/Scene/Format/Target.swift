@@ -4,7 +4,7 @@ import PhaseloopBase
 package struct Target: Sendable {
   package let text: String
   package let layer: String?
-  let key: String
+  package let key: String
 
   package init(_ text: String) {
     self.text = text

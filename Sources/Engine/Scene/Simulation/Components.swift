@@ -22,7 +22,7 @@ struct Speed: Component {
   /// What it came to in the last tick.
   var radiansPerSecond: Double = 0
 
-  func value(of copy: Copy, offsets: [Double], _ variables: inout Variables) -> Double {
+  @inline(__always) func value(of copy: Copy, offsets: [Double], _ variables: inout Variables) -> Double {
     variables[.i] = Double(copy.index)
     variables[.n] = Double(copy.count)
     return number.drive.value(offset: offsets[number.slot], variables) + trim

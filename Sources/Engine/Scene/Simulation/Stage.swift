@@ -27,6 +27,7 @@ package struct Stage: Sendable {
   var current: Inputs
   /// When a loop is being closed, the scene time that it spans.
   var loop: (start: Seconds, length: Seconds)?
+  private let hasSpeedFormulas: Bool
   private var previousClock: Int = 0
   /// For how many more ticks the three sets of inputs may differ.
   private var unsettledTicks: Int = 0
@@ -38,6 +39,7 @@ package struct Stage: Sendable {
     self.scene = scene
     self.clock = clock
     previousClock = clock
+    hasSpeedFormulas = scene.layers.contains { $0.settings[Layer.speed]?.formula != nil }
     var slot = scene.settings.parameters.count
     for (index, layer) in scene.layers.enumerated() {
       let known = index < phases.count ? phases[index] : []
@@ -63,7 +65,7 @@ package struct Stage: Sendable {
     previousClock = clock
     clock += step
     beatClock.tick(brake: current.brake)
-    evaluateSpeeds(in: &world, inputs: current, variables: midTickVariables())
+    evaluateSpeeds(in: &world, inputs: current, variables: hasSpeedFormulas ? midTickVariables() : nil)
     advancePhases(in: &world, by: Self.seconds(step))
     for layer in casts.indices where casts[layer].echoLife > 0 {
       despawnEchoes(ofLayer: layer)

@@ -1,9 +1,10 @@
 import PhaseloopBase
 
 /// Gives every copy its speed for this tick: the scene's number or formula, plus what the controls add.
-func evaluateSpeeds(in world: inout World, inputs: borrowing Inputs, variables: Variables) {
-  var variables: Variables = variables
-  let offsets: [Double] = inputs.offsets
+/// `variables` are only needed where a speed is a formula.
+func evaluateSpeeds(in world: inout World, inputs: borrowing Inputs, variables: Variables?) {
+  var variables = variables ?? Variables()
+  let offsets = inputs.offsets
   world.update { (speed: inout Speed, copy: Copy) in
     speed.radiansPerSecond = speed.value(of: copy, offsets: offsets, &variables)
   }
