@@ -40,7 +40,7 @@ docs: build
 	$(PROGRAM) generate keys > docs/keys.md
 	$(PROGRAM) generate schema > assets/scene.schema.json
 	$(PROGRAM) render bloom --loop --bars 1 --fps 20 --size 640x270 --force -o docs/loop.gif
-	$(PROGRAM) render ring --size 256x256 --at 1 --set lineWidth=7 --set copies=8 --force -o assets/packaging/phaseloop.png
+	$(PROGRAM) render ring --size 256x256 --at 1 --set lineWidth=7 --set copies=8 --set rim.alpha=0 --force -o assets/packaging/phaseloop.png
 	assets/packaging/gallery $(PROGRAM) docs/gallery.jpg
 
 install: build

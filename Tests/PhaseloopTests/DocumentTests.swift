@@ -14,13 +14,19 @@ struct DocumentTests {
   }
 
   @Test(
-    "files of format version 1 draw what they always did",
-    arguments: [("v1-scene.json", 1.0), ("v1-playlist.json", 2.4), ("v1.take", 3.5)])
+    "files of every format version draw what they always did",
+    arguments: [("v1-scene.json", 1.0), ("v1-playlist.json", 2.4), ("v1.take", 3.5), ("v2.take", 0.9)])
   func fixtures(name: String, time: Double) throws {
     let path: String = "\(repository)/Tests/Fixtures/\(name)"
     let golden: Picture = try box.decode(path + ".png", width: 480, height: 270)[0]
     #expect(
       try box.still("'\(path)' --at \(time)", width: 480, height: 270).meanDifference(from: golden) < 0.1)
+  }
+
+  @Test("a scene that was saved under a name before that was built in still opens by it")
+  func savedName() throws {
+    try box.write("data/phaseloop/scenes/ocean.json", #"{"name": "Mine", "layers": [{"shape": "siri"}]}"#)
+    #expect(try box.run("phaseloop show ocean").output.contains("Mine"))
   }
 
   @Test("every example in the manual is valid, and every scene in it draws something")

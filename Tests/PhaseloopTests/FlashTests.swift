@@ -39,6 +39,18 @@ struct FlashTests {
     #expect(try warning(period: 0.2, color: "#900000").contains("flashes red"))
   }
 
+  @Test("broad bars that race past are flashes")
+  func bars() throws {
+    let box = try Sandbox()
+    try box.write(
+      "a.json",
+      #"{"layers": [{"shape": "formula", "y": "9*sin(2*x - phase)", "speed": 40, "fill": "under", "fillAlpha": 1}]}"#
+    )
+    #expect(
+      try box.run("phaseloop render a.json --size 320x180 --duration 2 -o - >/dev/null").errors.contains(
+        "WCAG"))
+  }
+
   @Test("a loop is judged across its join")
   func join() throws {
     #expect(try warning(period: 0.25, options: "--duration 0.5") == "")

@@ -9,7 +9,8 @@ import Testing
 struct Join {
   /// Between the frame after the last, which is really simulated, and the first.
   let mismatch: Double
-  /// The step from the last frame to the first, over the larger of the steps beside it.
+  /// The step from the last frame to the first, over the larger of the steps beside it. A beat that falls
+  /// on the join is no seam, so a larger step is held against the largest one inside the loop.
   let stepRatio: Double
 
   init(
@@ -25,9 +26,13 @@ struct Join {
     job.frameCount = Int((seconds * rate.perSecond).rounded())
     let frames: [Picture] = try pictures(job, [0, 1, job.frameCount - 2, job.frameCount - 1, job.frameCount])
     mismatch = frames[4].meanDifference(from: frames[0])
-    stepRatio =
-      frames[3].meanDifference(from: frames[0])
-      / max(frames[0].meanDifference(from: frames[1]), frames[2].meanDifference(from: frames[3]))
+    let step = frames[3].meanDifference(from: frames[0])
+    var usual = max(frames[0].meanDifference(from: frames[1]), frames[2].meanDifference(from: frames[3]))
+    if isLoop, step > 1.3 * usual {
+      let inside = try pictures(job, Array(0..<job.frameCount))
+      usual = zip(inside, inside.dropFirst()).map { $0.meanDifference(from: $1) }.max() ?? 0
+    }
+    stepRatio = step / usual
   }
 
   /// The allowance is for rounding: one level in one pixel of a thousand.

@@ -54,7 +54,8 @@ struct SimulationTests {
     "thirty days in, the demo's scenes move just as they did at the start",
     arguments: try Library().open("demo").entries.map(\.name))
   func month(name: String) throws {
-    let scene: Scene = try Library().open(name).entries[0].scene
+    // Without echoes, each vertex is the same point from one tick to the next.
+    let scene = try Library(overrides: [try Override("echo=0") { $0 }]).open(name).entries[0].scene
     func steps(fromDay day: Int) -> [Float] {
       let phases: [[Double]] = scene.layers.map { _ in [Double(day) * 120_000 * tau] }
       var stage = Stage(scene, clock: day * 86_400 * Tick.rate * Stage.clockParts, phases: phases)
@@ -63,7 +64,9 @@ struct SimulationTests {
         return drawList(stage)
       }
       return zip(lists, lists.dropFirst()).map { (a: DrawList, b: DrawList) in
-        zip(a.vertices, b.vertices).prefix(150).reduce(0) { $0 + abs($1.0.y - $1.1.y) }
+        zip(a.vertices, b.vertices).filter { !$0.isGap && !$1.isGap }.reduce(0) {
+          $0 + abs($1.0.x - $1.1.x) + abs($1.0.y - $1.1.y)
+        }
       }
     }
     // Noise differs after a month, so compare how evenly the picture moves rather than how far.

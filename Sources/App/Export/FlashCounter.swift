@@ -22,7 +22,7 @@ package struct FlashCounter: Sendable {
   private static let ninthSide: Int = side / 3
   private static let cellCount: Int = side * side
   /// A Fibonacci lattice has no two points in a row or column, so that thin lines count for their area.
-  private static let lattice: (count: Int, step: Int) = (21, 13)
+  private static let lattice: (count: Int, step: Int) = (34, 21)
   private static let linear: [Float] = (0...255).map { (code: Int) in
     let value = Float(code) / 255
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4)
@@ -90,23 +90,26 @@ package struct FlashCounter: Sendable {
       let isSaturated = color.x >= 0.8 * color.sum()
       red[cell].follow(isSaturated ? (color.x - color.y - color.z) * 320 : 0, at: time) { abs($0 - $1) > 20 }
     }
-    if let region = Self.region(flashingIn: general, at: time) {
-      finding = Finding(time: max(0, time - 1), isRed: false, region: region, isAtJoin: isAtJoin)
-    } else if let region = Self.region(flashingIn: red, at: time) {
-      finding = Finding(time: max(0, time - 1), isRed: true, region: region, isAtJoin: isAtJoin)
+    for isRed in [false, true] where finding == nil {
+      let cells = isRed ? red : general
+      guard
+        let region = Self.region(in: cells, rising: true, at: time)
+          ?? Self.region(in: cells, rising: false, at: time)
+      else { continue }
+      finding = Finding(time: max(0, time - 1), isRed: isRed, region: region, isAtJoin: isAtJoin)
     }
   }
 
-  /// The name of the ninth, wherever it lies, that flashes most, if over a quarter of it does.
-  private static func region(flashingIn cells: [Swings], at time: Seconds) -> String? {
+  /// The name of the ninth, wherever it lies, that flashes most, if over a quarter of it does so together.
+  private static func region(in cells: [Swings], rising: Bool, at time: Seconds) -> String? {
     let limit = ninthSide * ninthSide / 4
-    let total = cells.count { $0.isFlashing(at: time) }
+    let total = cells.count { $0.isFlashing(rising: rising, at: time) }
     guard total > limit else { return nil }
     var worst = (count: limit, x: -1, y: -1)
     for y in 0...side - ninthSide {
       for x in 0...side - ninthSide {
         let count = (0..<ninthSide * ninthSide).count {
-          cells[(y + $0 / ninthSide) * side + x + $0 % ninthSide].isFlashing(at: time)
+          cells[(y + $0 / ninthSide) * side + x + $0 % ninthSide].isFlashing(rising: rising, at: time)
         }
         if count > worst.count { worst = (count, x, y) }
       }
@@ -129,7 +132,10 @@ private struct Swings: Sendable {
   /// The times of the last seven, newest first.
   private var times: SIMD8<Double> = SIMD8(repeating: -.infinity)
 
-  func isFlashing(at time: Seconds) -> Bool { time - times[6] < 1 - 1e-9 }
+  /// Whether it has just made a swing that is one too many. Lines that only drift past do not do so all at once.
+  func isFlashing(rising: Bool, at time: Seconds) -> Bool {
+    isRising == rising && time - times[0] < 0.04 && time - times[6] < 1 - 1e-9
+  }
 
   @inline(__always) mutating func follow(_ value: Float, at time: Seconds, isSwing: (Float, Float) -> Bool) {
     low = min(low, value)

@@ -12,6 +12,10 @@ package enum Origin {
   package init(_ input: String, in folder: String = ".", saved userFolder: UserFolder) throws {
     if input.contains("/") || input.contains(".") {
       self = .file(path: Path.resolve(input, in: folder))
+    } else if BuiltIn.newerNames.contains(where: input.matches),
+      let path = Self.savedFiles(in: userFolder).first(where: { Path.stem(of: $0).matches(input) })
+    {
+      self = .file(path: path)
     } else if let text = BuiltIn.text(named: input) {
       self = .builtIn(text: text)
     } else {
@@ -31,10 +35,14 @@ package enum Origin {
     if case .file(let path) = self { path } else { nil }
   }
 
-  private static func savedFile(named name: String, in folder: String, saved: UserFolder) throws -> String {
-    let files = [saved.path(of: .scenes), saved.path(of: .takes)].flatMap { (shelf: String) in
+  private static func savedFiles(in userFolder: UserFolder) -> [String] {
+    [userFolder.path(of: .scenes), userFolder.path(of: .takes)].flatMap { (shelf: String) in
       Path.contents(of: shelf).map { shelf + "/" + $0 }
     }
+  }
+
+  private static func savedFile(named name: String, in folder: String, saved: UserFolder) throws -> String {
+    let files = savedFiles(in: saved)
     if let file = files.first(where: { Path.stem(of: $0).matches(name) }) { return file }
     let names = BuiltIn.sceneNames + [BuiltIn.demoName] + files.map(Path.stem)
     let hint =

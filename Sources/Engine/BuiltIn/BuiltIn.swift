@@ -3,9 +3,15 @@ package enum BuiltIn {
   package static let demoName: String = "demo"
 
   /// In the order that the shoulder buttons go through them.
-  package static let sceneNames: [String] = [
+  package static let sceneNames: [String] = newerNames + firstNames
+
+  /// Someone may have saved a scene under one of these before it was built in. The name then stays theirs.
+  package static let newerNames: [String] = [
     "bloom", "canyon", "kaleido", "ocean", "sparks", "loom", "corridor", "harp", "rosette", "wake", "strata",
-    "ripples", "vortex", "lattice", "warp", "siri", "sine", "tapered", "spirograph", "classic", "ribbons",
+    "ripples", "vortex", "lattice", "warp",
+  ]
+  private static let firstNames: [String] = [
+    "siri", "sine", "tapered", "spirograph", "classic", "ribbons",
     "ring", "silk", "aurora", "ridges", "tide",
     "globe", "epitrochoid", "pen", "harmonograph", "mandala", "comets", "tunnel", "voice", "scope", "xy",
     "spectrum", "podcast",

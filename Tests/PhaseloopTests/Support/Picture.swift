@@ -41,7 +41,11 @@ struct Picture: Equatable, CustomStringConvertible {
   }
 
   func meanDifference(from other: Picture) -> Double {
-    Double(zip(bytes, other.bytes).reduce(0) { $0 + abs(Int($1.0) - Int($1.1)) }) / Double(bytes.count)
+    var sum = 0
+    for index in 0..<min(bytes.count, other.bytes.count) {
+      sum &+= abs(Int(bytes[index]) &- Int(other.bytes[index]))
+    }
+    return Double(sum) / Double(bytes.count)
   }
 }
 

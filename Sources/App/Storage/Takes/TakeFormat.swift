@@ -14,7 +14,10 @@ enum TakeFormat {
 
   static func header(_ mixer: SceneMixer) -> JSON {
     let outgoing: [JSON] = mixer.outgoing.map {
-      .object(["stage": snapshot($0.stage), "elapsed": JSON($0.elapsed), "fade": JSON($0.length)])
+      .object([
+        "stage": snapshot($0.stage), "elapsed": JSON($0.elapsed), "fade": JSON($0.length),
+        "beats": JSON($0.stage.beatClock.count),
+      ])
     }
     let sound: SoundFrame = mixer.stage.dialled.sound
     return .object([
@@ -62,23 +65,27 @@ enum TakeFormat {
   static func mixer(from header: Field, overrides: [Override], scope: inout Scope) throws -> SceneMixer {
     try header.checkVersion(newest: version)
     var mixer = SceneMixer(try stage(from: try header.required("take"), overrides: overrides))
+    mixer.stage.beatClock = try beatClock(of: header, in: header)
     mixer.outgoing = try (header["outgoing"]?.elements(count: 0...SceneMixer.mostOutgoing) ?? []).map {
       (field: Field) in
-      SceneMixer.Outgoing(
-        stage: try stage(from: try field.required("stage"), overrides: overrides),
+      var stage = try stage(from: try field.required("stage"), overrides: overrides)
+      stage.beatClock = try beatClock(of: field, in: header)
+      return SceneMixer.Outgoing(
+        stage: stage,
         elapsed: try field.required("elapsed").integer(in: ticks),
         length: try field.required("fade").integer(in: 1...ticks.upperBound))
     }
     if let field = header["sound"] { mixer.apply(.sound(try sound(from: field, scope: &scope))) }
-    if let field = header["beat"] {
-      let clock = BeatClock(
-        target: try beat(from: field), count: try header.required("beats").number(in: counts))
-      mixer.stage.beatClock = clock
-      for index in mixer.outgoing.indices { mixer.outgoing[index].stage.beatClock = clock }
-    }
+
     mixer.stage.settle()
     for index in mixer.outgoing.indices { mixer.outgoing[index].stage.settle() }
     return mixer
+  }
+
+  /// Every stage follows the same beat, but one that was slowed has a count of its own. Version 1 has neither.
+  private static func beatClock(of stage: Field, in header: Field) throws -> BeatClock {
+    guard let target = header["beat"] else { return BeatClock() }
+    return BeatClock(target: try beat(from: target), count: try stage.required("beats").number(in: counts))
   }
 
   static func tick(of line: Field) throws -> Int { try line.required("tick").integer(in: ticks) }
