@@ -8,6 +8,10 @@ struct DialTests {
      "layers": [{"shape": "formula", "y": "0", "lineWidth": 2, "alpha": "twice"}]}
     """
 
+  /// Lets that each use the one before twice.
+  private static let doublings: String = (1...40).map { #""a\#($0)": "a\#($0 - 1)*a\#($0 - 1)""# }.joined(
+    separator: ",")
+
   private func alpha(_ stage: Stage) -> Double { Double(drawList(stage).items[0].paint.alpha) }
 
   @Test("a dial is read through lets, moved by its stick, first in the panel, saved, and replayed")
@@ -71,8 +75,7 @@ struct DialTests {
       (#""dials": {"a": {"value": 1, "range": [1, 1]}}"#, "high above low"),
       (#""let": {"a": "age"}, "glow": "a""#, "cannot read"), (#""glow": "1 < 2 < 3""#, "do not chain"),
       (
-        #""let": {"a0": "t", "#
-          + (1...40).map { #""a\#($0)": "a\#($0 - 1)*a\#($0 - 1)""# }.joined(separator: ",") + "}",
+        #""let": {"a0": "t", "# + doublings + "}",
         "4096 operations"
       ),
     ] as [(String, String)])

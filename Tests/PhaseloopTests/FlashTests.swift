@@ -1,4 +1,5 @@
 import Foundation
+import PhaseloopBase
 import Testing
 
 struct FlashTests {

@@ -13,6 +13,18 @@ struct TakeTests {
     #expect(drawList(try endOf(take)) == drawList(rig.player.mixer))
   }
 
+  @Test("a take that starts in the middle of a sound has the scope's trace from its first tick")
+  func trace() throws {
+    let rig = try Rig(layer: #""shape": "scope""#)
+    var music = Music()
+    music.play(.drop, bars: 1, bpm: 120)
+    let blocks = music.blocks()
+    for block in blocks.prefix(30) { rig.tick(hearing: [block]) }
+    try rig.record()
+    rig.tick(hearing: [blocks[30]])
+    #expect(drawList(try endOf(try rig.take())) == drawList(rig.player.mixer))
+  }
+
   @Test("sound that came in bursts is all in the take, and plays in one piece")
   func bursts() throws {
     let rig = try Rig()

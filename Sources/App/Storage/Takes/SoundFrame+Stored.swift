@@ -41,4 +41,16 @@ extension SoundFrame {
           bytes.littleEndian(at: offset, length: 2), bytes.littleEndian(at: offset + 2, length: 2)))
     }
   }
+
+  /// Base64 of its pairs of floats.
+  var storedTrace: String { trace.withUnsafeBytes { Data($0).base64EncodedString() } }
+
+  mutating func readTrace(_ field: Field) throws {
+    let bytes = Array(Data(base64Encoded: try field.string()) ?? Data())
+    guard bytes.count == Scope.pointCount * 8 else { throw field.problem("the trace is damaged") }
+    func value(at offset: Int) -> Float {
+      Float(bitPattern: UInt32(bytes.littleEndian(at: offset, length: 4)))
+    }
+    trace = stride(from: 0, to: bytes.count, by: 8).map { SIMD2(value(at: $0), value(at: $0 + 4)) }
+  }
 }

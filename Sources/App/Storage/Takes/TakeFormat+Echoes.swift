@@ -1,23 +1,17 @@
 import PhaseloopEngine
 
-#if canImport(FoundationEssentials)
-  import FoundationEssentials
-#else
-  import Foundation
-#endif
-
 // A snapshot holds its echoes, since what they remember happened before the take began.
 extension TakeFormat {
   static func json(_ echo: EchoRecord, in scene: Scene) -> JSON {
     let inputs = echo.birth.inputs
-    let trace = inputs.sound.trace.withUnsafeBytes { Data($0).base64EncodedString() }
+
     return .object([
       "layer": JSON(echo.layer), "time": JSON(echo.birth.time), "beat": json(echo.birth.beat),
       "phases": JSON(echo.phases.map(JSON.init)),
       "offsets": echo.offsets.isEmpty ? nil : JSON(echo.offsets.map { json($0.id, $0.offset, in: scene) }),
       "swell": inputs.swell == 0 ? nil : JSON(inputs.swell),
       "sound": inputs.sound == SoundFrame() ? nil : JSON(inputs.sound.stored),
-      "trace": trace.isEmpty ? nil : JSON(trace),
+      "trace": inputs.sound.trace.isEmpty ? nil : JSON(inputs.sound.storedTrace),
     ])
   }
 
@@ -27,19 +21,11 @@ extension TakeFormat {
     birth.beat = try beat(from: try field.required("beat"))
     birth.inputs.swell = try field["swell"]?.number(in: 0...1) ?? 0
     if let sound = field["sound"] { birth.inputs.sound = try SoundFrame(stored: sound) }
-    if let trace = field["trace"] { birth.inputs.sound.trace = try self.trace(from: trace) }
+    if let trace = field["trace"] { try birth.inputs.sound.readTrace(trace) }
     return EchoRecord(
       layer: try field.required("layer").integer(in: 0...Scene.mostLayers), birth: birth,
       offsets: try field["offsets"]?.elements().map(offset) ?? [],
       phases: try field.required("phases").elements().map { try $0.number(in: numbers) })
   }
 
-  private static func trace(from field: Field) throws -> [SIMD2<Float>] {
-    let bytes = Array(Data(base64Encoded: try field.string()) ?? Data())
-    guard bytes.count == Scope.pointCount * 8 else { throw field.problem("the trace is damaged") }
-    func value(at offset: Int) -> Float {
-      Float(bitPattern: UInt32(bytes.littleEndian(at: offset, length: 4)))
-    }
-    return stride(from: 0, to: bytes.count, by: 8).map { SIMD2(value(at: $0), value(at: $0 + 4)) }
-  }
 }

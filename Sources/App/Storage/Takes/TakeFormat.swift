@@ -12,7 +12,7 @@ enum TakeFormat {
 
   // MARK: Writing
 
-  static func header(_ mixer: SceneMixer) -> JSON {
+  static func header(_ mixer: SceneMixer, scope: inout Scope) -> JSON {
     let outgoing: [JSON] = mixer.outgoing.map {
       .object([
         "stage": snapshot($0.stage), "elapsed": JSON($0.elapsed), "fade": JSON($0.length),
@@ -24,22 +24,30 @@ enum TakeFormat {
       "version": JSON(version), "take": snapshot(mixer.stage),
       "beat": json(mixer.stage.beatClock.target), "beats": JSON(mixer.stage.beatClock.count),
       "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
-      "sound": sound == SoundFrame() ? nil : JSON(sound.stored),
+      "sound": sound == SoundFrame() ? nil : JSON(sound.stored), "trace": trace(of: sound, scope: &scope),
     ])
   }
 
   /// With no command, the line only marks how far the take has come.
-  static func line(_ command: Command?, tick: Int, in scene: Scene) -> JSON {
+  static func line(_ command: Command?, tick: Int, in scene: Scene, scope: inout Scope) -> JSON {
     switch command {
     case nil: .object(["tick": JSON(tick)])
     case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset, in: scene)])
     case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
     case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])
     case .beat(let beat): .object(["tick": JSON(tick), "beat": json(beat)])
-    case .sound(let frame): .object(["tick": JSON(tick), "sound": JSON(frame.stored)])
+    case .sound(let frame):
+      .object(["tick": JSON(tick), "sound": JSON(frame.stored), "trace": trace(of: frame, scope: &scope)])
     case .change(let stage, let fade):
       .object(["tick": JSON(tick), "change": snapshot(stage), "fade": JSON(fade)])
     }
+  }
+
+  /// A reader rebuilds each trace from the samples before it. Where that would differ, as at the start, it is stored.
+  private static func trace(of frame: SoundFrame, scope: inout Scope) -> JSON? {
+    var rebuilt = frame
+    scope.trace(&rebuilt)
+    return frame.trace.isEmpty || frame.trace == rebuilt.trace ? nil : JSON(frame.storedTrace)
   }
 
   private static func snapshot(_ stage: Stage) -> JSON {
@@ -75,7 +83,9 @@ enum TakeFormat {
         elapsed: try field.required("elapsed").integer(in: ticks),
         length: try field.required("fade").integer(in: 1...ticks.upperBound))
     }
-    if let field = header["sound"] { mixer.apply(.sound(try sound(from: field, scope: &scope))) }
+    if let field = header["sound"] {
+      mixer.apply(.sound(try sound(from: field, trace: header["trace"], scope: &scope)))
+    }
 
     mixer.stage.settle()
     for index in mixer.outgoing.indices { mixer.outgoing[index].stage.settle() }
@@ -93,14 +103,14 @@ enum TakeFormat {
   static func command(from line: Field, overrides: [Override], scope: inout Scope) throws -> Command? {
     for (key, field) in try line.members() {
       switch key {
-      case "tick", "fade": continue
+      case "tick", "fade", "trace": continue
       case "offset":
         let (id, offset) = try offset(from: field)
         return .offset(id, offset)
       case "swell": return .swell(try field.number(in: 0...1))
       case "brake": return .brake(try field.number(in: 0...1))
       case "beat": return .beat(try beat(from: field))
-      case "sound": return .sound(try sound(from: field, scope: &scope))
+      case "sound": return .sound(try sound(from: field, trace: line["trace"], scope: &scope))
       case "change":
         return .change(
           try stage(from: field, overrides: overrides), fade: try line.required("fade").integer(in: ticks))
@@ -143,9 +153,10 @@ enum TakeFormat {
     return Beat(count: try parts[0].number(in: counts), bpm: try parts[1].number(in: Beat.tempos))
   }
 
-  private static func sound(from field: Field, scope: inout Scope) throws -> SoundFrame {
+  private static func sound(from field: Field, trace: Field?, scope: inout Scope) throws -> SoundFrame {
     var frame = try SoundFrame(stored: field)
     scope.trace(&frame)
+    if let trace { try frame.readTrace(trace) }
     return frame
   }
 }

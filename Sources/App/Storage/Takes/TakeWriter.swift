@@ -9,6 +9,7 @@ package final class TakeWriter {
   private let file: File
   /// The scene on show, by whose layers the file numbers its offsets.
   private var scene: Scene
+  private var scope: Scope = Scope()
   private var unwritten: [UInt8] = []
 
   package init(path: String, startingFrom mixer: SceneMixer, overwrite: Bool = false) throws {
@@ -16,7 +17,7 @@ package final class TakeWriter {
     scene = mixer.stage.scene
     let pending = try PendingFile(target: path, overwrite: overwrite)
     file = try pending.create()
-    try file.write(TakeFormat.header(mixer).compact + "\n")
+    try file.write(TakeFormat.header(mixer, scope: &scope).compact + "\n")
     try pending.commit()
   }
 
@@ -34,7 +35,7 @@ package final class TakeWriter {
   }
 
   private func append(_ command: Command?) {
-    unwritten += TakeFormat.line(command, tick: ticks, in: scene).compact.utf8
+    unwritten += TakeFormat.line(command, tick: ticks, in: scene, scope: &scope).compact.utf8
     unwritten.append(0x0A)
     if case .change(let stage, _) = command { scene = stage.scene }
   }

@@ -48,10 +48,10 @@ extension Stage {
     }
   }
 
-  /// New values for the scene's dials, each well away from where it is.
+  /// New values for the scene's dials, each well away from where it is. One that is a formula moves by itself.
   package func mutationOfDials(using random: inout SeededRandom) -> [(id: ParameterID, value: Double)] {
     scene.dials.compactMap { (dial: Parameter) in
-      guard let range = dial.motion?.range else { return nil }
+      guard let range = dial.motion?.range, scene.settings[dial]?.formula == nil else { return nil }
       let id = ParameterID(layer: nil, key: dial.key)
       let share = (baseValue(of: id) + offset(of: id) - range.lowerBound) / range.span
       return (id, range.lowerBound + range.span * flooredRemainder(share + random.next(in: 0.25...0.75), 1))
