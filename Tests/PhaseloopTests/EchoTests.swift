@@ -26,13 +26,14 @@ struct EchoTests {
     let rig = try Rig(layer: Self.dot)
     rig.run(time)
     let newest = (time * 5).rounded(.down)
-    let expected = (0..<10).reversed().map { (newest - Double($0)) / 5 }.map {
-      SIMD2((time - $0) / 2, $0 / 10)
-    }
+    let births: [Seconds] = stride(from: newest - 9, through: newest, by: 1).map { $0 / 5 } + [time]
     let found = dots(rig.stage)
-    #expect(found.count == 11)
-    #expect(
-      zip(found, expected + [SIMD2(0, time / 10)]).allSatisfy { abs($0.x - $1.x) + abs($0.y - $1.y) < 1e-4 })
+    #expect(found.count == births.count)
+    for (dot, birth) in zip(found, births) {
+      let age: Double = (time - birth) / 2
+      #expect(abs(dot.x - age) < 1e-4)
+      #expect(abs(dot.y - birth / 10) < 1e-4)
+    }
   }
 
   @Test("an echo keeps the phase of its birth, in the invented past too")

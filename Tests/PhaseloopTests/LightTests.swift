@@ -14,14 +14,14 @@ struct LightTests {
     )
     let frames: [Picture] = try box.frames("flash.json --duration 1")
     for frame in 0..<30 { #expect(abs(frames[frame][80, 45][1] - max(32, 255 - frame * 255 / 30)) <= 1) }
-    #expect(frames[31] == (try box.still("flash.json --set alpha=0")))
+    #expect(try box.still("flash.json --set alpha=0") == frames[31])
   }
 
   @Test("a still shows the trails that it would have had")
   func runIn() throws {
     let still: Picture = try box.still("comets --at 3")
     #expect(try box.frames("comets --duration 3.1")[180] == still)
-    #expect(still.ink > (try box.still("comets --at 3 --set trails=0").ink) * 1.05)
+    #expect(try box.still("comets --at 3 --set trails=0").ink * 1.05 < still.ink)
   }
 
   @Test("glow falls away smoothly, and alike at every size")
@@ -32,9 +32,10 @@ struct LightTests {
     let profiles: [[Double]] = try [1, 2, 4].map { (zoom: Int) in
       let picture: Picture = try box.still("beam.json", width: 960 * zoom, height: 540 * zoom)
       return (1..<9).map { (band: Int) in
-        (0..<64 * zoom).reduce(0) {
-          $0 + picture.green(480 * zoom + $1 % 8, (270 + 8 * band) * zoom + $1 / 8)
-        } * 255 / Double(64 * zoom)
+        let top: Int = (270 + 8 * band) * zoom
+        var sum: Double = 0
+        for index in 0..<64 * zoom { sum += picture.green(480 * zoom + index % 8, top + index / 8) }
+        return sum * 255 / Double(64 * zoom)
       }
     }
     #expect(profiles[1][0] > 15)

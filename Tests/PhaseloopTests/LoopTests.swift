@@ -78,17 +78,17 @@ struct LoopTests {
     #expect(try box.run("phaseloop render drift.json --loop -o a.png").errors.contains("cross-fade"))
   }
 
-  @Test(
-    "speeds and periods snap to the nearest that close, but never to a stop",
-    arguments: [
-      (#""shape": "siri", "speed": 9"#, "speed 9 becomes \((14 * tau / 10).brief())"),
-      (#""shape": "siri", "speed": -0.01"#, "becomes -\((tau / 10).brief())"),
-      (
-        #""shape": "roulette", "innerRadius": 143, "outerRadius": 97, "speed": 0.1"#,
-        "becomes \((15 * tau / 97 / 10).brief())"
-      ),
-      (#""shape": "tapered", "amplitude": "lfo(3)""#, "period 3 s becomes 3.333 s"),
-    ])
+  private static let snaps: [(String, String)] = [
+    (#""shape": "siri", "speed": 9"#, "speed 9 becomes \((14 * tau / 10).brief())"),
+    (#""shape": "siri", "speed": -0.01"#, "becomes -\((tau / 10).brief())"),
+    (
+      #""shape": "roulette", "innerRadius": 143, "outerRadius": 97, "speed": 0.1"#,
+      "becomes \((15 * tau / 97 / 10).brief())"
+    ),
+    (#""shape": "tapered", "amplitude": "lfo(3)""#, "period 3 s becomes 3.333 s"),
+  ]
+
+  @Test("speeds and periods snap to the nearest that close, but never to a stop", arguments: snaps)
   func snapping(layer: String, note: String) throws {
     let box = try Sandbox()
     try box.write("a.json", "{\"layers\": [{\(layer)}]}")

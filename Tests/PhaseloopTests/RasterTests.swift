@@ -174,7 +174,8 @@ struct RasterTests {
     }
     #expect(picture[300, 10] == [0, 0, 0, 0])
     #expect(rim.count > 100)
-    #expect(rim.allSatisfy { $0[0] >= 253 && abs($0[1] - 128) <= 3 })
+    #expect(rim.allSatisfy { (pixel: [Int]) in pixel[0] >= 253 })
+    #expect(rim.allSatisfy { (pixel: [Int]) in (125...131).contains(pixel[1]) })
   }
 
   @Test(
@@ -187,7 +188,8 @@ struct RasterTests {
     #expect(slow[0] != slow[1])
     for rate in [60, 120] {
       let fast: [Picture] = try box.frames("\(input) --duration 0.5 --fps \(rate) --threads 3")
-      #expect(slow == stride(from: 0, to: fast.count, by: rate / 30).map { fast[$0] })
+      let shared: [Picture] = stride(from: 0, to: fast.count, by: rate / 30).map { fast[$0] }
+      #expect(slow == shared)
     }
   }
 

@@ -3,6 +3,8 @@ import PhaseloopEngine
 import Storage
 import Testing
 
+private func demoScenes() throws -> [String] { try Library().openDemo().entries.map(\.name) }
+
 struct SimulationTests {
   @Test("a stale entity is detected, and does not see its successor's components")
   func staleEntities() {
@@ -51,8 +53,7 @@ struct SimulationTests {
   }
 
   @Test(
-    "thirty days in, the demo's scenes move just as they did at the start",
-    arguments: try Library().open("demo").entries.map(\.name))
+    "thirty days in, the demo's scenes move just as they did at the start", arguments: try demoScenes())
   func month(name: String) throws {
     // Without echoes, each vertex is the same point from one tick to the next.
     let scene = try Library(overrides: [try Override("echo=0") { $0 }]).open(name).entries[0].scene
@@ -71,8 +72,11 @@ struct SimulationTests {
     }
     // Noise differs after a month, so compare how evenly the picture moves rather than how far.
     func judder(_ steps: [Float]) -> Float {
-      (2..<steps.count).map { abs(steps[$0] - 2 * steps[$0 - 1] + steps[$0 - 2]) / steps[$0] }.max()
-        ?? .infinity
+      let bends = (2..<steps.count).map { (index: Int) -> Float in
+        let expected: Float = 2 * steps[index - 1] - steps[index - 2]
+        return abs(steps[index] - expected) / steps[index]
+      }
+      return bends.max() ?? .infinity
     }
     #expect(steps(fromDay: 30).allSatisfy { $0 > 0 })
     #expect(judder(steps(fromDay: 30)) < judder(steps(fromDay: 0)) + 0.03)

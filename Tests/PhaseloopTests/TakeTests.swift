@@ -29,10 +29,11 @@ struct TakeTests {
   func bursts() throws {
     let rig = try Rig()
     try rig.record()
+    let counts: [Int] = [1, 0, 0, 2, 2, 0, 3, 0]
     var heard: [[Sample]] = []
     for tick in 0..<240 {
-      let blocks = (0..<[1, 0, 0, 2, 2, 0, 3, 0][tick % 8]).map {
-        Array(repeating: Sample(Int16(heard.count + $0 + 1), 7), count: Audio.blockLength)
+      let blocks = (heard.count..<heard.count + counts[tick % 8]).map { (number: Int) -> [Sample] in
+        Array(repeating: Sample(Int16(number), 7), count: Audio.blockLength)
       }
       heard += blocks
       rig.tick(hearing: blocks)
