@@ -12,7 +12,10 @@ package enum VideoCodec: String, CaseIterable, Sendable {
   }
 
   /// The pixels must be converted to BT.709 as well as tagged: either alone shifts colours by up to 40.
-  private static let convert: String = "scale=out_color_matrix=bt709:out_range=tv"
+  /// From version 7 on, ffmpeg takes the tags from the frames, so those are tagged too.
+  private static let convert: String =
+    "scale=out_color_matrix=bt709:out_range=tv,"
+    + "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
   private static let tags: String =
     "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
 
@@ -24,8 +27,7 @@ package enum VideoCodec: String, CaseIterable, Sendable {
       case .vp9:
         "-vf \(Self.convert),format=\(isTransparent ? "yuva420p" : "yuv420p") -c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 4 \(Self.tags)"
       case .prores:
-        "-vf \(Self.convert),format=\(isTransparent ? "yuva444p10le" : "yuv444p10le"),"
-          + "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv "
+        "-vf \(Self.convert),format=\(isTransparent ? "yuva444p10le" : "yuv444p10le") "
           + "-c:v prores_ks -profile:v 4444 -vendor apl0 \(Self.tags) -movflags +write_colr"
       case .hap: "-c:v hap -format \(isTransparent ? "hap_alpha" : "hap_q")"
       // An ordered dither stays put from frame to frame, so it neither crawls nor bloats the file.
