@@ -5,14 +5,102 @@ import PhaseloopEngine
 import Testing
 
 struct ControlTests {
-  @Test("full tilt crosses a range in two seconds, stops at its end, and stays on release")
+  @Test(
+    "full tilt crosses a range in two seconds, a frequency's by ratio, stops at its end, and stays on release"
+  )
   func tilt() throws {
     let rig = try Rig()
+    rig.axis("rightx", -1)
     rig.push("leftx", for: 1)
-    #expect(abs(rig.value("frequency") - (1.5 + 11.5 / 2)) < 1e-3)
+    #expect(abs(rig.value("frequency") - 1.5 * (12 / 0.5).squareRoot()) < 1e-3)
+    #expect(abs(rig.value("speed") - (9 - 40 / 2)) < 1e-3)
     rig.push("leftx", for: 2)
     rig.run(1)
-    #expect(rig.value("frequency") == 12)
+    #expect(abs(rig.value("frequency") - 12) < 1e-6)
+  }
+
+  @Test(
+    "a stick multiplies a formula, as far as `times` lets it, and the panel still reaches the whole range")
+  func times() throws {
+    let layer = #"{"shape": "siri", "copies": 2, "lineWidth": "2 + 4*i", "waves": 1}"#
+    let rig = try Rig(
+      scene: #"{"controls": {"rightY": {"key": "lineWidth", "times": [0.5, 2]}}, "layers": [\#(layer)]}"#)
+    rig.push("righty", -1, for: 3)
+    #expect(
+      drawList(rig.stage, width: 1920, height: 1080).items.map(\.form) == [
+        .stroke(width: 4), .stroke(width: 12),
+      ])
+    #expect(rig.stage.dialledScene().json.compact.contains("(2 + 4*i)*2"))
+    rig.tap("tab")
+    rig.tick()
+    while rig.player.panelKey != "lineWidth" {
+      rig.press("dpdown", for: 0.1)
+      rig.tick()
+    }
+    rig.press("dpright", for: 4)
+    #expect(abs(rig.value("lineWidth") - 40) < 1e-6)
+  }
+
+  @Test("the panel leaves out keys that do nothing in the layer")
+  func idleKeys() throws {
+    func keys(_ layer: String) throws -> Set<String> {
+      let rig = try Rig(layer: layer)
+      rig.tap("tab")
+      rig.tick()
+      var keys: Set<String> = []
+      for _ in 0..<40 {
+        keys.insert(rig.player.panelKey ?? "")
+        rig.press("dpdown")
+        rig.tick()
+      }
+      return keys.intersection(["speed", "radius", "fillAlpha", "colorShift", "lineWidth"])
+    }
+    #expect(try keys(#""shape": "text""#) == [])
+    #expect(try keys(#""shape": "formula", "y": "x""#) == ["lineWidth"])
+    #expect(
+      try keys(#""shape": "formula", "y": "phase", "bend": 1, "fill": "under", "color": ["red", "blue"]"#)
+        .count == 5)
+  }
+
+  @Test("two pads play two layers at once, and the keyboard goes with the first")
+  func twoPlayers() throws {
+    let rig = try Rig(scene: #"{"layers": [{"shape": "siri"}, {"shape": "siri"}]}"#)
+    rig.press("dpup", onPad: 4)
+    rig.press("dpdown", onPad: 7)
+    rig.send(.padAxis(4, "rightx", value: 1))
+    rig.send(.padAxis(7, "rightx", value: -1))
+    rig.send(.key("d", isDown: true, withControl: false))
+    rig.run(0.5)
+    #expect(abs(rig.value("speed", of: "0") - 19) < 1e-3)
+    #expect(abs(rig.value("speed", of: "1") + 1) < 1e-3)
+    #expect(rig.value("frequency", of: "0") > 2)
+    #expect(rig.value("frequency", of: "1") == 1.5)
+  }
+
+  @Test("a stick's move is in the picture after one tick")
+  func latency() throws {
+    let rig = try Rig(layer: #""shape": "siri", "speed": 0"#)
+    let before = drawList(rig.stage)
+    rig.push("lefty", for: Tick.duration)
+    #expect(!drawList(rig.stage).resembles(before))
+  }
+
+  @Test("B fades to black and back, through a change of scene and in a take")
+  func blackout() throws {
+    let rig = try Rig("tide")
+    try rig.record()
+    func light() -> Double { Picture(drawList(rig.player.mixer)).meanLight }
+    let full = light()
+    rig.tap("b")
+    rig.run(0.4)
+    #expect((0.3 * full..<0.7 * full).contains(light()))
+    rig.tap("pagedown")
+    rig.run(0.5)
+    #expect(light() == 0)
+    #expect(Picture(drawList(try endOf(try rig.take()))).meanLight == 0)
+    rig.tap("b")
+    rig.run(1)
+    #expect(drawList(rig.player.mixer) == drawList(rig.stage, width: 320, height: 180))
   }
 
   @Test("a worn stick moves nothing, and an unplugged pad leaves no axis stuck")
@@ -77,7 +165,7 @@ struct ControlTests {
     rig.axis("rightx", 0.45)
     rig.run(1)
     #expect(rig.value("palette", of: nil) == 1)
-    #expect(rig.value("frequency") == 0.5)
+    #expect(abs(rig.value("frequency") - 0.5) < 1e-6)
     #expect(rig.value("speed") == 9)
   }
 

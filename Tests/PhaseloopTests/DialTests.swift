@@ -19,7 +19,7 @@ struct DialTests {
     let rig = try Rig(scene: Self.text)
     try rig.record()
     #expect(abs(alpha(rig.stage) - 0.6) < 1e-6)
-    rig.push("leftx", for: 0.1)
+    rig.push("leftx", for: 0.05)
     #expect(abs(alpha(rig.stage) - 0.8) < 1e-4)
     for key in ["tab", "left"] {
       rig.tap(key)
@@ -50,10 +50,10 @@ struct DialTests {
   @Test("a scene can narrow what a stick covers")
   func narrowing() throws {
     let rig = try Rig(scene: Self.text)
-    rig.push("lefty", -1, for: 1)
-    #expect(abs(rig.value("lineWidth") - 4) < 1e-3)
+    rig.push("lefty", -1, for: 0.5)
+    #expect(abs(rig.value("lineWidth") - 2 * (6 / 2.0).squareRoot()) < 1e-3)
     rig.push("lefty", -1, for: 2)
-    #expect(rig.value("lineWidth") == 6)
+    #expect(abs(rig.value("lineWidth") - 6) < 1e-6)
   }
 
   @Test(

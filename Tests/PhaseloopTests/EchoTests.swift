@@ -67,7 +67,7 @@ struct EchoTests {
         {"dials": {"lift": {"value": 0, "allEchoes": \(movesAll)}}, "controls": {"leftX": "lift"},
          "layers": [{"shape": "formula", "steps": 1, "x": "age", "y": "lift", "echo": 2}]}
         """)
-    rig.push("leftx", for: 1)
+    rig.push("leftx", for: 0.5)
     let heights = dots(rig.stage).map(\.y)
     #expect(abs(try #require(heights.last) - 0.5) < 1e-3)
     #expect(abs(heights[0] - (movesAll ? 0.5 : 0)) < 1e-3)

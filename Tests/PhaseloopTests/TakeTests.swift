@@ -7,7 +7,7 @@ struct TakeTests {
   func recentPast() throws {
     let rig = try Rig()
     for second in 0..<47 { rig.push("rightx", second % 2 == 0 ? 0.8 : -0.7, for: 1) }
-    try rig.session.recorder.writeRecentPast(to: rig.box.path("past.take"))
+    try rig.session.recorder.writeRecentPast(to: rig.box.path("past.take"), reaching: rig.player.mixer)
     let take = try Library().open(rig.box.path("past.take"))
     #expect(take.length == 20)
     #expect(drawList(try endOf(take)) == drawList(rig.player.mixer))

@@ -135,6 +135,50 @@ struct WindowTests {
     #expect(try box.frames("$(phaseloop list takes)").count > 45)
   }
 
+  @Test("with a pad alone: a gesture, an overdub, undo and a loop, and all that the menu has")
+  func padAlone() throws {
+    var time = 0.3
+    var steps = ["0.1 plug"]
+    func set(_ name: String, to value: Int = 1, for seconds: Double = 0.05, then pause: Double = 0.05) {
+      steps += ["\(time) \(name) \(value)", "\(time + seconds) \(name) 0"]
+      time += seconds + pause
+    }
+    func choose(row: Int) {
+      set("back", for: 0.8)
+      for _ in 0..<abs(row) { set(row < 0 ? "dpup" : "dpdown") }
+      set("a", then: 0.4)
+    }
+    for axis in ["leftx", "righty"] {
+      set("rightstick")
+      set(axis, to: -32768, for: 0.5, then: 1.3)
+      set("rightstick", then: 0.8)
+    }
+    choose(row: 3)
+    set("b", then: 0.8)
+    set("start", for: 1.2)
+    // The scene, a picture, fullscreen, the three sound sources, the demo, the last take, and the way out.
+    for row in [3, 4, 5, -5, -4, -3, 2, 1, -1] { choose(row: row) }
+
+    _ = try box.startSoundServer()
+    let job = try box.openWindow(
+      "still.json --size 320x180 --stats stats.json --record a.take", pad: steps.joined(separator: "; "))
+    #expect(try job.wait().status == 0)
+    let saved = try box.files(in: "data/phaseloop/scenes").map { try box.json("data/phaseloop/scenes/" + $0) }
+    #expect(saved.map { ($0["gestures"] as? [[String: Any]])?.map { $0["bars"] as? Int } } == [[1, 1], [1]])
+    #expect(box.files(in: "data/phaseloop/pictures").count == 1)
+    #expect(try box.json("stats.json")["size"] as? [Int] == [800, 450])
+    #expect(job.errors.contains("listening to Monitor of"))
+    #expect(job.errors.contains("no sound device for \"mic\""))
+    let changes = try box.text("a.take").split(separator: "\n").filter { $0.contains("\"change\"") }
+    #expect(changes.map { $0.contains("Bloom") } == [true, false])
+
+    let video = try #require(box.files(in: "data/phaseloop/loops").first)
+    let frames = try box.decode("data/phaseloop/loops/" + video, width: 320, height: 180)
+    #expect(frames.count % 120 == 0)
+    #expect(frames[0].meanDifference(from: frames[120]) < 0.3)
+    #expect(frames[0...120].contains { frames[0].meanDifference(from: $0) > 0.6 })
+  }
+
   @Test("saving the file updates the picture, a broken save keeps it, and a dropped file opens")
   func liveEditing() throws {
     try box.write("other.json", #"{"layers": [{"shape": "roulette"}]}"#)

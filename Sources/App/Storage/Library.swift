@@ -4,15 +4,15 @@ import PhaseloopEngine
 import Posix
 
 /// Opens scenes, playlists and takes, by name or by path.
-package struct Library {
+package struct Library: Sendable {
   package let userFolder: UserFolder
   private let overrides: [Override]
   /// Throws if a picture cannot be used.
-  private let checkImage: (String) throws -> Void
+  private let checkImage: @Sendable (String) throws -> Void
 
   package init(
     userFolder: UserFolder = .standard, overrides: [Override] = [],
-    checkImage: @escaping (String) throws -> Void = { _ in }
+    checkImage: @escaping @Sendable (String) throws -> Void = { _ in }
   ) {
     self.userFolder = userFolder
     self.overrides = overrides
@@ -21,6 +21,19 @@ package struct Library {
 
   /// The built-in names and then the saved paths, in the order that the shoulder buttons go through them.
   package var scenes: [String] { BuiltIn.sceneNames + userFolder.files(on: .scenes) }
+
+  /// The newest first.
+  package var takes: [String] {
+    userFolder.files(on: .takes).map { ($0, FileStatus($0)?.changed ?? 0) }.sorted { $0.1 > $1.1 }.map(\.0)
+  }
+
+  /// How something begins. Of a take, only the first line is read.
+  package func preview(_ input: String) throws -> SceneMixer {
+    guard let path = try Origin(input, saved: userFolder).path, try Take.isTake(path) else {
+      return try open(input).start()
+    }
+    return try Take.begin(path: path, overrides: overrides).start
+  }
 
   package func openDemo() throws -> Timeline { try open(BuiltIn.demoName) }
 
@@ -51,7 +64,9 @@ package struct Library {
       guard allowsPlaylist else {
         throw Problem.badInput("\(input): a playlist cannot play another playlist")
       }
-      return try Timeline(playlist: root) { try open($0, in: home, allowsPlaylist: false).entries[0] }
+      var playlist = try Timeline(playlist: root) { try open($0, in: home, allowsPlaylist: false).entries[0] }
+      playlist.file = revision
+      return playlist
     }
     var scene = try Scene(reading: root, locate: pathLocator(in: home))
     try Override.apply(overrides, to: &scene)

@@ -1,9 +1,10 @@
 import PhaseloopBase
 import Posix
 import SDL
+import Synchronization
 
-/// Lettering and pictures from SDL, kept while they are in use.
-final class Artwork: ArtworkSource {
+/// Lettering and pictures from SDL, kept while they are in use. Any thread may ask.
+final class Artwork: ArtworkSource, Sendable {
   private struct Key: Hashable {
     enum Kind { case text, original, fitted, cropped }
     let kind: Kind
@@ -12,29 +13,39 @@ final class Artwork: ArtworkSource {
   }
 
   /// Two generations: what was not asked for again by the time the newer one fills up is dropped.
-  private var recent: [Key: Bitmap?] = [:]
-  private var older: [Key: Bitmap?] = [:]
-  private var recentPixels: Int = 0
-  private var hasWarnedOfCharacter: Bool = false
-  private var statuses: [String: FileRevision] = [:]
+  private struct Cache {
+    var recent: [Key: Bitmap?] = [:]
+    var older: [Key: Bitmap?] = [:]
+    var recentPixels: Int = 0
+    var revisions: [String: FileRevision] = [:]
+  }
 
-  private lazy var font: Font? = {
-    do {
-      return try Font()
-    } catch {
-      report("warning: \(error)")
-      return nil
-    }
-  }()
+  private struct Lettering {
+    var hasWarnedOfCharacter: Bool = false
+    lazy var font: Font? = {
+      do {
+        return try Font()
+      } catch {
+        report("warning: \(error)")
+        return nil
+      }
+    }()
+  }
+
+  private let cache: Mutex<Cache> = Mutex(Cache())
+  private let lettering: Mutex<Lettering> = Mutex(Lettering())
 
   func text(_ text: String, height: Int) -> Bitmap? {
     cached(Key(kind: .text, name: text, size: PixelSize(width: 0, height: height))) {
-      if !hasWarnedOfCharacter, let missing = font?.missingCharacter(in: text) {
-        report(
-          "warning: the font has no \(quoted(String(missing))); set PHASELOOP_FONT to a font file that does")
-        hasWarnedOfCharacter = true
+      lettering.withLock { (lettering: inout Lettering) in
+        if !lettering.hasWarnedOfCharacter, let missing = lettering.font?.missingCharacter(in: text) {
+          report(
+            "warning: the font has no \(quoted(String(missing))); set PHASELOOP_FONT to a font file that does"
+          )
+          lettering.hasWarnedOfCharacter = true
+        }
+        return lettering.font?.render(text, height: height)
       }
-      return font?.render(text, height: height)
     }
   }
 
@@ -48,7 +59,7 @@ final class Artwork: ArtworkSource {
   /// Throws if the picture cannot be used. One that has changed on disk is read again.
   func check(_ path: String) throws {
     let header: [UInt8] = try File(reading: path).read(upTo: 24, at: 0)
-    guard statuses[path] != FileStatus(path)?.revision else { return }
+    guard cache.withLock({ $0.revisions[path] }) != FileStatus(path)?.revision else { return }
     let tooLarge: Problem = .badInput(
       "\(path): the picture is larger than the limit of \(PixelSize.longestSide)x\(PixelSize.longestSide)")
     // A PNG says its size up front, so a small file that unpacks to gigabytes is refused unread.
@@ -61,22 +72,27 @@ final class Artwork: ArtworkSource {
     let bitmap: Bitmap
     do { bitmap = try Bitmap.read(path) } catch { throw Problem.badInput(error.description) }
     guard max(bitmap.size.width, bitmap.size.height) <= PixelSize.longestSide else { throw tooLarge }
-    recent = recent.filter { $0.key.name != path }
-    older = older.filter { $0.key.name != path }
+    cache.withLock { (cache: inout Cache) in
+      cache.recent = cache.recent.filter { $0.key.name != path }
+      cache.older = cache.older.filter { $0.key.name != path }
+      cache.revisions[path] = FileStatus(path)?.revision
+    }
     _ = cached(Key(kind: .original, name: path)) { bitmap }
-    statuses[path] = FileStatus(path)?.revision
   }
 
+  /// The lock is not held while a bitmap is made, so that a large picture holds up no other thread.
   private func cached(_ key: Key, make: () -> Bitmap?) -> Bitmap? {
-    if let known = recent[key] { return known }
-    let bitmap: Bitmap? = older[key] ?? make()
-    if recent.count >= 400 || recentPixels > 24 << 20 {
-      older = recent
-      recent = [:]
-      recentPixels = 0
+    if let known = cache.withLock({ $0.recent[key] }) { return known }
+    let bitmap = cache.withLock { $0.older[key] } ?? make()
+    cache.withLock { (cache: inout Cache) in
+      if cache.recent.count >= 400 || cache.recentPixels > 24 << 20 {
+        cache.older = cache.recent
+        cache.recent = [:]
+        cache.recentPixels = 0
+      }
+      cache.recent[key] = .some(bitmap)
+      cache.recentPixels += bitmap?.size.area ?? 0
     }
-    recent[key] = .some(bitmap)
-    recentPixels += bitmap?.size.area ?? 0
     return bitmap
   }
 }

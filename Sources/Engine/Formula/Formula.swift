@@ -38,6 +38,10 @@ package struct Formula: Sendable {
 
   package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
 
+  func reads(dial: Int) -> Bool {
+    nodes.contains { if case .dial(dial) = $0.kind { true } else { false } }
+  }
+
   /// A measure of the work in one evaluation.
   package var cost: Int { nodes[nodes.count - 1].cost }
 

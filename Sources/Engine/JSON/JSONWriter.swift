@@ -25,6 +25,11 @@ extension JSON {
     if !indent.isEmpty && indent.count + flat.count <= 90 { return flat }
     let inner: String = indent + "  "
     switch content {
+    case .array(let elements) where elements.allSatisfy(\.isNumber):
+      let rows = stride(from: 0, to: elements.count, by: 8).map {
+        inner + elements[$0...].prefix(8).map(\.summary).joined(separator: ", ")
+      }
+      return "[\n" + rows.joined(separator: ",\n") + "\n\(indent)]"
     case .array(let elements):
       return "[\n" + elements.map { inner + $0.indented(by: inner) }.joined(separator: ",\n") + "\n\(indent)]"
     case .object(let members):
@@ -33,6 +38,10 @@ extension JSON {
     default:
       return flat
     }
+  }
+
+  private var isNumber: Bool {
+    if case .number = content { true } else { false }
   }
 
   private static func escaped(_ text: String) -> String {

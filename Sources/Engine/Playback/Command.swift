@@ -6,6 +6,10 @@ package enum Command: Sendable {
   case sound(SoundFrame)
   /// Where the music is now. The beat clock runs on from there.
   case beat(Beat)
+  /// Replaces all that the looper plays.
+  case gestures([Gesture])
+  /// Fades to black, or back.
+  case blackout(Bool)
   /// Cross-fades to another stage over `fade` ticks.
   case change(Stage, fade: Int)
 }

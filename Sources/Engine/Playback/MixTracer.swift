@@ -24,5 +24,7 @@ package struct MixTracer {
       let progress = (Double(fade.elapsed - 1) + fraction) / Double(fade.length)
       list.crossFade(from: under, to: over, amount: Float(ease(progress)))
     }
+    let darkness = mixer.blackout.darkness(at: fraction)
+    if darkness > 0 { list.darken(by: Float(darkness), isTransparent: isTransparent) }
   }
 }

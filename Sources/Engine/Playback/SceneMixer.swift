@@ -18,6 +18,7 @@ package struct SceneMixer: Sendable {
   package var stage: Stage
   /// Oldest first.
   package var outgoing: [Outgoing] = []
+  package var blackout: Blackout = Blackout()
   /// How often the stage has been replaced.
   package private(set) var changeCount: Int = 0
 
@@ -34,6 +35,8 @@ package struct SceneMixer: Sendable {
     case .beat(let beat):
       stage.beatClock.target = beat
       for index in outgoing.indices { outgoing[index].stage.beatClock.target = beat }
+    case .gestures(let gestures): stage.gestures = gestures
+    case .blackout(let isOn): blackout.isOn = isOn
     case .change(var next, let fade):
       next.beatClock = stage.beatClock
       next.change { $0.sound = stage.dialled.sound }
@@ -50,6 +53,7 @@ package struct SceneMixer: Sendable {
   package mutating func step(_ commands: [Command] = [], homing: Homing? = nil) {
     for command in commands { apply(command) }
     stage.tick(homing: homing?.changeCount == changeCount ? homing : homing?.soundOnly)
+    blackout.tick()
     guard !outgoing.isEmpty else { return }
     if let covered = outgoing.lastIndex(where: { $0.elapsed >= $0.length }) {
       outgoing.removeFirst(covered + 1)
@@ -62,6 +66,7 @@ package struct SceneMixer: Sendable {
 
   func rewound(by ticks: Int) -> SceneMixer {
     var early = SceneMixer(stage.rewound(by: ticks))
+    early.blackout = blackout
     early.outgoing = outgoing.map {
       Outgoing(stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length)
     }

@@ -9,6 +9,7 @@ package struct Take: Sendable {
   package private(set) var hasSound: Bool = false
   package private(set) var imagePaths: Set<String> = []
   private(set) var hasControls: Bool = false
+  private(set) var hasBlackout: Bool
   private(set) var accumulatesSound: Bool = false
   /// Takes from before there was a beat clock have no beat of their own.
   package let hasBeat: Bool
@@ -19,6 +20,7 @@ package struct Take: Sendable {
   /// Every command must then be noted.
   package init(start: SceneMixer, hasBeat: Bool, cursor: any CommandCursor) {
     self.hasBeat = hasBeat
+    hasBlackout = start.blackout.isOn
     self.start = start
     self.cursor = cursor
     for stage in start.outgoing.map(\.stage) + [start.stage] { note(stage) }
@@ -37,11 +39,19 @@ package struct Take: Sendable {
       hasControls = true
       if id.key == Scene.trails.key { addedTrails = max(addedTrails, offset) }
     case .swell, .brake: hasControls = true
+    case .gestures(let gestures): note(gestures)
+    case .blackout: hasBlackout = true
     case .beat, nil: break
     }
   }
 
+  private mutating func note(_ gestures: [Gesture]) {
+    accumulatesSound = accumulatesSound || !gestures.isEmpty
+    if gestures.movesTrails { addedTrails = Scene.longestTrails }
+  }
+
   private mutating func note(_ stage: Stage) {
+    note(stage.gestures)
     accumulatesSound = accumulatesSound || stage.scene.accumulatesSound
     echoReach = max(echoReach, stage.scene.echoReach)
     imagePaths.formUnion(stage.scene.imagePaths)

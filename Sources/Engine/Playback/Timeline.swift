@@ -71,6 +71,8 @@ package struct Timeline: Sendable {
   package var entries: [Entry]
   package var fade: Seconds = 1
   package var isPlaylist: Bool = false
+  /// For a playlist from a file: that file as it was when it was read.
+  package var file: FileRevision?
   /// The tempo wherever no music, tap or take sets one.
   package var bpm: Double = Beat.usualTempo
   /// The entries of a playlist that could not be opened, and why.
@@ -123,6 +125,10 @@ package struct Timeline: Sendable {
 extension Scene {
   /// The longest that its trails can be.
   var trailReach: Seconds {
-    if case .number(let seconds) = settings[Self.trails] { seconds } else { Self.longestTrails }
+    if case .number(let seconds) = settings[Self.trails], !gestures.movesTrails {
+      seconds
+    } else {
+      Self.longestTrails
+    }
   }
 }

@@ -2,6 +2,12 @@ import PhaseloopBase
 
 /// Plays a timeline, by giving the commands for each tick.
 package struct TimelinePlayer: Sendable {
+  package enum Cue: Sendable {
+    /// Whichever the timeline and the music would have next.
+    case next
+    case entry(Int)
+  }
+
   /// However the music changes, an entry stays for this many bars.
   private static let shortestStay: Double = 3
 
@@ -32,20 +38,29 @@ package struct TimelinePlayer: Sendable {
     if isOver(atBar: bar) || isOutOfMood(atBar: bar, for: stage),
       repeats || index + 1 < timeline.entries.count
     {
-      skip(after: stage, into: &commands)
+      skip(to: .next, after: stage, into: &commands)
     }
     if firstBar == nil { firstBar = bar.rounded() }
     elapsed += 1
     try cursor?.commands(through: elapsed, into: &commands)
   }
 
-  /// Fades to the next entry.
-  package mutating func skip(after stage: Stage, into commands: inout [Command]) {
-    if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
-    index = next(for: Self.mood(of: stage)) ?? (index + 1) % timeline.entries.count
+  /// Goes to the start of an entry, as if that were on show.
+  package mutating func move(to index: Int) {
+    self.index = index
     elapsed = 0
     firstBar = nil
     cursor = entry.take?.cursor
+  }
+
+  /// Fades to another entry.
+  package mutating func skip(to cue: Cue, after stage: Stage, into commands: inout [Command]) {
+    if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
+    if entry.take?.hasBlackout == true { commands.append(.blackout(false)) }
+    switch cue {
+    case .next: move(to: next(for: Self.mood(of: stage)) ?? (index + 1) % timeline.entries.count)
+    case .entry(let index): move(to: index)
+    }
     let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)
     commands.append(.change(entry.stage, fade: Tick.count(in: fade)))
     if let beat = entry.ownBeat { commands.append(beat) }

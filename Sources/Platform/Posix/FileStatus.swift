@@ -7,6 +7,8 @@ package struct FileStatus: Sendable {
   package let size: Int
   /// It changes whenever the file is saved again, in place or by rename.
   package let revision: FileRevision
+  /// When that was, in seconds.
+  package let changed: Double
   let permissions: mode_t
 
   package init?(_ path: String) {
@@ -20,6 +22,7 @@ package struct FileStatus: Sendable {
     isFolder = status.st_mode & S_IFMT == S_IFDIR
     isRegular = status.st_mode & S_IFMT == S_IFREG
     size = Int(status.st_size)
+    self.changed = Double(changed.tv_sec) + Double(changed.tv_nsec) / 1e9
     permissions = status.st_mode & 0o777
     revision = FileRevision(
       path: path,

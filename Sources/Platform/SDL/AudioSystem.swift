@@ -3,8 +3,8 @@ import Dispatch
 
 /// The connection to the sound server. Dropping it and making another is the way to survive a restart.
 package final class AudioSystem: Sendable {
-  /// Closing anything waits on the server, so it is done here, in order with every `AudioRequest`.
-  static let queue: DispatchQueue = DispatchQueue(label: "sound")
+  /// Closing anything waits on the server, so it is done here, in order with all else that does.
+  package static let queue: DispatchQueue = DispatchQueue(label: "sound")
 
   private let subsystem: Subsystem
 

@@ -53,6 +53,14 @@ final class Rig {
     }
   }
 
+  /// Presses a pad's button for `seconds`, and runs a tick after its release.
+  func press(_ button: String, for seconds: Seconds = 0, onPad pad: Int = 0) {
+    send(.padButton(pad, button, isDown: true))
+    run(seconds)
+    send(.padButton(pad, button, isDown: false))
+    tick()
+  }
+
   func push(_ name: String, _ value: Double = 1, for seconds: Seconds) {
     axis(name, value)
     run(seconds)
@@ -60,6 +68,7 @@ final class Rig {
   }
 
   func tick(hearing blocks: [[Sample]]? = nil) {
+    session.waitForFiles()
     session.pollFiles()
     session.tick(hearing: blocks)
     while let request = session.nextRequest() { requests.append(request) }

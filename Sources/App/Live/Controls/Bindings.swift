@@ -9,9 +9,13 @@ package enum Control: String, CaseIterable, Sendable {
   case leftUp, leftDown, leftLeft, leftRight, rightUp, rightDown, rightLeft, rightRight
   case swell, slow
   case previousLayer, nextLayer, alphaDown, alphaUp, previousScene, nextScene
-  case mutate, undo, palette, tap, panel, record, help
+  case mutate, undo, palette, tap, gesture, blackout, panel, browser, menu, record, help
+  case jump1, jump2, jump3, jump4, jump5, jump6, jump7, jump8, jump9
   case fullscreen, close, quit, picture, save, demo
   case none
+
+  /// For `jump1` to `jump9`: which favourite or entry, from 0.
+  var jumpIndex: Int? { rawValue.hasPrefix("jump") ? Int(rawValue.suffix(1)).map { $0 - 1 } : nil }
 
   /// The control's place in a set of bits.
   var bit: UInt64 { 1 << UInt64(Self.positions[self] ?? 0) }
@@ -34,6 +38,9 @@ package struct Bindings: Sendable {
     "f1": .help,
     "f": .fullscreen, "f11": .fullscreen, "escape": .close, "p": .picture, "return": .demo,
     "keypad enter": .demo,
+    "g": .gesture, "b": .blackout, "o": .browser, "application": .menu, "menu": .menu,
+    "1": .jump1, "2": .jump2, "3": .jump3, "4": .jump4, "5": .jump5, "6": .jump6, "7": .jump7, "8": .jump8,
+    "9": .jump9,
     "ctrl+q": .quit, "ctrl+s": .save,
   ]
 
@@ -43,7 +50,7 @@ package struct Bindings: Sendable {
     "dpup": .nextLayer, "dpdown": .previousLayer, "dpleft": .alphaDown, "dpright": .alphaUp,
     "leftshoulder": .previousScene, "rightshoulder": .nextScene,
     "a": .mutate, "b": .undo, "x": .palette, "y": .panel, "start": .record, "back": .help,
-    "leftstick": .tap, "rightstick": .none, "guide": .none,
+    "leftstick": .tap, "rightstick": .gesture, "guide": .menu,
   ]
 
   /// The share of a stick's travel that does nothing. A worn stick rests at up to 15% on each axis.

@@ -2,12 +2,16 @@ import PhaseloopBase
 import PhaseloopEngine
 
 /// The state of the keyboard and every pad, gathered from events and read once a tick.
+///
+/// Each pad that is used gets a seat, and is one player. The keyboard shares the first.
 struct Devices {
   private struct Press {
     let control: Control
     /// Where it points, for the d-pad and the arrow keys.
     let arrow: SIMD2<Int>
+    let seat: Int
     var ticks: Int = 0
+    var wasHeld: Bool = false
     /// A press counts for a tick even if it is released before one comes.
     var isReleased: Bool = false
   }
@@ -18,9 +22,14 @@ struct Devices {
     let name: String
   }
 
-  /// Controls that mean something else when held, and after how long. Their tap fires on release,
-  /// but for the beat's, whose moment is the press.
-  private static let holdTimes: [Control: Seconds] = [.undo: 0.6, .record: 0.8, .help: 1.5, .tap: 0.8]
+  /// Controls that mean something else when held, and after how long.
+  private static let holdTimes: [Control: Seconds] = [
+    .undo: 0.6, .record: 0.8, .help: 0.5, .panel: 0.4, .tap: 0.8, .gesture: 0.8,
+  ]
+  /// With the help open, its button quits, which must not happen by accident.
+  private static let quitTime: Seconds = 1.5
+  /// Their tap fires on release, but for these, whose moment is the press.
+  private static let timedControls: Set<Control> = [.tap, .gesture]
   private static let arrows: [String: SIMD2<Int>] = [
     "up": [0, 1], "down": [0, -1], "left": [-1, 0], "right": [1, 0], "dpup": [0, 1], "dpdown": [0, -1],
     "dpleft": [-1, 0], "dpright": [1, 0],
@@ -32,7 +41,11 @@ struct Devices {
   private static let triggerSlack: Double = 0.06
   private static let triggerTravel: Double = 0.9
 
+  /// One for each seat.
+  private(set) var intents: [Intent] = [Intent()]
   private let bindings: Bindings
+  /// The pad in each seat.
+  private var seats: [Int?] = [nil]
   private var presses: [(source: Source, press: Press)] = []
   /// As each pad reports them.
   private var padAxes: [Int: Axes] = [:]
@@ -58,6 +71,7 @@ struct Devices {
   mutating func axis(_ name: String, ofPad pad: Int, value: Double) {
     guard let control = bindings.pad[name] else { return }
     let push = name.hasSuffix("y") ? -value : value
+    if abs(value) > bindings.deadZone { _ = seat(of: pad) }
     if let axis = StickAxis(rawValue: control.rawValue) {
       padAxes[pad, default: Axes()][axis] = push
     } else if control == .swell {
@@ -72,45 +86,67 @@ struct Devices {
   /// Lets go of everything on a pad that was unplugged, or for nil on the keyboard, without firing any tap.
   mutating func release(pad: Int?) {
     presses.removeAll { $0.source.pad == pad && !$0.press.isReleased }
-    if let pad { padAxes[pad] = nil } else { isControlDown = false }
+    guard let pad else {
+      isControlDown = false
+      return
+    }
+    padAxes[pad] = nil
+    seats = seats.map { $0 == pad ? nil : $0 }
+  }
+
+  private mutating func seat(of pad: Int) -> Int {
+    if let seat = seats.firstIndex(of: pad) { return seat }
+    let seat = seats.firstIndex(of: nil) ?? seats.count
+    if seat == seats.count {
+      seats.append(nil)
+      intents.append(Intent())
+    }
+    seats[seat] = pad
+    return seat
   }
 
   private mutating func set(_ source: Source, to control: Control?, isDown: Bool, hasArrow: Bool) {
     if let index = presses.firstIndex(where: { $0.source == source && !$0.press.isReleased }) {
       presses[index].press.isReleased = !isDown
     } else if isDown, let control {
-      presses.append(
-        (source, Press(control: control, arrow: hasArrow ? Self.arrows[source.name] ?? .zero : .zero)))
+      let arrow = hasArrow ? Self.arrows[source.name] ?? .zero : .zero
+      let seat = source.pad.map { self.seat(of: $0) } ?? 0
+      presses.append((source, Press(control: control, arrow: arrow, seat: seat)))
     }
   }
 
   // MARK: Ticks
 
-  mutating func tick(isPanelOpen: Bool) -> Intent {
-    var intent = Intent()
+  /// Works out this tick's `intents`.
+  mutating func tick(wantsArrows: Bool, isHelpOpen: Bool) {
+    for seat in intents.indices { intents[seat] = Intent() }
     var held: UInt64 = 0
     for index in presses.indices {
       let (source, press) = presses[index]
       presses[index].press.ticks += 1
-      if isPanelOpen && press.arrow != .zero {
-        intent.arrows = press.arrow
+      if wantsArrows && press.arrow != .zero {
+        intents[press.seat].arrows = press.arrow
         continue
       }
       if source.pad != nil || !isControlDown { held |= press.control.bit }
-      if let holdTicks = Self.holdTimes[press.control].map(Tick.count) {
-        if press.ticks == holdTicks { intent.holds.append(press.control) }
-        let isTap = press.control == .tap ? press.ticks == 0 : press.isReleased && press.ticks < holdTicks
-        if isTap { intent.taps.append(press.control) }
-      } else if press.ticks == 0 {
-        intent.taps.append(press.control)
+      guard !press.wasHeld else { continue }
+      let holdTime = press.control == .help && isHelpOpen ? Self.quitTime : Self.holdTimes[press.control]
+      if let holdTime, press.ticks >= Tick.count(in: holdTime) {
+        presses[index].press.wasHeld = true
+        intents[press.seat].holds.append(press.control)
+      } else if holdTime == nil || Self.timedControls.contains(press.control)
+        ? press.ticks == 0 : press.isReleased
+      {
+        intents[press.seat].taps.append(press.control)
       }
     }
     presses.removeAll(where: \.press.isReleased)
-    rampKeyAxes(held: held)
 
-    intent.axes = keyAxes
-    for pad in padAxes.values { intent.axes.add(shaped(pad)) }
-    return intent
+    rampKeyAxes(held: held)
+    intents[0].axes = keyAxes
+    for (seat, pad) in seats.enumerated() {
+      if let axes = pad.flatMap({ padAxes[$0] }) { intents[seat].axes.add(shaped(axes)) }
+    }
   }
 
   private mutating func rampKeyAxes(held: UInt64) {

@@ -1,89 +1,119 @@
 import PhaseloopBase
 import PhaseloopEngine
 
-/// Turns what the player asks for into commands for one scene: sticks into offsets, and buttons into glides.
+/// Turns what the players ask for into commands for one scene: sticks into offsets, and buttons into glides.
 package struct InputMapper {
   /// Full tilt crosses a range in this long.
   private static let crossing: Seconds = 2
+  /// And in this long the range of a dial, or one that the scene has narrowed to what looks good.
+  private static let narrowCrossing: Seconds = 1
   private static let axes: [StickAxis] = StickAxis.allCases
 
-  package internal(set) var choice: LayerChoice = LayerChoice()
-  /// The parameter that the player moved in the last tick, if any.
+  /// The player who is acting.
+  var seat: Int = 0
+  /// The parameter that a player moved in the last tick, if any.
   private(set) var touched: ParameterID?
-  private var glides: Glides = Glides()
-  private var undoStack: UndoStack = UndoStack()
+  var glides: Glides = Glides()
+  var undoStack: UndoStack = UndoStack()
+  /// The looper's pass, while one is being recorded.
+  var pass: Pass?
+  private var choices: [Int: LayerChoice] = [:]
   /// Whole-number parameters that were moved, and which way. At rest they settle on a whole number.
   private var unsettled: [ParameterID: Double] = [:]
-  private var moved: [(id: ParameterID, offset: Double)] = []
+  private var moved: [ParameterID: Double] = [:]
+  private var firstMoved: ParameterID?
+
+  /// That of the player who is acting.
+  package internal(set) var choice: LayerChoice {
+    get { choices[seat] ?? LayerChoice() }
+    set { choices[seat] = newValue }
+  }
 
   /// Carries on in the same scene, after an edit.
   mutating func follow(_ match: LayerMatch, on stage: Stage) {
     settleWholeNumbers(on: stage)
-    choice.follow(match)
+    for seat in choices.keys { choices[seat]?.follow(match) }
     glides.follow(match)
     undoStack.follow(match)
+    pass = nil
     touched = nil
   }
 
-  /// Emits this tick's commands, with whatever `move` and `place` were asked for since the last.
-  mutating func tick(_ axes: Axes, on stage: Stage, into commands: inout [Command]) {
-    for axis in Self.axes where axes[axis] != 0 {
-      let (ids, range) = choice.parameters(on: axis, in: stage.scene)
-      move(ids, rate: axes[axis], within: range, on: stage)
-    }
-    if axes.alpha != 0 {
-      move(choice.parameters(key: Layer.alpha.key, in: stage.scene), rate: axes.alpha, on: stage)
-    }
-    touched = moved.first?.id
+  /// Emits this tick's commands, for whatever was pushed, moved and placed since the last.
+  mutating func tick(on stage: Stage, into commands: inout [Command]) {
+    touched = firstMoved.take()
     undoStack.tick()
     settleWholeNumbers(on: stage)
-    for (id, offset) in moved { commands.append(.offset(id, offset.quantized)) }
-    moved.removeAll(keepingCapacity: true)
+    // A ratio is left whole, so that the end of a range is reached exactly.
+    for (id, offset) in moved { commands.append(.offset(id, id.isRatio ? offset : offset.quantized)) }
+    if !moved.isEmpty { moved.removeAll(keepingCapacity: true) }
     glides.tick(into: &commands)
+    pass?.recorder.sample(stage)
   }
 
   // MARK: Moving
 
-  /// Moves parameters for one tick, at `rate` times the speed of a full tilt.
-  mutating func move(
-    _ ids: [ParameterID], rate: Double, within narrowed: ClosedRange<Double>? = nil, on stage: Stage
-  ) {
+  /// One tick of a player's sticks.
+  mutating func push(_ axes: Axes, on stage: Stage) {
+    for axis in Self.axes where axes[axis] != 0 {
+      for id in choice.parameters(on: axis, in: stage.scene).map(stage.stickParameter) {
+        let reach = stage.stickReach(of: id)
+        let offset = moved[id] ?? stage.offset(of: id)
+        let isNarrow =
+          stage.scene.parameter(of: id)?.dial != nil || stage.scene.binding(of: id)?.isNarrowed == true
+        let pushed =
+          offset + axes[axis] * reach.span * Tick.duration / (isNarrow ? Self.narrowCrossing : Self.crossing)
+        set(id, to: pushed.clamped(to: reach.widened(toInclude: offset)), on: stage)
+      }
+    }
+    if axes.alpha != 0 {
+      move(choice.parameters(key: Layer.alpha.key, in: stage.scene), rate: axes.alpha, on: stage)
+    }
+  }
+
+  /// Moves parameters through their whole range for one tick, at `rate` times the speed of a full tilt.
+  mutating func move(_ ids: [ParameterID], rate: Double, on stage: Stage) {
     for reading in ids.compactMap({ Reading($0, on: stage) }) {
-      let range = narrowed ?? reading.range
-      let value = reading.value + rate * range.span * Tick.duration / Self.crossing
-      place(reading, at: value.clamped(to: range.widened(toInclude: reading.value)), on: stage)
+      let value = reading.value + rate * reading.range.span * Tick.duration / Self.crossing
+      set(
+        reading.id,
+        to: reading.offset(for: value.clamped(to: reading.range.widened(toInclude: reading.value))), on: stage
+      )
     }
   }
 
   /// Moves parameters to where `value` says for each, as a slider does.
   mutating func place(_ ids: [ParameterID], on stage: Stage, at value: (Reading) -> Double) {
     for reading in ids.compactMap({ Reading($0, on: stage) }) {
-      let target = value(reading).clamped(to: reading.range)
+      let offset = reading.offset(for: value(reading).clamped(to: reading.range))
       if reading.motion.grain == .continuous {
-        place(reading, at: target, on: stage)
+        set(reading.id, to: offset, on: stage)
       } else {
         noteMove(on: stage)
-        glides.start(reading.id, to: reading.offset(for: target).rounded(), over: 0.15, on: stage)
+        glides.start(reading.id, to: offset.rounded(), over: 0.15, on: stage)
       }
     }
   }
 
-  private mutating func place(_ reading: Reading, at value: Double, on stage: Stage) {
+  private mutating func set(_ id: ParameterID, to offset: Double, on stage: Stage) {
     // First, so that undo comes back to where a glide was going, and not to where it was cut short.
     noteMove(on: stage)
-    glides.stop(reading.id)
-    moved.append((reading.id, reading.offset(for: value)))
-    if reading.motion.grain != .continuous { unsettled[reading.id] = value < reading.value ? -1 : 1 }
+    glides.stop(id)
+    moved[id] = offset
+    firstMoved = firstMoved ?? id
+    guard stage.scene.parameter(of: id)?.motion?.grain != .continuous else { return }
+    unsettled[id] = offset < stage.offset(of: id) ? -1 : 1
   }
 
   private mutating func noteMove(on stage: Stage) {
     let glides = glides
-    undoStack.noteMove(from: glides.destinations(on: stage))
+    undoStack.noteMove(
+      from: UndoStack.Step(offsets: glides.destinations(on: stage), gestures: stage.gestures))
   }
 
   private mutating func settleWholeNumbers(on stage: Stage) {
     guard !unsettled.isEmpty else { return }
-    for (id, direction) in unsettled where !moved.contains(where: { $0.id == id }) {
+    for (id, direction) in unsettled where moved[id] == nil {
       // Leaning the way that it moved lets a light touch reach the next number.
       glides.start(id, to: (stage.offset(of: id) + 0.35 * direction).rounded(), over: 0.25, on: stage)
       unsettled[id] = nil
@@ -92,42 +122,58 @@ package struct InputMapper {
 
   // MARK: Glides
 
-  /// A scene with dials has said what is worth varying, unless one layer is chosen.
   mutating func mutate(_ stage: Stage, seed: UInt64) {
-    undoStack.push(glides.destinations(on: stage))
-    var random = SeededRandom(seed: seed)
-    let changes =
-      choice.layer == nil && !stage.scene.dials.isEmpty
-      ? stage.mutationOfDials(using: &random)
-      : choice.layers(in: stage.scene).flatMap { (layer: Int) in
-        var shared = random
-        return stage.mutation(ofLayer: layer, using: &shared)
-      }
-    for (id, value) in changes { glides.start(id, to: value - stage.baseValue(of: id), over: 1.4, on: stage) }
+    let present = step(on: stage)
+    undoStack.push(present)
+    for (id, offset) in Mutation(of: choice, on: stage, from: present.offsets, seed: seed).offsets {
+      glides.start(id, to: offset, over: 1.4, on: stage)
+    }
   }
 
   /// Returns the palette's name.
   mutating func nextPalette(_ stage: Stage) -> String {
-    undoStack.push(glides.destinations(on: stage))
+    undoStack.push(step(on: stage))
     let id = ParameterID(layer: nil, key: Scene.palette.key)
-    let next = destination(of: id, on: stage).rounded() + 1
+    let next = glides.destination(of: id, on: stage).rounded() + 1
     glides.start(id, to: next, over: 0.6, on: stage)
     return Palette.at(stage.baseValue(of: id) + next)?.name ?? "the scene's own"
   }
 
-  /// Returns whether there was anything to undo.
-  mutating func undo(_ stage: Stage) -> Bool {
-    guard let offsets = undoStack.pop() else { return false }
-    glides.restore(offsets, on: stage)
+  /// Returns whether there was anything to undo. With nothing else left, a scene's own gestures go, one by one.
+  mutating func undo(_ stage: Stage, into commands: inout [Command]) -> Bool {
+    if let pass = pass.take() { undoStack = pass.undoStack }
+    var fewer = step(on: stage)
+    guard let earlier = undoStack.pop() ?? fewer.gestures.popLast().map({ _ in fewer }) else { return false }
+    go(to: earlier, on: stage, into: &commands)
     return true
   }
 
   /// Back to the scene's own values.
-  mutating func reset(_ stage: Stage) {
-    undoStack.push(glides.destinations(on: stage))
-    glides.restore([:], on: stage)
+  mutating func reset(_ stage: Stage, into commands: inout [Command]) {
+    pass = nil
+    undoStack.push(step(on: stage))
+    go(to: UndoStack.Step(offsets: [:], gestures: stage.scene.gestures), on: stage, into: &commands)
   }
 
-  /// Where a parameter will be once its glide is over.
-  func destination(of id: ParameterID, on stage: Stage) -> Double { glides.destination(of: id, on: stage) }
+  /// Where everything will be once the glides are over.
+  func step(on stage: Stage) -> UndoStack.Step {
+    UndoStack.Step(offsets: glides.destinations(on: stage), gestures: stage.gestures)
+  }
+
+  /// Gestures change at once. The offsets take up the difference and glide from there, so that nothing jumps.
+  mutating func go(to step: UndoStack.Step, on stage: Stage, into commands: inout [Command]) {
+    var stage = stage
+    if step.gestures != stage.gestures {
+      let before = stage.gestures.offsets(atBeat: stage.beatClock.beats())
+      let after = step.gestures.offsets(atBeat: stage.beatClock.beats())
+      commands.append(.gestures(step.gestures))
+      for (id, difference) in before.merging(after.mapValues(-), uniquingKeysWith: +) where difference != 0 {
+        stage.setOffset((stage.offset(of: id) + difference).quantized, of: id)
+        commands.append(.offset(id, stage.offset(of: id)))
+        glides.stop(id)
+        unsettled[id] = nil
+      }
+    }
+    glides.restore(step.offsets, on: stage)
+  }
 }

@@ -23,15 +23,22 @@ package struct Axes: Equatable, Sendable {
   }
 }
 
-/// What the player is asking for in one tick, whatever they play on.
+/// What one player is asking for in one tick, whatever they play on.
 package struct Intent: Sendable {
   package var axes: Axes = Axes()
-  /// With the panel open: the direction that the d-pad or arrows are held in.
+  /// With the panel, the menu or the browser open: the direction that the d-pad or arrows are held in.
   package var arrows: SIMD2<Int> = .zero
   package var taps: [Control] = []
   package var holds: [Control] = []
 
   var isMoving: Bool { axes != Axes() || arrows != .zero }
+
+  /// The arrows, or else the way that the left stick leans most.
+  var direction: SIMD2<Int> {
+    let stick = axes.sticks.lowHalf
+    guard arrows == .zero, max(abs(stick.x), abs(stick.y)) > 0.1 else { return arrows }
+    return abs(stick.x) > abs(stick.y) ? SIMD2(stick.x < 0 ? -1 : 1, 0) : SIMD2(0, stick.y < 0 ? -1 : 1)
+  }
 }
 
 extension StickAxis {

@@ -4,6 +4,8 @@ import PhaseloopEngine
 /// The panel's rows, and what the d-pad, arrows and mouse do to them. Row 0 chooses the layer.
 struct Panel {
   var isOpen: Bool = false
+  /// Whose chosen layer it shows.
+  var seat: Int = 0
   private(set) var row: Int = 1
   /// The keys of the rows after the first.
   private(set) var keys: [String] = []
@@ -12,43 +14,39 @@ struct Panel {
   private var drag: Double?
   /// A click counts for a tick even if it is released before one comes.
   private var isMouseDown: Bool = false
-  private var arrows: SIMD2<Int> = .zero
-  private var heldTicks: Int = 0
+  private var keyRepeat: KeyRepeat = KeyRepeat()
 
   var isDragging: Bool { drag != nil }
+  /// That of the highlighted row.
+  var key: String? { keys.indices.contains(row - 1) ? keys[row - 1] : nil }
 
-  /// Lists the scene's dials, each chosen shape's own keys, then the scene's, then the common ones.
-  mutating func list(_ choice: LayerChoice, in scene: Scene, size: PixelSize) {
-    let own = choice.layers(in: scene).flatMap { scene.layers[$0].shape.parameters }
-    let all =
-      Array(scene.dials) + own + Array(Layer.commonParameters.prefix(4)) + Scene.parameters
-      + Layer.commonParameters
-    var seen: Set<String> = []
-    keys = all.filter { $0.motion != nil && seen.insert($0.key).inserted }.map(\.key)
-    row = min(row, keys.count)
+  /// The highlight stays on its key while other rows come and go.
+  mutating func list(_ choice: LayerChoice, on stage: Stage, size: PixelSize) {
+    let current = key
+    if drag == nil { keys = choice.keys(on: stage) }
+    row = current.flatMap(keys.firstIndex).map { $0 + 1 } ?? min(row, keys.count)
     layout.fit(rowCount: keys.count + 1, current: row, in: size)
   }
 
   mutating func tick(arrows: SIMD2<Int>, mapper: inout InputMapper, on stage: Stage) {
-    heldTicks = arrows == self.arrows ? heldTicks + 1 : 0
-    self.arrows = arrows
+    let isStep = keyRepeat.step(holding: arrows) != .zero
     if let drag { slide(to: drag, mapper: &mapper, on: stage) }
     if !isMouseDown { drag = nil }
     guard arrows != .zero else { return }
-    let isStep = heldTicks == 0 || (heldTicks >= Tick.rate / 3 && heldTicks % (Tick.rate / 12) == 0)
+
     if isStep { row = (row - arrows.y + keys.count + 1) % (keys.count + 1) }
     guard arrows.x != 0 else { return }
-    guard row > 0 else { return isStep ? mapper.choice.step(by: arrows.x, in: stage.scene) : () }
+    guard let key else { return isStep ? mapper.choice.step(by: arrows.x, in: stage.scene) : () }
 
-    let ids = mapper.choice.parameters(key: keys[row - 1], in: stage.scene)
+    let ids = mapper.choice.parameters(key: key, in: stage.scene)
     guard let step = ids.first.flatMap({ stage.scene.parameter(of: $0)?.motion?.step }) else {
       return mapper.move(
-        ids, rate: Double(arrows.x) * mix(0.25, 1, ease(Tick.seconds(in: heldTicks))), on: stage)
+        ids, rate: Double(arrows.x) * mix(0.25, 1, ease(Tick.seconds(in: keyRepeat.heldTicks))), on: stage)
     }
     guard isStep else { return }
     mapper.place(ids, on: stage) { [mapper] (reading: Reading) in
       let settled =
-        reading.value + mapper.destination(of: reading.id, on: stage) - stage.offset(of: reading.id)
+        reading.value + mapper.glides.destination(of: reading.id, on: stage) - stage.offset(of: reading.id)
       return ((settled / step).rounded() + Double(arrows.x)) * step
     }
   }
@@ -82,13 +80,14 @@ struct Panel {
   }
 
   mutating func close() {
+    keyRepeat = KeyRepeat()
     isOpen = false
     drag = nil
   }
 
   private func slide(to share: Double, mapper: inout InputMapper, on stage: Stage) {
-    guard row > 0 else { return }
-    mapper.place(mapper.choice.parameters(key: keys[row - 1], in: stage.scene), on: stage) {
+    guard let key else { return }
+    mapper.place(mapper.choice.parameters(key: key, in: stage.scene), on: stage) {
       (reading: Reading) in
       let value = reading.range.lowerBound + reading.range.span * share
       return reading.motion.step.map { (value / $0).rounded() * $0 } ?? value

@@ -12,22 +12,26 @@ package struct Reading {
   package let isFormula: Bool
   /// The value at an offset of zero.
   private let origin: Double
+  /// What the sticks multiply it by.
+  private let factor: Double
 
   package init?(_ id: ParameterID, on stage: Stage) {
     guard let parameter = stage.scene.parameter(of: id), let motion = parameter.motion else { return nil }
+    let id = id.plain
     self.id = id
     self.parameter = parameter
     self.motion = motion
     let base: Double = stage.baseValue(of: id)
     let sum: Double = base + stage.offset(of: id)
     let laps: Double = parameter === Scene.palette ? (sum / Palette.cycle).rounded(.down) * Palette.cycle : 0
-    value = sum - laps
+    factor = exp2(stage.offset(of: id.ratio).clamped(to: -60...60))
+    value = (sum - laps) * factor
     origin = base - laps
     range = motion.range.widened(toInclude: base)
     isFormula = stage.scene.place(of: id)?.value?.formula != nil
   }
 
-  func offset(for value: Double) -> Double { value - origin }
+  func offset(for value: Double) -> Double { value / factor - origin }
 
   /// Where the value lies in the range, 0...1.
   package var share: Double { ((value - range.lowerBound) / range.span).clamped(to: 0...1) }

@@ -11,25 +11,34 @@ struct Display {
     let panel: Panel
     let recorded: Seconds?
     let beatSource: String
+    /// What the scene on show was opened by.
+    let name: String
+    let page: Page?
+    let favourites: [String]
+    let sound: SoundChoice?
+    let isOnAutopilot: Bool
+    let isBlack: Bool
+    /// The beats that the looper has been recording for.
+    let passLength: Double?
+    let thumbnails: (any ThumbnailSource)?
   }
 
-  var help: HelpPage
-  var isHelpOpen: Bool = false
+  var labels: ControlLabels
   /// Stays on screen until it is set to nil.
   var error: String?
 
-  /// Without it, only what is asked for shows: the panel and the help.
+  /// Without it, only what is asked for shows: the panel and the pages.
   private let speaksUp: Bool
 
   private var tempoLeft: Seconds = 0
   private var notice: (text: String, left: Seconds) = ("", 0)
   private var readout: (id: ParameterID?, left: Seconds) = (nil, 0)
 
-  init(help: HelpPage, speaksUp: Bool) {
-    self.help = help
+  init(labels: ControlLabels, speaksUp: Bool) {
+    self.labels = labels
     self.speaksUp = speaksUp
 
-    notice = (help.hint, 4)
+    notice = (labels.hint, 4)
   }
 
   /// Shows a line for as long as it takes to read.
@@ -54,6 +63,9 @@ struct Display {
   }
 
   func draw(_ subject: Subject, with sketch: inout Sketch) {
+    if case .browser(let browser) = subject.page {
+      return browser.draw(subject, labels: labels, with: &sketch)
+    }
     if speaksUp {
       if readout.left > 0, !subject.panel.isOpen,
         let reading = readout.id.flatMap({ Reading($0, on: subject.stage) })
@@ -61,12 +73,13 @@ struct Display {
         drawReadout(reading, subject, with: &sketch)
       } else if tempoLeft > 0 {
         drawTempo(subject, with: &sketch)
-      } else if notice.left > 0, !isHelpOpen {
+      } else if notice.left > 0, subject.page == nil {
         sketch.alpha = ease(notice.left / 0.4)
         drawMessage(notice.text, color: .white, isAtTop: false, with: &sketch)
       }
       sketch.alpha = 1
       if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
+      if !subject.isOnAutopilot, !subject.isBlack { drawLooper(subject, with: &sketch) }
       if let error { drawMessage(error, color: Sketch.alarm, isAtTop: true, with: &sketch) }
     }
     if subject.panel.isOpen {
@@ -74,7 +87,11 @@ struct Display {
         choice: subject.choice, stage: subject.stage, title: subject.title, with: &sketch
       )
     }
-    if isHelpOpen { help.draw(for: subject.stage.scene, with: &sketch) }
+    switch subject.page {
+    case .help: HelpPage(labels: labels, subject: subject).draw(with: &sketch)
+    case .menu(let menu): menu.draw(subject, labels: labels, with: &sketch)
+    case .browser, nil: break
+    }
   }
 
   private func drawReadout(_ reading: Reading, _ subject: Subject, with sketch: inout Sketch) {
@@ -123,6 +140,26 @@ struct Display {
       sketch.text(
         line, x: (sketch.width - width) / 2 + 28, y: top + 29 + 32 * Double(index), size: 22, color: color)
     }
+  }
+
+  /// A ring that fills once a turn, around the number of passes. While one is recorded, it counts bars in red.
+  private func drawLooper(_ subject: Subject, with sketch: inout Sketch) {
+    let gestures = subject.stage.gestures
+    let longest = gestures.max { $0.bars < $1.bars }
+    let recordedBars = subject.passLength.map { $0 / Beat.perBar }
+    guard
+      let share = recordedBars.map({ flooredRemainder($0, 1) })
+        ?? longest?.share(atBeat: subject.stage.beatClock.beats())
+    else { return }
+    let centre = SIMD2(sketch.width - 80, sketch.height - 80)
+    sketch.line(from: centre, to: centre, width: 84, color: Color(hex: 0x0C0E16, alpha: 0.8))
+    sketch.arc(around: centre, radius: 30, to: 1, width: 6, color: Color(hex: 0xFFFFFF, alpha: 0.16))
+    sketch.arc(
+      around: centre, radius: 30, to: share, width: 6,
+      color: recordedBars == nil ? Sketch.accent : Sketch.alarm)
+    sketch.text(
+      "\(recordedBars.map { Int($0) + 1 } ?? gestures.count)", x: centre.x, y: centre.y, size: 26, anchor: 0.5
+    )
   }
 
   private func drawRecordingMark(_ seconds: Int, with sketch: inout Sketch) {

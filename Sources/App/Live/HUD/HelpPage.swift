@@ -1,107 +1,126 @@
 import PhaseloopBase
 import PhaseloopEngine
 
-/// The table of controls, as they are bound and as the pad in hand names them.
+/// A picture of the pad, labelled with what each part does in this scene and with the keys that do the same.
 struct HelpPage {
-  private struct Row {
-    let meaning: String
-    /// The axis that a scene may put something else on.
-    let axis: StickAxis?
-    let pad: String
-    let keys: [String]
+  /// One line of the page: some inputs of the pad, and the part of the picture that they are on.
+  private struct Callout {
+    let inputs: [String]
+    let part: String
+    /// The end of its line, from the pad's middle. Its text runs away from the middle.
+    let end: SIMD2<Double>
+
+    init(_ inputs: String..., on part: String? = nil, at end: SIMD2<Double>) {
+      self.inputs = inputs
+      self.part = part ?? inputs[0]
+      self.end = end
+    }
   }
 
-  private static let table: [(meaning: String, controls: [Control])] = [
-    ("Amplitude", [.leftY, .leftUp, .leftDown]),
-    ("Frequency", [.leftX, .leftLeft, .leftRight]),
-    ("Speed, through zero into reverse", [.rightX, .rightLeft, .rightRight]),
-    ("Line width", [.rightY, .rightUp, .rightDown]),
-    ("Swell: louder, wider, brighter", [.swell]),
-    ("Slow down, to a freeze", [.slow]),
-    ("Choose all layers, or one", [.previousLayer, .nextLayer]),
-    ("Alpha of the chosen layers", [.alphaDown, .alphaUp]),
-    ("Previous and next scene", [.previousScene, .nextScene]),
-    ("Mutate", [.mutate]),
-    ("Undo; hold for the scene's own values", [.undo]),
-    ("Next palette", [.palette]),
-    ("Tap the beat; hold to hand it back to the music", [.tap]),
-    ("Panel of sliders", [.panel]),
-    ("Record; hold to keep the last 20 s as a loop", [.record]),
-    ("This page; hold while it is open to quit", [.help]),
-    ("Demo", [.demo]),
-    ("Fullscreen", [.fullscreen]),
-    ("Save a picture, or the scene", [.picture, .save]),
-    ("Quit", [.close, .quit]),
+  private static let size: SIMD2<Double> = [1840, 1020]
+  private static let padCentre: SIMD2<Double> = [920, 530]
+  private static let callouts: [Callout] = [
+    Callout("back", at: [-52, -400]), Callout("start", at: [52, -400]),
+    Callout("lefttrigger", at: [-420, -322]), Callout("leftshoulder", at: [-420, -240]),
+    Callout("lefty", on: "leftstick", at: [-420, -130]), Callout("leftx", on: "leftstick", at: [-420, -48]),
+    Callout("leftstick", at: [-420, 34]),
+    Callout("dpdown", "dpup", on: "dpup", at: [-420, 198]),
+    Callout("dpleft", "dpright", on: "dpup", at: [-420, 280]),
+    Callout("righttrigger", at: [420, -350]), Callout("rightshoulder", at: [420, -270]),
+    Callout("y", at: [420, -180]), Callout("b", at: [420, -100]), Callout("a", at: [420, -20]),
+    Callout("x", at: [420, 60]),
+    Callout("righty", on: "rightstick", at: [420, 150]), Callout("rightx", on: "rightstick", at: [420, 230]),
+    Callout("rightstick", at: [420, 310]),
   ]
-  private static let keyLabels: [String: String] = [
-    "up": "↑", "down": "↓", "left": "←", "right": "→", "left shift": "Shift", "right shift": "",
-    "pageup": "PgUp", "pagedown": "PgDn",
-    "return": "Enter", "keypad enter": "", "escape": "Esc",
+  private static let keyboardOnly: [Control] = [
+    .browser, .jump1, .blackout, .demo, .fullscreen, .picture, .save, .close,
+  ]
+  private static let meanings: [Control: String] = [
+    .swell: "Swell", .slow: "Slow down", .previousLayer: "Choose a layer", .nextLayer: "Choose a layer",
+    .alphaDown: "Fade the layer", .alphaUp: "Fade the layer", .previousScene: "Previous scene",
+    .nextScene: "Next scene",
+    .mutate: "Mutate", .undo: "Undo", .palette: "Palette", .tap: "Tap the beat", .gesture: "Loop a gesture",
+    .blackout: "Black", .panel: "Sliders", .browser: "Scenes", .menu: "Menu", .record: "Record",
+    .help: "Help",
+    .fullscreen: "Fullscreen", .close: "Quit", .quit: "Quit", .picture: "Picture", .save: "Save",
+    .demo: "Demo",
+    .jump1: "Favourites",
+  ]
+  private static let holds: [Control: String] = [
+    .undo: "reset", .tap: "follow the music", .gesture: "clear", .panel: "browse scenes",
+    .record: "keep a loop", .help: "menu",
+  ]
+  private static let axisKeys: [Control: [Control]] = [
+    .leftY: [.leftUp, .leftDown], .leftX: [.leftLeft, .leftRight],
+    .rightY: [.rightUp, .rightDown], .rightX: [.rightLeft, .rightRight],
   ]
 
-  private let rows: [Row]
-  /// What the hint of the first seconds says.
-  let hint: String
+  let labels: ControlLabels
+  let subject: Display.Subject
 
-  /// `padLabels` say what each of SDL's names is called on the pad. One with no label is not on it.
-  init(bindings: Bindings, padLabels: [String: String]) {
-    func keys(_ control: Control) -> [String] {
-      bindings.keys.filter { $0.value == control }.map { Self.label(ofKey: $0.key) }.filter { !$0.isEmpty }
-        .sorted { ($0.count, $0) < ($1.count, $1) }
+  func draw(with sketch: inout Sketch) {
+    sketch.place(on: Sheet(width: Self.size.x, height: Self.size.y, in: sketch.list.size))
+    sketch.card(x: 0, y: 0, width: Self.size.x, height: Self.size.y, opacity: 0.95)
+    sketch.text(sketch.shortened(subject.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
+    PadPicture.drawBody(around: Self.padCentre, with: &sketch)
+    for callout in Self.callouts { draw(callout, with: &sketch) }
+    PadPicture.drawParts(around: Self.padCentre, labels: labels.pad, with: &sketch)
+
+    let y = Self.size.y - 66
+    sketch.line(
+      from: SIMD2(56, y - 56), to: SIMD2(Self.size.x - 56, y - 56), width: 1.5,
+      color: Color(hex: 0xFFFFFF, alpha: 0.14))
+    var x: Double = 56
+    for control in Self.keyboardOnly {
+      guard let key = labels.keys(for: control).first, let meaning = Self.meanings[control] else { continue }
+      x += sketch.cap(key == "1" && control == .jump1 ? "1–9" : key, x: x, y: y)
+      sketch.text(meaning, x: x + 4, y: y, size: 28)
+      x += sketch.measure(meaning, size: 28) + 54
     }
-    func buttons(_ control: Control) -> [String] {
-      bindings.pad.filter { $0.value == control }.compactMap { padLabels[$0.key] }.sorted()
-    }
-    rows = Self.table.map {
-      Row(
-        meaning: $0.meaning, axis: StickAxis(rawValue: $0.controls[0].rawValue),
-        pad: $0.controls.flatMap(buttons).joined(separator: "  ·  "),
-        keys: $0.controls.flatMap(keys))
-    }
-    hint =
-      (keys(.help).prefix(1) + buttons(.help).prefix(1)).joined(separator: " or ") + " shows the controls"
   }
 
-  private static func label(ofKey name: String) -> String {
-    keyLabels[name]
-      ?? name.split(separator: "+").map { $0.prefix(1).uppercased() + $0.dropFirst() }.joined(separator: "+")
+  private func draw(_ callout: Callout, with sketch: inout Sketch) {
+    let controls = callout.inputs.compactMap { labels.bindings.pad[$0] }
+    guard let control = controls.first, control != .none else { return }
+    let end = Self.padCentre + callout.end
+    let side: Double = callout.end.x < 0 ? -1 : 1
+    let place = Self.padCentre + (PadPicture.places[callout.part] ?? .zero)
+    let knee = abs(callout.end.x) < 100 ? end : end - SIMD2(side * 50, 0)
+    let isAxis = Self.axisKeys[control] != nil
+    let color = Color(hex: isAxis ? 0x5CD0FF : 0x59627A)
+    // The way from X leads under A, so it goes round.
+    let bend = callout.part == "x" ? SIMD2(place.x + 24, end.y - 22) : place
+    sketch.line(from: place, to: bend, width: 2, color: color)
+    sketch.line(from: bend, to: knee, width: 2, color: color)
+    sketch.line(from: knee, to: end, width: 2, color: color)
+
+    var x = end.x + side * 18
+    sketch.text(
+      meaning(of: control), x: x, y: end.y - 16, size: 32, color: isAxis ? Sketch.accent : .white,
+      anchor: side < 0 ? 1 : 0)
+    let buttons = callout.inputs.compactMap { labels.pad[$0] }.joined(separator: " ")
+    let keys = controls.flatMap { Self.axisKeys[$0] ?? [$0] }.compactMap { labels.keys(for: $0).first }
+    let anchor: Double = side < 0 ? 1 : 0
+    let y = end.y + 21
+    if !buttons.isEmpty {
+      x +=
+        side
+        * sketch.cap(
+          callout.inputs[0].hasSuffix("stick") ? "click" : buttons, x: x, y: y, anchor: anchor, isButton: true
+        )
+    }
+    for key in side < 0 ? keys.reversed() : keys { x += side * sketch.cap(key, x: x, y: y, anchor: anchor) }
+    guard let hold = Self.holds[control] else { return }
+    sketch.text("hold: " + hold, x: x + side * 4, y: y, size: 23, color: Sketch.faint, anchor: anchor)
   }
 
-  func draw(for scene: Scene, with sketch: inout Sketch) {
-    let width: Double = 1160
-    let rowHeight: Double = 43
-    let height: Double = 150 + Double(rows.count) * rowHeight
-    let usualUnit: Double = sketch.unit
-    defer { sketch.unit = usualUnit }
-    sketch.unit *= min(1, sketch.width / (width + 40), sketch.height / (height + 40))
-    let left: Double = (sketch.width - width) / 2
-    let top: Double = (sketch.height - height) / 2
-    let columns: (meaning: Double, pad: Double, keys: Double) = (left + 48, left + 580, left + 900)
-    sketch.card(x: left, y: top, width: width, height: height, opacity: 0.94)
-    sketch.text("phaseloop", x: columns.meaning, y: top + 62, size: 38)
-    sketch.text("PAD", x: columns.pad, y: top + 70, size: 17, color: Sketch.faint)
-    sketch.text("KEYBOARD", x: columns.keys, y: top + 70, size: 17, color: Sketch.faint)
-    for (index, row) in rows.enumerated() {
-      let y: Double = top + 134 + Double(index) * rowHeight
-      if index % 2 == 0 {
-        sketch.box(
-          x: left + 28, y: y - rowHeight / 2, width: width - 56, height: rowHeight, radius: 9,
-          color: Color(hex: 0xFFFFFF, alpha: 0.035))
-      }
-      let bound = row.axis.flatMap { scene.controls[$0]?.target.key.prefix(32) }
-      sketch.text(
-        bound.map { $0.prefix(1).uppercased() + $0.dropFirst() } ?? row.meaning, x: columns.meaning, y: y,
-        size: 22)
-      sketch.text(row.pad, x: columns.pad, y: y, size: 21, color: Sketch.accent)
-      var x: Double = columns.keys
-      for key in row.keys {
-        let keyWidth: Double = max(32, sketch.measure(key, size: 18) + 20)
-        sketch.box(
-          x: x, y: y - 15, width: keyWidth, height: 30, radius: 7, color: Color(hex: 0x262B3B),
-          edge: Color(hex: 0xFFFFFF, alpha: 0.2))
-        sketch.text(key, x: x + keyWidth / 2, y: y, size: 18, anchor: 0.5)
-        x += keyWidth + 8
-      }
+  private func meaning(of control: Control) -> String {
+    guard let axis = StickAxis(rawValue: control.rawValue) else {
+      return Self.meanings[control] ?? control.rawValue
     }
+    let scene = subject.stage.scene
+    let label =
+      subject.choice.parameters(on: axis, in: scene).first.flatMap(scene.parameter)?.label.prefix(22) ?? ""
+    return label.prefix(1).uppercased() + label.dropFirst()
   }
 }

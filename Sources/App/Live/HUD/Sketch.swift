@@ -14,9 +14,31 @@ struct Sketch {
   /// Pixels in a unit.
   var unit: Double
   var alpha: Double = 1
+  /// Where (0, 0) lies, in units.
+  private var origin: SIMD2<Double> = .zero
+
+  init(artwork: any ArtworkSource, unit: Double) {
+    self.artwork = artwork
+    self.unit = unit
+  }
 
   var width: Double { Double(list.size.width) / unit }
   var height: Double { Double(list.size.height) / unit }
+
+  /// From here on, lengths and places are the sheet's.
+  mutating func place(on sheet: Sheet) {
+    unit = sheet.unit
+    origin = sheet.corner
+  }
+
+  /// With its middle cut out if need be, since saved names differ at their ends.
+  func shortened(_ text: String, toFit room: Double, size: Double) -> String {
+    let text = text.count > 80 ? text.prefix(40) + "…" + text.suffix(39) : text
+    let width = measure(text, size: size)
+    guard width > room else { return text }
+    let kept = max(1, Int(Double(text.count) * room / width) - 3)
+    return text.prefix(kept - kept / 2) + "…" + text.suffix(kept / 2)
+  }
 
   func measure(_ text: String, size: Double) -> Double {
     Double(bitmap(text, size: size)?.size.width ?? 0) / unit
@@ -27,9 +49,47 @@ struct Sketch {
     _ text: String, x: Double, y: Double, size: Double, color: Color = .white, anchor: Double = 0
   ) {
     guard let bitmap = bitmap(text, size: size) else { return }
-    let origin = SIMD2<Double>(
-      x * unit - anchor * Double(bitmap.size.width), y * unit - Double(bitmap.size.height) / 2)
-    list.add(PlacedImage(bitmap, origin: SIMD2<Float>(origin.rounded(.toNearestOrEven))), paint: paint(color))
+    let size = SIMD2(Double(bitmap.size.width), Double(bitmap.size.height)) / unit
+    image(bitmap, at: SIMD2(x, y) - size * SIMD2(anchor, 0.5), tint: color)
+  }
+
+  /// On whole pixels, so that it stays sharp.
+  mutating func image(_ bitmap: Bitmap, at corner: SIMD2<Double>, tint: Color = .white) {
+    let pixel = ((origin + corner) * unit).rounded(.toNearestOrEven)
+    list.add(PlacedImage(bitmap, origin: SIMD2<Float>(pixel)), paint: paint(tint))
+  }
+
+  /// A key, or a pad's button. Returns the room that it takes.
+  mutating func cap(_ label: String, x: Double, y: Double, anchor: Double = 0, isButton: Bool = false)
+    -> Double
+  {
+    let width = max(34, measure(label, size: 21) + 20)
+    let left = x - anchor * width
+    box(
+      x: left, y: y - 16, width: width, height: 32, radius: isButton ? 16 : 7,
+      color: Color(hex: isButton ? 0x16384A : 0x262B3B),
+      edge: isButton ? nil : Color(hex: 0xFFFFFF, alpha: 0.25))
+    text(label, x: left + width / 2, y: y, size: 21, color: isButton ? Self.accent : .white, anchor: 0.5)
+    return width + 8
+  }
+
+  /// Clockwise from the top, for a `share` of a turn.
+  mutating func arc(
+    around centre: SIMD2<Double>, radius: Double, to share: Double, width: Double, color: Color
+  ) {
+    let start = list.vertices.count
+    for step in 0...48 {
+      let angle = tau * share * Double(step) / 48
+      add(centre + SIMD2(sin(angle), -cos(angle)) * radius)
+    }
+    list.items.append(
+      Item(.stroke(width: Float(width * unit)), vertices: start..<list.vertices.count, paint: paint(color)))
+  }
+
+  mutating func polygon(_ points: [SIMD2<Double>], color: Color, edge: Color) {
+    let start = list.vertices.count
+    for point in points + points.prefix(1) { add(point) }
+    fill(from: start, color: color, edge: edge, edgeWidth: 2)
   }
 
   /// With both ends at one point, a disc.
@@ -53,10 +113,14 @@ struct Sketch {
         corner < 2 ? y + height - radius : y + radius)
       add(centre + SIMD2(cos(angle), sin(angle)) * radius)
     }
-    let outline: Range<Int> = start..<list.vertices.count
+    fill(from: start, color: color, edge: edge, edgeWidth: 1.2)
+  }
+
+  private mutating func fill(from start: Int, color: Color, edge: Color?, edgeWidth: Double) {
+    let outline = start..<list.vertices.count
     list.items.append(Item(.fill, vertices: outline, paint: paint(color)))
     if let edge {
-      list.items.append(Item(.stroke(width: Float(1.2 * unit)), vertices: outline, paint: paint(edge)))
+      list.items.append(Item(.stroke(width: Float(edgeWidth * unit)), vertices: outline, paint: paint(edge)))
     }
   }
 
@@ -79,7 +143,7 @@ struct Sketch {
   }
 
   private mutating func add(_ point: SIMD2<Double>) {
-    list.vertices.append(Vertex(x: Float(point.x * unit), y: Float(point.y * unit)))
+    list.vertices.append(Vertex(x: Float((origin.x + point.x) * unit), y: Float((origin.y + point.y) * unit)))
   }
 
   private mutating func paint(_ color: Color) -> Paint {

@@ -3,39 +3,57 @@ import PhaseloopEngine
 
 /// The playlist or take that plays when nobody does.
 struct Autopilot {
-  /// With no control touched for this long, it takes back over.
-  private static let patience: Seconds = 30
+  enum State {
+    case playing
+    /// Until the controls are left alone.
+    case paused
+    /// Until it is started again.
+    case stopped
+  }
 
-  private(set) var isPlaying: Bool = true
+  private(set) var state: State = .playing
   private var player: TimelinePlayer
-  private var idleTicks: Int = 0
-  private var movesOn: Bool = false
+  /// What the next tick fades to.
+  private var cue: TimelinePlayer.Cue?
 
   /// It starts as if the first entry were on show.
   init(_ timeline: Timeline) { player = TimelinePlayer(timeline, repeats: true) }
 
-  var setsBeat: Bool { isPlaying && player.setsBeat }
+  var setsBeat: Bool { state == .playing && player.setsBeat }
   var entry: Timeline.Entry { player.entry }
+  var timeline: Timeline { player.timeline }
+  /// Whether it is a playlist that the user opened.
+  var isSet: Bool { timeline.file != nil }
 
   mutating func pause() {
-    isPlaying = false
-    idleTicks = 0
+    if state == .playing { state = .paused }
   }
 
-  /// The next tick fades to the next entry.
-  mutating func resume() {
-    isPlaying = true
-    movesOn = true
+  mutating func stop() { state = .stopped }
+
+  mutating func resume(at cue: TimelinePlayer.Cue = .next) {
+    state = .playing
+    self.cue = cue
+  }
+
+  /// Goes to an entry at the player's word. A take then plays; a scene is returned, for the player to have.
+  mutating func go(to index: Int) -> Timeline.Entry? {
+    guard timeline.entries[index].take == nil else {
+      resume(at: .entry(index))
+      return nil
+    }
+    pause()
+    cue = nil
+    player.move(to: index)
+    return entry
   }
 
   mutating func tick(after stage: Stage, into commands: inout [Command]) throws {
-    idleTicks += 1
-    if !isPlaying, idleTicks >= Tick.count(in: Self.patience) { resume() }
-    guard isPlaying else { return }
-    if movesOn { player.skip(after: stage, into: &commands) }
+    guard state == .playing else { return }
+    if let cue { player.skip(to: cue, after: stage, into: &commands) }
     // An entry that can no longer be read is left at the next tick.
-    movesOn = true
+    cue = .next
     try player.nextCommands(after: stage, into: &commands)
-    movesOn = false
+    cue = nil
   }
 }

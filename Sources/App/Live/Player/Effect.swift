@@ -7,7 +7,12 @@ package enum Effect: Sendable {
   case open(path: String)
   case openNeighbour(steps: Int)
   case openDemo
+  /// From the browser or the favourites.
+  case choose(name: String)
+  case openLastTake
+  case listScenes
 
+  case keepFavourites([String])
   case saveScene
   case toggleRecording
   case keepRecentPast
@@ -21,6 +26,7 @@ package enum WindowRequest: Equatable, Sendable {
   case toggleFullscreen
   case savePicture
   case playSound(path: String)
+  case listen(to: SoundChoice)
   /// One block of a take's own sound.
   case speak([Sample])
   case renderLoop(take: String)
@@ -32,6 +38,8 @@ package enum WindowRequest: Equatable, Sendable {
 package enum Arrival: Sendable {
   case opened(Timeline)
   case neighbour(Timeline.Entry)
+  case chosen(Timeline)
+  case catalogue([Browser.Item])
   case demo(Timeline)
   /// The scene's file has been saved again.
   case edit(FileRevision, Result<Scene, Problem>)

@@ -3,7 +3,9 @@ package struct LiveOptions: Sendable {
   package var bindings: Bindings = Bindings()
   /// Without it, only what is asked for shows on screen.
   package var speaksUp: Bool = true
-  package var hasSoundSource: Bool = false
+  /// What `--audio` says.
+  package var soundSource: String?
+  package var favourites: [String] = []
   /// Nil for automatic gain.
   package var gain: Double?
   /// For mutations.

@@ -1,20 +1,29 @@
 import PhaseloopBase
+import PhaseloopEngine
 
 // What the buttons do.
+
 extension LivePlayer {
   mutating func tap(_ control: Control) {
+    if tapOnPage(control) { return }
+    if let index = control.jumpIndex { return jump(to: index) }
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
     switch control {
-    case .help: display.isHelpOpen.toggle()
+    case .help: page?.isHelp == true ? page = nil : open(.help)
+    case .menu: open(.menu(Menu()))
+    case .browser: effects.append(.listScenes)
     case .fullscreen: effects.append(.window(.toggleFullscreen))
     case .picture: effects.append(.window(.savePicture))
     case .record: effects.append(.toggleRecording)
     case .save: effects.append(.saveScene)
     case .demo: toggleDemo()
+    case .blackout:
+      commands.append(.blackout(!upcoming.blackout.isOn))
+      display.dismissNotice()
     case .tap:
       listener.metronome.tap()
       display.showTempo()
-    case .close where display.isHelpOpen: display.isHelpOpen = false
+    case .close where page != nil: page = nil
     case .close where panel.isOpen: panel.close()
     case .close, .quit: effects.append(.window(.quit))
     default:
@@ -25,37 +34,45 @@ extension LivePlayer {
 
   mutating func hold(_ control: Control) {
     switch control {
-    case .undo:
+    case .undo where !isChoosing:
       takeOver()
-      mapper.reset(mixer.stage)
+      mapper.reset(upcoming.stage, into: &commands)
       display.say("back to the scene's own values")
+    case .gesture:
+      takeOver()
+      mapper.clearGestures(on: upcoming.stage, into: &commands)
+      display.say("gestures cleared")
     case .tap:
       listener.metronome.handBack()
       display.showTempo()
     case .record: effects.append(.keepRecentPast)
-    case .help where display.isHelpOpen: effects.append(.window(.quit))
-    case .help: display.isHelpOpen = true
+    case .panel: tap(.browser)
+    case .help: page?.isHelp == true ? tap(.quit) : tap(.menu)
     default: break
     }
   }
 
-  private mutating func play(_ control: Control) {
-    let stage = mixer.stage
+  mutating func play(_ control: Control) {
+    let stage = upcoming.stage
     switch control {
     case .previousLayer, .nextLayer:
       mapper.choice.step(by: control == .nextLayer ? 1 : -1, in: stage.scene)
-      display.say(mapper.choice.layer.map { "layer: " + stage.scene.title(ofLayer: $0) } ?? "all layers")
+      let who = devices.intents.count > 1 ? "player \(mapper.seat + 1)  ·  " : ""
+      display.say(
+        who + (mapper.choice.layer.map { "layer: " + stage.scene.title(ofLayer: $0) } ?? "all layers"))
     case .previousScene: sceneSteps -= 1
     case .nextScene: sceneSteps += 1
     case .mutate:
       mapper.mutate(stage, seed: random.next())
       display.say("mutate")
-    case .undo: display.say(mapper.undo(stage) ? "undo" : "nothing to undo")
+    case .undo: display.say(mapper.undo(stage, into: &commands) ? "undo" : "nothing to undo")
+    case .gesture: display.say(mapper.togglePass(on: stage, into: &commands))
     case .palette: display.say("palette: " + mapper.nextPalette(stage))
     case .panel where panel.isOpen: panel.close()
     case .panel:
       panel.isOpen = true
-      display.isHelpOpen = false
+      panel.seat = mapper.seat
+      page = nil
       display.dismissNotice()
     default: break
     }
@@ -63,11 +80,12 @@ extension LivePlayer {
 
   private mutating func toggleDemo() {
     if isOnAutopilot {
-      autopilot = nil
+      if autopilot?.isSet == true { autopilot?.stop() } else { autopilot = nil }
       return display.say("demo stopped")
     }
     autopilot?.resume()
     if autopilot == nil { effects.append(.openDemo) }
+    page = nil
     display.say("demo")
   }
 }

@@ -23,12 +23,16 @@ extension LivePlayer {
       if autopilot != nil, !listener.isListening { commands.append(.sound(SoundFrame())) }
       changeScene(to: entry, autopilot == nil ? .choice : .cue(entry.stage, fade: Self.sceneFade))
       if let beat = entry.ownBeat, !listener.replaces(beat) { commands.append(beat) }
+    case .chosen(let timeline):
+      takeUp(timeline.length == nil ? .neighbour(timeline.entries[0]) : .opened(timeline))
+    case .catalogue(let items):
+      open(.browser(Browser(items, favourites: favourites, showing: history.name, size: size)))
     case .neighbour(let entry):
       takeOver()
       changeScene(to: entry, .choice)
     case .demo(let timeline):
       autopilot = Autopilot(timeline)
-      autopilot?.resume()
+      autopilot?.resume(at: timeline.entries[0].name == history.name ? .next : .entry(0))
     // The scene has changed since its file was read.
     case .edit(let revision, _) where revision.path != history.file?.path: break
     case .edit(let revision, .success(let scene)):
@@ -40,10 +44,21 @@ extension LivePlayer {
     }
   }
 
+  /// To an entry of the open playlist, or else to a favourite.
+  mutating func jump(to index: Int) {
+    guard let entries = autopilot?.timeline.entries, autopilot?.isSet == true else {
+      guard index < favourites.count else {
+        return display.say("there is no favourite \(index + 1); mark some in the browser")
+      }
+      return effects.append(.choose(name: favourites[index]))
+    }
+    guard index < entries.count else { return display.say("the playlist has no entry \(index + 1)") }
+    if let entry = autopilot?.go(to: index) { arrivals.append(.neighbour(entry)) }
+  }
+
   /// The one place where the scene changes. Everything that belongs to a scene moves here, at once.
   mutating func changeScene(to entry: Timeline.Entry, _ change: Change) {
-    var leaving = mixer
-    for command in commands { leaving.apply(command) }
+    let leaving = upcoming
     display.error = nil
     panel.cancelDrag()
     switch change {

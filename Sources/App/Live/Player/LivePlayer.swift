@@ -8,6 +8,9 @@ import Posix
 /// then the mixer steps. So between ticks, everything here belongs to the scene on the mixer's stage.
 package struct LivePlayer {
 
+  /// With no control touched for this long, the demo takes back over.
+  private static let patience: Int = Tick.count(in: 30)
+
   package private(set) var mixer: SceneMixer
   package internal(set) var history: SceneHistory
   package private(set) var ticks: Int = 0
@@ -18,29 +21,38 @@ package struct LivePlayer {
   var effects: [Effect] = []
   var panel: Panel = Panel()
   var display: Display
+  var page: Page?
+  var pageRepeat: KeyRepeat = KeyRepeat()
+  var favourites: [String]
+  /// Nil for a source that the menu does not have.
+  var sound: SoundChoice?
+  var pendingTaps: [Control] = []
   var autopilot: Autopilot?
   var random: SeededRandom
   /// The sum of this tick's steps to the next and previous scene.
   var sceneSteps: Int = 0
   private let bindings: Bindings
-  private var devices: Devices
+  private(set) var devices: Devices
+  private var idleTicks: Int = 0
   private var triggers: Triggers = Triggers()
   var listener: Listener
   private var thinned: Set<String> = []
-  private var arrivals: [Arrival] = []
+  var arrivals: [Arrival] = []
   private var timelineCommands: [Command] = []
 
   package init(_ timeline: Timeline, options: LiveOptions) {
-    mixer = timeline.start(hearing: options.hasSoundSource ? SoundFrame(listening: 1) : nil)
+    mixer = timeline.start(hearing: options.soundSource != nil ? SoundFrame(listening: 1) : nil)
     history = SceneHistory(showing: timeline.entries[0])
     autopilot = timeline.length == nil ? nil : Autopilot(timeline)
     bindings = options.bindings
     devices = Devices(bindings: bindings)
     display = Display(
-      help: HelpPage(bindings: bindings, padLabels: padLabels(for: .xbox)), speaksUp: options.speaksUp)
+      labels: ControlLabels(bindings: bindings, family: .xbox), speaksUp: options.speaksUp)
     random = SeededRandom(seed: options.seed)
     listener = Listener(gain: options.gain, bpm: timeline.bpm)
-    if options.hasSoundSource { listener.startAfresh() }
+    favourites = options.favourites
+    sound = SoundChoice(rawValue: options.soundSource?.lowercased() ?? SoundChoice.nothing.rawValue)
+    if options.soundSource != nil { listener.startAfresh() }
   }
 
   package var title: String { mixer.stage.scene.name ?? Path.stem(of: history.name) }
@@ -54,7 +66,17 @@ package struct LivePlayer {
   }
 
   package var isPanelOpen: Bool { panel.isOpen }
-  package var isOnAutopilot: Bool { autopilot?.isPlaying == true }
+  package var panelKey: String? { panel.key }
+  package var hasPageOpen: Bool { page != nil }
+  package var wantsCursor: Bool { panel.isOpen || isChoosing }
+  package var isOnAutopilot: Bool { autopilot?.state == .playing }
+
+  /// The mixer with this tick's commands so far.
+  var upcoming: SceneMixer {
+    var next = mixer
+    for command in commands { next.apply(command) }
+    return next
+  }
 
   // MARK: Between ticks
 
@@ -65,17 +87,24 @@ package struct LivePlayer {
     case .focusLost: devices.release(pad: nil)
     case .key(let name, let isDown, let withControl):
       devices.key(name, isDown: isDown, withControl: withControl)
-    case .mouseMoved(let pixel): panel.point(at: pixel)
+    case .mouseMoved(let pixel):
+      panel.point(at: pixel)
+      pointOnPage(at: pixel, clicking: false)
+      if wantsCursor { idleTicks = 0 }
     case .mouseButton(_, isDown: false): panel.release()
     case .mouseButton(let pixel, _):
+      mapper.seat = panel.seat
       if panel.press(at: pixel, choice: &mapper.choice, in: mixer.stage.scene) { takeOver() }
-    case .wheel(let steps): panel.scroll(by: steps)
+      pointOnPage(at: pixel, clicking: true)
+    case .wheel(let steps):
+      panel.scroll(by: steps)
+      scrollPage(by: steps)
     case .dropped(let path) where ["json", "take"].contains(Path.suffix(of: path)):
       effects.append(.open(path: path))
     case .dropped(let path): effects.append(.window(.playSound(path: path)))
     case .padAdded(let name, let family):
-      display.help = HelpPage(bindings: bindings, padLabels: padLabels(for: family))
-      display.say("\(name)  ·  \(display.help.hint)")
+      display.labels = ControlLabels(bindings: bindings, family: family)
+      display.say("\(name)  ·  \(display.labels.hint)")
     case .padRemoved(let pad):
       devices.release(pad: pad)
       display.say("pad unplugged")
@@ -88,6 +117,7 @@ package struct LivePlayer {
 
   package mutating func beginSound(named name: String) {
     listener.startAfresh()
+    sound = nil
     display.say("playing \(name)")
   }
 
@@ -105,13 +135,19 @@ package struct LivePlayer {
 
   package mutating func nextEffect() -> Effect? { effects.isEmpty ? nil : effects.removeFirst() }
 
-  package func drawDisplay(over list: inout DrawList, recorded: Seconds?, artwork: any ArtworkSource) {
+  package func drawDisplay(
+    over list: inout DrawList, recorded: Seconds?, artwork: any ArtworkSource,
+    thumbnails: (any ThumbnailSource)? = nil
+  ) {
     var sketch = Sketch(artwork: artwork, unit: list.size.displayUnit)
     swap(&sketch.list, &list)
     defer { swap(&sketch.list, &list) }
     let subject = Display.Subject(
-      stage: mixer.stage, title: panel.isOpen ? title : "", choice: mapper.choice, panel: panel,
-      recorded: recorded, beatSource: beatSource)
+      stage: mixer.stage, title: panel.isOpen || page != nil ? title : "", choice: mapper.choice,
+      panel: panel,
+      recorded: recorded, beatSource: beatSource, name: history.name, page: page, favourites: favourites,
+      sound: sound, isOnAutopilot: isOnAutopilot, isBlack: mixer.blackout.isOn,
+      passLength: mapper.pass?.recorder.beats, thumbnails: thumbnails)
     display.draw(subject, with: &sketch)
   }
 
@@ -122,6 +158,7 @@ package struct LivePlayer {
     ticks += 1
     commands.removeAll(keepingCapacity: true)
     followControls()
+    clearScreenWhenIdle()
     while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
     followAutopilot()
     listener.hear(blocks, into: &commands)
@@ -131,25 +168,57 @@ package struct LivePlayer {
 
     if sceneSteps != 0 { effects.append(.openNeighbour(steps: sceneSteps)) }
     sceneSteps = 0
-    if panel.isOpen { panel.list(mapper.choice, in: mixer.stage.scene, size: size) }
+    if panel.isOpen {
+      mapper.seat = panel.seat
+      panel.list(mapper.choice, on: mixer.stage, size: size)
+    }
     display.tick(touched: isOnAutopilot ? nil : mapper.touched)
   }
 
   private mutating func followControls() {
-    let intent = devices.tick(isPanelOpen: panel.isOpen)
-    if intent.isMoving || panel.isDragging { takeOver() }
-    if !isOnAutopilot {
-      panel.tick(arrows: intent.arrows, mapper: &mapper, on: mixer.stage)
-      mapper.tick(intent.axes, on: mixer.stage, into: &commands)
-      triggers.tick(intent.axes, on: mixer.stage, into: &commands)
+    devices.tick(wantsArrows: panel.isOpen || isChoosing, isHelpOpen: page?.isHelp == true)
+    let intents = devices.intents
+    if intents.contains(where: { $0.isMoving || !$0.taps.isEmpty || !$0.holds.isEmpty }) { idleTicks = 0 }
+    moveCursor(holding: intents.first { $0.direction != .zero }?.direction ?? .zero)
+    if !isChoosing && intents.contains(where: \.isMoving) || panel.isDragging { takeOver() }
+    if !isOnAutopilot { followHands(intents) }
+    for (seat, intent) in intents.enumerated() where !intent.taps.isEmpty || !intent.holds.isEmpty {
+      mapper.seat = seat
+      for control in intent.taps { tap(control) }
+      for control in intent.holds { hold(control) }
     }
-    for control in intent.taps { tap(control) }
-    for control in intent.holds { hold(control) }
+    while !pendingTaps.isEmpty { tap(pendingTaps.removeFirst()) }
+    if mapper.pass?.recorder.isFull == true { play(.gesture) }
+  }
+
+  private mutating func followHands(_ intents: [Intent]) {
+    var pulled = Axes()
+    for (seat, intent) in intents.enumerated() where intent.isMoving {
+      pulled.add(intent.axes)
+      guard !isChoosing else { continue }
+      mapper.seat = seat
+      mapper.push(intent.axes, on: mixer.stage)
+      if intent.arrows != .zero { panel.seat = seat }
+    }
+    if panel.isOpen {
+      mapper.seat = panel.seat
+      panel.tick(arrows: intents[panel.seat].arrows, mapper: &mapper, on: mixer.stage)
+    }
+    mapper.tick(on: mixer.stage, into: &commands)
+    triggers.tick(pulled, on: mixer.stage, into: &commands)
   }
 
   /// The player takes over from exactly what is on screen.
   mutating func takeOver() {
     autopilot?.pause()
+    idleTicks = 0
+  }
+
+  private mutating func clearScreenWhenIdle() {
+    idleTicks += 1
+    guard idleTicks >= Self.patience, let state = autopilot?.state, state != .stopped else { return }
+    page = nil
+    if state == .paused { autopilot?.resume() }
   }
 
   private mutating func followAutopilot() {

@@ -11,7 +11,7 @@ package struct SceneHistory {
   var lastTried: FileRevision?
   /// Scene files that have been on show.
   private var opened: [String] = []
-  private var kept: [String: (scene: Scene, offsets: [(id: ParameterID, offset: Double)])] = [:]
+  private var kept: [String: (scene: Scene, dialling: Stage.Dialling)] = [:]
   /// Whether the stage on show began with what was kept for it, and so may replace that even with nothing.
   private var isRestored: Bool = false
   private var isTake: Bool = false
@@ -19,8 +19,9 @@ package struct SceneHistory {
   init(showing entry: Timeline.Entry) { arrive(at: entry) }
 
   mutating func leave(_ stage: Stage) {
-    let offsets = stage.offsets
-    if !isTake, isRestored || !offsets.isEmpty { kept[name] = (stage.scene, offsets) }
+    let dialling = stage.dialling
+    let wasPlayed = !dialling.offsets.isEmpty || dialling.gestures != nil
+    if !isTake, isRestored || wasPlayed { kept[name] = (stage.scene, dialling) }
     isRestored = false
   }
 
@@ -35,8 +36,8 @@ package struct SceneHistory {
   /// Gives back what was dialled in when the scene was last on show. Its file may have been edited since.
   mutating func restoreOffsets(on stage: inout Stage) {
     isRestored = true
-    guard let (scene, offsets) = kept[name] else { return }
-    stage.setOffsets(offsets, across: LayerMatch(from: scene, to: stage.scene))
+    guard let (scene, dialling) = kept[name] else { return }
+    stage.takeUp(dialling, across: LayerMatch(from: scene, to: stage.scene))
   }
 
   /// The scene that lies `steps` from this one, and then those beyond it, in case it does not open.

@@ -12,6 +12,8 @@ package final class LiveSession {
   package let library: Library
   private var requests: [WindowRequest] = []
   private var nextPoll: Int = 0
+  /// What is being read, in the order that it was asked for. A long take takes seconds.
+  private var reading: [BackgroundWork<Result<Arrival, any Error>>] = []
 
   package init(_ timeline: Timeline, options: LiveOptions, library: Library) {
     player = LivePlayer(timeline, options: options)
@@ -19,8 +21,17 @@ package final class LiveSession {
     self.library = library
   }
 
+  /// For where no picture would stall.
+  package func waitForFiles() {
+    for work in reading { work.wait() }
+  }
+
   /// Looks whether the scene's file has been saved again. While an editor has it away, nothing has changed.
   package func pollFiles() {
+    while let answer = reading.first?.answer {
+      reading.removeFirst()
+      attempt { player.receive(try answer.get()) }
+    }
     guard player.ticks >= nextPoll else { return }
     nextPoll = player.ticks + Self.ticksBetweenPolls
     guard let path = player.history.file?.path, let status = FileStatus(path), status.isRegular,
@@ -57,7 +68,13 @@ package final class LiveSession {
 
   private func carryOut(_ effect: Effect) throws {
     switch effect {
-    case .open(let path): player.receive(.opened(try library.open(path)))
+    case .open(let path): read { .opened(try $0.open(path)) }
+    case .choose(let name): read { .chosen(try $0.open(name)) }
+    case .openLastTake:
+      guard let path = library.takes.first else { return player.announce("there is no take yet") }
+      read { .chosen(try $0.open(path)) }
+    case .listScenes: listScenes()
+    case .keepFavourites(let names): try Favourites.write(names, in: library.userFolder)
     case .openNeighbour(let steps): openNeighbour(by: steps)
     case .openDemo: player.receive(.demo(try library.openDemo()))
     case .saveScene: player.announce("saved \(try saveNewScene())")
@@ -66,11 +83,20 @@ package final class LiveSession {
       try recorder.start(path: try newPath(on: .takes), from: player.mixer, overwrite: false)
     case .keepRecentPast:
       let path = try newPath(on: .takes)
-      try recorder.writeRecentPast(to: path)
+      try recorder.writeRecentPast(to: path, reaching: player.mixer)
       requests.append(.renderLoop(take: path))
       player.announce("kept \(path); rendering its loop")
     case .window(let request): requests.append(request)
     }
+  }
+
+  private func read(_ work: @escaping @Sendable (Library) throws -> Arrival) {
+    reading.append(BackgroundWork { [library] in Result { try work(library) } })
+  }
+
+  private func listScenes() {
+    let scenes = library.scenes.map { Browser.Item(name: $0, kind: $0.contains("/") ? .saved : .builtIn) }
+    player.receive(.catalogue(scenes + library.takes.map { Browser.Item(name: $0, kind: .take) }))
   }
 
   /// A saved scene that no longer opens is passed over.

@@ -39,8 +39,8 @@ package final class Recorder {
     }
   }
 
-  package func writeRecentPast(to path: String) throws {
-    let (start, ticks) = past.replay()
+  package func writeRecentPast(to path: String, reaching present: SceneMixer) throws {
+    let (start, ticks) = past.loop(reaching: present)
     let writer = try TakeWriter(path: path, startingFrom: start)
     for commands in ticks { try writer.add(commands) }
     try writer.flush()

@@ -5,18 +5,25 @@ import Posix
 extension Take {
   /// Checks the whole file. It is then streamed from there whenever it is played.
   init(path: String, overrides: [Override]) throws {
+    var (start, hasBeat, cursor) = try Self.begin(path: path, overrides: overrides)
+    self.init(start: start, hasBeat: hasBeat, cursor: cursor)
+    while let (tick, command) = try cursor.nextLine() {
+      note(command, at: tick)
+      try Interrupt.check()
+    }
+  }
+
+  /// Reads the first line.
+  static func begin(path: String, overrides: [Override]) throws -> (
+    start: SceneMixer, hasBeat: Bool, cursor: TakeCursor
+  ) {
     var lines = LineReader(file: try File(reading: path))
     guard let header = try lines.next() else {
       throw Problem.badInput("\(path): the take is empty, or cut off within its first line")
     }
     var scope = Scope()
     let start = try TakeFormat.mixer(from: header, overrides: overrides, scope: &scope)
-    var cursor = TakeCursor(lines: lines, overrides: overrides, scope: scope)
-    self.init(start: start, hasBeat: header["beat"] != nil, cursor: cursor)
-    while let (tick, command) = try cursor.nextLine() {
-      note(command, at: tick)
-      try Interrupt.check()
-    }
+    return (start, header["beat"] != nil, TakeCursor(lines: lines, overrides: overrides, scope: scope))
   }
 
   /// By its suffix, or else by how it starts. A pipe can be read only once, so it is not looked into.

@@ -8,6 +8,8 @@ enum TakeFormat {
   private static let ticks: ClosedRange<Int> = 0...1 << 40
   static let numbers: ClosedRange<Double> = -1e18...1e18
 
+  /// After a key, it says that the offset counts doublings.
+  private static let ratioMark: String = "*"
   private static let counts: ClosedRange<Double> = -1e12...1e12
 
   // MARK: Writing
@@ -24,6 +26,8 @@ enum TakeFormat {
       "version": JSON(version), "take": snapshot(mixer.stage),
       "beat": json(mixer.stage.beatClock.target), "beats": JSON(mixer.stage.beatClock.count),
       "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
+      "blackout": mixer.blackout == Blackout()
+        ? nil : JSON([JSON(mixer.blackout.isOn), JSON(mixer.blackout.ticks)]),
       "sound": sound == SoundFrame() ? nil : JSON(sound.stored), "trace": trace(of: sound, scope: &scope),
     ])
   }
@@ -35,6 +39,8 @@ enum TakeFormat {
     case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset, in: scene)])
     case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
     case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])
+    case .gestures(let gestures): .object(["tick": JSON(tick), "gestures": gestures.json])
+    case .blackout(let isOn): .object(["tick": JSON(tick), "blackout": JSON(isOn)])
     case .beat(let beat): .object(["tick": JSON(tick), "beat": json(beat)])
     case .sound(let frame):
       .object(["tick": JSON(tick), "sound": JSON(frame.stored), "trace": trace(of: frame, scope: &scope)])
@@ -58,12 +64,13 @@ enum TakeFormat {
       "offsets": JSON(stage.offsets.map { json($0.id, $0.offset, in: stage.scene) }),
       "swell": JSON(stage.dialled.swell),
       "brake": JSON(stage.dialled.brake),
+      "gestures": stage.dialling.gestures?.json,
       "echoes": echoes.isEmpty ? nil : JSON(echoes.map { json($0, in: stage.scene) }),
     ])
   }
 
   static func json(_ id: ParameterID, _ offset: Double, in scene: Scene) -> JSON {
-    JSON([JSON(scene.place(of: id)?.layer ?? -1), JSON(id.key), JSON(offset)])
+    JSON([JSON(scene.place(of: id)?.layer ?? -1), JSON(id.key + (id.isRatio ? ratioMark : "")), JSON(offset)])
   }
 
   static func json(_ beat: Beat) -> JSON { JSON([JSON(beat.count), JSON(beat.bpm)]) }
@@ -82,6 +89,10 @@ enum TakeFormat {
         stage: stage,
         elapsed: try field.required("elapsed").integer(in: ticks),
         length: try field.required("fade").integer(in: 1...ticks.upperBound))
+    }
+    if let parts = try header["blackout"]?.elements(count: 2...2) {
+      mixer.blackout = Blackout(
+        isOn: try parts[0].bool(), ticks: try parts[1].integer(in: 0...Blackout.length))
     }
     if let field = header["sound"] {
       mixer.apply(.sound(try sound(from: field, trace: header["trace"], scope: &scope)))
@@ -109,13 +120,16 @@ enum TakeFormat {
         return .offset(id, offset)
       case "swell": return .swell(try field.number(in: 0...1))
       case "brake": return .brake(try field.number(in: 0...1))
+      case "gestures": return .gestures(try gestures(from: field))
+      case "blackout": return .blackout(try field.bool())
       case "beat": return .beat(try beat(from: field))
       case "sound": return .sound(try sound(from: field, trace: line["trace"], scope: &scope))
       case "change":
         return .change(
           try stage(from: field, overrides: overrides), fade: try line.required("fade").integer(in: ticks))
       default:
-        throw field.unknownKey(key, among: ["tick", "offset", "swell", "brake", "sound", "beat", "change"])
+        throw field.unknownKey(
+          key, among: ["tick", "offset", "swell", "brake", "sound", "beat", "gestures", "blackout", "change"])
       }
     }
     return nil
@@ -135,6 +149,7 @@ enum TakeFormat {
     }
     mixer.apply(.swell(try field.required("swell").number(in: 0...1)))
     mixer.apply(.brake(try field.required("brake").number(in: 0...1)))
+    if let looped = field["gestures"] { mixer.stage.gestures = try gestures(from: looped) }
     mixer.stage.echoRecords = try field["echoes"]?.elements().map(echo) ?? []
     return mixer.stage
   }
@@ -142,10 +157,18 @@ enum TakeFormat {
   static func offset(from field: Field) throws -> (id: ParameterID, offset: Double) {
     let parts: [Field] = try field.elements(count: 3...3)
     let layer: Int = try parts[0].integer(in: -1...Scene.mostLayers)
+    let key = try parts[1].string()
+    let isRatio = key.hasSuffix(ratioMark)
     return (
-      ParameterID(layer: layer < 0 ? nil : String(layer), key: try parts[1].string()),
+      ParameterID(
+        layer: layer < 0 ? nil : String(layer), key: isRatio ? String(key.dropLast()) : key, isRatio: isRatio),
       try parts[2].number(in: numbers)
     )
+  }
+
+  /// The stage that they come to passes over any key that it does not have.
+  private static func gestures(from field: Field) throws -> [Gesture] {
+    try [Gesture](reading: field) { target, _ in [ParameterID(layer: target.layer, key: target.key)] }
   }
 
   static func beat(from field: Field) throws -> Beat {

@@ -78,9 +78,16 @@ private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool
   let sound: (length: Seconds, warning: String?)? = try invocation.text(.audioFile).map(SoundFile.measure)
   if let warning = sound?.warning { report("warning: \(warning)") }
   guard given == nil, !isStill else { return given }
-  guard let length = sound?.length ?? job.input.timeline.length else { return 10 }
+  guard let length = sound?.length ?? job.input.timeline.length else { return usualDuration(of: job) }
   guard job.start < length else {
     throw Problem.badInput("--at \(job.start.exact) is past the end, at \(length.brief()) s; add --duration")
   }
   return length - job.start
+}
+
+/// Ten seconds or, for a loop of a scene with gestures, the nearest whole number of their turns.
+private func usualDuration(of job: RenderJob) -> Seconds {
+  let timeline = job.input.timeline
+  let turn = Double(timeline.entries[0].scene.gestures.turn) * Beat.perBar * 60 / timeline.bpm
+  return job.isLoop && turn > 0 ? Variables.repeats(of: turn, inLoop: 10) * turn : 10
 }

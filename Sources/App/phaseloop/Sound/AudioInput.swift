@@ -1,15 +1,21 @@
 import PhaseloopEngine
 
-/// What the window hears: the source that `--audio` named, or for a while a file that was dropped on it.
+/// What the window hears: the source that was chosen, or for a while a file that was dropped on it.
 struct AudioInput {
   /// The device to go back to after a dropped file.
-  private let usualDevice: String?
+  private var usualDevice: String?
   private var source: (any AudioSource)?
   private var isDropped: Bool = false
 
   init(_ source: (any AudioSource)?) {
     self.source = source
     usualDevice = (source as? CaptureSource)?.source
+  }
+
+  mutating func listen(to device: String?) {
+    usualDevice = device
+    source = device.map(CaptureSource.init)
+    isDropped = false
   }
 
   mutating func play(dropped file: FileSource) {

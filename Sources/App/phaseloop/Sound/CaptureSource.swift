@@ -11,7 +11,7 @@ final class CaptureSource: AudioSource {
   private var link: DeviceConnection
   private var ticksWithoutBlocks: Int = 0
   private var ticksOfSilence: Int = 0
-  private var hasSoundMoved: AudioRequest<Bool>?
+  private var hasSoundMoved: BackgroundWork<Bool>?
 
   init(source: String) {
     self.source = source
@@ -56,7 +56,7 @@ final class CaptureSource: AudioSource {
       if hasMoved { link.reopen() }
     } else if hasSoundMoved == nil, ticksOfSilence >= 2 * Tick.rate {
       ticksOfSilence = 0
-      hasSoundMoved = AudioRequest {
+      hasSoundMoved = BackgroundWork(on: AudioSystem.queue) {
         device.system.monitorNames.count > 1 && Self.presentMonitor().map { $0 != device.name } == true
       }
     }

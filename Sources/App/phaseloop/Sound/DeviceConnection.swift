@@ -1,4 +1,5 @@
 import PhaseloopBase
+import Posix
 import SDL
 
 /// Keeps a sound device open: it looks for one once a second until there is one, and again when that is gone.
@@ -15,7 +16,7 @@ struct DeviceConnection {
   /// False while a first attempt may yet work.
   private(set) var isMissing: Bool = false
   private let open: @Sendable () -> AudioDevice?
-  private var attempt: AudioRequest<AudioDevice?>?
+  private var attempt: BackgroundWork<AudioDevice?>?
   private var ticksSinceAttempt: Int = Tick.rate
 
   init(open: @escaping @Sendable () -> AudioDevice?) { self.open = open }
@@ -32,7 +33,7 @@ struct DeviceConnection {
     ticksSinceAttempt += 1
     guard let attempt else {
       if ticksSinceAttempt >= Tick.rate {
-        attempt = AudioRequest(open)
+        attempt = BackgroundWork(on: AudioSystem.queue, open)
         ticksSinceAttempt = 0
       }
       return nil

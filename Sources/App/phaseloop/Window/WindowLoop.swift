@@ -13,6 +13,7 @@ final class WindowLoop {
   private let artwork: Artwork
   private let grid: StampGrid = StampGrid()
   private let screen: Screen
+  private let thumbnails: Thumbnails
   private var tracer: MixTracer
   private var audio: AudioInput
   private var takeSpeaker: Speaker?
@@ -28,6 +29,7 @@ final class WindowLoop {
     self.artwork = artwork
     screen = Screen(window: window, grid: grid, pool: pool)
     tracer = MixTracer(artwork: artwork)
+    thumbnails = Thumbnails(library: session.library, artwork: artwork)
     clock = FrameClock(now: Host.now, refreshRate: window.refreshRate)
   }
 
@@ -65,7 +67,9 @@ final class WindowLoop {
     tick(to: clock.position)
     trace(at: clock.position, into: &renderer.list)
     serveRequests()
-    session.player.drawDisplay(over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork)
+    session.player.drawDisplay(
+      over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork, thumbnails: thumbnails)
+    thumbnails.endFrame(at: clock.position)
     guard try screen.draw(at: clock.position, refreshRate: clock.refreshRate) else { return }
 
     if renderer.isThinned { session.player.noteThinning() }
@@ -99,7 +103,7 @@ final class WindowLoop {
 
   private func serveRequests() {
     while let request = session.nextRequest() { session.attempt { try serve(request) } }
-    if showsCursor != session.player.isPanelOpen {
+    if showsCursor != session.player.wantsCursor {
       showsCursor.toggle()
       window.updateDesktop(wantsCursor: showsCursor)
     }
@@ -120,6 +124,7 @@ final class WindowLoop {
       audio.play(dropped: try FileSource(path: path))
       takeSpeaker = nil
       session.player.beginSound(named: Path.name(of: path))
+    case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)
     case .speak(let block):
       if takeSpeaker == nil { takeSpeaker = Speaker() }
       takeSpeaker?.playSteadily(block)

@@ -14,6 +14,17 @@ extension DrawList {
     }
   }
 
+  /// Toward black or, where there is no background, toward nothing.
+  package mutating func darken(by amount: Float, isTransparent: Bool) {
+    guard amount < 1 else { return reset(size: size) }
+    let kept = 1 - amount
+    background = background.mixed(with: Gradient(top: .black, bottom: .black), amount)
+    trails *= kept
+    for index in stops.indices {
+      stops[index].rgba *= isTransparent ? SIMD4(1, 1, 1, kept) : SIMD4(kept, kept, kept, 1)
+    }
+  }
+
   /// Whether the two lists draw the same picture, but for rounding errors.
   package func resembles(_ other: DrawList) -> Bool {
     items.count == other.items.count && abs(glow - other.glow) < 1e-3 && abs(trails - other.trails) < 1e-3

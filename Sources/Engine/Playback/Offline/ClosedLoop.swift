@@ -83,12 +83,14 @@ package final class ClosedLoop: FrameSource {
     notes.append("\(reason), so the last \(Tick.seconds(in: fade).brief()) s cross-fade into the start")
   }
 
-  /// Stretches the count to gain whole bars, or in a loop of under two bars whole beats.
+  /// Stretches the count to gain whole turns of the gestures, or else whole bars, or in a loop of under two
+  /// bars whole beats.
   private func trimBeat(toMeet end: BeatClock, at fraction: Double) {
     let origin = opening.stage.beatClock.beats()
     let gained = end.beats(at: fraction) - origin
     guard gained > 0 else { return }
-    let unit = gained < 2 * Beat.perBar ? 1 : Beat.perBar
+    let turn = Double(opening.stage.gestures.turn) * Beat.perBar
+    let unit = turn > 0 && gained > turn / 2 ? turn : gained < 2 * Beat.perBar ? 1 : Beat.perBar
     let beats = max(1, (gained / unit).rounded()) * unit
     let minutes = length / Beat.ticksPerMinute
     let trim = BeatClock.Trim(origin: origin, stretch: beats / gained, beats: beats, bpm: beats / minutes)

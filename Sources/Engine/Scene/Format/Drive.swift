@@ -14,8 +14,11 @@ struct Drive: Sendable {
     if parameter.motion != nil { formula = given?.formula }
   }
 
-  @inline(__always) func value(offset: Double, _ variables: borrowing Variables) -> Double {
+  @inline(__always) func value(offset: Double, doublings: Double = 0, _ variables: borrowing Variables)
+    -> Double
+  {
     let base = formula?.value(variables) ?? constant
-    return ((base.isNaN ? constant : base) + offset).clamped(to: limits)
+    let sum = (base.isNaN ? constant : base) + offset
+    return (doublings == 0 ? sum : sum * exp2(doublings)).clamped(to: limits)
   }
 }

@@ -14,7 +14,7 @@ package enum KeyReference {
       [
         section(
           "The scene",
-          "Beside these: `version`, `name`, `background`, `dials`, `let`, `controls` and `layers`; see [scenes](scenes.md).",
+          "Beside these: `version`, `name`, `background`, `dials`, `let`, `controls`, `gestures` and `layers`; see [scenes](scenes.md).",
           Scene.parameters),
         section(
           "Every layer", "Beside these: `shape`, which is required, and `name`.", Layer.commonParameters),

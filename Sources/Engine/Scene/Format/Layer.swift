@@ -18,7 +18,7 @@ package struct Layer: Sendable {
     "colorShift", 0, range: -1...1, "slides along the colours, and back; repeats every 2")
   package static let alpha: Parameter = .number("alpha", 1, range: 0...1, limits: 0...1, "opacity")
   package static let lineWidth: Parameter = .number(
-    "lineWidth", 2, range: 0.5...40, limits: 0...10_000, variation: 0.8...1.4,
+    "lineWidth", 2, range: 0.5...40, limits: 0...10_000, variation: 0.8...1.4, isRatio: true,
     "in 1/1080 of the picture's shorter side")
   package static let blend: Parameter = .choice("blend", Blend.normal, "how it mixes with what is beneath")
   package static let phase: Parameter = .number(
@@ -32,7 +32,7 @@ package struct Layer: Sendable {
   package static let offsetY: Parameter = .number(
     "offsetY", 0, range: -1...1, "moves it down, in frame heights")
   package static let scale: Parameter = .number(
-    "scale", 1, range: 0.1...2, limits: -1000...1000, "size about the frame's centre")
+    "scale", 1, range: 0.1...2, limits: -1000...1000, isRatio: true, "size about the frame's centre")
   package static let rotation: Parameter = .number(
     "rotation", 0, range: -180...180, limits: -1e12...1e12, "degrees clockwise")
   package static let mirror: Parameter = .choice(

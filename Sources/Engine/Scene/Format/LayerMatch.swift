@@ -21,14 +21,22 @@ package struct LayerMatch {
 
   package func position(ofOldLayer index: Int) -> Int? { positions[index] }
 
-  /// The same parameter in the edited scene; nil if it is gone, or the edit gave it a new value.
-  package func counterpart(of id: ParameterID) -> ParameterID? {
+  /// The same parameter in the edited scene; nil if it is gone.
+  package func sameKey(as id: ParameterID) -> ParameterID? {
     guard let before = old.place(of: id) else { return nil }
     let layer = before.layer.flatMap(position)
     guard layer != nil || before.layer == nil else { return nil }
-    let moved = edited.id(layer: layer, key: id.key)
+    var moved = edited.id(layer: layer, key: id.key)
+    moved.isRatio = id.isRatio
+    return edited.place(of: moved) == nil ? nil : moved
+  }
+
+  /// The same, and nil too if the edit gave it a new value.
+  package func counterpart(of id: ParameterID) -> ParameterID? {
     func text(_ place: Scene.Place) -> String? { place.value.map { place.parameter.json($0).compact } }
-    return edited.place(of: moved).map(text) == text(before) ? moved : nil
+    return sameKey(as: id).flatMap {
+      edited.place(of: $0).map(text) == old.place(of: id).map(text) ? $0 : nil
+    }
   }
 
   /// Pairs off, in order, the layers that are still single and have the same sign.

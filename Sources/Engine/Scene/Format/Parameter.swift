@@ -42,6 +42,8 @@ package final class Parameter: Sendable {
     /// The factors by which a mutation may change the file's own value.
     package let variation: ClosedRange<Double>?
     let variables: [Variable]
+    /// For sizes and frequencies, which a stick multiplies instead of adding to.
+    package let isRatio: Bool
   }
 
   static let wideLimits: ClosedRange<Double> = -1e6...1e6
@@ -70,11 +72,11 @@ package final class Parameter: Sendable {
   static func number(
     _ key: String, _ fallback: Double, range: ClosedRange<Double>, limits: ClosedRange<Double> = wideLimits,
     step: Double? = nil, grain: Motion.Grain = .continuous, variation: ClosedRange<Double>? = nil,
-    variables: [Variable] = layerVariables, _ help: String
+    variables: [Variable] = layerVariables, isRatio: Bool = false, _ help: String
   ) -> Parameter {
     let motion = Motion(
       range: range, limits: limits, step: grain == .continuous ? step : 1, grain: grain, variation: variation,
-      variables: variables)
+      variables: variables, isRatio: isRatio)
     return Parameter(key, .number(motion), .number(fallback), help)
   }
 

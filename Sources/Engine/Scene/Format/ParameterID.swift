@@ -3,11 +3,20 @@ package struct ParameterID: Hashable, Sendable {
   /// The layer's name, or for one that has none its position in digits, as `--set` writes it.
   package let layer: String?
   package let key: String
+  /// Whether its offset counts doublings, which multiply the value after the plain offset is added.
+  package var isRatio: Bool
 
-  package init(layer: String?, key: String) {
+  package init(layer: String?, key: String, isRatio: Bool = false) {
     self.layer = layer
     self.key = key
+    self.isRatio = isRatio
   }
+
+  package var plain: ParameterID { ParameterID(layer: layer, key: key) }
+  package var ratio: ParameterID { ParameterID(layer: layer, key: key, isRatio: true) }
+
+  /// `[LAYER.]KEY`
+  package var text: String { layer.map { "\($0).\(key)" } ?? key }
 }
 
 extension Scene {

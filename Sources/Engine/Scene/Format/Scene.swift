@@ -18,7 +18,7 @@ package struct Scene: Sendable {
   package static let parameters: [Parameter] = [glow, trails, palette]
 
   private static let otherKeys: [String] = [
-    "$schema", "version", "name", "background", "layers", "controls", "dials", "let",
+    "$schema", "version", "name", "background", "layers", "controls", "dials", "let", "gestures",
   ]
   private static let mostDefinitions: Int = 64
 
@@ -33,6 +33,7 @@ package struct Scene: Sendable {
   private(set) var layerIndices: [String: Int] = [:]
   /// What the sticks drive, where the scene says.
   package var controls: [StickAxis: StickBinding] = [:]
+  package var gestures: [Gesture] = []
   private(set) var vocabulary: Vocabulary = Vocabulary()
   /// Each `let`, as the file gives it.
   private var definitions: [JSON.Member] = []
@@ -59,6 +60,7 @@ package struct Scene: Sendable {
       if let name = layer.name { layerIndices[name] = index }
     }
     if let field = root["controls"] { try readControls(field) }
+    if let field = root["gestures"] { gestures = try [Gesture](reading: field, resolve: resolveMoving) }
     try validate { fields[$0].place }
   }
 
@@ -112,7 +114,9 @@ package struct Scene: Sendable {
     if !declared.isEmpty { members.append(JSON.Member("dials", JSON(members: declared))) }
     if !definitions.isEmpty { members.append(JSON.Member("let", JSON(members: definitions))) }
     if !bindings.isEmpty { members.append(JSON.Member("controls", JSON(members: bindings))) }
-    return JSON(members: members + [JSON.Member("layers", JSON(layers.map(\.json)))])
+    members.append(JSON.Member("layers", JSON(layers.map(\.json))))
+    if !gestures.isEmpty { members.append(JSON.Member("gestures", gestures.json)) }
+    return JSON(members: members)
   }
 
   /// For a file in `folder`, given from the root: pictures within it are named from there, so that they can move together.
@@ -142,7 +146,7 @@ package struct Scene: Sendable {
 
   /// Whether the picture depends on all the sound since the start: by counting beats, or through a phase.
   package var accumulatesSound: Bool {
-    formulas.contains { Variable.rhythm.contains(where: $0.reads) }
+    !gestures.isEmpty || formulas.contains { Variable.rhythm.contains(where: $0.reads) }
       || dials.contains { settings[$0]?.formula != nil }
       || layers.contains { (layer: Layer) in
         layer.settings[Layer.speed]?.formula.map { Variable.sound.contains(where: $0.reads) } ?? false

@@ -16,6 +16,7 @@ package enum Schema {
       JSON.Member("dials", map(of: dial)),
       JSON.Member("let", map(of: .object(["type": types("string", "number")]))),
       JSON.Member("controls", closedObject(axes)),
+      JSON.Member("gestures", .object(["type": JSON("array"), "items": gesture])),
       JSON.Member(
         "layers",
         .object([
@@ -30,19 +31,32 @@ package enum Schema {
     ])
   }
 
-  private static var range: JSON.Member {
-    JSON.Member("range", .object(["type": JSON("array"), "minItems": JSON(2), "maxItems": JSON(2)]))
+  private static func range(_ key: String = "range") -> JSON.Member {
+    JSON.Member(key, .object(["type": JSON("array"), "minItems": JSON(2), "maxItems": JSON(2)]))
   }
 
   private static var dial: JSON {
     closedObject([
-      JSON.Member("value", .object(["type": types("number", "string")])), range,
+      JSON.Member("value", .object(["type": types("number", "string")])), range(),
       JSON.Member("allEchoes", type("boolean")),
     ])
   }
 
   private static var binding: JSON {
-    .object(["anyOf": JSON([type("string"), closedObject([JSON.Member("key", type("string")), range])])])
+    .object([
+      "anyOf": JSON([
+        type("string"), closedObject([JSON.Member("key", type("string")), range(), range("times")]),
+      ])
+    ])
+  }
+
+  private static var gesture: JSON {
+    let values = JSON.object(["type": JSON("array"), "items": type("number")])
+    return closedObject([
+      JSON.Member("bars", type("integer")), JSON.Member("start", type("number")),
+      JSON.Member("add", map(of: values)), JSON.Member("times", map(of: values)),
+      JSON.Member("swell", values), JSON.Member("slow", values),
+    ])
   }
 
   private static func map(of values: JSON) -> JSON {

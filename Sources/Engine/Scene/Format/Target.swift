@@ -36,6 +36,18 @@ extension Scene {
       "unknown key \(quoted(target.key))" + suggestion(for: target.key, among: Set(keys).sorted()))
   }
 
+  /// The same, for a key that must be able to move.
+  package func resolveMoving(_ target: Target, byRatio: Bool) throws -> [ParameterID] {
+    let ids = try resolve(target)
+    guard ids.allSatisfy({ parameter(of: $0)?.motion != nil }) else {
+      throw Problem.badInput("\(quoted(target.key)) is not a number that can move")
+    }
+    guard !byRatio || ids.allSatisfy({ parameter(of: $0)?.motion?.isRatio == true }) else {
+      throw Problem.badInput("\(quoted(target.key)) is not a size or a frequency, so it takes no \"times\"")
+    }
+    return ids
+  }
+
   private func layerIndex(_ name: String) throws -> Int {
     if let index = Int(name) {
       guard layers.indices.contains(index) else {

@@ -36,6 +36,8 @@ struct FormulaShape: Shape {
 
   func pointCount(_ values: Values, frameWidth: Double) -> Double { values[Wave.steps] }
 
+  func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool { false }
+
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     guard let curve = curve(values.settings) else { return }
     let count: Int = pen.grant(values[Wave.steps], cost: 1 + curve.cost / 32)

@@ -5,7 +5,7 @@ struct PlotShape: Shape {
 
   static let frequency: Parameter = Wave.frequency(4, range: 2...10, step: 1, "radians for each unit of x")
   static let step: Parameter = .number(
-    "step", 0.05, range: 0.01...0.1, limits: 1e-6...1e6, step: 0.01, variation: 0.5...1.4,
+    "step", 0.05, range: 0.01...0.1, limits: 1e-6...1e6, step: 0.01, variation: 0.5...1.4, isRatio: true,
     "the distance between samples")
   static let span: Parameter = .number(
     "span", 5, range: 1...20, limits: 1e-6...1e6, "samples lie below this x")

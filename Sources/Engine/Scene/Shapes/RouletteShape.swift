@@ -8,7 +8,7 @@ struct RouletteShape: Shape {
   static let outerRadius: Parameter = .number(
     "outerRadius", 75, range: 10...150, limits: 1...10_000, grain: .crossFaded, "r, the rolling circle")
   static let distance: Parameter = .number(
-    "distance", 25, range: 1...150, limits: 0...1e6, variation: 0.65...1.35,
+    "distance", 25, range: 1...150, limits: 0...1e6, variation: 0.65...1.35, isRatio: true,
     "the pen's offset from the rolling circle's centre")
   static let amount: Parameter = .number(
     "amount", 1, range: 0...1, limits: 0...1, "how much of the curve is drawn")
@@ -119,15 +119,17 @@ struct RouletteShape: Shape {
   }
 
   /// Radii that differ by one give another figure altogether, so a mutation stays close, and avoids the
-  /// figures with too few petals to be interesting or too many to be seen.
+  /// figures with too few petals to be interesting or, with all its copies, too many to be seen.
   func mutation(of current: (Parameter) -> Double, using random: inout SeededRandom) -> [(Parameter, Double)]
   {
     let fixed = Int(current(Self.innerRadius).rounded())
     let rolling = Int(current(Self.outerRadius).rounded())
-    let good: [SIMD2<Int>] = (0..<49).map { SIMD2(fixed + $0 / 7 - 3, rolling + $0 % 7 - 3) }.filter {
+    let petals = 5...max(9, Int(50 / current(Layer.copies)))
+    let good: [SIMD2<Int>] = (0..<169).map { SIMD2(fixed + $0 / 13 - 6, rolling + $0 % 13 - 6) }.filter {
       (radii: SIMD2<Int>) in
       radii.min() >= 10 && radii.max() <= 150
-        && (7...50).contains(radii.x / greatestCommonDivisor(radii.x, radii.y))
+        && radii != SIMD2(fixed, rolling)
+        && petals.contains(radii.x / greatestCommonDivisor(radii.x, radii.y))
     }
     guard let radii = good.randomElement(using: &random) else { return [] }
     return [(Self.innerRadius, Double(radii.x)), (Self.outerRadius, Double(radii.y))]

@@ -5,7 +5,7 @@ struct ScopeShape: Shape {
 
   static let mode: Parameter = .choice("mode", Mode.time, "the sound over time, or left against right")
   static let frequency: Parameter = .number(
-    "frequency", 1, range: 0.1...1, limits: 0.01...1, variation: 0.5...1,
+    "frequency", 1, range: 0.1...1, limits: 0.01...1, variation: 0.5...1, isRatio: true,
     "the share of the last 25 ms that is shown")
   static let idle: Parameter = .number(
     "idle", 0, range: 0...1, "the height of a test signal that is added, moved by the phase")
@@ -13,6 +13,13 @@ struct ScopeShape: Shape {
   let name: String = "scope"
   let summary: String = "The sound's waveform, triggered so that a steady tone stands still."
   let parameters: [Parameter] = [Wave.amplitude, frequency, mode, idle]
+
+  /// Part of a figure in the plane is only a broken figure.
+  func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool {
+    parameter !== Self.frequency || settings.choice(Self.mode, or: Mode.time) == .time
+  }
+
+  func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool { isOn(Self.idle) }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let isPlane: Bool = values.settings.choice(Self.mode, or: Mode.time) == .xy

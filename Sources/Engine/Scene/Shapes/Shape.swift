@@ -22,6 +22,8 @@ package protocol Shape: Sendable {
   func validate(_ settings: Settings) throws
   /// About how many points it draws in a frame that is `frameWidth` units wide.
   func pointCount(_ values: Values, frameWidth: Double) -> Double
+  /// Whether the phase moves it, where none of its formulas reads that. `isOn` says whether a key is not 0.
+  func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool
   /// The gain in phase after which its picture repeats.
   func period(_ values: Values) -> Double
   /// Its colour when the layer has none.
@@ -43,6 +45,7 @@ extension Shape {
   func validate(_ settings: Settings) throws {}
   func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool { true }
   func pointCount(_ values: Values, frameWidth: Double) -> Double { 1000 }
+  func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool { !isArtwork }
   func period(_ values: Values) -> Double { tau }
   func color(_ values: Values) -> Color { .white }
   func strokeCount(_ values: Values) -> Int { 1 }
@@ -76,13 +79,14 @@ enum Wave {
     "range", .numbers(count: 2), .numbers([-tau, tau]), "the first and last sample")
 
   static func amplitude(upTo most: Double) -> Parameter {
-    .number("amplitude", 1, range: 0...most, variation: 0.75...1.1, "the height; 1 fills the frame")
+    .number(
+      "amplitude", 1, range: 0...most, variation: 0.75...1.1, isRatio: true, "the height; 1 fills the frame")
   }
 
   static func frequency(
     _ fallback: Double, range: ClosedRange<Double>, step: Double? = nil,
     variation: ClosedRange<Double> = 0.6...1.7, _ help: String
   ) -> Parameter {
-    .number("frequency", fallback, range: range, step: step, variation: variation, help)
+    .number("frequency", fallback, range: range, step: step, variation: variation, isRatio: true, help)
   }
 }

@@ -22,6 +22,8 @@ struct SpectrumShape: Shape {
 
   func pointCount(_ values: Values, frameWidth: Double) -> Double { 6 * values[Self.bands] }
 
+  func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool { isOn(Self.idle) }
+
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let mode: Mode = values.settings.choice(Self.mode, or: Mode.line)
     let count = Int(values[Self.bands])

@@ -3,7 +3,8 @@ struct TextShape: Shape {
 
   static let text: Parameter = Parameter("text", .text, .text(""), "what it says, on one line or several")
   static let size: Parameter = .number(
-    "size", 64, range: 12...300, limits: 0...2000, "the font size; it shrinks to fit the frame's width")
+    "size", 64, range: 12...300, limits: 0...2000, isRatio: true,
+    "the font size; it shrinks to fit the frame's width")
   static let align: Parameter = .choice("align", Alignment.center, "where in the frame the lines lie")
 
   /// The font size at which lines are measured.

@@ -2,13 +2,18 @@ import PhaseloopBase
 
 /// Everything from outside that shapes a scene.
 package struct Inputs: Sendable {
-  /// What the controls add to each parameter: the scene's first, and then each layer's.
+  /// What the controls add to each parameter: the scene's first, and then each layer's. The second half
+  /// holds, in the same order, how often they double it.
   var offsets: [Double]
   /// Louder, wider and brighter, 0...1.
   package var swell: Double = 0
   /// Slows the scene's time, to a freeze at 1.
   package var brake: Double = 0
   package var sound: SoundFrame = SoundFrame()
+
+  @inline(__always) func value(of drive: Drive, slot: Int, _ variables: borrowing Variables) -> Double {
+    drive.value(offset: offsets[slot], doublings: offsets[slot + offsets.count / 2], variables)
+  }
 
   /// Copies `other` into the memory that this already has, so that a tick never allocates.
   mutating func assign(_ other: borrowing Inputs) {

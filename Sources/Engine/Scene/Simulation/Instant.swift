@@ -28,8 +28,8 @@ extension Stage {
     instant.inputs.sound.fill(&variables)
     let first = Scene.parameters.count
     for index in first..<scene.settings.drives.count {
-      variables.dials[index - first] = scene.settings.drives[index].value(
-        offset: instant.inputs.offsets[index], variables)
+      variables.dials[index - first] = instant.inputs.value(
+        of: scene.settings.drives[index], slot: index, variables)
     }
     return variables
   }

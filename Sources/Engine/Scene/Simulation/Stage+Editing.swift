@@ -4,15 +4,21 @@ extension Stage {
   /// The scene with what the controls did, or a `share` of it, folded into its numbers and formulas.
   package func dialledScene(share: Double = 1) -> Scene {
     var saved = scene
-    for (id, offset) in offsets {
+    saved.gestures = gestures
+    for id in Set(offsets.map(\.id.plain)) {
       guard let place = scene.place(of: id), let motion = place.parameter.motion else { continue }
+      // Only a layer's numbers add to the work of a frame.
+      let share = id.layer == nil ? 1 : share
+      let factor = exp2(offset(of: id.ratio) * share).clamped(to: Parameter.wideLimits)
+      let offset = offset(of: id)
       if let formula = place.value?.formula {
         // A formula already at its limit of length or depth is kept as it is.
-        let sum = try? Formula("(\(formula.text)) + \(offset.brief(6))", vocabulary: scene.vocabulary)
-        saved.set(id, to: .formula(sum ?? formula))
+        var text = formula.text
+        if offset != 0 { text = "(\(text)) + \(offset.brief(6))" }
+        if factor != 1 { text = "(\(text))*\(factor.brief(6))" }
+        saved.set(id, to: .formula((try? Formula(text, vocabulary: scene.vocabulary)) ?? formula))
       } else {
-        // Only a layer's numbers add to the work of a frame.
-        var value = baseValue(of: id) + offset * (id.layer == nil ? 1 : share)
+        var value = (baseValue(of: id) + offset * share) * factor
         value = motion.grain == .continuous ? (value * 1e6).rounded() / 1e6 : value.rounded()
         if place.parameter === Scene.palette { value = Palette.wrapped(value) }
         saved.set(id, to: .number(value.clamped(to: motion.limits)))
@@ -27,7 +33,7 @@ extension Stage {
     let match = LayerMatch(from: scene, to: edited)
     let known = phases
     var stage = Stage(edited, clock: clock, phases: match.origins.map { $0.map { known[$0] } ?? [] })
-    stage.setOffsets(offsets, across: match)
+    stage.takeUp(dialling, across: match)
     stage.change {
       $0.swell = dialled.swell
       $0.brake = dialled.brake
@@ -41,21 +47,42 @@ extension Stage {
     return stage
   }
 
-  /// Takes up offsets that were dialled in before the scene was edited.
-  package mutating func setOffsets(_ offsets: [(id: ParameterID, offset: Double)], across match: LayerMatch) {
-    for (id, offset) in offsets {
-      if let moved = match.counterpart(of: id) { setOffset(offset, of: moved) }
-    }
+  /// What was played on a scene, and is kept while it is away or is edited.
+  package struct Dialling: Sendable {
+    package let offsets: [(id: ParameterID, offset: Double)]
+    /// Nil while they are the scene's own.
+    package let gestures: [Gesture]?
   }
 
-  /// New values for the scene's dials, each well away from where it is. One that is a formula moves by itself.
-  package func mutationOfDials(using random: inout SeededRandom) -> [(id: ParameterID, value: Double)] {
-    scene.dials.compactMap { (dial: Parameter) in
-      guard let range = dial.motion?.range, scene.settings[dial]?.formula == nil else { return nil }
-      let id = ParameterID(layer: nil, key: dial.key)
-      let share = (baseValue(of: id) + offset(of: id) - range.lowerBound) / range.span
-      return (id, range.lowerBound + range.span * flooredRemainder(share + random.next(in: 0.25...0.75), 1))
+  package var dialling: Dialling {
+    Dialling(offsets: offsets, gestures: gestures == scene.gestures ? nil : gestures)
+  }
+
+  /// The scene may have been edited since.
+  package mutating func takeUp(_ dialling: Dialling, across match: LayerMatch) {
+    for (id, offset) in dialling.offsets {
+      if let moved = match.counterpart(of: id) { setOffset(offset, of: moved) }
     }
+    if let looped = dialling.gestures { gestures = looped.moving(match.sameKey) }
+  }
+
+  /// `id`, or its ratio if a stick multiplies it.
+  package func stickParameter(_ id: ParameterID) -> ParameterID {
+    scene.stickParameter(id, at: baseValue(of: id) + offset(of: id))
+  }
+
+  /// The offsets that a stick covers.
+  package func stickReach(of id: ParameterID) -> ClosedRange<Double> {
+    scene.reach(of: id, from: baseValue(of: id) + (id.isRatio ? offset(of: id.plain) : 0))
+  }
+
+  /// Whether a mutation may scale it well away from the scene's own value.
+  package func mayScale(_ id: ParameterID) -> Bool {
+    guard let place = scene.place(of: id), let layer = place.layer, let motion = place.parameter.motion else {
+      return false
+    }
+    return motion.isRatio && motion.variation?.span ?? 0 > 0.1
+      && scene.layers[layer].shape.mayVary(place.parameter, place.settings)
   }
 
   /// New values for a layer's parameters, chosen to look good.

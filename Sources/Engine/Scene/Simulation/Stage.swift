@@ -27,6 +27,7 @@ package struct Stage: Sendable {
   var current: Inputs
   /// When a loop is being closed, the scene time that it spans.
   var loop: (start: Seconds, length: Seconds)?
+  private var gesturePlayer: GesturePlayer = GesturePlayer()
   private let hasSpeedFormulas: Bool
   private var previousClock: Int = 0
   /// For how many more ticks the three sets of inputs may differ.
@@ -52,19 +53,26 @@ package struct Stage: Sendable {
       casts.append(cast)
       slot += layer.settings.parameters.count
     }
-    dialled = Inputs(offsets: Array(repeating: 0, count: slot))
+    dialled = Inputs(offsets: Array(repeating: 0, count: 2 * slot))
     previous = dialled
     current = dialled
     midTick.inputs = dialled
+    gestures = scene.gestures
   }
 
   /// With `homing`, the inputs are taken that share of the way to some others.
   package mutating func tick(homing: Homing? = nil) {
-    takeUpInputs(homing: homing)
+    let isMoving = unsettledTicks > 0 || homing != nil || !gestures.isEmpty
+    if isMoving { takeUpInputs(homing: homing) }
+    // A looped freeze must leave the beat running, or it would never end.
+    beatClock.tick(brake: current.brake)
+    if isMoving {
+      gesturePlayer.add(to: &current, atBeat: beatClock.beats())
+      midTick.inputs.assign(from: previous, to: current, fraction: 0.5)
+    }
     let step = Int((1 - current.brake) * Double(Self.clockParts) + 0.5)
     previousClock = clock
     clock += step
-    beatClock.tick(brake: current.brake)
     evaluateSpeeds(in: &world, inputs: current, variables: hasSpeedFormulas ? midTickVariables() : nil)
     advancePhases(in: &world, by: Self.seconds(step))
     for layer in casts.indices where casts[layer].echoLife > 0 {
@@ -74,12 +82,11 @@ package struct Stage: Sendable {
   }
 
   private mutating func takeUpInputs(homing: Homing?) {
-    guard unsettledTicks > 0 || homing != nil else { return }
+
     previous.assign(current)
     current.assign(dialled)
     homing?.apply(to: &current)
-    midTick.inputs.assign(from: previous, to: current, fraction: 0.5)
-    unsettledTicks = homing == nil ? unsettledTicks - 1 : 2
+    unsettledTicks = homing == nil ? max(0, unsettledTicks - 1) : 2
   }
 
   private mutating func midTickVariables() -> Variables {
@@ -100,10 +107,20 @@ package struct Stage: Sendable {
     if let slot = slot(of: id) { change { $0.offsets[slot] = offset } }
   }
 
+  /// What the looper plays: at first, the scene's own.
+  package var gestures: [Gesture] {
+    get { gesturePlayer.gestures }
+    set {
+      gesturePlayer = GesturePlayer(newValue, on: self)
+      unsettledTicks = 2
+    }
+  }
+
   /// Readies a stage that is about to be shown: it takes up the dialled inputs at once, and gets a past.
   package mutating func settle() {
     current.assign(dialled)
-    previous.assign(dialled)
+    gesturePlayer.add(to: &current, atBeat: beatClock.beats())
+    previous.assign(current)
     inventPast()
   }
 
@@ -125,14 +142,21 @@ package struct Stage: Sendable {
 
   func offsets(in inputs: Inputs, ofLayers layers: [Int]? = nil) -> [(id: ParameterID, offset: Double)] {
     ([nil] + (layers ?? Array(scene.layers.indices))).flatMap { (layer: Int?) in
-      zip(scene.settings(ofLayer: layer).parameters, inputs.offsets[firstSlot(ofLayer: layer)...])
-        .filter { $1 != 0 }.map { (scene.id(layer: layer, key: $0.key), $1) }
+      scene.settings(ofLayer: layer).parameters.enumerated().flatMap { (index: Int, parameter: Parameter) in
+        let slot = firstSlot(ofLayer: layer) + index
+        let offset = inputs.offsets[slot]
+        let doublings = inputs.offsets[slot + inputs.offsets.count / 2]
+        guard offset != 0 || doublings != 0 else { return [(id: ParameterID, offset: Double)]() }
+        let id = scene.id(layer: layer, key: parameter.key)
+        return [(id, offset), (id.ratio, doublings)].filter { $0.offset != 0 }
+      }
     }
   }
 
   func slot(of id: ParameterID) -> Int? {
-    guard let place = scene.place(of: id), place.parameter.motion != nil else { return nil }
-    return firstSlot(ofLayer: place.layer) + place.index
+    guard let place = scene.place(of: id), let motion = place.parameter.motion, motion.isRatio || !id.isRatio
+    else { return nil }
+    return firstSlot(ofLayer: place.layer) + place.index + (id.isRatio ? dialled.offsets.count / 2 : 0)
   }
 
   private func firstSlot(ofLayer layer: Int?) -> Int { layer.map { casts[$0].firstSlot } ?? 0 }

@@ -47,7 +47,7 @@ package struct StageTracer {
   private mutating func begin(_ scene: Scene, size: PixelSize) {
     func number(_ parameter: Parameter) -> Double {
       let index = scene.settings.declaredIndex(of: parameter)
-      return scene.settings.drives[index].value(offset: now.inputs.offsets[index], present)
+      return now.inputs.value(of: scene.settings.drives[index], slot: index, present)
     }
     copies.palette = PaletteMix(position: number(Scene.palette))
     copies.pen.allowance = budget.points

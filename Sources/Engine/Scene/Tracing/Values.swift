@@ -41,7 +41,9 @@ package struct Values {
     self.variables[.n] = Double(copy.count)
     let firstSlot = stage.casts[copy.layer].firstSlot
     let offsets = inputs.offsets
-    func value(_ drive: Drive, slot: Int) -> Double { drive.value(offset: offsets[slot], self.variables) }
+    func value(_ drive: Drive, slot: Int) -> Double {
+      drive.value(offset: offsets[slot], doublings: offsets[slot + offsets.count / 2], self.variables)
+    }
 
     let phaseIndex = settings.declaredIndex(of: Layer.phase)
     self.variables[.phase] =

@@ -1,0 +1,77 @@
+import PhaseloopBase
+import Posix
+
+extension Browser {
+  private static let backdrop: Gradient = Gradient(top: Color(hex: 0x11141F), bottom: Color(hex: 0x07080D))
+  private static let gold: Color = Color(hex: 0xFFC94B)
+
+  /// It takes the picture's place, which leaves the processor to the thumbnails.
+  func draw(_ subject: Display.Subject, labels: ControlLabels, with sketch: inout Sketch) {
+    sketch.list.reset(size: sketch.list.size)
+    sketch.list.background = Self.backdrop
+    sketch.text("Scenes", x: Self.margin, y: 52, size: 36)
+    sketch.text(
+      "\(cursor + 1) of \(items.count)", x: sketch.width - Self.margin, y: 56, size: 24, color: Sketch.faint,
+      anchor: 1)
+    for index in visible { drawItem(index, subject, with: &sketch) }
+    drawScrollBar(with: &sketch)
+    labels.drawLegend(
+      [(.mutate, .demo, "play"), (.palette, .palette, "favourite"), (.undo, .close, "close")],
+      x: Self.margin, y: sketch.height - Self.footerHeight / 2 - 6, with: &sketch)
+  }
+
+  private func drawItem(_ index: Int, _ subject: Display.Subject, with sketch: inout Sketch) {
+    let item = items[index]
+    let corner = corner(of: index)
+    let isCurrent = index == cursor
+    let rim: Double = isCurrent ? 6 : 1.5
+    sketch.box(
+      x: corner.x - rim, y: corner.y - rim, width: pictureSize.x + 2 * rim, height: pictureSize.y + 2 * rim,
+      radius: rim, color: isCurrent ? Sketch.accent : Color(hex: 0x2A3040))
+    let pixels = SIMD2<Int>(pictureSize * sketch.unit + 0.5).clamped(
+      lowerBound: .one, upperBound: SIMD2(repeating: 2048))
+    if let picture = subject.thumbnails?.thumbnail(
+      of: item.name, size: PixelSize(width: pixels.x, height: pixels.y))
+    {
+      sketch.image(picture, at: corner)
+    } else {
+      sketch.box(
+        x: corner.x, y: corner.y, width: pictureSize.x, height: pictureSize.y, radius: 0, color: .black)
+    }
+
+    let star = star(of: index)
+    let rank = subject.favourites.firstIndex(of: item.name)
+    let note =
+      item.name == subject.name ? "playing" : item.kind == .take ? "take" : item.kind == .saved ? "saved" : ""
+    let noteEnd = star.x - (rank == nil ? 26 : 50)
+    let room = noteEnd - corner.x - sketch.measure(note, size: 20) - 12
+    sketch.text(
+      sketch.shortened(Path.stem(of: item.name), toFit: room, size: 26), x: corner.x, y: star.y, size: 26,
+      color: isCurrent ? .white : Color(hex: 0xC4CADA))
+    sketch.text(
+      note, x: noteEnd, y: star.y + 2, size: 20,
+      color: item.name == subject.name ? Sketch.accent : Sketch.faint, anchor: 1)
+    if let rank, rank < 9 {
+      sketch.text("\(rank + 1)", x: star.x - 22, y: star.y + 1, size: 22, color: Self.gold, anchor: 1)
+    }
+    guard rank != nil || isCurrent else { return }
+    let points = (0..<10).map { (point: Int) -> SIMD2<Double> in
+      let angle = tau * Double(point) / 10
+      return star + SIMD2(sin(angle), -cos(angle)) * (point % 2 == 0 ? 15 : 6.5)
+    }
+    sketch.polygon(
+      points, color: rank == nil ? Color(hex: 0, alpha: 0) : Self.gold,
+      edge: rank == nil ? Sketch.faint : Self.gold)
+  }
+
+  private func drawScrollBar(with sketch: inout Sketch) {
+    guard rowCount > rows else { return }
+    let x = sketch.width - Self.margin / 2
+    let length = Double(rows) * (pictureSize.y + Self.captionHeight) - Self.captionHeight
+    func point(_ row: Int) -> SIMD2<Double> {
+      SIMD2(x, Self.headerHeight + length * Double(row) / Double(rowCount))
+    }
+    sketch.line(from: point(0), to: point(rowCount), width: 6, color: Color(hex: 0xFFFFFF, alpha: 0.1))
+    sketch.line(from: point(topRow), to: point(topRow + rows), width: 6, color: Sketch.faint)
+  }
+}

@@ -1,0 +1,92 @@
+import PhaseloopBase
+
+/// A grid of all that can be played, with the favourites first.
+package struct Browser {
+  package struct Item: Equatable, Sendable {
+    package enum Kind: Sendable { case builtIn, saved, take }
+
+    /// What opens it.
+    package let name: String
+    package let kind: Kind
+  }
+
+  static let headerHeight: Double = 96
+  static let footerHeight: Double = 64
+  static let captionHeight: Double = 56
+  static let gap: Double = 28
+  static let margin: Double = 56
+  private static let widestPicture: Double = 440
+
+  let items: [Item]
+  private(set) var cursor: Int
+  private(set) var columns: Int = 1
+  private(set) var rows: Int = 1
+  private(set) var topRow: Int = 0
+  /// Of one thumbnail, in the display's units.
+  private(set) var pictureSize: SIMD2<Double> = .one
+  private var unit: Double = 1
+
+  init(_ catalogue: [Item], favourites: [String], showing name: String, size: PixelSize) {
+    let liked = favourites.compactMap { (name: String) in catalogue.first { $0.name == name } }
+    items = liked + catalogue.filter { !liked.contains($0) }
+    cursor = items.firstIndex { $0.name == name } ?? 0
+    fit(size)
+  }
+
+  var item: Item { items[cursor] }
+  var rowCount: Int { (items.count + columns - 1) / columns }
+  var visible: Range<Int> { topRow * columns..<min(items.count, (topRow + rows) * columns) }
+
+  mutating func fit(_ size: PixelSize) {
+    unit = size.displayUnit
+    let width = Double(size.width) / unit - 2 * Self.margin + Self.gap
+    let height = Double(size.height) / unit - Self.headerHeight - Self.footerHeight
+    columns = Int((width / (Self.widestPicture + Self.gap)).rounded(.up).clamped(to: 1...8))
+    pictureSize = SIMD2(1, 9.0 / 16) * max(16, width / Double(columns) - Self.gap)
+    rows = Int((height / (pictureSize.y + Self.captionHeight) + 0.3).clamped(to: 1...8))
+    pictureSize.y = (height / Double(rows) - Self.captionHeight).clamped(to: 9...pictureSize.y)
+    move(by: .zero)
+  }
+
+  /// Sideways it runs on through the rows, and round from the last item to the first.
+  mutating func move(by step: SIMD2<Int>) {
+    cursor = (cursor + step.x + items.count) % items.count
+    let row = (cursor / columns - step.y).clamped(to: 0...rowCount - 1)
+    cursor = min(items.count - 1, row * columns + cursor % columns)
+    topRow = topRow.clamped(to: row - rows + 1...row).clamped(to: 0...max(0, rowCount - rows))
+  }
+
+  mutating func scroll(by steps: Int) {
+    topRow = (topRow - steps).clamped(to: 0...max(0, rowCount - rows))
+    let row = (cursor / columns).clamped(to: topRow...topRow + rows - 1)
+    cursor = min(items.count - 1, row * columns + cursor % columns)
+  }
+
+  /// The top left corner of an item's thumbnail.
+  func corner(of index: Int) -> SIMD2<Double> {
+    let cell = SIMD2(Double(index % columns), Double(index / columns - topRow))
+    return SIMD2(Self.margin, Self.headerHeight) + cell * (pictureSize + SIMD2(Self.gap, Self.captionHeight))
+  }
+
+  /// Where an item's star lies.
+  func star(of index: Int) -> SIMD2<Double> { corner(of: index) + pictureSize + SIMD2(-18, 24) }
+
+  /// Moves the cursor to the item under a pixel. Nil if there is none.
+  mutating func point(at pixel: SIMD2<Double>) -> (item: Item, isOnStar: Bool)? {
+    let point = pixel / unit
+    let hit = visible.first { (index: Int) in
+      all(point .>= corner(of: index))
+        && all(point .<= corner(of: index) + pictureSize + SIMD2(0, Self.captionHeight))
+    }
+    guard let hit else { return nil }
+    cursor = hit
+    let away = point - star(of: hit)
+    return (item, (away * away).sum() < 26 * 26)
+  }
+}
+
+/// Supplies the browser's moving pictures.
+package protocol ThumbnailSource: AnyObject {
+  /// The latest picture of what `name` opens. It never waits, so at first there is none.
+  func thumbnail(of name: String, size: PixelSize) -> Bitmap?
+}

@@ -1,0 +1,19 @@
+import PhaseloopBase
+
+/// A page of a fixed size, centred in the window and shrunk to fit it.
+struct Sheet {
+  private static let margin: Double = 40
+
+  /// Pixels in one of its units.
+  let unit: Double
+  /// Its top left corner, in those units.
+  let corner: SIMD2<Double>
+
+  init(width: Double, height: Double, in size: PixelSize) {
+    let pixels = SIMD2(Double(size.width), Double(size.height))
+    unit = min(size.displayUnit, (pixels / (SIMD2(width, height) + Self.margin)).min())
+    corner = (pixels / unit - SIMD2(width, height)) / 2
+  }
+
+  func point(at pixel: SIMD2<Double>) -> SIMD2<Double> { pixel / unit - corner }
+}

@@ -1,0 +1,20 @@
+import Dispatch
+import Synchronization
+
+/// Work that may take long or hang, done on a queue while the window looks for its result from time to time.
+package final class BackgroundWork<Answer: Sendable>: Sendable {
+  private let result: Mutex<Answer?> = Mutex(nil)
+  private let done: DispatchGroup = DispatchGroup()
+
+  package init(on queue: DispatchQueue = .global(), _ work: @escaping @Sendable () -> Answer) {
+    queue.async(group: done) { [self] in
+      let answer = work()
+      result.withLock { $0 = answer }
+    }
+  }
+
+  /// Nil until the work is done.
+  package var answer: Answer? { result.withLock { $0 } }
+
+  package func wait() { done.wait() }
+}

@@ -1,0 +1,94 @@
+import Live
+import PhaseloopBase
+import PhaseloopEngine
+import Storage
+import Testing
+
+/// The browser, the menu and the help.
+struct PageTests {
+  private func press(_ buttons: String..., on rig: Rig) {
+    for button in buttons {
+      rig.press(button)
+      rig.run(0.05)
+    }
+  }
+
+  @Test("holding Y opens the browser, where the pad chooses and marks favourites, which come first")
+  func browser() throws {
+    let rig = try Rig("bloom")
+    rig.press("y", for: 0.6)
+    #expect(!rig.player.isPanelOpen)
+    press("dpright", "dpright", "x", "dpleft", "a", on: rig)
+    #expect(rig.player.history.name == "canyon")
+    #expect(!rig.player.hasPageOpen)
+    #expect(rig.stage.offsets.isEmpty)
+    #expect(try Favourites.read(in: rig.session.library.userFolder) == ["kaleido"])
+
+    rig.tap("o")
+    rig.run(0.1)
+    press("dpleft", "dpleft", "a", on: rig)
+    #expect(rig.player.history.name == "kaleido")
+  }
+
+  @Test("the mouse opens a thumbnail, and the browser lists saved scenes and takes")
+  func mouse() throws {
+    let rig = try Rig("bloom")
+    try rig.box.write("data/scenes/mine.json", #"{"layers": [{"shape": "siri"}]}"#)
+    try rig.box.run("mkdir data/takes; cp '\(repository)/Tests/Fixtures/v1.take' data/takes")
+    rig.send(.windowChanged(size: PixelSize(width: 1920, height: 1080)))
+    rig.tap("o")
+    rig.run(0.1)
+    rig.send(.mouseButton([700, 200], isDown: true))
+    rig.run(0.1)
+    #expect(rig.player.history.name == "canyon")
+    for (steps, name) in [(2, "v1.take"), (1, "mine.json")] {
+      rig.tap("o")
+      rig.run(0.1)
+      for _ in 0..<steps { press("dpleft", on: rig) }
+      press("a", on: rig)
+      #expect(rig.player.history.name.hasSuffix(name))
+    }
+  }
+
+  @Test("the digits jump to a favourite, or to an entry of the open playlist")
+  func digits() throws {
+    var options = LiveOptions()
+    options.favourites = try Favourites.read(in: UserFolder(root: repository + "/Tests/Fixtures/v1-data"))
+    let rig = try Rig("demo", options: options)
+    rig.tap("2")
+    rig.run(0.1)
+    #expect(rig.player.history.name == "silk")
+    try rig.box.write("set.json", #"{"playlist": [{"play": "ring"}, {"play": "tide"}]}"#)
+    rig.send(.dropped(path: rig.box.path("set.json")))
+    rig.run(0.1)
+    rig.tap("2", "9")
+    rig.run(0.1)
+    #expect(rig.player.history.name == "tide")
+  }
+
+  @Test("nothing listens until a source is chosen in the menu")
+  func listening() throws {
+    let rig = try Rig("bloom")
+    rig.press("back", for: 2)
+    for _ in 0..<7 { press("dpdown", on: rig) }
+    #expect(rig.requests.isEmpty)
+    press("a", on: rig)
+    #expect(rig.requests == [.listen(to: .mic)])
+  }
+
+  @Test(
+    "the help, the menu and the browser close when the demo takes back over",
+    arguments: ["h", "application", "o"])
+  func clearing(key: String) throws {
+    for touchesAStick in [false, true] {
+      let rig = try Rig("demo")
+      if touchesAStick { rig.push("leftx", for: 0.1) }
+      rig.tap(key)
+      rig.run(29)
+      #expect(rig.player.hasPageOpen)
+      rig.run(1.1)
+      #expect(!rig.player.hasPageOpen)
+      #expect(rig.player.isOnAutopilot)
+    }
+  }
+}
