@@ -35,6 +35,11 @@ let sdlHeaders: Target = .systemLibrary(
   providers: [.brew(["sdl2", "sdl2_ttf", "sdl2_image"])])
 let sdl: Target = module("Platform", "SDL", [base, posix, sdlHeaders])
 
+let rtMidi: Target = .systemLibrary(name: "CRtMidi", path: "Sources/Platform/CRtMidi")
+let midi: Target = module("Platform", "MIDI", [base, posix, rtMidi])
+let liblo: Target = .systemLibrary(name: "CLo", path: "Sources/Platform/CLo")
+let osc: Target = module("Platform", "OSC", [base, posix, liblo])
+
 // MARK: Rendering
 
 let inlined: [SwiftSetting] = [.unsafeFlags(["-cross-module-optimization"], .when(configuration: .release))]
@@ -60,7 +65,7 @@ let live: Target = module("App", "Live", [base, engine, posix, storage])
 let export: Target = module("App", "Export", [base, engine, posix, raster, zlib])
 let options: Target = module("App", "Options", [base])
 
-let testable: [Target] = [base, engine, builtIn, posix, raster, storage, live, export, options]
+let testable: [Target] = [base, engine, builtIn, posix, osc, raster, storage, live, export, options]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.
 let quietLinker: [String] = ["-Xlinker", "--defsym=mktemp=0"]
@@ -74,9 +79,9 @@ let package: Package = Package(
   name: "phaseloop",
   platforms: [.macOS(.v15)],
   products: [.executable(name: "phaseloop", targets: ["phaseloop"])],
-  targets: testable + kernels + [embedScenes, zlib, sdlHeaders, sdl, lanes, tile] + [
+  targets: testable + kernels + [embedScenes, zlib, sdlHeaders, sdl, rtMidi, midi, liblo, lanes, tile] + [
     .executableTarget(
-      name: "phaseloop", dependencies: names(testable + [sdl]), path: "Sources/App/phaseloop",
+      name: "phaseloop", dependencies: names(testable + [sdl, midi]), path: "Sources/App/phaseloop",
       linkerSettings: [staticRuntime]),
     .testTarget(name: "PhaseloopTests", dependencies: names(testable)),
   ]

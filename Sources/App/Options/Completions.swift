@@ -53,7 +53,7 @@ package enum Completions {
         let action: String =
           flag.takesFile ? "_files" : flag.choices.isEmpty ? " " : "(\(flag.choices.joined(separator: " ")))"
         return spellings(of: flag).map {
-          "'\(flag == .set ? "*" : "")\($0)[\(flag.help)]\(flag.value == nil ? "" : ":value:" + action)'"
+          "'\(flag == .set ? "*" : "")\($0)[\(flag.help)]\(flag.value == nil ? "" : (flag.isValueOptional ? ":" : "") + ":value:" + action)'"
         }
       }
       let operands: String =

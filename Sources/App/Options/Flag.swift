@@ -9,8 +9,8 @@ package struct Flag: Sendable, Equatable {
   var letter: String?
   /// Values to complete.
   var choices: [String] = []
-
-  var takesFile: Bool { ["FILE", "OUT", "SOURCE"].contains(value) }
+  var isValueOptional: Bool { value?.hasPrefix("[") == true && value?.hasSuffix("]") == true }
+  var takesFile: Bool { ["FILE", "OUT", "SOURCE", "SCENE"].contains(value) }
 
   var synopsis: String { (letter.map { "-\($0), " } ?? "") + "--\(name)" + (value.map { " " + $0 } ?? "") }
 
@@ -34,6 +34,15 @@ package struct Flag: Sendable, Equatable {
     "audio", "SOURCE", choices: ["mic", "system"],
     "answer sound: mic, system, part of a device name, or a file")
   package static let audioFile: Flag = Flag("audio", "FILE", "answer this sound, and carry it in the video")
+  package static let overlay: Flag = Flag("overlay", "SCENE", "draw this scene's layers over whatever plays")
+  package static let kiosk: Flag = Flag(
+    "kiosk", nil, "fullscreen, and guests can only play; hold Ctrl+Q to quit")
+  package static let fpsCap: Flag = Flag(
+    "fps", "N", choices: ["24", "30", "60"], "draw no more frames a second than this")
+  package static let midi: Flag = Flag(
+    "midi", "[NAME]", "listen to MIDI devices: all, or those with NAME in theirs")
+  package static let osc: Flag = Flag(
+    "osc", "[ADDRESS:]PORT", "listen for OSC, on 127.0.0.1 unless an address is given")
   package static let gain: Flag = Flag("gain", "N", "multiply the sound by N, in place of automatic gain")
   package static let record: Flag = Flag("record", "FILE", "record the performance as a take")
   package static let save: Flag = Flag("save", "FILE", "on exit, write the scene as it was dialled in")

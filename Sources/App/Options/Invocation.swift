@@ -42,10 +42,20 @@ package struct Invocation {
       values[flag.name] = []
       return
     }
+    if flag.isValueOptional, attached == nil, rest.first?.hasPrefix("-") != false {
+      values[flag.name] = []
+      return
+    }
     guard let value = attached ?? rest.popFirst(), !value.isEmpty else {
       throw Problem.badInput("\(name) needs a value: \(kind)")
     }
     values[flag.name, default: []].append(value)
+  }
+
+  /// Takes a flag's value back, as the operand that it was meant to be.
+  package mutating func makeOperand(of flag: Flag) {
+    operands += all(flag).suffix(1)
+    values[flag.name] = []
   }
 
   package func has(_ flag: Flag) -> Bool { values[flag.name] != nil }

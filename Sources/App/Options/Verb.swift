@@ -3,7 +3,7 @@ package enum Verb: String, CaseIterable, Sendable {
   case play = ""
   case render, list, show, check, bench, generate
 
-  package static let lists: [String] = ["scenes", "takes", "displays", "audio", "pads"]
+  package static let lists: [String] = ["scenes", "takes", "displays", "audio", "pads", "midi"]
   package static let documents: [String] = ["schema", "keys", "man", "bash", "zsh", "fish"]
 
   var operands: String {
@@ -43,13 +43,15 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play:
       [
-        .fullscreen, .display, .size, .demo, .audio, .gain, .bpm, .record, .force, .save, .set, .noHUD,
+        .fullscreen, .kiosk, .display, .size, .fpsCap, .demo, .overlay, .midi, .osc, .audio, .gain, .bpm,
+        .record, .force, .save, .set, .noHUD,
         .quitAfter,
         .stats, .threads, .help, .version,
       ]
     case .render:
       [
-        .output, .size, .fps, .at, .duration, .loop, .bpm, .bars, .transparent, .codec, .audioFile, .gain,
+        .output, .size, .fps, .at, .duration, .loop, .bpm, .bars, .transparent, .codec, .overlay, .audioFile,
+        .gain,
         .force, .set, .threads, .help,
       ]
     case .bench: [.size, .frames, .at, .set, .threads, .json, .help]

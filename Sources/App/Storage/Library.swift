@@ -7,15 +7,18 @@ import Posix
 package struct Library: Sendable {
   package let userFolder: UserFolder
   private let overrides: [Override]
+  /// The scene that `--overlay` names.
+  package let overlay: String?
   /// Throws if a picture cannot be used.
   private let checkImage: @Sendable (String) throws -> Void
 
   package init(
-    userFolder: UserFolder = .standard, overrides: [Override] = [],
+    userFolder: UserFolder = .standard, overrides: [Override] = [], overlay: String? = nil,
     checkImage: @escaping @Sendable (String) throws -> Void = { _ in }
   ) {
     self.userFolder = userFolder
     self.overrides = overrides
+    self.overlay = overlay
     self.checkImage = checkImage
   }
 
@@ -39,32 +42,52 @@ package struct Library: Sendable {
 
   /// Opens what the user asked for, which must have a use for every `--set`.
   package func openChecked(_ input: String) throws -> Timeline {
-    let timeline = try open(input)
-    let scenes = timeline.entries.map(\.scene)
+    var timeline = try open(input)
+    if let overlay { timeline.overlay = try reporting(at: "--overlay") { try openOverlay(overlay) } }
+    let scenes = (timeline.entries + [timeline.overlay].compactMap(\.self)).map(\.scene)
     for change in overrides where !scenes.contains(where: { (try? change.check(against: $0)) != nil }) {
       try change.check(against: scenes[0])
     }
     return timeline
   }
 
-  package func open(_ input: String) throws -> Timeline { try open(input, in: ".", allowsPlaylist: true) }
+  /// `own` are a playlist entry's, which `--set` overrules.
+  package func open(_ input: String, setting own: [Override] = []) throws -> Timeline {
+    try open(input, in: ".", overrides: own + overrides)
+  }
 
-  private func open(_ input: String, in folder: String, allowsPlaylist: Bool) throws -> Timeline {
+  package func openOverlay(_ input: String, in folder: String = ".") throws -> Timeline.Entry {
+    let entry = try openEntry(input, in: folder, overrides: overrides.filter(\.namesLayer))
+    guard entry.take == nil else {
+      throw Problem.badInput("\(input): an overlay must be a scene, not a take")
+    }
+    return entry
+  }
+
+  private func openEntry(_ input: String, in folder: String, overrides: [Override]) throws -> Timeline.Entry {
+    try open(input, in: folder, overrides: overrides, isEntry: true).entries[0]
+  }
+
+  private func open(_ input: String, in folder: String, overrides: [Override], isEntry: Bool = false) throws
+    -> Timeline
+  {
     let origin = try Origin(input, in: folder, saved: userFolder)
     if let path = origin.path, try Take.isTake(path) {
-      let take = try Take(path: path, overrides: overrides)
+      var take = try Take(path: path, overrides: overrides)
       try reporting(at: path) { try take.imagePaths.forEach(checkImage) }
-      return Timeline(entries: [Timeline.Entry(name: input, content: .take(take))])
+      // A playlist may have more takes than a process has descriptors.
+      if isEntry { take.cursor.rest() }
+      return Timeline(entries: [Timeline.Entry(name: path, content: .take(take))])
     }
     // Noted before the file is read, so that a save in between is not missed.
     let revision = origin.path.flatMap(FileStatus.init)?.revision
     let root = try Field(parsing: try origin.text(), source: origin.path ?? input)
     let home = origin.path.map(Path.folder) ?? "."
     if Timeline.isPlaylist(root) {
-      guard allowsPlaylist else {
-        throw Problem.badInput("\(input): a playlist cannot play another playlist")
+      guard !isEntry else {
+        throw Problem.badInput("\(input): a playlist cannot play another playlist, or be an overlay")
       }
-      var playlist = try Timeline(playlist: root) { try open($0, in: home, allowsPlaylist: false).entries[0] }
+      var playlist = try readPlaylist(root, in: home)
       playlist.file = revision
       return playlist
     }
@@ -73,5 +96,25 @@ package struct Library: Sendable {
     try reporting(at: root.source) { try Set(scene.imagePaths).forEach(checkImage) }
     let name = origin.path ?? input.lowercased()
     return Timeline(entries: [Timeline.Entry(name: name, content: .scene(scene), file: revision)])
+  }
+
+  private func readPlaylist(_ root: Field, in folder: String) throws -> Timeline {
+    var sources: [FileRevision] = []
+    func note(_ name: String) {
+      guard let path = try? Origin(name, in: folder, saved: userFolder).path, (try? Take.isTake(path)) != true
+      else { return }
+      sources.append(FileStatus.revision(of: path))
+    }
+    var playlist = try Timeline(playlist: root, locate: pathLocator(in: folder)) {
+      (name: String, own: [Override]) in
+      note(name)
+      return try openEntry(name, in: folder, overrides: own + overrides)
+    }
+    if let field = root["overlay"], case let name = try field.string().trimmed {
+      note(name)
+      playlist.overlay = try reporting(at: field.place) { try openOverlay(name, in: folder) }
+    }
+    playlist.sources = sources
+    return playlist
   }
 }

@@ -8,7 +8,7 @@ import Storage
 extension Invocation {
   func library(checkingImagesWith artwork: Artwork) throws -> Library {
     let overrides = try all(.set).map { try Override($0, locate: pathLocator(in: ".")) }
-    return Library(overrides: overrides, checkImage: artwork.check)
+    return Library(overrides: overrides, overlay: text(.overlay), checkImage: artwork.check)
   }
 
   func workerPool() throws -> WorkerPool {

@@ -1,3 +1,4 @@
+import MIDI
 import Options
 import PhaseloopBase
 import Posix
@@ -22,4 +23,4 @@ do {
   report("\(error)")
   status = (error as? Problem)?.kind == .badInput ? 2 : 1
 }
-Host.finish(status: status, abruptly: !AudioSystem.finishClosing(within: 0.5))
+Host.finish(status: status, abruptly: !AudioSystem.finishClosing(within: 0.5) || MIDIInput.isListening)

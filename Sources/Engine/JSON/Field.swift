@@ -1,7 +1,7 @@
 import PhaseloopBase
 
 /// A value in a document, with the way to it. Every refusal names the file, line and key path.
-package struct Field {
+package struct Field: Sendable {
   package let json: JSON
   package let source: String
   package let path: String

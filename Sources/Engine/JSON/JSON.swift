@@ -25,6 +25,8 @@ package struct JSON: Sendable {
   /// From 1; 0 for a value that was not read from a file.
   package let line: Int32
   package let column: Int32
+  /// Where it lies among the bytes of its file.
+  package var span: Range<Int32> = 0..<0
 
   package init(_ content: Content, line: Int32 = 0, column: Int32 = 0) {
     self.content = content

@@ -77,6 +77,7 @@ package struct JSONParser {
 
   private mutating func value(depth: Int) throws -> JSON {
     let start: (line: Int32, column: Int32) = (line, column)
+    let first = offset
     let content: JSON.Content
     if next == UInt8(ascii: "{") || next == UInt8(ascii: "["), depth > Self.deepestNesting {
       throw problem("nested deeper than the limit of \(Self.deepestNesting)")
@@ -93,7 +94,9 @@ package struct JSONParser {
     } else {
       content = try word()
     }
-    return JSON(content, line: start.line, column: start.column)
+    var json = JSON(content, line: start.line, column: start.column)
+    json.span = Int32(first)..<Int32(offset)
+    return json
   }
 
   /// Steps over the comma before the next element, or over the bracket after the last.

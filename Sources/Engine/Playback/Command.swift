@@ -8,6 +8,8 @@ package enum Command: Sendable {
   case beat(Beat)
   /// Replaces all that the looper plays.
   case gestures([Gesture])
+  /// What is drawn over all else. It is no part of a take.
+  case overlay(Stage?)
   /// Fades to black, or back.
   case blackout(Bool)
   /// Cross-fades to another stage over `fade` ticks.

@@ -14,6 +14,32 @@ package struct MixTracer {
 
   /// Traces at the size that `list` has, `fraction` of the way through the last tick.
   package mutating func trace(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
+    traceScenes(mixer, at: fraction, into: &list)
+    guard let overlay = mixer.overlay else { return }
+    tracer.trace(overlay, at: fraction, size: list.size, isTransparent: true, into: &over)
+    list.overlay(over)
+  }
+
+  /// The picture `amount` of the way from one mixer's to another's. Their overlays fade apart from the scenes, so
+  /// that whatever stands still in them stays whole.
+  mutating func trace(
+    from first: (mixer: SceneMixer, fraction: Double), to second: (mixer: SceneMixer, fraction: Double),
+    amount: Float,
+    into list: inout DrawList
+  ) {
+    var ending = DrawList(size: list.size)
+    var beginning = ending
+    traceScenes(first.mixer, at: first.fraction, into: &ending)
+    traceScenes(second.mixer, at: second.fraction, into: &beginning)
+    list.crossFade(from: ending, to: beginning, amount: amount)
+    guard let old = first.mixer.overlay, let new = second.mixer.overlay else { return }
+    tracer.trace(old, at: first.fraction, size: list.size, isTransparent: true, into: &ending)
+    tracer.trace(new, at: second.fraction, size: list.size, isTransparent: true, into: &beginning)
+    over.crossFade(from: ending, to: beginning, amount: amount)
+    list.overlay(over)
+  }
+
+  private mutating func traceScenes(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
     let size = list.size
     let oldest = mixer.outgoing.first?.stage ?? mixer.stage
     tracer.trace(oldest, at: fraction, size: size, isTransparent: isTransparent, into: &list)

@@ -19,6 +19,8 @@ package struct SceneMixer: Sendable {
   /// Oldest first.
   package var outgoing: [Outgoing] = []
   package var blackout: Blackout = Blackout()
+  /// It hears the sound and the beat, and nothing else.
+  package var overlay: Stage?
   /// How often the stage has been replaced.
   package private(set) var changeCount: Int = 0
 
@@ -31,16 +33,17 @@ package struct SceneMixer: Sendable {
     case .brake(let amount): stage.change { $0.brake = amount }
     case .sound(let frame):
       stage.change { $0.sound = frame }
+      overlay?.change { $0.sound = frame }
       for index in outgoing.indices { outgoing[index].stage.change { $0.sound = frame } }
     case .beat(let beat):
       stage.beatClock.target = beat
+      overlay?.beatClock.target = beat
       for index in outgoing.indices { outgoing[index].stage.beatClock.target = beat }
     case .gestures(let gestures): stage.gestures = gestures
     case .blackout(let isOn): blackout.isOn = isOn
-    case .change(var next, let fade):
-      next.beatClock = stage.beatClock
-      next.change { $0.sound = stage.dialled.sound }
-      next.settle()
+    case .overlay(let next): overlay = next.map(joining)
+    case .change(let next, let fade):
+      let next = joining(next)
       outgoing =
         fade > 0
         ? outgoing.suffix(Self.mostOutgoing - 1) + [Outgoing(stage: stage, elapsed: 0, length: fade)] : []
@@ -49,11 +52,21 @@ package struct SceneMixer: Sendable {
     }
   }
 
+  /// A stage, made ready to take up the music where it is.
+  private func joining(_ other: Stage) -> Stage {
+    var other = other
+    other.beatClock = stage.beatClock
+    other.change { $0.sound = stage.dialled.sound }
+    other.settle()
+    return other
+  }
+
   /// One tick of everything that is ever shown: live, replayed or exported.
   package mutating func step(_ commands: [Command] = [], homing: Homing? = nil) {
     for command in commands { apply(command) }
     stage.tick(homing: homing?.changeCount == changeCount ? homing : homing?.soundOnly)
     blackout.tick()
+    overlay?.tick(homing: homing?.soundOnly)
     guard !outgoing.isEmpty else { return }
     if let covered = outgoing.lastIndex(where: { $0.elapsed >= $0.length }) {
       outgoing.removeFirst(covered + 1)
@@ -67,6 +80,7 @@ package struct SceneMixer: Sendable {
   func rewound(by ticks: Int) -> SceneMixer {
     var early = SceneMixer(stage.rewound(by: ticks))
     early.blackout = blackout
+    early.overlay = overlay?.rewound(by: ticks)
     early.outgoing = outgoing.map {
       Outgoing(stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length)
     }

@@ -4,7 +4,7 @@ import PhaseloopBase
 package struct Take: Sendable {
   package let start: SceneMixer
   /// At the first command.
-  package let cursor: any CommandCursor
+  package var cursor: any CommandCursor
   package private(set) var ticks: Int = 0
   package private(set) var hasSound: Bool = false
   package private(set) var imagePaths: Set<String> = []
@@ -41,7 +41,7 @@ package struct Take: Sendable {
     case .swell, .brake: hasControls = true
     case .gestures(let gestures): note(gestures)
     case .blackout: hasBlackout = true
-    case .beat, nil: break
+    case .beat, .overlay, nil: break
     }
   }
 
@@ -64,4 +64,6 @@ package struct Take: Sendable {
 package protocol CommandCursor: Sendable {
   /// Appends the commands that come before `tick`.
   mutating func commands(through tick: Int, into commands: inout [Command]) throws
+  /// Lets go of whatever it holds open, until it is next read.
+  mutating func rest()
 }

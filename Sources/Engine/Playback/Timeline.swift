@@ -34,6 +34,8 @@ package struct Timeline: Sendable {
     package var length: Length?
     /// The kind of music that it is played for.
     package var mood: Mood?
+    /// What the playlist sets in it.
+    package var overrides: [Override] = []
 
     package init(name: String, content: Content, file: FileRevision? = nil) {
       self.name = name
@@ -73,6 +75,12 @@ package struct Timeline: Sendable {
   package var isPlaylist: Bool = false
   /// For a playlist from a file: that file as it was when it was read.
   package var file: FileRevision?
+  /// The files that its entries and overlay name, whether or not they opened.
+  package var sources: [FileRevision] = []
+  /// Drawn over whatever plays.
+  package var overlay: Entry?
+  /// The seed, for a playlist that is shuffled.
+  package var shuffle: Int?
   /// The tempo wherever no music, tap or take sets one.
   package var bpm: Double = Beat.usualTempo
   /// The entries of a playlist that could not be opened, and why.
@@ -85,21 +93,27 @@ package struct Timeline: Sendable {
     entries[0].length == nil ? nil : entries.reduce(0) { $0 + ($1.length?.seconds(at: bpm) ?? 0) }
   }
 
+  /// The entry that plays first.
+  package var first: Entry { entries[shuffle == nil ? 0 : order(ofRound: 0, after: nil)[0]] }
+
   /// Before the first tick. `sound` is what is being heard by then.
   package func start(hearing sound: SoundFrame? = nil) -> SceneMixer {
-    var mixer = entries[0].take?.start ?? SceneMixer(entries[0].stage)
-    if entries[0].take?.hasBeat != true { mixer.apply(.beat(Beat(bpm: bpm))) }
+    let first = first
+    var mixer = first.take?.start ?? SceneMixer(first.stage)
+    if first.take?.hasBeat != true { mixer.apply(.beat(Beat(bpm: bpm))) }
     if let sound { mixer.apply(.sound(sound)) }
     mixer.stage.settle()
+    if let overlay { mixer.apply(.overlay(overlay.stage)) }
     return mixer
   }
 
   /// Whether a picture depends on all the sound before it.
   var accumulatesSound: Bool {
-    entries.contains { (entry: Entry) in
-      if case .bars = entry.length { return true }
-      return entry.mood != nil || entry.take?.accumulatesSound ?? entry.scene.accumulatesSound
-    }
+    overlay?.scene.accumulatesSound == true
+      || entries.contains { (entry: Entry) in
+        if case .bars = entry.length { return true }
+        return entry.mood != nil || entry.take?.accumulatesSound ?? entry.scene.accumulatesSound
+      }
   }
 
   package var hasSound: Bool { entries.contains { $0.take?.hasSound == true } }
@@ -111,11 +125,14 @@ package struct Timeline: Sendable {
     entries.map { $0.take?.longestTrails ?? $0.scene.trailReach }.max() ?? 0
   }
 
-  var echoReach: Seconds { entries.map { $0.take?.echoReach ?? $0.scene.echoReach }.max() ?? 0 }
+  var echoReach: Seconds {
+    (entries + [overlay].compactMap(\.self)).map { $0.take?.echoReach ?? $0.scene.echoReach }.max() ?? 0
+  }
 
   /// This scene as the opening of a playlist.
   package func followed(by playlist: Timeline) -> Timeline {
     var result: Timeline = playlist
+    result.overlay = overlay
     result.entries.insert(entries[0], at: 0)
     result.entries[0].length = .ticks(Tick.count(in: Self.usualSeconds))
     return result

@@ -11,9 +11,12 @@ package struct TimelinePlayer: Sendable {
   /// However the music changes, an entry stays for this many bars.
   private static let shortestStay: Double = 3
 
-  package let timeline: Timeline
+  package private(set) var timeline: Timeline
   private let repeats: Bool
-  private var index: Int = 0
+  package private(set) var index: Int
+  /// The positions of the entries, as this time through has them.
+  private var order: [Int]
+  private var round: Int = 0
   private var elapsed: Int = 0
   /// The bar line nearest to where the entry began, once it has.
   private var firstBar: Double?
@@ -24,7 +27,9 @@ package struct TimelinePlayer: Sendable {
   package init(_ timeline: Timeline, repeats: Bool) {
     self.timeline = timeline
     self.repeats = repeats
-    cursor = timeline.entries[0].take?.cursor
+    order = timeline.order(ofRound: 0, after: nil)
+    index = order[0]
+    cursor = timeline.entries[index].take?.cursor
   }
 
   package var entry: Timeline.Entry { timeline.entries[index] }
@@ -36,13 +41,33 @@ package struct TimelinePlayer: Sendable {
     let bar = stage.beatClock.beats() / Beat.perBar
     defer { lastBar = bar }
     if isOver(atBar: bar) || isOutOfMood(atBar: bar, for: stage),
-      repeats || index + 1 < timeline.entries.count
+      repeats || index != order.last
     {
       skip(to: .next, after: stage, into: &commands)
     }
     if firstBar == nil { firstBar = bar.rounded() }
     elapsed += 1
     try cursor?.commands(through: elapsed, into: &commands)
+  }
+
+  /// The entry that lies `steps` from this one, round the order in hand.
+  package func neighbour(by steps: Int) -> Int {
+    let place = (order.firstIndex(of: index) ?? 0) + steps % order.count + order.count
+    return order[place % order.count]
+  }
+
+  /// Carries on in an edit of the playlist, from the same entry. Returns false if that is gone.
+  package mutating func follow(_ edited: Timeline) -> Bool {
+    let same = edited.entries.indices.filter { edited.entries[$0].name == entry.name }.min {
+      abs($0 - index) < abs($1 - index)
+    }
+    let isInOrder = edited.shuffle == timeline.shuffle && edited.entries.count == order.count
+    timeline = edited
+    if !isInOrder { order = edited.order(ofRound: round, after: nil) }
+    // What has taken its place is then next.
+    index = same ?? (min(index, order.count) + order.count - 1) % order.count
+    if same == nil { cursor = nil }
+    return same != nil
   }
 
   /// Goes to the start of an entry, as if that were on show.
@@ -58,7 +83,15 @@ package struct TimelinePlayer: Sendable {
     if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
     if entry.take?.hasBlackout == true { commands.append(.blackout(false)) }
     switch cue {
-    case .next: move(to: next(for: Self.mood(of: stage)) ?? (index + 1) % timeline.entries.count)
+    case .next:
+      let mood = Self.mood(of: stage)
+      var coming = next(for: mood) ?? neighbour(by: 1)
+      if timeline.shuffle != nil, order.firstIndex(of: coming) ?? 0 <= order.firstIndex(of: index) ?? 0 {
+        round += 1
+        order = timeline.order(ofRound: round, after: index)
+        coming = order.first { $0 != index && suits($0, mood) } ?? order[0]
+      }
+      move(to: coming)
     case .entry(let index): move(to: index)
     }
     let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)
@@ -75,11 +108,12 @@ package struct TimelinePlayer: Sendable {
 
   /// The next entry that is not of the other mood.
   private func next(for mood: Timeline.Entry.Mood?) -> Int? {
-    guard let mood else { return nil }
-    let count = timeline.entries.count
-    return (1..<count).lazy.map { [index] in (index + $0) % count }.first {
-      timeline.entries[$0].mood ?? mood == mood
-    }
+    guard mood != nil, let place = order.firstIndex(of: index) else { return nil }
+    return (order[(place + 1)...] + order[..<place]).first { suits($0, mood) }
+  }
+
+  private func suits(_ index: Int, _ mood: Timeline.Entry.Mood?) -> Bool {
+    mood == nil || timeline.entries[index].mood ?? mood == mood
   }
 
   /// Whether a bar line has just passed, with music that another entry would suit better.

@@ -5,7 +5,9 @@ package struct Metronome: Sendable {
   package enum Source: Sendable {
     /// The tempo that was asked for.
     case steady
-    case music, taps
+    case music, taps, midi
+    /// A tempo that was sent to it.
+    case remote
   }
 
   /// A tap later than this after the last is a first tap again, and one sooner than this is a bounce.
@@ -13,7 +15,9 @@ package struct Metronome: Sendable {
   private static let tapsAveraged: Int = 8
 
   package private(set) var source: Source = .steady
+  package var midiClock: MIDIClock = MIDIClock()
   private let steadyTempo: Double
+  private var sentTempo: Double?
   private var tick: Int = 0
   /// The ticks of the taps in this series, and how many there have been.
   private var taps: [Int] = []
@@ -38,6 +42,12 @@ package struct Metronome: Sendable {
     isTapped = true
   }
 
+  /// It holds, as a tapped tempo does.
+  package mutating func set(bpm: Double) {
+    sentTempo = bpm.clamped(to: Beat.tempos)
+    source = .remote
+  }
+
   /// Hands back to the music. The press that began the hold was not meant as a tap, so it is taken back.
   package mutating func handBack() {
     source = .steady
@@ -47,7 +57,7 @@ package struct Metronome: Sendable {
   }
 
   /// Whether the player has a say in the beat, even over a take's own.
-  var isInHand: Bool { source == .taps || isTapped }
+  var isInHand: Bool { [.taps, .midi, .remote].contains(source) || isTapped }
 
   /// Where `target` should be instead, if anywhere.
   mutating func tick(target: Beat, pulse: Pulse) -> Beat? {
@@ -55,10 +65,12 @@ package struct Metronome: Sendable {
     var beat = target
     beat.count += pendingShift
     pendingShift = 0
+    beat.bpm = sentTempo.take() ?? beat.bpm
+    let clocked = midiClock.advance()
     if isTapped {
       followTap(&beat)
-    } else if source != .taps {
-      follow(pulse, &beat)
+    } else if source != .taps, source != .remote {
+      midiClock.isRunning ? follow(clocked, &beat) : follow(pulse, &beat)
     }
     guard beat != target else { return nil }
     // Rounded before it is simulated, which keeps a take's lines short.
@@ -74,6 +86,14 @@ package struct Metronome: Sendable {
     guard let first = taps.first, let last = taps.last, last > first else { return }
     source = .taps
     beat.bpm = Double(taps.count - 1) / Double(last - first) * Beat.ticksPerMinute
+  }
+
+  /// The sender knows the bar, unless a tap has marked another.
+  private mutating func follow(_ clocked: Beat?, _ beat: inout Beat) {
+    guard let clocked else { return }
+    beat.count += remainder(clocked.count - beat.count, taps.isEmpty ? Beat.perBar : 1)
+    beat.bpm = clocked.bpm
+    source = .midi
   }
 
   private mutating func follow(_ pulse: Pulse, _ beat: inout Beat) {

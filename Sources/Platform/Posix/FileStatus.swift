@@ -11,6 +11,11 @@ package struct FileStatus: Sendable {
   package let changed: Double
   let permissions: mode_t
 
+  /// Of a path that may have nothing at it.
+  package static func revision(of path: String) -> FileRevision {
+    FileStatus(path)?.revision ?? FileRevision(path: path, fingerprint: [])
+  }
+
   package init?(_ path: String) {
     var status = stat()
     guard stat(path, &status) == 0 else { return nil }

@@ -91,6 +91,12 @@ package final class Window {
     try check(SDL_RenderCopy(renderer, texture, nil, nil), "the frame cannot be shown")
   }
 
+  /// Keeps the desktop's own keys, such as Alt+Tab, from leading away.
+  package func keepKeyboard() {
+    SDL_SetHint(SDL_HINT_ALLOW_ALT_TAB_WHILE_GRABBED, "0")
+    SDL_SetWindowKeyboardGrab(window, SDL_TRUE)
+  }
+
   package func hide() { SDL_HideWindow(window) }
 
   package func present() { SDL_RenderPresent(renderer) }

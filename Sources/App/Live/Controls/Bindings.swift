@@ -9,10 +9,15 @@ package enum Control: String, CaseIterable, Sendable {
   case leftUp, leftDown, leftLeft, leftRight, rightUp, rightDown, rightLeft, rightRight
   case swell, slow
   case previousLayer, nextLayer, alphaDown, alphaUp, previousScene, nextScene
-  case mutate, undo, palette, tap, gesture, blackout, panel, browser, menu, record, help
+  case mutate, undo, palette, tap, gesture, blackout, panel, browser, menu, learn, record, help
   case jump1, jump2, jump3, jump4, jump5, jump6, jump7, jump8, jump9
   case fullscreen, close, quit, picture, save, demo
   case none
+
+  /// Whether a kiosk's guest has it. The rest quit, write, leave fullscreen, or would open the way to one of those.
+  var isForGuests: Bool {
+    ![.menu, .learn, .record, .fullscreen, .quit, .picture, .save, .demo].contains(self)
+  }
 
   /// For `jump1` to `jump9`: which favourite or entry, from 0.
   var jumpIndex: Int? { rawValue.hasPrefix("jump") ? Int(rawValue.suffix(1)).map { $0 - 1 } : nil }
@@ -38,7 +43,7 @@ package struct Bindings: Sendable {
     "f1": .help,
     "f": .fullscreen, "f11": .fullscreen, "escape": .close, "p": .picture, "return": .demo,
     "keypad enter": .demo,
-    "g": .gesture, "b": .blackout, "o": .browser, "application": .menu, "menu": .menu,
+    "g": .gesture, "l": .learn, "b": .blackout, "o": .browser, "application": .menu, "menu": .menu,
     "1": .jump1, "2": .jump2, "3": .jump3, "4": .jump4, "5": .jump5, "6": .jump6, "7": .jump7, "8": .jump8,
     "9": .jump9,
     "ctrl+q": .quit, "ctrl+s": .save,
@@ -56,13 +61,15 @@ package struct Bindings: Sendable {
   /// The share of a stick's travel that does nothing. A worn stick rests at up to 15% on each axis.
   package var deadZone: Double = 0.22
   package var inverted: Set<StickAxis> = []
+  /// What knobs and pads have been taught.
+  package var midi: [MIDIControl: MIDIBinding] = [:]
 
   package init() {}
 
   /// The defaults, changed by a settings file.
   package init(reading root: Field, keyNames: [String]) throws {
     try root.checkVersion(newest: Self.formatVersion)
-    try root.allow(keys: ["version", "deadZone", "invert", "keys", "pad"])
+    try root.allow(keys: ["version", "deadZone", "invert", "keys", "pad", "midi"])
     deadZone = try root["deadZone"]?.number(in: 0...0.9) ?? deadZone
     for field in try root["invert"]?.elements() ?? [] {
       inverted.insert(
@@ -70,6 +77,9 @@ package struct Bindings: Sendable {
     }
     try Self.read(root["keys"], names: keyNames + keyNames.map { "ctrl+" + $0 }, into: &keys)
     try Self.read(root["pad"], names: pad.keys.sorted(), into: &pad)
+    for (name, field) in try root["midi"]?.members() ?? [] {
+      midi[try reporting(at: field.place) { try MIDIControl(name) }] = try MIDIBinding(reading: field)
+    }
   }
 
   private static func read(_ section: Field?, names: [String], into table: inout [String: Control]) throws {

@@ -28,6 +28,7 @@ struct Devices {
   ]
   /// With the help open, its button quits, which must not happen by accident.
   private static let quitTime: Seconds = 1.5
+  private static let kioskQuitTime: Seconds = 5
   /// Their tap fires on release, but for these, whose moment is the press.
   private static let timedControls: Set<Control> = [.tap, .gesture]
   private static let arrows: [String: SIMD2<Int>] = [
@@ -50,9 +51,14 @@ struct Devices {
   /// As each pad reports them.
   private var padAxes: [Int: Axes] = [:]
   private var keyAxes: Axes = Axes()
+  private var remoteAxes: Axes = Axes()
+  private let isKiosk: Bool
   private var isControlDown: Bool = false
 
-  init(bindings: Bindings) { self.bindings = bindings }
+  init(bindings: Bindings, isKiosk: Bool) {
+    self.bindings = bindings
+    self.isKiosk = isKiosk
+  }
 
   // MARK: Events
 
@@ -81,6 +87,24 @@ struct Devices {
     } else if value > 0.6 || value < 0.4 {
       button(name, ofPad: pad, isDown: value > 0.5)
     }
+  }
+
+  /// Holds an axis where MIDI or OSC puts it. Returns false for a control that is a button.
+  mutating func pushRemotely(_ control: Control, to value: Double) -> Bool {
+    let pull = value.clamped(to: 0...1)
+    switch control {
+    case .leftX, .leftY, .rightX, .rightY:
+      if let axis = StickAxis(rawValue: control.rawValue) { remoteAxes[axis] = value.clamped(to: -1...1) }
+    case .leftLeft, .leftRight: remoteAxes[.leftX] = control == .leftRight ? pull : -pull
+    case .leftDown, .leftUp: remoteAxes[.leftY] = control == .leftUp ? pull : -pull
+    case .rightLeft, .rightRight: remoteAxes[.rightX] = control == .rightRight ? pull : -pull
+    case .rightDown, .rightUp: remoteAxes[.rightY] = control == .rightUp ? pull : -pull
+    case .alphaDown, .alphaUp: remoteAxes.alpha = control == .alphaUp ? pull : -pull
+    case .swell: remoteAxes.swell = pull
+    case .slow: remoteAxes.slow = pull
+    default: return false
+    }
+    return true
   }
 
   /// Lets go of everything on a pad that was unplugged, or for nil on the keyboard, without firing any tap.
@@ -130,7 +154,7 @@ struct Devices {
       }
       if source.pad != nil || !isControlDown { held |= press.control.bit }
       guard !press.wasHeld else { continue }
-      let holdTime = press.control == .help && isHelpOpen ? Self.quitTime : Self.holdTimes[press.control]
+      let holdTime = holdTime(of: press.control, isHelpOpen: isHelpOpen)
       if let holdTime, press.ticks >= Tick.count(in: holdTime) {
         presses[index].press.wasHeld = true
         intents[press.seat].holds.append(press.control)
@@ -144,8 +168,18 @@ struct Devices {
 
     rampKeyAxes(held: held)
     intents[0].axes = keyAxes
+    intents[0].axes.add(remoteAxes)
     for (seat, pad) in seats.enumerated() {
       if let axes = pad.flatMap({ padAxes[$0] }) { intents[seat].axes.add(shaped(axes)) }
+    }
+  }
+
+  private func holdTime(of control: Control, isHelpOpen: Bool) -> Seconds? {
+    switch control {
+    case .quit where isKiosk: Self.kioskQuitTime
+    case .help where isKiosk: nil
+    case .help where isHelpOpen: Self.quitTime
+    default: Self.holdTimes[control]
     }
   }
 

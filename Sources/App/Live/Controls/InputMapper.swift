@@ -83,9 +83,12 @@ package struct InputMapper {
   }
 
   /// Moves parameters to where `value` says for each, as a slider does.
-  mutating func place(_ ids: [ParameterID], on stage: Stage, at value: (Reading) -> Double) {
+  mutating func place(
+    _ ids: [ParameterID], within range: (Reading) -> ClosedRange<Double> = \.range, on stage: Stage,
+    at value: (Reading) -> Double
+  ) {
     for reading in ids.compactMap({ Reading($0, on: stage) }) {
-      let offset = reading.offset(for: value(reading).clamped(to: reading.range))
+      let offset = reading.offset(for: value(reading).clamped(to: range(reading)))
       if reading.motion.grain == .continuous {
         set(reading.id, to: offset, on: stage)
       } else {
@@ -95,7 +98,12 @@ package struct InputMapper {
     }
   }
 
-  private mutating func set(_ id: ParameterID, to offset: Double, on stage: Stage) {
+  /// Where a parameter's offset will be, once this tick and any glide are over.
+  func destination(of id: ParameterID, on stage: Stage) -> Double {
+    moved[id] ?? glides.destination(of: id, on: stage)
+  }
+
+  mutating func set(_ id: ParameterID, to offset: Double, on stage: Stage) {
     // First, so that undo comes back to where a glide was going, and not to where it was cut short.
     noteMove(on: stage)
     glides.stop(id)

@@ -46,7 +46,7 @@ struct Panel {
     guard isStep else { return }
     mapper.place(ids, on: stage) { [mapper] (reading: Reading) in
       let settled =
-        reading.value + mapper.glides.destination(of: reading.id, on: stage) - stage.offset(of: reading.id)
+        reading.value + mapper.destination(of: reading.id, on: stage) - stage.offset(of: reading.id)
       return ((settled / step).rounded() + Double(arrows.x)) * step
     }
   }

@@ -16,7 +16,10 @@ extension Browser {
     for index in visible { drawItem(index, subject, with: &sketch) }
     drawScrollBar(with: &sketch)
     labels.drawLegend(
-      [(.mutate, .demo, "play"), (.palette, .palette, "favourite"), (.undo, .close, "close")],
+      [
+        (button: Control.mutate, key: Control.demo, meaning: "play"), (.palette, .palette, "favourite"),
+        (.undo, .close, "close"),
+      ].filter { !subject.isKiosk || $0.button != .palette },
       x: Self.margin, y: sketch.height - Self.footerHeight / 2 - 6, with: &sketch)
   }
 
@@ -54,7 +57,7 @@ extension Browser {
     if let rank, rank < 9 {
       sketch.text("\(rank + 1)", x: star.x - 22, y: star.y + 1, size: 22, color: Self.gold, anchor: 1)
     }
-    guard rank != nil || isCurrent else { return }
+    guard rank != nil || (isCurrent && !subject.isKiosk) else { return }
     let points = (0..<10).map { (point: Int) -> SIMD2<Double> in
       let angle = tau * Double(point) / 10
       return star + SIMD2(sin(angle), -cos(angle)) * (point % 2 == 0 ? 15 : 6.5)

@@ -18,6 +18,8 @@ struct Display {
     let sound: SoundChoice?
     let isOnAutopilot: Bool
     let isBlack: Bool
+    let isKiosk: Bool
+    let hasMIDI: Bool
     /// The beats that the looper has been recording for.
     let passLength: Double?
     let thumbnails: (any ThumbnailSource)?
@@ -54,6 +56,8 @@ struct Display {
     readout.left = 0
   }
 
+  mutating func show(_ id: ParameterID) { readout = (id, 1.2) }
+
   mutating func dismissNotice() { notice.left = 0 }
 
   mutating func tick(touched: ParameterID?) {
@@ -80,11 +84,12 @@ struct Display {
       sketch.alpha = 1
       if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
       if !subject.isOnAutopilot, !subject.isBlack { drawLooper(subject, with: &sketch) }
-      if let error { drawMessage(error, color: Sketch.alarm, isAtTop: true, with: &sketch) }
+      if let error, !subject.isKiosk { drawMessage(error, color: Sketch.alarm, isAtTop: true, with: &sketch) }
     }
     if subject.panel.isOpen {
       subject.panel.draw(
-        choice: subject.choice, stage: subject.stage, title: subject.title, with: &sketch
+        choice: subject.choice, stage: subject.stage, title: subject.title,
+        canLearn: subject.hasMIDI && !subject.isKiosk, with: &sketch
       )
     }
     switch subject.page {

@@ -2,7 +2,7 @@ import PhaseloopBase
 import PhaseloopEngine
 
 extension Panel {
-  func draw(choice: LayerChoice, stage: Stage, title: String, with sketch: inout Sketch) {
+  func draw(choice: LayerChoice, stage: Stage, title: String, canLearn: Bool, with sketch: inout Sketch) {
     let current = row
     let rowCount = keys.count + 1
     let first = layout.visibleRows.lowerBound
@@ -41,7 +41,8 @@ extension Panel {
     }
     let more: String = shown < rowCount ? "   ·   \(current + 1) of \(rowCount)" : ""
     sketch.text(
-      "↑ ↓ choose   ·   ← → change   ·   blue is a formula" + more, x: PanelLayout.left + 26, y: bottom + 4,
+      "↑ ↓ choose   ·   ← → change   ·   blue is a formula" + (canLearn ? "   ·   L learn" : "") + more,
+      x: PanelLayout.left + 26, y: bottom + 4,
       size: 16, color: Sketch.faint)
   }
 }

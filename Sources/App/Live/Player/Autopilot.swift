@@ -15,6 +15,7 @@ struct Autopilot {
   private var player: TimelinePlayer
   /// What the next tick fades to.
   private var cue: TimelinePlayer.Cue?
+  private var failures: Int = 0
 
   /// It starts as if the first entry were on show.
   init(_ timeline: Timeline) { player = TimelinePlayer(timeline, repeats: true) }
@@ -24,6 +25,14 @@ struct Autopilot {
   var timeline: Timeline { player.timeline }
   /// Whether it is a playlist that the user opened.
   var isSet: Bool { timeline.file != nil }
+
+  func neighbour(by steps: Int) -> Int { player.neighbour(by: steps) }
+
+  /// Takes up an edit of the playlist. If the entry that is playing has gone from it, the next comes at once.
+  mutating func follow(_ edited: Timeline) {
+    if case .entry = cue { cue = .next }
+    if !player.follow(edited), state == .playing { cue = .next }
+  }
 
   mutating func pause() {
     if state == .playing { state = .paused }
@@ -51,9 +60,16 @@ struct Autopilot {
   mutating func tick(after stage: Stage, into commands: inout [Command]) throws {
     guard state == .playing else { return }
     if let cue { player.skip(to: cue, after: stage, into: &commands) }
-    // An entry that can no longer be read is left at the next tick.
-    cue = .next
-    try player.nextCommands(after: stage, into: &commands)
     cue = nil
+    do {
+      try player.nextCommands(after: stage, into: &commands)
+      failures = 0
+    } catch {
+      // An entry that can no longer be read is left at the next tick. If none can, it rests a while.
+      cue = .next
+      failures += 1
+      if failures >= timeline.entries.count { pause() }
+      throw error
+    }
   }
 }

@@ -9,10 +9,12 @@ package enum Effect: Sendable {
   case openDemo
   /// From the browser or the favourites.
   case choose(name: String)
+  case chooseListed(ListedScene)
   case openLastTake
   case listScenes
 
   case keepFavourites([String])
+  case keepLearned(MIDIControl, target: String)
   case saveScene
   case toggleRecording
   case keepRecentPast
@@ -41,6 +43,9 @@ package enum Arrival: Sendable {
   case chosen(Timeline)
   case catalogue([Browser.Item])
   case demo(Timeline)
+  /// The open playlist, or one of its files, has been saved again.
+  case editedSet(Timeline)
+  case editedOverlay(Timeline.Entry)
   /// The scene's file has been saved again.
   case edit(FileRevision, Result<Scene, Problem>)
 }

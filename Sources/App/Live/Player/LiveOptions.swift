@@ -6,6 +6,10 @@ package struct LiveOptions: Sendable {
   /// What `--audio` says.
   package var soundSource: String?
   package var favourites: [String] = []
+  package var isKiosk: Bool = false
+  package var hasMIDI: Bool = false
+  /// Whether `--overlay` gave the overlay.
+  package var hasOverlay: Bool = false
   /// Nil for automatic gain.
   package var gain: Double?
   /// For mutations.

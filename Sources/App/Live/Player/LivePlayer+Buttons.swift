@@ -5,7 +5,12 @@ import PhaseloopEngine
 
 extension LivePlayer {
   mutating func tap(_ control: Control) {
-    if tapOnPage(control) { return }
+    if !tapOnPage(control) { perform(control) }
+  }
+
+  /// What a control does where no page has a use for it.
+  mutating func perform(_ control: Control) {
+    guard control.isForGuests || !options.isKiosk else { return }
     if let index = control.jumpIndex { return jump(to: index) }
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
     switch control {
@@ -23,8 +28,12 @@ extension LivePlayer {
     case .tap:
       listener.metronome.tap()
       display.showTempo()
-    case .close where page != nil: page = nil
-    case .close where panel.isOpen: panel.close()
+    case .learn:
+      remote.isLearning = options.hasMIDI && panel.isOpen && panel.key != nil && !remote.isLearning
+      let advice =
+        options.hasMIDI ? "to learn, choose a row of the panel first" : "start with --midi to learn a knob"
+      display.say(remote.isLearning ? "move a knob, or hit a pad" : advice)
+    case .close where page != nil || panel.isOpen || options.isKiosk: closeWhatIsOpen()
     case .close, .quit: effects.append(.window(.quit))
     default:
       takeOver()
@@ -45,11 +54,18 @@ extension LivePlayer {
     case .tap:
       listener.metronome.handBack()
       display.showTempo()
-    case .record: effects.append(.keepRecentPast)
+    case .record where !options.isKiosk: effects.append(.keepRecentPast)
+    case .quit: effects.append(.window(.quit))
     case .panel: tap(.browser)
     case .help: page?.isHelp == true ? tap(.quit) : tap(.menu)
     default: break
     }
+  }
+
+  mutating func closeWhatIsOpen() {
+    page = nil
+    panel.close()
+    remote.isLearning = false
   }
 
   mutating func play(_ control: Control) {
@@ -68,7 +84,7 @@ extension LivePlayer {
     case .undo: display.say(mapper.undo(stage, into: &commands) ? "undo" : "nothing to undo")
     case .gesture: display.say(mapper.togglePass(on: stage, into: &commands))
     case .palette: display.say("palette: " + mapper.nextPalette(stage))
-    case .panel where panel.isOpen: panel.close()
+    case .panel where panel.isOpen: closeWhatIsOpen()
     case .panel:
       panel.isOpen = true
       panel.seat = mapper.seat

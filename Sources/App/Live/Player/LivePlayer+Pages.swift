@@ -72,10 +72,14 @@ extension LivePlayer {
 
   private mutating func choose(_ item: Browser.Item) {
     page = nil
-    effects.append(.choose(name: item.name))
+    guard let index = set?.entries.firstIndex(where: { $0.name == item.name }) else {
+      return effects.append(.choose(name: item.name))
+    }
+    jump(to: index)
   }
 
   private mutating func toggleFavourite(_ name: String) {
+    guard !options.isKiosk else { return }
     favourites = favourites.contains(name) ? favourites.filter { $0 != name } : favourites + [name]
     effects.append(.keepFavourites(favourites))
   }

@@ -8,6 +8,7 @@ import Posix
 /// then the mixer steps. So between ticks, everything here belongs to the scene on the mixer's stage.
 package struct LivePlayer {
 
+  private static let mostRemoteEvents: Int = 4096
   /// With no control touched for this long, the demo takes back over.
   private static let patience: Int = Tick.count(in: 30)
 
@@ -31,9 +32,14 @@ package struct LivePlayer {
   var random: SeededRandom
   /// The sum of this tick's steps to the next and previous scene.
   var sceneSteps: Int = 0
-  private let bindings: Bindings
-  private(set) var devices: Devices
-  private var idleTicks: Int = 0
+  let options: LiveOptions
+  var devices: Devices
+  var remote: Remote
+  /// What a kiosk with no playlist goes back to.
+  var home: Timeline.Entry
+  /// What the overlay was opened by.
+  package internal(set) var overlayName: String?
+  var idleTicks: Int = 0
   private var triggers: Triggers = Triggers()
   var listener: Listener
   private var thinned: Set<String> = []
@@ -42,12 +48,15 @@ package struct LivePlayer {
 
   package init(_ timeline: Timeline, options: LiveOptions) {
     mixer = timeline.start(hearing: options.soundSource != nil ? SoundFrame(listening: 1) : nil)
-    history = SceneHistory(showing: timeline.entries[0])
+    history = SceneHistory(showing: timeline.first)
+    home = timeline.first
+    overlayName = timeline.overlay?.name
     autopilot = timeline.length == nil ? nil : Autopilot(timeline)
-    bindings = options.bindings
-    devices = Devices(bindings: bindings)
+    self.options = options
+    devices = Devices(bindings: options.bindings, isKiosk: options.isKiosk)
+    remote = Remote(knobs: Knobs(bindings: options.bindings.midi))
     display = Display(
-      labels: ControlLabels(bindings: bindings, family: .xbox), speaksUp: options.speaksUp)
+      labels: ControlLabels(bindings: options.bindings, family: .xbox), speaksUp: options.speaksUp)
     random = SeededRandom(seed: options.seed)
     listener = Listener(gain: options.gain, bpm: timeline.bpm)
     favourites = options.favourites
@@ -61,6 +70,8 @@ package struct LivePlayer {
     switch listener.metronome.source {
     case .taps: "taps"
     case .music: "music"
+    case .midi: "MIDI"
+    case .remote: "OSC"
     case .steady: autopilot?.setsBeat == true && !listener.isListening ? "take" : "steady"
     }
   }
@@ -68,6 +79,9 @@ package struct LivePlayer {
   package var isPanelOpen: Bool { panel.isOpen }
   package var panelKey: String? { panel.key }
   package var hasPageOpen: Bool { page != nil }
+  /// The playlist that the user opened.
+  package var set: Timeline? { autopilot?.isSet == true ? autopilot?.timeline : nil }
+  package var isKiosk: Bool { options.isKiosk }
   package var wantsCursor: Bool { panel.isOpen || isChoosing }
   package var isOnAutopilot: Bool { autopilot?.state == .playing }
 
@@ -82,6 +96,8 @@ package struct LivePlayer {
 
   package mutating func handle(_ event: InputEvent) {
     switch event {
+    case .quit where options.isKiosk, .dropped where options.isKiosk: break
+    case .midi, .osc: if remote.events.count < Self.mostRemoteEvents { remote.events.append(event) }
     case .quit: effects.append(.window(.quit))
     case .windowChanged(let size): self.size = size
     case .focusLost: devices.release(pad: nil)
@@ -103,7 +119,7 @@ package struct LivePlayer {
       effects.append(.open(path: path))
     case .dropped(let path): effects.append(.window(.playSound(path: path)))
     case .padAdded(let name, let family):
-      display.labels = ControlLabels(bindings: bindings, family: family)
+      display.labels = ControlLabels(bindings: options.bindings, family: family)
       display.say("\(name)  ·  \(display.labels.hint)")
     case .padRemoved(let pad):
       devices.release(pad: pad)
@@ -146,7 +162,8 @@ package struct LivePlayer {
       stage: mixer.stage, title: panel.isOpen || page != nil ? title : "", choice: mapper.choice,
       panel: panel,
       recorded: recorded, beatSource: beatSource, name: history.name, page: page, favourites: favourites,
-      sound: sound, isOnAutopilot: isOnAutopilot, isBlack: mixer.blackout.isOn,
+      sound: sound, isOnAutopilot: isOnAutopilot, isBlack: mixer.blackout.isOn, isKiosk: options.isKiosk,
+      hasMIDI: options.hasMIDI,
       passLength: mapper.pass?.recorder.beats, thumbnails: thumbnails)
     display.draw(subject, with: &sketch)
   }
@@ -166,7 +183,7 @@ package struct LivePlayer {
     mixer.step(commands)
     if isOnAutopilot { triggers.takeOver(mixer.stage) }
 
-    if sceneSteps != 0 { effects.append(.openNeighbour(steps: sceneSteps)) }
+    if sceneSteps != 0 { stepScenes(by: sceneSteps) }
     sceneSteps = 0
     if panel.isOpen {
       mapper.seat = panel.seat
@@ -176,6 +193,7 @@ package struct LivePlayer {
   }
 
   private mutating func followControls() {
+    followRemote()
     devices.tick(wantsArrows: panel.isOpen || isChoosing, isHelpOpen: page?.isHelp == true)
     let intents = devices.intents
     if intents.contains(where: { $0.isMoving || !$0.taps.isEmpty || !$0.holds.isEmpty }) { idleTicks = 0 }
@@ -216,9 +234,21 @@ package struct LivePlayer {
 
   private mutating func clearScreenWhenIdle() {
     idleTicks += 1
+    if options.isKiosk, idleTicks == Self.patience { clearUpAfterGuests() }
     guard idleTicks >= Self.patience, let state = autopilot?.state, state != .stopped else { return }
     page = nil
     if state == .paused { autopilot?.resume() }
+  }
+
+  private mutating func clearUpAfterGuests() {
+    closeWhatIsOpen()
+    if [.taps, .remote].contains(listener.metronome.source) { listener.metronome.handBack() }
+    if mixer.blackout.isOn { commands.append(.blackout(false)) }
+    mapper = InputMapper()
+    let dialling = mixer.stage.dialling
+    guard autopilot == nil, history.name != home.name || !dialling.offsets.isEmpty || dialling.gestures != nil
+    else { return }
+    changeScene(to: home, .cue(home.stage, fade: Tick.rate))
   }
 
   private mutating func followAutopilot() {

@@ -15,6 +15,8 @@ package struct SceneHistory {
   /// Whether the stage on show began with what was kept for it, and so may replace that even with nothing.
   private var isRestored: Bool = false
   private var isTake: Bool = false
+  /// What the playlist sets in the scene on show.
+  private(set) var overrides: [Override] = []
 
   init(showing entry: Timeline.Entry) { arrive(at: entry) }
 
@@ -25,11 +27,14 @@ package struct SceneHistory {
     isRestored = false
   }
 
+  mutating func forget() { kept = [:] }
+
   mutating func arrive(at entry: Timeline.Entry) {
     name = entry.name
     file = entry.file
     lastTried = entry.file
     isTake = entry.take != nil
+    overrides = entry.overrides
     if file != nil, !opened.contains(name) { opened.append(name) }
   }
 

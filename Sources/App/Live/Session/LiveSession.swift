@@ -14,8 +14,14 @@ package final class LiveSession {
   private var nextPoll: Int = 0
   /// What is being read, in the order that it was asked for. A long take takes seconds.
   private var reading: [BackgroundWork<Result<Arrival, any Error>>] = []
+  private let settings: SettingsFile
+  private var setWatch: (file: FileRevision?, watch: FileWatch) = (nil, FileWatch([]))
+  private var overlayWatch: FileWatch
 
-  package init(_ timeline: Timeline, options: LiveOptions, library: Library) {
+  package init(_ timeline: Timeline, options: LiveOptions, library: Library, settings: SettingsFile) {
+    self.settings = settings
+    overlayWatch = FileWatch(options.hasOverlay ? [timeline.overlay?.file].compactMap(\.self) : [])
+    setWatch = (timeline.file, FileWatch(timeline.watchedFiles))
     player = LivePlayer(timeline, options: options)
     recorder = Recorder(from: player.mixer)
     self.library = library
@@ -26,14 +32,32 @@ package final class LiveSession {
     for work in reading { work.wait() }
   }
 
-  /// Looks whether the scene's file has been saved again. While an editor has it away, nothing has changed.
+  /// Takes up what has been read, and looks whether any file has been saved again. While an editor has it away, nothing has changed.
   package func pollFiles() {
     while let answer = reading.first?.answer {
       reading.removeFirst()
-      attempt { player.receive(try answer.get()) }
+      switch answer {
+      case .success(let arrival):
+        if case .opened(let timeline) = arrival { watch(timeline) }
+        if case .editedSet(let timeline) = arrival, timeline.file?.path == setWatch.file?.path {
+          watch(timeline)
+        }
+        player.receive(arrival)
+      case .failure(let error): player.announce("\(error)")
+      }
     }
     guard player.ticks >= nextPoll else { return }
     nextPoll = player.ticks + Self.ticksBetweenPolls
+    if reading.isEmpty, let path = player.set?.file?.path, setWatch.watch.hasChanged() {
+      read { (library: Library) in
+        let timeline = try library.open(path)
+        guard timeline.isPlaylist else { throw Problem.badInput("\(path): is no longer a playlist") }
+        return .editedSet(timeline)
+      }
+    }
+    if let name = library.overlay, overlayWatch.hasChanged() {
+      read { .editedOverlay(try $0.openOverlay(name)) }
+    }
     guard let path = player.history.file?.path, let status = FileStatus(path), status.isRegular,
       status.revision != player.history.lastTried
     else { return }
@@ -69,6 +93,11 @@ package final class LiveSession {
   private func carryOut(_ effect: Effect) throws {
     switch effect {
     case .open(let path): read { .opened(try $0.open(path)) }
+    case .chooseListed(let scene):
+      guard let index = scene.position(among: scenes) else { return player.complainOfUnknownScene() }
+      player.receive(.neighbour(try library.open(scenes[index]).first))
+    case .keepLearned(let control, let target): try settings.set(control.name, to: target, in: "midi")
+    case .choose(let name) where player.isKiosk && !scenes.contains(name): break
     case .choose(let name): read { .chosen(try $0.open(name)) }
     case .openLastTake:
       guard let path = library.takes.first else { return player.announce("there is no take yet") }
@@ -90,18 +119,39 @@ package final class LiveSession {
     }
   }
 
+  private func watch(_ timeline: Timeline) {
+    for reason in timeline.skipped.prefix(8) { requests.append(.report("warning: skipping \(reason)")) }
+    if timeline.file != nil { setWatch = (timeline.file, FileWatch(timeline.watchedFiles)) }
+  }
+
+  /// A kiosk's guests open no file of the owner's.
+  private var scenes: [String] {
+    player.isKiosk ? library.scenes.filter { !$0.contains("/") } : library.scenes
+  }
+
   private func read(_ work: @escaping @Sendable (Library) throws -> Arrival) {
     reading.append(BackgroundWork { [library] in Result { try work(library) } })
   }
 
   private func listScenes() {
-    let scenes = library.scenes.map { Browser.Item(name: $0, kind: $0.contains("/") ? .saved : .builtIn) }
-    player.receive(.catalogue(scenes + library.takes.map { Browser.Item(name: $0, kind: .take) }))
+    let takes = player.isKiosk ? [] : library.takes
+    let set = player.set?.entries.map(\.name) ?? []
+    var seen: Set<String> = []
+    let names = (player.isKiosk && !set.isEmpty ? set : set + scenes + takes).filter {
+      seen.insert($0).inserted
+    }
+    player.receive(
+      .catalogue(
+        names.map { (name: String) in
+          Browser.Item(
+            name: name, kind: Path.suffix(of: name) == "take" ? .take : name.contains("/") ? .saved : .builtIn
+          )
+        }))
   }
 
   /// A saved scene that no longer opens is passed over.
   private func openNeighbour(by steps: Int) {
-    for name in player.history.neighbours(by: steps, among: library.scenes) {
+    for name in player.history.neighbours(by: steps, among: scenes) {
       do {
         return player.receive(.neighbour(try library.open(name).entries[0]))
       } catch {
@@ -112,11 +162,15 @@ package final class LiveSession {
 
   private func readScene(at path: String) -> Result<Scene, Problem> {
     do {
-      let timeline = try library.open(path)
+      let timeline = try library.open(path, setting: player.history.overrides)
       guard timeline.length == nil else { return .failure(.badInput("\(path): is no longer a scene")) }
       return .success(timeline.entries[0].scene)
     } catch {
       return .failure(.badInput("\(error)"))
     }
   }
+}
+
+extension Timeline {
+  fileprivate var watchedFiles: [FileRevision] { file.map { [$0] + sources } ?? [] }
 }

@@ -3,13 +3,22 @@ import PhaseloopEngine
 import Posix
 
 struct LineReader: Sendable {
-  let file: File
+  private let path: String
+  private var file: File?
   private var buffer: [UInt8] = []
   private var start: Int = 0
   private var fileOffset: Int = 0
   private var lineNumber: Int = 0
 
-  init(file: File) { self.file = file }
+  init(path: String) { self.path = path }
+
+  /// The next line opens the file again.
+  mutating func close() {
+    fileOffset -= buffer.count - start
+    buffer = []
+    start = 0
+    file = nil
+  }
 
   /// A last line that was cut off is not an error, only the end.
   mutating func next() throws -> Field? {
@@ -27,8 +36,10 @@ struct LineReader: Sendable {
       start = 0
       searched = buffer.count
       guard buffer.count <= TakeFormat.longestLine else {
-        throw Problem.badInput("\(file.name):\(lineNumber + 1): the line is longer than the limit of 24 MB")
+        throw Problem.badInput("\(path):\(lineNumber + 1): the line is longer than the limit of 24 MB")
       }
+      let file = try file ?? File(reading: path)
+      self.file = file
       let more: [UInt8] = try file.read(upTo: 1 << 16, at: fileOffset)
       fileOffset += more.count
       buffer += more
@@ -41,7 +52,7 @@ struct LineReader: Sendable {
 
   private func parse(_ line: ArraySlice<UInt8>) throws -> Field {
     try Field(
-      parsing: Array(line.dropFirst(line.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)), source: file.name,
+      parsing: Array(line.dropFirst(line.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)), source: path,
       firstLine: lineNumber)
   }
 }

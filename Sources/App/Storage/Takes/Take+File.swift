@@ -17,7 +17,7 @@ extension Take {
   static func begin(path: String, overrides: [Override]) throws -> (
     start: SceneMixer, hasBeat: Bool, cursor: TakeCursor
   ) {
-    var lines = LineReader(file: try File(reading: path))
+    var lines = LineReader(path: path)
     guard let header = try lines.next() else {
       throw Problem.badInput("\(path): the take is empty, or cut off within its first line")
     }

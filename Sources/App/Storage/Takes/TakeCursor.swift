@@ -27,6 +27,8 @@ struct TakeCursor: CommandCursor {
     }
   }
 
+  mutating func rest() { lines.close() }
+
   mutating func nextLine() throws -> (tick: Int, command: Command?)? {
     guard let line = try lines.next() else { return nil }
     let tick: Int = try TakeFormat.tick(of: line)

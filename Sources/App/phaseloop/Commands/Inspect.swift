@@ -1,3 +1,4 @@
+import MIDI
 import Options
 import PhaseloopBase
 import PhaseloopBuiltIn
@@ -20,6 +21,7 @@ func list(_ invocation: Invocation) throws {
     rows = (system?.deviceNames(capturing: true) ?? []).map { (name: String) in
       ([name] + ["mic", "system"].filter { system?.captureDevice(for: $0) == name }).joined(separator: "\t")
     }
+  case "midi": rows = MIDIInput.deviceNames
   case "takes": rows = UserFolder.standard.files(on: .takes).map(Path.stem)
   case "pads":
     rows = try Gamepads(mappingFiles: padMappingFiles).attached.map {

@@ -1,4 +1,7 @@
+import Export
 import Live
+import MIDI
+import OSC
 import Options
 import PhaseloopBase
 import PhaseloopBuiltIn
@@ -14,12 +17,23 @@ var padMappingFiles: [String] {
 
 /// Opens the window. Everything that can be refused is checked before it appears.
 func play(_ invocation: Invocation) throws {
+  var invocation = invocation
+  // In `phaseloop --midi bloom`, the word is the scene.
+  if invocation.operands.isEmpty, let word = invocation.text(.midi),
+    let origin = try? Origin(word, saved: .standard), (try? origin.text()) != nil
+  {
+    invocation.makeOperand(of: .midi)
+  }
   let artwork = Artwork()
   let library = try invocation.library(checkingImagesWith: artwork)
   let pool = try invocation.workerPool()
   let isForced = invocation.has(.force)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
   let display: Int = try invocation.integer(.display, in: 0...255) ?? 0
+  let fpsCap = try invocation.text(.fpsCap).map { (text: String) in
+    try reporting(at: "--fps") { try FrameRate(parsing: text) }.perSecond
+  }
+  guard fpsCap ?? 1 >= 1 else { throw Problem.badInput("--fps: the window needs at least 1 frame a second") }
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
   var timeline: Timeline = try library.openOperand(
     invocation.operands.first ?? (invocation.has(.demo) ? BuiltIn.demoName : "siri"))
@@ -28,7 +42,12 @@ func play(_ invocation: Invocation) throws {
   }
   timeline.bpm = try invocation.bpm()
   var options = LiveOptions()
-  options.bindings = try readSettings()
+  if let root = try SettingsFile.standard.read() {
+    options.bindings = try Bindings(reading: root, keyNames: InputEvent.keyNames)
+  }
+  options.isKiosk = invocation.has(.kiosk)
+  options.hasMIDI = invocation.has(.midi)
+  options.hasOverlay = invocation.has(.overlay)
   options.speaksUp = !invocation.has(.noHUD)
   options.soundSource = invocation.text(.audio)
   options.favourites = try Favourites.read(in: library.userFolder)
@@ -44,20 +63,26 @@ func play(_ invocation: Invocation) throws {
   }
   let sound: (any AudioSource)? = try invocation.text(.audio).map(audioSource)
 
+  let osc = try invocation.text(.osc).map { (place: String) in
+    try reporting(at: "--osc") { try OSCListener(on: place) }
+  }
   let video = try Video()
   guard display < video.displays.count else {
     throw Problem.badInput(
       "--display \(display): there are only displays 0 to \(video.displays.count - 1); see `phaseloop list displays`"
     )
   }
-  let session = LiveSession(timeline, options: options, library: library)
+  let session = LiveSession(timeline, options: options, library: library, settings: .standard)
   let window = try Window(
-    on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen))
+    on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen) || options.isKiosk)
+  if options.isKiosk { window.keepKeyboard() }
   if let path = invocation.text(.record) {
     try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
   let loop = WindowLoop(
-    window: window, session: session, audio: AudioInput(sound), artwork: artwork, pool: pool)
+    window: window, session: session, audio: AudioInput(sound), artwork: artwork, pool: pool, fpsCap: fpsCap)
+  loop.osc = osc
+  loop.midi = options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil
 
   // Whatever fails, the rest of what the user made is still written.
   let steps: [() throws -> Void] = [
@@ -81,7 +106,7 @@ func play(_ invocation: Invocation) throws {
 private func checkFilesDiffer(_ invocation: Invocation) throws {
   let input: String? = invocation.operands.first.flatMap { Path.exists($0) ? $0 : nil }
   let sound: String? = invocation.text(.audio).flatMap { Path.exists($0) ? $0 : nil }
-  var earlier: [String?] = [sound]
+  var earlier: [String?] = [sound, invocation.text(.overlay).flatMap { Path.exists($0) ? $0 : nil }]
   for flag: Flag in [.save, .record, .stats] {
     guard let path = invocation.text(flag) else { continue }
     let others: [String] = (earlier + [flag == .save ? nil : input]).compactMap(\.self)
@@ -103,13 +128,6 @@ private func write(_ statistics: JSON, to path: String?, isForced: Bool) throws 
   // Something else may have been saved there while the window was open.
   try checkStatistics(path: path, isForced: isForced)
   try PendingFile.write(Array(statistics.pretty.utf8), to: path, overwrite: true)
-}
-
-private func readSettings() throws -> Bindings {
-  let path: String = UserFolder.settings + "/settings.json"
-  guard Path.exists(path) else { return Bindings() }
-  return try Bindings(
-    reading: try Field(parsing: try TextFile.read(path), source: path), keyNames: InputEvent.keyNames)
 }
 
 /// A file if there is one by that name, or the name looks like one; otherwise a device.

@@ -88,6 +88,6 @@ private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool
 /// Ten seconds or, for a loop of a scene with gestures, the nearest whole number of their turns.
 private func usualDuration(of job: RenderJob) -> Seconds {
   let timeline = job.input.timeline
-  let turn = Double(timeline.entries[0].scene.gestures.turn) * Beat.perBar * 60 / timeline.bpm
+  let turn = Double(timeline.first.scene.gestures.turn) * Beat.perBar * 60 / timeline.bpm
   return job.isLoop && turn > 0 ? Variables.repeats(of: turn, inLoop: 10) * turn : 10
 }

@@ -21,11 +21,3 @@ extension AudioSystem {
     return microphones.first { $0 == usual } ?? microphones.first
   }
 }
-
-extension String {
-  fileprivate func mentions(_ part: String) -> Bool {
-    let whole: [UInt8] = Array(lowercased().utf8)
-    let wanted: [UInt8] = Array(part.lowercased().utf8)
-    return whole.indices.contains { whole[$0...].starts(with: wanted) }
-  }
-}

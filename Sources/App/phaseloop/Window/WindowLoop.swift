@@ -1,4 +1,6 @@
 import Live
+import MIDI
+import OSC
 import PhaseloopBase
 import PhaseloopEngine
 import Posix
@@ -8,6 +10,8 @@ import SDL
 final class WindowLoop {
   private(set) var statistics: FrameStatistics = FrameStatistics()
   let loopVideos: LoopVideos = LoopVideos()
+  var midi: MIDIInput?
+  var osc: OSCListener?
   private let window: Window
   private let session: LiveSession
   private let artwork: Artwork
@@ -22,7 +26,10 @@ final class WindowLoop {
   private var showsCursor: Bool = false
   private var wantsToQuit: Bool = false
 
-  init(window: Window, session: LiveSession, audio: AudioInput, artwork: Artwork, pool: WorkerPool) {
+  init(
+    window: Window, session: LiveSession, audio: AudioInput, artwork: Artwork, pool: WorkerPool,
+    fpsCap: Double?
+  ) {
     self.window = window
     self.session = session
     self.audio = audio
@@ -30,7 +37,7 @@ final class WindowLoop {
     screen = Screen(window: window, grid: grid, pool: pool)
     tracer = MixTracer(artwork: artwork)
     thumbnails = Thumbnails(library: session.library, artwork: artwork)
-    clock = FrameClock(now: Host.now, refreshRate: window.refreshRate)
+    clock = FrameClock(now: Host.now, refreshRate: window.refreshRate, cap: fpsCap)
   }
 
   func run(quitAfter limit: Seconds?) throws {
@@ -51,6 +58,8 @@ final class WindowLoop {
 
   private func frame(began: Seconds) throws {
     InputEvent.poll(window, pads: pads, handle)
+    midi?.poll(handle) { session.player.announce($0) }
+    osc?.poll(handle)
     session.pollFiles()
     if let news = loopVideos.poll() { session.player.announce(news) }
 
@@ -70,7 +79,7 @@ final class WindowLoop {
     session.player.drawDisplay(
       over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork, thumbnails: thumbnails)
     thumbnails.endFrame(at: clock.position)
-    guard try screen.draw(at: clock.position, refreshRate: clock.refreshRate) else { return }
+    guard try screen.draw(at: clock.position, refreshRate: clock.rate) else { return }
 
     if renderer.isThinned { session.player.noteThinning() }
     let drawn = Host.now
@@ -83,6 +92,7 @@ final class WindowLoop {
   private func handle(_ event: InputEvent) {
     if case .windowChanged = event {
       screen.needsRedraw = true
+      if session.player.isKiosk, !window.isFullscreen { try? window.setFullscreen(true) }
       clock.refreshRate = window.refreshRate
       window.updateDesktop(wantsCursor: showsCursor)
     }
@@ -129,7 +139,9 @@ final class WindowLoop {
       if takeSpeaker == nil { takeSpeaker = Speaker() }
       takeSpeaker?.playSteadily(block)
     case .renderLoop(let take):
-      try loopVideos.start(take: take, video: try session.newPath(on: .loops), windowSize: window.pixelSize)
+      try loopVideos.start(
+        take: take, video: try session.newPath(on: .loops), windowSize: window.pixelSize,
+        overlay: session.player.overlayName)
     }
   }
 }

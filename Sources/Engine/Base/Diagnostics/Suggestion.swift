@@ -46,6 +46,13 @@ extension StringProtocol {
   /// Names in files and flags are matched in any letter case.
   package func matches(_ other: some StringProtocol) -> Bool { lowercased() == other.lowercased() }
 
+  /// Whether `part` is in it, in any letter case.
+  package func mentions(_ part: String) -> Bool {
+    let whole = Array(lowercased().utf8)
+    let wanted = Array(part.lowercased().utf8)
+    return whole.indices.contains { whole[$0...].starts(with: wanted) }
+  }
+
   package var trimmed: String {
     var bytes: Substring.UTF8View = String(self)[...].utf8
     while let first = bytes.first, first <= 0x20 { bytes.removeFirst() }

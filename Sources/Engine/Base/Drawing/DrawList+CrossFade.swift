@@ -14,6 +14,15 @@ extension DrawList {
     }
   }
 
+  /// Adds another list's items over everything, where no glow or trail reaches them.
+  package mutating func overlay(_ other: DrawList) {
+    isThinned = isThinned || other.isThinned
+    for var item in other.items {
+      item.paint.plane = .overlay
+      append(item, of: other, weight: 1)
+    }
+  }
+
   /// Toward black or, where there is no background, toward nothing.
   package mutating func darken(by amount: Float, isTransparent: Bool) {
     guard amount < 1 else { return reset(size: size) }

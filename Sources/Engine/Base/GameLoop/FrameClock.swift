@@ -9,24 +9,30 @@ package struct FrameClock: Sendable {
   package private(set) var deadline: Seconds
   /// Frames a second on the display.
   package var refreshRate: Double
+  /// The most frames a second that are wanted.
+  private let cap: Double
   private var lastReading: Seconds
   /// Time that has passed and has not been shown yet, in frames.
   private var owed: Double = 0
 
-  package init(now: Seconds, refreshRate: Double) {
+  package init(now: Seconds, refreshRate: Double, cap: Double? = nil) {
+    self.cap = cap ?? .infinity
     lastReading = now
     deadline = now
     self.refreshRate = refreshRate
   }
 
   /// Notes that the display has done the waiting for this frame.
-  package mutating func skipWait(at now: Seconds) { deadline = min(deadline, now) }
+  package mutating func skipWait(at now: Seconds) {
+    if cap >= refreshRate { deadline = min(deadline, now) }
+  }
+
+  /// Frames a second. 59.94 Hz counts as 60: frames then fall on the grid that trails are stamped on, and cost one pass.
+  package var rate: Double { min(cap, abs(refreshRate - 60) < 1.5 ? 60 : refreshRate) }
 
   /// Moves on by a whole number of display frames, so that jitter in waking up never shows as judder.
   package mutating func advance(to now: Seconds) {
-    // 59.94 Hz counts as 60: frames then fall on the grid that trails are stamped on, and cost one pass.
-    let rate: Double = abs(refreshRate - 60) < 1.5 ? 60 : refreshRate
-    owed += min(max(now - lastReading, 0), Self.longestStep) * rate
+    owed += min(max(now - lastReading, 0), max(Self.longestStep, 1.5 / rate)) * rate
     lastReading = now
     let frames: Double = abs(owed - 1) < 0.75 ? 1 : max(0, owed.rounded())
     owed -= frames

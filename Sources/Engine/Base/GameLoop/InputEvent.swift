@@ -16,6 +16,26 @@ package enum InputEvent: Sendable {
   case padButton(Int, String, isDown: Bool)
   /// The value is -1...1, and down is positive.
   case padAxis(Int, String, value: Double)
+  /// A status byte and its two data bytes, from the device with that number.
+  case midi(Int, SIMD3<UInt8>)
+  /// Nil for a packet that could not be read.
+  case osc(OSCMessage?)
+}
+
+package struct OSCMessage: Equatable, Sendable {
+  package enum Argument: Equatable, Sendable {
+    case number(Double)
+    case text(String)
+    case other
+  }
+
+  package let address: String
+  package let arguments: [Argument]
+
+  package init(_ address: String, _ arguments: [Argument] = []) {
+    self.address = address
+    self.arguments = arguments
+  }
 }
 
 /// What is printed on a pad's buttons.

@@ -60,20 +60,12 @@ package final class ClosedLoop: FrameSource {
 
   private func close() throws {
     let end = Moment(position: Double(start) + length)
-    var trial: SceneMixer = try play(to: end.tick).mixer
+    let trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
     if input.timeline.hasControls { notes.append("the controls ease back to where they began") }
     trimBeat(toMeet: trial.stage.beatClock, at: end.fraction)
-    if staysInScene, case let gained = trial.stage.time(at: end.fraction) - opening.stage.time(at: 1),
-      gained > 0
-    {
-      opening.stage.loop = (opening.stage.time(at: 1), gained)
-      trial = try play(to: end.tick).mixer
-      notes += opening.stage.trimSpeeds(toMeet: trial.stage, at: end.fraction) + opening.stage.snappedPeriods
-      if opening.stage.scene.echoReach > 0 {
-        opening.stage.runInEchoes(from: try play(to: end.tick).mixer.stage, at: end.fraction)
-      }
-    }
+    if staysInScene { try closeStage(\.stage, after: trial, at: end) }
+    if opening.overlay != nil { try closeStage(\.overlayOrStage, after: trial, at: end) }
     guard try !staysInScene || !endMeetsStart() else { return }
     let seconds: Seconds = input.timeline.isPlaylist ? input.timeline.fade : 1.5
     fade = min(Tick.count(in: seconds), Int(length / 3))
@@ -81,6 +73,22 @@ package final class ClosedLoop: FrameSource {
     let reason: String =
       staysInScene ? "something does not repeat (a formula in plain t or phase?)" : "the scene changes"
     notes.append("\(reason), so the last \(Tick.seconds(in: fade).brief()) s cross-fade into the start")
+  }
+
+  /// Snaps one stage's periods, trims its speeds and runs its echoes in. `trial` has been run to the `end`.
+  private func closeStage(
+    _ stage: WritableKeyPath<SceneMixer, Stage>, after trial: SceneMixer, at end: Moment
+  ) throws {
+    let start = opening[keyPath: stage].time(at: 1)
+    let gained = trial[keyPath: stage].time(at: end.fraction) - start
+    guard gained > 0 else { return }
+    opening[keyPath: stage].loop = (start, gained)
+    var ending = try play(to: end.tick).mixer[keyPath: stage]
+    notes += opening[keyPath: stage].trimSpeeds(toMeet: ending, at: end.fraction)
+    notes += opening[keyPath: stage].snappedPeriods
+    guard ending.scene.echoReach > 0 else { return }
+    ending = try play(to: end.tick).mixer[keyPath: stage]
+    opening[keyPath: stage].runInEchoes(from: ending, at: end.fraction)
   }
 
   /// Stretches the count to gain whole turns of the gestures, or else whole bars, or in a loop of under two
@@ -95,6 +103,7 @@ package final class ClosedLoop: FrameSource {
     let minutes = length / Beat.ticksPerMinute
     let trim = BeatClock.Trim(origin: origin, stretch: beats / gained, beats: beats, bpm: beats / minutes)
     opening.stage.beatClock.trim = trim
+    opening.overlay?.beatClock.trim = trim
     for index in opening.outgoing.indices { opening.outgoing[index].stage.beatClock.trim = trim }
     guard abs(beats - gained) / minutes >= 5e-4 else { return }
     notes.append(
@@ -110,6 +119,8 @@ package final class ClosedLoop: FrameSource {
     let clock = playback.mixer.stage.beatClock
     let overshoot = clock.beats() - clock.beats(at: Moment(position: Double(start) + length).fraction)
     again.stage.beatClock = clock.earlier(by: overshoot + (clock.trim?.beats ?? 0))
+    let shared = again.stage.beatClock
+    again.overlay?.beatClock = shared
     for ticks in [0, 7] {
       try playback.advance(to: Double(start + ticks) + length)
       playback.trace(into: &ending)
@@ -164,8 +175,15 @@ package final class ClosedLoop: FrameSource {
   package func trace(into list: inout DrawList) {
     guard let lap else { return }
     guard lap.leadShare > 0 else { return lap.playback.trace(into: &list) }
-    lap.playback.trace(into: &ending)
-    tracer.trace(lap.lead, at: lap.leadFraction, into: &beginning)
-    list.crossFade(from: ending, to: beginning, amount: Float(lap.leadShare))
+    tracer.trace(
+      from: (lap.playback.mixer, lap.playback.fraction), to: (lap.lead, lap.leadFraction),
+      amount: Float(lap.leadShare), into: &list)
+  }
+}
+
+extension SceneMixer {
+  fileprivate var overlayOrStage: Stage {
+    get { overlay ?? stage }
+    set { overlay = newValue }
   }
 }

@@ -11,7 +11,7 @@ package final class Playback: FrameSource {
   var homing: ((_ tick: Int) -> Homing?)?
   private let input: PlaybackInput
   private var tick: Int = 0
-  private var fraction: Double = 1
+  private(set) var fraction: Double = 1
   private var player: TimelinePlayer
   private var tracer: MixTracer
   private var listener: Listener

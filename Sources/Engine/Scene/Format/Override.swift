@@ -1,10 +1,12 @@
 import PhaseloopBase
 
-/// A `--set [LAYER.]KEY=VALUE`.
+/// A `--set [LAYER.]KEY=VALUE`, or a member of a playlist entry's `set`.
 package struct Override: Sendable {
   private let target: Target
   private let text: String
   private let locate: PathLocator
+  /// The value, where a file gave it.
+  private var given: Field?
 
   package init(_ assignment: String, locate: @escaping PathLocator) throws {
     self.locate = locate
@@ -15,7 +17,17 @@ package struct Override: Sendable {
     text = String(assignment[sign...].dropFirst())
   }
 
-  private var place: String { "--set \(target.text)" }
+  init(key: String, value: Field, locate: @escaping PathLocator) {
+    self.locate = locate
+    target = Target(key)
+    text = (try? value.string()) ?? value.json.compact
+    given = value
+  }
+
+  private var place: String { given?.place ?? "--set \(target.text)" }
+
+  /// Whether it says which layer it means by name, which is all that reaches an overlay.
+  package var namesLayer: Bool { target.layer.map { Int($0) == nil } ?? false }
 
   /// Throws if the scene has no such key.
   package func check(against scene: Scene) throws {
@@ -38,7 +50,7 @@ package struct Override: Sendable {
       let context = ReadingContext(locate: locate, vocabulary: scene.vocabulary)
       switch parameter.kind {
       case .text, .file:
-        scene.set(id, to: try parameter.read(Field(JSON(text), source: place), in: context))
+        scene.set(id, to: try parameter.read(given ?? Field(JSON(text), source: place), in: context))
       default: scene.set(id, to: try parameter.read(try field(), in: context))
       }
     }
@@ -46,7 +58,8 @@ package struct Override: Sendable {
 
   package static func apply(_ overrides: [Override], to scene: inout Scene) throws {
     for change in overrides { try change.apply(to: &scene) }
-    if !overrides.isEmpty { try scene.validate { "with --set, layer \($0)" } }
+    guard let last = overrides.last else { return }
+    try scene.validate { "with \(last.given == nil ? "--set" : "\"set\""), layer \($0)" }
   }
 
   private func isSceneKey(_ key: String) -> Bool { target.layer == nil && target.key.matches(key) }
@@ -58,7 +71,7 @@ package struct Override: Sendable {
   }
 
   private func applyToBackground(_ background: inout Background) throws {
-    let field = Field(JSON(text), source: place)
+    let field = given ?? Field(JSON(text), source: place)
     switch target.key.lowercased() {
     case "top": background.gradient.top = try field.color()
     case "bottom": background.gradient.bottom = try field.color()
@@ -68,6 +81,7 @@ package struct Override: Sendable {
 
   /// Lists and objects are JSON; everything else needs no quotes.
   private func field() throws -> Field {
+    if let given { return given }
     guard let first = text.trimmed.first else { throw Problem.badInput("\(place): the value is missing") }
     return "[{\"".contains(first)
       ? try Field(parsing: Array(text.utf8), source: place) : Field(JSON(text), source: place)

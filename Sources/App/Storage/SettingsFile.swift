@@ -1,0 +1,39 @@
+import PhaseloopBase
+import PhaseloopEngine
+import Posix
+
+/// The user's settings. It is their file, so a change to it leaves their comments and layout as they are.
+package struct SettingsFile: Sendable {
+  package static var standard: SettingsFile { SettingsFile(path: UserFolder.settings + "/settings.json") }
+
+  private let path: String
+
+  package init(path: String) { self.path = path }
+
+  /// Nil if there is no file.
+  package func read() throws -> Field? {
+    Path.exists(path) ? try Field(parsing: try TextFile.read(path), source: path) : nil
+  }
+
+  /// Gives `key` a value in the object `section`, adding either if it is missing.
+  package func set(_ key: String, to value: String, in section: String) throws {
+    var text = Path.exists(path) ? try TextFile.read(path) : Array("{\n  \"version\": 1\n}\n".utf8)
+    let root = try Field(parsing: text, source: path)
+    let member = "\(JSON(key).compact): \(JSON(value).compact)"
+    func insert(_ member: String, into object: Field, indent: String) throws {
+      let comma = try object.members().isEmpty ? "" : ","
+      text.insert(contentsOf: "\n\(indent)\(member)\(comma)".utf8, at: Int(object.json.span.lowerBound) + 1)
+    }
+    if let old = root[section]?[key]?.json.span {
+      text.replaceSubrange(Int(old.lowerBound)..<Int(old.upperBound), with: JSON(value).compact.utf8)
+    } else if let object = root[section] {
+      try insert(member, into: object, indent: "    ")
+    } else {
+      try insert("\(JSON(section).compact): {\n    \(member)\n  }", into: root, indent: "  ")
+    }
+    // Whatever was in the file, it must still open.
+    _ = try Field(parsing: text, source: path)
+    try Path.makeFolder(Path.folder(of: path))
+    try PendingFile.write(text, to: path, overwrite: true)
+  }
+}
