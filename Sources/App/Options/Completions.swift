@@ -10,6 +10,11 @@ package enum Completions {
       ? Verb.lists.joined(separator: " ") : verb == .generate ? Verb.documents.joined(separator: " ") : nil
   }
 
+  /// For a place between single quotes, in any of the shells.
+  private static func inQuotes(_ text: String) -> String {
+    text.map { $0 == "'" ? #"'\''"# : String($0) }.joined()
+  }
+
   private static func spellings(of flag: Flag) -> [String] {
     ["--" + flag.name] + (flag.letter.map { ["-" + $0] } ?? [])
   }
@@ -53,7 +58,7 @@ package enum Completions {
         let action: String =
           flag.takesFile ? "_files" : flag.choices.isEmpty ? " " : "(\(flag.choices.joined(separator: " ")))"
         return spellings(of: flag).map {
-          "'\(flag == .set ? "*" : "")\($0)[\(flag.help)]\(flag.value == nil ? "" : (flag.isValueOptional ? ":" : "") + ":value:" + action)'"
+          "'\(flag == .set ? "*" : "")\($0)[\(inQuotes(flag.help))]\(flag.value == nil ? "" : (flag.isValueOptional ? ":" : "") + ":value:" + action)'"
         }
       }
       let operands: String =
@@ -82,7 +87,8 @@ package enum Completions {
         let value: String =
           flag.value == nil
           ? "" : (flag.takesFile ? " -r" : " -x") + " -a '\(flag.choices.joined(separator: " "))'"
-        return "\(start) -l \(flag.name)\(flag.letter.map { " -s " + $0 } ?? "")\(value) -d '\(flag.help)'\n"
+        return
+          "\(start) -l \(flag.name)\(flag.letter.map { " -s " + $0 } ?? "")\(value) -d '\(inQuotes(flag.help))'\n"
       }
       let name: String =
         verb == .play

@@ -31,10 +31,9 @@ struct Glides {
     for index in running.indices {
       running[index].elapsed += 1
       let glide: Glide = running[index]
-      commands.append(
-        .offset(
-          glide.id, mix(glide.from, glide.to, ease(Double(glide.elapsed) / Double(glide.length))).quantized)
-      )
+      let offset = mix(glide.from, glide.to, ease(Double(glide.elapsed) / Double(glide.length)))
+      // A stick's ratios are not rounded, and undo must come back to them exactly.
+      commands.append(.offset(glide.id, glide.id.isRatio && offset == glide.to ? offset : offset.quantized))
     }
     running.removeAll { $0.elapsed >= $0.length }
   }

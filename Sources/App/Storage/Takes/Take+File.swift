@@ -7,6 +7,7 @@ extension Take {
   init(path: String, overrides: [Override]) throws {
     var (start, hasBeat, cursor) = try Self.begin(path: path, overrides: overrides)
     self.init(start: start, hasBeat: hasBeat, cursor: cursor)
+    cursor.scope = nil
     while let (tick, command) = try cursor.nextLine() {
       note(command, at: tick)
       try Interrupt.check()
@@ -21,7 +22,7 @@ extension Take {
     guard let header = try lines.next() else {
       throw Problem.badInput("\(path): the take is empty, or cut off within its first line")
     }
-    var scope = Scope()
+    var scope: Scope? = Scope()
     let start = try TakeFormat.mixer(from: header, overrides: overrides, scope: &scope)
     return (start, header["beat"] != nil, TakeCursor(lines: lines, overrides: overrides, scope: scope))
   }

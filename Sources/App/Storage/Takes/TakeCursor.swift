@@ -4,12 +4,13 @@ import PhaseloopEngine
 struct TakeCursor: CommandCursor {
   private var lines: LineReader
   private let overrides: [Override]
-  private var scope: Scope
+  /// Nil while the file is only being checked.
+  var scope: Scope?
   private var upcoming: (tick: Int, command: Command?)?
   private var lastTick: Int = 0
   private var isAtEnd: Bool = false
 
-  init(lines: LineReader, overrides: [Override], scope: Scope) {
+  init(lines: LineReader, overrides: [Override], scope: Scope?) {
     self.lines = lines
     self.overrides = overrides
     self.scope = scope

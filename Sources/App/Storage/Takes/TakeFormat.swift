@@ -77,7 +77,7 @@ enum TakeFormat {
 
   // MARK: Reading
 
-  static func mixer(from header: Field, overrides: [Override], scope: inout Scope) throws -> SceneMixer {
+  static func mixer(from header: Field, overrides: [Override], scope: inout Scope?) throws -> SceneMixer {
     try header.checkVersion(newest: version)
     var mixer = SceneMixer(try stage(from: try header.required("take"), overrides: overrides))
     mixer.stage.beatClock = try beatClock(of: header, in: header)
@@ -111,7 +111,7 @@ enum TakeFormat {
 
   static func tick(of line: Field) throws -> Int { try line.required("tick").integer(in: ticks) }
 
-  static func command(from line: Field, overrides: [Override], scope: inout Scope) throws -> Command? {
+  static func command(from line: Field, overrides: [Override], scope: inout Scope?) throws -> Command? {
     for (key, field) in try line.members() {
       switch key {
       case "tick", "fade", "trace": continue
@@ -176,9 +176,9 @@ enum TakeFormat {
     return Beat(count: try parts[0].number(in: counts), bpm: try parts[1].number(in: Beat.tempos))
   }
 
-  private static func sound(from field: Field, trace: Field?, scope: inout Scope) throws -> SoundFrame {
+  private static func sound(from field: Field, trace: Field?, scope: inout Scope?) throws -> SoundFrame {
     var frame = try SoundFrame(stored: field)
-    scope.trace(&frame)
+    scope?.trace(&frame)
     if let trace { try frame.readTrace(trace) }
     return frame
   }
