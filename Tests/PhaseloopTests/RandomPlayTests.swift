@@ -50,6 +50,19 @@ struct RandomPlayTests {
     }
     #expect(savedInPlace > 0)
   }
+
+  @Test("in a kiosk, nothing is written, nothing is asked of the window, and the show goes on")
+  func kiosk() throws {
+    var options = LiveOptions()
+    options.isKiosk = true
+    for run in 0..<Self.eventCount / Self.eventsPerRun {
+      var hands = try RandomHands(seed: SeededRandom(run, -Self.seed), options: options)
+      let files = hands.rig.box.files()
+      while hands.eventCount < Self.eventsPerRun { try hands.burst() }
+      #expect(hands.rig.box.files() == files, "run \(run)")
+      #expect(hands.rig.requests.allSatisfy { if case .report = $0 { true } else { false } }, "run \(run)")
+    }
+  }
 }
 
 private struct RandomHands {
@@ -72,9 +85,11 @@ private struct RandomHands {
   private var random: SeededRandom
   private var isListening: Bool = false
 
-  init(seed: SeededRandom) throws {
+  init(seed: SeededRandom, options: LiveOptions = LiveOptions()) throws {
+    var options = options
+    options.hasMIDI = true
     random = seed
-    rig = try Rig(scene: #"{"name": "mine", "layers": [{"shape": "siri"}]}"#)
+    rig = try Rig(scene: #"{"name": "mine", "layers": [{"shape": "siri"}]}"#, options: options)
     try rig.box.write("other.json", #"{"name": "other", "layers": [{"shape": "plot"}, {"shape": "siri"}]}"#)
     try rig.box.write(
       "list.json",
@@ -101,7 +116,7 @@ private struct RandomHands {
   private mutating func act() throws {
     eventCount += 1
     let pixel = SIMD2(random.next(in: -50...500), random.next(in: -50...800))
-    switch pick(0..<24) {
+    switch pick(0..<27) {
     case 0..<4: rig.tap(pick(Self.keys))
     case 4..<9: rig.send(.key(pick(Self.keys), isDown: pick(0..<3) == 0, withControl: pick(0..<8) == 0))
     case 9..<12: rig.send(.padButton(pick(0..<2), pick(Self.padInputs), isDown: pick(0..<3) == 0))
@@ -114,6 +129,13 @@ private struct RandomHands {
       rig.send(.windowChanged(size: PixelSize(width: pick([1, 333, 8192]), height: pick([1, 720, 8192]))))
     case 20:
       rig.send(pick([.focusLost, .padRemoved(0), .padRemoved(1), .padAdded(name: "pad", family: .numbered)]))
+    case 23, 24:
+      rig.midi(pick([0xB0, 0xB0, 0x90, 0x80, 0xF8, 0xFA, 0xF2]), UInt8(pick(0..<4)), UInt8(pick(0..<128)))
+    case 25:
+      let address = pick([
+        "set/speed", "set/voice/amplitude", "dial/2", "bpm", "scene", "control/\(pick(Control.allCases))",
+      ])
+      rig.send(.osc(OSCMessage("/phaseloop/" + address, [.number(pick([0, 0, 1, 0.3, -7, 1e30, .nan]))])))
     case 21, 22: rig.send(.dropped(path: rig.box.path(pick(Self.drops))))
     default:
       let layers = Self.layers.shuffled(using: &random).prefix(pick(1..<5)).joined(separator: ", ")

@@ -20,7 +20,9 @@ final class Rig {
     var timeline = try library.open(input.contains(".") ? self.box.path(input) : input)
     timeline.bpm = bpm
     self.timeline = timeline
-    session = LiveSession(timeline, options: options, library: library)
+    session = LiveSession(
+      timeline, options: options, library: library,
+      settings: SettingsFile(path: self.box.path("settings.json")))
   }
 
   /// Plays `text` from the file mine.json.
@@ -65,6 +67,15 @@ final class Rig {
     axis(name, value)
     run(seconds)
     axis(name, 0)
+  }
+
+  func osc(_ address: String, _ arguments: OSCMessage.Argument...) {
+    send(.osc(OSCMessage("/phaseloop/" + address, arguments)))
+    tick()
+  }
+
+  func midi(_ status: UInt8, _ first: UInt8 = 0, _ second: UInt8 = 0) {
+    send(.midi(1, SIMD3(status, first, second)))
   }
 
   func tick(hearing blocks: [[Sample]]? = nil) {

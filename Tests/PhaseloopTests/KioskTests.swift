@@ -1,0 +1,49 @@
+import Live
+import PhaseloopBase
+import PhaseloopEngine
+import Storage
+import Testing
+
+struct KioskTests {
+  private var options: LiveOptions = LiveOptions()
+
+  init() { options.isKiosk = true }
+
+  @Test("only five seconds of Ctrl+Q quit")
+  func quitting() throws {
+    let rig = try Rig("siri", options: options)
+    rig.send(.quit)
+    rig.tap("escape", "h")
+    rig.press("back", for: 6)
+    for (seconds, requests) in [(4.9, []), (5.1, [WindowRequest.quit])] {
+      rig.send(.key("q", isDown: true, withControl: true))
+      rig.run(seconds)
+      rig.send(.key("q", isDown: false, withControl: true))
+      rig.tick()
+      #expect(rig.requests == requests)
+    }
+  }
+
+  @Test("when the guests leave, their changes go", arguments: ["siri", "demo"])
+  func leaving(input: String) throws {
+    let rig = try Rig(input, options: options)
+    let first = rig.player.history.name
+    rig.tap("g")
+    rig.push("leftx", for: 1)
+    rig.tap("g", "c", "pagedown", "b", "tab")
+    for _ in 0..<3 {
+      rig.tap("t")
+      rig.run(0.3)
+    }
+    rig.run(32)
+    #expect(!rig.player.isPanelOpen)
+    #expect(!rig.player.mixer.blackout.isOn)
+    #expect(rig.stage.beatClock.bpm == 120)
+    #expect(input == "demo" ? rig.player.isOnAutopilot : rig.player.history.name == first)
+    rig.send(.osc(OSCMessage("/phaseloop/scene", [.text(first)])))
+    rig.run(3)
+    #expect(rig.player.history.name == first)
+    #expect(rig.stage.offsets.isEmpty)
+    #expect(rig.stage.gestures.isEmpty)
+  }
+}
