@@ -20,6 +20,8 @@ package struct Formula: Sendable {
     var registers: Int = 1
     /// The operations in one evaluation. A `let` counts each time that it is used.
     var cost: Int = 1
+    /// Whether it could have a pole, a jump or an edge of its domain at some sample.
+    var mayBreak: Bool = false
 
     @inline(__always) func reads(_ variable: Variable) -> Bool { reads & 1 << UInt32(variable.rawValue) != 0 }
   }

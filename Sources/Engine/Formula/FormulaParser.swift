@@ -207,14 +207,19 @@ struct FormulaParser {
     var reads: UInt32 = operation.hiddenInput.map { 1 << UInt32($0.rawValue) } ?? 0
     var registers: Int = 1
     var cost: Int = 1
+    var mayBreak = false
     for (slot, argument) in arguments.enumerated() {
       positions[slot] = argument
+      let node = nodes[Int(argument)]
+      mayBreak = mayBreak || node.mayBreak || (node.reads(.sample) && operation.mayBreak(atArgument: slot))
       reads |= nodes[Int(argument)].reads
       cost = min(cost + nodes[Int(argument)].cost, Formula.mostOperations + 1)
       registers = max(registers, slot + nodes[Int(argument)].registers)
     }
     return add(
-      Formula.Node(kind: .call(operation, positions), reads: reads, registers: registers, cost: cost))
+      Formula.Node(
+        kind: .call(operation, positions), reads: reads, registers: registers, cost: cost, mayBreak: mayBreak)
+    )
   }
 
   private mutating func add(_ node: Formula.Node) -> Int32 {

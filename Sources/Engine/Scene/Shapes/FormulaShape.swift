@@ -14,7 +14,7 @@ struct FormulaShape: Shape {
     "Any function: a graph, a parametric curve or a polar one. The pen lifts where it has no value or jumps."
   let parameters: [Parameter] = [y, x, r, Wave.amplitude, frequency, Wave.steps, Wave.range]
 
-  private func curve(_ settings: Settings) -> FormulaPlotter.Curve? {
+  private func curve(_ settings: Settings) -> Curve? {
     switch (settings[Self.x]?.formula, settings[Self.y]?.formula, settings[Self.r]?.formula) {
     case (nil, let y?, nil): .graph(y: y)
     case (let x?, let y?, nil): .parametric(x: x, y: y)
@@ -41,16 +41,16 @@ struct FormulaShape: Shape {
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     guard let curve = curve(values.settings) else { return }
     let count: Int = pen.grant(values[Wave.steps], cost: 1 + curve.cost / 32)
-    let range: [Double] = values.settings.numbers(Wave.range)
-    let stretch: Double = values[Self.frequency]
-    pen.plotter.plot(
-      curve, from: range[0] * stretch, to: range[1] * stretch, count: count, values.variables, into: &pen.path
-    )
+    let ends = values.settings.numbers(Wave.range)
+    let range = (start: ends[0] * values[Self.frequency], end: ends[1] * values[Self.frequency])
+    pen.plotter.sample(curve, range: range, count: count, values.variables, into: &pen.path)
 
     let centre = SIMD2<Double>(pen.width, pen.height) / 2
     var scale = SIMD2<Double>(1, -1) * pen.placement.reach * values[Wave.amplitude]
     if case .graph = curve { scale = SIMD2(centre.x, -centre.y * values[Wave.amplitude]) }
+    pen.plotter.mend(&pen.path, of: curve, range: range, scale: scale * pen.placement.scale, values.variables)
     for index in pen.path.indices { pen.path[index] = centre + pen.path[index] * scale }
     pen.strokeAndFill(values)
+    pen.plotter.progress.removeAll(keepingCapacity: true)
   }
 }

@@ -125,7 +125,7 @@ package struct Pen {
       }
       let placed: SIMD2<Double> = placement.place(point.x, point.y, in: image)
       var vertex: Vertex = Self.vertex(placed)
-      let along = Double(index) * step
+      let along = plotter.progress.count == path.count ? plotter.progress[index] : Double(index) * step
       if fade > 0 { vertex.opacity = Float(ease(min(along, 1 - along) / fade)) }
       if isShaded {
         let away: SIMD2<Double> = placed - image.centre

@@ -51,6 +51,7 @@ package struct StageTracer {
     }
     copies.palette = PaletteMix(position: number(Scene.palette))
     copies.pen.allowance = budget.points
+    copies.pen.plotter.effort = CurveMender.effortPerFrame
     copies.pen.list.reset(size: size)
     copies.pen.list.glow = Float(min(1, number(Scene.glow) * (1 + Self.glowSwell * now.inputs.swell)))
     copies.pen.list.trails = Float(number(Scene.trails))

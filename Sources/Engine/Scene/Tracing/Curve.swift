@@ -1,0 +1,33 @@
+import PhaseloopBase
+
+/// The formulas of a `formula` layer.
+enum Curve {
+  case graph(y: Formula)
+  case parametric(x: Formula, y: Formula)
+  case polar(r: Formula)
+
+  var cost: Int {
+    switch self {
+    case .graph(let formula), .polar(let formula): formula.cost
+    case .parametric(let x, let y): x.cost + y.cost
+    }
+  }
+
+  /// A graph's x is left at 0.
+  func point(_ variables: borrowing Variables) -> SIMD2<Double> {
+    switch self {
+    case .graph(let y): SIMD2(0, y.value(variables))
+    case .parametric(let x, let y): SIMD2(x.value(variables), y.value(variables))
+    case .polar(let r): SIMD2(cos(variables[.sample]), sin(variables[.sample])) * r.value(variables)
+    }
+  }
+
+  func isUnbroken(over samples: Bounds, _ variables: borrowing Variables) -> Bool {
+    switch self {
+    case .graph(let formula), .polar(let formula): return formula.isUnbroken(over: samples, variables)
+    case .parametric(let x, let y):
+      guard x.isUnbroken(over: samples, variables) else { return false }
+      return y.isUnbroken(over: samples, variables)
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import PhaseloopBase
+
+/// Looks between the samples of a curve. It follows the curve up to each pole, jump and edge of its domain, and
+/// lifts the pen there.
+struct CurveMender {
+  private struct Point {
+    /// In steps from the first sample.
+    let position: Double
+    let place: SIMD2<Double>
+
+    var exists: Bool { place.x.isFinite && place.y.isFinite }
+  }
+
+  /// The operations that a frame may spend within steps. After that, a doubtful step is only left out.
+  static let effortPerFrame: Int = 4_000_000
+  private static let looksPerStep: Int = 200
+  private static let finestStep: Double = 1.0 / 4096
+  /// In pixels: what is too small to see.
+  private static let tolerance: Double = 0.2
+
+  let curve: Curve
+  let range: (start: Double, end: Double)
+  let samples: [SIMD2<Double>]
+  /// Pixels for one unit of the curve, along each axis.
+  let scale: SIMD2<Double>
+  var variables: Variables
+  var effort: Int
+  var path: [SIMD2<Double>] = []
+  /// For each point of the path, how far along the curve it lies.
+  var progress: [Double] = []
+  private var looks: Int = 0
+
+  init(
+    _ curve: Curve, range: (start: Double, end: Double), samples: [SIMD2<Double>], scale: SIMD2<Double>,
+    variables: Variables, effort: Int
+  ) {
+    self.curve = curve
+    self.range = range
+    self.samples = samples
+    self.scale = scale
+    self.variables = variables
+    self.effort = effort
+  }
+
+  mutating func mend() {
+    add(sample(0))
+    if samples.count > 1 { trace(from: 0, to: samples.count - 1) }
+  }
+
+  private var last: Double { Double(max(1, samples.count - 1)) }
+
+  private func sample(_ index: Int) -> Point { Point(position: Double(index), place: samples[index]) }
+
+  private func value(at position: Double) -> Double { mix(range.start, range.end, position / last) }
+
+  private mutating func point(at position: Double) -> Point {
+    effort -= curve.cost + 8
+    variables[.sample] = value(at: position)
+    var place = curve.point(variables)
+    if case .graph = curve { place.x = 2 * position / last - 1 }
+    return Point(position: position, place: place)
+  }
+
+  private mutating func isUnbroken(from: Double, to: Double) -> Bool {
+    effort -= 4 * curve.cost
+    return curve.isUnbroken(over: Bounds(value(at: from), value(at: to)), variables)
+  }
+
+  private mutating func trace(from first: Int, to last: Int) {
+    if last == first + 1 {
+      looks = Self.looksPerStep
+      refine(from: sample(first), to: sample(last))
+    } else if isUnbroken(from: Double(first), to: Double(last)) {
+      for index in first + 1...last { add(sample(index)) }
+    } else {
+      trace(from: first, to: (first + last) / 2)
+      trace(from: (first + last) / 2, to: last)
+    }
+  }
+
+  /// Adds what follows `start`, up to and with `end`.
+  private mutating func refine(from start: Point, to end: Point) {
+    defer { add(end) }
+    guard start.exists != end.exists || !isUnbroken(from: start.position, to: end.position) else { return }
+    guard effort > 0 else { return lift(at: end.position) }
+    looks -= 1
+    if looks > 0, end.position - start.position > Self.finestStep {
+      let middle = point(at: (start.position + end.position) / 2)
+      refine(from: start, to: middle)
+      refine(from: middle, to: end)
+    } else if start.exists != end.exists {
+      // A step that is still long may hold a jump too.
+      guard looks > 0 else { return lift(at: end.position) }
+      add(edge(inside: start.exists ? start : end, outside: start.exists ? end : start))
+    } else if !isStraight(from: start, to: end) {
+      lift(at: end.position)
+    }
+  }
+
+  /// The last point that has a value. A root climbs so steeply there that this takes all the digits.
+  private mutating func edge(inside: Point, outside: Point) -> Point {
+    var inside = inside
+    var outside = outside
+    for _ in 0..<40 {
+      let middle = point(at: (inside.position + outside.position) / 2)
+      if middle.exists { inside = middle } else { outside = middle }
+    }
+    return inside
+  }
+
+  /// Bounds are cautious, and also doubt a curve such as sin(x)/x, whose two sides meet.
+  private mutating func isStraight(from start: Point, to end: Point) -> Bool {
+    let share = 0.382
+    let probe = point(at: mix(start.position, end.position, share))
+    return isTooSmallToSee(start.place + (end.place - start.place) * share - probe.place)
+  }
+
+  private func isTooSmallToSee(_ step: SIMD2<Double>) -> Bool {
+    abs(step.x * scale.x) + abs(step.y * scale.y) < Self.tolerance
+  }
+
+  private mutating func lift(at position: Double) { add(Point(position: position, place: SIMD2(.nan, .nan))) }
+
+  private mutating func add(_ point: Point) {
+    if let previous = path.last {
+      guard point.exists ? !isTooSmallToSee(point.place - previous) : !previous.x.isNaN else { return }
+    }
+    path.append(point.exists ? point.place : SIMD2(.nan, .nan))
+    progress.append(point.position / last)
+  }
+}
