@@ -36,7 +36,7 @@ package struct Analyzer: Sendable {
 
   package mutating func analyze(_ block: [Sample]) -> SoundFrame {
     loudness.hear(block)
-    bands.hear(loudness.mono)
+    bands.hear(middle: loudness.middle, side: loudness.side)
     for lane in gains.indices { gains[lane].follow(loudness.loudness[lane]) }
     bandGain.follow(bands.bands.max())
     peakGain.follow(loudness.peak)

@@ -7,6 +7,9 @@ struct LoudnessMeter: Sendable {
   /// Of the last block.
   private(set) var peak: Float = 0
   private(set) var mono: [Float] = Array(repeating: 0, count: Audio.blockLength)
+  /// Half the sum of the channels, and half their difference. Between them they hold all of the sound.
+  private(set) var middle: [Float] = Array(repeating: 0, count: Audio.blockLength)
+  private(set) var side: [Float] = Array(repeating: 0, count: Audio.blockLength)
   private var powers: [SIMD4<Float>] = Array(repeating: .zero, count: 3)
   private var offset: SIMD2<Double> = .zero
   private var bass: Filter = Filter(.low, hertz: 150)
@@ -29,6 +32,8 @@ struct LoudnessMeter: Sendable {
       power += SIMD4((whole * whole).sum(), (low * low).sum(), (middle * middle).sum(), (high * high).sum())
       greatest = max(greatest, abs(whole.x), abs(whole.y))
       mono[index] = Float(whole.x * 0.55 + whole.y * 0.45)
+      self.middle[index] = Float(whole.x + whole.y) / 2
+      side[index] = Float(whole.x - whole.y) / 2
     }
     peak = Float(greatest)
     powers.removeFirst()

@@ -18,7 +18,7 @@ package struct Scope: Sendable {
       frame.trace = []
       return
     }
-    let (start, fraction) = trigger()
+    let (start, fraction) = trigger(rightWeight: 0.5 * samples.polarity)
     frame.trace = (0..<Self.pointCount).map { [gain = frame.gain] (point: Int) in
       let index: Int = start + 2 * point
       return (samples[index] * (1 - fraction) + samples[index + 1] + samples[index + 2] * fraction)
@@ -28,7 +28,9 @@ package struct Scope: Sendable {
 
   /// Of the rising zero crossings, the one before the largest lobe, which is the same one in every period.
   /// Among equals the newest wins. With none, the trace is simply the newest sound.
-  private func trigger() -> (index: Int, fraction: Float) {
+  private func trigger(rightWeight: Float) -> (index: Int, fraction: Float) {
+    // Unequal weights keep the channels from cancelling.
+    func signal(_ index: Int) -> Float { samples[index].x + rightWeight * samples[index].y }
     var best: (index: Int, fraction: Float, area: Float) = (Self.search, 0, 0)
     var area: Float = 0
     for index in (0..<samples.count - 1).reversed() {
@@ -42,6 +44,15 @@ package struct Scope: Sendable {
     return (best.index, best.fraction)
   }
 
-  /// Unequal weights keep channels in opposite phase from cancelling.
-  private func signal(_ index: Int) -> Float { samples[index].x + 0.5 * samples[index].y }
+}
+
+extension [SIMD2<Float>] {
+  /// What to multiply the right channel by before it is added to the left: -1 where they would mostly cancel.
+  var polarity: Float {
+    let powers = reduce(SIMD2<Float>.zero) { (sum: SIMD2<Float>, sample: SIMD2<Float>) in
+      let parts = SIMD2(sample.x + sample.y, sample.x - sample.y)
+      return sum + parts * parts
+    }
+    return powers.y > 2 * powers.x ? -1 : 1
+  }
 }

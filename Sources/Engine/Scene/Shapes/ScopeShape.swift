@@ -27,6 +27,7 @@ struct ScopeShape: Shape {
     let idle: Double = values[Self.idle]
     let phase: Double = values.phase
     let last = Double(Scope.pointCount - 1) * values[Self.frequency]
+    let signs = SIMD2(1, Double(pen.sound.trace.polarity))
     for index in 0...Int(last) {
       var sample: SIMD2<Double> = pen.sound.trace.isEmpty ? .zero : SIMD2<Double>(pen.sound.trace[index])
       let angle: Double = tau * Double(index) / Double(Scope.pointCount - 1)
@@ -41,7 +42,7 @@ struct ScopeShape: Shape {
           * fastSine(29 * angle - 2 * phase)
         pen.add(
           Double(index) / Double(Int(last)) * pen.width,
-          pen.height / 2 * (1 - amplitude * (sample.sum() / 2 + test * idle)))
+          pen.height / 2 * (1 - amplitude * ((sample * signs).sum() / 2 + test * idle)))
       }
     }
     pen.strokeAndFill(values)
