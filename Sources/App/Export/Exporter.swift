@@ -112,10 +112,12 @@ package struct Exporter {
         try stream(sequence, progress: progress) { try write($1) }
       }
     }
+    let encoders = Encoders()
+    let encoder = try reporting(at: path) { try encoders.picture(for: codec) }
     // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.
     let output: [String] =
-      codec.pictureArguments(isTransparent: job.isTransparent) + ["file:" + file.temporaryPath]
-    let path = path
+      codec.pictureArguments(for: job, encoder: encoder) + ["file:" + file.temporaryPath]
+
     try reporting(at: path) {
       if codec == .gif {
         // Choosing the palette in the same pass would hold every frame in memory, so they are drawn twice.
@@ -128,7 +130,7 @@ package struct Exporter {
           try FrameSequence(job, artwork: artwork, pool: pool), progress: 0.4...1,
           ["-f", "png_pipe", "-i", "file:" + palette.temporaryPath] + output)
         withExtendedLifetime(palette) {}
-      } else if job.input.hasSound, let soundArguments = codec.soundArguments {
+      } else if job.input.hasSound, let soundArguments = codec.soundArguments(for: job, encoders: encoders) {
         try encode(
           try firstPass(), progress: 0...1, sound: { [job] in try job.writeSound(to: $0) },
           soundArguments + output)

@@ -4,6 +4,9 @@ import Posix
 
 /// Which frames of a timeline to draw.
 package struct RenderJob: Sendable {
+  /// Two milliseconds of samples fade at each end, which keeps the join of a loop from clicking.
+  static let loopFade: Int = 96
+
   package let input: PlaybackInput
   package let size: PixelSize
   package var rate: FrameRate = FrameRate(60)
@@ -20,22 +23,25 @@ package struct RenderJob: Sendable {
   /// In ticks. A loop starts on a whole one.
   var startPosition: Double { isLoop ? Double(Tick.count(in: start)) : start * Double(Tick.rate) }
 
+  var sampleCount: Int { Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded()) }
+
   /// Writes the sound under the frames, to the sample.
   func writeSound(to file: File) throws {
     guard let stream = try input.soundtrack() else { return }
     let first = Int((startPosition * Double(Audio.blockLength)).rounded())
-    let count = Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded())
+    let count = sampleCount
     try stream.skip(blocks: first / Audio.blockLength)
     var done: Int = 0
     while done < count {
       let block: [Sample] = try stream.nextBlock() ?? Audio.silentBlock
       var samples: [Sample] = Array(
         block.dropFirst(done == 0 ? first % Audio.blockLength : 0).prefix(count - done))
-      // Two milliseconds of fade at each end keep the join of a loop from clicking.
+
       for index in samples.indices where isLoop {
-        let distance = Int32(min(done + index, count - 1 - done - index, 96))
+        let distance = Int32(min(done + index, count - 1 - done - index, Self.loopFade))
         samples[index] = Sample(
-          truncatingIfNeeded: SIMD2<Int32>(truncatingIfNeeded: samples[index]) &* distance / 96)
+          truncatingIfNeeded: SIMD2<Int32>(truncatingIfNeeded: samples[index]) &* distance
+            / Int32(Self.loopFade))
       }
       try file.write(Audio.bytes(of: samples))
       done += samples.count

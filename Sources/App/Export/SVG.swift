@@ -24,9 +24,10 @@ package struct SVG {
     ]
     if let title { svg.lines.append("<title>\(escaped(title))</title>") }
     if !isTransparent { svg.addBackground() }
-    for plane in Plane.allCases {
-      for item in list.items where item.paint.plane == plane && item.paint.alpha > 0 { try svg.add(item) }
+    let items = Plane.allCases.flatMap { (plane: Plane) in
+      list.items.filter { $0.paint.plane == plane && $0.paint.alpha > 0 }
     }
+    try isTransparent ? svg.addErasing(items[...]) : items.forEach { try svg.add($0) }
     return Array((svg.lines + ["</svg>\n"]).joined(separator: "\n").utf8)
   }
 
@@ -40,10 +41,42 @@ package struct SVG {
     lines.append(#"<rect width="\#(list.size.width)" height="\#(list.size.height)" fill="\#(fill)"/>"#)
   }
 
+  /// With no background to paint, a fill in its colour masks what came before. Halving the list keeps the masks
+  /// small and shallow.
+  private mutating func addErasing(_ items: ArraySlice<Item>) throws {
+    guard items.dropFirst().contains(where: \.paint.isBackground) else {
+      for item in items where !item.paint.isBackground { try add(item) }
+      return
+    }
+    let later = items.suffix(items.count / 2)
+    let erasers = later.filter(\.paint.isBackground).map { (item: Item) in
+      #"<path opacity="\#(Self.text(item.paint.alpha, 4))" d="\#(outline(of: item))"/>"#
+    }
+    if !erasers.isEmpty {
+      let page = #"x="0" y="0" width="\#(list.size.width)" height="\#(list.size.height)""#
+      lines.append(
+        #"<mask id="m\#(later.startIndex)" maskUnits="userSpaceOnUse" \#(page)><rect \#(page) fill="white"/>"#
+          + #"\#(erasers.joined())</mask><g mask="url(#m\#(later.startIndex))">"#)
+    }
+    try addErasing(items.dropLast(later.count))
+    if !erasers.isEmpty { lines.append("</g>") }
+    try addErasing(later)
+  }
+
+  private func outline(of fill: Item) -> String {
+    Self.path(Clipper(size: list.size).polygons(list.vertices[fill.vertices]), closing: "Z")
+  }
+
   private mutating func add(_ item: Item) throws {
     let stops: [Color] = Array(list.stops[item.paint.stops])
-    let vertices: ArraySlice<Vertex> = list.vertices[item.vertices]
-    let mode: String = item.paint.blend == .add ? "plus-lighter" : "\(item.paint.blend)"
+    var runs: [[Vertex]] = []
+    if case .stroke(let width) = item.form {
+      // A line just outside the page still shows on it.
+      runs = Clipper(size: list.size, margin: Double(width) / 2).lines(list.vertices[item.vertices])
+      guard !runs.isEmpty else { return }
+    }
+    // Where plus-lighter is not known, the declaration before it holds.
+    let mode = item.paint.blend == .add ? "screen;mix-blend-mode:plus-lighter" : "\(item.paint.blend)"
     let opacity: Float = item.paint.alpha * (item.paint.shading == .flat ? stops[0].alpha : 1)
     let blend: String =
       #"opacity="\#(Self.text(opacity, 4))""#
@@ -52,22 +85,24 @@ package struct SVG {
     case (.image(let index), _): try add(list.images[index], color: stops[0], blend: blend)
     case (.stroke(let width), .perVertex):
       lines.append(#"<g fill="none" stroke-width="\#(Self.text(width, 3))" \#(blend)>"#)
-      for run in vertices.split(whereSeparator: \.isGap) { addShaded(run, stops: stops) }
+      for run in runs { addShaded(run, stops: stops) }
       lines.append("</g>")
     case (.stroke(let width), _):
       lines.append(
-        #"<path fill="none" stroke="\#(stops[0].hex)" stroke-width="\#(Self.text(width, 3))" \#(blend) d="\#(Self.path(vertices))"/>"#
+        #"<path fill="none" stroke="\#(stops[0].hex)" stroke-width="\#(Self.text(width, 3))" \#(blend) d="\#(Self.path(runs))"/>"#
       )
     case (.fill, let shading):
+      let outline = outline(of: item)
+      guard !outline.isEmpty else { return }
       var fill: String = stops[0].hex
       if case .across(let from, let to) = shading { fill = gradient(stops, axis: "x", from: from, to: to) }
       if case .down(let from, let to) = shading { fill = gradient(stops, axis: "y", from: from, to: to) }
-      lines.append(#"<path fill="\#(fill)" \#(blend) d="\#(Self.path(vertices, closing: "Z"))"/>"#)
+      lines.append(#"<path fill="\#(fill)" \#(blend) d="\#(outline)"/>"#)
     }
   }
 
   /// SVG cannot run colour along a path, so the path is cut wherever its colour has moved on visibly.
-  private mutating func addShaded(_ run: ArraySlice<Vertex>, stops: [Color]) {
+  private mutating func addShaded(_ run: [Vertex], stops: [Color]) {
     func color(_ index: Int) -> Color {
       var color: Color = stops.color(at: run[index].shade)
       color.alpha *= run[index].opacity
@@ -82,7 +117,8 @@ package struct SVG {
       let clarity: String =
         middle.alpha < 1 && index > start
         ? #" stroke-opacity="\#(Self.text(middle.alpha, 3))" stroke-linecap="butt""# : ""
-      lines.append(#"<path stroke="\#(middle.hex)"\#(clarity) d="\#(Self.path(run[start...index]))"/>"#)
+      lines.append(
+        #"<path stroke="\#(middle.hex)"\#(clarity) d="\#(Self.path([Array(run[start...index])]))"/>"#)
       start = index
     }
   }
@@ -127,8 +163,8 @@ package struct SVG {
   }
 
   /// A point alone becomes a line of no length, which its round caps make a disc.
-  private static func path(_ vertices: ArraySlice<Vertex>, closing: String = "") -> String {
-    vertices.split(whereSeparator: \.isGap).map { (run: ArraySlice<Vertex>) in
+  private static func path(_ runs: [[Vertex]], closing: String = "") -> String {
+    runs.map { (run: [Vertex]) in
       let points: [String] = run.map { "\(text($0.x, 2)) \(text($0.y, 2))" }
       return "M" + (run.count == 1 ? points + points : points).joined(separator: "L") + closing
     }.joined()

@@ -1,3 +1,5 @@
+import PhaseloopBase
+
 /// The video formats, and what ffmpeg must be told to get each right. The first for a suffix is its default.
 package enum VideoCodec: String, CaseIterable, Sendable {
   case h264, vp9, prores, hap, gif
@@ -11,6 +13,24 @@ package enum VideoCodec: String, CaseIterable, Sendable {
     }
   }
 
+  var title: String {
+    switch self {
+    case .h264: "H.264"
+    case .prores: "ProRes"
+    case .vp9, .hap, .gif: rawValue.uppercased()
+    }
+  }
+
+  /// The best first.
+  var encoders: [String] {
+    switch self {
+    case .h264: ["libx264", "libopenh264", "h264_videotoolbox", "h264_nvenc", "h264_qsv", "h264_v4l2m2m"]
+    case .vp9: ["libvpx-vp9"]
+    case .prores: ["prores_ks"]
+    case .hap, .gif: [rawValue]
+    }
+  }
+
   /// The pixels must be converted to BT.709 as well as tagged: either alone shifts colours by up to 40.
   /// From version 7 on, ffmpeg takes the tags from the frames, so those are tagged too.
   private static let convert: String =
@@ -19,11 +39,15 @@ package enum VideoCodec: String, CaseIterable, Sendable {
   private static let tags: String =
     "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
 
-  func pictureArguments(isTransparent: Bool) -> [String] {
+  func pictureArguments(for job: RenderJob, encoder: String) -> [String] {
+    let isTransparent = job.isTransparent
+    // Only libx264 holds a quality. The others get a fifth of a bit for each pixel, which thin lines need.
+    let bitRate = Int((Double(job.size.area) * job.rate.perSecond / 5).clamped(to: 5e5...2e8))
+    let quality = encoder == "libx264" ? "-crf 18 -preset veryfast" : "-b:v \(bitRate)"
     let line: String =
       switch self {
       case .h264:
-        "-vf \(Self.convert),format=yuv420p -c:v libx264 -crf 18 -preset veryfast \(Self.tags) -movflags +faststart"
+        "-vf \(Self.convert),format=yuv420p -c:v \(encoder) \(quality) \(Self.tags) -movflags +faststart"
       case .vp9:
         "-vf \(Self.convert),format=\(isTransparent ? "yuva420p" : "yuv420p") -c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 4 \(Self.tags)"
       case .prores:
@@ -37,12 +61,27 @@ package enum VideoCodec: String, CaseIterable, Sendable {
   }
 
   /// Nil for a format with no sound.
-  var soundArguments: [String]? {
+  func soundArguments(for job: RenderJob, encoders: Encoders) -> [String]? {
     switch self {
     case .h264: ["-c:a", "aac", "-b:a", "256k"]
-    case .vp9: ["-c:a", "libopus", "-b:a", "192k"]
+    case .vp9: Self.opusArguments(for: job, hasLibrary: encoders.first(of: ["libopus"]) != nil)
     case .prores, .hap: ["-c:a", "pcm_s16le"]
     case .gif: nil
     }
+  }
+
+  /// Opus starts late, and a WebM lasts that much longer than its picture: at the start in old versions of ffmpeg,
+  /// and at the end in new ones. So a loop has the shortest delay, and leaves room for it at both ends.
+  private static func opusArguments(for job: RenderJob, hasLibrary: Bool) -> [String] {
+    let encoder =
+      ["-b:a", "192k", "-c:a"] + (hasLibrary ? ["libopus"] : ["opus", "-strict", "experimental"])
+    let start = 120
+    let end = job.sampleCount - 192
+    let fade = RenderJob.loopFade
+    guard job.isLoop, end > start + 2 * fade else { return encoder }
+    let cut =
+      "afade=t=in:ss=\(start):ns=\(fade),afade=t=out:ss=\(end - fade):ns=\(fade),"
+      + "atrim=start_sample=\(start):end_sample=\(end)"
+    return encoder + ["-af", cut] + (hasLibrary ? ["-application", "lowdelay"] : [])
   }
 }

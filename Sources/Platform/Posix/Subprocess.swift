@@ -66,7 +66,7 @@ package final class Subprocess {
   /// Runs a program to its end, for a short answer on its standard output.
   package static func output(of program: String, _ arguments: [String]) throws -> String {
     let (reader, process) = try startReading(program, arguments, outputName: program)
-    let bytes: [UInt8] = try reader.read(upTo: 16_384)
+    let bytes: [UInt8] = try reader.read(upTo: 1 << 18)
     try process.finish(within: 1)
     return String(decoding: bytes, as: UTF8.self)
   }

@@ -1,0 +1,35 @@
+import PhaseloopBase
+import Posix
+
+/// What the installed ffmpeg can encode with. Builds differ: some have no libx264, and many no HAP.
+struct Encoders {
+  private let names: Set<Substring>
+
+  init() {
+    let listing = try? Subprocess.output(of: "ffmpeg", ["-hide_banner", "-encoders"])
+    let rows = (listing ?? "").split(separator: "\n").map { $0.split(separator: " ") }
+    names = Set(rows.compactMap { $0.dropFirst().first })
+  }
+
+  /// The best that is there for the picture.
+  func picture(for codec: VideoCodec) throws -> String {
+    if let name = first(of: codec.encoders) { return name }
+    let others = VideoCodec.allCases.filter { $0 != codec && $0 != .gif && first(of: $0.encoders) != nil }
+    let advice = (others.first { $0.suffix == codec.suffix } ?? others.first).map {
+      $0.suffix == codec.suffix ? "--codec \($0.rawValue)" : "a .\($0.suffix) file"
+    }
+    throw Problem.failure(
+      "this ffmpeg has no \(codec.title) encoder that works; use \(advice ?? "PNG frames") instead")
+  }
+
+  /// An ffmpeg that lists nothing is given the first, and says for itself what is wrong.
+  func first(of choices: [String]) -> String? {
+    names.isEmpty ? choices.first : choices.first { names.contains($0[...]) && works($0) }
+  }
+
+  /// One that needs hardware is listed whether or not that is there.
+  private func works(_ name: String) -> Bool {
+    let trial = ["-nostdin", "-f", "lavfi", "-i", "color", "-frames", "1", "-c:v", name, "-f", "null", "-"]
+    return !name.hasPrefix("h264_") || (try? Subprocess.output(of: "ffmpeg", trial)) != nil
+  }
+}
