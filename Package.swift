@@ -40,6 +40,15 @@ let midi: Target = module("Platform", "MIDI", [base, posix, rtMidi])
 let liblo: Target = .systemLibrary(name: "CLo", path: "Sources/Platform/CLo")
 let osc: Target = module("Platform", "OSC", [base, posix, liblo])
 
+let libpulse: Target = .systemLibrary(name: "CPulse", path: "Sources/Platform/CPulse")
+let pulse: Target = module("Platform", "Pulse", [base, libpulse])
+let sndfile: Target = .systemLibrary(name: "CSndFile", path: "Sources/Platform/CSndFile")
+let samples: Target = module("Platform", "Samples", [base, posix, sndfile])
+let decoders: Target = .target(
+  name: "CImages", path: "Sources/Platform/CImages",
+  linkerSettings: ["png", "jpeg", "tiff", "gif", "webpdemux", "lcms2", "exif"].map { .linkedLibrary($0) })
+let images: Target = module("Platform", "Images", [base, posix, decoders])
+
 // MARK: Rendering
 
 let inlined: [SwiftSetting] = [.unsafeFlags(["-cross-module-optimization"], .when(configuration: .release))]
@@ -60,12 +69,14 @@ let raster: Target = module("Rendering", "Raster", [base, posix, lanes, tile] + 
 
 // MARK: App
 
-let storage: Target = module("App", "Storage", [base, engine, builtIn, posix])
+let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples])
 let live: Target = module("App", "Live", [base, engine, posix, storage])
 let export: Target = module("App", "Export", [base, engine, posix, raster, zlib])
 let options: Target = module("App", "Options", [base])
 
-let testable: [Target] = [base, engine, builtIn, posix, osc, raster, storage, live, export, options]
+let testable: [Target] = [base, engine, builtIn, posix, osc, samples, raster, storage, live, export, options]
+let devices: [Target] = [sdl, midi, pulse, images]
+let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, lanes]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.
 let quietLinker: [String] = ["-Xlinker", "--defsym=mktemp=0"]
@@ -79,9 +90,9 @@ let package: Package = Package(
   name: "phaseloop",
   platforms: [.macOS(.v15)],
   products: [.executable(name: "phaseloop", targets: ["phaseloop"])],
-  targets: testable + kernels + [embedScenes, zlib, sdlHeaders, sdl, rtMidi, midi, liblo, lanes, tile] + [
+  targets: testable + kernels + devices + cModules + [embedScenes, tile] + [
     .executableTarget(
-      name: "phaseloop", dependencies: names(testable + [sdl, midi]), path: "Sources/App/phaseloop",
+      name: "phaseloop", dependencies: names(testable + devices), path: "Sources/App/phaseloop",
       linkerSettings: [staticRuntime]),
     .testTarget(name: "PhaseloopTests", dependencies: names(testable)),
   ]

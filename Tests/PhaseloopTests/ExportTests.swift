@@ -69,11 +69,57 @@ struct ExportTests {
 
   @Test(
     "another renderer draws the SVG as we draw the PNG",
-    arguments: ["siri", "spirograph", "tide", "ridges", "voice"])
+    arguments: ["siri", "spirograph", "tide", "ridges", "voice", "ribbons", "silk", "canyon"])
   func svg(name: String) throws {
     try box.run("phaseloop render \(name) --size 960x540 -o a.svg && rsvg-convert a.svg -o a.png")
     let ours: Picture = try box.still("\(name) --set glow=0", width: 960, height: 540)
     #expect(try box.decode("a.png", width: 960, height: 540)[0].meanDifference(from: ours) < 1)
+  }
+
+  @Test(
+    "an SVG's paths stay on the page, and still draw the picture", arguments: ["y=x^3", "y=9*tan(x)", "y=2"])
+  func clipping(curve: String) throws {
+    let arguments = ".logs/flat.json --set '\(curve)' --set lineWidth=18 --set fill=under"
+    try box.run("phaseloop render \(arguments) --size 320x180 -o a.svg && rsvg-convert a.svg -o a.png")
+    let numbers = try box.run(#"grep -o ' d="[^"]*' a.svg | grep -oE '[-0-9.]+'"#).output.split(
+      separator: "\n")
+    #expect(numbers.count >= 8)
+    for (index, number) in numbers.compactMap({ Double($0) }).enumerated() {
+      #expect((-1.5...(index % 2 == 0 ? 321.5 : 181.5)).contains(number))
+    }
+    let ours = try box.still(arguments, width: 320, height: 180)
+    #expect(try box.decode("a.png", width: 320, height: 180)[0].meanDifference(from: ours) < 0.5)
+  }
+
+  @Test("in a transparent SVG, a fill in the background's colour erases")
+  func erasing() throws {
+    try box.run(
+      "phaseloop render ridges --size 640x360 --transparent -o a.svg && rsvg-convert -b red a.svg -o a.png")
+    let ours = try box.still("ridges --set glow=0 --set background=red", width: 640, height: 360)
+    #expect(try box.decode("a.png", width: 640, height: 360)[0].meanDifference(from: ours) < 1)
+  }
+
+  @Test("a WebM loop with sound is as long as its frames")
+  func webmLoop() throws {
+    try box.run("ffmpeg -v error -f lavfi -i sine=d=2 a.wav")
+    try box.run("phaseloop render siri --audio a.wav --loop --size 64x36 --fps 25 -o a.webm")
+    #expect(
+      try box.run("ffprobe -v error -show_entries format=duration -of csv=p=0 a.webm").output == "2.000000\n")
+  }
+
+  @Test(
+    "a missing encoder is replaced by another, or a format that works is named",
+    arguments: [
+      ("s/libx264/libopenh264/", "a.mp4", "-c:v libopenh264 -b:v"), ("/264/d", "a.mp4", "use a .webm file"),
+      ("/ hap /d", "a.mov --codec hap", "use --codec prores"),
+    ])
+  func missingEncoders(edit: String, output: String, words: String) throws {
+    let real = try box.run("command -v ffmpeg").output.dropLast()
+    let script = #"case "$*" in *-encoders) \#(real) "$@" | sed '\#(edit)';; *) echo "$*" >&2; exit 1;; esac"#
+    try box.write(".logs/ffmpeg", "#!/bin/sh\n" + script)
+    let line =
+      "chmod +x .logs/ffmpeg; PATH=$PWD/.logs:$PATH phaseloop render siri --size 320x180 -o \(output)"
+    #expect(try box.attempt(line).errors.contains(words))
   }
 
   @Test("a user's text stays text, in an SVG and in a file name")
@@ -124,7 +170,7 @@ struct ExportTests {
     #expect(box.files().isEmpty, "\(outcome.errors)")
   }
 
-  @Test("Ctrl-C leaves nothing behind", arguments: ["a.mp4", "a.gif", "%d.png"])
+  @Test("Ctrl-C leaves nothing behind, and ends it by the signal", arguments: ["a.mp4", "a.gif", "%d.png"])
   func interrupt(file: String) throws {
     let job: Sandbox.Job = try box.start([
       program, "render", "siri", "--size", "320x180", "--duration", file == "a.gif" ? "20" : "600", "-o",
@@ -132,7 +178,7 @@ struct ExportTests {
     ])
     try waitUntil("it is writing") { !box.files().isEmpty }
     job.process.send(SIGINT)
-    #expect(try job.wait(seconds: 10).status == 1)
+    #expect(try job.wait(seconds: 10).status == 128 + SIGINT)
     #expect(box.files().isEmpty)
   }
 

@@ -4,6 +4,7 @@ import Options
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
+import Samples
 import Storage
 import Testing
 
@@ -112,7 +113,8 @@ struct FuzzTests {
     }
     fuzz(seeds) { (bytes: [UInt8]) in
       let path: String = try box.write("a.wav", bytes: bytes)
-      guard try WAVReader(.init(reading: path)) != nil else { return }
+      // What goes to ffmpeg would be slow, and is not ours.
+      guard try SampleFile(.init(reading: path)) != nil else { return }
       var analyzer = Analyzer()
       _ = try SoundFile(path: path).nextBlock().map { analyzer.analyze($0) }
     }

@@ -97,18 +97,6 @@ struct LayerTests {
     #expect(picture[100, 300] == [0, 0, 0, 0])
   }
 
-  @Test(
-    "a photo is turned as its Exif data says",
-    arguments: [(3, [4, 3, 2, 1]), (6, [3, 1, 4, 2]), (8, [2, 4, 1, 3]), (1, [1, 2, 3, 4])]
-      as [(UInt8, [UInt32])])
-  func orientation(code: UInt8, pixels: [UInt32]) {
-    let tiff: [UInt8] = [0x4D, 0x4D, 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, code, 0, 0]
-    let file: [UInt8] = [0xFF, 0xD8, 0xFF, 0xE1, 0, 30] + Array("Exif\0\0".utf8) + tiff
-    #expect(
-      Bitmap(size: PixelSize(width: 2, height: 2), pixels: [1, 2, 3, 4]).upright(accordingTo: file).pixels
-        == pixels)
-  }
-
   @Test("a CMYK JPEG keeps its colours, and a character that the font lacks gets a warning")
   func printedArtwork() throws {
     let box = try Sandbox()

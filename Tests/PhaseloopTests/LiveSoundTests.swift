@@ -123,4 +123,62 @@ struct LiveSoundTests {
     #expect(runs.count == 1)
     #expect(abs(runs[0].count - 24_000) < 10)
   }
+
+  /// A microphone that hears a tone, and is the default.
+  private func addMicrophone(_ name: String) throws {
+    try box.run("pactl load-module module-sine-source source_name=\(name) frequency=440")
+    try box.run("pactl set-default-source \(name)")
+  }
+
+  @Test("a capture never moves to the microphone when its source goes", arguments: ["system", "Phones"])
+  func privacy(source: String) throws {
+    _ = try box.startSoundServer()
+    try addMicrophone("room")
+    let phones = try box.run(
+      "pactl load-module module-null-sink sink_name=phones sink_properties=device.description=Phones norewinds=1"
+    ).output
+    try box.run("pactl set-default-sink phones")
+    let job = try box.openWindow("siri --size 160x90 --audio \(source) --record a.take")
+    try waitUntil("it listens") { job.errors.contains("listening to Monitor of Phones") }
+    try box.run(
+      "pactl load-module module-remap-source master=room source_properties=device.description=Phones-mic")
+    try box.run("pactl unload-module \(phones)")
+    try waitUntil("it has noticed") { job.errors.split(separator: "\n").count > 1 }
+    let length = try Library().open(box.path("a.take")).length ?? 0
+    try waitUntil("it has had time to look again") {
+      try Library().open(box.path("a.take")).length ?? 0 > length + 2.5
+    }
+    job.process.send(SIGTERM)
+    try job.wait()
+    try box.run("phaseloop render a.take --size 16x16 --fps 10 -o a.mov")
+    #expect(try box.run("ffmpeg -v error -i a.mov -f s16le -").bytes.allSatisfy { $0 == 0 })
+  }
+
+  @Test("`mic` follows the default microphone")
+  func otherMicrophone() throws {
+    _ = try box.startSoundServer()
+    try addMicrophone("room")
+    let job = try box.openWindow("siri --fullscreen --no-hud --audio mic")
+    try waitUntil("the wave rises") { try box.screenshot().inkHeight > 150 }
+    try box.run("pactl load-module module-null-source source_name=hush description=Hush")
+    try box.run("pactl set-default-source hush")
+    try waitUntil("the wave rests") { try (1..<20).contains(box.screenshot().inkHeight) }
+    #expect(job.errors.contains("listening to Hush"))
+  }
+
+  @Test("a sound file plays on while presenting blocks")
+  func blockedWindow() throws {
+    try box.run("ffmpeg -v error -f lavfi -i aevalsrc=0.5:d=60 step.wav")
+    _ = try box.startSoundServer()
+    _ = try box.start(
+      [program, "siri", "--size", "160x90", "--audio", "step.wav"],
+      adding: ["LD_PRELOAD": try box.library("slow-present")])
+    func hear(_ count: Int) throws -> [UInt8] {
+      try box.attempt(
+        "parec -d speakers.monitor --format=u8 --channels=1 --latency-msec=20 | head -c \(count)"
+      ).bytes
+    }
+    try waitUntil("it is heard") { try hear(4410).max() ?? 0 > 150 }
+    #expect(try hear(132_300).count { $0 > 150 } > 125_000)
+  }
 }

@@ -195,4 +195,27 @@ struct WindowTests {
     _ = try box.openWindow("--fullscreen --no-hud", pad: "0.3 drop good.json")
     try waitForScreen(toShow: "good.json")
   }
+
+  @Test("Alt+Enter is fullscreen, other chords do nothing, and the compositor is left on")
+  func chords() throws {
+    let job = try box.openWindow("still.json --size 320x180 --no-hud")
+    let hints = try box.run("xprop -id $(xdotool getwindowfocus)").output
+    #expect(hints.contains("phaseloop"))
+    #expect(!hints.contains("BYPASS_COMPOSITOR(CARDINAL) = 1"))
+    try box.run("xdotool key alt+p super+p alt+c super+Return alt+Return")
+    try waitForScreen(toShow: "still.json")
+    try box.run("xdotool key Escape")
+    #expect(try job.wait().status == 0)
+    #expect(box.files() == ["still.json"])
+  }
+
+  @Test("the window opens on Wayland with no GPU")
+  func wayland() throws {
+    box.environment["XDG_RUNTIME_DIR"] = box.path(".logs")
+    let options = "--no-config -B x11-backend.so --use-pixman --shell kiosk-shell.so --fullscreen -S wayland"
+    _ = try box.start(["weston"] + options.split(separator: " ").map(String.init))
+    try waitUntil("Weston is up") { try box.attempt("test -S .logs/wayland").status == 0 }
+    _ = try box.start(["env", "-u", "DISPLAY", "WAYLAND_DISPLAY=wayland", program, "still.json", "--no-hud"])
+    try waitUntil("it shows") { try box.screenshot()[400, 20] == [0x20, 0, 0x40, 255] }
+  }
 }

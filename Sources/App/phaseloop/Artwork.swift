@@ -1,3 +1,4 @@
+import Images
 import PhaseloopBase
 import Posix
 import SDL
@@ -51,33 +52,33 @@ final class Artwork: ArtworkSource, Sendable {
 
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? {
     cached(Key(kind: covering ? .cropped : .fitted, name: path, size: size)) {
-      cached(Key(kind: .original, name: path)) { try? Bitmap.read(path) }?.scaled(
+      cached(Key(kind: .original, name: path)) { try? Self.read(path) }?.scaled(
         to: size, covering: covering)
     }
   }
 
   /// Throws if the picture cannot be used. One that has changed on disk is read again.
   func check(_ path: String) throws {
-    let header: [UInt8] = try File(reading: path).read(upTo: 24, at: 0)
+    _ = try File(reading: path)
     guard cache.withLock({ $0.revisions[path] }) != FileStatus(path)?.revision else { return }
-    let tooLarge: Problem = .badInput(
-      "\(path): the picture is larger than the limit of \(PixelSize.longestSide)x\(PixelSize.longestSide)")
-    // A PNG says its size up front, so a small file that unpacks to gigabytes is refused unread.
-    if header.count == 24, header.starts(with: [0x89, 0x50]),
-      [16, 20].contains(where: { header[$0..<$0 + 4].reduce(0) { $0 << 8 | Int($1) } > PixelSize.longestSide }
-      )
-    {
-      throw tooLarge
-    }
-    let bitmap: Bitmap
-    do { bitmap = try Bitmap.read(path) } catch { throw Problem.badInput(error.description) }
-    guard max(bitmap.size.width, bitmap.size.height) <= PixelSize.longestSide else { throw tooLarge }
+    let bitmap = try Self.read(path)
     cache.withLock { (cache: inout Cache) in
       cache.recent = cache.recent.filter { $0.key.name != path }
       cache.older = cache.older.filter { $0.key.name != path }
       cache.revisions[path] = FileStatus(path)?.revision
     }
     _ = cached(Key(kind: .original, name: path)) { bitmap }
+  }
+
+  private static func read(_ path: String) throws -> Bitmap {
+    if let image = try DecodedImage(path: path) { return image.bitmap() }
+    let bitmap: Bitmap
+    do { bitmap = try Bitmap.read(plain: path) } catch { throw Problem.badInput(error.description) }
+    let most = PixelSize.longestSide
+    guard max(bitmap.size.width, bitmap.size.height) <= most else {
+      throw Problem.badInput("\(path): the picture is larger than the limit of \(most)x\(most)")
+    }
+    return bitmap
   }
 
   /// The lock is not held while a bitmap is made, so that a large picture holds up no other thread.

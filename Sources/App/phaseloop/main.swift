@@ -6,12 +6,16 @@ import SDL
 
 Interrupt.install()
 var status: Int32 = 0
+// For the window, a signal is one of the ways to quit.
+var endsBySignal: Bool = true
 do {
   let invocation = try Invocation(Array(CommandLine.arguments.dropFirst()))
   switch invocation.verb {
   case _ where invocation.has(.help): try File.standardOutput.write(Manual.help(for: invocation.verb))
   case _ where invocation.has(.version): try File.standardOutput.write("phaseloop \(Manual.version)\n")
-  case .play: try play(invocation)
+  case .play:
+    endsBySignal = false
+    try play(invocation)
   case .render: try render(invocation)
   case .list: try list(invocation)
   case .show: try show(invocation)
@@ -23,4 +27,5 @@ do {
   report("\(error)")
   status = (error as? Problem)?.kind == .badInput ? 2 : 1
 }
+if endsBySignal { Interrupt.passOn() }
 Host.finish(status: status, abruptly: !AudioSystem.finishClosing(within: 0.5) || MIDIInput.isListening)

@@ -6,7 +6,7 @@ func systemError(_ code: Int32 = errno) -> String { String(cString: strerror(cod
 /// An open file or pipe, closed when the last owner lets go.
 package final class File: Sendable {
   package let name: String
-  let descriptor: Int32
+  package let descriptor: Int32
 
   package static let standardOutput: File = File(descriptor: 1, name: "standard output")
   package static let standardError: File = File(descriptor: 2, name: "standard error")

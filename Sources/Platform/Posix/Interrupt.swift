@@ -32,4 +32,12 @@ package struct Interrupt: Error, CustomStringConvertible {
   package static func check() throws {
     if isPending { throw Interrupt() }
   }
+
+  /// Ends the process by the signal that came, if one did. A shell takes only that as a reason to stop a loop.
+  package static func passOn() {
+    let number = receivedSignal.load(ordering: .relaxed)
+    guard number != 0 else { return }
+    signal(number, SIG_DFL)
+    raise(number)
+  }
 }

@@ -1,22 +1,18 @@
 import CSDL2
 import Dispatch
+import PhaseloopBase
 
-/// The connection to the sound server. Dropping it and making another is the way to survive a restart.
+/// SDL's connection to the speakers and microphones. Dropping it and making another is the way to survive a restart.
 package final class AudioSystem: Sendable {
   /// Closing anything waits on the server, so it is done here, in order with all else that does.
   package static let queue: DispatchQueue = DispatchQueue(label: "sound")
 
   private let subsystem: Subsystem
 
-  /// Monitors of what the speakers play exist only under PulseAudio, and PipeWire's stand-in for it.
-  package init(needsMonitors: Bool = false) throws(SDLError) {
-    SDL_SetHint(SDL_HINT_AUDIO_INCLUDE_MONITORS, "1")
+  package init() throws(SDLError) {
+
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "phaseloop")
-    if needsMonitors {
-      SDL_SetHint(SDL_HINT_AUDIODRIVER, "pulseaudio")
-    } else {
-      SDL_ResetHint(SDL_HINT_AUDIODRIVER)
-    }
+
     subsystem = try Subsystem.start(SDL_INIT_AUDIO, stoppingOn: Self.queue, orSay: "there is no sound system")
   }
 
@@ -28,13 +24,24 @@ package final class AudioSystem: Sendable {
     return done.wait(timeout: .now() + seconds) == .success
   }
 
-  package func deviceNames(capturing: Bool) -> [String] {
+  package var hasSpeakers: Bool { !deviceNames(capturing: false).isEmpty }
+
+  /// None under a sound server, which may move SDL's capture to another source unasked.
+  package var microphones: [SoundSource] {
+    guard !["pulseaudio", "pipewire"].contains(text(SDL_GetCurrentAudioDriver())) else { return [] }
+    let usual = defaultName(capturing: true)
+    return deviceNames(capturing: true).map {
+      SoundSource(identity: $0, name: $0, isMonitor: false, isDefault: $0 == usual)
+    }
+  }
+
+  private func deviceNames(capturing: Bool) -> [String] {
     (0..<max(0, SDL_GetNumAudioDevices(capturing ? 1 : 0))).compactMap {
       text(SDL_GetAudioDeviceName($0, capturing ? 1 : 0))
     }
   }
 
-  package func defaultName(capturing: Bool) -> String? {
+  private func defaultName(capturing: Bool) -> String? {
     var name: UnsafeMutablePointer<CChar>?
     var format = SDL_AudioSpec()
     guard SDL_GetDefaultAudioInfo(&name, &format, capturing ? 1 : 0) == 0 else { return nil }

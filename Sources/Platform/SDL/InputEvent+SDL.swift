@@ -22,9 +22,19 @@ extension InputEvent {
     case SDL_WINDOWEVENT, SDL_RENDER_TARGETS_RESET, SDL_RENDER_DEVICE_RESET:
       self = .windowChanged(size: window.pixelSize)
     case SDL_KEYDOWN where raw.key.repeat == 0, SDL_KEYUP:
-      let withControl: Bool = UInt32(raw.key.keysym.mod) & KMOD_CTRL.rawValue != 0
-      self = .key(
-        Self.name(of: raw.key.keysym.scancode), isDown: raw.key.state != 0, withControl: withControl)
+      let name = Self.name(of: raw.key.keysym.scancode)
+      let modifiers = UInt32(raw.key.keysym.mod)
+      let isDown = raw.key.state != 0
+      let isModifier = raw.key.keysym.scancode.rawValue & ~7 == SDL_SCANCODE_LCTRL.rawValue
+      if isDown, !isModifier, modifiers & (KMOD_ALT.rawValue | KMOD_GUI.rawValue) != 0 {
+        // Such chords are the desktop's, but for one.
+        guard modifiers & KMOD_GUI.rawValue == 0, ["return", "keypad enter"].contains(name) else {
+          return nil
+        }
+        self = .toggleFullscreen
+      } else {
+        self = .key(name, isDown: isDown, withControl: modifiers & KMOD_CTRL.rawValue != 0)
+      }
     case SDL_MOUSEMOTION:
       self = .mouseMoved(SIMD2(Double(raw.motion.x), Double(raw.motion.y)) * window.pixelsPerPoint)
     case SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP:

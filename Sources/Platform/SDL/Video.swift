@@ -22,7 +22,8 @@ package final class Video {
     #else
       hasGPU = true
     #endif
-    if !hasGPU { SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0") }
+    // A compositor that is bypassed stops drawing every other window's effects.
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
     SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0")
     SDL_SetHint(SDL_HINT_APP_NAME, "phaseloop")
     let advice: String = "there is no display to open a window on; `phaseloop render` draws to a file instead"
@@ -34,6 +35,10 @@ package final class Video {
       }
     #endif
     subsystem = try Subsystem.start(SDL_INIT_VIDEO, orSay: advice)
+    // Only X11 takes plain memory from SDL 2. Wayland needs OpenGL, even if that is in software.
+    if !hasGPU, text(SDL_GetCurrentVideoDriver()) == "x11" {
+      SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0")
+    }
     // With no display, SDL quietly falls back on a driver that shows nothing.
     if ["offscreen", "dummy"].contains(text(SDL_GetCurrentVideoDriver())),
       Host.variable("SDL_VIDEODRIVER") == nil

@@ -1,5 +1,6 @@
 import Foundation
 import PhaseloopBase
+import Synchronization
 import Testing
 
 /// The checkout, and the release build that sits beside the tests.
@@ -19,6 +20,7 @@ struct Outcome {
 final class Sandbox {
   let folder: String = NSTemporaryDirectory() + "phaseloop-test-" + UUID().uuidString.prefix(8)
   var environment: [String: String]
+  private static let frameFlag: Mutex<String?> = Mutex(nil)
   private var started: [Child] = []
 
   init() throws {
@@ -28,6 +30,8 @@ final class Sandbox {
       "PATH": path, "HOME": folder + "/.logs", "XDG_DATA_HOME": folder + "/data",
       "XDG_CONFIG_HOME": folder + "/config", "PHASELOOP": program,
     ]
+    // For a run against other builds of the libraries.
+    environment["LD_LIBRARY_PATH"] = ProcessInfo.processInfo.environment["LD_LIBRARY_PATH"]
   }
 
   deinit {
@@ -115,10 +119,19 @@ final class Sandbox {
     return path(".logs/\(name).so")
   }
 
+  /// Old versions of ffmpeg know only the one flag, and new ones only the other.
+  private func everyFrame() throws -> String {
+    let flag =
+      try Self.frameFlag.withLock { $0 }
+      ?? (run("ffmpeg -v 0 -h long").output.contains("fps_mode") ? "-fps_mode" : "-vsync")
+    Self.frameFlag.withLock { $0 = flag }
+    return flag + " passthrough"
+  }
+
   /// A picture or video, as ffmpeg decodes it.
   func decode(_ input: String, width: Int, height: Int, options: String = "") throws -> [Picture] {
     let line: String =
-      "ffmpeg -v error \(options) -i 'file:\(input)' -vsync passthrough -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -"
+      "ffmpeg -v error \(options) -i 'file:\(input)' \(try everyFrame()) -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -"
     return Picture.split(try run(line).bytes, width: width, height: height)
   }
 

@@ -96,9 +96,11 @@ package struct LivePlayer {
 
   package mutating func handle(_ event: InputEvent) {
     switch event {
-    case .quit where options.isKiosk, .dropped where options.isKiosk: break
+    case .quit where options.isKiosk, .toggleFullscreen where options.isKiosk, .dropped where options.isKiosk:
+      break
     case .midi, .osc: if remote.events.count < Self.mostRemoteEvents { remote.events.append(event) }
     case .quit: effects.append(.window(.quit))
+    case .toggleFullscreen: effects.append(.window(.toggleFullscreen))
     case .windowChanged(let size): self.size = size
     case .focusLost: devices.release(pad: nil)
     case .key(let name, let isDown, let withControl):

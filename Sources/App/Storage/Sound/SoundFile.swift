@@ -1,81 +1,89 @@
 import PhaseloopBase
 import PhaseloopEngine
 import Posix
+import Samples
 
-/// A sound file, streamed. WAV is read directly; for anything else ffmpeg turns it into a WAV in a pipe.
+/// A sound file, streamed at the engine's rate. What libsndfile does not read, ffmpeg turns into a WAV in a pipe.
 package final class SoundFile: SoundStream {
   /// What such files are commonly called. The content decides how one is read.
   package static let suffixes: [String] = [
     "wav", "mp3", "flac", "ogg", "opus", "m4a", "aac", "mp4", "mov", "mkv", "webm",
   ]
 
-  private let path: String
-  private let reader: WAVReader
-  private let decoder: Subprocess?
-  private var resampler: Resampler
+  private let samples: SampleFile
+  private let decoder: SoundDecoder?
+  private let resampler: Resampler?
+  /// Converted and not yet given out, and where among the output's samples that starts.
+  private var ready: [SIMD2<Float>] = []
+  private var readyStart: Int = 0
+  private var position: Int = 0
+  private var isDrained: Bool = false
 
   package init(path: String) throws {
-    self.path = path
-    let file = try File(reading: path)
-    guard let size = file.size, size > 0 else { throw Problem.badInput("\(path): the file is empty") }
-    if let direct = try WAVReader(file) {
-      guard direct.remaining > 0 else { throw Problem.badInput("\(path): the WAV holds no sound") }
-      reader = direct
+    let file = path == "-" && !Path.exists(path) ? nil : try File(reading: path)
+    guard let file, let size = file.size else {
+      throw Problem.badInput(
+        "\(path): sound cannot come from a pipe or a device, as it is read more than once; save it to a file")
+    }
+    guard size > 0 else { throw Problem.badInput("\(path): the file is empty") }
+    if let direct = try SampleFile(file) {
+      guard direct.frameCount > 0 else { throw Problem.badInput("\(path): holds no sound") }
+      samples = direct
       decoder = nil
     } else {
-      (reader, decoder) = try Self.decode(path)
+      let decoder = try SoundDecoder(path: path)
+      samples = decoder.samples
+      self.decoder = decoder
     }
-    resampler = Resampler(reader)
+    let rate = samples.rate
+    resampler =
+      rate == Audio.rate ? nil : try reporting(at: path) { try Resampler(from: rate, to: Audio.rate) }
   }
 
-  package func nextBlock() throws -> [Sample]? { try resampler.nextBlock() }
+  package func nextBlock() throws -> [Sample]? {
+    try leapAhead()
+    while readyStart + ready.count < position + Audio.blockLength, !isDrained {
+      let input = samples.read(frames: samples.rate / 30)
+      isDrained = input.isEmpty
+      ready += resampler?.convert(input) ?? input
+    }
+    let stale = min(ready.count, position - readyStart)
+    ready.removeFirst(stale)
+    readyStart += stale
+    guard !ready.isEmpty else { return nil }
+    position += Audio.blockLength
+    func quantized(_ value: Float) -> Int16 {
+      Int16(Int((value * 32768).clamped(to: -32768...32767) + 32768.5) - 32768)
+    }
+    return (0..<Audio.blockLength).map {
+      $0 < ready.count ? Sample(quantized(ready[$0].x), quantized(ready[$0].y)) : .zero
+    }
+  }
 
-  package func skip(blocks: Int) { resampler.skip(blocks: blocks) }
+  package func skip(blocks: Int) { position += blocks * Audio.blockLength }
 
   /// The exact length, and a warning if the file seems damaged. Compressed sound is decoded to find out,
   /// since its header only estimates.
   package static func measure(path: String) throws -> (length: Seconds, warning: String?) {
     let file = try SoundFile(path: path)
-    guard let decoder = file.decoder else {
-      return (Double(file.reader.remaining) / Double(file.reader.rate), nil)
-    }
-    let length: Seconds = Double(try file.reader.skip(frames: .max)) / Double(file.reader.rate)
-    try finish(decoder, path: path)
+    try file.samples.skip(to: .max)
+    let length = Double(file.samples.position) / Double(file.samples.rate)
+    let damage = try file.decoder?.finish() ?? file.samples.damage.map { "  " + $0 }
     guard length > 0 else {
-      throw Problem.badInput("\(path): holds no sound; it may be truncated\n\(decoder.lastWords)")
+      throw Problem.badInput("\(path): holds no sound; it may be truncated\n\(damage ?? "")")
     }
-    let words = Set<Substring>(decoder.lastWords.lowercased().split { !$0.isLetter })
-    let isDamaged: Bool = !words.isDisjoint(with: [
-      "error", "invalid", "partial", "truncated", "corrupt", "filesize", "prematurely",
-    ])
     return (
-      length,
-      isDamaged
-        ? "\(path): seems truncated or damaged; \(length.brief(2)) s can be read\n\(decoder.lastWords)" : nil
+      length, damage.map { "\(path): seems truncated or damaged; \(length.brief(2)) s can be read\n\($0)" }
     )
   }
 
-  private static func decode(_ path: String) throws -> (WAVReader, Subprocess) {
-    // Only local files, whatever a playlist inside the file may name.
-    let arguments: [String] = [
-      "-nostdin", "-v", "warning", "-protocol_whitelist", "file", "-i", "file:" + path, "-map", "0:a:0",
-      "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1",
-    ]
-    let (output, decoder) = try reporting(at: "\(path): is not a plain WAV") {
-      try Subprocess.startReading("ffmpeg", arguments, outputName: path)
-    }
-    if let reader = try WAVReader(output) { return (reader, decoder) }
-    try finish(decoder, path: path)
-    throw Problem.badInput("\(path): holds no sound")
-  }
-
-  private static func finish(_ decoder: Subprocess, path: String) throws {
-    do {
-      try decoder.finish()
-    } catch is Problem {
-      throw Problem.badInput(
-        "\(path): is not a sound file, has no sound in it, or is truncated; ffmpeg says:\n\(decoder.lastWords)"
-      )
-    }
+  /// Both rates have a sample on each whole second, so converting can start afresh at one.
+  private func leapAhead() throws {
+    let second = position / Audio.rate - 1
+    guard second * samples.rate > samples.position, !isDrained else { return }
+    try samples.skip(to: second * samples.rate)
+    resampler?.reset()
+    ready = []
+    readyStart = second * Audio.rate
   }
 }

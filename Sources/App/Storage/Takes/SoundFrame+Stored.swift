@@ -54,3 +54,11 @@ extension SoundFrame {
     trace = stride(from: 0, to: bytes.count, by: 8).map { SIMD2(value(at: $0), value(at: $0 + 4)) }
   }
 }
+
+extension [UInt8] {
+  @inline(__always) fileprivate func littleEndian(at offset: Int, length: Int) -> UInt64 {
+    var value: UInt64 = 0
+    for index in 0..<length { value |= UInt64(self[offset + index]) &<< UInt64(8 * index) }
+    return value
+  }
+}

@@ -17,9 +17,9 @@ func list(_ invocation: Invocation) throws {
       "\($1.name)\t--display \($0)\t\($1.size)" + ($1.refreshRate > 0 ? "\t\($1.refreshRate) Hz" : "")
     }
   case "audio":
-    let system: AudioSystem? = try? AudioSystem()
-    rows = (system?.deviceNames(capturing: true) ?? []).map { (name: String) in
-      ([name] + ["mic", "system"].filter { system?.captureDevice(for: $0) == name }).joined(separator: "\t")
+    let sources = ServerConnection.sources() ?? (try? AudioSystem())?.microphones ?? []
+    rows = sources.map { (source: SoundSource) in
+      ([source.name] + ["mic", "system"].filter { sources.source(for: $0) == source }).joined(separator: "\t")
     }
   case "midi": rows = MIDIInput.deviceNames
   case "takes": rows = UserFolder.standard.files(on: .takes).map(Path.stem)

@@ -134,7 +134,7 @@ private func write(_ statistics: JSON, to path: String?, isForced: Bool) throws 
 private func audioSource(_ source: String) throws -> any AudioSource {
   let isFile: Bool =
     FileStatus(source)?.isFolder == false || Path.exists(Path.folder(of: source)) && source.contains("/")
-    || SoundFile.suffixes.contains(Path.suffix(of: source))
+    || SoundFile.suffixes.contains(Path.suffix(of: source)) || source == "-"
   return isFile && source != "mic" && source != "system"
     ? try FileSource(path: source) : CaptureSource(source: source)
 }

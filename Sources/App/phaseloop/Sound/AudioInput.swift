@@ -24,12 +24,12 @@ struct AudioInput {
   }
 
   /// What has been heard since the last tick; nil when there is no source.
-  mutating func nextBlocks(telling announce: (String) -> Void) -> [[Sample]]? {
+  mutating func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]]? {
     if isDropped, source?.isOver == true {
       source = usualDevice.map(CaptureSource.init)
       isDropped = false
       return nil
     }
-    return source?.nextBlocks(telling: announce)
+    return source?.nextBlocks(ticksToFollow: ticksToFollow, telling: announce)
   }
 }

@@ -6,5 +6,6 @@ protocol AudioSource: AnyObject {
   var isOver: Bool { get }
 
   /// What has been heard since the last tick: one block, but for when the two clocks have drifted apart.
-  func nextBlocks(telling announce: (String) -> Void) -> [[Sample]]
+  /// `ticksToFollow` are those that the same frame has yet to run.
+  func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]]
 }

@@ -1,71 +1,70 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
 import SDL
 
 /// A microphone, or a monitor of the speakers. While there is none it gives silence, and keeps looking.
 final class CaptureSource: AudioSource {
+  private static let longestStall: Int = 5 * Tick.rate
+
   /// "mic", "system", or part of a device's name.
   let source: String
   let isOver: Bool = false
-  private var link: DeviceConnection
+  private var server: ServerConnection
+  /// For a machine with no sound server, which has no monitors either.
+  private var direct: DeviceConnection?
+  private var samples: [Sample] = []
+  private var deviceName: String?
+  private var hasSpoken: Bool = false
   private var ticksWithoutBlocks: Int = 0
-  private var ticksOfSilence: Int = 0
-  private var hasSoundMoved: BackgroundWork<Bool>?
 
   init(source: String) {
     self.source = source
-    link = DeviceConnection {
-      guard let system = try? AudioSystem(needsMonitors: source.matches("system")),
-        let name = system.captureDevice(for: source)
-      else { return nil }
-      return try? AudioDevice(on: system, name: name, capturing: true, rate: Audio.rate)
+    server = ServerConnection(word: source)
+    guard !source.matches("system") else { return }
+    direct = DeviceConnection {
+      guard let system = try? AudioSystem(), let found = system.microphones.source(for: source) else {
+        return nil
+      }
+      return try? AudioDevice(on: system, name: found.identity, capturing: true, rate: Audio.rate)
     }
   }
 
-  func nextBlocks(telling announce: (String) -> Void) -> [[Sample]] {
+  func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]] {
     ticksWithoutBlocks += 1
-    switch link.tick(hasStalled: ticksWithoutBlocks > 5 * Tick.rate) {
-    case .opened(let device):
-      announce("listening to \(device.name ?? source)")
-      ticksWithoutBlocks = 0
-      hasSoundMoved = nil
-    case .lost: announce("the sound device went away; waiting for it")
-    case .notFound:
-      announce("no sound device for \(quoted(source)); waiting for one (see `phaseloop list audio`)")
-    case nil: break
-    }
-    guard let device = link.device, device.queued >= Audio.blockLength else {
+    poll(hasStalled: deviceName != nil && ticksWithoutBlocks > Self.longestStall)
+    if let news = takeNews() { announce(news) }
+    guard samples.count >= Audio.blockLength else {
       // A short wait is only the sound arriving in bursts.
-      return link.device == nil || ticksWithoutBlocks > Tick.rate / 4 ? [Audio.silentBlock] : []
+      return deviceName == nil || ticksWithoutBlocks > Tick.rate / 4 ? [Audio.silentBlock] : []
     }
     ticksWithoutBlocks = 0
-    let waiting: Int = device.queued / Audio.blockLength
+    let waiting = samples.count / Audio.blockLength - ticksToFollow
     // A little is kept in hand, to ride out bursts. After a stall, the rest is caught up with at once.
     let count = waiting > 60 ? waiting - 8 : waiting > 8 ? 2 : 1
-    let blocks: [[Sample]] = (0..<count).map { _ in device.read(count: Audio.blockLength) }
-    ticksOfSilence = blocks[0] == Audio.silentBlock ? ticksOfSilence + 1 : 0
-    if source.matches("system") { followSpeakers(from: device) }
-    return blocks
+    defer { samples.removeFirst(count * Audio.blockLength) }
+    return (0..<count).map { Array(samples[($0 * Audio.blockLength)...].prefix(Audio.blockLength)) }
   }
 
-  /// A monitor falls silent when the sound moves to other speakers, such as headphones.
-  private func followSpeakers(from device: AudioDevice) {
-    if let hasMoved = hasSoundMoved?.answer {
-      hasSoundMoved = nil
-      if hasMoved { link.reopen() }
-    } else if hasSoundMoved == nil, ticksOfSilence >= 2 * Tick.rate {
-      ticksOfSilence = 0
-      hasSoundMoved = BackgroundWork(on: AudioSystem.queue) {
-        device.system.monitorNames.count > 1 && Self.presentMonitor().map { $0 != device.name } == true
-      }
-    }
+  private func poll(hasStalled: Bool) {
+    if hasStalled { server.hangUp() } else { samples += server.poll() }
+    if server.hasAnswered { direct = nil }
+    guard server.isMissing else { return }
+    direct?.poll(hasStalled: hasStalled)
+    if let device = direct?.device { samples += device.read(count: device.queued) }
   }
 
-  /// SDL asks for the default speakers only as it connects, so a new process has to ask for us.
-  private static func presentMonitor() -> String? {
-    let rows: String? = try? Subprocess.output(of: Host.executablePath, ["list", "audio"])
-    return rows?.split(separator: "\n").map { $0.split(separator: "\t") }
-      .first { $0.dropFirst().contains("system") }.map { String($0[0]) }
+  /// Each outage is told of once.
+  private func takeNews() -> String? {
+    let name = server.deviceName ?? direct?.device?.name
+    let isMissing = server.isMissing && direct?.isMissing != false
+    guard name != deviceName || (isMissing && !hasSpoken) else { return nil }
+    let outage =
+      deviceName == nil
+      ? "no sound device for \(quoted(source)); waiting for one (see `phaseloop list audio`)"
+      : "the sound device went away; waiting for it"
+    deviceName = name
+    hasSpoken = true
+    ticksWithoutBlocks = 0
+    return name.map { "listening to \($0)" } ?? outage
   }
 }

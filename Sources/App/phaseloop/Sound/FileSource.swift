@@ -1,57 +1,43 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import Synchronization
 
 /// Plays a sound file, and gives each block to the picture at the moment that it is heard.
 final class FileSource: AudioSource {
-  /// Enough blocks ahead to ride out a slow frame.
-  private static let lead: Int = 36
-
-  private let file: SoundFile
-  private let speaker: Speaker = Speaker()
-  /// Given to the speakers and not yet to the picture.
-  private var pending: [[Sample]] = []
-  /// Speakers that wake up take a few blocks and then pause, so those are silence.
-  private var silenceToPlay: Int = 12
-  private var ticksWithoutProgress: Int = 0
-  private var blocksPastEnd: Int = 0
+  private let player: FilePlayer
+  private var hasStarted: Bool = false
   private var hasComplained: Bool = false
+  private var ticksWithoutProgress: Int = 0
 
-  init(path: String) throws { file = try SoundFile(path: path) }
+  init(path: String) throws { player = try FilePlayer(path: path) }
 
-  var isOver: Bool { blocksPastEnd > Self.lead + Tick.rate / 2 }
+  deinit { player.stop() }
 
-  func nextBlocks(telling announce: (String) -> Void) -> [[Sample]] {
-    guard let backlog = speaker.backlog() else {
-      guard speaker.isMissing else { return [Audio.silentBlock] }
-      if !hasComplained { announce("there are no speakers; the picture follows the file in silence") }
-      hasComplained = true
-      return [pending.isEmpty ? read(telling: announce) : pending.removeFirst()]
+  var isOver: Bool { player.state.withLock { $0.blocksPastEnd } > FilePlayer.lead + Tick.rate / 2 }
+
+  func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]] {
+    if !hasStarted { player.start() }
+    hasStarted = true
+    if let news = player.state.withLock({ $0.news.take() }) { announce(news) }
+    guard player.state.withLock({ $0.hasNoSpeakers }) else {
+      return heardBlocks(ticksToFollow: ticksToFollow)
     }
-    let heard: Int = pending.count - backlog
-    for _ in 0..<max(0, Self.lead - backlog) {
-      pending.append(silenceToPlay > 0 ? Audio.silentBlock : read(telling: announce))
-      silenceToPlay -= 1
-      speaker.play(pending[pending.count - 1])
-    }
-    // Ticks and the sound card both move in bursts, so only a real drift is corrected.
-    let count: Int = min(pending.count, heard < -2 ? 0 : heard > 4 ? heard - 1 : 1)
-    ticksWithoutProgress = count == 0 ? ticksWithoutProgress + 1 : 0
-    guard ticksWithoutProgress < Tick.rate / 4 else { return [Audio.silentBlock] }
-    defer { pending.removeFirst(count) }
-    return Array(pending.prefix(count))
+    if !hasComplained { announce("there are no speakers; the picture follows the file in silence") }
+    hasComplained = true
+    return [player.nextWithoutSpeakers()]
   }
 
-  private func read(telling announce: (String) -> Void) -> [Sample] {
-    if blocksPastEnd == 0 {
-      do {
-        if let block = try file.nextBlock() { return block }
-        announce("the sound has ended")
-      } catch {
-        announce("\(error)")
-      }
+  private func heardBlocks(ticksToFollow: Int) -> [[Sample]] {
+    let blocks = player.state.withLock { (state: inout FilePlayer.State) -> [[Sample]]? in
+      guard let backlog = state.backlog else { return nil }
+      let heard = state.pending.count - backlog - ticksToFollow
+      // Ticks and the sound card both move in bursts, so only a real drift is corrected.
+      let count = min(state.pending.count, heard < -3 ? 0 : heard > 3 ? heard : 1)
+      defer { state.pending.removeFirst(count) }
+      return Array(state.pending.prefix(count))
     }
-    blocksPastEnd += 1
-    return Audio.silentBlock
+    ticksWithoutProgress = blocks?.isEmpty == true ? ticksWithoutProgress + 1 : 0
+    guard let blocks, ticksWithoutProgress < Tick.rate / 4 + ticksToFollow else { return [Audio.silentBlock] }
+    return blocks
   }
 }

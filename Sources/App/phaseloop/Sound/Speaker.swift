@@ -4,16 +4,15 @@ import SDL
 /// The default speakers, opened when first needed and again after they go away.
 final class Speaker {
   private var link: DeviceConnection = DeviceConnection {
-    guard let system = try? AudioSystem(), !system.deviceNames(capturing: false).isEmpty else { return nil }
+    guard let system = try? AudioSystem(), system.hasSpeakers else { return nil }
     return try? AudioDevice(on: system, name: nil, capturing: false, rate: Audio.rate)
   }
 
   var isMissing: Bool { link.isMissing }
 
   /// The blocks that have been given and not heard yet; nil while there is nothing to play on.
-  /// Call it once a tick.
   func backlog() -> Int? {
-    _ = link.tick()
+    link.poll()
     return link.device.map { ($0.queued + AudioDevice.bufferLength) / Audio.blockLength }
   }
 

@@ -101,7 +101,8 @@ final class WindowLoop {
 
   private func tick(to position: Double) {
     while session.player.ticks < Moment(position: position).tick {
-      session.tick(hearing: audio.nextBlocks { session.player.announce($0) })
+      let toFollow = Moment(position: clock.position).tick - session.player.ticks - 1
+      session.tick(hearing: audio.nextBlocks(ticksToFollow: toFollow) { session.player.announce($0) })
     }
   }
 

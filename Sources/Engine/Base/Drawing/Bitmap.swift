@@ -28,6 +28,13 @@ package final class Bitmap: Sendable, Equatable {
     self.pixels = pixels
   }
 
+  /// Of a pixel with straight alpha.
+  package static func premultiplied(_ pixel: UInt32) -> UInt32 {
+    let alpha = pixel >> 24
+    func channel(_ shift: UInt32) -> UInt32 { (((pixel >> shift & 255) * alpha + 127) / 255) << shift }
+    return alpha == 255 ? pixel : channel(0) | channel(8) | channel(16) | alpha << 24
+  }
+
   package static func == (first: Bitmap, second: Bitmap) -> Bool { first === second }
 }
 

@@ -4,6 +4,8 @@ package enum InputEvent: Sendable {
   /// The window was resized, moved or uncovered.
   case windowChanged(size: PixelSize)
   case focusLost
+  /// Alt+Enter.
+  case toggleFullscreen
   /// By position on the keyboard. Repeats are left out.
   case key(String, isDown: Bool, withControl: Bool)
   /// In the picture's pixels.
