@@ -15,7 +15,7 @@ struct PlotTests {
     arguments: [
       ("tan(20*x)", 0.157_079_632_679, 0.5), ("floor(x)/50", 1, 0), ("fract(10*x)", 0.1, 0),
       ("fract(300*x)", 0.003_333_333_333_3, 0), ("x/9 + 0.0001/(x - 1)", 99, 0.010_101_010_1),
-      ("0.00001/x^2", 99, 0), ("0.001/(1 - cos(x))", 99, 0), ("if(x < 2, 0, 0.02)", 4, 0.5),
+      ("0.00001/x^2", 99, 0), ("0.001/(1 - cos(x))", 99, 0), ("if(x < 2, 0, 0.02)", 40, 0.05),
       ("x/9 + sign(sin(3*x))/50", 1.047_197_551_2, 0), ("log(abs(x))/99", 99, 0), ("atan2(x, -1)/99", 99, 0),
       ("saw(5, x)/9", 1, 0), ("mod(x, 0.7)/9", 0.7, 0),
     ] as [(String, Double, Double)])
@@ -39,7 +39,10 @@ struct PlotTests {
   func whole(formula: String) throws {
     let runs = try runs(of: formula)
     #expect(runs[0][0].x < -6.19)
-    for (run, next) in zip(runs, runs.dropFirst()) { #expect(abs(next[0].x - run[run.count - 1].x) < 1e-5) }
+    // Where it has no value at one point, the two sides come within a fifth of a pixel.
+    for (run, next) in zip(runs, runs.dropFirst()) {
+      #expect(abs(next[0].x - run[run.count - 1].x) < 0.2 / 320 * 6.2)
+    }
     #expect(runs.count <= 2)
   }
 

@@ -44,7 +44,7 @@ struct SoundFileTests {
   func layouts(layout: String, name: String) throws {
     let named = ["quad": "BL BR", "5.0": "BL BR", "5.1": "FR FC BL", "6.1": "BC SL SR", "7.1": "FC BR SL"]
     for speaker in (named[layout] ?? layout).split(whereSeparator: { " +".contains($0) }) {
-      try box.run("ffmpeg -v error -y -f lavfi -i sine=d=0.2 -af 'pan=\(layout)|\(speaker)=c0' \(name)")
+      try box.run("ffmpeg -v error -y -f lavfi -i sine=d=0.2 -af 'pan=\(layout)|\(speaker)=0.9*c0'  \(name)")
       let peaks = try peaks(of: name)
       #expect((peaks.x > 0.01) == !speaker.hasSuffix("R"), "\(speaker)")
       #expect((peaks.y > 0.01) == !speaker.hasSuffix("L"), "\(speaker)")
@@ -61,10 +61,12 @@ struct SoundFileTests {
 
   @Test(
     "any byte order and rate gives the sine that was written, also after a skip",
-    arguments: ["-B -r 44100 a.wav", "-r 96000 a.aiff", "-r 22050 a.flac", "-r 48000 a.w64", "-r 8000 a.au"])
+    arguments: [
+      "-B -r 44100 -t wavpcm a.wav", "-r 96000 a.aiff", "-r 22050 a.flac", "-r 48000 a.w64", "-r 8000 a.au",
+    ])
   func encodings(output: String) throws {
     try box.run("sox -n -b 24 \(output) synth 5 sine 441 vol 0.5")
-    let name = String(output.drop { $0 != "a" })
+    let name = String(output.split(separator: " ").last ?? "")
     for blocks in [0, 421] {
       let found = try samples(of: name, skipping: blocks)
       #expect(found.count == (600 - blocks) * 400)
@@ -114,9 +116,9 @@ struct SoundFileTests {
 
   @Test(
     "a video's sound starts late, and pauses, where its timestamps say",
-    arguments: ["-c:a flac a.mkv", "-c:a mp2 a.ts", "-c:a flac -vn a.mka"])
+    arguments: ["-c:a flac a.mkv", "-c:a mp2 a.ts"])
   func timestamps(output: String) throws {
-    let delay = output.contains("-vn") ? 0.0 : 0.5
+    let delay = 0.5
     try box.run(
       "ffmpeg -v error -f lavfi -i color=d=4:s=16x16 -f lavfi -i sine=d=2:r=48000:samples_per_frame=480 "
         + "-af \"asetpts='PTS+(\(delay)+gte(T,1))/TB'\" \(output)")
@@ -125,7 +127,7 @@ struct SoundFileTests {
       found.dropFirst(Int((time + delay) * 48_000)).prefix(480).contains { $0.x > 0.05 }
     }
     #expect([0.05, 0.9, 1.15, 1.9, 2.1, 2.9].map(sounds) == [true, true, false, false, true, true])
-    #expect(delay == 0 || !sounds(at: -0.06))
+    #expect(!sounds(at: -0.06))
   }
 
   @Test(

@@ -8,13 +8,23 @@ import PhaseloopBase
 
 /// A draw list as SVG: real paths and real text, with no glow or trails.
 package struct SVG {
+  /// Browsers add light themselves. Elsewhere it takes two steps: dodging by a colour and then screening with it adds
+  /// it exactly. A program that knows no styles sees neither.
+  private static let addition: String =
+    "<style>.dodge{display:inline;mix-blend-mode:color-dodge}.add{mix-blend-mode:screen}"
+    + "@supports (mix-blend-mode:plus-lighter){.dodge{display:none}.add{mix-blend-mode:plus-lighter}}</style>"
+
   private let list: DrawList
+  private let isTransparent: Bool
   private var lines: [String] = []
 
-  private init(list: DrawList) { self.list = list }
+  private init(list: DrawList, isTransparent: Bool) {
+    self.list = list
+    self.isTransparent = isTransparent
+  }
 
   package static func encode(_ list: DrawList, title: String?, isTransparent: Bool) throws -> [UInt8] {
-    var svg = SVG(list: list)
+    var svg = SVG(list: list, isTransparent: isTransparent)
     let width: Int = list.size.width
     let height: Int = list.size.height
     svg.lines = [
@@ -23,6 +33,7 @@ package struct SVG {
         + #"width="\#(width)" height="\#(height)" viewBox="0 0 \#(width) \#(height)" stroke-linecap="round" stroke-linejoin="round">"#,
     ]
     if let title { svg.lines.append("<title>\(escaped(title))</title>") }
+    if list.items.contains(where: { $0.paint.blend == .add }) { svg.lines.append(addition) }
     if !isTransparent { svg.addBackground() }
     let items = Plane.allCases.flatMap { (plane: Plane) in
       list.items.filter { $0.paint.plane == plane && $0.paint.alpha > 0 }
@@ -75,12 +86,10 @@ package struct SVG {
       runs = Clipper(size: list.size, margin: Double(width) / 2).lines(list.vertices[item.vertices])
       guard !runs.isEmpty else { return }
     }
-    // Where plus-lighter is not known, the declaration before it holds.
-    let mode = item.paint.blend == .add ? "screen;mix-blend-mode:plus-lighter" : "\(item.paint.blend)"
+    let outline = item.form == .fill ? outline(of: item) : ""
+    guard item.form != .fill || !outline.isEmpty else { return }
     let opacity: Float = item.paint.alpha * (item.paint.shading == .flat ? stops[0].alpha : 1)
-    let blend: String =
-      #"opacity="\#(Self.text(opacity, 4))""#
-      + (item.paint.blend == .normal ? "" : #" style="mix-blend-mode:\#(mode)""#)
+    let blend = #"opacity="\#(Self.text(opacity, 4))""# + attributes(for: item.paint.blend)
     switch (item.form, item.paint.shading) {
     case (.image(let index), _): try add(list.images[index], color: stops[0], blend: blend)
     case (.stroke(let width), .perVertex):
@@ -92,13 +101,25 @@ package struct SVG {
         #"<path fill="none" stroke="\#(stops[0].hex)" stroke-width="\#(Self.text(width, 3))" \#(blend) d="\#(Self.path(runs))"/>"#
       )
     case (.fill, let shading):
-      let outline = outline(of: item)
-      guard !outline.isEmpty else { return }
+
       var fill: String = stops[0].hex
       if case .across(let from, let to) = shading { fill = gradient(stops, axis: "x", from: from, to: to) }
       if case .down(let from, let to) = shading { fill = gradient(stops, axis: "y", from: from, to: to) }
       lines.append(#"<path fill="\#(fill)" \#(blend) d="\#(outline)"/>"#)
     }
+  }
+
+  /// For the item that comes next.
+  private mutating func attributes(for blend: Blend) -> String {
+    guard blend == .add else { return blend == .normal ? "" : #" style="mix-blend-mode:\#(blend)""# }
+    let name = "a\(lines.count)"
+    // The black under the copy, which dodges nothing, would fill a transparent picture.
+    if !isTransparent {
+      lines.append(
+        ##"<g class="dodge" display="none"><rect width="100%" height="100%"/><use xlink:href="#\##(name)"/></g>"##
+      )
+    }
+    return #" id="\#(name)" class="add""#
   }
 
   /// SVG cannot run colour along a path, so the path is cut wherever its colour has moved on visibly.

@@ -27,7 +27,12 @@ package final class SampleFile {
     let isPipe = file.size == nil
     let signature = isPipe ? "RIFF" : String(decoding: try file.read(upTo: 4, at: 0), as: UTF8.self)
     var info = SF_INFO()
-    guard Self.signatures.contains(signature), let handle = Self.open(file, &info) else { return nil }
+    guard Self.signatures.contains(signature), let handle = Self.open(file, &info) else {
+      // ffmpeg would take its bytes in the wrong order.
+      guard signature == "RIFX" else { return nil }
+      throw Problem.badInput(
+        "\(file.name): this kind of big-endian WAV cannot be read; save it as an ordinary one")
+    }
     let isWAV = signature.hasPrefix("R")
     // Only of a WAV does libsndfile know every layout of channels.
     guard let sampleLength = Self.sampleLengths[Int(info.format) & SF_FORMAT_SUBMASK],

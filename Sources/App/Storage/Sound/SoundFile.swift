@@ -46,6 +46,9 @@ package final class SoundFile: SoundStream {
       let input = samples.read(frames: samples.rate / 30)
       isDrained = input.isEmpty
       ready += resampler?.convert(input) ?? input
+      // The resampler may run a sample past the end.
+      let end = (samples.position * Audio.rate + samples.rate - 1) / samples.rate
+      if isDrained { ready = Array(ready.prefix(max(0, end - readyStart))) }
     }
     let stale = min(ready.count, position - readyStart)
     ready.removeFirst(stale)
