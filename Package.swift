@@ -21,18 +21,26 @@ let builtIn: Target = .target(
 
 // MARK: Platform
 
-// Only Homebrew needs pkg-config to find SDL. On Linux, its flags draw a warning from SwiftPM.
+// Only Homebrew needs pkg-config. On Linux its flags draw a warning from SwiftPM, so Pango's folders are listed.
 #if os(macOS)
-  let sdlPackage: String? = "SDL2_ttf"
+  let sdlPackage: String? = "SDL2_image"
+  let pangoPackage: String? = "pangocairo"
 #else
   let sdlPackage: String? = nil
+  let pangoPackage: String? = nil
 #endif
+let pangoFolders: [String] =
+  ["pango-1.0", "glib-2.0", "harfbuzz", "cairo", "freetype2"].map { "/usr/include/" + $0 }
+  + ["lib", "lib64", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"].map { "/usr/\($0)/glib-2.0/include" }
+let pangoHeaders: [SwiftSetting] = [
+  .unsafeFlags(pangoFolders.flatMap { ["-Xcc", "-I" + $0] }, .when(platforms: [.linux]))
+]
 
 let posix: Target = module("Platform", "Posix", [base])
 let zlib: Target = .systemLibrary(name: "CZlib", path: "Sources/Platform/CZlib")
 let sdlHeaders: Target = .systemLibrary(
   name: "CSDL2", path: "Sources/Platform/CSDL2", pkgConfig: sdlPackage,
-  providers: [.brew(["sdl2", "sdl2_ttf", "sdl2_image"])])
+  providers: [.brew(["sdl2", "sdl2_image"])])
 let sdl: Target = module("Platform", "SDL", [base, posix, sdlHeaders])
 
 let rtMidi: Target = .systemLibrary(name: "CRtMidi", path: "Sources/Platform/CRtMidi")
@@ -48,6 +56,9 @@ let decoders: Target = .target(
   name: "CImages", path: "Sources/Platform/CImages",
   linkerSettings: ["png", "jpeg", "tiff", "gif", "webpdemux", "lcms2", "exif"].map { .linkedLibrary($0) })
 let images: Target = module("Platform", "Images", [base, posix, decoders])
+
+let pango: Target = .systemLibrary(name: "CPango", path: "Sources/Platform/CPango", pkgConfig: pangoPackage)
+let text: Target = module("Platform", "Text", [base, posix, pango], settings: pangoHeaders)
 
 // MARK: Rendering
 
@@ -75,8 +86,8 @@ let export: Target = module("App", "Export", [base, engine, posix, raster, zlib]
 let options: Target = module("App", "Options", [base])
 
 let testable: [Target] = [base, engine, builtIn, posix, osc, samples, raster, storage, live, export, options]
-let devices: [Target] = [sdl, midi, pulse, images]
-let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, lanes]
+let devices: [Target] = [sdl, midi, pulse, images, text]
+let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, pango, lanes]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.
 let quietLinker: [String] = ["-Xlinker", "--defsym=mktemp=0"]
@@ -93,7 +104,7 @@ let package: Package = Package(
   targets: testable + kernels + devices + cModules + [embedScenes, tile] + [
     .executableTarget(
       name: "phaseloop", dependencies: names(testable + devices), path: "Sources/App/phaseloop",
-      linkerSettings: [staticRuntime]),
+      swiftSettings: pangoHeaders, linkerSettings: [staticRuntime]),
     .testTarget(name: "PhaseloopTests", dependencies: names(testable)),
   ]
 )

@@ -88,7 +88,7 @@ struct ExportTests {
       #expect((-1.5...(index % 2 == 0 ? 321.5 : 181.5)).contains(number))
     }
     let ours = try box.still(arguments, width: 320, height: 180)
-    #expect(try box.decode("a.png", width: 320, height: 180)[0].meanDifference(from: ours) < 0.5)
+    #expect(try box.decode("a.png", width: 320, height: 180)[0].meanDifference(from: ours) < 1)
   }
 
   @Test("in a transparent SVG, a fill in the background's colour erases")

@@ -97,7 +97,7 @@ struct LayerTests {
     #expect(picture[100, 300] == [0, 0, 0, 0])
   }
 
-  @Test("a CMYK JPEG keeps its colours, and a character that the font lacks gets a warning")
+  @Test("a CMYK JPEG keeps its colours, and a character that no font has gets a warning")
   func printedArtwork() throws {
     let box = try Sandbox()
     let pixel: [Int] = try box.still("podcast --set 'cover.file=\(repository)/Tests/Fixtures/cmyk-red.jpg'")[
@@ -106,8 +106,9 @@ struct LayerTests {
     #expect(pixel[1] < 5)
     #expect(pixel[2] < 5)
     #expect(
-      try box.run("phaseloop render podcast --set title.text=日本 --size 160x90 -o a.png").errors.contains(
-        "PHASELOOP_FONT"))
+      try box.run("phaseloop render podcast --set title.text=\u{10FFFD} --size 160x90 -o a.png").errors
+        .contains(
+          "PHASELOOP_FONT"))
   }
 
   @Test("text and images land in their frames, and stay out of the glow")

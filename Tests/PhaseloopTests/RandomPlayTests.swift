@@ -153,6 +153,9 @@ private struct RandomHands {
 }
 
 private final class NoArtwork: ArtworkSource {
-  func text(_ text: String, height: Int) -> Bitmap? { nil }
+  func lettering(_ line: String, font: String, size: Int) -> Lettering? { nil }
+  func paragraph(_ text: String, font: String, mostLines: Int) -> Paragraph {
+    Paragraph(lines: [text], width: 1)
+  }
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? { nil }
 }

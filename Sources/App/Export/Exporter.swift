@@ -4,14 +4,16 @@ import Synchronization
 
 /// Writes a job to a file. Until all of it is done the target is untouched, and a failure leaves nothing.
 package struct Exporter {
-  private let job: RenderJob
-  private let path: String
-  private let overwrite: Bool
+  var job: RenderJob
+  let path: String
+  let overwrite: Bool
   private let artwork: (any ArtworkSource)?
   private let pool: WorkerPool
   private var flashes: FlashCounter.Finding?
-  /// Told what closing the loop changed.
-  package var onNotes: ([String]) -> Void = { _ in }
+  private var hasToldOfLoop: Bool = false
+  package var limit: SizeLimit?
+  /// Told what was changed, to close a loop or to meet the limit.
+  package var onNote: (String) -> Void = { _ in }
   /// Told the share of the work that is done.
   package var onProgress: (Double) -> Void = { _ in }
 
@@ -28,26 +30,30 @@ package struct Exporter {
   /// Returns where the frames flash too much, if they do.
   package mutating func write(as format: OutputFormat) throws -> FlashCounter.Finding? {
     try format.check(size: job.size, isTransparent: job.isTransparent)
+    guard limit == nil || [.video(.h264), .video(.vp9), .video(.gif)].contains(format) else {
+      throw Problem.badInput("--max-size is for MP4, WebM and GIF files, and \(path) is not one")
+    }
     switch format {
     case .png, .svg: try writeStill(asSVG: format == .svg)
     case .raw:
       guard !File.standardOutput.isTerminal else {
         throw Problem.badInput("-o -: raw frames are not for a terminal; pipe them somewhere")
       }
-      try stream(try firstPass()) { try File.standardOutput.write($1) }
+      try stream(try newSequence()) { try File.standardOutput.write($1) }
     case .sequence(let pattern): try writeSequence(pattern)
     case .video(let codec): try writeVideo(codec)
     }
     return flashes
   }
 
-  private func firstPass() throws -> FrameSequence {
+  mutating func newSequence() throws -> FrameSequence {
     let sequence = try FrameSequence(job, artwork: artwork, pool: pool)
-    onNotes(sequence.notes)
+    for note in sequence.notes where !hasToldOfLoop { onNote("to close the loop, \(note)") }
+    hasToldOfLoop = true
     return sequence
   }
 
-  private mutating func stream(
+  mutating func stream(
     _ sequence: FrameSequence, progress: ClosedRange<Double> = 0...1,
     to write: @escaping @Sendable (Int, [UInt32]) throws -> Void
   ) throws {
@@ -68,9 +74,9 @@ package struct Exporter {
     flashes = counter.withLock { $0.finding }
   }
 
-  private func writeStill(asSVG: Bool) throws {
+  private mutating func writeStill(asSVG: Bool) throws {
     try PendingFile.check(target: path, overwrite: overwrite)
-    let sequence: FrameSequence = try firstPass()
+    let sequence: FrameSequence = try newSequence()
     var pixels: [UInt32] = []
     if !asSVG { try sequence.draw(frame: 0, into: &pixels) }
     let title: String? = job.input.timeline.entries[0].scene.name
@@ -89,7 +95,7 @@ package struct Exporter {
     // Emptied on the way out, which removes what was not committed even if the writer is still at work.
     let written: Mutex<[PendingFile]?> = Mutex([])
     defer { written.withLock { $0 = nil } }
-    try stream(try firstPass()) { [job, overwrite] (frame: Int, pixels: [UInt32]) in
+    try stream(try newSequence()) { [job, overwrite] (frame: Int, pixels: [UInt32]) in
       let bytes: [UInt8] = try PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
       try written.withLock { (files: inout [PendingFile]?) in
         guard files != nil else { return }
@@ -99,45 +105,5 @@ package struct Exporter {
       }
     }
     for file in written.withLock({ $0 ?? [] }) { try file.commit() }
-  }
-
-  private mutating func writeVideo(_ codec: VideoCodec) throws {
-    let file = try PendingFile(target: path, overwrite: overwrite)
-    func encode(
-      _ sequence: FrameSequence, progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil,
-      _ arguments: [String]
-    ) throws {
-      try Encoder.run(size: job.size, rate: job.rate, sound: sound, arguments: arguments) {
-        (write: @escaping @Sendable ([UInt32]) throws -> Void) in
-        try stream(sequence, progress: progress) { try write($1) }
-      }
-    }
-    let encoders = Encoders()
-    let encoder = try reporting(at: path) { try encoders.picture(for: codec) }
-    // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.
-    let output: [String] =
-      codec.pictureArguments(for: job, encoder: encoder) + ["file:" + file.temporaryPath]
-
-    try reporting(at: path) {
-      if codec == .gif {
-        // Choosing the palette in the same pass would hold every frame in memory, so they are drawn twice.
-        let palette = try PendingFile(target: path, overwrite: overwrite)
-        let choose: [String] = [
-          "-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", "file:" + palette.temporaryPath,
-        ]
-        try encode(try firstPass(), progress: 0...0.4, choose)
-        try encode(
-          try FrameSequence(job, artwork: artwork, pool: pool), progress: 0.4...1,
-          ["-f", "png_pipe", "-i", "file:" + palette.temporaryPath] + output)
-        withExtendedLifetime(palette) {}
-      } else if job.input.hasSound, let soundArguments = codec.soundArguments(for: job, encoders: encoders) {
-        try encode(
-          try firstPass(), progress: 0...1, sound: { [job] in try job.writeSound(to: $0) },
-          soundArguments + output)
-      } else {
-        try encode(try firstPass(), progress: 0...1, output)
-      }
-    }
-    try file.commit()
   }
 }

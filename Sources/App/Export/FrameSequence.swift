@@ -9,10 +9,12 @@ package final class FrameSequence {
   package let notes: [String]
   private let job: RenderJob
   private let source: any FrameSource
+  private let artwork: (any ArtworkSource)?
   private let renderer: FrameRenderer
 
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
+    self.artwork = artwork
 
     let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent, budget: .export)
     if job.isLoop {
@@ -40,7 +42,7 @@ package final class FrameSequence {
       try Interrupt.check()
     }
     try source.advance(to: position)
-    source.trace(into: &renderer.list)
+    trace(at: position, into: &renderer.list)
     renderer.draw(at: position, into: &pixels)
     if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
   }
@@ -49,9 +51,14 @@ package final class FrameSequence {
   package func drawList() throws -> DrawList {
     var list = DrawList(size: job.size)
     try source.advance(to: job.startPosition)
-    source.trace(into: &list)
+    trace(at: job.startPosition, into: &list)
     if list.isThinned { throw tooHeavy(list, at: job.startPosition) }
     return list
+  }
+
+  private func trace(at position: Double, into list: inout DrawList) {
+    source.trace(into: &list)
+    if let artwork { job.captions?.draw(at: position / Double(Tick.rate), over: &list, artwork: artwork) }
   }
 
   private func tooHeavy(_ list: DrawList, at position: Double) -> Problem {

@@ -8,12 +8,13 @@ package struct RenderJob: Sendable {
   static let loopFade: Int = 96
 
   package let input: PlaybackInput
-  package let size: PixelSize
+  package var size: PixelSize
   package var rate: FrameRate = FrameRate(60)
   package var start: Seconds = 0
   package var frameCount: Int = 1
   package var isLoop: Bool = false
   package var isTransparent: Bool = false
+  package var captions: Captions?
 
   package init(_ input: PlaybackInput, size: PixelSize) {
     self.input = input
@@ -23,6 +24,7 @@ package struct RenderJob: Sendable {
   /// In ticks. A loop starts on a whole one.
   var startPosition: Double { isLoop ? Double(Tick.count(in: start)) : start * Double(Tick.rate) }
 
+  var duration: Seconds { Double(frameCount) / rate.perSecond }
   var sampleCount: Int { Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded()) }
 
   /// Writes the sound under the frames, to the sample.

@@ -38,7 +38,11 @@ package struct SVG {
     let items = Plane.allCases.flatMap { (plane: Plane) in
       list.items.filter { $0.paint.plane == plane && $0.paint.alpha > 0 }
     }
-    try isTransparent ? svg.addErasing(items[...]) : items.forEach { try svg.add($0) }
+    if isTransparent {
+      try svg.addErasing(items[...])
+    } else {
+      for item in items { try svg.add(item) }
+    }
     return Array((svg.lines + ["</svg>\n"]).joined(separator: "\n").utf8)
   }
 
@@ -151,11 +155,13 @@ package struct SVG {
     let size: PixelSize = image.bitmap.size
     let placed: String = #"transform="matrix(\#(matrix))" \#(blend)"#
     if let lettering = image.lettering {
+      // Curves look the same on a machine without the font. The clear text over them can be searched and copied.
       let baseline = Float(size.height) / 2 + Float(lettering.fontSize) * 0.36
+      let words = lettering.text.filter { $0 != "\u{200E}" && $0 != "\u{200F}" }
       return lines.append(
-        #"<text x="\#(size.width / 2)" y="\#(Self.text(baseline, 2))" text-anchor="middle" font-family="Inter, sans-serif" "#
-          + #"font-size="\#(lettering.fontSize)" fill="\#(color.hex)" \#(placed)>\#(Self.escaped(lettering.text))</text>"#
-      )
+        #"<g \#(placed)><path fill="\#(color.hex)" d="\#(Self.path(lettering.outline))"/>"#
+          + #"<text x="\#(size.width / 2)" y="\#(Self.text(baseline, 2))" text-anchor="middle" "#
+          + #"font-size="\#(lettering.fontSize)" fill="none">\#(Self.escaped(words))</text></g>"#)
     }
     let straight: [UInt32] = image.bitmap.pixels.map { (pixel: UInt32) in
       (0..<3).reduce(pixel & 0xFF00_0000) { (result: UInt32, channel: Int) in
@@ -188,6 +194,20 @@ package struct SVG {
     runs.map { (run: [Vertex]) in
       let points: [String] = run.map { "\(text($0.x, 2)) \(text($0.y, 2))" }
       return "M" + (run.count == 1 ? points + points : points).joined(separator: "L") + closing
+    }.joined()
+  }
+
+  private static func path(_ outline: [Lettering.Step]) -> String {
+    func points(_ points: SIMD2<Float>...) -> String {
+      points.map { "\(text($0.x, 2)) \(text($0.y, 2))" }.joined(separator: " ")
+    }
+    return outline.map { (step: Lettering.Step) in
+      switch step {
+      case .move(let point): "M" + points(point)
+      case .line(let point): "L" + points(point)
+      case .curve(let first, let second, let end): "C" + points(first, second, end)
+      case .close: "Z"
+      }
     }.joined()
   }
 

@@ -39,17 +39,19 @@ package enum VideoCodec: String, CaseIterable, Sendable {
   private static let tags: String =
     "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
 
-  func pictureArguments(for job: RenderJob, encoder: String) -> [String] {
+  /// With no `bitRate`, the quality is steady.
+  func pictureArguments(for job: RenderJob, encoder: String, bitRate: Int?) -> [String] {
     let isTransparent = job.isTransparent
     // Only libx264 holds a quality. The others get a fifth of a bit for each pixel, which thin lines need.
-    let bitRate = Int((Double(job.size.area) * job.rate.perSecond / 5).clamped(to: 5e5...2e8))
-    let quality = encoder == "libx264" ? "-crf 18 -preset veryfast" : "-b:v \(bitRate)"
+    let generous = Int((Double(job.size.area) * job.rate.perSecond / 5).clamped(to: 5e5...2e8))
+    let steady = ["libx264": "-crf 18", "libvpx-vp9": "-crf 24 -b:v 0"][encoder] ?? "-b:v \(generous)"
+    let quality = (bitRate.map { "-b:v \($0)" } ?? steady) + (encoder == "libx264" ? " -preset veryfast" : "")
     let line: String =
       switch self {
       case .h264:
         "-vf \(Self.convert),format=yuv420p -c:v \(encoder) \(quality) \(Self.tags) -movflags +faststart"
       case .vp9:
-        "-vf \(Self.convert),format=\(isTransparent ? "yuva420p" : "yuv420p") -c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 4 \(Self.tags)"
+        "-vf \(Self.convert),format=\(isTransparent ? "yuva420p" : "yuv420p") -c:v \(encoder) \(quality) -row-mt 1 -cpu-used 4 \(Self.tags)"
       case .prores:
         "-vf \(Self.convert),format=\(isTransparent ? "yuva444p10le" : "yuv444p10le") "
           + "-c:v prores_ks -profile:v 4444 -vendor apl0 \(Self.tags) -movflags +write_colr"
@@ -60,13 +62,13 @@ package enum VideoCodec: String, CaseIterable, Sendable {
     return line.split(separator: " ").map(String.init) + ["-f", suffix]
   }
 
-  /// Nil for a format with no sound.
-  func soundArguments(for job: RenderJob, encoders: Encoders) -> [String]? {
+  func soundArguments(for job: RenderJob, encoders: Encoders, bitRate: Int?) -> [String] {
     switch self {
-    case .h264: ["-c:a", "aac", "-b:a", "256k"]
-    case .vp9: Self.opusArguments(for: job, hasLibrary: encoders.first(of: ["libopus"]) != nil)
-    case .prores, .hap: ["-c:a", "pcm_s16le"]
-    case .gif: nil
+    case .h264: ["-c:a", "aac", "-b:a", "\(bitRate ?? 256_000)"]
+    case .vp9:
+      ["-b:a", "\(bitRate ?? 192_000)"]
+        + Self.opusArguments(for: job, hasLibrary: encoders.first(of: ["libopus"]) != nil)
+    case .prores, .hap, .gif: ["-c:a", "pcm_s16le"]
     }
   }
 
@@ -74,7 +76,7 @@ package enum VideoCodec: String, CaseIterable, Sendable {
   /// and at the end in new ones. So a loop has the shortest delay, and leaves room for it at both ends.
   private static func opusArguments(for job: RenderJob, hasLibrary: Bool) -> [String] {
     let encoder =
-      ["-b:a", "192k", "-c:a"] + (hasLibrary ? ["libopus"] : ["opus", "-strict", "experimental"])
+      ["-c:a"] + (hasLibrary ? ["libopus"] : ["opus", "-strict", "experimental"])
     let start = 120
     let end = job.sampleCount - 192
     let fade = RenderJob.loopFade

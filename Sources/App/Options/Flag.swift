@@ -10,6 +10,7 @@ package struct Flag: Sendable, Equatable {
   /// Values to complete.
   var choices: [String] = []
   var isValueOptional: Bool { value?.hasPrefix("[") == true && value?.hasSuffix("]") == true }
+  var isTime: Bool { value == "TIME" }
   var takesFile: Bool { ["FILE", "OUT", "SOURCE", "SCENE"].contains(value) }
 
   var synopsis: String { (letter.map { "-\($0), " } ?? "") + "--\(name)" + (value.map { " " + $0 } ?? "") }
@@ -35,6 +36,10 @@ package struct Flag: Sendable, Equatable {
     "answer sound: mic, system, part of a device name, or a file")
   package static let audioFile: Flag = Flag("audio", "FILE", "answer this sound, and carry it in the video")
   package static let overlay: Flag = Flag("overlay", "SCENE", "draw this scene's layers over whatever plays")
+  package static let captions: Flag = Flag(
+    "captions", "FILE", "show an SRT or WebVTT file in time with the sound")
+  package static let maxSize: Flag = Flag(
+    "max-size", "SIZE", "fit an MP4, WebM or GIF under a size such as 8MB")
   package static let kiosk: Flag = Flag(
     "kiosk", nil, "fullscreen, and guests can only play; hold Ctrl+Q to quit")
   package static let fpsCap: Flag = Flag(
@@ -46,16 +51,16 @@ package struct Flag: Sendable, Equatable {
   package static let gain: Flag = Flag("gain", "N", "multiply the sound by N, in place of automatic gain")
   package static let record: Flag = Flag("record", "FILE", "record the performance as a take")
   package static let save: Flag = Flag("save", "FILE", "on exit, write the scene as it was dialled in")
-  package static let quitAfter: Flag = Flag("quit-after", "SECONDS", "close the window after this long")
+  package static let quitAfter: Flag = Flag("quit-after", "TIME", "close the window after this long")
   package static let stats: Flag = Flag("stats", "FILE", "on exit, write frame counts and times as JSON")
   package static let output: Flag = Flag(
     "output", "OUT", letter: "o", ".png .svg .mp4 .webm .gif .mov, frames/%04d.png, or - for raw RGBA")
   package static let fps: Flag = Flag(
     "fps", "N", choices: ["24", "25", "29.97", "30", "50", "60"],
     "frames a second (60; a GIF 50); 29.97 and 30000/1001 work too")
-  package static let at: Flag = Flag("at", "SECONDS", "the time of the first frame (0)")
+  package static let at: Flag = Flag("at", "TIME", "of the first frame (0), in seconds or as 1:20")
   package static let duration: Flag = Flag(
-    "duration", "SECONDS", "by default the length of the take, playlist or sound, else 10")
+    "duration", "TIME", "by default the length of the take, playlist or sound, else 10")
   package static let loop: Flag = Flag("loop", nil, "make the end run into the start with no seam")
   package static let bpm: Flag = Flag("bpm", "N", "the tempo wherever no music sets one (120)")
   package static let bars: Flag = Flag("bars", "N", "the duration in bars of four beats")

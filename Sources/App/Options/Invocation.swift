@@ -67,9 +67,10 @@ package struct Invocation {
 
   package func number(_ flag: Flag, in limits: ClosedRange<Double>) throws -> Double? {
     guard let text = text(flag) else { return nil }
-    guard let number = Double(decimal: text) else {
+    guard let number = flag.isTime ? Double(time: text) : Double(decimal: text) else {
       throw Problem.badInput(
         "--\(flag.name): \(quoted(text)) is not a number"
+          + (flag.isTime ? " of seconds, or a time such as 1:20" : "")
           + (text.contains(",") ? "; write a decimal point, as in 1.5" : ""))
     }
     guard limits.contains(number) else {
@@ -88,6 +89,24 @@ package struct Invocation {
       throw Problem.badInput("--\(flag.name): \(number.exact) is not a whole number")
     }
     return whole
+  }
+
+  /// In bytes. A megabyte is a million of them, which is the smaller of its two meanings.
+  package func byteCount(_ flag: Flag) throws -> Int? {
+    guard let text = text(flag) else { return nil }
+    let units: [String: Double] = [
+      "": 1, "b": 1, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9, "kib": 0x1p10,
+      "mib": 0x1p20,
+      "gib": 0x1p30,
+    ]
+    let digits = text.prefix { $0.isNumber || $0 == "." }
+    guard let number = Double(decimal: digits),
+      let unit = units[text.dropFirst(digits.count).trimmed.lowercased()],
+      (1...1e15).contains(number * unit)
+    else {
+      throw Problem.badInput("--\(flag.name): \(quoted(text)) is not a size such as 8MB, 2.5MB or 500kB")
+    }
+    return Int(number * unit)
   }
 
   package func size() throws -> PixelSize? {

@@ -45,7 +45,7 @@ package enum Manual {
       "EXAMPLES": examples.map { item($0.key, $0.value) }.joined(),
       "FILES": item("$XDG_DATA_HOME/phaseloop", "scenes, takes, pictures and loops saved from the window")
         + item("$XDG_CONFIG_HOME/phaseloop", "settings.json, and pad mappings in gamecontrollerdb.txt"),
-      "ENVIRONMENT": item("PHASELOOP_FONT", "the font file for all text")
+      "ENVIRONMENT": item("PHASELOOP_FONT", "the font file for text that names none")
         + item("PHASELOOP_PORTABLE", "if set, AVX2 is not used"),
       "EXIT STATUS": "0 on success, 2 for a wrong call or bad input, and 1 for any other failure.\n",
     ]

@@ -43,14 +43,16 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play:
       [
-        .fullscreen, .kiosk, .display, .size, .fpsCap, .demo, .overlay, .midi, .osc, .audio, .gain, .bpm,
+        .fullscreen, .kiosk, .display, .size, .fpsCap, .demo, .overlay, .midi, .osc, .audio, .captions, .gain,
+        .bpm,
         .record, .force, .save, .set, .noHUD,
         .quitAfter,
         .stats, .threads, .help, .version,
       ]
     case .render:
       [
-        .output, .size, .fps, .at, .duration, .loop, .bpm, .bars, .transparent, .codec, .overlay, .audioFile,
+        .output, .size, .fps, .at, .duration, .loop, .bpm, .bars, .transparent, .codec, .maxSize, .overlay,
+        .audioFile, .captions,
         .gain,
         .force, .set, .threads, .help,
       ]

@@ -9,17 +9,17 @@ package struct Library: Sendable {
   private let overrides: [Override]
   /// The scene that `--overlay` names.
   package let overlay: String?
-  /// Throws if a picture cannot be used.
-  private let checkImage: @Sendable (String) throws -> Void
+  /// Throws if a picture or a font file cannot be used.
+  private let checkArtwork: @Sendable (String) throws -> Void
 
   package init(
     userFolder: UserFolder = .standard, overrides: [Override] = [], overlay: String? = nil,
-    checkImage: @escaping @Sendable (String) throws -> Void = { _ in }
+    checkArtwork: @escaping @Sendable (String) throws -> Void = { _ in }
   ) {
     self.userFolder = userFolder
     self.overrides = overrides
     self.overlay = overlay
-    self.checkImage = checkImage
+    self.checkArtwork = checkArtwork
   }
 
   /// The built-in names and then the saved paths, in the order that the shoulder buttons go through them.
@@ -74,7 +74,7 @@ package struct Library: Sendable {
     let origin = try Origin(input, in: folder, saved: userFolder)
     if let path = origin.path, try Take.isTake(path) {
       var take = try Take(path: path, overrides: overrides)
-      try reporting(at: path) { try take.imagePaths.forEach(checkImage) }
+      try reporting(at: path) { try take.artworkPaths.forEach(checkArtwork) }
       // A playlist may have more takes than a process has descriptors.
       if isEntry { take.cursor.rest() }
       return Timeline(entries: [Timeline.Entry(name: path, content: .take(take))])
@@ -93,7 +93,7 @@ package struct Library: Sendable {
     }
     var scene = try Scene(reading: root, locate: pathLocator(in: home))
     try Override.apply(overrides, to: &scene)
-    try reporting(at: root.source) { try Set(scene.imagePaths).forEach(checkImage) }
+    try reporting(at: root.source) { try Set(scene.artworkPaths).forEach(checkArtwork) }
     let name = origin.path ?? input.lowercased()
     return Timeline(entries: [Timeline.Entry(name: name, content: .scene(scene), file: revision)])
   }

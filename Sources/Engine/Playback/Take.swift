@@ -7,7 +7,7 @@ package struct Take: Sendable {
   package var cursor: any CommandCursor
   package private(set) var ticks: Int = 0
   package private(set) var hasSound: Bool = false
-  package private(set) var imagePaths: Set<String> = []
+  package private(set) var artworkPaths: Set<String> = []
   private(set) var hasControls: Bool = false
   private(set) var hasBlackout: Bool
   private(set) var accumulatesSound: Bool = false
@@ -54,7 +54,7 @@ package struct Take: Sendable {
     note(stage.gestures)
     accumulatesSound = accumulatesSound || stage.scene.accumulatesSound
     echoReach = max(echoReach, stage.scene.echoReach)
-    imagePaths.formUnion(stage.scene.imagePaths)
+    artworkPaths.formUnion(stage.scene.artworkPaths)
     let added = max(0, stage.offset(of: ParameterID(layer: nil, key: Scene.trails.key)))
     sceneTrails = max(sceneTrails, stage.scene.trailReach + added)
   }

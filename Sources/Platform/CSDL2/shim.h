@@ -2,7 +2,6 @@
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL2/SDL.h>
 #include <SDL2/SDL_image.h>
-#include <SDL2/SDL_ttf.h>
 
 #if !SDL_VERSION_ATLEAST(2, 24, 0)
 #error "phaseloop needs SDL 2.24 or later"

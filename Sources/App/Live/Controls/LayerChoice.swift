@@ -27,7 +27,8 @@ package struct LayerChoice: Sendable {
     let own = layers.flatMap { mattering(stage.scene.layers[$0].shape.parameters, in: [$0]) }
     let first = mattering(Layer.commonParameters.prefix(4), in: layers)
     let all =
-      dials + own + first + Scene.parameters + mattering(Layer.commonParameters.dropFirst(4), in: layers)
+      dials + own + first + [Scene.glow, Scene.trails, Scene.palette]
+      + mattering(Layer.commonParameters.dropFirst(4), in: layers)
     var seen: Set<String> = []
     return all.filter { $0.motion != nil && seen.insert($0.key).inserted }.map(\.key)
   }

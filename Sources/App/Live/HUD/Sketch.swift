@@ -41,22 +41,20 @@ struct Sketch {
   }
 
   func measure(_ text: String, size: Double) -> Double {
-    Double(bitmap(text, size: size)?.size.width ?? 0) / unit
+    Double(lettering(text, size: size)?.letters.size.width ?? 0) / unit
   }
 
   /// `y` is the middle of the line, and `anchor` the share of its width that lies left of `x`.
   mutating func text(
     _ text: String, x: Double, y: Double, size: Double, color: Color = .white, anchor: Double = 0
   ) {
-    guard let bitmap = bitmap(text, size: size) else { return }
-    let size = SIMD2(Double(bitmap.size.width), Double(bitmap.size.height)) / unit
-    image(bitmap, at: SIMD2(x, y) - size * SIMD2(anchor, 0.5), tint: color)
+    guard let line = lettering(text, size: size) else { return }
+    let size = SIMD2(Double(line.letters.size.width), Double(line.letters.size.height)) / unit
+    list.add(line, as: placed(line.letters, at: SIMD2(x, y) - size * SIMD2(anchor, 0.5)), paint: paint(color))
   }
 
-  /// On whole pixels, so that it stays sharp.
-  mutating func image(_ bitmap: Bitmap, at corner: SIMD2<Double>, tint: Color = .white) {
-    let pixel = ((origin + corner) * unit).rounded(.toNearestOrEven)
-    list.add(PlacedImage(bitmap, origin: SIMD2<Float>(pixel)), paint: paint(tint))
+  mutating func image(_ bitmap: Bitmap, at corner: SIMD2<Double>) {
+    list.add(placed(bitmap, at: corner), paint: paint(.white))
   }
 
   /// A key, or a pad's button. Returns the room that it takes.
@@ -104,16 +102,10 @@ struct Sketch {
   mutating func box(
     x: Double, y: Double, width: Double, height: Double, radius: Double, color: Color, edge: Color? = nil
   ) {
-    let start: Int = list.vertices.count
-    for step in 0...36 {
-      let corner: Int = step / 9 % 4
-      let angle: Double = (Double(corner) + Double(step % 9) / 8) * Double.pi / 2
-      let centre = SIMD2<Double>(
-        corner == 0 || corner == 3 ? x + width - radius : x + radius,
-        corner < 2 ? y + height - radius : y + radius)
-      add(centre + SIMD2(cos(angle), sin(angle)) * radius)
-    }
-    fill(from: start, color: color, edge: edge, edgeWidth: 1.2)
+    let corner = origin + SIMD2(x, y)
+    let outline = list.addBox(
+      from: corner * unit, to: (corner + SIMD2(width, height)) * unit, radius: radius * unit)
+    fill(from: outline.lowerBound, color: color, edge: edge, edgeWidth: 1.2)
   }
 
   private mutating func fill(from start: Int, color: Color, edge: Color?, edgeWidth: Double) {
@@ -138,8 +130,13 @@ struct Sketch {
     line(from: knob, to: knob, width: isActive ? 17 : 12, color: .white)
   }
 
-  private func bitmap(_ text: String, size: Double) -> Bitmap? {
-    artwork.text(text, height: max(1, Int((size * unit).rounded())))
+  private func lettering(_ text: String, size: Double) -> Lettering? {
+    artwork.lettering(text, font: "", size: max(1, Int((size * unit).rounded())))
+  }
+
+  /// On whole pixels, so that it stays sharp.
+  private func placed(_ bitmap: Bitmap, at corner: SIMD2<Double>) -> PlacedImage {
+    PlacedImage(bitmap, origin: SIMD2<Float>(((origin + corner) * unit).rounded(.toNearestOrEven)))
   }
 
   private mutating func add(_ point: SIMD2<Double>) {

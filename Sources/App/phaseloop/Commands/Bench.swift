@@ -9,7 +9,7 @@ import SDL
 /// Times each stage of a frame, for the given scenes or all the built-in ones.
 func bench(_ invocation: Invocation) throws {
   let artwork = Artwork()
-  let library = try invocation.library(checkingImagesWith: artwork)
+  let library = try invocation.library(checkingWith: artwork)
   let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let frames: Int = try invocation.integer(.frames, in: 1...100_000) ?? 120

@@ -42,7 +42,7 @@ func show(_ invocation: Invocation) throws {
 }
 
 func check(_ invocation: Invocation) throws {
-  let library = try invocation.library(checkingImagesWith: Artwork())
+  let library = try invocation.library(checkingWith: Artwork())
   var failures: Int = 0
   for input in invocation.operands {
     do {

@@ -25,7 +25,7 @@ func play(_ invocation: Invocation) throws {
     invocation.makeOperand(of: .midi)
   }
   let artwork = Artwork()
-  let library = try invocation.library(checkingImagesWith: artwork)
+  let library = try invocation.library(checkingWith: artwork)
   let pool = try invocation.workerPool()
   let isForced = invocation.has(.force)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
@@ -63,6 +63,10 @@ func play(_ invocation: Invocation) throws {
   }
   let sound: (any AudioSource)? = try invocation.text(.audio).map(audioSource)
 
+  let captions = try invocation.text(.captions).map(Captions.init)
+  guard captions == nil || sound is FileSource else {
+    throw Problem.badInput("--captions: the window needs a sound file to time them by; add --audio FILE")
+  }
   let osc = try invocation.text(.osc).map { (place: String) in
     try reporting(at: "--osc") { try OSCListener(on: place) }
   }
@@ -82,6 +86,7 @@ func play(_ invocation: Invocation) throws {
   let loop = WindowLoop(
     window: window, session: session, audio: AudioInput(sound), artwork: artwork, pool: pool, fpsCap: fpsCap)
   loop.osc = osc
+  loop.captions = captions
   loop.midi = options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil
 
   // Whatever fails, the rest of what the user made is still written.
@@ -106,7 +111,9 @@ func play(_ invocation: Invocation) throws {
 private func checkFilesDiffer(_ invocation: Invocation) throws {
   let input: String? = invocation.operands.first.flatMap { Path.exists($0) ? $0 : nil }
   let sound: String? = invocation.text(.audio).flatMap { Path.exists($0) ? $0 : nil }
-  var earlier: [String?] = [sound, invocation.text(.overlay).flatMap { Path.exists($0) ? $0 : nil }]
+  var earlier: [String?] = [
+    sound, invocation.text(.captions), invocation.text(.overlay).flatMap { Path.exists($0) ? $0 : nil },
+  ]
   for flag: Flag in [.save, .record, .stats] {
     guard let path = invocation.text(flag) else { continue }
     let others: [String] = (earlier + [flag == .save ? nil : input]).compactMap(\.self)

@@ -19,7 +19,7 @@ func render(_ invocation: Invocation) throws {
   let artwork = Artwork()
   let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  let library = try invocation.library(checkingImagesWith: artwork)
+  let library = try invocation.library(checkingWith: artwork)
   var timeline = try library.openOperand(invocation.operands[0])
   timeline.bpm = try invocation.bpm()
   var input = PlaybackInput(timeline)
@@ -32,6 +32,7 @@ func render(_ invocation: Invocation) throws {
 
   var job = RenderJob(input, size: size)
   job.isLoop = invocation.has(.loop)
+  job.captions = try invocation.text(.captions).map(Captions.init)
   job.isTransparent = invocation.has(.transparent)
   job.start = try invocation.number(.at, in: 0...longestRender) ?? 0
   job.rate = try frameRate(invocation, isGIF: format == .video(.gif))
@@ -50,8 +51,12 @@ func render(_ invocation: Invocation) throws {
   defer { progress.erase() }
   var exporter = Exporter(
     job, to: output, overwrite: invocation.has(.force), artwork: artwork, pool: pool)
-  exporter.onNotes = { (notes: [String]) in
-    for note in notes { report("to close the loop, \(note)") }
+  exporter.onNote = { (note: String) in
+    progress.erase()
+    report(note)
+  }
+  exporter.limit = try invocation.byteCount(.maxSize).map {
+    SizeLimit(bytes: $0, keepsSize: invocation.has(.size), keepsRate: invocation.has(.fps))
   }
   exporter.onProgress = progress.update
   if let flashes = try exporter.write(as: format) {

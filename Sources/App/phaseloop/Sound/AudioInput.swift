@@ -1,3 +1,4 @@
+import PhaseloopBase
 import PhaseloopEngine
 
 /// What the window hears: the source that was chosen, or for a while a file that was dropped on it.
@@ -11,6 +12,9 @@ struct AudioInput {
     self.source = source
     usualDevice = (source as? CaptureSource)?.source
   }
+
+  /// How much has been heard of the file that the window was opened with, while that plays.
+  var timeInFile: Seconds? { isDropped ? nil : (source as? FileSource)?.time }
 
   mutating func listen(to device: String?) {
     usualDevice = device

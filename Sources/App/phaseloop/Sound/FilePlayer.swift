@@ -13,6 +13,7 @@ final class FilePlayer: Sendable {
     /// How many of those have not been heard yet; nil while there is nothing to play on.
     var backlog: Int?
     var hasNoSpeakers: Bool = false
+    var blocksRead: Int = 0
     var blocksPastEnd: Int = 0
     var news: String?
   }
@@ -40,7 +41,9 @@ final class FilePlayer: Sendable {
 
   /// With nothing to play on, the window's ticks set the pace.
   func nextWithoutSpeakers() -> [Sample] {
-    state.withLock { $0.pending.isEmpty ? nil : $0.pending.removeFirst() } ?? read()
+    if let block = state.withLock({ $0.pending.isEmpty ? nil : $0.pending.removeFirst() }) { return block }
+    state.withLock { $0.blocksRead += 1 }
+    return read()
   }
 
   private func run() {
@@ -50,13 +53,16 @@ final class FilePlayer: Sendable {
       let backlog = speaker.backlog()
       let inHand = backlog ?? Self.lead
       var blocks: [[Sample]] = []
+      let silent = max(0, silenceToPlay)
       while inHand + blocks.count < Self.lead {
         blocks.append(silenceToPlay > 0 ? Audio.silentBlock : read())
         speaker.play(blocks[blocks.count - 1])
         silenceToPlay -= 1
       }
+      let fromFile = max(0, blocks.count - silent)
       state.withLock { (state: inout State) in
         state.pending += blocks
+        state.blocksRead += fromFile
         state.pending.removeFirst(max(0, state.pending.count - Self.mostPending))
         state.backlog = backlog.map { $0 + blocks.count }
         state.hasNoSpeakers = speaker.isMissing

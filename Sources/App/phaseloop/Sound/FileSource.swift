@@ -15,6 +15,8 @@ final class FileSource: AudioSource {
 
   var isOver: Bool { player.state.withLock { $0.blocksPastEnd } > FilePlayer.lead + Tick.rate / 2 }
 
+  var time: Seconds { player.state.withLock { Tick.seconds(in: $0.blocksRead - $0.pending.count - 1) } }
+
   func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]] {
     if !hasStarted { player.start() }
     hasStarted = true

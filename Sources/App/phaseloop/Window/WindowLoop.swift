@@ -12,6 +12,7 @@ final class WindowLoop {
   let loopVideos: LoopVideos = LoopVideos()
   var midi: MIDIInput?
   var osc: OSCListener?
+  var captions: Captions?
   private let window: Window
   private let session: LiveSession
   private let artwork: Artwork
@@ -75,6 +76,7 @@ final class WindowLoop {
     }
     tick(to: clock.position)
     trace(at: clock.position, into: &renderer.list)
+    if let time = audio.timeInFile { captions?.draw(at: time, over: &renderer.list, artwork: artwork) }
     serveRequests()
     session.player.drawDisplay(
       over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork, thumbnails: thumbnails)

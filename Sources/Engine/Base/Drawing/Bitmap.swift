@@ -37,11 +37,3 @@ package final class Bitmap: Sendable, Equatable {
 
   package static func == (first: Bitmap, second: Bitmap) -> Bool { first === second }
 }
-
-/// Supplies lettering and pictures, so that scenes need know nothing of fonts and image files.
-package protocol ArtworkSource: AnyObject {
-  /// One line in white, with a font size of `height` pixels.
-  func text(_ text: String, height: Int) -> Bitmap?
-  /// The picture, scaled to fit inside `size`, or to cover it and be cropped.
-  func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap?
-}

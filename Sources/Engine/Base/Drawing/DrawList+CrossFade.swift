@@ -4,6 +4,7 @@ extension DrawList {
   package mutating func crossFade(from first: DrawList, to second: DrawList, amount: Float) {
     reset(size: first.size)
     isThinned = first.isThinned || second.isThinned
+    captionFrame = amount < 0.5 ? first.captionFrame : second.captionFrame
     background = first.background.mixed(with: second.background, amount)
     glow = first.glow + (second.glow - first.glow) * amount
     trails = first.trails + (second.trails - first.trails) * amount

@@ -9,6 +9,8 @@
   package var trails: Float = 0
   /// Whether something was left out, or drawn coarsely, to stay within a `WorkBudget`.
   package var isThinned: Bool = false
+  /// Where the scene wants captions: x, y, width and height, as fractions of the picture.
+  package var captionFrame: SIMD4<Double>?
   package var items: [Item] = []
   package var vertices: [Vertex] = []
   @usableFromInline package var stops: [Color] = []
@@ -23,6 +25,7 @@
     glow = 0
     trails = 0
     isThinned = false
+    captionFrame = nil
     items.removeAll(keepingCapacity: true)
     vertices.removeAll(keepingCapacity: true)
     stops.removeAll(keepingCapacity: true)
@@ -36,6 +39,7 @@
     glow = other.glow
     trails = other.trails
     isThinned = other.isThinned
+    captionFrame = other.captionFrame
     items.append(contentsOf: other.items)
     vertices.append(contentsOf: other.vertices)
     stops.append(contentsOf: other.stops)
@@ -46,6 +50,22 @@
     let start: Int = stops.count
     stops.append(contentsOf: colors)
     return start..<stops.count
+  }
+
+  /// Adds the closed outline of a box with round corners.
+  package mutating func addBox(from low: SIMD2<Double>, to high: SIMD2<Double>, radius: Double) -> Range<Int>
+  {
+    let start = vertices.count
+    for step in 0...36 {
+      let corner = step / 9 % 4
+      let angle = (Double(corner) + Double(step % 9) / 8) * Double.pi / 2
+      let centre = SIMD2(
+        corner == 0 || corner == 3 ? high.x - radius : low.x + radius,
+        corner < 2 ? high.y - radius : low.y + radius)
+      let point = SIMD2<Float>(centre + SIMD2(cos(angle), sin(angle)) * radius)
+      vertices.append(Vertex(x: point.x, y: point.y))
+    }
+    return start..<vertices.count
   }
 
   package mutating func add(_ image: PlacedImage, paint: Paint) {
@@ -137,27 +157,17 @@ package enum Plane: UInt8, CaseIterable, Sendable {
 }
 
 package struct PlacedImage: Equatable, Sendable {
-  /// What a bitmap of lettering says, for formats that keep text as text.
-  package struct Lettering: Equatable, Sendable {
-    package let text: String
-    package let fontSize: Int
-
-    package init(text: String, fontSize: Int) {
-      self.text = text
-      self.fontSize = fontSize
-    }
-  }
-
-  package let bitmap: Bitmap
+  package var bitmap: Bitmap
   /// Where the bitmap's top left corner lands, and how far one of its pixels reaches along each side.
   package var origin: SIMD2<Float>
   package var xAxis: SIMD2<Float> = [1, 0]
   package var yAxis: SIMD2<Float> = [0, 1]
+  /// What the bitmap says, for formats that can keep it as curves and text.
   package var lettering: Lettering?
 
-  package init(_ bitmap: Bitmap, origin: SIMD2<Float>, lettering: Lettering? = nil) {
+  package init(_ bitmap: Bitmap, origin: SIMD2<Float>) {
     self.bitmap = bitmap
     self.origin = origin
-    self.lettering = lettering
+
   }
 }

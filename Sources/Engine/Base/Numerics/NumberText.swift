@@ -18,6 +18,23 @@ extension Double {
     self == rounded() && abs(self) < 1e15 ? String(Int(self)) : description
   }
 
+  /// Reads seconds, as in 80.5, 1:20.5 or 0:01:20.5.
+  package init?(time text: some StringProtocol) {
+    let parts = text.split(separator: ":", omittingEmptySubsequences: false)
+    guard parts.count > 1 else {
+      self.init(decimal: text)
+      return
+    }
+    self = 0
+    for (index, part) in parts.enumerated() {
+      let digits = index == parts.count - 1 ? "0123456789." : "0123456789"
+      guard parts.count <= 3, part.allSatisfy(digits.contains), let value = Double(decimal: part),
+        index == 0 || value < 60
+      else { return nil }
+      self = self * 60 + value
+    }
+  }
+
   /// Reads a finite decimal number. `Double.init` alone also takes "nan", "inf" and hexadecimal.
   package init?(decimal text: some StringProtocol) {
     func belongs(_ byte: UInt8) -> Bool { (0x2B...0x39).contains(byte) || byte | 0x20 == UInt8(ascii: "e") }

@@ -49,7 +49,7 @@ package struct Override: Sendable {
       guard let parameter = scene.parameter(of: id) else { continue }
       let context = ReadingContext(locate: locate, vocabulary: scene.vocabulary)
       switch parameter.kind {
-      case .text, .file:
+      case .text, .file, .font:
         scene.set(id, to: try parameter.read(given ?? Field(JSON(text), source: place), in: context))
       default: scene.set(id, to: try parameter.read(try field(), in: context))
       }

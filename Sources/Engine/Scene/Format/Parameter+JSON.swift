@@ -44,6 +44,9 @@ extension Parameter {
       }
       return .text(text)
     case .file: return .text(try field.path(context.locate))
+    case .font:
+      let name = try field.string().trimmed
+      return .text(name.isFontFile ? context.locate(name) : name)
     case .numbers(let count): return .numbers(try field.elements(count: count...count).map(Self.constant))
     case .curve:
       let text: String = try field.string()

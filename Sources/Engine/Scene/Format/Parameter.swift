@@ -17,6 +17,8 @@ package final class Parameter: Sendable {
     case fillColors
     case text
     case file
+    /// A family, or a file.
+    case font
     /// A fixed number of numbers.
     case numbers(count: Int)
     /// A formula that is evaluated for every sample.

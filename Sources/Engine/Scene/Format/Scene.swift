@@ -15,7 +15,9 @@ package struct Scene: Sendable {
   package static let palette: Parameter = .number(
     "palette", 0, range: 0...Double(Palette.all.count), grain: .morphed, variables: Parameter.timeAndSound,
     "0 for the scene's own colours, or one of the built-in palettes")
-  package static let parameters: [Parameter] = [glow, trails, palette]
+  static let captions: Parameter = Parameter(
+    "captions", .numbers(count: 4), nil, "the frame at whose bottom `--captions` stand, as a layer's")
+  package static let parameters: [Parameter] = [glow, trails, palette, captions]
 
   private static let otherKeys: [String] = [
     "$schema", "version", "name", "background", "layers", "controls", "dials", "let", "gestures",
@@ -129,16 +131,20 @@ package struct Scene: Sendable {
     var scene: Scene = self
     scene.background.image = shortened(background.image)
     for (index, layer) in layers.enumerated() {
-      guard let key = layer.settings.index(of: ImageShape.file), layer.settings.isGiven(key) else { continue }
-      scene.layers[index].settings[key] = .text(shortened(layer.settings.text(ImageShape.file)))
+      for parameter in [ImageShape.file, TextShape.font] {
+        guard let key = layer.settings.index(of: parameter), layer.settings.isGiven(key) else { continue }
+        scene.layers[index].settings[key] = .text(shortened(layer.settings.text(parameter)))
+      }
     }
     return scene.json
   }
 
   package var formulas: [Formula] { settings.formulas + layers.flatMap(\.settings.formulas) }
 
-  package var imagePaths: [String] {
+  /// Its pictures and font files.
+  package var artworkPaths: [String] {
     ([background.image] + layers.map { $0.settings.text(ImageShape.file) }).filter { !$0.isEmpty }
+      + layers.map { $0.settings.text(TextShape.font) }.filter(\.isFontFile)
   }
 
   /// No echo lasts longer.

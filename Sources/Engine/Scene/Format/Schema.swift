@@ -101,7 +101,7 @@ package enum Schema {
       case .choice(let choices): ["enum": JSON(choices.map(JSON.init))]
       case .colors, .fillColors:
         ["type": types("string", "array"), "items": type("string"), "maxItems": JSON(Parameter.mostColors)]
-      case .text, .file: ["type": JSON("string")]
+      case .text, .file, .font: ["type": JSON("string")]
       case .curve: ["type": types("string", "number")]
       case .numbers(let count):
         [

@@ -1,3 +1,5 @@
+import PhaseloopBase
+
 struct TextShape: Shape {
   enum Alignment: Int, CaseIterable { case left, center, right }
 
@@ -6,40 +8,38 @@ struct TextShape: Shape {
     "size", 64, range: 12...300, limits: 0...2000, isRatio: true,
     "the font size; it shrinks to fit the frame's width")
   static let align: Parameter = .choice("align", Alignment.center, "where in the frame the lines lie")
-
-  /// The font size at which lines are measured.
-  private static let measuringSize: Int = 48
+  static let wrap: Parameter = Parameter(
+    "wrap", .flag, .flag(false), "breaks it into even lines, and fits it to the frame's height too")
+  static let font: Parameter = Parameter(
+    "font", .font, .text(""), "a family and weight, such as `Noto Serif Bold`, or a font file")
 
   let name: String = "text"
-  let summary: String = "A title, in the system's font."
-  let parameters: [Parameter] = [text, size, align, ImageShape.lit]
+  let summary: String = "A title, in any script."
+  let parameters: [Parameter] = [text, size, align, wrap, font, ImageShape.lit]
   let isArtwork: Bool = true
   var stickY: Parameter { Self.size }
   var stickX: Parameter { Layer.offsetX }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
-    let text: String = values.settings.text(Self.text)
-    var size: Double = values[Self.size] * pen.unit
-    var lineCount: Double = 0
-    forEachLine(of: text) { (line: String) in
-      lineCount += 1
-      guard let width = pen.artwork?.text(line, height: Self.measuringSize)?.size.width else { return }
-      size = min(size, pen.width / Double(width) * Double(Self.measuringSize))
+    let text = values.settings.text(Self.text)
+    let font = values.settings.text(Self.font)
+    guard let artwork = pen.artwork, !text.isEmpty else { return }
+    let isMoving = values.isFormula(Self.size) || values.isFormula(Layer.scale)
+    var size = values[Self.size] * pen.unit
+    let paragraph: Paragraph
+    if values.settings.flag(Self.wrap) {
+      (paragraph, size) = artwork.wrap(text, font: font, wanted: size, in: SIMD2(pen.width, pen.height))
+      // Lettering comes in whole pixels, and the nearest might not fit.
+      if !isMoving, size >= 1 { size.round(.down) }
+    } else {
+      paragraph = artwork.paragraph(text, font: font, mostLines: 1)
+      size = min(size, pen.width / max(paragraph.width, 1e-9))
     }
     let anchor = Double(values.settings.choice(Self.align, or: Alignment.center).rawValue) / 2
-    var y: Double = (pen.height - (lineCount - 1) * size * 1.25) / 2
-    forEachLine(of: text) { (line: String) in
-      pen.write(
-        line, at: SIMD2(anchor * pen.width, y), size: size, anchor: anchor,
-        isMoving: values.isFormula(Self.size) || values.isFormula(Layer.scale))
-      y += size * 1.25
-    }
-  }
-
-  private func forEachLine(of text: String, _ visit: (String) -> Void) {
-    guard text.utf8.contains(0x0A) else { return visit(text) }
-    for line in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline) {
-      visit(String(line))
+    let top = (pen.height - paragraph.height * size) / 2
+    for (index, line) in paragraph.lines.enumerated() {
+      let place = SIMD2(anchor * pen.width, top + (Double(index) + 0.5) * Paragraph.leading * size)
+      pen.write(line, at: place, size: size, font: font, anchor: anchor, isMoving: isMoving)
     }
   }
 }

@@ -5,7 +5,7 @@ extension Pen {
   /// a quarter left when `isUpright` is false.
   mutating func draw(
     _ bitmap: Bitmap, at point: SIMD2<Double>, zoom: Double = 1, isUpright: Bool = true,
-    lettering: PlacedImage.Lettering? = nil
+    lettering: Lettering? = nil
   ) {
     guard placement.scale != 0 else { return }
     // Each new bitmap had to be made, and is held until the frame is drawn.
@@ -25,10 +25,15 @@ extension Pen {
       // On whole pixels a bitmap stays sharp, and is only copied.
       if zoom == 1 && (right.x == 0 || right.y == 0) { corner.round(.toNearestOrEven) }
       let origin: Vertex = Self.vertex(corner)
-      var placed = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y), lettering: lettering)
+      var placed = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y))
       placed.xAxis = SIMD2<Float>(right)
       placed.yAxis = SIMD2<Float>(down)
-      list.add(placed, paint: Paint(stops: stops, alpha: Float(ink.alpha), blend: ink.blend, plane: plane))
+      let paint = Paint(stops: stops, alpha: Float(ink.alpha), blend: ink.blend, plane: plane)
+      if let lettering {
+        list.add(lettering, as: placed, paint: paint)
+      } else {
+        list.add(placed, paint: paint)
+      }
       allowance -= 64
     }
   }
@@ -36,7 +41,8 @@ extension Pen {
   /// Writes a line of text with a font size of `size` frame pixels. `anchor` is the share of its width that
   /// lies left of the point.
   mutating func write(
-    _ text: String, at point: SIMD2<Double>, size: Double, anchor: Double = 0.5, isUpright: Bool = true,
+    _ text: String, at point: SIMD2<Double>, size: Double, font: String = "", anchor: Double = 0.5,
+    isUpright: Bool = true,
     isMoving: Bool = false
   ) {
     let exact: Double = size * abs(placement.scale)
@@ -44,11 +50,12 @@ extension Pen {
     // A size that moves is drawn from a few larger bitmaps, so it neither steps nor needs a new one each frame.
     let pixels: Double = min(
       isMoving ? exp2((log2(exact) * 2).rounded(.up) / 2).rounded() : exact.rounded(), 2048)
-    guard let bitmap = artwork?.text(text, height: Int(pixels)) else { return }
+    guard let line = artwork?.lettering(text, font: font, size: Int(pixels)) else { return }
+    let bitmap = line.letters
     let zoom: Double = isMoving || exact > 2048 ? exact / pixels : 1
     let shift: Double = (0.5 - anchor) * Double(bitmap.size.width) * zoom / abs(placement.scale)
     draw(
       bitmap, at: point + SIMD2(shift, 0), zoom: zoom, isUpright: isUpright,
-      lettering: PlacedImage.Lettering(text: text, fontSize: Int(pixels)))
+      lettering: line)
   }
 }

@@ -55,6 +55,9 @@ package struct StageTracer {
     copies.pen.list.reset(size: size)
     copies.pen.list.glow = Float(min(1, number(Scene.glow) * (1 + Self.glowSwell * now.inputs.swell)))
     copies.pen.list.trails = Float(number(Scene.trails))
+    if case .numbers(let frame) = scene.settings[Scene.captions] {
+      copies.pen.list.captionFrame = SIMD4(frame)
+    }
     copies.pen.list.background = copies.palette.background(scene.background.gradient)
   }
 

@@ -1,0 +1,87 @@
+import PhaseloopBase
+import Posix
+
+extension Exporter {
+  mutating func writeVideo(_ codec: VideoCodec) throws {
+    try PendingFile.check(target: path, overwrite: overwrite)
+    let encoders = Encoders()
+    let path = path
+    let file = try reporting(at: path) {
+      if let limit { return try encode(codec, under: limit, with: encoders) }
+      return try encode(codec, SizeLimit.Plan(size: job.size, rate: job.rate), with: encoders)
+    }
+    try file.commit()
+  }
+
+  /// The largest of some attempts that fits.
+  private mutating func encode(_ codec: VideoCodec, under limit: SizeLimit, with encoders: Encoders) throws
+    -> PendingFile
+  {
+    let asked = job
+    var search = SizeSearch(startingAt: limit.firstEffort(for: asked, as: codec))
+    var tried: [(plan: SizeLimit.Plan, bytes: Int)] = []
+    var best: (file: PendingFile, plan: SizeLimit.Plan, bytes: Int)?
+    while let effort = search.effort, let plan = limit.plan(effort: effort, for: asked, as: codec),
+      !tried.contains(where: { $0.plan == plan })
+    {
+      job.size = plan.size
+      job.rate = plan.rate
+      job.frameCount = max(1, Int((asked.duration * plan.rate.perSecond).rounded()))
+      let file = try encode(codec, plan, with: encoders)
+      let bytes = FileStatus(file.temporaryPath)?.size ?? .max
+      if bytes <= limit.bytes, bytes > best?.bytes ?? 0 { best = (file, plan, bytes) }
+      tried.append((plan, bytes))
+      search.note(share: Double(bytes) / Double(limit.bytes))
+    }
+    guard let best else {
+      let least = tried.map(\.bytes).min().map { " (the least was \($0))" } ?? ""
+      throw Problem.badInput(
+        "--max-size: \(asked.duration.brief(1)) s of this does not fit in \(limit.bytes) bytes\(least); "
+          + "allow more, or use a shorter --duration, a smaller --size or a lower --fps")
+    }
+    if codec == .gif, best.plan != SizeLimit.Plan(size: asked.size, rate: asked.rate) {
+      onNote(
+        "to fit, the GIF is \(best.plan.size), with \(best.plan.colors) colours and "
+          + "\(best.plan.rate.perSecond.brief(2)) frames a second")
+    }
+    return best.file
+  }
+
+  private mutating func encode(_ codec: VideoCodec, _ plan: SizeLimit.Plan, with encoders: Encoders) throws
+    -> PendingFile
+  {
+    let file = try PendingFile(target: path, overwrite: overwrite)
+    let picture = codec.pictureArguments(
+      for: job, encoder: try encoders.picture(for: codec), bitRate: plan.pictureRate)
+    // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.
+    let output = picture + ["file:" + file.temporaryPath]
+    if codec == .gif {
+      // Choosing the palette in the same pass would hold every frame in memory, so they are drawn twice.
+      let palette = try PendingFile(target: path, overwrite: overwrite)
+      let name = "file:" + palette.temporaryPath
+      try run(
+        ["-vf", "palettegen=max_colors=\(plan.colors)", "-c:v", "png", "-f", "image2pipe", name],
+        progress: 0...0.4)
+      try run(["-f", "png_pipe", "-i", name] + output, progress: 0.4...1)
+      withExtendedLifetime(palette) {}
+    } else if job.input.hasSound {
+      let sound = codec.soundArguments(for: job, encoders: encoders, bitRate: plan.soundRate)
+      try run(sound + output, progress: 0...1) { [job] in try job.writeSound(to: $0) }
+    } else {
+      try run(output, progress: 0...1)
+    }
+    return file
+  }
+
+  private mutating func run(
+    _ arguments: [String], progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil
+  )
+    throws
+  {
+    let sequence = try newSequence()
+    try Encoder.run(size: job.size, rate: job.rate, sound: sound, arguments: arguments) {
+      (write: @escaping @Sendable ([UInt32]) throws -> Void) in
+      try stream(sequence, progress: progress) { try write($1) }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import PhaseloopBase
+
+/// A size for a video to come in under, and what may be given up for it.
+package struct SizeLimit: Sendable {
+  /// How to encode one attempt.
+  struct Plan: Equatable {
+    var size: PixelSize
+    var rate: FrameRate
+    /// Bits a second; nil for the usual quality.
+    var pictureRate: Int?
+    var soundRate: Int?
+    var colors: Int = 256
+  }
+
+  private static let smallestSide: Double = 64
+
+  let bytes: Int
+  /// What the user asked for by name is the last thing that a GIF gives up.
+  private let keepsSize: Bool
+  private let keepsRate: Bool
+
+  package init(bytes: Int, keepsSize: Bool, keepsRate: Bool) {
+    self.bytes = bytes
+    self.keepsSize = keepsSize
+    self.keepsRate = keepsRate
+  }
+
+  /// The `effort` to try first. A file's size is about in proportion to it.
+  func firstEffort(for job: RenderJob, as codec: VideoCodec) -> Double {
+    codec == .gif ? min(1, Double(bytes) / (0.12 * Double(job.size.area) * Double(job.frameCount))) : 0.93
+  }
+
+  /// Nil if no file can be as small as `effort` asks.
+  func plan(effort: Double, for job: RenderJob, as codec: VideoCodec) -> Plan? {
+    var plan = Plan(size: job.size, rate: job.rate)
+    guard codec != .gif else { return gifPlan(effort: min(1, effort), from: plan) }
+    let bitRate = 8 * Double(bytes) / job.duration
+    let soundRate = job.input.hasSound ? (bitRate / 6).clamped(to: 24_000...160_000) : 0
+    let pictureRate = bitRate * effort - soundRate
+    // Even a frame in which nothing changes takes some bytes.
+    guard pictureRate > 8 * 8 * job.rate.perSecond + 1000 else { return nil }
+    plan.pictureRate = Int(min(pictureRate, 4e8))
+    plan.soundRate = Int(soundRate)
+    return plan
+  }
+
+  /// A GIF has no bit rate. It gives up frames, then colours, and then pixels.
+  private func gifPlan(effort: Double, from whole: Plan) -> Plan? {
+    var plan = whole
+    let fewestColors = keepsSize ? 16.0 : 64
+    func share(ofColors count: Double) -> Double { (log2(count) - 1) / 7 }
+    let rates = keepsRate ? [] : [FrameRate(25)] + (keepsSize ? [FrameRate(20), FrameRate(25, per: 2)] : [])
+    var left = effort
+    for rate in rates where left < share(ofColors: 64) && rate.perSecond < plan.rate.perSecond {
+      left *= plan.rate.perSecond / rate.perSecond
+      plan.rate = rate
+    }
+    let colors = exp2(left * 7 + 1).clamped(to: fewestColors...256)
+    plan.colors = Int(colors.rounded())
+    let zoom = min(1, left / share(ofColors: fewestColors)).squareRoot()
+    let sides = SIMD2(Double(whole.size.width), Double(whole.size.height)) * zoom
+    guard zoom == 1 || sides.min() >= Self.smallestSide else { return nil }
+    plan.size = PixelSize(width: Int(sides.x.rounded()), height: Int(sides.y.rounded()))
+    return plan
+  }
+}

@@ -1,0 +1,65 @@
+/// One line of text, ready to draw. Its bitmaps have the middle of the line at their centre.
+package final class Lettering: Sendable, Equatable {
+  package enum Step: Sendable {
+    case move(SIMD2<Float>)
+    case line(SIMD2<Float>)
+    case curve(SIMD2<Float>, SIMD2<Float>, SIMD2<Float>)
+    case close
+  }
+
+  package let text: String
+  package let fontSize: Int
+  /// In white, to be tinted.
+  package let letters: Bitmap
+  /// The same as curves, in the bitmap's pixels.
+  package let outline: [Step]
+  /// In their own colours.
+  package let emoji: Bitmap?
+  /// False if no font has one of its characters.
+  package let isComplete: Bool
+
+  package init(
+    text: String, fontSize: Int, letters: Bitmap, outline: [Step], emoji: Bitmap?, isComplete: Bool
+  ) {
+    self.text = text
+    self.fontSize = fontSize
+    self.letters = letters
+    self.outline = outline
+    self.emoji = emoji
+    self.isComplete = isComplete
+  }
+
+  package static func == (first: Lettering, second: Lettering) -> Bool { first === second }
+}
+
+/// A text, broken into lines.
+package struct Paragraph: Sendable {
+  /// From one line to the next, in ems.
+  package static let leading: Double = 1.25
+
+  package let lines: [String]
+  /// Of the longest, in ems.
+  package let width: Double
+
+  package init(lines: [String], width: Double) {
+    self.lines = lines
+    self.width = width
+  }
+
+  package var height: Double { Double(lines.count) * Self.leading }
+}
+
+extension DrawList {
+  /// Adds a line of text. `placed` is its letters, which the paint tints; emoji take only its opacity.
+  package mutating func add(_ lettering: Lettering, as placed: PlacedImage, paint: Paint) {
+    var image = placed
+    image.lettering = lettering
+    add(image, paint: paint)
+    guard let emoji = lettering.emoji else { return }
+    var plain = paint
+    plain.stops = addStops(CollectionOfOne(Color(hex: 0xFFFFFF, alpha: stops[paint.stops.lowerBound].alpha)))
+    image.bitmap = emoji
+    image.lettering = nil
+    add(image, paint: plain)
+  }
+}

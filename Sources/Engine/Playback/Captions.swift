@@ -1,0 +1,81 @@
+import PhaseloopBase
+
+/// Words to show at their times, over all else.
+package struct Captions: Sendable {
+  package struct Cue: Equatable, Sendable {
+    package let times: Range<Seconds>
+    package var text: String
+
+    package init(times: Range<Seconds>, text: String) {
+      self.times = times
+      self.text = text
+    }
+  }
+
+  /// Of cues that overlap, the latest.
+  private static let mostShown: Int = 3
+  private static let fontSize: Double = 43
+  /// In ems, around the words.
+  private static let padding: SIMD2<Double> = [0.5, 0.22]
+  /// White on this has a contrast of over 9 to 1, even over white.
+  private static let plate: Color = Color(hex: 0, alpha: 0.75)
+
+  /// By their starts.
+  package let cues: [Cue]
+  /// For each cue, the latest end of it and of all before it.
+  private let reaches: [Seconds]
+
+  package init(_ cues: [Cue]) {
+    self.cues = cues.sorted { $0.times.lowerBound < $1.times.lowerBound }
+    reaches = self.cues.reduce(into: []) { $0.append(max($0.last ?? 0, $1.times.upperBound)) }
+  }
+
+  /// Cues that overlap stand one under another.
+  package func text(at time: Seconds) -> String {
+    let time = time + 1e-6
+    var started = 0..<cues.count
+    while !started.isEmpty, case let middle = started.lowerBound + started.count / 2 {
+      started =
+        cues[middle].times.lowerBound <= time ? middle + 1..<started.upperBound : started.lowerBound..<middle
+    }
+    let shown = (0..<started.lowerBound).reversed().lazy.prefix { reaches[$0] > time }.map { cues[$0] }
+    return Array(shown.filter { $0.times.contains(time) }.prefix(Self.mostShown)).reversed().map(\.text)
+      .joined(separator: "\n")
+  }
+
+  package func draw(at time: Seconds, over list: inout DrawList, artwork: any ArtworkSource) {
+    let text = text(at: time)
+    guard !text.isEmpty else { return }
+    let picture = SIMD2(Double(list.size.width), Double(list.size.height))
+    let frame = list.captionFrame ?? Self.usualFrame(in: picture)
+    let wanted = Self.fontSize * list.size.unit
+    let room = frame.highHalf * picture - Self.padding * 2 * wanted
+    let (paragraph, fitted) = artwork.wrap(text, font: "", wanted: wanted, in: room)
+    let size = fitted.rounded(.down)
+    guard size >= 1 else { return }
+
+    let foot = (frame.lowHalf + frame.highHalf * SIMD2(0.5, 1)) * picture
+    let extent = (SIMD2(paragraph.width, paragraph.height) + Self.padding * 2) * size
+    let corner = foot - extent * SIMD2(0.5, 1)
+    let outline = list.addBox(from: corner, to: corner + extent, radius: 0.3 * size)
+    let plate = Paint(stops: list.addStops(CollectionOfOne(Self.plate)), plane: .overlay)
+    list.items.append(Item(.fill, vertices: outline, paint: plate))
+    let ink = Paint(stops: list.addStops(CollectionOfOne(.white)), plane: .overlay)
+    for (index, line) in paragraph.lines.enumerated() {
+      guard let lettering = artwork.lettering(line, font: "", size: Int(size)) else { continue }
+      let middle = SIMD2(
+        foot.x, corner.y + (Self.padding.y + (Double(index) + 0.5) * Paragraph.leading) * size)
+      let half = SIMD2(Double(lettering.letters.size.width), Double(lettering.letters.size.height)) / 2
+      let origin = SIMD2<Float>((middle - half).rounded(.toNearestOrEven))
+      list.add(lettering, as: PlacedImage(lettering.letters, origin: origin), paint: ink)
+    }
+  }
+
+  /// Phone apps cover the bottom quarter of a tall video, and its right edge, with their own words and buttons.
+  private static func usualFrame(in picture: SIMD2<Double>) -> SIMD4<Double> {
+    if picture.y > 1.4 * picture.x { return [0.14, 0.57, 0.72, 0.18] }
+    // A line of more than about 50 letters is slow to read.
+    let width = min(0.9, 1.2 * picture.y / picture.x)
+    return [(1 - width) / 2, 0.68, width, 0.27]
+  }
+}

@@ -1,0 +1,6 @@
+#include <pango/pangocairo.h>
+#include <pango/pangofc-fontmap.h>
+
+#if !PANGO_VERSION_CHECK(1, 50, 0)
+#error "phaseloop needs Pango 1.50 or later"
+#endif

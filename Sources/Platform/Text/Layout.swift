@@ -1,0 +1,71 @@
+import CPango
+
+/// Shaped text. Lengths are in pixels.
+final class Layout {
+  struct Box {
+    let x: Double
+    let y: Double
+    let width: Double
+    let height: Double
+
+    init(_ box: PangoRectangle) {
+      x = Double(box.x) / Layout.scale
+      y = Double(box.y) / Layout.scale
+      width = Double(box.width) / Layout.scale
+      height = Double(box.height) / Layout.scale
+    }
+  }
+
+  static let scale: Double = Double(PANGO_SCALE)
+
+  private let handle: OpaquePointer
+
+  init(_ text: String, font: OpaquePointer, in context: OpaquePointer) {
+    handle = pango_layout_new(context)
+    pango_layout_set_font_description(handle, font)
+    pango_layout_set_text(handle, text, -1)
+  }
+
+  deinit { g_object_unref(UnsafeMutableRawPointer(handle)) }
+
+  var baseline: Double { Double(pango_layout_get_baseline(handle)) / Self.scale }
+  var lineCount: Int { Int(pango_layout_get_line_count(handle)) }
+  var hasUnknownGlyphs: Bool { pango_layout_get_unknown_glyphs_count(handle) > 0 }
+
+  /// What is inked, and the room that it takes.
+  var extents: (ink: Box, box: Box) {
+    var ink = PangoRectangle()
+    var box = PangoRectangle()
+    pango_layout_get_extents(handle, &ink, &box)
+    return (Box(ink), Box(box))
+  }
+
+  /// Each line's place among the text's bytes, and its width.
+  var lines: [(bytes: Range<Int>, width: Double, isRightToLeft: Bool)] {
+    Self.elements(of: pango_layout_get_lines_readonly(handle), as: PangoLayoutLine.self).map { line in
+      var box = PangoRectangle()
+      pango_layout_line_get_extents(line, nil, &box)
+      let start = Int(line.pointee.start_index)
+      return (
+        start..<start + Int(line.pointee.length), Box(box).width,
+        line.pointee.resolved_dir == PANGO_DIRECTION_RTL.rawValue
+      )
+    }
+  }
+
+  /// The first line's stretches of one font, from left to right.
+  var runs: [UnsafeMutablePointer<PangoGlyphItem>] {
+    Self.elements(of: pango_layout_get_line_readonly(handle, 0)?.pointee.runs, as: PangoGlyphItem.self)
+  }
+
+  func wrap(at width: Double, breakingWords: Bool) {
+    pango_layout_set_wrap(handle, breakingWords ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD)
+    pango_layout_set_width(handle, Int32(min(width * Self.scale, 2e9).rounded(.up)))
+  }
+
+  private static func elements<Element>(of list: UnsafeMutablePointer<GSList>?, as type: Element.Type)
+    -> [UnsafeMutablePointer<Element>]
+  {
+    sequence(first: list) { $0?.pointee.next }.compactMap { $0?.pointee.data.assumingMemoryBound(to: type) }
+  }
+}

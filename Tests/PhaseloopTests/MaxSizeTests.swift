@@ -1,0 +1,38 @@
+import Testing
+
+struct MaxSizeTests {
+  private let box: Sandbox
+
+  init() throws {
+    box = try Sandbox()
+    try box.run("ffmpeg -v error -f lavfi -i anoisesrc=d=2:seed=1 .logs/a.wav")
+  }
+
+  @Test(
+    "a file comes in under its size, uses most of it, and keeps its length",
+    arguments: [
+      ("a.mp4", "100kB", 100_000), ("a.mp4", "0.6MB", 600_000), ("a.webm", "120KiB", 122_880),
+      ("a.gif", "500 KB", 500_000), ("a.gif", "150k", 150_000),
+    ])
+  func fitting(file: String, size: String, bytes: Int) throws {
+    try box.run("phaseloop render bloom --audio .logs/a.wav --size 320x180 --max-size '\(size)' -o \(file)")
+    #expect((bytes * 3 / 4...bytes).contains(try box.bytes(file).count))
+    let length = try box.run("ffprobe -v error -show_entries format=duration -of csv=p=0 \(file)").output
+    #expect(abs(try #require(Double(length.dropLast())) - 2) < 0.05)
+    #expect(box.files() == [file])
+  }
+
+  @Test(
+    "a size that cannot be met is refused, and costs nothing",
+    arguments: [
+      ("a.mp4 --max-size 1kB", "does not fit"), ("a.mp4 --max-size 4kB", "the least was"),
+      ("a.gif --max-size 2kB", "does not fit"), ("a.mov --max-size 8MB", "MP4, WebM and GIF"),
+      ("a.mp4 --max-size 8,5MB", "such as 8MB"),
+    ])
+  func refusals(arguments: String, words: String) throws {
+    let outcome = try box.attempt("phaseloop render bloom --size 320x180 --duration 2 -o \(arguments)")
+    #expect(outcome.status == 2)
+    #expect(outcome.errors.contains(words), "\(outcome.errors)")
+    #expect(box.files().isEmpty)
+  }
+}
