@@ -82,7 +82,9 @@ package struct Exporter {
     let title: String? = job.input.timeline.entries[0].scene.name
     let bytes: [UInt8] =
       try asSVG
-      ? SVG.encode(sequence.drawList(), title: title, isTransparent: job.isTransparent)
+      ? Array(
+        SVG.encode(sequence.drawList(), title: title, isTransparent: job.isTransparent, embed: PNG.address)
+          .utf8)
       : PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
     try Interrupt.check()
     try PendingFile.write(bytes, to: path, overwrite: overwrite)

@@ -1,6 +1,12 @@
 import CZlib
 import PhaseloopBase
 
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
 package enum PNG {
   /// `pixels` are RGBA with straight alpha. Without `hasAlpha` the file has three channels.
   package static func encode(_ pixels: [UInt32], size: PixelSize, hasAlpha: Bool) throws -> [UInt8] {
@@ -27,6 +33,11 @@ package enum PNG {
     let header: [UInt8] = bigEndian(size.width) + bigEndian(size.height) + [8, hasAlpha ? 6 : 2, 0, 0, 0]
     let signature: [UInt8] = [0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A]
     return signature + chunk("IHDR", header[...]) + chunk("IDAT", packed[..<Int(length)]) + chunk("IEND", [])
+  }
+
+  /// The picture as a URL that holds it.
+  static func address(of pixels: [UInt32], size: PixelSize) throws -> String {
+    "data:image/png;base64," + Data(try encode(pixels, size: size, hasAlpha: true)).base64EncodedString()
   }
 
   private static func chunk(_ name: String, _ body: ArraySlice<UInt8>) -> [UInt8] {

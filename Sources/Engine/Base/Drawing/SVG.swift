@@ -1,11 +1,3 @@
-import PhaseloopBase
-
-#if canImport(FoundationEssentials)
-  import FoundationEssentials
-#else
-  import Foundation
-#endif
-
 /// A draw list as SVG: real paths and real text, with no glow or trails.
 package struct SVG {
   /// Browsers add light themselves. Elsewhere it takes two steps: dodging by a colour and then screening with it adds
@@ -14,17 +6,24 @@ package struct SVG {
     "<style>.dodge{display:inline;mix-blend-mode:color-dodge}.add{mix-blend-mode:screen}"
     + "@supports (mix-blend-mode:plus-lighter){.dodge{display:none}.add{mix-blend-mode:plus-lighter}}</style>"
 
+  /// Gives the address of a picture, from RGBA pixels with straight alpha.
+  package typealias Embedder = (_ pixels: [UInt32], PixelSize) throws -> String
+
   private let list: DrawList
   private let isTransparent: Bool
+  private let embed: Embedder
   private var lines: [String] = []
 
-  private init(list: DrawList, isTransparent: Bool) {
+  private init(list: DrawList, isTransparent: Bool, embed: @escaping Embedder) {
+    self.embed = embed
     self.list = list
     self.isTransparent = isTransparent
   }
 
-  package static func encode(_ list: DrawList, title: String?, isTransparent: Bool) throws -> [UInt8] {
-    var svg = SVG(list: list, isTransparent: isTransparent)
+  package static func encode(_ list: DrawList, title: String?, isTransparent: Bool, embed: @escaping Embedder)
+    throws -> String
+  {
+    var svg = SVG(list: list, isTransparent: isTransparent, embed: embed)
     let width: Int = list.size.width
     let height: Int = list.size.height
     svg.lines = [
@@ -43,7 +42,7 @@ package struct SVG {
     } else {
       for item in items { try svg.add(item) }
     }
-    return Array((svg.lines + ["</svg>\n"]).joined(separator: "\n").utf8)
+    return (svg.lines + ["</svg>\n"]).joined(separator: "\n")
   }
 
   private mutating func addBackground() {
@@ -170,9 +169,9 @@ package struct SVG {
           << (8 * channel)
       }
     }
-    let data: String = Data(try PNG.encode(straight, size: size, hasAlpha: true)).base64EncodedString()
+
     lines.append(
-      #"<image width="\#(size.width)" height="\#(size.height)" \#(placed) xlink:href="data:image/png;base64,\#(data)"/>"#
+      #"<image width="\#(size.width)" height="\#(size.height)" \#(placed) xlink:href="\#(try embed(straight, size))"/>"#
     )
   }
 
