@@ -165,4 +165,11 @@ struct BadInputTests {
       #expect(try box.still("B.JSON") == expected)
     }
   }
+
+  @Test("the arguments survive a library that changes the environment as it loads")
+  func earlyEnvironment() throws {
+    #expect(
+      try box.run("LD_PRELOAD=\(try box.library("early-setenv")) phaseloop show ring").output.contains(
+        "layers"))
+  }
 }

@@ -57,7 +57,7 @@ package enum VideoCodec: String, CaseIterable, Sendable {
           + "-c:v prores_ks -profile:v 4444 -vendor apl0 \(Self.tags) -movflags +write_colr"
       case .hap: "-c:v hap -format \(isTransparent ? "hap_alpha" : "hap_q")"
       // An ordered dither stays put from frame to frame, so it neither crawls nor bloats the file.
-      case .gif: "-lavfi [0:v][1:v]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -loop 0"
+      case .gif: "-lavfi [0:v][1:v]paletteuse=dither=bayer:bayer_scale=5:diff_mode=rectangle -loop 0"
       }
     return line.split(separator: " ").map(String.init) + ["-f", suffix]
   }

@@ -41,8 +41,22 @@ package enum Host {
     return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
   }
 
+  /// Without the program's name. Swift looks for them beside the environment, and finds none once a library has
+  /// changed that while loading, as sdl2-compat does.
+  package static var arguments: [String] {
+    guard CommandLine.arguments.isEmpty,
+      let bytes = try? File(reading: "/proc/self/cmdline").read(upTo: 1 << 22)
+    else {
+      return Array(CommandLine.arguments.dropFirst())
+    }
+    return bytes.split(separator: 0, omittingEmptySubsequences: false).dropFirst().dropLast().map {
+      String(decoding: $0, as: UTF8.self)
+    }
+  }
+
   package static var executablePath: String {
-    Path.exists("/proc/self/exe") ? Path.absolute("/proc/self/exe") : CommandLine.arguments[0]
+    Path.exists("/proc/self/exe")
+      ? Path.absolute("/proc/self/exe") : CommandLine.arguments.first ?? "phaseloop"
   }
 
   /// An abrupt end skips the libraries' clean-up, which is unsafe while a thread is stuck in one of them.
