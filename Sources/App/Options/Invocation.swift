@@ -15,7 +15,14 @@ package struct Invocation {
         operands += rest
         break
       }
-      if word.hasPrefix("-") && word != "-" { try read(word, rest: &rest) } else { operands.append(word) }
+      // A function may start with a minus sign.
+      let isFunction =
+        verb == .plot && !word.hasPrefix("--") && !["-o", "-h"].contains(word.prefix { $0 != "=" })
+      if word.hasPrefix("-"), word != "-", !isFunction {
+        try read(word, rest: &rest)
+      } else {
+        operands.append(word)
+      }
     }
     guard has(.help) || has(.version) || verb.operandCount.contains(operands.count) else {
       let cause: String =
@@ -56,6 +63,19 @@ package struct Invocation {
   package mutating func makeOperand(of flag: Flag) {
     operands += all(flag).suffix(1)
     values[flag.name] = []
+  }
+
+  /// Makes this a call of another command, which must have a use for every flag but `own`.
+  package func handed(to other: Verb, operand: String, keeping own: Flag) throws -> Invocation {
+    if let name = values.keys.sorted().first(where: { name in
+      !(other.flags + [own]).contains { $0.name == name }
+    }) {
+      throw Problem.badInput(
+        "--\(name) \(other == .play ? "needs -o OUT" : "is for the window, and not for -o")")
+    }
+    var handed = self
+    handed.operands = [operand]
+    return handed
   }
 
   package func has(_ flag: Flag) -> Bool { values[flag.name] != nil }

@@ -12,6 +12,7 @@ package enum Manual {
     "phaseloop --demo --fullscreen": "tour the scenes; H shows the controls",
     "phaseloop bloom --audio system": "dance to what the speakers play",
     "phaseloop render siri --loop -o siri.mp4": "a ten-second loop",
+    "phaseloop plot 'a sin(kx - t)'": "a function, with its letters on the sticks",
     "phaseloop show ring > mine.json": "start a scene of your own",
   ]
 

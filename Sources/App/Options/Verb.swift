@@ -1,7 +1,7 @@
 /// What the program is asked to do. With no verb, it opens the window.
 package enum Verb: String, CaseIterable, Sendable {
   case play = ""
-  case render, list, show, check, bench, generate
+  case render, plot, list, show, check, bench, generate
 
   package static let lists: [String] = ["scenes", "takes", "displays", "audio", "pads", "midi"]
   package static let documents: [String] = ["schema", "keys", "man", "bash", "zsh", "fish"]
@@ -10,6 +10,7 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play: "[INPUT] [options]"
     case .render: "INPUT -o OUT [options]"
+    case .plot: "FUNCTION... [options]"
     case .list: "[\(Self.lists.joined(separator: "|"))]"
     case .show: "NAME"
     case .check: "FILE..."
@@ -23,7 +24,7 @@ package enum Verb: String, CaseIterable, Sendable {
     case .play, .list: 0...1
     case .render, .show, .generate: 1...1
     case .check: 1...Int.max
-    case .bench: 0...Int.max
+    case .bench, .plot: 0...Int.max
     }
   }
 
@@ -31,6 +32,7 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play: "open the visualizer"
     case .render: "draw to a file, with no window"
+    case .plot: "show functions of x with axes, or with -o write them"
     case .list: "list what can be played, and the devices"
     case .show: "print a built-in scene, to start your own from"
     case .check: "read and validate scenes, playlists and takes"
@@ -39,7 +41,7 @@ package enum Verb: String, CaseIterable, Sendable {
     }
   }
 
-  var flags: [Flag] {
+  package var flags: [Flag] {
     switch self {
     case .play:
       [
@@ -56,6 +58,10 @@ package enum Verb: String, CaseIterable, Sendable {
         .gain,
         .force, .set, .threads, .help,
       ]
+    case .plot:
+      // With -o it takes those of render, and without it those of the window.
+      [.range] + Verb.render.flags
+        + Verb.play.flags.filter { (flag: Flag) in !Verb.render.flags.contains { $0.name == flag.name } }
     case .bench: [.size, .frames, .at, .set, .threads, .json, .help]
     case .list, .show, .check, .generate: [.help]
     }

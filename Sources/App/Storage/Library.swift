@@ -5,7 +5,11 @@ import Posix
 
 /// Opens scenes, playlists and takes, by name or by path.
 package struct Library: Sendable {
+  package static let plotName: String = "plot"
+
   package let userFolder: UserFolder
+  /// The text of the scene that `phaseloop plot` has made.
+  private let plot: String?
   private let overrides: [Override]
   /// The scene that `--overlay` names.
   package let overlay: String?
@@ -14,11 +18,13 @@ package struct Library: Sendable {
 
   package init(
     userFolder: UserFolder = .standard, overrides: [Override] = [], overlay: String? = nil,
+    plot: String? = nil,
     checkArtwork: @escaping @Sendable (String) throws -> Void = { _ in }
   ) {
     self.userFolder = userFolder
     self.overrides = overrides
     self.overlay = overlay
+    self.plot = plot
     self.checkArtwork = checkArtwork
   }
 
@@ -71,7 +77,9 @@ package struct Library: Sendable {
   private func open(_ input: String, in folder: String, overrides: [Override], isEntry: Bool = false) throws
     -> Timeline
   {
-    let origin = try Origin(input, in: folder, saved: userFolder)
+    let origin =
+      try plot.flatMap { input == Self.plotName ? .builtIn(text: $0) : nil }
+      ?? Origin(input, in: folder, saved: userFolder)
     if let path = origin.path, try Take.isTake(path) {
       var take = try Take(path: path, overrides: overrides)
       try reporting(at: path) { try take.artworkPaths.forEach(checkArtwork) }

@@ -6,9 +6,9 @@ import Storage
 
 // What the flags that several commands share ask for.
 extension Invocation {
-  func library(checkingWith artwork: Artwork) throws -> Library {
+  func library(checkingWith artwork: Artwork, plot: String? = nil) throws -> Library {
     let overrides = try all(.set).map { try Override($0, locate: pathLocator(in: ".")) }
-    return Library(overrides: overrides, overlay: text(.overlay), checkArtwork: artwork.check)
+    return Library(overrides: overrides, overlay: text(.overlay), plot: plot, checkArtwork: artwork.check)
   }
 
   func workerPool() throws -> WorkerPool {

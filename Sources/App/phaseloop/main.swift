@@ -9,13 +9,16 @@ var status: Int32 = 0
 // For the window, a signal is one of the ways to quit.
 var endsBySignal: Bool = true
 do {
-  let invocation = try Invocation(Array(CommandLine.arguments.dropFirst()))
+  let invocation = try Invocation(Host.arguments)
   switch invocation.verb {
   case _ where invocation.has(.help): try File.standardOutput.write(Manual.help(for: invocation.verb))
   case _ where invocation.has(.version): try File.standardOutput.write("phaseloop \(Manual.version)\n")
   case .play:
     endsBySignal = false
     try play(invocation)
+  case .plot:
+    endsBySignal = invocation.has(.output)
+    try plot(invocation)
   case .render: try render(invocation)
   case .list: try list(invocation)
   case .show: try show(invocation)

@@ -9,6 +9,8 @@ package struct Formula: Sendable {
       case constant(Double)
       case variable(Variable)
       case dial(Int)
+      /// A caller's own, of the sample and the time.
+      case function
       /// The arguments are positions of earlier nodes, or -1.
       case call(Operation, SIMD3<Int32>)
     }
@@ -29,6 +31,8 @@ package struct Formula: Sendable {
   package let text: String
   /// Children come before their parents, and the root is last.
   let nodes: [Node]
+  /// Of a formula that is a Swift closure, and nothing else.
+  let function: (@Sendable (_ x: Double, _ t: Double) -> Double)?
 
   /// Compiles `text`, which may read only the `allowed` variables.
   package init(
@@ -36,6 +40,17 @@ package struct Formula: Sendable {
   ) throws {
     self.text = text
     nodes = try FormulaParser.parse(text, allowing: allowed, vocabulary: vocabulary)
+    function = nil
+  }
+
+  package init(function: @escaping @Sendable (_ x: Double, _ t: Double) -> Double) {
+    text = "0"
+    nodes = [
+      Node(
+        kind: .function, reads: 1 << UInt32(Variable.sample.rawValue) | 1 << UInt32(Variable.t.rawValue),
+        mayBreak: true)
+    ]
+    self.function = function
   }
 
   package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
@@ -67,6 +82,7 @@ package struct Formula: Sendable {
     case .constant(let value): return value
     case .variable(let variable): return variables[variable]
     case .dial(let dial): return variables.dials[dial]
+    case .function: return function?(variables[.sample], variables[.t]) ?? .nan
     case .call(let operation, let arguments):
       // Most operations have fewer than three arguments, and a call for a missing one costs as much as the operation.
       return operation.apply(

@@ -14,6 +14,10 @@ package struct FormulaSampler: Sendable {
   package mutating func evaluate(
     _ formula: Formula, at samples: [Double], _ variables: Variables, into results: inout [Double]
   ) {
+    if let function = formula.function {
+      results = samples.map { function($0, variables[.t]) }
+      return
+    }
     let needed: Int = (formula.nodes[formula.nodes.count - 1].registers + 2) * Self.blockSize
     if registers.count < needed { registers = Array(repeating: 0, count: needed) }
     results.removeAll(keepingCapacity: true)

@@ -16,7 +16,7 @@ var padMappingFiles: [String] {
 }
 
 /// Opens the window. Everything that can be refused is checked before it appears.
-func play(_ invocation: Invocation) throws {
+func play(_ invocation: Invocation, plot: String? = nil) throws {
   var invocation = invocation
   // In `phaseloop --midi bloom`, the word is the scene.
   if invocation.operands.isEmpty, let word = invocation.text(.midi),
@@ -25,7 +25,7 @@ func play(_ invocation: Invocation) throws {
     invocation.makeOperand(of: .midi)
   }
   let artwork = Artwork()
-  let library = try invocation.library(checkingWith: artwork)
+  let library = try invocation.library(checkingWith: artwork, plot: plot)
   let pool = try invocation.workerPool()
   let isForced = invocation.has(.force)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)

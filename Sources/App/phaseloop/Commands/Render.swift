@@ -7,7 +7,7 @@ import Storage
 
 private let longestRender: Seconds = 24 * 3600
 
-func render(_ invocation: Invocation) throws {
+func render(_ invocation: Invocation, plot: String? = nil) throws {
   guard let output = invocation.text(.output) else {
     throw Problem.badInput("render needs -o OUT, such as -o picture.png or -o loop.mp4")
   }
@@ -19,7 +19,7 @@ func render(_ invocation: Invocation) throws {
   let artwork = Artwork()
   let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  let library = try invocation.library(checkingWith: artwork)
+  let library = try invocation.library(checkingWith: artwork, plot: plot)
   var timeline = try library.openOperand(invocation.operands[0])
   timeline.bpm = try invocation.bpm()
   var input = PlaybackInput(timeline)

@@ -9,6 +9,11 @@ package struct Clipper {
     high = SIMD2(Double(size.width), Double(size.height)) + margin
   }
 
+  package init(from low: SIMD2<Double>, to high: SIMD2<Double>) {
+    self.low = low
+    self.high = high
+  }
+
   /// The unbroken pieces of a stroke that lie inside.
   package func lines(_ vertices: ArraySlice<Vertex>) -> [[Vertex]] {
     (0..<4).reduce(vertices.split(whereSeparator: \.isGap).map(Array.init)) { (runs: [[Vertex]], side: Int) in

@@ -150,6 +150,9 @@ package final class ClosedLoop: FrameSource {
     return playback
   }
 
+  /// Lets the next position be an earlier one.
+  package func rewind() { lap = nil }
+
   package func advance(to position: Double) throws {
     let number: Int = min(0, Int(((position - Double(start)) / length + 1e-9).rounded(.down)))
     let position: Double = max(Double(start), position - Double(number) * length)

@@ -7,6 +7,7 @@ package struct Override: Sendable {
   private let locate: PathLocator
   /// The value, where a file gave it.
   private var given: Field?
+  private var prefix: String = "--set "
 
   package init(_ assignment: String, locate: @escaping PathLocator) throws {
     self.locate = locate
@@ -24,7 +25,15 @@ package struct Override: Sendable {
     given = value
   }
 
-  private var place: String { given?.place ?? "--set \(target.text)" }
+  /// From a program, and not from the command line.
+  package init(key: String, text: String) {
+    target = Target(key)
+    self.text = text
+    locate = { $0 }
+    prefix = ""
+  }
+
+  private var place: String { given?.place ?? prefix + target.text }
 
   /// Whether it says which layer it means by name, which is all that reaches an overlay.
   package var namesLayer: Bool { target.layer.map { Int($0) == nil } ?? false }
@@ -59,7 +68,9 @@ package struct Override: Sendable {
   package static func apply(_ overrides: [Override], to scene: inout Scene) throws {
     for change in overrides { try change.apply(to: &scene) }
     guard let last = overrides.last else { return }
-    try scene.validate { "with \(last.given == nil ? "--set" : "\"set\""), layer \($0)" }
+    try scene.validate {
+      "with \(last.given == nil && !last.prefix.isEmpty ? "--set" : "\"set\""), layer \($0)"
+    }
   }
 
   private func isSceneKey(_ key: String) -> Bool { target.layer == nil && target.key.matches(key) }

@@ -47,7 +47,7 @@ extension Scene {
 
   func settings(ofLayer layer: Int?) -> Settings { layer.map { layers[$0].settings } ?? settings }
 
-  mutating func set(_ id: ParameterID, to value: Value) {
+  package mutating func set(_ id: ParameterID, to value: Value) {
     guard let place = place(of: id) else { return }
     if let layer = place.layer {
       layers[layer].settings[place.index] = value

@@ -9,10 +9,19 @@ struct FormulaShape: Shape {
   static let frequency: Parameter = Wave.frequency(
     1, range: 0.25...4, variation: 0.75...1.4, "multiplies `range`")
 
+  static let axes: Parameter = Parameter("axes", .flag, .flag(false), "adds a grid, ticks and numbers")
+  static let fit: Parameter = Parameter(
+    "fit", .flag, .flag(false), "stretches a graph's heights to the frame, together with the others there")
+  static let label: Parameter = Parameter("label", .text, .text(""), "its name in a legend over the frame")
+  /// With axes, this share of the fitted heights is added above and under them.
+  private static let margin: Double = 0.05
+
   let name: String = "formula"
   let summary: String =
     "Any function: a graph, a parametric curve or a polar one. The pen lifts where it has no value or jumps."
-  let parameters: [Parameter] = [y, x, r, Wave.amplitude, frequency, Wave.steps, Wave.range]
+  let parameters: [Parameter] = [
+    y, x, r, Wave.amplitude, frequency, Wave.steps, Wave.range, axes, fit, label,
+  ]
 
   private func curve(_ settings: Settings) -> Curve? {
     switch (settings[Self.x]?.formula, settings[Self.y]?.formula, settings[Self.r]?.formula) {
@@ -27,6 +36,9 @@ struct FormulaShape: Shape {
     guard curve(settings) != nil else {
       throw Problem.badInput("a formula layer needs \"y\" alone, \"x\" and \"y\", or \"r\" alone")
     }
+    guard !settings.flag(Self.fit) || settings[Self.x] == nil && settings[Self.r] == nil else {
+      throw Problem.badInput("\"fit\" is for a graph, which has \"y\" alone")
+    }
   }
 
   /// Scaling the range of a closed curve would break it open.
@@ -38,19 +50,50 @@ struct FormulaShape: Shape {
 
   func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool { false }
 
+  static func range(_ values: Values) -> (start: Double, end: Double) {
+    let ends = values.settings.numbers(Wave.range)
+    return (ends[0] * values[frequency], ends[1] * values[frequency])
+  }
+
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     guard let curve = curve(values.settings) else { return }
-    let count: Int = pen.grant(values[Wave.steps], cost: 1 + curve.cost / 32)
-    let ends = values.settings.numbers(Wave.range)
-    let range = (start: ends[0] * values[Self.frequency], end: ends[1] * values[Self.frequency])
-    pen.plotter.sample(curve, range: range, count: count, values.variables, into: &pen.path)
+    let range = Self.range(values)
+    let hasAxes = values.settings.flag(Self.axes)
+    let isFitted = values.settings.flag(Self.fit)
+    let isFirst = values.variables[.i] == 0 && values.variables[.age] == 0
 
-    let centre = SIMD2<Double>(pen.width, pen.height) / 2
+    // What lies at the frame's centre, and the pixels for one unit.
+    let centre = SIMD2(pen.width, pen.height) / 2
+    var middle = SIMD2<Double>.zero
     var scale = SIMD2<Double>(1, -1) * pen.placement.reach * values[Wave.amplitude]
     if case .graph = curve { scale = SIMD2(centre.x, -centre.y * values[Wave.amplitude]) }
+    if isFitted {
+      let heights = pen.charts[values.settings].fit.range
+      middle.y = heights.lowerBound + heights.span / 2
+      scale.y /= heights.span / 2 * (pen.charts[values.settings].hasAxes ? 1 + 2 * Self.margin : 1)
+    }
+    if hasAxes, isFirst {
+      let reach = centre / scale
+      var across = (start: -reach.x, end: reach.x)
+      if case .graph = curve { across = range }
+      func axis(_ low: Double, _ high: Double, length: Double, spacing: Double) -> PlotAxis {
+        let steps = (length / (spacing * pen.unit)).clamped(to: 2...12)
+        return PlotAxis(
+          low: low, high: high, length: length, mostSteps: steps, slack: 1e-9, leastSpan: 1e-300)
+      }
+      pen.drawAxes(
+        x: axis(across.start, across.end, length: pen.width, spacing: 150),
+        y: axis(middle.y + reach.y, middle.y - reach.y, length: pen.height, spacing: 80))
+    }
+
+    let count = pen.grant(values[Wave.steps], cost: 1 + curve.cost / 32)
+    pen.plotter.sample(curve, range: range, count: count, values.variables, into: &pen.path)
     pen.plotter.mend(&pen.path, of: curve, range: range, scale: scale * pen.placement.scale, values.variables)
-    for index in pen.path.indices { pen.path[index] = centre + pen.path[index] * scale }
+    for index in pen.path.indices { pen.path[index] = centre + (pen.path[index] - middle) * scale }
+    if hasAxes || isFitted { pen.clipToFrame() }
     pen.strokeAndFill(values)
     pen.plotter.progress.removeAll(keepingCapacity: true)
+    let label = values.settings.text(Self.label)
+    if isFirst, !label.isEmpty { pen.addToLegend(label, of: values.settings) }
   }
 }

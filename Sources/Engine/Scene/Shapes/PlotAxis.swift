@@ -1,10 +1,17 @@
 import PhaseloopBase
 
-/// One axis of a plot: the data's extremes, stretched over a length in pixels.
+/// One axis of a plot: a range of values, stretched over a length in pixels.
 struct PlotAxis {
   var low: Double
   var high: Double
   let length: Double
+  /// No more than about this many steps lie between its ticks.
+  var mostSteps: Double = 6
+  /// A tick that is this share of the range past its end counts too, so that the outermost labels do not flicker
+  /// as samples slide over a crest.
+  var slack: Double = 0.02
+  /// A shorter range counts as flat.
+  var leastSpan: Double = 1e-12
 
   mutating func include(_ value: Double) {
     low = min(low, value)
@@ -14,46 +21,61 @@ struct PlotAxis {
   /// Flat data is centred.
   func position(of value: Double) -> Double { isFlat ? length / 2 : (value - low) / (high - low) * length }
 
-  private var isFlat: Bool { high - low < 1e-12 }
+  private var isFlat: Bool { !(leastSpan...1e305).contains(abs(high - low)) }
 
-  /// Visits about five round values. One just past an extreme counts too, so that the outermost labels do
-  /// not flicker as the samples slide over a crest.
-  private func forEachTick(_ visit: (_ position: Double, _ label: String) -> Void) {
-    guard !isFlat else { return visit(length / 2, low.brief(2)) }
-    let power: Double = pow(10, log10((high - low) / 6).rounded(.down))
-    let ratio: Double = (high - low) / 6 / power
-    let step: Double = power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10)
-    let slack: Double = (high - low) * 0.02
-    for index in stride(from: ((low - slack) / step).rounded(.up), through: (high + slack) / step, by: 1)
-      .prefix(12)
-    {
-      visit(
-        position(of: index * step).clamped(to: 0...length),
-        (index * step).fixed(max(0, Int(-log10(step).rounded(.down)))))
+  /// Round values: 1, 2 or 5 times a power of ten apart.
+  var ticks: [(position: Double, label: String)] {
+    guard !isFlat else { return [(length / 2, low.brief(2))] }
+    let span = abs(high - low)
+    let power = pow(10, log10(span / mostSteps).rounded(.down))
+    let ratio = span / mostSteps / power
+    let step = power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10)
+    let first = ((min(low, high) - span * slack) / step).rounded(.up)
+    return (0..<16).map { (first + Double($0)) * step }.filter { $0 <= max(low, high) + span * slack }.map {
+      (position(of: $0).clamped(to: 0...length), label($0, step: step))
     }
   }
 
-  /// Ticks and labels go outside the frame, or inside where the picture has no room for them.
-  static func draw(x: PlotAxis, y: PlotAxis, frequency: Double, with pen: inout Pen) {
-    let unit: Double = pen.unit
-    let corner: SIMD2<Double> = pen.placement.place(0, pen.height)
-    let left: Double = corner.x >= 105 * unit ? -unit : unit
+  private func label(_ value: Double, step: Double) -> String {
+    let exponent = (log10(max(abs(low), abs(high))) + 1e-9).rounded(.down)
+    let unit = (-4...5).contains(exponent) ? 1 : pow(10, exponent)
+    let digits = (value / unit).fixed(Int(-(log10(step / unit) + 1e-9).rounded(.down).clamped(to: -15...0)))
+    return unit == 1 ? digits : value == 0 ? "0" : "\(digits)e\(exponent.exact)"
+  }
+
+  /// Ticks and labels go outside the frame, or inside where the picture has no room for them. Returns a unit of
+  /// length toward each of those sides. The ticks are left in the pen's path.
+  static func drawTicks(x: PlotAxis, y: PlotAxis, size: Double, with pen: inout Pen) -> (
+    left: Double, down: Double
+  ) {
+    let unit = pen.unit
+    let corner = pen.placement.place(0, pen.height)
+    let left = corner.x >= 105 * unit ? -unit : unit
     let down = Double(pen.list.size.height) - corner.y >= 90 * unit ? unit : -unit
-    x.forEachTick { (position: Double, label: String) in
+    for (position, label) in x.ticks {
       pen.add(position, pen.height)
       pen.add(position, pen.height + 9 * down)
       pen.lift()
-      pen.write(label, at: SIMD2(position, pen.height + 28 * down), size: 22 * unit)
+      pen.write(label.withTrueMinus, at: SIMD2(position, pen.height + (size + 6) * down), size: size * unit)
     }
-    y.forEachTick { (position: Double, label: String) in
+    // Long numbers shrink to stay in the picture.
+    let longest = y.ticks.map {
+      pen.artwork?.paragraph($0.label.withTrueMinus, font: "", mostLines: 1).width ?? 0
+    }
+    let fitted =
+      left < 0 ? min(size * unit, (corner.x - 22 * unit) / max(longest.max() ?? 1, 1e-9)) : size * unit
+    for (position, label) in y.ticks {
       pen.add(0, pen.height - position)
       pen.add(9 * left, pen.height - position)
       pen.lift()
-      pen.write(label, at: SIMD2(16 * left, pen.height - position), size: 22 * unit, anchor: left < 0 ? 1 : 0)
+      pen.write(
+        label.withTrueMinus, at: SIMD2(16 * left, pen.height - position), size: fitted,
+        anchor: left < 0 ? 1 : 0)
     }
-    pen.write("Angle [rad]", at: SIMD2(pen.width / 2, pen.height + 70 * down), size: 26 * unit)
-    pen.write(
-      "sin(\(frequency.brief(1))·x)", at: SIMD2(88 * left, pen.height / 2), size: 26 * unit, isUpright: false)
-    pen.stroke()
+    return (left, down)
   }
+}
+
+extension String {
+  var withTrueMinus: String { String(map { $0 == "-" ? "−" : $0 }) }
 }

@@ -74,7 +74,14 @@ struct PlotShape: Shape {
     let ys: PlotAxis = (0..<count).reduce(into: PlotAxis(low: y(0), high: y(0), length: pen.height)) {
       $0.include(y($1))
     }
-    if part == .axes { return PlotAxis.draw(x: xs, y: ys, frequency: frequency, with: &pen) }
+    if part == .axes {
+      let (left, down) = PlotAxis.drawTicks(x: xs, y: ys, size: 22, with: &pen)
+      pen.write("Angle [rad]", at: SIMD2(pen.width / 2, pen.height + 70 * down), size: 26 * pen.unit)
+      pen.write(
+        "sin(\(frequency.brief(1))·x)", at: SIMD2(88 * left, pen.height / 2), size: 26 * pen.unit,
+        isUpright: false)
+      return pen.stroke()
+    }
     for index in 0..<count {
       pen.add(xs.position(of: Double(index) * step), pen.height - ys.position(of: y(index)))
       if part == .markers { pen.lift() }

@@ -96,6 +96,20 @@ package struct Stage: Sendable {
     return variables(at: midTick)
   }
 
+  /// Carries on in an edit of the scene, from the very same moment within the last tick.
+  package mutating func replaceScene(with edited: Scene) {
+    var next = reloaded(with: edited)
+    next.beatClock = beatClock
+    next.previousClock = previousClock
+    next.change { $0.sound = dialled.sound }
+    for (old, new) in zip(casts, next.casts) {
+      for (before, after) in zip(old.copies, new.copies) {
+        if let phase = world.phases[before] { next.world.set(phase, for: after) }
+      }
+    }
+    self = next
+  }
+
   // MARK: Inputs
 
   package mutating func change(_ edit: (inout Inputs) -> Void) {

@@ -13,6 +13,11 @@ enum Curve {
     }
   }
 
+  /// Whether it is a closure, of which only samples can be known.
+  var isOpaque: Bool {
+    if case .graph(let y) = self { y.function != nil } else { false }
+  }
+
   /// A graph's x is left at 0.
   func point(_ variables: borrowing Variables) -> SIMD2<Double> {
     switch self {

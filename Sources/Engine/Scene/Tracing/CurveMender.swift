@@ -82,6 +82,7 @@ struct CurveMender {
   private mutating func refine(from start: Point, to end: Point) {
     defer { add(end) }
     guard start.exists != end.exists || !isUnbroken(from: start.position, to: end.position) else { return }
+    if curve.isOpaque, isStraight(from: start, to: end) || !(start.exists || end.exists) { return }
     guard effort > 0 else { return lift(at: end.position) }
     looks -= 1
     if looks > 0, end.position - start.position > Self.finestStep {
@@ -111,8 +112,10 @@ struct CurveMender {
   /// Bounds are cautious, and also doubt a curve such as sin(x)/x, whose two sides meet.
   private mutating func isStraight(from start: Point, to end: Point) -> Bool {
     let share = 0.382
-    let probe = point(at: mix(start.position, end.position, share))
-    return isTooSmallToSee(start.place + (end.place - start.place) * share - probe.place)
+    let step = end.place - start.place
+    let miss = start.place + step * share - point(at: mix(start.position, end.position, share)).place
+    // A closure is looked into everywhere, so a steep stretch must not use up the looks.
+    return isTooSmallToSee(miss) || (curve.isOpaque && abs(miss.y) < abs(step.y) / 20)
   }
 
   private func isTooSmallToSee(_ step: SIMD2<Double>) -> Bool {

@@ -46,6 +46,7 @@ package struct Pen {
   /// For each image, the vertices of the layer's stroke before this one.
   var previousStrokes: [Range<Int>] = []
   var plotter: FormulaPlotter = FormulaPlotter()
+  var charts: Charts = Charts()
 
   var width: Double { placement.width }
   var height: Double { placement.height }

@@ -1,0 +1,106 @@
+import PhaseloopBase
+
+/// One piece of maths as people type it.
+enum MathToken: Equatable {
+  case number(String)
+  /// A constant, `x`, `t`, or a free letter.
+  case name(String)
+  case function(String)
+  /// Raised characters, written out.
+  case exponent(String)
+  case sign(Character)
+
+  /// Functions that formulas lack, and how to write each. The argument goes in place of every #.
+  static let derived: [String: String] = [
+    "sec": "(1/cos(#))", "csc": "(1/sin(#))", "cot": "(1/tan(#))", "arcsin": "asin(#)", "arccos": "acos(#)",
+    "arctan": "atan(#)", "sgn": "sign(#)", "sinc": "(sin(#)/(#))", "cbrt": "(sign(#)*abs(#)^(1/3))",
+    "lg": "log10(#)",
+  ]
+  private static let functions: [String] = (Array(Operation.functions.keys) + derived.keys).sorted {
+    ($1.count, $0) < ($0.count, $1)
+  }
+  private static let constants: [String] = ["pi", "tau"]
+  private static let raised: [Character: Character] = Dictionary(
+    uniqueKeysWithValues: zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-"))
+  private static let plain: [Character: Character] = Dictionary(
+    uniqueKeysWithValues: zip("×·⋅∙÷−–[{]}", "****/--(())"))
+
+  /// Each token, and the column at which it starts.
+  static func read(_ text: [Character], from start: Int) throws -> [(token: MathToken, column: Int)] {
+    var tokens: [(token: MathToken, column: Int)] = []
+    var rest = text[start...]
+    func take(while belongs: (Character) -> Bool) -> String {
+      let taken = rest.prefix(while: belongs)
+      rest = rest.dropFirst(taken.count)
+      return String(taken)
+    }
+    while let first = rest.first {
+      let column = rest.startIndex + 1
+      var found: [MathToken] = []
+      if first.isDigit || first == "." {
+        var digits = take { $0.isDigit || $0 == "." }
+        let mark = rest.starts(with: "e-") || rest.starts(with: "e+") ? 2 : 1
+        if rest.first?.lowercased() == "e", rest.dropFirst(mark).first?.isDigit == true {
+          digits += rest.prefix(mark)
+          rest = rest.dropFirst(mark)
+          digits += take(while: \.isDigit)
+        }
+        found = [.number(digits)]
+      } else if raised[first] != nil {
+        found = [.exponent(String(take { raised[$0] != nil }.compactMap { raised[$0] }))]
+      } else if first == "ˣ" || first == "π" || first == "√" {
+        found = [first == "ˣ" ? .exponent("x") : first == "π" ? .name("pi") : .function("sqrt")]
+        rest.removeFirst()
+      } else if first.isLetter {
+        var word = take { $0.isLetter && $0 != "π" && $0 != "ˣ" }
+        // Digits belong to a name such as log10 or k2, and otherwise follow it, as in sin2x.
+        let numbered = word + rest.prefix(while: \.isDigit)
+        if functions.contains(where: numbered.lowercased().hasSuffix)
+          || (word.count == 1 && !"xXte".contains(word))
+        {
+          word += take(while: \.isDigit)
+        }
+        found = try reporting(at: "column \(column)") {
+          try split(word, isCalled: rest.first { !$0.isWhitespace } == "(")
+        }
+      } else if rest.starts(with: "**") {
+        found = [.sign("^")]
+        rest = rest.dropFirst(2)
+      } else {
+        found = first.isWhitespace ? [] : [.sign(plain[first] ?? first)]
+        rest.removeFirst()
+      }
+      tokens += found.map { ($0, column) }
+    }
+    return tokens
+  }
+
+  /// In "asinx" or "kx", names stand side by side.
+  private static func split(_ word: String, isCalled: Bool) throws -> [MathToken] {
+    if word.last?.isDigit == true, word.count(where: \.isLetter) == 1 { return [.name(word)] }
+    var tokens: [MathToken] = []
+    var rest = word[...]
+    while let first = rest.first {
+      let known = (functions + constants).first(where: rest.lowercased().hasPrefix)
+      let name = known ?? (first == "X" ? "x" : String(first))
+      tokens.append(functions.contains(name) ? .function(name) : .name(name))
+      rest = rest.dropFirst(name.count)
+    }
+    let free = tokens.count {
+      if case .name(let name) = $0 { !(constants + ["x", "t"]).contains(name) } else { false }
+    }
+    let hasFunction = tokens.contains { if case .function = $0 { true } else { false } }
+    var endsInFunction = false
+    if case .function = tokens.last { endsInFunction = true }
+    // A misspelt function must not become a product of dials.
+    if isCalled, word.count > 2, free > 1 || !endsInFunction && (free > 0 || hasFunction) {
+      throw Problem.badInput("unknown function \(quoted(word))" + suggestion(for: word, among: functions))
+    }
+    let isWord = free > 2 || (word.count > 3 && free > 1) || Variable.allCases.contains { $0.names == [word] }
+    return isWord ? [.name(word)] : tokens
+  }
+}
+
+extension Character {
+  fileprivate var isDigit: Bool { ("0"..."9").contains(self) && isASCII }
+}

@@ -1,0 +1,60 @@
+import PhaseloopBase
+
+/// What the `formula` layers of one frame have in common: the heights that they are fitted to, and their legend.
+struct Charts {
+  struct Chart {
+    var fit: RangeFit = RangeFit()
+    var hasAxes: Bool = false
+    /// Where the legend's next entry goes, in the frame's pixels.
+    var legend: SIMD2<Double> = .zero
+  }
+
+  /// The first copies alone are fitted, which bounds the work.
+  private static let mostFitted: Int = 32
+
+  /// The dials and their values, in words.
+  private(set) var caption: String = ""
+  private var charts: [[Double]: Chart] = [:]
+
+  subscript(settings: Settings) -> Chart {
+    get { charts[settings.numbers(Layer.frame)] ?? Chart() }
+    set { charts[settings.numbers(Layer.frame)] = newValue }
+  }
+
+  /// Call it before a frame's layers are traced.
+  mutating func prepare(
+    _ stage: borrowing Stage, at fraction: Double, inputs: borrowing Inputs, variables: Variables,
+    using plotter: inout FormulaPlotter
+  ) {
+    charts.removeAll(keepingCapacity: true)
+    guard stage.scene.hasCharts else { return }
+    var own = variables.dials
+    for (index, dial) in stage.scene.dials.enumerated() where stage.scene.settings[dial]?.formula == nil {
+      own[index] = stage.scene.settings.number(dial)
+    }
+    caption = stage.scene.dials.enumerated().map {
+      "\($1.key.prefix { $0 != "_" }) = \(variables.dials[$0].brief(2).withTrueMinus)"
+    }.joined(separator: "     ")
+
+    var values = Values()
+    let fitted = zip(stage.scene.layers, stage.casts).filter {
+      $0.0.shape is FormulaShape && $0.0.settings.flag(FormulaShape.fit)
+    }
+    for entity in fitted.flatMap(\.1.copies).prefix(Self.mostFitted) {
+      values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
+      guard let y = values.settings[FormulaShape.y]?.formula else { continue }
+      if values.settings.flag(FormulaShape.axes) { self[values.settings].hasAxes = true }
+      self[values.settings].fit.include(
+        y, over: FormulaShape.range(values), steps: Int(values[Wave.steps]), values.variables, dials: own,
+        using: &plotter)
+    }
+  }
+}
+
+extension Scene {
+  fileprivate var hasCharts: Bool {
+    layers.contains {
+      $0.shape is FormulaShape && ($0.settings.flag(FormulaShape.fit) || $0.settings.flag(FormulaShape.axes))
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import PhaseloopBase
+
+/// Finds the heights that show some graphs best: all of their values, but for the last stretch up to a pole.
+struct RangeFit {
+  private static let mostSamples: Int = 2001
+  /// A graph that moves is also fitted at these times, so that the view stands still while it does.
+  private static let times: [Seconds] = (0..<24).map { Double($0) * 0.53 }
+  /// As shares of the width: what is left out on each side of a pole, and for all poles together.
+  private static let poleMargin: Double = 0.02
+  private static let poleMargins: Double = 0.08
+  /// Toward a pole, the view grows by this share, so that the curve is seen to run off.
+  private static let poleRoom: Double = 0.3
+
+  private var low: Double = .infinity
+  private var high: Double = -.infinity
+
+  /// Flat data is centred.
+  var range: ClosedRange<Double> {
+    guard low <= high else { return -1...1 }
+    let size = max(abs(low), abs(high))
+    guard high - low <= size * 1e-7 else { return low...high }
+    return size == 0 ? -1...1 : low - size / 2...high + size / 2
+  }
+
+  /// Takes in a graph as it is now, and as it is with the scene's own `dials`. So turning one down shows.
+  mutating func include(
+    _ y: Formula, over range: (start: Double, end: Double), steps: Int, _ variables: Variables,
+    dials: SIMD16<Double>,
+    using plotter: inout FormulaPlotter
+  ) {
+    let count = steps.clamped(to: 2...Self.mostSamples)
+    var usual = variables
+    usual.dials = dials
+    var hasPoles = false
+    for time in y.reads(.t) || y.reads(.phase) ? Self.times : [0] {
+      usual[.t] = time
+      usual[.phase] = time
+      hasPoles = include(.graph(y: y), over: range, count: count, usual, using: &plotter) || hasPoles
+    }
+    // Poles that slide past the samples would make the view tremble.
+    if !hasPoles { _ = include(.graph(y: y), over: range, count: count, variables, using: &plotter) }
+  }
+
+  /// Returns whether it has poles.
+  private mutating func include(
+    _ curve: Curve, over range: (start: Double, end: Double), count: Int, _ variables: Variables,
+    using plotter: inout FormulaPlotter
+  ) -> Bool {
+    var path: [SIMD2<Double>] = []
+    plotter.sample(curve, range: range, count: count, variables, into: &path)
+    guard !curve.isUnbroken(over: Bounds(range.start, range.end), variables) else {
+      for point in path where abs(point.y) < 1e300 {
+        low = min(low, point.y)
+        high = max(high, point.y)
+      }
+      return false
+    }
+    let heights = path.map(\.y).filter { abs($0) < 1e300 }.sorted()
+    let middle = heights.isEmpty ? 0 : heights[heights.count / 2]
+    let spread = heights.isEmpty ? 0 : heights[heights.count * 19 / 20] - heights[heights.count / 20]
+    plotter.mend(&path, of: curve, range: range, scale: SIMD2(1000, 1000 / max(spread, 1e-300)), variables)
+    plotter.progress.removeAll(keepingCapacity: true)
+
+    let runs = path.split { !(abs($0.y) < 1e300) }
+    let poles = runs.flatMap { [$0[$0.startIndex], $0[$0.endIndex - 1]] }.filter {
+      abs($0.x) < 1 && spread > 0 && abs($0.y - middle) > 2.5 * spread
+    }
+    let poleCount = 1 + zip(poles, poles.dropFirst()).count { $1.x - $0.x > 1e-3 }
+    let margin = 2 * min(Self.poleMargin, Self.poleMargins / Double(poleCount))
+    var next = 0
+    let kept = runs.joined().filter { (point: SIMD2<Double>) in
+      while next < poles.count, poles[next].x + margin <= point.x { next += 1 }
+      return next == poles.count || point.x <= poles[next].x - margin
+    }.map(\.y)
+    guard let least = kept.min(), let most = kept.max() else { return !poles.isEmpty }
+    let room = (most - least) * Self.poleRoom
+    low = min(low, least - (poles.contains { $0.y < middle } ? room : 0))
+    high = max(high, most + (poles.contains { $0.y > middle } ? room : 0))
+    return !poles.isEmpty
+  }
+}
