@@ -21,6 +21,7 @@ build:
 test:
 	@.ci/packages build test
 	swift test -c release --disable-testable-imports --no-parallel $(if $(FILTER),--filter '$(FILTER)')
+	$(if $(FILTER),,.ci/try-library)
 
 lint:
 	@.ci/packages build

@@ -19,6 +19,8 @@ let embedScenes: Target = .plugin(name: "EmbedScenes", capability: .buildTool(),
 let builtIn: Target = .target(
   name: "PhaseloopBuiltIn", path: "Sources/Engine/BuiltIn", plugins: ["EmbedScenes"])
 
+let kit: Target = .target(name: "PhaseloopKit", dependencies: names([base, engine, builtIn]))
+
 // MARK: Platform
 
 // Only Homebrew needs pkg-config. On Linux its flags draw a warning from SwiftPM, so Pango's folders are listed.
@@ -85,7 +87,9 @@ let live: Target = module("App", "Live", [base, engine, posix, storage])
 let export: Target = module("App", "Export", [base, engine, posix, raster, zlib])
 let options: Target = module("App", "Options", [base])
 
-let testable: [Target] = [base, engine, builtIn, posix, osc, samples, raster, storage, live, export, options]
+let testable: [Target] = [
+  base, engine, builtIn, kit, posix, osc, samples, raster, storage, live, export, options,
+]
 let devices: [Target] = [sdl, midi, pulse, images, text]
 let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, pango, lanes]
 
@@ -99,8 +103,11 @@ let staticRuntime: LinkerSetting = .unsafeFlags(
 
 let package: Package = Package(
   name: "phaseloop",
-  platforms: [.macOS(.v15)],
-  products: [.executable(name: "phaseloop", targets: ["phaseloop"])],
+  platforms: [.macOS(.v15), .iOS(.v18)],
+  products: [
+    .executable(name: "phaseloop", targets: ["phaseloop"]),
+    .library(name: "PhaseloopKit", targets: ["PhaseloopKit"]),
+  ],
   targets: testable + kernels + devices + cModules + [embedScenes, tile] + [
     .executableTarget(
       name: "phaseloop", dependencies: names(testable + devices), path: "Sources/App/phaseloop",

@@ -1,0 +1,166 @@
+import PhaseloopBase
+import PhaseloopBuiltIn
+import PhaseloopEngine
+
+/// A scene in motion, which gives polylines to draw with any graphics library.
+///
+/// It is a value: a copy runs on by itself. The same calls always give the same frames.
+public struct Visualizer: Sendable {
+  /// What was wrong with a call. Each case has a message for people.
+  public enum Failure: Error, Equatable, CustomStringConvertible {
+    /// No built-in scene has that name.
+    case unknownScene(String)
+    /// The JSON text, or a wave's values, do not make a valid scene.
+    case invalidScene(String)
+    /// There is no such key, or a value is outside its limits.
+    case invalidValue(String)
+
+    /// The message.
+    public var description: String {
+      switch self {
+      case .unknownScene(let message), .invalidScene(let message), .invalidValue(let message): message
+      }
+    }
+
+    static func catching<Result>(as kind: (String) -> Failure, _ work: () throws -> Result) throws(Failure)
+      -> Result
+    {
+      do { return try work() } catch { throw kind("\(error)") }
+    }
+  }
+
+  /// The names that ``init(named:)`` takes.
+  public static var sceneNames: [String] { BuiltIn.sceneNames }
+
+  private static let longestStep: Seconds = 3600
+  private static let loopLengths: ClosedRange<Seconds> = 0.1...600
+
+  private var mixer: SceneMixer
+  private var listener: Listener = Listener(gain: nil, bpm: Beat.usualTempo)
+  private var sound: SoundQueue?
+  /// In ticks.
+  private var position: Double = 0
+  private var loop: Loop?
+
+  /// Opens a built-in scene, such as "siri".
+  public init(named name: String) throws(Failure) {
+    guard Self.sceneNames.contains(where: name.matches), let text = BuiltIn.text(named: name) else {
+      throw .unknownScene("no scene is named \(quoted(name))" + suggestion(for: name, among: Self.sceneNames))
+    }
+    try self.init(json: text)
+  }
+
+  /// Opens the text of a scene file. Its text and image layers draw nothing here.
+  public init(json: String) throws(Failure) {
+    self.init(
+      try Failure.catching(as: Failure.invalidScene) {
+        try Scene(reading: try Field(parsing: Array(json.drop { $0 == "\u{FEFF}" }.utf8), source: "scene")) {
+          $0
+        }
+      })
+  }
+
+  /// Makes a scene of waves on black, drawn in order.
+  public init(_ waves: [Wave]) throws(Failure) {
+    self.init(try Failure.catching(as: Failure.invalidScene) { try Wave.scene(of: waves) })
+  }
+
+  private init(_ scene: Scene) { mixer = Timeline(scene).start() }
+
+  /// Moves time on, by an hour at most. Anything but a positive number of seconds does nothing.
+  public mutating func advance(by seconds: Double) {
+    let done = Moment(position: position).tick
+    position += seconds.clamped(to: 0...Self.longestStep) * Double(Tick.rate)
+    guard loop == nil else { return }
+    var commands: [Command] = []
+    for _ in done..<Moment(position: position).tick {
+      commands.removeAll(keepingCapacity: true)
+      if let blocks = sound?.nextBlocks() { listener.hear(blocks, into: &commands) }
+      listener.keepTime(of: mixer.stage.beatClock, underTake: false, into: &commands)
+      mixer.step(commands)
+    }
+  }
+
+  /// Sets a key or a dial, named as `KEY` or `LAYER.KEY`. The waves carry on from where they are.
+  public mutating func set(_ key: String, to value: Double) throws(Failure) {
+    let scene = mixer.stage.scene
+    let ids = (try? scene.resolve(Target(key))) ?? []
+    let places = ids.compactMap(scene.place)
+    let canSlide = places.allSatisfy { (place: Scene.Place) in
+      guard let motion = place.parameter.motion else { return false }
+      return motion.grain == .continuous && motion.limits.contains(value) && place.value?.formula == nil
+    }
+    guard canSlide, !ids.isEmpty else { return try set(key, to: value.exact) }
+    // As a stick would move it, so that older echoes keep the value that they were born with.
+    for id in ids { mixer.stage.setOffset(value - mixer.stage.baseValue(of: id), of: id) }
+    try settle()
+  }
+
+  /// Sets a key to anything that `--set` takes, such as a colour, a choice or a formula.
+  public mutating func set(_ key: String, to text: String) throws(Failure) {
+    var scene = mixer.stage.scene
+    try Failure.catching(as: Failure.invalidValue) {
+      let change = Override(key: key, text: text)
+      try change.check(against: scene)
+      try Override.apply([change], to: &scene)
+    }
+    for id in (try? scene.resolve(Target(key))) ?? [] { mixer.stage.setOffset(0, of: id) }
+    mixer.stage.replaceScene(with: scene)
+    try settle()
+  }
+
+  /// Takes a loudness from 0 to 1, which holds until the next. The bass, the treble and the bands follow it.
+  public mutating func hear(level: Double) {
+    sound = nil
+    var frame = SoundFrame(listening: 1)
+    let level = Float(level.clamped(to: 0...1))
+    for meter: Meter in [.level, .bass, .mid, .treble, .energy] { frame[meter] = level }
+    frame.bands = SIMD64(repeating: level)
+    mixer.apply(.sound(frame))
+    mixer.stage.settle()
+  }
+
+  /// Queues mono samples from -1 to 1, at `rate` a second. They are heard as time advances, with their
+  /// spectrum and their beat.
+  public mutating func hear(samples: [Float], rate: Double = 48_000) throws(Failure) {
+    guard SoundQueue.rates.contains(rate) else {
+      throw .invalidValue("a rate of \(rate) is outside the limits of 1000 to 768000")
+    }
+    if sound == nil { sound = SoundQueue() }
+    sound?.append(samples, rate: rate)
+  }
+
+  /// Starts the scene again as a loop of 0.1 to 600 seconds, whose end runs into its start with no seam.
+  /// A loop hears no sound.
+  public mutating func closeLoop(seconds: Double) throws(Failure) {
+    guard Self.loopLengths.contains(seconds) else {
+      throw .invalidValue("a loop of \(seconds) s is outside the limits of 0.1 to 600")
+    }
+    loop = try Failure.catching(as: Failure.invalidValue) {
+      try Loop(mixer.stage.dialledScene(), seconds: seconds)
+    }
+    position = 0
+  }
+
+  /// The picture now, for a view of this size. A size that is not positive gives an empty one.
+  public func frame(width: Double, height: Double) -> Frame {
+    Frame(width: width, height: height) { (list: inout DrawList) in
+      guard loop == nil else { return loop?.trace(at: position, into: &list) ?? () }
+      var tracer = MixTracer(artwork: nil)
+      tracer.trace(mixer, at: Moment(position: position).fraction, into: &list)
+    }
+  }
+
+  /// Makes a change show in the very next frame.
+  private mutating func settle() throws(Failure) {
+    mixer.stage.settle()
+    guard let seconds = loop?.seconds else { return }
+    let kept = position
+    try closeLoop(seconds: seconds)
+    position = kept
+  }
+}
+
+extension Timeline {
+  init(_ scene: Scene) { self.init(entries: [Entry(name: "scene", content: .scene(scene))]) }
+}
