@@ -1,10 +1,11 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-/// A target in `Sources/FOLDER/NAME`.
+/// A target in `Sources/FOLDER/NAME`. Every name has a prefix, since a package that uses the library may share none.
 func module(_ folder: String, _ name: String, _ imports: [Target], settings: [SwiftSetting] = []) -> Target {
   .target(
-    name: name, dependencies: names(imports), path: "Sources/\(folder)/\(name)", swiftSettings: settings)
+    name: "Phaseloop" + name, dependencies: names(imports), path: "Sources/\(folder)/\(name)",
+    swiftSettings: settings)
 }
 
 /// Every import is named, because a target is not rebuilt for a change in one that it only reaches indirectly.
@@ -15,9 +16,10 @@ func names(_ targets: [Target]) -> [Target.Dependency] { targets.map { .target(n
 let base: Target = .target(name: "PhaseloopBase", path: "Sources/Engine/Base")
 let engine: Target = .target(
   name: "PhaseloopEngine", dependencies: names([base]), path: "Sources/Engine", exclude: ["Base", "BuiltIn"])
-let embedScenes: Target = .plugin(name: "EmbedScenes", capability: .buildTool(), exclude: ["embed"])
+let embedScenes: Target = .plugin(
+  name: "PhaseloopEmbedScenes", capability: .buildTool(), path: "Plugins/EmbedScenes", exclude: ["embed"])
 let builtIn: Target = .target(
-  name: "PhaseloopBuiltIn", path: "Sources/Engine/BuiltIn", plugins: ["EmbedScenes"])
+  name: "PhaseloopBuiltIn", path: "Sources/Engine/BuiltIn", plugins: ["PhaseloopEmbedScenes"])
 
 let kit: Target = .target(name: "PhaseloopKit", dependencies: names([base, engine, builtIn]))
 
@@ -39,27 +41,28 @@ let pangoHeaders: [SwiftSetting] = [
 ]
 
 let posix: Target = module("Platform", "Posix", [base])
-let zlib: Target = .systemLibrary(name: "CZlib", path: "Sources/Platform/CZlib")
+let zlib: Target = .systemLibrary(name: "PhaseloopCZlib", path: "Sources/Platform/CZlib")
 let sdlHeaders: Target = .systemLibrary(
-  name: "CSDL2", path: "Sources/Platform/CSDL2", pkgConfig: sdlPackage,
+  name: "PhaseloopCSDL2", path: "Sources/Platform/CSDL2", pkgConfig: sdlPackage,
   providers: [.brew(["sdl2", "sdl2_image"])])
 let sdl: Target = module("Platform", "SDL", [base, posix, sdlHeaders])
 
-let rtMidi: Target = .systemLibrary(name: "CRtMidi", path: "Sources/Platform/CRtMidi")
+let rtMidi: Target = .systemLibrary(name: "PhaseloopCRtMidi", path: "Sources/Platform/CRtMidi")
 let midi: Target = module("Platform", "MIDI", [base, posix, rtMidi])
-let liblo: Target = .systemLibrary(name: "CLo", path: "Sources/Platform/CLo")
+let liblo: Target = .systemLibrary(name: "PhaseloopCLo", path: "Sources/Platform/CLo")
 let osc: Target = module("Platform", "OSC", [base, posix, liblo])
 
-let libpulse: Target = .systemLibrary(name: "CPulse", path: "Sources/Platform/CPulse")
+let libpulse: Target = .systemLibrary(name: "PhaseloopCPulse", path: "Sources/Platform/CPulse")
 let pulse: Target = module("Platform", "Pulse", [base, libpulse])
-let sndfile: Target = .systemLibrary(name: "CSndFile", path: "Sources/Platform/CSndFile")
+let sndfile: Target = .systemLibrary(name: "PhaseloopCSndFile", path: "Sources/Platform/CSndFile")
 let samples: Target = module("Platform", "Samples", [base, posix, sndfile])
 let decoders: Target = .target(
-  name: "CImages", path: "Sources/Platform/CImages",
+  name: "PhaseloopCImages", path: "Sources/Platform/CImages",
   linkerSettings: ["png", "jpeg", "tiff", "gif", "webpdemux", "lcms2", "exif"].map { .linkedLibrary($0) })
 let images: Target = module("Platform", "Images", [base, posix, decoders])
 
-let pango: Target = .systemLibrary(name: "CPango", path: "Sources/Platform/CPango", pkgConfig: pangoPackage)
+let pango: Target = .systemLibrary(
+  name: "PhaseloopCPango", path: "Sources/Platform/CPango", pkgConfig: pangoPackage)
 let text: Target = module("Platform", "Text", [base, posix, pango], settings: pangoHeaders)
 
 // MARK: Rendering
@@ -70,7 +73,7 @@ let sealed: [SwiftSetting] = [.unsafeFlags(["-disable-cmo"])]
 /// Pixel loops are of no use unoptimised, and index only within buffers of a fixed size.
 let hotLoops: [SwiftSetting] = [.unsafeFlags(["-Ounchecked", "-enforce-exclusivity=unchecked"])]
 
-let lanes: Target = .target(name: "CLanes", path: "Sources/Rendering/CLanes")
+let lanes: Target = .target(name: "PhaseloopCLanes", path: "Sources/Rendering/CLanes")
 let tile: Target = module("Rendering", "Tile", [base], settings: inlined)
 var kernels: [Target] = [module("Rendering", "Kernel", [base, lanes, tile], settings: hotLoops + sealed)]
 // The kernel is compiled a second time for AVX2, and the processor decides at run time.

@@ -1,7 +1,7 @@
-import Live
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
+import PhaseloopLive
 import Testing
 
 struct ControlTests {

@@ -1,10 +1,10 @@
-import Live
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Posix
-import Raster
-import Storage
+import PhaseloopLive
+import PhaseloopPosix
+import PhaseloopRaster
+import PhaseloopStorage
 import Testing
 
 /// No built-in scene has a bad place to be.

@@ -1,7 +1,7 @@
 import Foundation
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Storage
+import PhaseloopStorage
 import Testing
 
 /// What the repository ships beside the code: fixtures of released formats, the manual and generated files.

@@ -1,6 +1,6 @@
-import Export
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopExport
 import Testing
 
 struct EchoTests {

@@ -1,7 +1,7 @@
-import Export
 import Foundation
 import PhaseloopBase
-import Posix
+import PhaseloopExport
+import PhaseloopPosix
 import Testing
 
 struct ExportTests {

@@ -1,11 +1,11 @@
-import Export
 import Foundation
-import Options
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Samples
-import Storage
+import PhaseloopExport
+import PhaseloopOptions
+import PhaseloopSamples
+import PhaseloopStorage
 import Testing
 
 /// Damages good inputs at random. Each must be used, or refused with a `Problem`; a trap ends the run.

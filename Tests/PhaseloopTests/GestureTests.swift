@@ -1,7 +1,7 @@
-import Live
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import PhaseloopLive
+import PhaseloopStorage
 import Testing
 
 /// At 120 beats a minute a bar is two seconds, and a full push of the right stick moves `lineWidth` or `speed`.

@@ -1,7 +1,7 @@
-import Live
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import PhaseloopLive
+import PhaseloopStorage
 import Testing
 
 struct KioskTests {

@@ -1,5 +1,5 @@
 import Foundation
-import Storage
+import PhaseloopStorage
 import Testing
 
 /// The real program in a real window, beside a real sound server.

@@ -1,8 +1,8 @@
-import Export
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Storage
+import PhaseloopExport
+import PhaseloopStorage
 import Testing
 
 /// How the end of a render meets its start.

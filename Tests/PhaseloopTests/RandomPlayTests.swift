@@ -1,9 +1,9 @@
 import Foundation
-import Live
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Storage
+import PhaseloopLive
+import PhaseloopPosix
+import PhaseloopStorage
 import Testing
 
 /// Bursts of every event, several to a tick. PLAY_EVENTS and FUZZ_SEED make a longer or another run.

@@ -1,8 +1,8 @@
-import Live
-import OSC
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import PhaseloopLive
+import PhaseloopOSC
+import PhaseloopStorage
 import Testing
 
 /// MIDI and OSC, as events.

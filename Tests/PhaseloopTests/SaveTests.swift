@@ -1,7 +1,7 @@
 import Foundation
-import Live
 import PhaseloopEngine
-import Posix
+import PhaseloopLive
+import PhaseloopPosix
 import Testing
 
 /// `--save` onto the file that is being played and edited.

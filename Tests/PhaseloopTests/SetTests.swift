@@ -1,8 +1,8 @@
-import Export
-import Live
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import PhaseloopExport
+import PhaseloopLive
+import PhaseloopStorage
 import Testing
 
 /// Playlists as sets, and overlays.

@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import PhaseloopStorage
 import Testing
 
 private func demoScenes() throws -> [String] { try Library().openDemo().entries.map(\.name) }

@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import PhaseloopStorage
 import Testing
 
 struct SoundFileTests {

@@ -1,5 +1,5 @@
 import PhaseloopEngine
-import Storage
+import PhaseloopStorage
 import Testing
 
 struct TakeTests {

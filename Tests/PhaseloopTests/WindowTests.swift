@@ -1,5 +1,5 @@
 import Foundation
-import Posix
+import PhaseloopPosix
 import Testing
 
 /// The real program in a real window, with real key events and SDL's virtual pad.

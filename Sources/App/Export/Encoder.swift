@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 import Synchronization
 
 /// One run of ffmpeg, fed frames on its standard input and sound on another pipe.

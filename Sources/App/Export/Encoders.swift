@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 /// What the installed ffmpeg can encode with. Builds differ: some have no libx264, and many no HAP.
 struct Encoders {

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 extension Exporter {
   mutating func writeVideo(_ codec: VideoCodec) throws {

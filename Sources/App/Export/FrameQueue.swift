@@ -1,5 +1,5 @@
 import Dispatch
-import Posix
+import PhaseloopPosix
 import Synchronization
 
 /// Hands frames to a thread that writes them, so that drawing overlaps encoding. Two buffers take turns,

@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Raster
+import PhaseloopPosix
+import PhaseloopRaster
 
 /// One pass through a job's frames, in order.
 package final class FrameSequence {

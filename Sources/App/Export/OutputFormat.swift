@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 /// What a render is written as.
 package enum OutputFormat: Equatable, Sendable {

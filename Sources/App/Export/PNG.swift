@@ -1,5 +1,5 @@
-import CZlib
 import PhaseloopBase
+import PhaseloopCZlib
 
 #if canImport(FoundationEssentials)
   import FoundationEssentials

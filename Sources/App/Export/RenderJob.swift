@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 /// Which frames of a timeline to draw.
 package struct RenderJob: Sendable {

@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 /// The file of the scenes and takes that are marked in the browser, in the order that they were.
 package enum Favourites {

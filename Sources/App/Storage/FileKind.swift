@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 /// A kind of file that is written on exit, and so may only replace one of its own.
 package enum FileKind: String {

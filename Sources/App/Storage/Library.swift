@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 /// Opens scenes, playlists and takes, by name or by path.
 package struct Library: Sendable {

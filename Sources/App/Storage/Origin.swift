@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 /// What a name or path that the user gave stands for.
 package enum Origin {

@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 /// The user's settings. It is their file, so a change to it leaves their comments and layout as they are.
 package struct SettingsFile: Sendable {

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 /// Text files as editors save them: UTF-8 or UTF-16, with or without a byte-order mark.
 package enum TextFile {

@@ -1,4 +1,4 @@
-import Posix
+import PhaseloopPosix
 
 /// Where what is saved from inside the window goes.
 package struct UserFolder: Sendable {

@@ -1,7 +1,7 @@
-import Images
 import PhaseloopBase
-import Posix
-import SDL
+import PhaseloopImages
+import PhaseloopPosix
+import PhaseloopSDL
 import Synchronization
 
 /// Lettering and pictures, kept while they are in use. Any thread may ask.

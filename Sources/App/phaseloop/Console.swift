@@ -1,4 +1,4 @@
-import Posix
+import PhaseloopPosix
 
 /// Writes a message to standard error.
 func report(_ message: String) {

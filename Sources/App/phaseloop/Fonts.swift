@@ -1,6 +1,6 @@
 import PhaseloopBase
-import Posix
-import Text
+import PhaseloopPosix
+import PhaseloopText
 
 /// The fonts that scenes have asked for. What is wrong with one is said once, and the text is still drawn.
 struct Fonts {

@@ -1,8 +1,8 @@
-import Options
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Storage
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopStorage
 
 // What the flags that several commands share ask for.
 extension Invocation {

@@ -1,8 +1,8 @@
-import MIDI
-import Options
 import PhaseloopBase
-import Posix
-import SDL
+import PhaseloopMIDI
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopSDL
 
 Interrupt.install()
 var status: Int32 = 0

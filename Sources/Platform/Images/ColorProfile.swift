@@ -1,4 +1,4 @@
-import CImages
+import PhaseloopCImages
 
 /// What a picture's numbers mean, through Little CMS.
 final class ColorProfile {

@@ -1,5 +1,5 @@
-import CImages
 import PhaseloopBase
+import PhaseloopCImages
 
 // The first frame of an animation may cover only part of its canvas. The rest is clear.
 

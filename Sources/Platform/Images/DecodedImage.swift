@@ -1,6 +1,6 @@
-import CImages
 import PhaseloopBase
-import Posix
+import PhaseloopCImages
+import PhaseloopPosix
 
 /// A picture as its file stores it, with what the file says of how to show it.
 package final class DecodedImage {

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 import Synchronization
 
 /// Listens to MIDI devices as they come and go. They are looked for on another thread, since a server can hang.

@@ -1,6 +1,6 @@
-import CRtMidi
 import PhaseloopBase
-import Posix
+import PhaseloopCRtMidi
+import PhaseloopPosix
 import Synchronization
 
 /// A MIDI system that is running on this machine.

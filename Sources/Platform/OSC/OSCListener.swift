@@ -1,6 +1,6 @@
-import CLo
 import PhaseloopBase
-import Posix
+import PhaseloopCLo
+import PhaseloopPosix
 
 /// Receives OSC. liblo reads the messages; the socket is ours, because liblo's would listen on every address.
 package final class OSCListener {

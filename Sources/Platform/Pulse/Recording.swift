@@ -1,5 +1,5 @@
-import CPulse
 import PhaseloopBase
+import PhaseloopCPulse
 
 /// The sound of one source, as 16-bit stereo. When the source goes, it ends: it never hears another.
 package final class Recording {

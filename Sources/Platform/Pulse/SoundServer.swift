@@ -1,5 +1,5 @@
-import CPulse
 import PhaseloopBase
+import PhaseloopCPulse
 
 /// A connection to PulseAudio, or to PipeWire's stand-in for it. Nothing here waits, so a server that hangs
 /// holds nothing up: `poll` takes whatever it has sent.

@@ -1,4 +1,4 @@
-import CSDL2
+import PhaseloopCSDL2
 
 /// An open microphone, monitor or speaker. SDL converts whatever it is to 16-bit stereo at the given rate.
 package final class AudioDevice: Sendable {

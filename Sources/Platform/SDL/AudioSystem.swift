@@ -1,6 +1,6 @@
-import CSDL2
 import Dispatch
 import PhaseloopBase
+import PhaseloopCSDL2
 
 /// SDL's connection to the speakers and microphones. Dropping it and making another is the way to survive a restart.
 package final class AudioSystem: Sendable {

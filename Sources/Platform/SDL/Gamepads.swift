@@ -1,6 +1,6 @@
-import CSDL2
 import PhaseloopBase
-import Posix
+import PhaseloopCSDL2
+import PhaseloopPosix
 
 /// Every pad that is plugged in. They come and go, and work without the window's focus.
 package final class Gamepads {

@@ -1,5 +1,5 @@
-import CSDL2
 import PhaseloopBase
+import PhaseloopCSDL2
 
 extension Bitmap {
   /// Reads any format that SDL_image knows, with no regard for colour profiles or orientation.

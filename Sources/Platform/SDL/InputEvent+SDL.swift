@@ -1,5 +1,5 @@
-import CSDL2
 import PhaseloopBase
+import PhaseloopCSDL2
 
 extension InputEvent {
   package static var keyNames: [String] {

@@ -1,4 +1,4 @@
-import CSDL2
+import PhaseloopCSDL2
 
 /// A call into SDL that failed, with SDL's own reason.
 package struct SDLError: Error, CustomStringConvertible {

@@ -1,5 +1,5 @@
-import CSDL2
 import Dispatch
+import PhaseloopCSDL2
 
 /// One of SDL's subsystems, running for as long as this object lasts.
 ///

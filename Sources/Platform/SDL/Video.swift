@@ -1,6 +1,6 @@
-import CSDL2
 import PhaseloopBase
-import Posix
+import PhaseloopCSDL2
+import PhaseloopPosix
 
 /// The connection to the desktop. It lasts as long as this object.
 package final class Video {

@@ -1,5 +1,5 @@
-import CSDL2
 import PhaseloopBase
+import PhaseloopCSDL2
 
 /// A resizable, high-DPI window, with its renderer and the texture that frames are drawn into.
 package final class Window {

@@ -1,4 +1,4 @@
-import CSndFile
+import PhaseloopCSndFile
 
 /// Where a channel belongs, as far as stereo can tell.
 package enum Loudspeaker: Sendable {

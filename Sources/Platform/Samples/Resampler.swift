@@ -1,5 +1,5 @@
-import CSndFile
 import PhaseloopBase
+import PhaseloopCSndFile
 
 /// Changes the rate of stereo sound, through libsamplerate.
 package final class Resampler {

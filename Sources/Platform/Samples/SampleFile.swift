@@ -1,6 +1,6 @@
-import CSndFile
 import PhaseloopBase
-import Posix
+import PhaseloopCSndFile
+import PhaseloopPosix
 
 /// Uncompressed sound or FLAC, from a file or a pipe, through libsndfile.
 package final class SampleFile {

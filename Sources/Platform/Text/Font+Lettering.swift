@@ -1,5 +1,5 @@
-import CPango
 import PhaseloopBase
+import PhaseloopCPango
 
 extension Font {
   /// Nil for a line that is empty, or far too large for any picture.

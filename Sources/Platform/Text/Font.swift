@@ -1,6 +1,6 @@
-import CPango
 import PhaseloopBase
-import Posix
+import PhaseloopCPango
+import PhaseloopPosix
 
 /// A typeface at any size, and the system's other fonts for the characters that it lacks.
 package final class Font {

@@ -1,4 +1,4 @@
-import CPango
+import PhaseloopCPango
 
 /// Shaped text. Lengths are in pixels.
 final class Layout {

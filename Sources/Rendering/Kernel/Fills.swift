@@ -1,5 +1,5 @@
-import CLanes
-import Tile
+import PhaseloopCLanes
+import PhaseloopTile
 
 // A fill's cover is the signed area under its edges. Each edge notes how it changes the cover from one row
 // to the next, and the sum then runs down the tile. Both go eight columns at a time.

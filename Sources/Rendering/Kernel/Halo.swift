@@ -1,5 +1,5 @@
-import CLanes
-import Tile
+import PhaseloopCLanes
+import PhaseloopTile
 
 // Glow is worked out on a coarse grid of cells, and stretched back over the pixels at the end.
 extension VectorKernel {

@@ -1,6 +1,6 @@
-import CLanes
 import PhaseloopBase
-import Tile
+import PhaseloopCLanes
+import PhaseloopTile
 
 /// Eight pixels with 16 bits a channel, where 0xFF00 is full. Each 32-bit lane of `even` holds a pixel's
 /// first and third channels, and of `odd` its second and alpha, so no shuffle is ever needed.

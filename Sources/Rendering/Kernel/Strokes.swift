@@ -1,6 +1,6 @@
-import CLanes
 import PhaseloopBase
-import Tile
+import PhaseloopCLanes
+import PhaseloopTile
 
 // A stroke is every pixel within reach of a segment. Keeping the least distance gives round caps and joins
 // for nothing, and blends a line only once where it crosses itself.

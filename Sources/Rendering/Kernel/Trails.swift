@@ -1,5 +1,5 @@
-import CLanes
-import Tile
+import PhaseloopCLanes
+import PhaseloopTile
 
 extension VectorKernel {
   package func gatherLight(in tile: Tile, over base: Swatch, trail: TileTrail?, into lit: LitTile) -> Bool {

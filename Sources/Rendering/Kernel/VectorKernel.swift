@@ -1,5 +1,5 @@
-import CLanes
-import Tile
+import PhaseloopCLanes
+import PhaseloopTile
 
 /// The rasteriser's hot loops, eight pixels at a time.
 ///

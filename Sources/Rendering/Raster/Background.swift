@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Tile
+import PhaseloopTile
 
 /// The gradient behind everything, as one vector for each row of the picture.
 struct Background {

@@ -1,6 +1,6 @@
 import PhaseloopBase
-import Posix
-import Tile
+import PhaseloopPosix
+import PhaseloopTile
 
 /// The first stage of a frame: a draw list's items, sorted into tiles.
 final class BinnedFrame: ParallelWork {

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Tile
+import PhaseloopTile
 
 /// For each tile, the segments that touch it, in drawing order.
 struct Bins {

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Tile
+import PhaseloopTile
 
 /// The byte order and meaning of the pixels to draw.
 package enum PixelFormat: Sendable {

@@ -1,6 +1,6 @@
-import CLanes
 import PhaseloopBase
-import Tile
+import PhaseloopCLanes
+import PhaseloopTile
 
 /// An 8×8 ordered dither. Gradients and halos go down to 8 bits through it, so that they show no bands.
 struct Dither {

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Tile
+import PhaseloopTile
 
 /// Cuts a fill's edges at the rows of tiles, and works out the winding number along the top of each row,
 /// so that every tile can be filled without looking at the tiles above it.

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Tile
+import PhaseloopTile
 
 /// Works out the colours of a fill's gradient in one tile.
 struct FillShader {

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 /// Draws a run of frames, and keeps their trails on a grid of time. It knows nothing of what they show.
 package final class FrameRenderer {

@@ -1,6 +1,6 @@
 import PhaseloopBase
-import Posix
-import Tile
+import PhaseloopPosix
+import PhaseloopTile
 
 /// The halo around the light in a picture: a tight blur on a grid of cells about 270 high, and a wide one
 /// on a grid four times as coarse.

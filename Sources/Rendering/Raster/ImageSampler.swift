@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Tile
+import PhaseloopTile
 
 extension PlacedImage {
   /// The pixels of a picture that this may cover, as left, top, right and bottom (excluded).

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Tile
+import PhaseloopTile
 
 /// Where a frame lies on the grid of time that trails are stamped on.
 package struct TrailStep: Equatable, Sendable {

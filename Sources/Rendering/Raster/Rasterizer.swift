@@ -1,11 +1,11 @@
-import CLanes
-import Kernel
 import PhaseloopBase
-import Posix
-import Tile
+import PhaseloopCLanes
+import PhaseloopKernel
+import PhaseloopPosix
+import PhaseloopTile
 
-#if canImport(KernelAVX2)
-  import KernelAVX2
+#if canImport(PhaseloopKernelAVX2)
+  import PhaseloopKernelAVX2
 #endif
 
 /// Draws draw lists of one size into pixels, tile by tile, on several threads. A frame is up to four stages:
@@ -37,10 +37,10 @@ package final class Rasterizer: ParallelWork {
 
   /// With `PHASELOOP_PORTABLE` set, the loops built for any processor are used even where faster ones would run.
   package init(size: PixelSize, format: PixelFormat, budget: WorkBudget = .live, pool: WorkerPool) {
-    var choice: (kernel: any TileKernel, name: String) = (Kernel.VectorKernel(), "portable")
-    #if canImport(KernelAVX2)
+    var choice: (kernel: any TileKernel, name: String) = (PhaseloopKernel.VectorKernel(), "portable")
+    #if canImport(PhaseloopKernelAVX2)
       if Host.variable("PHASELOOP_PORTABLE") == nil, lanes_processor_has_avx2() {
-        choice = (KernelAVX2.VectorKernel(), "AVX2")
+        choice = (PhaseloopKernelAVX2.VectorKernel(), "AVX2")
       }
     #endif
     self.size = size

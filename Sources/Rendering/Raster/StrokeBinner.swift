@@ -1,6 +1,6 @@
-import CLanes
 import PhaseloopBase
-import Tile
+import PhaseloopCLanes
+import PhaseloopTile
 
 /// Turns part of a stroke into segments, and files each under the tiles that it touches.
 struct StrokeBinner {

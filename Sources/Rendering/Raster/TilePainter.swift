@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Tile
+import PhaseloopTile
 
 /// One thread's tile, and its place in the list of what to draw there.
 final class TilePainter {

@@ -1,8 +1,8 @@
-import Export
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Raster
+import PhaseloopExport
+import PhaseloopPosix
+import PhaseloopRaster
 
 /// RGBA pixels to make claims about.
 struct Picture: Equatable, CustomStringConvertible {

@@ -1,7 +1,7 @@
-import Live
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import PhaseloopLive
+import PhaseloopStorage
 import Testing
 
 /// Live play with its files, in a folder of its own, and with no window or clock.

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 extension Browser {
   private static let backdrop: Gradient = Gradient(top: Color(hex: 0x11141F), bottom: Color(hex: 0x07080D))

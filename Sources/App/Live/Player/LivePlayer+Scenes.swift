@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 // How another scene, or an edit of this one, comes on show.
 extension LivePlayer {

@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 /// Live play, as a value: events and sound go in, and commands and effects come out.
 ///

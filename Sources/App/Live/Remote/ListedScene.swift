@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 /// One of a list of scenes. It is only ever looked for in the list, so it cannot name a file.
 package enum ListedScene: Sendable {

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 /// Tells when any of some files has been saved again. Each look takes in only a few, so a thousand cost no frame.
 struct FileWatch {

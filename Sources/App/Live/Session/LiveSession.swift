@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Storage
+import PhaseloopPosix
+import PhaseloopStorage
 
 /// A `LivePlayer` with its files: it opens, watches, saves and records what the player asks for.
 package final class LiveSession {

@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Storage
+import PhaseloopStorage
 
 /// Records takes, and remembers the recent past.
 package final class Recorder {

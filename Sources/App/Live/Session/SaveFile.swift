@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Storage
+import PhaseloopPosix
+import PhaseloopStorage
 
 /// The file that `--save` names. It is often the one being edited, so nothing in it may be lost.
 package struct SaveFile {

@@ -1,6 +1,6 @@
 import PhaseloopBase
-import Posix
-import Samples
+import PhaseloopPosix
+import PhaseloopSamples
 
 /// One run of ffmpeg that decodes a file's sound: the track that a player would choose, at the times that it would.
 struct SoundDecoder {

@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Samples
+import PhaseloopPosix
+import PhaseloopSamples
 
 /// A sound file, streamed at the engine's rate. What libsndfile does not read, ffmpeg turns into a WAV in a pipe.
 package final class SoundFile: SoundStream {

@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 extension Take {
   /// Checks the whole file. It is then streamed from there whenever it is played.

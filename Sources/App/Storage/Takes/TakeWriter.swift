@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
+import PhaseloopPosix
 
 /// Writes a take as it goes. Whatever happens to the program, all but the last quarter second is on disk.
 package final class TakeWriter {

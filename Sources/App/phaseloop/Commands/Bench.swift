@@ -1,10 +1,10 @@
-import Options
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Posix
-import Raster
-import SDL
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopRaster
+import PhaseloopSDL
 
 /// Times each stage of a frame, for the given scenes or all the built-in ones.
 func bench(_ invocation: Invocation) throws {

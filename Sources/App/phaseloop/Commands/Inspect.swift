@@ -1,11 +1,11 @@
-import MIDI
-import Options
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Posix
-import SDL
-import Storage
+import PhaseloopMIDI
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopSDL
+import PhaseloopStorage
 
 // The commands that only read and print.
 

@@ -1,14 +1,14 @@
-import Export
-import Live
-import MIDI
-import OSC
-import Options
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import Posix
-import SDL
-import Storage
+import PhaseloopExport
+import PhaseloopLive
+import PhaseloopMIDI
+import PhaseloopOSC
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopSDL
+import PhaseloopStorage
 
 /// Where SDL's community list of pad mappings is looked for.
 var padMappingFiles: [String] {

@@ -1,8 +1,8 @@
-import Options
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Storage
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopStorage
 
 /// Makes a scene of the functions, and plays or renders it as any other.
 func plot(_ invocation: Invocation) throws {

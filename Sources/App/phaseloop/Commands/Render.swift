@@ -1,9 +1,9 @@
-import Export
-import Options
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Storage
+import PhaseloopExport
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopStorage
 
 private let longestRender: Seconds = 24 * 3600
 

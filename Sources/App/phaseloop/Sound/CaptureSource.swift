@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import SDL
+import PhaseloopSDL
 
 /// A microphone, or a monitor of the speakers. While there is none it gives silence, and keeps looking.
 final class CaptureSource: AudioSource {

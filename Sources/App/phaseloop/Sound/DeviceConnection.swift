@@ -1,6 +1,6 @@
 import PhaseloopBase
-import Posix
-import SDL
+import PhaseloopPosix
+import PhaseloopSDL
 
 /// Keeps one of SDL's devices open: it looks for one once a second until there is one, and again when that is gone.
 struct DeviceConnection {

@@ -1,8 +1,8 @@
 import Dispatch
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Storage
+import PhaseloopPosix
+import PhaseloopStorage
 import Synchronization
 
 /// Feeds a file to the speakers from a thread of its own, so that it plays on while the window is held up.

@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Pulse
+import PhaseloopPosix
+import PhaseloopPulse
 
 /// Keeps a recording from the sound server open, through changes of default, unplugging and restarts.
 struct ServerConnection {

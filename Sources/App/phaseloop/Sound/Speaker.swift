@@ -1,5 +1,5 @@
 import PhaseloopEngine
-import SDL
+import PhaseloopSDL
 
 /// The default speakers, opened when first needed and again after they go away.
 final class Speaker {

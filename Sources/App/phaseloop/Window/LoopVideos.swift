@@ -1,5 +1,5 @@
 import PhaseloopBase
-import Posix
+import PhaseloopPosix
 
 /// Renders kept takes as loop videos, each in a process of its own that yields to the window.
 final class LoopVideos {

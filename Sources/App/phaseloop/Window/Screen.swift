@@ -1,8 +1,8 @@
-import Export
 import PhaseloopBase
-import Posix
-import Raster
-import SDL
+import PhaseloopExport
+import PhaseloopPosix
+import PhaseloopRaster
+import PhaseloopSDL
 
 /// Draws into the window's texture, and leaves a picture alone once it has stopped changing.
 final class Screen {

@@ -1,9 +1,9 @@
-import Live
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import Raster
-import Storage
+import PhaseloopLive
+import PhaseloopPosix
+import PhaseloopRaster
+import PhaseloopStorage
 import Synchronization
 
 /// Plays the scenes that the browser shows, small, on another thread. Those that it stops asking for are dropped.

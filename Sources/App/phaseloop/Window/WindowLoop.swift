@@ -1,10 +1,10 @@
-import Live
-import MIDI
-import OSC
 import PhaseloopBase
 import PhaseloopEngine
-import Posix
-import SDL
+import PhaseloopLive
+import PhaseloopMIDI
+import PhaseloopOSC
+import PhaseloopPosix
+import PhaseloopSDL
 
 /// The window's frames. Each polls, runs the ticks that are due, and draws, in that order.
 final class WindowLoop {
