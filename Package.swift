@@ -104,6 +104,11 @@ let staticRuntime: LinkerSetting = .unsafeFlags(
     + quietLinker,
   .when(platforms: [.linux]))
 
+let program: Target = .executableTarget(
+  name: "phaseloop", dependencies: names(testable + devices), path: "Sources/App/phaseloop",
+  swiftSettings: pangoHeaders, linkerSettings: [staticRuntime])
+let tests: Target = .testTarget(name: "PhaseloopTests", dependencies: names(testable))
+
 let package: Package = Package(
   name: "phaseloop",
   platforms: [.macOS(.v15), .iOS(.v18)],
@@ -111,10 +116,5 @@ let package: Package = Package(
     .executable(name: "phaseloop", targets: ["phaseloop"]),
     .library(name: "PhaseloopKit", targets: ["PhaseloopKit"]),
   ],
-  targets: testable + kernels + devices + cModules + [embedScenes, tile] + [
-    .executableTarget(
-      name: "phaseloop", dependencies: names(testable + devices), path: "Sources/App/phaseloop",
-      swiftSettings: pangoHeaders, linkerSettings: [staticRuntime]),
-    .testTarget(name: "PhaseloopTests", dependencies: names(testable)),
-  ]
+  targets: [testable, kernels, devices, cModules, [embedScenes, tile, program, tests]].flatMap { $0 }
 )
