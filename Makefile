@@ -33,8 +33,8 @@ format:
 
 bench: build
 	@.ci/packages bench
-	@test -e $(PEERS)/ready || { echo "Installing pycairo and skia-python in $(PEERS)"; python3 -m venv $(PEERS) && \
-	  $(PEERS)/bin/pip install --quiet numpy pycairo skia-python && touch $(PEERS)/ready; }
+	@test -e $(PEERS)/has-blend2d || { echo "Installing the peers in $(PEERS)"; python3 -m venv $(PEERS) && \
+	  $(PEERS)/bin/pip install --quiet numpy pycairo skia-python blend2d-python && touch $(PEERS)/has-blend2d; }
 	$(PEERS)/bin/python Tests/Benchmark/compare.py $(PROGRAM)
 
 docs: build

@@ -1,11 +1,12 @@
-"""Times phaseloop beside Cairo and Skia on the same polylines, and checks that the pictures agree.
+"""Times phaseloop beside Blend2D, Skia and Cairo on the same polylines, and checks that the pictures agree.
 
-The peers get their paths from phaseloop's SVG output, built before their clock starts. phaseloop's time
-includes working out its geometry. Rounds are interleaved, and each figure is the median of the rounds.
-Ratios are taken within a round, because a shared machine changes its speed from second to second.
+Ours is the processor time of `render -o -` on one thread, geometry and all, less that of a render of one frame.
+The peers get their paths from phaseloop's SVG output, built before their clock starts. Rounds are interleaved,
+and ratios are taken within a round, because a shared machine changes its speed from second to second.
 """
 
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -15,13 +16,16 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
+import blend2d
 import cairo
 import numpy
 import skia
 
 PROGRAM = sys.argv[1]
-WIDTH, HEIGHT, FRAMES, ROUNDS = 1920, 1080, 12, 21
-TARGETS = {"six-waves": 6, "stack": 12, "spirograph": 16}
+WIDTH, HEIGHT, FRAMES, ROUNDS = 1920, 1080, 12, 11
+# The least times as fast as Blend2D, and the most of Skia's time for six-waves.
+STROKES = {"six-waves": 2, "stack": 4, "spirograph": 3}
+LIGHT = {"bloom": 1.7, "canyon": 2.5}
 
 
 def phaseloop(*arguments):
@@ -91,17 +95,58 @@ class Skia:
         return self.surface.toarray()[:, :, 1].ravel()
 
 
-def milliseconds(draw):
-    times = []
+class Blend2D:
+    def __init__(self, frames):
+        self.image = blend2d.BLImage(WIDTH, HEIGHT)
+        self.context = blend2d.BLContext(self.image)
+        self.context.set_stroke_caps(blend2d.BLStrokeCap.CAP_ROUND)
+        self.context.stroke_join = blend2d.BLStrokeJoin.JOIN_ROUND
+        self.context.set_fill_style((0.0, 0.0, 0.0, 1.0))
+        self.frames = [[(self.path(points), width, tuple(color)) for points, width, color in frame] for frame in frames]
+
+    def path(self, points):
+        path = blend2d.BLPath()
+        path.move_to(*points[0])
+        for point in points[1:]:
+            path.line_to(*point)
+        return path
+
+    def draw(self, frame):
+        self.context.fill_all()
+        for path, width, color in self.frames[frame]:
+            self.context.stroke_width = width
+            self.context.set_stroke_style(color)
+            self.context.stroke_path(path)
+        self.context.flush()
+
+    def green(self):
+        return self.image.getDataAsNumPy()[:, :, 1].ravel()
+
+
+def scene_file(name):
+    return Path(__file__).with_name(f"{name}.json")
+
+
+def theirs(peer):
+    start = time.process_time()
     for frame in range(FRAMES):
-        start = time.perf_counter()
-        draw(frame)
-        times.append((time.perf_counter() - start) * 1000)
-    return statistics.median(times)
+        peer.draw(frame)
+    return (time.process_time() - start) * 1000 / FRAMES
 
 
-def ours(scene, threads, *extra):
-    return json.loads(phaseloop("bench", scene, "--json", "--threads", threads, "--frames", 4 * FRAMES, *extra))
+def ours(name, frames):
+    def seconds(count):
+        arguments = ["render", scene_file(name), "--threads", "1", "--duration", str(count / 60), "-o", "-"]
+        _, status, usage = os.wait4(subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.DEVNULL).pid, 0)
+        if status != 0:
+            sys.exit(f"{name} could not be rendered.")
+        return usage.ru_utime + usage.ru_stime
+
+    return (seconds(frames + 1) - seconds(1)) * 1000 / frames
+
+
+def summary(ratios):
+    return f"{statistics.median(ratios):7.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def disagreement(scene, peer):
@@ -112,34 +157,43 @@ def disagreement(scene, peer):
     return abs(own.sum() / theirs.sum() - 1), abs(own - theirs).sum() / theirs.sum()
 
 
+def compare_strokes(name, target):
+    """Returns the peers, and whether their pictures agree with ours."""
+    frames = [strokes(scene_file(name), frame) for frame in range(FRAMES)]
+    peers = [Cairo(frames), Skia(frames), Blend2D(frames)]
+    rounds = [[*map(theirs, peers), ours(name, 600 if name == "six-waves" else 120)] for _ in range(ROUNDS)]
+    ink, misplaced = map(max, zip(*(disagreement(scene_file(name), peer) for peer in peers)))
+    times = "".join(f"{statistics.median(column):9.2f}" for column in zip(*rounds))
+    ratios = summary([blend / own for _, _, blend, own in rounds])
+    print(f"{name:11}{times}{ratios}, at least {target}; ink differs by {ink:.1%}, {misplaced:.1%} misplaced")
+    return peers, ink < 0.06 and misplaced < 0.1
+
+
+def compare_light(name, target, unit):
+    rounds = [(ours(name, 60), theirs(unit)) for _ in range(ROUNDS)]
+    time_taken = statistics.median(own for own, _ in rounds)
+    print(f"{name:11}{time_taken:9.2f}{summary([own / peer for own, peer in rounds])}, at most {target}")
+
+
+def time_gallery():
+    runs = [phaseloop("bench", "--json", "--size", "4k", "--threads", 2, "--frames", 40).splitlines() for _ in range(3)]
+    scenes = [[json.loads(line) for line in lines] for lines in zip(*runs)]
+    times = sorted((statistics.median(run["frame"] for run in scene), scene[0]["scene"]) for scene in scenes)
+    print(", ".join(f"{name} {taken:.1f}" for taken, name in times))
+    for limit, wanted in (12, "all"), (6.9, "half"):
+        print(f"under {limit} ms: {sum(taken < limit for taken, _ in times)} of {len(times)}, at least {wanted}")
+
+
 def main():
-    memory = numpy.zeros(WIDTH * HEIGHT * 4, numpy.uint8)
-    print(f"ms a frame at {WIDTH}x{HEIGHT}; Cairo {cairo.cairo_version_string()}, Skia {skia.__version__}")
-    print(f"floor, filling one frame's memory: {milliseconds(memory.fill):.2f}")
-    print(f"{'':11}{'Cairo':>8}{'Skia':>8}{'ours':>8}{'ratio':>8}{'target':>8}{'2 threads':>11}{'gain':>7}  ink, misplaced")
-    agree = True
-    for name, target in TARGETS.items():
-        scene = Path(__file__).with_name(f"{name}.json")
-        frames = [strokes(scene, frame) for frame in range(FRAMES)]
-        peers = [Cairo(frames), Skia(frames)]
-        rounds = [
-            [milliseconds(peer.draw) for peer in peers] + [ours(scene, threads)["frame"] for threads in (1, 2)]
-            for _ in range(ROUNDS)
-        ]
-        cairo_ms, skia_ms, one, two = map(statistics.median, zip(*rounds))
-        ratio = statistics.median(min(times[:2]) / times[2] for times in rounds)
-        gain = statistics.median(times[2] / times[3] for times in rounds)
-        ink, misplaced = map(max, zip(*(disagreement(scene, peer) for peer in peers)))
-        agree = agree and ink < 0.06 and misplaced < 0.1
-        print(
-            f"{name:11}{cairo_ms:8.2f}{skia_ms:8.2f}{one:8.2f}{ratio:8.1f}{target:8}"
-            f"{two:11.2f}{gain:7.2f}  {ink:.1%}, {misplaced:.1%}")
-        if name == "six-waves":
-            light = statistics.median(
-                ours(scene, 1, "--set", "glow=0.6", "--set", "trails=0.5")["effects"] / milliseconds(peers[1].draw)
-                for _ in range(ROUNDS))
-            print(f"  on one thread, glow and trails add {light:.2f} of the time that Skia needs without them")
-    if not agree:
+    print(f"Strokes, in ms a frame at {WIDTH}x{HEIGHT}; Cairo {cairo.cairo_version_string()}, Skia {skia.__version__}")
+    print(f"{'':11}{'Cairo':>9}{'Skia':>9}{'Blend2D':>9}{'ours':>9}   times as fast as Blend2D")
+    results = {name: compare_strokes(name, target) for name, target in STROKES.items()}
+    print("\nLight and fills, in ms and in Skia's times for six-waves")
+    for name, target in LIGHT.items():
+        compare_light(name, target, unit=results["six-waves"][0][1])
+    print("\nThe built-in scenes, in ms a frame at 4K on two threads")
+    time_gallery()
+    if not all(agree for _, agree in results.values()):
         sys.exit("The pictures do not agree.")
 
 
