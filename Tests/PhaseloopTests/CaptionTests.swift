@@ -30,7 +30,7 @@ struct CaptionTests {
       "\u{FEFF}1\r\n00:00:01,000 --> 00:00:02,500\r\n<i>Tom & Jo</i>\r\n<3\r\n\r\n2\r\n00:01:03,000 --> 00:01:04,000\r\n42",
       "1\r0:00:01.0-->0:00:02.5 X1:40\r{\\an8}<font color=\"red\">Tom & Jo</font><br><3\r2\r0:01:03 --> 0:01:04\r42\r",
       "\n\n2\r\r\n00:01:03,000 --> 00:01:04,000 \r\r\n42\n\n\n1\n\n00:00:01,000 --> 00:00:02,500\nTom & Jo\n\n<3\n",
-      "WEBVTT - a\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nNOTE\nno\n\nintro\n00:01.000 --> 00:02.500 line:0\n"
+      "WEBVTT - a\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nNOTE\nno\n\nintro\n00:01.000 --> 00:02.500 line:0\n \n"
         + "<v Jo><c.big>Tom</c> &amp; <00:02.000><ruby>Jo<rt>jo</rt></ruby>\n&lt;&#51;\n\n01:03.000 --> 01:04.000\n42\n",
     ])
   func spellings(text: String) throws {

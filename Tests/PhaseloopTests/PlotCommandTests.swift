@@ -28,6 +28,9 @@ struct PlotCommandTests {
       ("|x-|2x+1||", 1.5),
       ("√x", 0.707_107), ("e^-x**2", 0.778_801), ("2eˣ", 3.297_443), ("1e-1x", 0.05), ("6×X÷[1+1]", 1.5),
       ("sin⁻¹x", 0.523_599), ("log10(200x)", 2), ("sec(x)", 1.139_494), ("max(x, 2x)", 1), ("1/2x", 0.25),
+      ("sin 2(x+1)", 0.141_120), ("sin x (x+1)", 0.719_138), ("coth x", 2.163_953),
+      ("sinh⁻¹x", 0.481_212), ("tanh^-1(x)", 0.549_306), ("tg x", 0.546_302), ("e⁻²ˣ", 0.367_879),
+      ("½∛(16x)", 1),
     ] as [(String, Double)])
   func typing(text: String, expected: Double) throws {
     var variables = Variables()
@@ -40,6 +43,7 @@ struct PlotCommandTests {
     arguments: [
       ("sine(x)", "did you mean \"sin\""), ("x2", "column 2"), ("x^2 + y^2 = 1", "only y as a function of x"),
       ("1,5x", "decimal point"), ("(x", "expected )"), ("", "expected a value"), ("x!", "no meaning"),
+      ("erf x", "unknown function"), ("log3(x)", "another base"), ("cot⁻¹x", "reciprocal"),
     ])
   func refusals(text: String, words: String) {
     #expect(refusal { try scene(text) }.contains(words), "\(refusal { try scene(text) })")
@@ -62,7 +66,8 @@ struct PlotCommandTests {
     arguments: [
       ("'x^2'", 0.0, 40.0), ("'exp(x)'", 0, 500), ("'1000*sin(x)/x'", -200, 1000), ("'sqrt(1-x^2)'", 0, 1),
       ("'tan(x)'", -6, 6), ("'1/x'", -6, 6), ("x 3x --range 0,10", 0, 30), ("-x --range 1e-9:2e-6", -2e-6, 0),
-      ("4", 2, 6), ("'exp(-900x²)'", 0, 1),
+      ("4", 2, 6), ("1/x --range 0,10", 0, 6), ("'cot x'", -6, 6), ("'ln x' --range 0,10", -3, 2),
+      ("'exp(-900x²)'", 0, 1),
     ] as [(String, Double, Double)])
   func fitting(arguments: String, low: Double, high: Double) throws {
     let ticks = try heights(arguments)

@@ -60,6 +60,14 @@ struct PlotTests {
     }
   }
 
+  @Test("a pole that lies exactly on a sample is not crossed")
+  func poleOnSample() throws {
+    let list = try drawList(layer: #""shape": "formula", "y": "1/cos(x)", "steps": 1201"#)
+    for run in list.vertices.split(whereSeparator: \.isGap) {
+      #expect(Set(run.map { $0.y > 180 }).count == 1)
+    }
+  }
+
   @Test("both sides of a pole leave the picture, and a figure of eight meets in the middle")
   func farEnds() throws {
     for run in try runs(of: "0.01*tan(x)").dropFirst().dropLast() {

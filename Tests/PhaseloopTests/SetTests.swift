@@ -117,9 +117,8 @@ struct SetTests {
     for axis in ["lefty", "righttrigger"] { rig.axis(axis, 1) }
     rig.tap("c", "m", "b")
     rig.run(2)
-    #expect(
-      Picture(drawList(rig.player.mixer))
-        == Picture(drawList(Stage(try scene(Self.logo)), width: 320, height: 180)))
+    let logo = Stage(try scene(Self.logo))
+    #expect(Picture(drawList(rig.player.mixer)) == Picture(drawList(logo, width: 320, height: 180)))
     try box.run("sed -i s/40c080/ff0000/ logo.json")
     rig.run(0.2)
     #expect(Picture(drawList(rig.player.mixer))[160, 90] == [255, 0, 0, 255])

@@ -91,12 +91,14 @@ struct SoundFileTests {
     #expect(refusal { try samples(of: "a.wav") }.contains("a.wav: the WAV's header contradicts itself"))
   }
 
-  @Test("a cut RF64 is refused, and a cut FLAC is read as far as it goes")
+  @Test("a cut RF64 is refused, and a cut FLAC or AIFF is read as far as it goes")
   func truncation() throws {
     try box.run(
-      "ffmpeg -v error -f lavfi -i anoisesrc=d=2 -rf64 always a.wav a.flac && truncate -s 50000 a.*")
+      "ffmpeg -v error -f lavfi -i anoisesrc=d=2 -rf64 always a.wav a.flac a.aiff && truncate -s 50000 a.*")
     #expect(refusal { try samples(of: "a.wav") }.contains("should hold 2 s"))
-    #expect(try SoundFile.measure(path: box.path("a.flac")).warning?.contains("truncated") == true)
+    for name in ["a.flac", "a.aiff"] {
+      #expect(try SoundFile.measure(path: box.path(name)).warning?.contains("truncated") == true)
+    }
   }
 
   @Test("a pipe says that it cannot be used", arguments: ["/dev/stdin", "-", "<(echo)"])

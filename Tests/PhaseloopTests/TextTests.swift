@@ -62,6 +62,7 @@ struct TextTests {
     #expect(try bold.ink > 1.3 * picture("Wave", "--set 'font=DejaVu Serif'").ink)
     #expect(try picture("Wave", "--set 'font=dejavu serif 700'") == bold)
     #expect(try picture("Wave", "--set font=mine.ttf") == bold)
+    #expect(try picture("Wave", "--set font=serif") != picture("Wave"))
     for font in ["bad.ttf", "gone.otf"] {
       let outcome = try box.attempt("phaseloop render a.json --set font=\(font) -o a.png")
       #expect(outcome.status == 2)

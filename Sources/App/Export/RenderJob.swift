@@ -24,7 +24,7 @@ package struct RenderJob: Sendable {
   /// In ticks. A loop starts on a whole one.
   var startPosition: Double { isLoop ? Double(Tick.count(in: start)) : start * Double(Tick.rate) }
 
-  var duration: Seconds { Double(frameCount) / rate.perSecond }
+  package var duration: Seconds { Double(frameCount) / rate.perSecond }
   var sampleCount: Int { Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded()) }
 
   /// Writes the sound under the frames, to the sample.

@@ -100,6 +100,7 @@ struct MathReader {
       return try call(name)
     case .sign("("): return "(\(try enclosed(by: ")")))"
     case .sign("|"): return "abs(\(try enclosed(by: "|")))"
+    case .sign(let sign): throw problem("expected a value, not \(quoted(String(sign)))")
     default: throw problem("expected a value")
     }
   }
@@ -119,7 +120,10 @@ struct MathReader {
   private mutating func call(_ name: String) throws -> String {
     var power = try exponent()
     var name = name
-    if power == "-1" || power == "(-1)", ["sin", "cos", "tan"].contains(name) {
+    if power == "-1" || power == "(-1)" {
+      guard ["sin", "cos", "tan", "sinh", "cosh", "tanh"].contains(name) else {
+        throw problem("\(name) has no inverse here; for its reciprocal, write 1/\(name)(x)")
+      }
       name = "a" + name
       power = nil
     }
@@ -128,7 +132,10 @@ struct MathReader {
       argument = try enclosed(by: ")", isList: true)
     } else {
       argument = try signed()
-      while case .name = next { argument += "*" + (try signed()) }
+      // In sin 2(x + 1) the bracket belongs to the argument, and in sin x (x + 1) it does not.
+      while next?.isName == true || (next == .sign("(") && !argument.contains("x")) {
+        argument += "*" + (try signed())
+      }
     }
     let text = (MathToken.derived[name] ?? "\(name)(#)").map { $0 == "#" ? argument : String($0) }.joined()
     guard text.count <= Formula.longestText else { throw problem("written out, it is too long") }

@@ -14,16 +14,27 @@ enum MathToken: Equatable {
   static let derived: [String: String] = [
     "sec": "(1/cos(#))", "csc": "(1/sin(#))", "cot": "(1/tan(#))", "arcsin": "asin(#)", "arccos": "acos(#)",
     "arctan": "atan(#)", "sgn": "sign(#)", "sinc": "(sin(#)/(#))", "cbrt": "(sign(#)*abs(#)^(1/3))",
-    "lg": "log10(#)",
+    "lg": "log10(#)", "tg": "tan(#)", "ctg": "(1/tan(#))", "cosec": "(1/sin(#))", "coth": "(1/tanh(#))",
+    "sech": "(1/cosh(#))", "csch": "(1/sinh(#))", "asinh": "log(# + hypot(#, 1))",
+    "acosh": "log(# + sqrt((#)^2 - 1))",
+    "atanh": "(log((1 + (#))/(1 - (#)))/2)",
   ]
   private static let functions: [String] = (Array(Operation.functions.keys) + derived.keys).sorted {
     ($1.count, $0) < ($0.count, $1)
   }
   private static let constants: [String] = ["pi", "tau"]
   private static let raised: [Character: Character] = Dictionary(
-    uniqueKeysWithValues: zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-"))
+    uniqueKeysWithValues: zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ", "0123456789-x"))
+  private static let symbols: [Character: MathToken] = [
+    "π": .name("pi"), "√": .function("sqrt"), "∛": .function("cbrt"), "½": .number("0.5"),
+    "¼": .number("0.25"),
+  ]
   private static let plain: [Character: Character] = Dictionary(
     uniqueKeysWithValues: zip("×·⋅∙÷−–[{]}", "****/--(())"))
+
+  var isName: Bool {
+    if case .name = self { true } else { false }
+  }
 
   /// Each token, and the column at which it starts.
   static func read(_ text: [Character], from start: Int) throws -> [(token: MathToken, column: Int)] {
@@ -47,9 +58,11 @@ enum MathToken: Equatable {
         }
         found = [.number(digits)]
       } else if raised[first] != nil {
-        found = [.exponent(String(take { raised[$0] != nil }.compactMap { raised[$0] }))]
-      } else if first == "ˣ" || first == "π" || first == "√" {
-        found = [first == "ˣ" ? .exponent("x") : first == "π" ? .name("pi") : .function("sqrt")]
+        let power = String(take { raised[$0] != nil }.compactMap { raised[$0] })
+        let isProduct = power.last == "x" && power.dropLast().last?.isDigit == true
+        found = [.exponent(isProduct ? "(\(power.dropLast())*x)" : power)]
+      } else if let symbol = symbols[first] {
+        found = [symbol]
         rest.removeFirst()
       } else if first.isLetter {
         var word = take { $0.isLetter && $0 != "π" && $0 != "ˣ" }
@@ -61,7 +74,11 @@ enum MathToken: Equatable {
           word += take(while: \.isDigit)
         }
         found = try reporting(at: "column \(column)") {
-          try split(word, isCalled: rest.first { !$0.isWhitespace } == "(")
+          guard !word.matches("log") || rest.first.map({ $0.isDigit || "_₀₁₂₃₄₅₆₇₈₉".contains($0) }) != true
+          else {
+            throw Problem.badInput("there are log2 and log10; for another base, write log(x)/log(3)")
+          }
+          return try split(word, before: rest.first { !$0.isWhitespace } ?? " ")
         }
       } else if rest.starts(with: "**") {
         found = [.sign("^")]
@@ -76,7 +93,7 @@ enum MathToken: Equatable {
   }
 
   /// In "asinx" or "kx", names stand side by side.
-  private static func split(_ word: String, isCalled: Bool) throws -> [MathToken] {
+  private static func split(_ word: String, before next: Character) throws -> [MathToken] {
     if word.last?.isDigit == true, word.count(where: \.isLetter) == 1 { return [.name(word)] }
     var tokens: [MathToken] = []
     var rest = word[...]
@@ -92,12 +109,14 @@ enum MathToken: Equatable {
     let hasFunction = tokens.contains { if case .function = $0 { true } else { false } }
     var endsInFunction = false
     if case .function = tokens.last { endsInFunction = true }
+    let isVariable = Variable.allCases.contains { $0.names == [word] }
+    let isWord = free > 2 || (word.count > 3 && free > 1)
     // A misspelt function must not become a product of dials.
-    if isCalled, word.count > 2, free > 1 || !endsInFunction && (free > 0 || hasFunction) {
+    let isOdd = free > 1 || !endsInFunction && (free > 0 || hasFunction)
+    if !isVariable, next == "(" ? word.count > 2 && isOdd : isWord && (next.isLetter || next.isDigit) {
       throw Problem.badInput("unknown function \(quoted(word))" + suggestion(for: word, among: functions))
     }
-    let isWord = free > 2 || (word.count > 3 && free > 1) || Variable.allCases.contains { $0.names == [word] }
-    return isWord ? [.name(word)] : tokens
+    return isWord || isVariable ? [.name(word)] : tokens
   }
 }
 

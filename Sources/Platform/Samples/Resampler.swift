@@ -23,7 +23,11 @@ package final class Resampler {
   /// The output lags a little, until an empty `input` marks the end.
   package func convert(_ input: [SIMD2<Float>]) -> [SIMD2<Float>] {
     // The spare value keeps an empty input from being a null pointer.
-    let values = (0...2 * input.count).map { $0 < 2 * input.count ? input[$0 / 2][$0 % 2] : 0 }
+    var values = Array(repeating: Float(0), count: 2 * input.count + 1)
+    for (index, frame) in input.enumerated() {
+      values[2 * index] = frame.x
+      values[2 * index + 1] = frame.y
+    }
     var room = Array(repeating: Float(0), count: 2 * 4096)
     var output: [SIMD2<Float>] = []
     var used = 0

@@ -49,6 +49,11 @@ package final class SampleFile {
     var map = Array(repeating: Int32(0), count: Int(info.channels))
     let hasMap = sf_command(handle, Int32(SFC_GET_CHANNEL_MAP_INFO), &map, 4 * info.channels) != 0
     speakers = hasMap && map.count > 1 ? map.map(Loudspeaker.init) : Loudspeaker.usual(forChannels: map.count)
+    if signature == "FORM", let sound = chunk("SSND"),
+      (sound.length - 8) / (sampleLength * map.count) > frameCount
+    {
+      damage = "it ends before its header says"
+    }
     guard isWAV else { return }
     let dataStart = Int(lseek(file.descriptor, 0, SEEK_CUR))
     if !isPipe {

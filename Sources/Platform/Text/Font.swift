@@ -70,8 +70,12 @@ package final class Font {
     pango_font_description_free(description)
     description = pango_font_description_from_string(isWhole ? "" : family)
     if !isWhole { family = pango_font_description_get_family(description).map { String(cString: $0) } ?? "" }
-    isInstalled = family.isEmpty || family.split(separator: ",").contains { has(family: $0.trimmed) }
-    pango_font_description_set_family(description, (family.isEmpty ? "" : family + ", ") + Self.usualFamilies)
+    // A kind of font would lose to any family that is named after it.
+    let isGeneric = ["serif", "sans", "sans-serif", "monospace", "system-ui"].contains(where: family.matches)
+    isInstalled =
+      isGeneric || family.isEmpty || family.split(separator: ",").contains { has(family: $0.trimmed) }
+    pango_font_description_set_family(
+      description, isGeneric ? family : (family.isEmpty ? "" : family + ", ") + Self.usualFamilies)
     if let weight {
       pango_font_description_set_weight(description, PangoWeight(weight.clamped(to: 100...1000)))
     }
@@ -82,9 +86,8 @@ package final class Font {
     var count: Int32 = 0
     pango_font_map_list_families(map, &families, &count)
     defer { g_free(families) }
-    return family.matches("sans-serif")
-      || (0..<Int(count)).contains {
-        String(cString: pango_font_family_get_name(families?[$0])).matches(family)
-      }
+    return (0..<Int(count)).contains {
+      String(cString: pango_font_family_get_name(families?[$0])).matches(family)
+    }
   }
 }

@@ -6,7 +6,8 @@ extension String {
   ]
   private static let entities: [String: String] = [
     "amp": "&", "lt": "<", "gt": ">", "quot": "\"", "apos": "'", "nbsp": "\u{A0}", "lrm": "\u{200E}",
-    "rlm": "\u{200F}",
+    "rlm": "\u{200F}", "lsquo": "‘", "rsquo": "’", "ldquo": "“", "rdquo": "”", "hellip": "…", "ndash": "–",
+    "mdash": "—",
   ]
 
   /// A caption's words. What only looks like a tag, such as <3 or <laughs>, stays.
@@ -17,6 +18,9 @@ extension String {
     var isInReading = false
     while let first = rest.popFirst() {
       var text = String(first)
+      if first == "\\", let escape = rest.first, "Nh".contains(escape) {
+        text = rest.removeFirst() == "N" ? "\n" : " "
+      }
       if let end = ["<": ">", "{": "}", "&": ";"][first] as Character?,
         let close = rest.prefix(256).firstIndex(of: end),
         let meaning = Self.meaning(of: rest[..<close], after: first)

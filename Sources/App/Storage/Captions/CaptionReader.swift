@@ -48,7 +48,10 @@ private struct CaptionReader {
 
   private mutating func read(_ line: String, before rest: ArraySlice<String>) throws {
     guard !line.isEmpty else {
-      place = .between
+      // Automatic captions start a cue with a line that has only a space.
+      if place != .cue || found.last?.text.isEmpty == false || rest.first?.isEmpty != false {
+        place = .between
+      }
       return
     }
     if Self.looksLikeTimes(line), place == .between || line.mentions("-->") {
@@ -60,7 +63,7 @@ private struct CaptionReader {
     let precedesTimes = rest.first.map(Self.looksLikeTimes) == true
     switch place {
     case .comment: break
-    case .cue: if !(isNumber && precedesTimes) { try add(line) }
+    case .cue: if !(precedesTimes && (isNumber || lines[lineNumber - 2].isEmpty)) { try add(line) }
     case .between
     where isWebVTT && ["WEBVTT", "NOTE", "STYLE", "REGION"].contains(where: line.uppercased().hasPrefix):
       place = .comment

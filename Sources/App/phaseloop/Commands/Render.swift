@@ -47,6 +47,11 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
     }
   }
 
+  let times = job.start..<job.start + job.duration
+  if !format.isStill, job.captions?.cues.contains(where: { $0.times.overlaps(times) }) == false {
+    report("warning: no caption falls between \(times.lowerBound.brief()) and \(times.upperBound.brief()) s")
+  }
+
   let progress = ProgressBar()
   defer { progress.erase() }
   var exporter = Exporter(
@@ -82,6 +87,9 @@ private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool
   }
   let sound: (length: Seconds, warning: String?)? = try invocation.text(.audioFile).map(SoundFile.measure)
   if let warning = sound?.warning { report("warning: \(warning)") }
+  if let sound, given != nil || isStill, job.start >= sound.length {
+    report("warning: --at \(job.start.exact) is past the end of the sound, at \(sound.length.brief()) s")
+  }
   guard given == nil, !isStill else { return given }
   guard let length = sound?.length ?? job.input.timeline.length else { return usualDuration(of: job) }
   guard job.start < length else {

@@ -87,7 +87,9 @@ extension Field {
   /// Two numbers, the lower first.
   func range() throws -> ClosedRange<Double> {
     let ends = try elements(count: 2...2).map(Parameter.constant)
-    guard ends[1] - ends[0] >= 1e-6 else { throw problem("a range is [low, high], with high above low") }
+    guard ends[1] - ends[0] >= 1e-6 else {
+      throw problem("a range is [low, high], with high above low by at least 0.000001")
+    }
     return ends[0]...ends[1]
   }
 

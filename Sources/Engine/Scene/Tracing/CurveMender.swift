@@ -104,7 +104,10 @@ struct CurveMender {
     var outside = outside
     for _ in 0..<40 {
       let middle = point(at: (inside.position + outside.position) / 2)
-      if middle.exists { inside = middle } else { outside = middle }
+      // At a pole, rounding may give the last digits a value from the other side.
+      let isSameSide =
+        (middle.place * inside.place).sum() > 0 || isUnbroken(from: inside.position, to: middle.position)
+      if middle.exists, isSameSide || curve.isOpaque { inside = middle } else { outside = middle }
     }
     return inside
   }

@@ -62,8 +62,13 @@ struct RangeFit {
     plotter.progress.removeAll(keepingCapacity: true)
 
     let runs = path.split { !(abs($0.y) < 1e300) }
+    // A steep curve is no pole just for ending at the frame's side.
+    let sides = [range.start, range.end].map { (end: Double) in
+      let reach = (range.end - range.start) / Double(count)
+      return !curve.isUnbroken(over: Bounds(end - reach, end + reach), variables)
+    }
     let poles = runs.flatMap { [$0[$0.startIndex], $0[$0.endIndex - 1]] }.filter {
-      abs($0.x) < 1 && spread > 0 && abs($0.y - middle) > 2.5 * spread
+      (abs($0.x) < 1 || sides[$0.x < 0 ? 0 : 1]) && spread > 0 && abs($0.y - middle) > 2.5 * spread
     }
     let poleCount = 1 + zip(poles, poles.dropFirst()).count { $1.x - $0.x > 1e-3 }
     let margin = 2 * min(Self.poleMargin, Self.poleMargins / Double(poleCount))
