@@ -97,8 +97,8 @@ private final class Screen {
       if hasTrails { rasterizer.stamp(list) }
       rig.run(2 * Tick.duration)
     }
-    var pixels: [UInt32] = []
-    rasterizer.draw(list, into: &pixels)
-    picture = Picture(pixels, size: Self.size)
+    let frame = FrameBuffer(size: Self.size)
+    rasterizer.draw(list, into: frame)
+    picture = Picture(frame.pixels, size: Self.size)
   }
 }

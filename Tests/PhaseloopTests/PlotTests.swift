@@ -68,6 +68,14 @@ struct PlotTests {
     }
   }
 
+  @Test("a triangle wave keeps its corners")
+  func triangle() throws {
+    #expect(
+      try !drawList(layer: #""shape": "formula", "y": "asin(cos(x))", "steps": 201"#).vertices.contains {
+        $0.isGap
+      })
+  }
+
   @Test("both sides of a pole leave the picture, and a figure of eight meets in the middle")
   func farEnds() throws {
     for run in try runs(of: "0.01*tan(x)").dropFirst().dropLast() {

@@ -1,6 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
+import PhaseloopRaster
 import Synchronization
 
 /// One run of ffmpeg, fed frames on its standard input and sound on another pipe.
@@ -16,13 +17,13 @@ final class Encoder: Sendable {
   /// `feed` is given the function that writes a frame. `arguments` follow the inputs.
   static func run(
     size: PixelSize, rate: FrameRate, sound: SoundFeed?, arguments: [String],
-    feed: (_ write: @escaping @Sendable ([UInt32]) throws -> Void) throws -> Void
+    feed: (_ write: @escaping @Sendable (FrameBuffer) throws -> Void) throws -> Void
   ) throws {
     let (encoder, ffmpeg) = try start(
       size: size, rate: rate, sound: sound, arguments: arguments)
     defer { ffmpeg.stop() }
     do {
-      try feed { (pixels: [UInt32]) in try encoder.frames.withLock { $0 }?.write(pixels) }
+      try feed { (buffer: FrameBuffer) in try encoder.frames.withLock { $0 }.map(buffer.write) }
     } catch let problem as Problem where problem.kind == .failure {
       // A broken pipe only says that ffmpeg has gone. Its own words say why.
       encoder.frames.withLock { $0 = nil }

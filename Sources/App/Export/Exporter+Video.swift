@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopPosix
+import PhaseloopRaster
 
 extension Exporter {
   mutating func writeVideo(_ codec: VideoCodec) throws {
@@ -80,7 +81,7 @@ extension Exporter {
   {
     let sequence = try newSequence()
     try Encoder.run(size: job.size, rate: job.rate, sound: sound, arguments: arguments) {
-      (write: @escaping @Sendable ([UInt32]) throws -> Void) in
+      (write: @escaping @Sendable (FrameBuffer) throws -> Void) in
       try stream(sequence, progress: progress) { try write($1) }
     }
   }

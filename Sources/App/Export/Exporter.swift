@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopPosix
+import PhaseloopRaster
 import Synchronization
 
 /// Writes a job to a file. Until all of it is done the target is untouched, and a failure leaves nothing.
@@ -39,7 +40,7 @@ package struct Exporter {
       guard !File.standardOutput.isTerminal else {
         throw Problem.badInput("-o -: raw frames are not for a terminal; pipe them somewhere")
       }
-      try stream(try newSequence()) { try File.standardOutput.write($1) }
+      try stream(try newSequence()) { try $1.write(to: .standardOutput) }
     case .sequence(let pattern): try writeSequence(pattern)
     case .video(let codec): try writeVideo(codec)
     }
@@ -55,37 +56,25 @@ package struct Exporter {
 
   mutating func stream(
     _ sequence: FrameSequence, progress: ClosedRange<Double> = 0...1,
-    to write: @escaping @Sendable (Int, [UInt32]) throws -> Void
+    to write: @escaping @Sendable (Int, FrameBuffer) throws -> Void
   ) throws {
-    // It counts on the writer's thread, beside the drawing.
-    let counter = Mutex(FlashCounter(size: job.size, rate: job.rate, isTransparent: job.isTransparent))
-    try FrameQueue.run(
-      frameCount: job.frameCount,
-      draw: { (frame: Int, pixels: inout [UInt32]) in
-        try sequence.draw(frame: frame, into: &pixels)
-
-        onProgress(progress.lowerBound + progress.span * Double(frame + 1) / Double(job.frameCount))
-      },
-      write: { (frame: Int, pixels: [UInt32]) in
-        counter.withLock { $0.add(pixels) }
-        try write(frame, pixels)
-      })
-    if job.isLoop { counter.withLock { $0.closeLoop() } }
-    flashes = counter.withLock { $0.finding }
+    flashes = try sequence.stream(
+      afterEach: {
+        onProgress(progress.lowerBound + progress.span * Double($0 + 1) / Double(job.frameCount))
+      }, write: write)
   }
 
   private mutating func writeStill(asSVG: Bool) throws {
     try PendingFile.check(target: path, overwrite: overwrite)
     let sequence: FrameSequence = try newSequence()
-    var pixels: [UInt32] = []
-    if !asSVG { try sequence.draw(frame: 0, into: &pixels) }
+
     let title: String? = job.input.timeline.entries[0].scene.name
     let bytes: [UInt8] =
       try asSVG
       ? Array(
         SVG.encode(sequence.drawList(), title: title, isTransparent: job.isTransparent, embed: PNG.address)
           .utf8)
-      : PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
+      : PNG.encode(sequence.pixels(ofFrame: 0), size: job.size, hasAlpha: job.isTransparent)
     try Interrupt.check()
     try PendingFile.write(bytes, to: path, overwrite: overwrite)
   }
@@ -97,8 +86,8 @@ package struct Exporter {
     // Emptied on the way out, which removes what was not committed even if the writer is still at work.
     let written: Mutex<[PendingFile]?> = Mutex([])
     defer { written.withLock { $0 = nil } }
-    try stream(try newSequence()) { [job, overwrite] (frame: Int, pixels: [UInt32]) in
-      let bytes: [UInt8] = try PNG.encode(pixels, size: job.size, hasAlpha: job.isTransparent)
+    try stream(try newSequence()) { [job, overwrite] (frame: Int, buffer: FrameBuffer) in
+      let bytes: [UInt8] = try PNG.encode(buffer.pixels, size: job.size, hasAlpha: job.isTransparent)
       try written.withLock { (files: inout [PendingFile]?) in
         guard files != nil else { return }
         let file = try PendingFile(target: pattern.path(ofFrame: frame), overwrite: overwrite)

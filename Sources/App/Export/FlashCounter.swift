@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopRaster
 
 /// Looks for what WCAG 2.3.1 forbids: more than three flashes in a second, general or red, over a quarter of any
 /// ninth of the picture. It reads a few pixels in each cell of a grid, so it costs the same at any size.
@@ -31,8 +32,8 @@ package struct FlashCounter: Sendable {
   package private(set) var finding: Finding?
   private let rate: Double
   private let isTransparent: Bool
-  /// In the order of memory, which is what makes reading them quick.
-  private let samples: [(pixel: Int32, cell: Int32)]
+  private var samples: [UInt32] = []
+  private var previousSamples: [UInt32] = []
   private var frame: Int = 0
   private var colors: [SIMD3<Float>] = Array(repeating: .zero, count: cellCount)
   private var general: [Swings] = Array(repeating: Swings(), count: cellCount)
@@ -40,35 +41,52 @@ package struct FlashCounter: Sendable {
   /// The first second, for a loop to run into.
   private var opening: [SIMD3<Float>] = []
 
-  package init(size: PixelSize, rate: FrameRate, isTransparent: Bool) {
+  init(rate: FrameRate, isTransparent: Bool) {
     self.rate = rate.perSecond
     self.isTransparent = isTransparent
-    let (count, step) = Self.lattice
-    func place(_ cell: Int, _ point: Int, along length: Int) -> Int {
-      (2 * (cell * count + point) + 1) * length / (2 * Self.side * count)
-    }
-    samples = (0..<Self.cellCount * count).map { (index: Int) in
-      let (cell, point) = index.quotientAndRemainder(dividingBy: count)
-      let x = place(cell % Self.side, point * step % count, along: size.width)
-      return (
-        pixel: Int32(place(cell / Self.side, point, along: size.height) * size.width + x), cell: Int32(cell)
-      )
-    }.sorted { $0.pixel < $1.pixel }
   }
 
-  /// `pixels` are RGBA. A transparent picture is judged over black.
-  package mutating func add(_ pixels: [UInt32]) {
-    guard finding == nil else { return }
-    let linear = Self.linear
-    for cell in colors.indices { colors[cell] = .zero }
-    for sample in samples {
-      let pixel = Int(pixels[Int(sample.pixel)])
-      let weight = (isTransparent ? linear[pixel >> 24] : 1) / Float(Self.lattice.count)
-      colors[Int(sample.cell)] +=
-        SIMD3(linear[pixel & 255], linear[pixel >> 8 & 255], linear[pixel >> 16 & 255]) * weight
+  /// The pixels that it reads, cell by cell.
+  static func points(in size: PixelSize) -> [SIMD2<Int>] {
+    let (count, step) = lattice
+    func place(_ cell: Int, _ point: Int, along length: Int) -> Int {
+      (2 * (cell * count + point) + 1) * length / (2 * side * count)
     }
+    return (0..<cellCount * count).map { (index: Int) in
+      let (cell, point) = index.quotientAndRemainder(dividingBy: count)
+      return SIMD2(
+        place(cell % side, point * step % count, along: size.width),
+        place(cell / side, point, along: size.height))
+    }
+  }
+
+  /// The buffer is RGBA, and probes the `points`. A transparent picture is judged over black.
+  mutating func add(_ buffer: FrameBuffer) {
+    guard finding == nil else { return }
+    swap(&samples, &previousSamples)
+    buffer.copyProbes(into: &samples)
+    Self.average(
+      samples, unless: frame == 0 ? nil : previousSamples, isTransparent: isTransparent, into: &colors)
     if Double(frame) < rate { opening += colors }
     judge(isAtJoin: false)
+  }
+
+  /// The mean light of each cell whose samples have changed.
+  private static func average(
+    _ samples: [UInt32], unless previous: [UInt32]?, isTransparent: Bool, into colors: inout [SIMD3<Float>]
+  ) {
+    let linear = linear
+    for cell in colors.indices {
+      let own = cell * lattice.count..<(cell + 1) * lattice.count
+      if let previous, own.reduce(0, { $0 | samples[$1] ^ previous[$1] }) == 0 { continue }
+      var sum = SIMD3<Float>.zero
+      for index in own {
+        let pixel = Int(samples[index])
+        let color = SIMD3(linear[pixel & 255], linear[pixel >> 8 & 255], linear[pixel >> 16 & 255])
+        sum += isTransparent ? color * linear[pixel >> 24] : color
+      }
+      colors[cell] = sum / Float(lattice.count)
+    }
   }
 
   /// Plays on from the last frame into the first.
@@ -103,13 +121,18 @@ package struct FlashCounter: Sendable {
   /// The name of the ninth, wherever it lies, that flashes most, if over a quarter of it does so together.
   private static func region(in cells: [Swings], rising: Bool, at time: Seconds) -> String? {
     let limit = ninthSide * ninthSide / 4
-    let total = cells.count { $0.isFlashing(rising: rising, at: time) }
+    // One bit for each cell of a row.
+    var rows = SIMD32<UInt32>.zero
+    for (index, cell) in cells.enumerated() where cell.isFlashing(rising: rising, at: time) {
+      rows[index / side] |= 1 << (index % side)
+    }
+    let total = (0..<side).reduce(0) { $0 + rows[$1].nonzeroBitCount }
     guard total > limit else { return nil }
     var worst = (count: limit, x: -1, y: -1)
     for y in 0...side - ninthSide {
       for x in 0...side - ninthSide {
-        let count = (0..<ninthSide * ninthSide).count {
-          cells[(y + $0 / ninthSide) * side + x + $0 % ninthSide].isFlashing(rising: rising, at: time)
+        let count = (y..<y + ninthSide).reduce(0) {
+          $0 + (rows[$1] >> x & (1 << ninthSide - 1)).nonzeroBitCount
         }
         if count > worst.count { worst = (count, x, y) }
       }

@@ -1,26 +1,25 @@
 import Dispatch
 import PhaseloopPosix
+import PhaseloopRaster
 import Synchronization
 
 /// Hands frames to a thread that writes them, so that drawing overlaps encoding. Two buffers take turns,
 /// which keeps memory flat however long the render.
 final class FrameQueue: Sendable {
-  private final class Slot: Sendable {
-    let pixels: Mutex<[UInt32]> = Mutex([])
-  }
-
-  private let slots: [Slot] = [Slot(), Slot()]
+  private let slots: [FrameBuffer]
   private let free: DispatchSemaphore = DispatchSemaphore(value: 0)
   private let filled: DispatchSemaphore = DispatchSemaphore(value: 0)
   private let failure: Mutex<(any Error)?> = Mutex(nil)
   private let isClosed: Atomic<Bool> = Atomic(false)
 
+  private init(slots: [FrameBuffer]) { self.slots = slots }
+
   /// Calls `draw` for each frame on this thread, and `write` on another. The first error of either ends both.
   static func run(
-    frameCount: Int, draw: (_ frame: Int, _ pixels: inout [UInt32]) throws -> Void,
-    write: @escaping @Sendable (_ frame: Int, _ pixels: [UInt32]) throws -> Void
+    frameCount: Int, makeBuffer: () -> FrameBuffer, draw: (_ frame: Int, FrameBuffer) throws -> Void,
+    write: @escaping @Sendable (_ frame: Int, FrameBuffer) throws -> Void
   ) throws {
-    let queue = FrameQueue()
+    let queue = FrameQueue(slots: [makeBuffer(), makeBuffer()])
     for _ in queue.slots { queue.free.signal() }
     try startThread { queue.drain(frameCount: frameCount, write: write) }
     defer {
@@ -29,18 +28,18 @@ final class FrameQueue: Sendable {
     }
     for frame in 0..<frameCount {
       try queue.waitForSlot()
-      try queue.slots[frame % 2].pixels.withLock { try draw(frame, &$0) }
+      try draw(frame, queue.slots[frame % 2])
       queue.filled.signal()
     }
     for _ in queue.slots { try queue.waitForSlot() }
   }
 
-  private func drain(frameCount: Int, write: (Int, [UInt32]) throws -> Void) {
+  private func drain(frameCount: Int, write: (Int, FrameBuffer) throws -> Void) {
     for frame in 0..<frameCount {
       filled.wait()
       guard !isClosed.load(ordering: .relaxed) else { return }
       do {
-        try slots[frame % 2].pixels.withLock { try write(frame, $0) }
+        try write(frame, slots[frame % 2])
       } catch {
         return failure.withLock { $0 = error }
       }

@@ -2,11 +2,14 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
 import PhaseloopRaster
+import Synchronization
 
 /// One pass through a job's frames, in order.
 package final class FrameSequence {
   /// What closing the loop changed.
   package let notes: [String]
+  /// What the last frame took: its ticks and geometry, and its pixels.
+  package private(set) var times: (geometry: Seconds, drawing: Seconds) = (0, 0)
   private let job: RenderJob
   private let source: any FrameSource
   private let artwork: (any ArtworkSource)?
@@ -32,7 +35,34 @@ package final class FrameSequence {
       pacing: .exact, pool: pool)
   }
 
-  package func draw(frame: Int, into pixels: inout [UInt32]) throws {
+  /// Draws every frame, and hands each to `write` on another thread. Returns where they flash too much, if they do.
+  package func stream(
+    afterEach: (_ frame: Int) -> Void, write: @escaping @Sendable (_ frame: Int, FrameBuffer) throws -> Void
+  ) throws -> FlashCounter.Finding? {
+    let counter = Mutex(FlashCounter(rate: job.rate, isTransparent: job.isTransparent))
+    let points = FlashCounter.points(in: job.size)
+    try FrameQueue.run(
+      frameCount: job.frameCount, makeBuffer: { FrameBuffer(size: job.size, probing: points) },
+      draw: { (frame: Int, buffer: FrameBuffer) in
+        try draw(frame: frame, into: buffer)
+        afterEach(frame)
+      },
+      write: { (frame: Int, buffer: FrameBuffer) in
+        counter.withLock { $0.add(buffer) }
+        try write(frame, buffer)
+      })
+    if job.isLoop { counter.withLock { $0.closeLoop() } }
+    return counter.withLock { $0.finding }
+  }
+
+  package func pixels(ofFrame frame: Int) throws -> [UInt32] {
+    let buffer = FrameBuffer(size: job.size)
+    try draw(frame: frame, into: buffer)
+    return buffer.pixels
+  }
+
+  private func draw(frame: Int, into buffer: FrameBuffer) throws {
+    let start = Host.now
     let position = job.startPosition + job.rate.position(ofFrame: frame)
     for stamp in renderer.stampsDue(before: position, trailReach: source.trailReach) {
       try source.advance(to: source.stampGrid.position(of: stamp))
@@ -43,7 +73,9 @@ package final class FrameSequence {
     }
     try source.advance(to: position)
     trace(at: position, into: &renderer.list)
-    renderer.draw(at: position, into: &pixels)
+    let traced = Host.now
+    renderer.draw(at: position, into: buffer)
+    times = (traced - start, Host.now - traced)
     if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
   }
 

@@ -10,7 +10,7 @@ package struct Library: Sendable {
   package let userFolder: UserFolder
   /// The text of the scene that `phaseloop plot` has made.
   private let plot: String?
-  private let overrides: [Override]
+  private var overrides: [Override]
   /// The scene that `--overlay` names.
   package let overlay: String?
   /// Throws if a picture or a font file cannot be used.
@@ -26,6 +26,13 @@ package struct Library: Sendable {
     self.overlay = overlay
     self.plot = plot
     self.checkArtwork = checkArtwork
+  }
+
+  /// The same library, with more keys set after the user's.
+  package func adding(_ more: [Override]) -> Library {
+    var library = self
+    library.overrides += more
+    return library
   }
 
   /// The built-in names and then the saved paths, in the order that the shoulder buttons go through them.

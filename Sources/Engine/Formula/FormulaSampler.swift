@@ -66,8 +66,8 @@ package struct FormulaSampler: Sendable {
       case .subtract: for k in 0..<count { a[k] -= b[k] }
       case .multiply: for k in 0..<count { a[k] *= b[k] }
       case .divide: for k in 0..<count { a[k] /= b[k] }
-      case .sin where isModest(a): for k in 0..<count { a[k] = fastSine(a[k]) }
-      case .cos where isModest(a): for k in 0..<count { a[k] = fastCosine(a[k]) }
+      case .sin where isModest(a): for k in 0..<count { a[k] = bounded(fastSine(a[k])) }
+      case .cos where isModest(a): for k in 0..<count { a[k] = bounded(fastCosine(a[k])) }
       case .pow where !varies(arguments.y) && b[0] == 2: for k in 0..<count { a[k] *= a[k] }
       case .abs: for k in 0..<count { a[k] = abs(a[k]) }
       case .terrain:
@@ -82,6 +82,12 @@ package struct FormulaSampler: Sendable {
         if arguments.y < 0 { b.update(repeating: 0, count: count) }
         for k in 0..<count { a[k] = operation.apply(a[k], b[k], c[k], variables.pointee) }
       }
+    }
+
+    /// A hair past 1 would leave asin(sin(x)) with no value at its corners.
+    @inline(__always) private func bounded(_ sine: Double) -> Double {
+      let capped = sine > 1 ? 1 : sine
+      return capped < -1 ? -1 : capped
     }
 
     /// Whether the angles are small enough for `fastSine` to stay far inside a pixel.

@@ -65,16 +65,16 @@ package final class File: Sendable {
   package func seek(to offset: Int) { lseek(descriptor, off_t(offset), SEEK_SET) }
 
   package func write<Element: BitwiseCopyable>(_ elements: [Element]) throws {
-    try elements.withUnsafeBytes { (bytes: UnsafeRawBufferPointer) in
-      var done: Int = 0
-      while done < bytes.count, let start = bytes.baseAddress {
-        let wrote: Int = systemWrite(descriptor, start + done, bytes.count - done)
-        if wrote < 0 && errno != EINTR {
-          throw Problem.failure("\(name): cannot be written: \(systemError())")
-        }
-        done += max(wrote, 0)
-        if done < bytes.count, descriptor == 1 { try Interrupt.check() }
-      }
+    try elements.withUnsafeBytes(write)
+  }
+
+  package func write(_ bytes: UnsafeRawBufferPointer) throws {
+    var done: Int = 0
+    while done < bytes.count, let start = bytes.baseAddress {
+      let wrote: Int = systemWrite(descriptor, start + done, bytes.count - done)
+      if wrote < 0 && errno != EINTR { throw Problem.failure("\(name): cannot be written: \(systemError())") }
+      done += max(wrote, 0)
+      if done < bytes.count, descriptor == 1 { try Interrupt.check() }
     }
   }
 

@@ -56,69 +56,57 @@ extension VectorKernel {
   }
 
   package func blendFill(_ brush: Brush, winding: Int, sources: Swatch, in tile: Tile) {
-    // Added light of one colour comes by the hundred, so it gets a loop with no choice left in it.
-    if case .add = brush.blend, !brush.usesSources {
-      let flat = Pixels(packed: Lanes(repeating: brush.color))
-      forEachSpan(winding: winding, in: tile) { (rows: Range<Int>, column: Int, share: Floats) in
-        let color = flat * Pixels(level: brush.level(of: share, carries: true))
-        for row in rows { tile.accumulate(color, .add, at: row * Tile.columns + column) }
-      }
-    } else {
-      forEachSpan(winding: winding, in: tile) { (rows: Range<Int>, column: Int, share: Floats) in
-        blend(rows: rows, column: column, share: share, brush, sources, in: tile)
-      }
-    }
+    let loop = FillLoop(
+      winding: winding, sources: sources, color: brush.color, isOpaque: brush.transparency == 0, tile: tile)
+    Mixer.specialized(for: brush, loop)
   }
+}
 
-  /// Visits the rows of each column that the fill covers, with how much of each pixel it covers.
-  @inline(__always) private func forEachSpan(
-    winding: Int, in tile: Tile, _ visit: (Range<Int>, Int, Floats) -> Void
-  ) {
+private struct FillLoop: MixingLoop {
+  let winding: Int
+  let sources: Swatch
+  let color: UInt32
+  let isOpaque: Bool
+  let tile: Tile
+
+  @inline(__always) func run(_ mixer: Mixer) {
     for column in 0..<Tile.columns {
-      var touched = tile.touchedRows[column]
+      let touched = tile.touchedRows[column]
       guard touched != 0 || winding != 0 else { continue }
       tile.touchedRows[column] = 0
       var cover = Floats(repeating: Float(winding))
       var row = 0
-      // The cover stays the same from one row that an edge has touched to the next.
+      // The cover stays the same from the last of some rows that an edge has touched to the next such row.
       while row < Tile.side {
-        if touched.trailingZeroBitCount == row {
-          cover += tile.areas[row * Tile.columns + column]
-          tile.areas[row * Tile.columns + column] = .zero
-          touched &= touched &- 1
+        let end = row + (~(touched >> UInt64(row))).trailingZeroBitCount
+        while row < min(end, Tile.side) {
+          let index = row * Tile.columns + column
+          cover += tile.areas[index]
+          tile.areas[index] = .zero
+          // Less than a thousandth is only what rounding left of the edges above.
+          let share = (lanes_abs(cover) * 1.002 - 0.001).clampedToUnit
+          mixer.mix(sources[row, column], strength: mixer.strength(of: share), at: index, in: tile)
+          row += 1
         }
-        let next = touched.trailingZeroBitCount
-        let share = lanes_abs(cover).clampedToUnit
-        // Less than a thousandth is only what rounding left of the edges above.
-        if lanes_any(lanes_truncate(share * 1024)) { visit(row..<next, column, share) }
+        let next = min(row + (touched >> UInt64(row)).trailingZeroBitCount, Tile.side)
+        blend(rows: row..<next, column: column, share: lanes_abs(cover).clampedToUnit, with: mixer)
         row = next
       }
     }
   }
 
-  @inline(__always) private func blend(
-    rows: Range<Int>, column: Int, share: Floats, _ brush: Brush, _ sources: Swatch, in tile: Tile
-  ) {
-    if brush.isOpaque, !lanes_any(lanes_truncate((1 - share) * 1024)) {
+  @inline(__always) private func blend(rows: Range<Int>, column: Int, share: Floats, with mixer: Mixer) {
+    guard lanes_any(lanes_truncate(share * 1024)) else { return }
+    if isOpaque, !lanes_any(lanes_truncate((1 - share) * 1024)) {
       for row in rows {
         tile.pixels[row * Tile.columns + column] =
-          brush.usesSources ? sources[row, column] : Lanes(repeating: brush.color)
+          mixer.usesSources ? sources[row, column] : Lanes(repeating: color)
       }
       return
     }
-    let level = brush.level(of: share, carries: brush.carries)
-    let strength = Pixels(level: level)
-    let flat = Pixels(packed: Lanes(repeating: brush.color)) * strength
+    let strength = mixer.strength(of: share)
     for row in rows {
-      let index: Int = row * Tile.columns + column
-      let color: Pixels = brush.usesSources ? Pixels(packed: sources[row, column]) * strength : flat
-      guard !brush.carries else {
-        tile.accumulate(color, brush.blend, at: index)
-        continue
-      }
-      let under = Pixels(packed: tile.pixels[index])
-      tile.pixels[index] = (brush.erases ? under - under * strength : under.blending(color, brush.blend))
-        .packed()
+      mixer.mix(sources[row, column], strength: strength, at: row * Tile.columns + column, in: tile)
     }
   }
 }

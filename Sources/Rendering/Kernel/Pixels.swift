@@ -20,7 +20,7 @@ struct Pixels {
 
   /// The same 16-bit value in all four channels of each pixel.
   @inline(__always) init(level: Lanes) {
-    even = level | lanes_up(level, 16)
+    even = halves_repeat(level)
     odd = even
   }
 
@@ -86,13 +86,6 @@ extension Tile {
     }
     pixels[index] = halves_down8(sum.even) | sum.odd & 0xFF00_FF00
     carries[index] = sum.even & 0x00FF_00FF | halves_up8(sum.odd)
-  }
-}
-
-extension Brush {
-  /// Cover, 0...1, as a 16-bit factor. Scaling by it rounds down twice, which a brush that carries makes up for.
-  @inline(__always) func level(of cover: Floats, carries: Bool) -> Lanes {
-    lanes_truncate(carries ? cover * (alpha * 65534) + 1 : cover * (alpha * 65535))
   }
 }
 

@@ -81,44 +81,24 @@ extension VectorKernel {
   }
 
   package func blendStroke(_ brush: Brush, in tile: Tile) {
-    // The commonest blends get loops of their own, with no choice left in them.
-    if case .normal = brush.blend, !brush.usesSources, !brush.carries {
-      blendTouched(brush, blend: .normal, usesSources: false, carries: false, in: tile)
-    } else if case .add = brush.blend, !brush.usesSources {
-      blendTouched(brush, blend: .add, usesSources: false, carries: true, in: tile)
-    } else {
-      blendTouched(
-        brush, blend: brush.blend, usesSources: brush.usesSources, carries: brush.carries, in: tile)
-    }
+    Mixer.specialized(for: brush, StrokeLoop(reach: brush.reach, tile: tile))
   }
+}
 
-  @inline(__always) private func blendTouched(
-    _ brush: Brush, blend: Blend, usesSources: Bool, carries: Bool, in tile: Tile
-  ) {
-    let flat = Pixels(packed: Lanes(repeating: brush.color))
-    let reach = Floats(repeating: brush.reach)
+private struct StrokeLoop: MixingLoop {
+  let reach: Float
+  let tile: Tile
 
+  @inline(__always) func run(_ mixer: Mixer) {
     for column in 0..<Tile.columns {
-      var rows: UInt64 = tile.touchedRows[column]
+      var rows = tile.touchedRows[column]
       tile.touchedRows[column] = 0
       while rows != 0 {
-        let index: Int = rows.trailingZeroBitCount * Tile.columns + column
+        let index = rows.trailingZeroBitCount * Tile.columns + column
         rows &= rows - 1
-        let cover: Floats = (reach - lanes_sqrt(tile.distances[index])).clampedToUnit
+        let cover = (reach - lanes_sqrt(tile.distances[index])).clampedToUnit
         tile.distances[index] = Floats(repeating: Tile.far)
-        let level = Pixels(level: brush.level(of: cover, carries: carries))
-        let under = Pixels(packed: tile.pixels[index])
-        if carries {
-          tile.accumulate(
-            (usesSources ? Pixels(packed: tile.sources[index]) : flat) * level, blend, at: index)
-        } else if case .normal = blend, !usesSources {
-          // A flat brush is opaque, so its alpha is the level itself.
-          tile.pixels[index] = (flat * level + under * Pixels(even: ~level.even, odd: ~level.odd)).packed()
-        } else {
-          tile.pixels[index] = under.blending(
-            (usesSources ? Pixels(packed: tile.sources[index]) : flat) * level, blend
-          ).packed()
-        }
+        mixer.mix(tile.sources[index], strength: mixer.strength(of: cover), at: index, in: tile)
       }
     }
   }

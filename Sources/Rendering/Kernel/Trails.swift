@@ -2,27 +2,21 @@ import PhaseloopCLanes
 import PhaseloopTile
 
 extension VectorKernel {
-  package func gatherLight(in tile: Tile, over base: Swatch, trail: TileTrail?, into lit: LitTile) -> Bool {
-    let fade = Pixels(level: Lanes(repeating: trail?.fade ?? 0))
+  package func addTrail(_ trail: TileTrail, to tile: Tile, over base: Swatch) -> Bool {
+    let fade = Pixels(level: Lanes(repeating: trail.fade))
     var remains: Lanes = .zero
     for row in 0..<Tile.side {
       for column in 0..<Tile.columns {
-        let index: Int = row * Tile.columns + column
-        var packed: Lanes = tile.pixels[index]
-        var light = Pixels(packed: packed) - Pixels(packed: base[row, column])
-        if let trail {
-          let faded = Pixels(even: trail.levels[2 * index], odd: trail.levels[2 * index + 1]) - fade
-          packed = (Pixels(packed: packed) + (faded - light)).packed()
-          light = light.lighter(faded)
-          if trail.isStamp {
-            trail.levels[2 * index] = light.even
-            trail.levels[2 * index + 1] = light.odd
-          }
-          remains |= light.even | light.odd
+        let index = row * Tile.columns + column
+        let fresh = Pixels(packed: bytes_subtract_clamped(tile.pixels[index], base[row, column]))
+        let faded = Pixels(even: trail.levels[2 * index], odd: trail.levels[2 * index + 1]) - fade
+        tile.pixels[index] = bytes_add_clamped(tile.pixels[index], (faded - fresh).packed())
+        let light = fresh.lighter(faded)
+        if trail.isStamp {
+          trail.levels[2 * index] = light.even
+          trail.levels[2 * index + 1] = light.odd
         }
-        lit.pixels[index] = packed
-        lit.heat[index] = lanes_narrow(lanes_down(light.brightest, 8))
-        tile.sources[index] = halves_down8(light.even) | light.odd & 0xFF00_FF00
+        remains |= light.even | light.odd
       }
     }
     return lanes_any(remains)

@@ -30,7 +30,8 @@ final class BinnedFrame: ParallelWork {
   private(set) var items: GrowingBuffer<Prepared> = GrowingBuffer()
   /// Held only while a frame is drawn, so that its owner can refill it without a copy.
   private(set) var list: DrawList
-  private(set) var hasOpaqueFills: Bool = false
+  /// Where each plane's items start, and where the last one's end.
+  private(set) var planeStarts: SIMD4<Int32> = .zero
   private let emptyList: DrawList
   private var pieces: GrowingBuffer<Piece> = GrowingBuffer()
 
@@ -50,7 +51,6 @@ final class BinnedFrame: ParallelWork {
     self.list = list
     items.count = 0
     pieces.count = 0
-    hasOpaqueFills = false
     prepare(.backdrop)
     prepare(.lit)
     prepare(.overlay)
@@ -73,15 +73,14 @@ final class BinnedFrame: ParallelWork {
         pieces.append(
           Piece(item: Int32(items.count), vertices: start..<min(start + step + 1, item.vertices.upperBound)))
       }
-      let brush = brush(for: item)
-      hasOpaqueFills = hasOpaqueFills || brush.isOpaque
-      items.append(Prepared(item: item, brush: brush))
+      items.append(Prepared(item: item, brush: brush(for: item)))
     }
+    planeStarts[Int(plane.rawValue) + 1] = Int32(items.count)
   }
 
-  private func isOpaque(_ item: Item) -> Bool {
-    guard case .fill = item.form, case .normal = item.paint.blend, item.paint.alpha >= 1 else { return false }
-    return list.stops[item.paint.stops].allSatisfy { $0.alpha >= 1 }
+  private func transparency(of item: Item) -> Float {
+    guard case .fill = item.form, case .normal = item.paint.blend else { return 1 }
+    return 1 - min(1, item.paint.alpha) * list.stops[item.paint.stops].reduce(1) { min($0, $1.alpha) }
   }
 
   private func brush(for item: Item) -> Brush {
@@ -98,10 +97,9 @@ final class BinnedFrame: ParallelWork {
       brush.reach = max(width, 1) / 2 + 0.5
       brush.alpha *= width.clamped(to: 0...1)
     }
-    brush.isOpaque = !brush.erases && isOpaque(item)
-    // Rounding matters little to an item that mostly covers what is beneath it.
-    brush.carries =
-      !brush.erases && (blend == .add || blend == .screen || (blend == .normal && brush.alpha < 0.125))
+    if !brush.erases { brush.transparency = transparency(of: item) }
+
+    brush.carries = !brush.erases && blend != .overlay && brush.alpha < Brush.faint
     return brush
   }
 

@@ -3,13 +3,14 @@ import PhaseloopTile
 
 /// For each tile, the segments that touch it, in drawing order.
 struct Bins {
-  /// Consecutive segments of one item, and a link to the tile's next run.
+  /// Consecutive segments of one item, and links to the tile's runs around it.
   struct Run {
     var item: Int32
     var start: Int32
     var count: Int32
     var winding: Int32
-    var next: Int32
+    var next: Int32 = 0
+    var previous: Int32 = 0
   }
 
   let grid: TileGrid
@@ -42,24 +43,28 @@ struct Bins {
 
   func firstRun(ofTile tile: Int) -> Int { Int(ends[tile].x) }
 
+  func lastRun(ofTile tile: Int) -> Int { Int(ends[tile].y) }
+
   @inline(__always) mutating func add(segment: Int, toTile tile: Int, item: Int32) {
     let last: UnsafeMutablePointer<Run> = runs.start + Int(ends[tile].y)
     let index = Int32(truncatingIfNeeded: segment)
     if last.pointee.item == item, last.pointee.start + last.pointee.count == index, last.pointee.count > 0 {
       last.pointee.count += 1
     } else {
-      add(Run(item: item, start: index, count: 1, winding: 0, next: 0), toTile: tile)
+      add(Run(item: item, start: index, count: 1, winding: 0), toTile: tile)
     }
   }
 
   /// Adds an item that covers a tile with no segment in it: the inside of a fill, or an image.
   mutating func addCover(toTile tile: Int, item: Int32, winding: Int32 = 0) {
-    add(Run(item: item, start: 0, count: 0, winding: winding, next: 0), toTile: tile)
+    add(Run(item: item, start: 0, count: 0, winding: winding), toTile: tile)
     budget -= Tile.vectorCount
   }
 
   private mutating func add(_ run: Run, toTile tile: Int) {
     let index = Int32(truncatingIfNeeded: runs.count)
+    var run = run
+    run.previous = ends[tile].y
     runs.append(run)
     if ends[tile].y == 0 { ends[tile].x = index } else { runs.start[Int(ends[tile].y)].next = index }
     ends[tile].y = index

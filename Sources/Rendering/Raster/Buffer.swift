@@ -5,10 +5,13 @@ import PhaseloopBase
 final class Buffer<Element> {
   let start: UnsafeMutablePointer<Element>
   let count: Int
+  private let allocation: UnsafeMutableRawPointer
   private let length: Int
 
-  init(count: Int) {
-    length = max(1, count * MemoryLayout<Element>.stride)
+  /// One that `isDense` will be used all over, so it gets large pages, which spare a tile a lookup for each row.
+  init(count: Int, isDense: Bool = false) {
+    let page = isDense && count * MemoryLayout<Element>.stride > 1 << 21 ? 1 << 21 : 0
+    length = max(1, count * MemoryLayout<Element>.stride) + page
     guard let allocation = mmap(nil, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0),
       allocation != MAP_FAILED
     else {
@@ -16,11 +19,16 @@ final class Buffer<Element> {
       _ = write(2, message, message.utf8.count)
       _exit(1)
     }
+    #if os(Linux)
+      if page > 0 { madvise(allocation, length, MADV_HUGEPAGE) }
+    #endif
     self.count = count
-    start = allocation.bindMemory(to: Element.self, capacity: count)
+    self.allocation = allocation
+    start = (allocation + (-Int(bitPattern: allocation) & max(0, page - 1))).bindMemory(
+      to: Element.self, capacity: count)
   }
 
-  deinit { munmap(start, length) }
+  deinit { munmap(allocation, length) }
 
   subscript(index: Int) -> Element {
     get { start[index] }

@@ -32,6 +32,8 @@ package enum PixelFormat: Sendable {
 package struct Canvas {
   let start: UnsafeMutableRawPointer
   let bytesPerRow: Int
+  /// Where the memory is a frame's.
+  var frame: FrameBuffer?
 
   package init(start: UnsafeMutableRawPointer, bytesPerRow: Int) {
     self.start = start
@@ -47,18 +49,9 @@ package struct Canvas {
   }
 }
 
-/// A canvas of its own, aligned as a texture is.
-package final class OffscreenCanvas {
-  package let canvas: Canvas
-  private let memory: Buffer<UInt32>
-
-  package init(size: PixelSize) {
-    memory = Buffer(count: size.area)
-    canvas = Canvas(start: memory.start, bytesPerRow: size.width * 4)
-  }
-}
-
 extension TileWindow {
+  var isWholeTile: Bool { width == Tile.side && height == Tile.side }
+
   init(tile: UnsafeMutablePointer<Lanes>) {
     self.init(start: tile, bytesPerRow: Tile.side * 4, width: Tile.side, height: Tile.side)
   }

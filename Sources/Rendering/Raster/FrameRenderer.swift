@@ -46,8 +46,15 @@ package final class FrameRenderer {
     rasterizer.draw(list, step: step(at: position), on: canvas)
   }
 
-  package func draw(at position: Double, into pixels: inout [UInt32]) {
-    rasterizer.draw(list, step: step(at: position), into: &pixels)
+  package func draw(at position: Double, into frame: FrameBuffer) {
+    rasterizer.draw(list, step: step(at: position), into: frame)
+  }
+
+  /// For a picture that is drawn only now and then.
+  package func pixels(at position: Double) -> [UInt32] {
+    let frame = FrameBuffer(size: list.size)
+    draw(at: position, into: frame)
+    return frame.pixels
   }
 
   /// Drawing the same position again does not fade the trails again.

@@ -57,7 +57,7 @@ final class Glow: ParallelWork {
     scratch = (0..<threadCount).map { _ in Grid(width: width, height: 2, marginRows: 0) }
     tightWeights = Self.bell(sigma: 5 * grid.size.unit / Double(cellSize))
     wideWeights = Self.bell(sigma: 36 * grid.size.unit / Double(cellSize * Self.coarseness))
-    haloRowStep = width + 16
+    haloRowStep = width + 24
     halo = Buffer(count: 2 * haloRowStep * (height + 2))
   }
 
@@ -71,10 +71,11 @@ final class Glow: ParallelWork {
     return weights.map { Float($0 / total) }
   }
 
-  /// Takes in the light that a tile has left in its sources.
-  func collect(from tile: Tile) {
+  /// Takes in the light that a tile has gained over `base`.
+  func collect(from tile: Tile, over base: Swatch) {
     kernel.shrinkLight(
-      in: tile, cellSize: cellSize, into: fine.planes.moved(x: tile.x / cellSize, y: tile.y / cellSize))
+      in: tile, over: base, cellSize: cellSize,
+      into: fine.planes.moved(x: tile.x / cellSize, y: tile.y / cellSize))
     let size: Int = cellSize * Self.coarseness
     let step: Int = fine.planes.rowStep
     for plane in 0..<3 {
@@ -93,10 +94,7 @@ final class Glow: ParallelWork {
   }
 
   /// Notes that a tile has gone dark.
-  func clear(_ tile: Tile) {
-    tile.sources.update(repeating: .zero, count: Tile.vectorCount)
-    collect(from: tile)
-  }
+  func clear(_ tile: Tile) { collect(from: tile, over: Swatch(tile: tile.pixels)) }
 
   func spread(strength: Float, pool: WorkerPool) {
     self.strength = strength

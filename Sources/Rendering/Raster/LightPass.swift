@@ -24,13 +24,15 @@ final class LightPass {
     var isLit: Bool
     var hasTrail: Bool
     var feedsGlow: Bool
+    var hasBackdrop: Bool
   }
 
   let glow: Glow
   private let kernel: any TileKernel
   private let states: Buffer<State>
   private let pixels: Buffer<Lanes>
-  private let heat: Buffer<SIMD8<UInt8>>
+  /// What lies under the light, for the tiles where that is more than the background.
+  private let backdrops: Buffer<Lanes>
   private let trails: Buffer<Lanes>
   private var fade: UInt32?
   private var isStamp: Bool = false
@@ -40,8 +42,8 @@ final class LightPass {
     self.kernel = kernel
     glow = Glow(grid: grid, kernel: kernel, threadCount: threadCount)
     states = Buffer(count: grid.count)
-    pixels = Buffer(count: grid.count * Tile.vectorCount)
-    heat = Buffer(count: grid.count * Tile.vectorCount)
+    pixels = Buffer(count: grid.count * Tile.vectorCount, isDense: true)
+    backdrops = Buffer(count: grid.count * Tile.vectorCount)
     trails = Buffer(count: grid.count * Tile.vectorCount * 2)
   }
 
@@ -60,36 +62,42 @@ final class LightPass {
     }
   }
 
-  /// The tile as the first pass left it, or nil if it has no light.
-  func litTile(_ index: Int) -> LitTile? {
-    states[index].isLit
-      ? LitTile(pixels: pixels.start + index * Tile.vectorCount, heat: heat.start + index * Tile.vectorCount)
-      : nil
+  /// The tile as the first pass left it, and as it is without its light; nil if it has none.
+  func litTile(_ index: Int, over background: Swatch) -> (pixels: Swatch, base: Swatch)? {
+    guard states[index].isLit else { return nil }
+    let offset = index * Tile.vectorCount
+    let base = states[index].hasBackdrop ? Swatch(tile: backdrops.start + offset) : background
+    return (Swatch(tile: pixels.start + offset), base)
   }
 
-  func draw(tile index: Int, with painter: TilePainter, over background: Swatch) {
+  func draw(with painter: TilePainter, over background: Swatch) {
+    let index = painter.index
     states[index].isLit = states[index].hasTrail || painter.hasItems(in: .lit)
-    if let lit = litTile(index) {
-      var base: Swatch = background
-      painter.load(background)
-      if painter.nextPlane == .backdrop {
-        painter.draw(through: .backdrop)
-        kernel.copy(Swatch(tile: painter.tile.pixels), to: TileWindow(tile: painter.spare))
-        base = Swatch(tile: painter.spare)
-      }
-      painter.draw(through: .lit)
-      let trail: TileTrail? = fade.map {
-        TileTrail(levels: trails.start + index * Tile.vectorCount * 2, fade: $0, isStamp: isStamp)
-      }
-      let remains: Bool = kernel.gatherLight(in: painter.tile, over: base, trail: trail, into: lit)
+    states[index].hasBackdrop = painter.hasItems(in: .backdrop)
+    guard let base = litTile(index, over: background)?.base else {
+      guard isGlowing, states[index].feedsGlow else { return }
+      glow.clear(painter.tile)
+      states[index].feedsGlow = false
+      return
+    }
+    // It is drawn where it is kept.
+    let own = painter.tile.pixels
+    painter.tile.pixels = pixels.start + index * Tile.vectorCount
+    defer { painter.tile.pixels = own }
+    painter.load(background)
+    if states[index].hasBackdrop {
+      painter.draw(.backdrop ... .backdrop)
+      kernel.copy(
+        Swatch(tile: painter.tile.pixels), to: TileWindow(tile: backdrops.start + index * Tile.vectorCount))
+    }
+    painter.draw(.lit ... .lit)
+    if let fade {
+      let trail = TileTrail(levels: trails.start + index * Tile.vectorCount * 2, fade: fade, isStamp: isStamp)
+      let remains = kernel.addTrail(trail, to: painter.tile, over: base)
       if isStamp { states[index].hasTrail = remains }
     }
     guard isGlowing else { return }
-    if states[index].isLit {
-      glow.collect(from: painter.tile)
-    } else if states[index].feedsGlow {
-      glow.clear(painter.tile)
-    }
-    states[index].feedsGlow = states[index].isLit
+    glow.collect(from: painter.tile, over: base)
+    states[index].feedsGlow = true
   }
 }

@@ -64,14 +64,8 @@ package final class Rasterizer: ParallelWork {
   /// Whether the last picture had to leave something out.
   var isThinned: Bool { frame.isThinned }
 
-  /// Draws into an array of as many pixels as the picture has.
-  package func draw(_ list: DrawList, step: TrailStep = .next, into pixels: inout [UInt32]) {
-    if pixels.count != size.area { pixels = Array(repeating: 0, count: size.area) }
-    pixels.withUnsafeMutableBytes { (bytes: UnsafeMutableRawBufferPointer) in
-      if let start = bytes.baseAddress {
-        draw(list, step: step, on: Canvas(start: start, bytesPerRow: size.width * 4))
-      }
-    }
+  package func draw(_ list: DrawList, step: TrailStep = .next, into frame: FrameBuffer) {
+    draw(list, step: step, on: frame.canvas(over: list.background))
   }
 
   /// Adds to the trails a picture that falls between two frames.
@@ -101,65 +95,80 @@ package final class Rasterizer: ParallelWork {
   }
 
   package func perform(piece: Int, worker: Int) {
-    let painter: TilePainter = painters[worker]
-    let light: LightPass? = usesLight ? light : nil
-    let row: Int = piece / piecesPerRow
-    let first: Int = piece % piecesPerRow * Self.tilesPerPiece
-    let columns: Range<Int> = first..<min(first + Self.tilesPerPiece, frame.grid.columns)
+    let painter = painters[worker]
+    let row = piece / piecesPerRow
+    let first = piece % piecesPerRow * Self.tilesPerPiece
+    let columns = first..<min(first + Self.tilesPerPiece, frame.grid.columns)
+    switch pass {
+    case .finish(let canvas): finish(columns, ofRow: row, with: painter, on: canvas)
+    case .light:
+      for column in columns {
+        painter.move(toColumn: column, row: row)
+        light?.draw(with: painter, over: background.swatch(for: painter.tile))
+      }
+    }
+  }
+
+  private func finish(_ columns: Range<Int>, ofRow row: Int, with painter: TilePainter, on canvas: Canvas) {
+    let light = usesLight ? light : nil
     // Memory takes long rows much faster than short ones, so blank neighbours are filled together.
-    var blank: (last: Tile, count: Int) = (painter.tile, 0)
+    var blank = (last: painter.tile, index: 0, count: 0)
     func fillBlanks() {
-      guard blank.count > 0, case .finish(let canvas) = pass else { return }
+      guard blank.count > 0 else { return }
       kernel.fill(
         canvas.window(for: blank.last, count: blank.count, in: size),
         rows: background.swatch(for: blank.last).start)
+      for step in 0..<blank.count { canvas.frame?.note(tile: blank.index - step, isBlank: true) }
       blank.count = 0
     }
     for column in columns {
-      let index: Int = row * frame.grid.columns + column
       painter.move(toColumn: column, row: row)
-      guard case .finish(let canvas) = pass else {
-        light?.draw(tile: index, with: painter, over: background.swatch(for: painter.tile))
-        continue
-      }
-      if let picture = finish(tile: index, with: painter, light: light) {
+      if finish(with: painter, light: light, into: canvas.window(for: painter.tile, in: size)) {
+        canvas.frame?.note(tile: painter.index, isBlank: false)
         fillBlanks()
-        kernel.copy(picture, to: canvas.window(for: painter.tile, in: size))
+      } else if canvas.frame?.isBlank(tile: painter.index) == true {
+        fillBlanks()
       } else {
-        blank = (painter.tile, blank.count + 1)
+        blank = (painter.tile, painter.index, blank.count + 1)
       }
     }
     fillBlanks()
   }
 
-  /// Each step reads `picture` where it lies. Nil for a tile that is only background.
-  private func finish(tile index: Int, with painter: TilePainter, light: LightPass?) -> Swatch? {
-    let tile: Tile = painter.tile
-    var picture: Swatch = background.swatch(for: tile)
-    func paint(through plane: Plane) {
+  /// Each step reads `picture` where it lies. Returns false, with nothing written, if it is only background.
+  private func finish(with painter: TilePainter, light: LightPass?, into window: TileWindow) -> Bool {
+    let tile = painter.tile
+    var picture = background.swatch(for: tile)
+    func paint(_ planes: ClosedRange<Plane>) {
       if picture.start != UnsafePointer(tile.pixels) { painter.load(picture) }
-      painter.draw(through: plane)
+      painter.draw(planes)
       picture = Swatch(tile: tile.pixels)
     }
 
-    let lit: LitTile? = light?.litTile(index)
+    let lit = light?.litTile(painter.index, over: picture)
     if let lit {
-      painter.skip(through: .lit)
-      picture = Swatch(tile: lit.pixels)
-    } else if let plane = painter.nextPlane, plane != .overlay {
-      paint(through: .lit)
+      picture = lit.pixels
+    } else if painter.hasItems(in: .backdrop) || painter.hasItems(in: .lit) {
+      paint(.backdrop ... .lit)
     }
+    let hasOverlay = painter.hasItems(in: .overlay)
     if isGlowing, let cells = light?.glow.cells(for: tile), kernel.hasHalo(cells) {
+      let isLast = !hasOverlay && frame.format != .transparent && window.isWholeTile
       kernel.addHalo(
-        cells, to: picture, heat: lit?.heat, dither: background.dither.thresholds.start, in: tile)
+        cells, to: picture, over: lit?.base, dither: background.dither.thresholds.start,
+        scratch: tile.sources,
+        into: isLast ? window : TileWindow(tile: tile.pixels))
+      if isLast { return true }
       picture = Swatch(tile: tile.pixels)
     }
-    if painter.nextPlane != nil { paint(through: .overlay) }
-    guard picture.columnStep != 0 else { return nil }
+    if hasOverlay { paint(.overlay ... .overlay) }
+    guard picture.columnStep != 0 else { return false }
     if frame.format == .transparent {
-      paint(through: .overlay)
+      if picture.start != UnsafePointer(tile.pixels) { painter.load(picture) }
       kernel.straightenAlpha(in: tile)
+      picture = Swatch(tile: tile.pixels)
     }
-    return picture
+    kernel.copy(picture, to: window)
+    return true
   }
 }

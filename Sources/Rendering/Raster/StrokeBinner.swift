@@ -81,7 +81,7 @@ struct StrokeBinner {
     let squaredLength: Float = segment.delta.x * segment.delta.x + segment.delta.y * segment.delta.y
     let isDot: Bool = squaredLength < 1e-8
     segment.inverseSquaredLength = isDot ? 0 : 1 / squaredLength
-    let direction: SIMD2<Float> = segment.delta * segment.inverseSquaredLength.squareRoot()
+    let direction: SIMD2<Float> = segment.delta * squaredLength.squareRoot() * segment.inverseSquaredLength
     // A pixel beyond a segment's end is nearer to its neighbour, except in the wedge outside a bend.
     let cosine: Float = heading.x * direction.x + heading.y * direction.y
     let bend: Float = max(abs(heading.x * direction.y - heading.y * direction.x), min(1, 1 - 1e6 * cosine))

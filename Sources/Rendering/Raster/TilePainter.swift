@@ -1,129 +1,169 @@
 import PhaseloopBase
 import PhaseloopTile
 
-/// One thread's tile, and its place in the list of what to draw there.
+/// One thread's tile, and the drawing of the items that touch it.
 final class TilePainter {
-  private(set) var tile: Tile
-  /// Room for a copy of the tile's pixels.
-  let spare: UnsafeMutablePointer<Lanes>
-  private let memory: Buffer<Lanes> = Buffer(count: 6 * Tile.vectorCount + 12 * Tile.columns)
+  /// A run of one of the frame's shares. At a `position` of 0, it is past either end of the tile's list.
+  private struct Place {
+    var share: Int
+    var position: Int
+  }
+
+  /// What lies under fills that let less than this through cannot change a pixel.
+  private static let leastSeen: Float = 1.0 / 512
+
+  var tile: Tile
+  /// The tile's number in the grid.
+  private(set) var index: Int = 0
+  private let memory: Buffer<Lanes> = Buffer(count: 5 * Tile.vectorCount + 12 * Tile.columns)
   private var shader: FillShader
   private let frame: BinnedFrame
   private let kernel: any TileKernel
-  private var hasCarries: Bool = true
-  private var index: Int = 0
-  private var share: Int = 0
-  /// The next run to draw; nil when the tile has no more.
-  private var run: UnsafeMutablePointer<Bins.Run>?
+  private var hasCarries: Bool = false
 
   init(frame: BinnedFrame, kernel: any TileKernel) {
     self.frame = frame
     self.kernel = kernel
     shader = FillShader(format: frame.format)
     // The buffers are staggered by a row, so that the same pixel of each falls in another cache set.
-    let start: UnsafeMutablePointer<Lanes> = memory.start
-    let step: Int = Tile.vectorCount + Tile.columns + 2
-    let floats: UnsafeMutablePointer<Floats> = UnsafeMutableRawPointer(start + 3 * step).bindMemory(
-      to: Floats.self, capacity: 2 * step + 8)
-    spare = start + 2 * step
+    let start = memory.start
+    let step = Tile.vectorCount + Tile.columns + 2
+    let floats = UnsafeMutableRawPointer(start + 2 * step).bindMemory(to: Floats.self, capacity: 2 * step + 8)
     tile = Tile(
-      pixels: start, carries: start + 5 * step + 16, sources: start + step, distances: floats,
+      pixels: start, carries: start + 4 * step + 16, sources: start + step, distances: floats,
       areas: floats + step,
-      touchedRows: UnsafeMutableRawPointer(start + 5 * step + 8).bindMemory(
+      touchedRows: UnsafeMutableRawPointer(start + 4 * step + 8).bindMemory(
         to: UInt64.self, capacity: Tile.columns))
     tile.distances.update(repeating: Floats(repeating: Tile.far), count: Tile.vectorCount)
   }
 
   func move(toColumn column: Int, row: Int) {
     index = row * frame.grid.columns + column
-    if hasCarries { tile.carries.update(repeating: Lanes(repeating: 0x8080_8080), count: Tile.vectorCount) }
     hasCarries = false
     tile.x = column * Tile.side
     tile.y = row * Tile.side
-    rewind()
   }
 
-  private func rewind() {
-    share = 0
-    seek(frame.shares[0].firstRun(ofTile: index))
-  }
-
-  /// The plane of the next item to draw.
-  var nextPlane: Plane? { run.map { frame.items.start[Int($0.pointee.item)].item.paint.plane } }
-
-  func skip(through plane: Plane) {
-    while let run, isNext(within: plane) { seek(Int(run.pointee.next)) }
-  }
-
-  /// Whether the tile has an item in `plane`. It leaves the place in the list at the start.
   func hasItems(in plane: Plane) -> Bool {
-    while let run, nextPlane != plane { seek(Int(run.pointee.next)) }
-    defer { rewind() }
-    return run != nil
+    let items = items(in: plane...plane)
+    guard !items.isEmpty else { return false }
+    let place = plane == .backdrop ? first() : last(before: items.upperBound)
+    return place.position != 0 && items.contains(run(at: place).item)
   }
 
   func load(_ swatch: Swatch) { kernel.copy(swatch, to: TileWindow(tile: tile.pixels)) }
 
-  /// Goes on to the last opaque fill that covers the whole tile, since nothing before that can show.
-  private func skipHidden(through plane: Plane) {
-    var start = (share: share, run: run)
-    var previousItem: Int32 = -1
-    while let current = run, isNext(within: plane) {
-      // A fill's edges in a tile come before its inside, so an inside that comes first has none.
-      let coversTile = current.pointee.count == 0 && current.pointee.item != previousItem
-      previousItem = current.pointee.item
-      if coversTile, frame.items.start[Int(previousItem)].brush.isOpaque { start = (share, current) }
-      seek(Int(current.pointee.next))
-    }
-    share = start.share
-    run = start.run
-  }
-
-  func draw(through plane: Plane) {
-    if frame.hasOpaqueFills { skipHidden(through: plane) }
-    while let item = run?.pointee.item, isNext(within: plane) {
-      let prepared: UnsafeMutablePointer<BinnedFrame.Prepared> = frame.items.start + Int(item)
-      let brush: Brush = prepared.pointee.brush
-      if brush.carries { hasCarries = true }
+  func draw(_ planes: ClosedRange<Plane>) {
+    let items = items(in: planes)
+    var place = firstSeen(of: items)
+    var covers = CoverStack()
+    defer { flush(&covers) }
+    while place.position != 0, case let item = run(at: place).item, item < items.upperBound {
+      let prepared = frame.items.start + Int(item)
+      let brush = prepared.pointee.brush
+      if case .fill = prepared.pointee.item.form, run(at: place).count == 0, CoverStack.canHold(brush) {
+        if !covers.takes(brush) { flush(&covers) }
+        covers.add(brush)
+        forEachRun(from: &place) { _, _ in }
+        continue
+      }
+      flush(&covers)
+      prepare(for: brush)
       switch prepared.pointee.item.form {
       case .stroke:
-        forEachRun(of: item) { kernel.measureDistances(to: $0, count: Int($1.count), brush: brush, in: tile) }
+        forEachRun(from: &place) {
+          kernel.measureDistances(to: $0, count: Int($1.count), brush: brush, in: tile)
+        }
         kernel.blendStroke(brush, in: tile)
       case .fill:
-        var winding: Int = 0
-        forEachRun(of: item) { (edges: UnsafePointer<Segment>, run: Bins.Run) in
-          kernel.measureAreas(under: edges, count: Int(run.count), in: tile)
+        var winding = 0
+        forEachRun(from: &place) { (edges: UnsafePointer<Segment>, run: Bins.Run) in
+          if run.count > 0 { kernel.measureAreas(under: edges, count: Int(run.count), in: tile) }
           winding += Int(run.winding)
         }
-        kernel.blendFill(
-          brush, winding: winding, sources: colors(of: prepared.pointee.item.paint), in: tile)
+        let sources = brush.usesSources ? colors(of: prepared.pointee.item.paint) : Swatch(tile: tile.sources)
+        kernel.blendFill(brush, winding: winding, sources: sources, in: tile)
       case .image(let image):
-        forEachRun(of: item) { _, _ in }
-        let rows: Range<Int> = frame.list.images[image].sample(into: tile, pictureSize: frame.grid.size)
+        forEachRun(from: &place) { _, _ in }
+        let rows = frame.list.images[image].sample(into: tile, pictureSize: frame.grid.size)
         kernel.blendImage(brush, rows: rows, swapsRedAndBlue: frame.format == .bgra, in: tile)
       }
     }
   }
 
-  private func isNext(within plane: Plane) -> Bool { (nextPlane?.rawValue ?? .max) <= plane.rawValue }
-
-  @inline(__always) private func forEachRun(
-    of item: Int32, _ body: (UnsafePointer<Segment>, Bins.Run) -> Void
-  ) {
-    while let current = run?.pointee, current.item == item {
-      body(frame.shares[share].segments.start + Int(current.start), current)
-      seek(Int(current.next))
-    }
+  private func prepare(for brush: Brush) {
+    guard brush.carries, !hasCarries else { return }
+    tile.carries.update(repeating: Lanes(repeating: 0x8080_8080), count: Tile.vectorCount)
+    hasCarries = true
   }
 
-  /// Goes to a run of the current share, or for 0 to the tile's first run in a later share.
-  @inline(__always) private func seek(_ position: Int) {
-    var position: Int = position
-    while position == 0, share + 1 < BinnedFrame.shareCount {
-      share += 1
-      position = frame.shares[share].firstRun(ofTile: index)
+  @inline(__always) private func flush(_ covers: inout CoverStack) {
+    guard let brush = covers.take() else { return }
+    prepare(for: brush)
+    kernel.blendFill(brush, winding: 1, sources: Swatch(tile: tile.sources), in: tile)
+  }
+
+  private func items(in planes: ClosedRange<Plane>) -> Range<Int32> {
+    frame.planeStarts[
+      Int(planes.lowerBound.rawValue)]..<frame.planeStarts[Int(planes.upperBound.rawValue) + 1]
+  }
+
+  /// Goes from the front to the back, until the fills that cover the whole tile hide all that is left.
+  private func firstSeen(of items: Range<Int32>) -> Place {
+    var seen = Place(share: 0, position: 0)
+    var transparency: Float = 1
+    var place = last(before: items.upperBound)
+    while place.position != 0, case let current = run(at: place), current.item >= items.lowerBound,
+      transparency >= Self.leastSeen
+    {
+      seen = place
+      place = before(place)
+      // A fill's edges in a tile come before its inside, so an inside that comes first has none.
+      if current.count == 0, place.position == 0 || run(at: place).item != current.item {
+        transparency *= frame.items.start[Int(current.item)].brush.transparency
+      }
     }
-    run = position == 0 ? nil : frame.shares[share].runs.start + position
+    return seen
+  }
+
+  // MARK: The tile's list of runs
+
+  @inline(__always) private func run(at place: Place) -> Bins.Run {
+    frame.shares[place.share].runs.start[place.position]
+  }
+
+  private func first() -> Place { settled(Place(share: -1, position: 0), step: 1) }
+
+  private func last(before item: Int32) -> Place {
+    var place = settled(Place(share: BinnedFrame.shareCount, position: 0), step: -1)
+    while place.position != 0, run(at: place).item >= item { place = before(place) }
+    return place
+  }
+
+  @inline(__always) private func before(_ place: Place) -> Place {
+    settled(Place(share: place.share, position: Int(run(at: place).previous)), step: -1)
+  }
+
+  /// At the end of one share's runs, goes on to the nearest share that has any.
+  @inline(__always) private func settled(_ place: Place, step: Int) -> Place {
+    var place = place
+    while place.position == 0, (0..<BinnedFrame.shareCount).contains(place.share + step) {
+      place.share += step
+      let bins = frame.shares + place.share
+      place.position = step > 0 ? bins.pointee.firstRun(ofTile: index) : bins.pointee.lastRun(ofTile: index)
+    }
+    return place
+  }
+
+  /// Visits the runs of one item.
+  @inline(__always) private func forEachRun(
+    from place: inout Place, _ body: (UnsafePointer<Segment>, Bins.Run) -> Void
+  ) {
+    let item = run(at: place).item
+    while place.position != 0, case let current = run(at: place), current.item == item {
+      body(frame.shares[place.share].segments.start + Int(current.start), current)
+      place = settled(Place(share: place.share, position: Int(current.next)), step: 1)
+    }
   }
 
   private func colors(of paint: Paint) -> Swatch {

@@ -1,16 +1,3 @@
-/// A tile between the two passes of a frame with light.
-public struct LitTile {
-  /// The picture with its trails.
-  public let pixels: UnsafeMutablePointer<Lanes>
-  /// How bright each pixel's own light is.
-  public let heat: UnsafeMutablePointer<SIMD8<UInt8>>
-
-  public init(pixels: UnsafeMutablePointer<Lanes>, heat: UnsafeMutablePointer<SIMD8<UInt8>>) {
-    self.pixels = pixels
-    self.heat = heat
-  }
-}
-
 /// A tile's afterimage: 16 bits a channel, two vectors for every eight pixels.
 public struct TileTrail {
   public let levels: UnsafeMutablePointer<Lanes>

@@ -13,7 +13,7 @@ public struct Tile {
   public static var far: Float { 1e18 }
 
   /// The picture so far, with premultiplied alpha.
-  public let pixels: UnsafeMutablePointer<Lanes>
+  public var pixels: UnsafeMutablePointer<Lanes>
   /// What faint light has added to each channel beyond its 8 bits, in 256ths, from a start of one half.
   public let carries: UnsafeMutablePointer<Lanes>
   /// The colours about to be blended in, where they differ from pixel to pixel.
@@ -73,8 +73,8 @@ public struct Brush {
   public var usesSources: Bool = false
   /// For fills: takes colour and alpha away instead of adding any.
   public var erases: Bool = false
-  /// For fills: leaves nothing of what it covers.
-  public var isOpaque: Bool = false
+  /// For fills: the most that shows of what it covers.
+  public var transparency: Float = 1
 
   package init(color: UInt32, alpha: Float, blend: Blend) {
     self.color = color

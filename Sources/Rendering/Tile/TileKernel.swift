@@ -19,12 +19,11 @@ public protocol TileKernel: Sendable {
   func straightenAlpha(in tile: Tile)
 
   // Light
-  /// Separates the light that the layers added to `base`, merges it with the trail, and leaves it in the
-  /// tile's `sources`. Returns whether any trail remains.
-  func gatherLight(in tile: Tile, over base: Swatch, trail: TileTrail?, into lit: LitTile) -> Bool
-  /// Averages the tile's `sources` into cells.
-  func shrinkLight(in tile: Tile, cellSize: Int, into cells: Planes)
-  /// result[k] = Σ weights[tap] · values[k + tap · step], for `count` rounded up to sixteen.
+  /// Merges the light that the layers added to `base` with the trail. Returns whether any trail remains.
+  func addTrail(_ trail: TileTrail, to tile: Tile, over base: Swatch) -> Bool
+  /// Averages into cells the light that the tile has gained over `base`.
+  func shrinkLight(in tile: Tile, over base: Swatch, cellSize: Int, into cells: Planes)
+  /// result[k] = Σ weights[tap] · values[k + tap · step], for `count` rounded up to sixteen. The weights are symmetric.
   func convolve(
     _ values: UnsafePointer<Float>, step: Int, weights: UnsafeBufferPointer<Float>,
     into result: UnsafeMutablePointer<Float>, count: Int)
@@ -32,8 +31,8 @@ public protocol TileKernel: Sendable {
   func shapeHalo(tight: Planes, wide: Planes, wideMix: Float, glow: Float, into cells: HaloCells, count: Int)
   /// Whether any cell that reaches the tile is lit.
   func hasHalo(_ cells: HaloCells) -> Bool
-  /// Sets the tile's pixels to `picture` with the halo and core screened over it.
+  /// Writes a whole tile: `picture` with the halo screened over it, and a core where it is brighter than `base`.
   func addHalo(
-    _ cells: HaloCells, to picture: Swatch, heat: UnsafePointer<SIMD8<UInt8>>?, dither: UnsafePointer<Lanes>,
-    in tile: Tile)
+    _ cells: HaloCells, to picture: Swatch, over base: Swatch?, dither: UnsafePointer<Lanes>,
+    scratch: UnsafeMutablePointer<Lanes>, into window: TileWindow)
 }

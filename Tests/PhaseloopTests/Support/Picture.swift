@@ -55,9 +55,9 @@ extension Picture {
   }
 
   init(_ list: DrawList, format: PixelFormat = .rgba) {
-    var pixels: [UInt32] = []
-    Rasterizer(size: list.size, format: format, pool: WorkerPool(threadCount: 1)).draw(list, into: &pixels)
-    self.init(pixels, size: list.size)
+    let frame = FrameBuffer(size: list.size)
+    Rasterizer(size: list.size, format: format, pool: WorkerPool(threadCount: 1)).draw(list, into: frame)
+    self.init(frame.pixels, size: list.size)
   }
 }
 
@@ -81,11 +81,7 @@ func drawList(layer: String, width: Int = 640, height: Int = 360) throws -> Draw
 /// The frames of a job with these numbers, which may go past its end.
 func pictures(_ job: RenderJob, _ frames: [Int]) throws -> [Picture] {
   let sequence = try FrameSequence(job, artwork: nil, pool: WorkerPool(threadCount: 2))
-  var pixels: [UInt32] = []
-  return try frames.map { (frame: Int) in
-    try sequence.draw(frame: frame, into: &pixels)
-    return Picture(pixels, size: job.size)
-  }
+  return try frames.map { Picture(try sequence.pixels(ofFrame: $0), size: job.size) }
 }
 
 /// The message that `work` fails with, or nothing.

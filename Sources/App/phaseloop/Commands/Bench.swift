@@ -1,6 +1,7 @@
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
+import PhaseloopExport
 import PhaseloopOptions
 import PhaseloopPosix
 import PhaseloopRaster
@@ -10,6 +11,7 @@ import PhaseloopSDL
 func bench(_ invocation: Invocation) throws {
   let artwork = Artwork()
   let library = try invocation.library(checkingWith: artwork)
+  let plain = library.adding(["glow", "trails"].map { Override(key: $0, text: "0") })
   let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let frames: Int = try invocation.integer(.frames, in: 1...100_000) ?? 120
@@ -23,11 +25,11 @@ func bench(_ invocation: Invocation) throws {
 
   if !invocation.has(.json) {
     let heading: String =
-      "\(size), \(pool.threadCount) threads, \(bench.instructionSet); the median of \(frames) frames, in ms (tick in µs)\n"
+      "\(size), \(pool.threadCount) threads, \(Rasterizer(size: size, format: .rgba, pool: pool).instructionSet); the median of \(frames) frames, in ms (tick in µs)\n"
     try File.standardOutput.write(heading + row("scene", columns))
   }
   for input in invocation.operands.isEmpty ? BuiltIn.sceneNames : invocation.operands {
-    let times: [Double?] = try bench.measure(try library.openOperand(input), from: start)
+    let times = try bench.measure(try library.openOperand(input), plain: try plain.open(input), from: start)
     let members: [JSON.Member] = zip(columns, times).compactMap { (name: String, time: Double?) in
       time.map { JSON.Member(name, JSON($0)) }
     }
@@ -45,48 +47,32 @@ private struct Bench {
   let frames: Int
   let window: Window?
 
-  var instructionSet: String { makeRasterizer().instructionSet }
-
   /// A tick in microseconds; then geometry, raster, effects, their sum, and presenting, in milliseconds.
-  /// Effects are what glow and trails add to the same frames drawn without them.
-  func measure(_ timeline: Timeline, from start: Seconds) throws -> [Double?] {
-    let whole: (geometry: Double, drawing: Double, hasEffects: Bool) = try drawFrames(
-      timeline, from: start, withEffects: true)
-    let plain: Double =
-      whole.hasEffects ? try drawFrames(timeline, from: start, withEffects: false).drawing : whole.drawing
+  /// Effects are what glow and trails add to the `plain` timeline, which has neither.
+  func measure(_ timeline: Timeline, plain: Timeline, from start: Seconds) throws -> [Double?] {
+    let whole = try drawFrames(timeline, from: start)
+    let raster = min(whole.drawing, try drawFrames(plain, from: start).drawing)
     let playback = try Playback(PlaybackInput(timeline), start: 0, tracer: MixTracer(artwork: nil))
-    let tick: Double = try milliseconds { try playback.advance(to: 2000) } / 2
+    let tick = try milliseconds { try playback.advance(to: 2000) } / 2
     return [
-      tick, whole.geometry, plain, max(0, whole.drawing - plain), whole.geometry + whole.drawing,
+      tick, whole.geometry, raster, whole.drawing - raster, whole.geometry + whole.drawing,
       try window.map(present),
     ]
   }
 
-  private func drawFrames(_ timeline: Timeline, from start: Seconds, withEffects: Bool) throws -> (
-    geometry: Double, drawing: Double, hasEffects: Bool
+  /// As an export does, but for writing them.
+  private func drawFrames(_ timeline: Timeline, from start: Seconds) throws -> (
+    geometry: Double, drawing: Double
   ) {
-    let playback = try Playback(
-      PlaybackInput(timeline), start: start, tracer: MixTracer(artwork: artwork))
-    let rasterizer: Rasterizer = makeRasterizer()
-    let target = OffscreenCanvas(size: size)
-    defer { withExtendedLifetime(target) {} }
-    var list = DrawList(size: size)
-    var geometry: [Double] = []
-    var drawing: [Double] = []
-    var hasEffects: Bool = false
-    for frame in 0..<frames {
-      try Interrupt.check()
-      let tick: Int = Tick.count(in: start) + 2 * frame
-      try playback.advance(to: Double(tick))
-      geometry.append(milliseconds { playback.trace(into: &list) })
-      hasEffects = hasEffects || list.glow > 0 || list.trails > 0
-      if !withEffects {
-        list.glow = 0
-        list.trails = 0
-      }
-      drawing.append(milliseconds { rasterizer.draw(list, on: target.canvas) })
-    }
-    return (geometry.sorted()[frames / 2], drawing.sorted()[frames / 2], hasEffects)
+    var job = RenderJob(PlaybackInput(timeline), size: size)
+    job.start = start
+    job.frameCount = frames
+    let sequence = try FrameSequence(job, artwork: artwork, pool: pool)
+    var times: [(geometry: Seconds, drawing: Seconds)] = []
+    _ = try sequence.stream(afterEach: { _ in times.append(sequence.times) }, write: { _, _ in })
+    return (
+      1000 * times.map(\.geometry).sorted()[frames / 2], 1000 * times.map(\.drawing).sorted()[frames / 2]
+    )
   }
 
   private func present(in window: Window) throws -> Double {
@@ -99,8 +85,6 @@ private struct Bench {
     }
     return times.sorted()[times.count / 2]
   }
-
-  private func makeRasterizer() -> Rasterizer { Rasterizer(size: size, format: .bgra, pool: pool) }
 
   private func milliseconds(_ work: () throws -> Void) rethrows -> Double {
     let start: Double = Host.now

@@ -49,9 +49,7 @@ final class Screen {
   }
 
   func png(at position: Double) throws -> [UInt8] {
-    var pixels: [UInt32] = []
-    renderer.draw(at: position, into: &pixels)
-    let rgba = pixels.map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
+    let rgba = renderer.pixels(at: position).map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
     return try PNG.encode(rgba, size: renderer.list.size, hasAlpha: false)
   }
 }

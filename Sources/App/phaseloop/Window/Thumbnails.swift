@@ -89,8 +89,6 @@ private final class Miniature {
         renderer.list.items[index].form = .stroke(width: width * Self.boldness)
       }
     }
-    var pixels: [UInt32] = []
-    renderer.draw(at: Double(now - now % 2), into: &pixels)
-    return Bitmap(size: size, pixels: pixels)
+    return Bitmap(size: size, pixels: renderer.pixels(at: Double(now - now % 2)))
   }
 }

@@ -152,8 +152,10 @@ package enum Blend: UInt8, CaseIterable, Sendable {
 }
 
 /// Planes are drawn in this order. Only what is lit glows and leaves trails.
-package enum Plane: UInt8, CaseIterable, Sendable {
+package enum Plane: UInt8, CaseIterable, Comparable, Sendable {
   case backdrop, lit, overlay
+
+  package static func < (first: Plane, second: Plane) -> Bool { first.rawValue < second.rawValue }
 }
 
 package struct PlacedImage: Equatable, Sendable {

@@ -67,8 +67,10 @@ struct RangeFit {
       let reach = (range.end - range.start) / Double(count)
       return !curve.isUnbroken(over: Bounds(end - reach, end + reach), variables)
     }
-    let poles = runs.flatMap { [$0[$0.startIndex], $0[$0.endIndex - 1]] }.filter {
-      (abs($0.x) < 1 || sides[$0.x < 0 ? 0 : 1]) && spread > 0 && abs($0.y - middle) > 2.5 * spread
+    let ends = runs.flatMap { [$0[$0.startIndex], $0[$0.endIndex - 1]] }
+    let poles = ends.filter { (end: SIMD2<Double>) in
+      guard abs(end.x) < 1 || sides[end.x < 0 ? 0 : 1] else { return false }
+      return spread > 0 && abs(end.y - middle) > 2.5 * spread
     }
     let poleCount = 1 + zip(poles, poles.dropFirst()).count { $1.x - $0.x > 1e-3 }
     let margin = 2 * min(Self.poleMargin, Self.poleMargins / Double(poleCount))

@@ -47,9 +47,37 @@ LANES box_i32 box_truncate(box_f32 box, box_f32 limit) {
   return __builtin_convertvector(box < limit ? box : limit, box_i32);
 }
 
+// The sums of neighbouring lanes: those of a, and then those of b.
+LANES lanes_u32 lanes_add_pairs(lanes_u32 a, lanes_u32 b) {
+  return __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14) +
+         __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15);
+}
+// For eight pixels, the cell whose centre lies left of each, counted from the first pixel's.
+LANES lanes_u32 lanes_spread(lanes_u32 cells, long cell_size) {
+  if (cell_size == 2) return __builtin_shufflevector(cells, cells, 0, 1, 1, 2, 2, 3, 3, 4);
+  if (cell_size == 4) return __builtin_shufflevector(cells, cells, 0, 0, 1, 1, 1, 1, 2, 2);
+  if (cell_size == 8) return __builtin_shufflevector(cells, cells, 0, 0, 0, 0, 1, 1, 1, 1);
+  return cells.s0;
+}
+
+// These treat each 32-bit lane as four bytes.
+typedef unsigned char lanes_bytes __attribute__((ext_vector_type(32)));
+LANES lanes_u32 bytes_add_clamped(lanes_u32 a, lanes_u32 b) {
+  return (lanes_u32)__builtin_elementwise_add_sat((lanes_bytes)a, (lanes_bytes)b);
+}
+LANES lanes_u32 bytes_subtract_clamped(lanes_u32 a, lanes_u32 b) {
+  return (lanes_u32)__builtin_elementwise_sub_sat((lanes_bytes)a, (lanes_bytes)b);
+}
+
 // These treat each 32-bit lane as two 16-bit ones.
 LANES lanes_u32 halves_up8(lanes_u32 a) { return (lanes_u32)((lanes_u16)a << 8); }
 LANES lanes_u32 halves_down8(lanes_u32 a) { return (lanes_u32)((lanes_u16)a >> 8); }
+LANES lanes_u32 halves_down(lanes_u32 a, unsigned short bits) { return (lanes_u32)((lanes_u16)a >> bits); }
+LANES lanes_u32 halves_swap(lanes_u32 a) { return a << 16 | a >> 16; }
+// The low half of each lane, in both.
+LANES lanes_u32 halves_repeat(lanes_u32 a) {
+  return (lanes_u32)__builtin_shufflevector((lanes_u16)a, (lanes_u16)a, 0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14);
+}
 LANES lanes_u32 halves_min(lanes_u32 a, lanes_u32 b) {
   return (lanes_u32)__builtin_elementwise_min((lanes_u16)a, (lanes_u16)b);
 }
@@ -74,6 +102,20 @@ LANES lanes_u32 halves_scale(lanes_u32 a, lanes_u32 b) {
   return (lanes_u32) __builtin_convertvector(product >> 16, lanes_u16);
 #endif
 }
+
+// a * b / 32768, signed and rounded
+LANES lanes_u32 halves_scale_rounded(lanes_u32 a, lanes_u32 b) {
+  typedef short halves __attribute__((vector_size(32)));
+#if defined(__AVX2__)
+  return (lanes_u32)__builtin_ia32_pmulhrsw256((halves)a, (halves)b);
+#else
+  typedef int wide __attribute__((vector_size(64)));
+  wide product = __builtin_convertvector((halves)a, wide) * __builtin_convertvector((halves)b, wide);
+  return (lanes_u32) __builtin_convertvector((product + 0x4000) >> 15, halves);
+#endif
+}
+LANES lanes_u32 halves_add(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a + (lanes_u16)b); }
+LANES lanes_u32 halves_subtract(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a - (lanes_u16)b); }
 
 // Whether this processor and its operating system run x86-64-v3 code: AVX2 and its companions.
 bool lanes_processor_has_avx2(void);

@@ -1,0 +1,131 @@
+import PhaseloopCLanes
+import PhaseloopTile
+
+/// The halo over eight pixels: its colour, and in both halves of `core` the gain of the white core.
+private struct Halo {
+  var even: Lanes
+  var odd: Lanes
+  var core: Lanes
+
+  /// A row of cells, interpolated between their centres for one column of vectors.
+  @inline(__always) init(_ cells: HaloCells, row: Int, column: Int, size: Int) {
+    let start = column * 8 + size / 2
+    let places = lanes_truncate(lanes_counting_from(Float(start % size)) * (65536 / Float(size)))
+    let weight = (places &+ UInt32(32768 / size)) & 0xFFFF
+    let left = Pixels(cells, at: row * cells.rowStep + start / size - 1, size: size)
+    let right = Pixels(cells, at: row * cells.rowStep + start / size, size: size)
+    let blend = left * Pixels(level: 65536 &- weight) + right * Pixels(level: weight)
+    self.init(even: blend.even, odd: blend.odd, core: blend.alpha.even)
+  }
+
+  @inline(__always) init(even: Lanes, odd: Lanes, core: Lanes) {
+    self.even = even
+    self.odd = odd
+    self.core = core
+  }
+
+  /// The way to `other`, over two to the power of `bits`. Its halves may borrow from each other, which adding it
+  /// to a halo undoes.
+  @inline(__always) func step(to other: Halo, bits: UInt16) -> Halo {
+    Halo(
+      even: halves_down(other.even, bits) &- halves_down(even, bits),
+      odd: halves_down(other.odd, bits) &- halves_down(odd, bits),
+      core: halves_down(other.core, bits) &- halves_down(core, bits))
+  }
+
+  @inline(__always) mutating func advance(by step: Halo) {
+    even &+= step.even
+    odd &+= step.odd
+    core &+= step.core
+  }
+
+  /// What screening adds to `under`, whose own `light` burns toward white.
+  @inline(__always) func screening(_ under: Lanes, light: Lanes?, threshold: Lanes) -> Lanes {
+    var color = Pixels(even: even, odd: odd)
+    if let light {
+      let pairs = halves_max(halves_up8(light), light & 0xFFFF)
+      let heat = halves_max(pairs, halves_swap(pairs))
+      let white = halves_scale(halves_scale(heat, heat), core)
+      color = color + Pixels(even: white, odd: white)
+    }
+    let added = Pixels(even: halves_up8(~under), odd: ~under & 0xFF00) * color
+    return halves_down8(added.even &+ threshold) | (added.odd &+ threshold) & 0xFF00
+  }
+}
+
+extension Pixels {
+  @inline(__always) fileprivate init(_ cells: HaloCells, at offset: Int, size: Int) {
+    self.init(
+      even: lanes_spread(load(cells.even + offset), size), odd: lanes_spread(load(cells.odd + offset), size))
+  }
+}
+
+extension VectorKernel {
+  package func addHalo(
+    _ cells: HaloCells, to picture: Swatch, over base: Swatch?, dither: UnsafePointer<Lanes>,
+    scratch: UnsafeMutablePointer<Lanes>, into window: TileWindow
+  ) {
+    let stretch = HaloStretch(
+      cells: cells, picture: picture, base: base ?? picture, dither: dither,
+      above: UnsafeMutableRawPointer(scratch).assumingMemoryBound(to: Halo.self), window: window)
+    // Each size of cell, with and without a core, gets a loop with no choice left in it.
+    switch (cells.cellSize, base != nil) {
+    case (4, true): stretch.run(size: 4, hasCore: true)
+    case (4, false): stretch.run(size: 4, hasCore: false)
+    case (8, true): stretch.run(size: 8, hasCore: true)
+    case (8, false): stretch.run(size: 8, hasCore: false)
+    case (2, _): stretch.run(size: 2, hasCore: true)
+    default: stretch.run(size: 16, hasCore: true)
+    }
+  }
+}
+
+/// Stretches the cells of a halo over one tile's pixels.
+private struct HaloStretch {
+  let cells: HaloCells
+  let picture: Swatch
+  let base: Swatch
+  let dither: UnsafePointer<Lanes>
+  /// For each column, the halo at the centre of the cells above.
+  let above: UnsafeMutablePointer<Halo>
+  let window: TileWindow
+
+  @inline(__always) func run(size: Int, hasCore: Bool) {
+    for column in 0..<Tile.columns { above[column] = Halo(cells, row: -1, column: column, size: size) }
+    band(cellRow: 0, skipped: size / 2, count: size / 2, size: size, hasCore: hasCore)
+    for cellRow in 1..<Tile.side / size {
+      band(cellRow: cellRow, skipped: 0, count: size, size: size, hasCore: hasCore)
+    }
+    band(cellRow: Tile.side / size, skipped: 0, count: size / 2, size: size, hasCore: hasCore)
+  }
+
+  /// The rows of pixels between the centres of two rows of cells, but for the first `skipped`.
+  @inline(__always) private func band(cellRow: Int, skipped: Int, count: Int, size: Int, hasCore: Bool) {
+    let bits = UInt16(size.trailingZeroBitCount)
+    let top = cellRow * size - size / 2 + skipped
+    for row in top..<top + count {
+      // The next tile's memory, on both sides, comes in while this one is worked out.
+      for line in 0..<4 {
+        lanes_prefetch(window.start + row * window.bytesPerRow + (4 + line) * 64)
+        if hasCore { lanes_prefetch(picture.start + Tile.vectorCount + row * Tile.columns + 2 * line) }
+      }
+    }
+    for column in 0..<Tile.columns {
+      let below = Halo(cells, row: cellRow, column: column, size: size)
+      var halo = above[column]
+      let step = halo.step(to: below, bits: bits)
+      halo.advance(by: halo.step(to: below, bits: bits + 1))
+      above[column] = below
+      for _ in 0..<skipped { halo.advance(by: step) }
+      for offset in 0..<count {
+        let row = top + offset
+        let under = picture[row, column]
+        let light = hasCore ? bytes_subtract_clamped(under, base[row, column]) : nil
+        let pixels = bytes_add_clamped(under, halo.screening(under, light: light, threshold: dither[row & 7]))
+        window.start.storeBytes(
+          of: pixels, toByteOffset: row * window.bytesPerRow + column * 32, as: Lanes.self)
+        halo.advance(by: step)
+      }
+    }
+  }
+}
