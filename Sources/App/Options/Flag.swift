@@ -41,6 +41,7 @@ package struct Flag: Sendable, Equatable {
   package static let maxSize: Flag = Flag(
     "max-size", "SIZE", "fit an MP4, WebM or GIF under a size such as 8MB")
   package static let range: Flag = Flag("range", "FROM,TO", "the values of x, such as -5,5 or 0,2pi")
+  package static let fullResolution: Flag = Flag("full-resolution", nil, "never draw fewer pixels to keep up")
   package static let kiosk: Flag = Flag(
     "kiosk", nil, "fullscreen, and guests can only play; hold Ctrl+Q to quit")
   package static let fpsCap: Flag = Flag(

@@ -45,7 +45,8 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play:
       [
-        .fullscreen, .kiosk, .display, .size, .fpsCap, .demo, .overlay, .midi, .osc, .audio, .captions, .gain,
+        .fullscreen, .kiosk, .display, .size, .fpsCap, .fullResolution, .demo, .overlay, .midi, .osc, .audio,
+        .captions, .gain,
         .bpm,
         .record, .force, .save, .set, .noHUD,
         .quitAfter,

@@ -211,7 +211,10 @@ struct FormulaParser {
     for (slot, argument) in arguments.enumerated() {
       positions[slot] = argument
       let node = nodes[Int(argument)]
-      mayBreak = mayBreak || node.mayBreak || (node.reads(.sample) && operation.mayBreak(atArgument: slot))
+      mayBreak = mayBreak || node.mayBreak
+      if node.reads(.sample), operation.mayBreak(atArgument: slot), !isHarmlessPower(operation, arguments) {
+        mayBreak = true
+      }
       reads |= nodes[Int(argument)].reads
       cost = min(cost + nodes[Int(argument)].cost, Formula.mostOperations + 1)
       registers = max(registers, slot + nodes[Int(argument)].registers)
@@ -220,6 +223,14 @@ struct FormulaParser {
       Formula.Node(
         kind: .call(operation, positions), reads: reads, registers: registers, cost: cost, mayBreak: mayBreak)
     )
+  }
+
+  /// As in 2^x and x^2.
+  private func isHarmlessPower(_ operation: Operation, _ arguments: [Int32]) -> Bool {
+    guard operation == .pow else { return false }
+    if case .constant(let base) = nodes[Int(arguments[0])].kind { return base > 0 }
+    if case .constant(let exponent) = nodes[Int(arguments[1])].kind { return exponent == exponent.rounded() }
+    return false
   }
 
   private mutating func add(_ node: Formula.Node) -> Int32 {

@@ -70,6 +70,10 @@ package struct FormulaSampler: Sendable {
       case .cos where isModest(a): for k in 0..<count { a[k] = bounded(fastCosine(a[k])) }
       case .pow where !varies(arguments.y) && b[0] == 2: for k in 0..<count { a[k] *= a[k] }
       case .abs: for k in 0..<count { a[k] = abs(a[k]) }
+      case .negate: for k in 0..<count { a[k] = -a[k] }
+      case .min: for k in 0..<count { a[k] = b[k] < a[k] ? b[k] : a[k] }
+      case .max: for k in 0..<count { a[k] = b[k] > a[k] ? b[k] : a[k] }
+      case .smoothstep: for k in 0..<count { a[k] = ease((c[k] - a[k]) / (b[k] - a[k])) }
       case .terrain:
         let noise = Noise(period: 1, Variables())
         var cell = Noise.Cell()

@@ -109,6 +109,8 @@ package final class Window {
         renderer, SDL_PIXELFORMAT_RGB888.rawValue, Int32(SDL_TEXTUREACCESS_STREAMING.rawValue),
         Int32(size.width), Int32(size.height)),
       "no texture of \(size) can be made")
+    // In software, smooth stretching would cost most of what a lower resolution saves.
+    if isAccelerated { SDL_SetTextureScaleMode(pointer, SDL_ScaleModeLinear) }
     texture = (pointer, size)
     return pointer
   }

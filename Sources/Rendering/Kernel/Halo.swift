@@ -58,19 +58,23 @@ extension VectorKernel {
     _ values: UnsafePointer<Float>, step: Int, weights: UnsafeBufferPointer<Float>,
     into result: UnsafeMutablePointer<Float>, count: Int
   ) {
-    // Two vectors at a time share each weight, and hide each other's latency.
-    for pair in 0..<(count + 15) / 16 {
-      let middle = weights.count / 2
-      let centre = values + pair * 16 + middle * step
-      var first = load(centre) as Floats * weights[middle]
-      var second = load(centre + 8) as Floats * weights[middle]
-      for tap in 0..<middle {
-        let away = (middle - tap) * step
-        first += (load(centre - away) as Floats + load(centre + away)) * weights[tap]
-        second += (load(centre + 8 - away) as Floats + load(centre + 8 + away)) * weights[tap]
+    // Four vectors at a time share each weight, and hide each other's latency.
+    let middle = weights.count / 2
+    for start in stride(from: 0, to: count, by: 32) {
+      var sums: (Floats, Floats, Floats, Floats) = (.zero, .zero, .zero, .zero)
+      for tap in 0...middle {
+        let before = values + start + tap * step
+        let after = values + start + (2 * middle - tap) * step
+        let weight = tap == middle ? weights[tap] / 2 : weights[tap]
+        sums.0 += (load(before) as Floats + load(after)) * weight
+        sums.1 += (load(before + 8) as Floats + load(after + 8)) * weight
+        sums.2 += (load(before + 16) as Floats + load(after + 16)) * weight
+        sums.3 += (load(before + 24) as Floats + load(after + 24)) * weight
       }
-      store(first, at: result + pair * 16)
-      store(second, at: result + pair * 16 + 8)
+      store(sums.0, at: result + start)
+      store(sums.1, at: result + start + 8)
+      store(sums.2, at: result + start + 16)
+      store(sums.3, at: result + start + 24)
     }
   }
 

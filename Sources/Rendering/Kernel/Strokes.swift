@@ -25,7 +25,7 @@ extension VectorKernel {
     let corner = SIMD2<Float>(Float(tile.x) + 0.5, Float(tile.y) + 0.5) - segment.start
     var tops: Lanes = .zero
     var bottoms: Lanes = .zero
-    let isLarge: Bool = right - left > 12 && bottom - top > 8
+    let isLarge: Bool = right - left > 8 && bottom - top > 8
     if isLarge { (tops, bottoms) = rowsNear(segment, reach: reach, corner: corner) }
 
     let stepAlong: Float = segment.delta.y * segment.inverseSquaredLength

@@ -4,6 +4,13 @@ import PhaseloopTile
 /// Cuts a fill's edges at the rows of tiles, and works out the winding number along the top of each row,
 /// so that every tile can be filled without looking at the tiles above it.
 struct FillBinner {
+  /// An edge that is a little off shows less than a thin line does.
+  private static let tolerance: Float = 0.2
+
+  /// An edge this near to the picture's left or bottom counts as outside. Most fills end there, and a tile with no
+  /// edge in it can hide what is under it.
+  private static let hair: Float = 1.0 / 256
+
   private let item: Int32
   private var firstRow: Int = .max
   private var lastRow: Int = -1
@@ -11,7 +18,7 @@ struct FillBinner {
   init(item: Int32) { self.item = item }
 
   mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
-    let simplifier = Simplifier(vertices: vertices)
+    let simplifier = Simplifier(vertices: vertices, tolerance: Self.tolerance)
     var first: Int = 0
     var start: Int = 0
     while start < vertices.count, !bins.isFull {
@@ -55,7 +62,7 @@ struct FillBinner {
   /// Right of where an edge crosses the top of a row, the winding number changes by `step`. Within the tile
   /// of the crossing, a level edge says so.
   private mutating func cross(at point: SIMD2<Float>, row: Int, step: Int32, into bins: inout Bins) {
-    let next: Int = point.x < 0 ? 0 : Int(point.x) >> 6 + 1
+    let next: Int = point.x < Self.hair ? 0 : Int(point.x) >> 6 + 1
     firstRow = min(firstRow, row)
     lastRow = max(lastRow, row)
     if next < bins.grid.columns { bins.windingSteps[row * bins.grid.columns + next] += step }
@@ -68,7 +75,7 @@ struct FillBinner {
     let left: Float = max(min(from.x, to.x), 0)
     let right: Float = min(max(from.x, to.x), Float(bins.grid.columns * Tile.side))
     bins.budget -= 8
-    guard left < right else { return }
+    guard left < right, min(from.y, to.y) < Float(bins.grid.size.height) - Self.hair else { return }
     bins.segments.append(Segment(start: from, delta: to - from))
     bins.budget -= 2 * Int(right - left + abs(to.y - from.y))
     for column in Int(left) >> 6...Int(right.nextDown) >> 6 {

@@ -16,7 +16,7 @@ final class Glow: ParallelWork {
     init(width: Int, height: Int, marginRows: Int = margin) {
       self.width = width
       self.height = height
-      let rowStep: Int = (width + 7) / 8 * 8 + 2 * Self.margin
+      let rowStep: Int = (width + 31) / 32 * 32 + 2 * Self.margin
       let planeStep: Int = rowStep * (height + 2 * marginRows)
       memory = Buffer(count: 3 * planeStep)
       planes = Planes(start: memory.start, rowStep: rowStep, planeStep: planeStep).moved(

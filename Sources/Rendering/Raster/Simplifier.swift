@@ -3,11 +3,11 @@ import PhaseloopBase
 /// Merges the points of a polyline that add nothing visible, so that the cost of a curve follows its shape
 /// and not its sampling.
 struct Simplifier {
-  /// Twice the area between a chord and its points, over the chord's length, stays below this many pixels.
-  /// The points are then within about 0.07 px of the chord.
-  private static let tolerance: Float = 0.1
-
   let vertices: UnsafeBufferPointer<Vertex>
+  /// Twice the area between a chord and its points, over the chord's length, stays below this many pixels.
+  /// The points are then within about 0.09 px of the chord.
+  var tolerance: Float = 0.13
+
   /// How far shade and opacity may change along one chord.
   var colorStep: Float = .infinity
 
@@ -24,7 +24,7 @@ struct Simplifier {
       let y: Float = next.y - anchor.y
       let squaredLength: Float = x * x + y * y
       area += abs(chordX * y - chordY * x)
-      guard area * area <= Self.tolerance * Self.tolerance * squaredLength,
+      guard area * area <= tolerance * tolerance * squaredLength,
         squaredLength >= chordX * chordX + chordY * chordY, chordX * x + chordY * y >= 0,
         abs(next.shade - anchor.shade) + abs(next.opacity - anchor.opacity) <= colorStep
       else { break }

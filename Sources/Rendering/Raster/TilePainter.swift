@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopCLanes
 import PhaseloopTile
 
 /// One thread's tile, and the drawing of the items that touch it.
@@ -117,6 +118,7 @@ final class TilePainter {
       transparency >= Self.leastSeen
     {
       seen = place
+      lanes_prefetch(frame.shares[place.share].segments.start + Int(current.start))
       place = before(place)
       // A fill's edges in a tile come before its inside, so an inside that comes first has none.
       if current.count == 0, place.position == 0 || run(at: place).item != current.item {

@@ -23,7 +23,7 @@ public protocol TileKernel: Sendable {
   func addTrail(_ trail: TileTrail, to tile: Tile, over base: Swatch) -> Bool
   /// Averages into cells the light that the tile has gained over `base`.
   func shrinkLight(in tile: Tile, over base: Swatch, cellSize: Int, into cells: Planes)
-  /// result[k] = Σ weights[tap] · values[k + tap · step], for `count` rounded up to sixteen. The weights are symmetric.
+  /// result[k] = Σ weights[tap] · values[k + tap · step], for `count` rounded up to 32. The weights are symmetric.
   func convolve(
     _ values: UnsafePointer<Float>, step: Int, weights: UnsafeBufferPointer<Float>,
     into result: UnsafeMutablePointer<Float>, count: Int)

@@ -86,6 +86,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let loop = WindowLoop(
     window: window, session: session, audio: AudioInput(sound), artwork: artwork, pool: pool, fpsCap: fpsCap)
   loop.osc = osc
+  loop.governor = invocation.has(.fullResolution) ? nil : ResolutionGovernor()
   loop.captions = captions
   loop.midi = options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil
 
@@ -96,7 +97,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     { if let warning = try saveFile?.write(from: session) { report("warning: \(warning)") } },
     {
       try write(
-        loop.statistics.json(ticks: session.player.ticks), to: invocation.text(.stats), isForced: isForced)
+        loop.statistics.json(ticks: session.player.ticks, resolution: loop.governor ?? ResolutionGovernor()),
+        to: invocation.text(.stats), isForced: isForced)
     },
     { try loop.loopVideos.finish(whileWaiting: window.hide) },
   ]

@@ -18,13 +18,18 @@ struct FrameStatistics {
     bins[min(bins.count - 1, Int(work * 1000 * Self.binsPerMillisecond))] += 1
   }
 
-  func json(ticks: Int) -> JSON {
+  func json(ticks: Int, resolution: ResolutionGovernor) -> JSON {
     func rounded(_ value: Double) -> JSON { JSON((value * 1000).rounded() / 1000) }
     return .object([
       "seconds": rounded(seconds), "frames": JSON(frames), "ticks": JSON(ticks),
       "size": JSON([JSON(size.width), JSON(size.height)]),
       "frameMs": .object([
         "p50": rounded(percentile(0.5)), "p99": rounded(percentile(0.99)), "max": rounded(longest),
+      ]),
+      "resolution": .object([
+        "last": rounded(resolution.scale), "lowest": rounded(resolution.lowest),
+        "changes": JSON(resolution.changes),
+        "reducedSeconds": rounded(resolution.reducedSeconds),
       ]),
     ])
   }

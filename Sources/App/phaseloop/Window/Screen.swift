@@ -7,8 +7,10 @@ import PhaseloopSDL
 /// Draws into the window's texture, and leaves a picture alone once it has stopped changing.
 final class Screen {
   var needsRedraw: Bool = true
+  /// The share of the window's width and height that is drawn. SDL stretches it over the rest.
+  var scale: Double = 1
   private let window: Window
-  private let makeRenderer: () -> FrameRenderer
+  private let makeRenderer: (PixelSize) -> FrameRenderer
   private var renderer: FrameRenderer
   /// What is on screen, and for how many frames it has not changed.
   private var shown: DrawList
@@ -17,18 +19,24 @@ final class Screen {
   init(window: Window, grid: StampGrid, pool: WorkerPool) {
     self.window = window
     makeRenderer = {
-      FrameRenderer(size: window.pixelSize, format: .bgra, grid: grid, pacing: .live, pool: pool)
+      FrameRenderer(size: $0, format: .bgra, grid: grid, pacing: .live, pool: pool)
     }
-    renderer = makeRenderer()
+    renderer = makeRenderer(window.pixelSize)
     shown = DrawList(size: window.pixelSize)
   }
 
   /// How long the trails of the picture on screen are.
   var trails: Seconds { Seconds(shown.trails) }
 
-  /// One for the size that the window has now.
+  var size: PixelSize {
+    let whole = window.pixelSize
+    return PixelSize(
+      width: max(1, Int(Double(whole.width) * scale)), height: max(1, Int(Double(whole.height) * scale)))
+  }
+
+  /// One for the size that is drawn at now.
   func fittedRenderer() -> FrameRenderer {
-    if window.pixelSize != renderer.list.size { renderer = makeRenderer() }
+    if size != renderer.list.size { renderer = makeRenderer(size) }
     return renderer
   }
 
@@ -48,7 +56,10 @@ final class Screen {
     return true
   }
 
-  func png(at position: Double) throws -> [UInt8] {
+  /// At the window's own size. If that is not what is being drawn, `trace` is asked for it.
+  func png(at position: Double, trace: (inout DrawList) -> Void) throws -> [UInt8] {
+    let renderer = scale == 1 ? renderer : makeRenderer(window.pixelSize)
+    if scale != 1 { trace(&renderer.list) }
     let rgba = renderer.pixels(at: position).map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
     return try PNG.encode(rgba, size: renderer.list.size, hasAlpha: false)
   }

@@ -13,6 +13,8 @@ final class WindowLoop {
   var midi: MIDIInput?
   var osc: OSCListener?
   var captions: Captions?
+  /// Nil when the resolution must stay as it is.
+  var governor: ResolutionGovernor?
   private let window: Window
   private let session: LiveSession
   private let artwork: Artwork
@@ -50,14 +52,24 @@ final class WindowLoop {
     try frame(began: start)
     do { pads = try Gamepads(mappingFiles: padMappingFiles) } catch { report("warning: \(error)") }
     while !wantsToQuit, !Interrupt.isPending, Host.now - start < limit ?? .infinity {
-      Host.sleep(seconds: clock.deadline - Host.now)
+      let due = max(clock.deadline, Host.now)
+      Host.sleep(seconds: due - Host.now)
       let now = Host.now
       clock.advance(to: now)
-      try frame(began: now)
+      let waited = try frame(began: now)
+      govern(work: Host.now - min(due, now) - waited)
     }
   }
 
-  private func frame(began: Seconds) throws {
+  private func govern(work: Seconds) {
+    governor?.note(work: work, budget: 1 / clock.rate)
+    guard let scale = governor?.scale, scale != screen.scale else { return }
+    screen.scale = scale
+    session.player.handle(.windowChanged(size: screen.size))
+  }
+
+  /// Returns how long it waited for the display.
+  @discardableResult private func frame(began: Seconds) throws -> Seconds {
     InputEvent.poll(window, pads: pads, handle)
     midi?.poll(handle) { session.player.announce($0) }
     osc?.poll(handle)
@@ -66,7 +78,8 @@ final class WindowLoop {
 
     guard !window.isHidden else {
       tick(to: clock.position)
-      return serveRequests()
+      serveRequests()
+      return 0
     }
     let renderer = screen.fittedRenderer()
     for stamp in renderer.stampsDue(before: clock.position, trailReach: screen.trails) {
@@ -75,20 +88,20 @@ final class WindowLoop {
       renderer.stamp(stamp)
     }
     tick(to: clock.position)
-    trace(at: clock.position, into: &renderer.list)
-    if let time = audio.timeInFile { captions?.draw(at: time, over: &renderer.list, artwork: artwork) }
+    traceWithCaptions(into: &renderer.list)
     serveRequests()
     session.player.drawDisplay(
       over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork, thumbnails: thumbnails)
     thumbnails.endFrame(at: clock.position)
-    guard try screen.draw(at: clock.position, refreshRate: clock.rate) else { return }
+    guard try screen.draw(at: clock.position, refreshRate: clock.rate) else { return 0 }
 
     if renderer.isThinned { session.player.noteThinning() }
     let drawn = Host.now
     window.present()
     // With vsync, presenting is mostly waiting: it is not work, and it has paced the frame already.
-    statistics.add(frame: (window.isAccelerated ? drawn : Host.now) - began, size: renderer.list.size)
+    statistics.add(frame: (window.isAccelerated ? drawn : Host.now) - began, size: window.pixelSize)
     if window.isAccelerated, Host.now - drawn > 0.002 { clock.skipWait(at: Host.now) }
+    return window.isAccelerated ? Host.now - drawn : 0
   }
 
   private func handle(_ event: InputEvent) {
@@ -98,7 +111,14 @@ final class WindowLoop {
       clock.refreshRate = window.refreshRate
       window.updateDesktop(wantsCursor: showsCursor)
     }
-    session.player.handle(event)
+    // The player knows only the pixels that are drawn.
+    switch event {
+    case .windowChanged: session.player.handle(.windowChanged(size: screen.size))
+    case .mouseMoved(let pixel): session.player.handle(.mouseMoved(pixel * screen.scale))
+    case .mouseButton(let pixel, let isDown):
+      session.player.handle(.mouseButton(pixel * screen.scale, isDown: isDown))
+    default: session.player.handle(event)
+    }
   }
 
   private func tick(to position: Double) {
@@ -110,6 +130,11 @@ final class WindowLoop {
 
   private func trace(at position: Double, into list: inout DrawList) {
     tracer.trace(session.player.mixer, at: Moment(position: position).fraction, into: &list)
+  }
+
+  private func traceWithCaptions(into list: inout DrawList) {
+    trace(at: clock.position, into: &list)
+    if let time = audio.timeInFile { captions?.draw(at: time, over: &list, artwork: artwork) }
   }
 
   // MARK: What only the window can do
@@ -131,7 +156,8 @@ final class WindowLoop {
       window.updateDesktop(wantsCursor: showsCursor)
     case .savePicture:
       let path = try session.newPath(on: .pictures)
-      try PendingFile.write(try screen.png(at: clock.position), to: path, overwrite: false)
+      let png = try screen.png(at: clock.position) { traceWithCaptions(into: &$0) }
+      try PendingFile.write(png, to: path, overwrite: false)
       session.player.announce("saved \(path)")
     case .playSound(let path):
       audio.play(dropped: try FileSource(path: path))

@@ -14,6 +14,8 @@ struct Drive: Sendable {
     if parameter.motion != nil { formula = given?.formula }
   }
 
+  var resting: Double { constant.clamped(to: limits) }
+
   @inline(__always) func value(offset: Double, doublings: Double = 0, _ variables: borrowing Variables)
     -> Double
   {

@@ -7,12 +7,17 @@ package struct Settings: Sendable {
   private(set) var given: [Value?]
   /// For each parameter that is a number, what it comes from.
   private(set) var drives: [Drive]
+  /// The positions of those that are formulas.
+  private(set) var formulaIndices: [Int] = []
+  /// What each comes to with no formula and no offset.
+  private(set) var constants: [Double]
   private var identities: [UInt64]
 
   init(_ parameters: [Parameter]) {
     self.parameters = parameters
     given = Array(repeating: nil, count: parameters.count)
     drives = parameters.map { Drive($0, given: nil) }
+    constants = drives.map(\.resting)
     identities = parameters.map(\.identity)
   }
 
@@ -34,6 +39,8 @@ package struct Settings: Sendable {
     given.append(value)
     drives.append(Drive(parameter, given: value))
     identities.append(parameter.identity)
+    constants.append(0)
+    self[parameters.count - 1] = value
   }
 
   package func index(of parameter: Parameter) -> Int? { identities.firstIndex(of: parameter.identity) }
@@ -53,6 +60,8 @@ package struct Settings: Sendable {
     set {
       given[index] = newValue
       drives[index] = Drive(parameters[index], given: newValue)
+      constants[index] = drives[index].resting
+      formulaIndices = drives.indices.filter { drives[$0].formula != nil }
     }
   }
 

@@ -10,6 +10,8 @@ struct FormulaPlotter {
   private var samples: [Double] = []
   private var firsts: [Double] = []
   private var seconds: [Double] = []
+  private var angles: [Double] = []
+  private var directions: [SIMD2<Double>] = []
   private var spare: [SIMD2<Double>] = []
 
   /// Makes `path` the curve's points at even steps. A graph's x runs from -1 to 1.
@@ -20,20 +22,34 @@ struct FormulaPlotter {
     let last = Double(max(1, count - 1))
     samples.removeAll(keepingCapacity: true)
     path.removeAll(keepingCapacity: true)
-    for index in 0..<count { samples.append(mix(range.start, range.end, Double(index) / last)) }
+    samples.append(contentsOf: repeatElement(0, count: count))
+    path.append(contentsOf: repeatElement(.zero, count: count))
+    Self.fill(&samples) { mix(range.start, range.end, Double($0) / last) }
     switch curve {
     case .graph(let y):
       sampler.evaluate(y, at: samples, variables, into: &firsts)
-      for index in 0..<count { path.append(SIMD2(2 * Double(index) / last - 1, firsts[index])) }
+      Self.fill(&path) { [firsts] in SIMD2(2 * Double($0) / last - 1, firsts[$0]) }
     case .polar(let r):
       sampler.evaluate(r, at: samples, variables, into: &firsts)
-      for (angle, radius) in zip(samples, firsts) {
-        path.append(SIMD2(fastCosine(angle), fastSine(angle)) * radius)
+      // Every copy and echo of a layer mostly has the same angles.
+      if angles != samples {
+        angles.replaceSubrange(angles.indices, with: samples)
+        directions.replaceSubrange(
+          directions.indices, with: samples.lazy.map { SIMD2(fastCosine($0), fastSine($0)) })
       }
+      Self.fill(&path) { [firsts, directions] in directions[$0] * firsts[$0] }
     case .parametric(let x, let y):
       sampler.evaluate(x, at: samples, variables, into: &firsts)
       sampler.evaluate(y, at: samples, variables, into: &seconds)
-      for index in 0..<count { path.append(SIMD2(firsts[index], seconds[index])) }
+      Self.fill(&path) { [firsts, seconds] in SIMD2(firsts[$0], seconds[$0]) }
+    }
+  }
+
+  @inline(__always) private static func fill<Element>(
+    _ array: inout [Element], with element: (Int) -> Element
+  ) {
+    array.withUnsafeMutableBufferPointer { (elements: inout UnsafeMutableBufferPointer<Element>) in
+      for index in elements.indices { elements[index] = element(index) }
     }
   }
 

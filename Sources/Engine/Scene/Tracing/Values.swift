@@ -52,10 +52,19 @@ package struct Values {
     self.lineWidth = value(lineWidth.drive, slot: lineWidth.slot)
     self.colorShift = value(colorShift.drive, slot: colorShift.slot)
     numbers.removeAll(keepingCapacity: true)
-    for index in settings.drives.indices {
+    numbers.append(contentsOf: settings.constants)
+    // Most keys are plain numbers that nothing moves.
+    let half = offsets.count / 2
+    for index in numbers.indices
+    where offsets[firstSlot + index] != 0 || offsets[half + firstSlot + index] != 0 {
+      if settings.drives[index].formula == nil {
+        numbers[index] = value(settings.drives[index], slot: firstSlot + index)
+      }
+    }
+    for index in settings.formulaIndices {
       let slot = firstSlot + index
       let isComponent = slot == alpha.slot || slot == lineWidth.slot || slot == colorShift.slot
-      numbers.append(isComponent ? .nan : value(settings.drives[index], slot: slot))
+      numbers[index] = isComponent ? .nan : value(settings.drives[index], slot: slot)
     }
     swell(by: inputs.swell)
   }

@@ -1,0 +1,60 @@
+import PhaseloopBase
+import Testing
+
+struct ResolutionTests {
+  private static let budget: Seconds = 1.0 / 60
+
+  /// `work` gives a frame's time, in budgets, from its number and its share of the pixels.
+  private func run(_ governor: inout ResolutionGovernor, frames: Int, work: (Int, Double) -> Double) {
+    for frame in 0..<frames {
+      governor.note(work: work(frame, governor.scale * governor.scale) * Self.budget, budget: Self.budget)
+    }
+  }
+
+  @Test("a stall now and then, or frames that just fit, change nothing")
+  func steady() {
+    var governor = ResolutionGovernor()
+    run(&governor, frames: 6000) { frame, _ in frame % 200 == 0 ? 90 : 0.95 }
+    #expect(governor.changes == 0)
+  }
+
+  @Test(
+    "late frames lower it within a second, it stays there, and it comes back when they are light",
+    arguments: [1.3, 2, 5])
+  func loweringAndRaising(load: Double) {
+    var governor = ResolutionGovernor()
+    run(&governor, frames: Int(60 / load)) { _, pixels in 0.1 + load * pixels }
+    let scale = governor.scale
+    #expect((0.4...1).contains(0.1 + load * scale * scale))
+    run(&governor, frames: 6000) { _, pixels in 0.1 + load * pixels }
+    #expect(governor.changes == 1)
+    run(&governor, frames: 600) { _, pixels in 0.1 + 0.4 * pixels }
+    #expect(governor.scale == 1)
+    #expect(governor.lowest == scale)
+  }
+
+  @Test("under a quota, where frames look light until it runs out, it tries going up ever more rarely")
+  func noHunting() {
+    var governor = ResolutionGovernor()
+    func work(frame: Int, pixels: Double) -> Double { pixels > 0.3 && frame % 4 == 0 ? 3 : 0.3 * pixels }
+    run(&governor, frames: 60 * 60, work: work)
+    let early = governor.changes
+    run(&governor, frames: 120 * 60, work: work)
+    #expect(governor.changes - early <= 4)
+    #expect(governor.scale == 0.5)
+  }
+
+  @Test("a window that cannot keep up is reduced and says so, unless it is told not to be")
+  func window() throws {
+    let box = try Sandbox()
+    let heavy =
+      "SDL_VIDEODRIVER=dummy phaseloop siri --set copies=40 --set lineWidth=90 --threads 1 --size 4k --quit-after 3"
+    try box.run("\(heavy) --stats a.json && \(heavy) --stats b.json --full-resolution")
+    let lowest = try ["a.json", "b.json"].map {
+      (try box.json($0)["resolution"] as? [String: Double])?["lowest"] ?? 2
+    }
+    #expect(lowest[0] < 1)
+    #expect(lowest[1] == 1)
+    #expect(try box.json("a.json")["size"] as? [Int] == [3840, 2160])
+  }
+}
