@@ -68,14 +68,11 @@ extension VectorKernel {
     let stretch = HaloStretch(
       cells: cells, picture: picture, base: base ?? picture, dither: dither,
       above: UnsafeMutableRawPointer(scratch).assumingMemoryBound(to: Halo.self), window: window)
-    // Each size of cell, with and without a core, gets a loop with no choice left in it.
-    switch (cells.cellSize, base != nil) {
-    case (4, true): stretch.run(size: 4, hasCore: true)
-    case (4, false): stretch.run(size: 4, hasCore: false)
-    case (8, true): stretch.run(size: 8, hasCore: true)
-    case (8, false): stretch.run(size: 8, hasCore: false)
-    case (2, _): stretch.run(size: 2, hasCore: true)
-    default: stretch.run(size: 16, hasCore: true)
+    switch cells.cellSize {
+    case 2: stretch.run(cell: SIMD2<UInt8>.self, hasCore: base != nil)
+    case 4: stretch.run(cell: SIMD4<UInt8>.self, hasCore: base != nil)
+    case 8: stretch.run(cell: SIMD8<UInt8>.self, hasCore: base != nil)
+    default: stretch.run(cell: SIMD16<UInt8>.self, hasCore: base != nil)
     }
   }
 }
@@ -90,17 +87,19 @@ private struct HaloStretch {
   let above: UnsafeMutablePointer<Halo>
   let window: TileWindow
 
-  @inline(__always) func run(size: Int, hasCore: Bool) {
+  /// A cell is as many pixels wide as `Cell` is bytes. As a type, its size is sure to be a constant in the loops.
+  @inline(never) func run<Cell>(cell: Cell.Type, hasCore: Bool) {
+    let size = MemoryLayout<Cell>.size
     for column in 0..<Tile.columns { above[column] = Halo(cells, row: -1, column: column, size: size) }
-    band(cellRow: 0, skipped: size / 2, count: size / 2, size: size, hasCore: hasCore)
-    for cellRow in 1..<Tile.side / size {
-      band(cellRow: cellRow, skipped: 0, count: size, size: size, hasCore: hasCore)
+    for cellRow in 0...Tile.side / size {
+      if hasCore { band(cellRow: cellRow, size: size, hasCore: true) } else { band(cellRow: cellRow, size: size, hasCore: false) }
     }
-    band(cellRow: Tile.side / size, skipped: 0, count: size / 2, size: size, hasCore: hasCore)
   }
 
-  /// The rows of pixels between the centres of two rows of cells, but for the first `skipped`.
-  @inline(__always) private func band(cellRow: Int, skipped: Int, count: Int, size: Int, hasCore: Bool) {
+  /// The rows of pixels between the centres of two rows of cells. Half of the first band lies above the tile.
+  @inline(__always) private func band(cellRow: Int, size: Int, hasCore: Bool) {
+    let skipped = cellRow == 0 ? size / 2 : 0
+    let count = cellRow == 0 || cellRow == Tile.side / size ? size / 2 : size
     let bits = UInt16(size.trailingZeroBitCount)
     let top = cellRow * size - size / 2 + skipped
     for row in top..<top + count {
@@ -116,7 +115,7 @@ private struct HaloStretch {
       let step = halo.step(to: below, bits: bits)
       halo.advance(by: halo.step(to: below, bits: bits + 1))
       above[column] = below
-      for _ in 0..<skipped { halo.advance(by: step) }
+      if skipped > 0 { for _ in 0..<size / 2 { halo.advance(by: step) } }
       for offset in 0..<count {
         let row = top + offset
         let under = picture[row, column]
