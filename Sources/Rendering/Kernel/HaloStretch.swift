@@ -92,7 +92,11 @@ private struct HaloStretch {
     let size = MemoryLayout<Cell>.size
     for column in 0..<Tile.columns { above[column] = Halo(cells, row: -1, column: column, size: size) }
     for cellRow in 0...Tile.side / size {
-      if hasCore { band(cellRow: cellRow, size: size, hasCore: true) } else { band(cellRow: cellRow, size: size, hasCore: false) }
+      if hasCore {
+        band(cellRow: cellRow, size: size, hasCore: true)
+      } else {
+        band(cellRow: cellRow, size: size, hasCore: false)
+      }
     }
   }
 
@@ -102,13 +106,7 @@ private struct HaloStretch {
     let count = cellRow == 0 || cellRow == Tile.side / size ? size / 2 : size
     let bits = UInt16(size.trailingZeroBitCount)
     let top = cellRow * size - size / 2 + skipped
-    for row in top..<top + count {
-      // The next tile's memory, on both sides, comes in while this one is worked out.
-      for line in 0..<4 {
-        lanes_prefetch(window.start + row * window.bytesPerRow + (4 + line) * 64)
-        if hasCore { lanes_prefetch(picture.start + Tile.vectorCount + row * Tile.columns + 2 * line) }
-      }
-    }
+
     for column in 0..<Tile.columns {
       let below = Halo(cells, row: cellRow, column: column, size: size)
       var halo = above[column]
@@ -116,8 +114,16 @@ private struct HaloStretch {
       halo.advance(by: halo.step(to: below, bits: bits + 1))
       above[column] = below
       if skipped > 0 { for _ in 0..<size / 2 { halo.advance(by: step) } }
+      // The next tile's memory comes in meanwhile, a line at a time, since a burst of requests would be dropped.
+      let isTarget = column & 1 == 0 || !hasCore
+      let ahead =
+        isTarget
+        ? UnsafeRawPointer(window.start) + (Tile.columns + column) * 32
+        : UnsafeRawPointer(picture.start + Tile.vectorCount + column)
+      let aheadStep = isTarget ? window.bytesPerRow : Tile.columns * 32
       for offset in 0..<count {
         let row = top + offset
+        lanes_prefetch(ahead + row * aheadStep)
         let under = picture[row, column]
         let light = hasCore ? bytes_subtract_clamped(under, base[row, column]) : nil
         let pixels = bytes_add_clamped(under, halo.screening(under, light: light, threshold: dither[row & 7]))

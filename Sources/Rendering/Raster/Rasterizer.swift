@@ -30,10 +30,8 @@ package final class Rasterizer: ParallelWork {
   private var isGlowing: Bool = false
   private var pass: Pass = .light
 
-  /// A thread takes this many tiles of a row at a time.
-  private static let tilesPerPiece: Int = 15
-
-  private var piecesPerRow: Int { (frame.grid.columns + Self.tilesPerPiece - 1) / Self.tilesPerPiece }
+  /// A thread takes half a row of tiles at a time.
+  private static let piecesPerRow: Int = 2
 
   /// With `PHASELOOP_PORTABLE` set, the loops built for any processor are used even where faster ones would run.
   package init(size: PixelSize, format: PixelFormat, budget: WorkBudget = .live, pool: WorkerPool) {
@@ -90,15 +88,15 @@ package final class Rasterizer: ParallelWork {
 
   private func runOverTiles(moreFollows: Bool) {
     pool.run(
-      self, pieces: frame.grid.rows * piecesPerRow, moreFollows: moreFollows
+      self, pieces: frame.grid.rows * Self.piecesPerRow, moreFollows: moreFollows
     )
   }
 
   package func perform(piece: Int, worker: Int) {
     let painter = painters[worker]
-    let row = piece / piecesPerRow
-    let first = piece % piecesPerRow * Self.tilesPerPiece
-    let columns = first..<min(first + Self.tilesPerPiece, frame.grid.columns)
+    let (row, part) = piece.quotientAndRemainder(dividingBy: Self.piecesPerRow)
+    let columns =
+      part * frame.grid.columns / Self.piecesPerRow..<(part + 1) * frame.grid.columns / Self.piecesPerRow
     switch pass {
     case .finish(let canvas): finish(columns, ofRow: row, with: painter, on: canvas)
     case .light:

@@ -35,7 +35,7 @@ LANES lanes_u32 lanes_where_less(lanes_f32 a, lanes_f32 b, lanes_u32 yes, lanes_
 LANES bool lanes_any(lanes_u32 a) { return __builtin_reduce_or(a) != 0; }
 LANES lanes_u8 lanes_narrow(lanes_u32 a) { return __builtin_convertvector(a, lanes_u8); }
 LANES lanes_u32 lanes_widen(lanes_u8 a) { return __builtin_convertvector(a, lanes_u32); }
-LANES void lanes_prefetch(const void *address) { __builtin_prefetch(address, 1, 2); }
+LANES void lanes_prefetch(const void *address) { __builtin_prefetch(address, 0, 3); }
 LANES lanes_u32 lanes_up(lanes_u32 a, unsigned bits) { return a << bits; }
 LANES lanes_u32 lanes_down(lanes_u32 a, unsigned bits) { return a >> bits; }
 
