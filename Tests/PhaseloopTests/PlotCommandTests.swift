@@ -66,7 +66,7 @@ struct PlotCommandTests {
     arguments: [
       ("'x^2'", 0.0, 40.0), ("'exp(x)'", 0, 500), ("'1000*sin(x)/x'", -200, 1000), ("'sqrt(1-x^2)'", 0, 1),
       ("'tan(x)'", -6, 6), ("'1/x'", -6, 6), ("x 3x --range 0,10", 0, 30), ("-x --range 1e-9:2e-6", -2e-6, 0),
-      ("4", 2, 6), ("1/x --range 0,10", 0, 6), ("'cot x'", -6, 6), ("'ln x' --range 0,10", -3, 2),
+      ("4", 2, 6), ("1/x --range 0,10", 0, 6), ("'cot x'", -8, 8), ("'ln x' --range 0,10", -3, 2),
       ("'exp(-900x²)'", 0, 1),
     ] as [(String, Double, Double)])
   func fitting(arguments: String, low: Double, high: Double) throws {

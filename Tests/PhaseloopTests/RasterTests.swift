@@ -1,5 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPosix
+import PhaseloopRaster
 import Testing
 
 private func line(
@@ -199,15 +201,15 @@ struct RasterTests {
   func allocations(name: String) throws {
     let box = try Sandbox()
     let counter: String = try box.library("count-allocations")
-    let counts: [Int] = try [10, 20].map {
-      try #require(
-        Int(
-          try box.run(
-            "LD_PRELOAD=\(counter) phaseloop render \(name) --size 160x90 --duration \($0) -o - >/dev/null"
-          ).errors.dropLast()))
+    let counts = try [10, 20].map {
+      try box.run(
+        "LD_PRELOAD=\(counter) phaseloop render \(name) --size 160x90 --duration \($0) -o - >/dev/null"
+      )
+      .errors.split(separator: " ").compactMap { Int($0) }
     }
-    #expect(counts[0] > 100)
-    #expect(counts[1] - counts[0] < 20)
+    #expect(counts[0][0] > 100)
+    #expect(counts.map(\.last) == [600, 1200])
+    #expect(counts[1][1] - counts[0][1] < 20)
   }
 
   #if arch(x86_64)
@@ -233,4 +235,30 @@ struct RasterTests {
       #expect(symbols.filter { $0.contains(" W ") && !$0.contains("KernelAVX2") } == [])
     }
   #endif
+
+  @Test("a frame's memory can be drawn into again, whatever it held")
+  func reusedMemory() throws {
+    let size = PixelSize(width: 640, height: 360)
+    let rasterizer = Rasterizer(size: size, format: .rgba, pool: WorkerPool(threadCount: 2))
+    let points = [SIMD2(320, 90), SIMD2(320, 270), SIMD2(639, 359)]
+    let frame = FrameBuffer(size: size, probing: points)
+    var probed: [UInt32] = []
+    for (y, background) in [(0.5, "black"), (-0.5, "black"), (-0.5, "navy"), (0.5, "navy")] {
+      let layer = #"{"shape": "formula", "y": "\#(y)", "lineWidth": 20}"#
+      let list = drawList(Stage(try scene(#"{"background": "\#(background)", "layers": [\#(layer)]}"#)))
+      rasterizer.draw(list, into: frame)
+      frame.copyProbes(into: &probed)
+      #expect(Picture(frame.pixels, size: size) == Picture(list))
+      #expect(probed == points.map { frame.pixels[$0.y * 640 + $0.x] })
+    }
+  }
+
+  @Test("stacked fills leave what the maths says, merged or hidden", arguments: [3, 12, 60])
+  func stackedFills(count: Int) throws {
+    let keys =
+      #""y": "1 - i/400", "lineWidth": 0, "fill": "under", "fillAlpha": 0.2, "color": ["black", "lime"]"#
+    let list = try drawList(layer: #""shape": "formula", "copies": \#(count), "colorBy": "copies", \#(keys)"#)
+    let expected = (0..<count).reduce(0.0) { $0 * 0.8 + 0.2 * Double($1) / Double(count - 1) }
+    for y in [50, 200, 359] { #expect(abs(Picture(list).green(300, y) - expected) < 1.5 / 255) }
+  }
 }

@@ -78,7 +78,7 @@ package struct FlashCounter: Sendable {
     let linear = linear
     for cell in colors.indices {
       let own = cell * lattice.count..<(cell + 1) * lattice.count
-      if let previous, own.reduce(0, { $0 | samples[$1] ^ previous[$1] }) == 0 { continue }
+      if let previous, own.reduce(0, { $0 | (samples[$1] ^ previous[$1]) }) == 0 { continue }
       var sum = SIMD3<Float>.zero
       for index in own {
         let pixel = Int(samples[index])

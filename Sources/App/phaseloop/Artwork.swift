@@ -20,7 +20,7 @@ final class Artwork: ArtworkSource, Sendable {
     var isCovering: Bool = false
   }
 
-  private let letterings: Cache<TextKey, Lettering?> = Cache { $0?.letters.size.area ?? 0 }
+  private let letterings: Cache<TextKey, Lettering?> = Cache(seconds: 5) { $0?.letters.size.area ?? 0 }
   private let paragraphs: Cache<TextKey, Paragraph> = Cache { _ in 0 }
   private let images: Cache<ImageKey, Bitmap?> = Cache { $0?.size.area ?? 0 }
   private let revisions: Mutex<[String: FileRevision]> = Mutex([:])

@@ -43,7 +43,7 @@ private struct Halo {
   @inline(__always) func screening(_ under: Lanes, light: Lanes?, threshold: Lanes) -> Lanes {
     var color = Pixels(even: even, odd: odd)
     if let light {
-      let pairs = halves_max(halves_up8(light), light & 0xFFFF)
+      let pairs = halves_max(halves_up8(light), light & 0xFF00)
       let heat = halves_max(pairs, halves_swap(pairs))
       let white = halves_scale(halves_scale(heat, heat), core)
       color = color + Pixels(even: white, odd: white)

@@ -5,8 +5,8 @@ import PhaseloopBase
 struct Simplifier {
   let vertices: UnsafeBufferPointer<Vertex>
   /// Twice the area between a chord and its points, over the chord's length, stays below this many pixels.
-  /// The points are then within about 0.09 px of the chord.
-  var tolerance: Float = 0.13
+  /// The points are then within about 0.07 px of the chord.
+  var tolerance: Float = 0.1
 
   /// How far shade and opacity may change along one chord.
   var colorStep: Float = .infinity

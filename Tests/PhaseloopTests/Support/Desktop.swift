@@ -35,7 +35,9 @@ extension Sandbox {
   func openWindow(_ arguments: String, pad: String? = nil) throws -> Job {
     let extra: [String: String] =
       try pad.map { ["VIRTUAL_PAD": $0, "LD_PRELOAD": try library("virtual-pad")] } ?? [:]
-    let job: Job = try start([program] + arguments.split(separator: " ").map(String.init), adding: extra)
+    // Its pixels are compared with an export's, also on a busy machine.
+    let words = arguments.split(separator: " ").map(String.init) + ["--full-resolution"]
+    let job: Job = try start([program] + words, adding: extra)
     try waitUntil("the window is open") {
       try !job.process.isRunning
         || attempt("xdotool getwindowfocus getwindowname").output.contains("phaseloop")
