@@ -7,7 +7,8 @@ struct ResolutionTests {
   /// `work` gives a frame's time, in budgets, from its number and its share of the pixels.
   private func run(_ governor: inout ResolutionGovernor, frames: Int, work: (Int, Double) -> Double) {
     for frame in 0..<frames {
-      governor.note(work: work(frame, governor.scale * governor.scale) * Self.budget, budget: Self.budget)
+      let seconds = work(frame, governor.scale * governor.scale) * Self.budget
+      governor.note(work: seconds, drawing: 0.8 * seconds, budget: Self.budget)
     }
   }
 
@@ -31,6 +32,13 @@ struct ResolutionTests {
     run(&governor, frames: 600) { _, pixels in 0.1 + 0.4 * pixels }
     #expect(governor.scale == 1)
     #expect(governor.lowest == scale)
+  }
+
+  @Test("frames that are late for another reason than their pixels are left sharp")
+  func slowDisplay() {
+    var governor = ResolutionGovernor()
+    for _ in 0..<600 { governor.note(work: 2 * Self.budget, drawing: 0.1 * Self.budget, budget: Self.budget) }
+    #expect(governor.changes == 0)
   }
 
   @Test("under a quota, where frames look light until it runs out, it tries going up ever more rarely")

@@ -9,6 +9,8 @@ final class Screen {
   var needsRedraw: Bool = true
   /// The share of the window's width and height that is drawn. SDL stretches it over the rest.
   var scale: Double = 1
+  /// What the last frame's pixels took.
+  private(set) var drawingTime: Seconds = 0
   private let window: Window
   private let makeRenderer: (PixelSize) -> FrameRenderer
   private var renderer: FrameRenderer
@@ -42,6 +44,7 @@ final class Screen {
 
   /// Draws the renderer's list. Returns false if that is on screen already, and its trails have faded.
   func draw(at position: Double, refreshRate: Double) throws -> Bool {
+    drawingTime = 0
     if needsRedraw || renderer.list != shown {
       shown.copy(renderer.list)
       stillFrames = 0
@@ -51,7 +54,9 @@ final class Screen {
       guard Double(stillFrames) <= trails * refreshRate * 1.1 else { return false }
     }
     try window.draw(size: renderer.list.size) {
+      let start = Host.now
       renderer.draw(at: position, on: Canvas(start: $0, bytesPerRow: $1))
+      drawingTime = Host.now - start
     }
     return true
   }

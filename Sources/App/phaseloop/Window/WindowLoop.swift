@@ -62,7 +62,7 @@ final class WindowLoop {
   }
 
   private func govern(work: Seconds) {
-    governor?.note(work: work, budget: 1 / clock.rate)
+    governor?.note(work: work, drawing: screen.drawingTime, budget: 1 / clock.rate)
     guard let scale = governor?.scale, scale != screen.scale else { return }
     screen.scale = scale
     session.player.handle(.windowChanged(size: screen.size))

@@ -1,5 +1,13 @@
 /// Lowers the window's resolution while frames keep running late, and raises it again when there is time to spare.
 package struct ResolutionGovernor: Sendable {
+  private struct Sums {
+    var frames: Double = 0
+    var seconds: Seconds = 0
+    var work: Seconds = 0
+    var drawing: Seconds = 0
+    var overrun: Seconds = 0
+  }
+
   /// Shares of the window's width and height. Each has about two thirds of the pixels of the one before.
   private static let scales: [Double] = [1, 0.8, 2.0 / 3, 0.5, 0.4, 1.0 / 3, 0.25]
   /// Frames are judged this long at a time. One late stretch may be only a file opening, so it takes two.
@@ -8,6 +16,8 @@ package struct ResolutionGovernor: Sendable {
   private static let lateShare: Double = 0.06
   /// The share of a frame's time that it aims to use.
   private static let comfortable: Double = 0.7
+  /// Where drawing is already less than this share of the work, fewer pixels would not help.
+  private static let leastDrawing: Double = 0.15
   /// How long to stay before going up. Each try that fails makes it four times as long.
   private static let patiences: ClosedRange<Seconds> = 2...256
 
@@ -15,7 +25,7 @@ package struct ResolutionGovernor: Sendable {
   package private(set) var changes: Int = 0
   package private(set) var reducedSeconds: Seconds = 0
   private var level: Int = 0
-  private var sums: (seconds: Seconds, work: Seconds, overrun: Seconds, frames: Double) = (0, 0, 0, 0)
+  private var sums: Sums = Sums()
   private var wasLate: Bool = false
   private var calmSeconds: Seconds = 0
   private var patience: Seconds = patiences.lowerBound
@@ -27,16 +37,21 @@ package struct ResolutionGovernor: Sendable {
   package var scale: Double { Self.scales[level] }
 
   /// `work` is the time that a frame took, with any wait for the processor, and `budget` the time that it had.
-  package mutating func note(work: Seconds, budget: Seconds) {
+  /// `drawing` is the part of it that was spent on pixels.
+  package mutating func note(work: Seconds, drawing: Seconds, budget: Seconds) {
     let seconds = max(work, budget)
-    sums = (sums.seconds + seconds, sums.work + work, sums.overrun + seconds - budget, sums.frames + 1)
+    sums.frames += 1
+    sums.seconds += seconds
+    sums.work += work
+    sums.drawing += drawing
+    sums.overrun += seconds - budget
     if level > 0 { reducedSeconds += seconds }
     guard sums.seconds >= Self.stretch, sums.frames >= 2 else { return }
-    defer { sums = (0, 0, 0, 0) }
+    defer { sums = Sums() }
     let load = sums.work / sums.frames / budget
     let isLate = sums.overrun > Self.lateShare * sums.seconds
     trialSeconds = trialSeconds.map { $0 + sums.seconds }
-    if isLate, wasLate { return lower(load: load) }
+    if isLate, wasLate, sums.drawing > Self.leastDrawing * sums.work { return lower(load: load) }
     wasLate = isLate
     if trialSeconds ?? 0 > 10 {
       trialSeconds = nil
