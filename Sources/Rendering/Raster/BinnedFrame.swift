@@ -8,7 +8,6 @@ final class BinnedFrame: ParallelWork {
   struct Prepared {
     let item: Item
     let brush: Brush
-
   }
 
   /// Up to `pieceLength` vertices of one item.

@@ -68,7 +68,10 @@ package final class Rasterizer: ParallelWork {
 
   /// Adds to the trails a picture that falls between two frames.
   package func stamp(_ list: DrawList, step: TrailStep = .next) {
-    guard list.trails > 0 else { return light?.forgetTrails() ?? () }
+    guard list.trails > 0 else {
+      light?.forgetTrails()
+      return
+    }
     begin(list, step: step, isShown: false)
     frame.unload()
   }
@@ -87,9 +90,7 @@ package final class Rasterizer: ParallelWork {
   }
 
   private func runOverTiles(moreFollows: Bool) {
-    pool.run(
-      self, pieces: frame.grid.rows * Self.piecesPerRow, moreFollows: moreFollows
-    )
+    pool.run(self, pieces: frame.grid.rows * Self.piecesPerRow, moreFollows: moreFollows)
   }
 
   package func perform(piece: Int, worker: Int) {

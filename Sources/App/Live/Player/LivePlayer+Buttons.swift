@@ -14,7 +14,8 @@ extension LivePlayer {
     if let index = control.jumpIndex { return jump(to: index) }
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
     switch control {
-    case .help: page?.isHelp == true ? page = nil : open(.help)
+    case .help where page?.isHelp == true: page = nil
+    case .help: open(.help)
     case .menu: open(.menu(Menu()))
     case .browser: effects.append(.listScenes)
     case .fullscreen: effects.append(.window(.toggleFullscreen))

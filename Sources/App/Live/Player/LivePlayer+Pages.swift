@@ -44,7 +44,8 @@ extension LivePlayer {
     case .menu(var menu):
       let isOnRow = menu.point(at: pixel, in: size)
       page = .menu(menu)
-      if clicking { isOnRow ? choose(menu.items[menu.row]) : (page = nil) }
+      guard clicking else { return }
+      if isOnRow { choose(menu.items[menu.row]) } else { page = nil }
     case .browser(var browser):
       guard let (item, isOnStar) = browser.point(at: pixel) else { return }
       page = .browser(browser)
