@@ -145,7 +145,7 @@ public struct Visualizer: Sendable {
   /// The picture now, for a view of this size. A size that is not positive gives an empty one.
   public func frame(width: Double, height: Double) -> Frame {
     Frame(width: width, height: height) { (list: inout DrawList) in
-      guard loop == nil else { return loop?.trace(at: position, into: &list) ?? () }
+      if let loop { return loop.trace(at: position, into: &list) }
       var tracer = MixTracer(artwork: nil)
       tracer.trace(mixer, at: Moment(position: position).fraction, into: &list)
     }
