@@ -34,11 +34,10 @@ struct StageWindowTests {
   func midi() throws {
     let server = "phaseloop-" + UUID().uuidString.prefix(8)
     box.environment["JACK_DEFAULT_SERVER"] = server
-    try box.run("cc '\(repository)/Tests/Tools/send-midi.c' -o send-midi -lrtmidi")
+    try box.run("cc '\(repository)/Tests/Tools/send-midi.c' -o send-midi -lrtmidi -ljack")
     let job = try box.openWindow("--midi dial.json --record a.take")
     try waitUntil("it waits") { job.errors.contains("no MIDI device") }
     _ = try box.start(["jackd", "-n", server, "-r", "-d", "dummy", "-p", "256"])
-    try box.run("jack_wait -w -t 10")
 
     _ = try box.start(["./send-midi", "Knobs", "wait:go", "b04a01", "b04a40", "b04a7f", "wait:end"])
     try waitUntil("it is found") { job.errors.contains("listening to \"Knobs:out\"") }

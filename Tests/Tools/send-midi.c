@@ -1,5 +1,6 @@
 // A MIDI device on JACK, for as long as it runs: send-midi NAME STEP...
 // A step is hexadecimal bytes such as b04a40, "wait:FILE" until that exists, or "clock:BPM", which never ends.
+#include <jack/jack.h>
 #include <rtmidi/rtmidi_c.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,11 @@ static void send_clock(RtMidiOutPtr out, double bpm) {
 }
 
 int main(int count, char **words) {
+  // RtMidi does not wait for a server that is still starting.
+  jack_client_t *probe;
+  while (!(probe = jack_client_open("probe", JackNoStartServer, NULL))) usleep(50000);
+  jack_client_close(probe);
+
   RtMidiOutPtr out = rtmidi_out_create(RTMIDI_API_UNIX_JACK, words[1]);
   if (!out->ok) return 1;
   rtmidi_open_virtual_port(out, "out");
