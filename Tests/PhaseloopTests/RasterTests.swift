@@ -229,8 +229,8 @@ struct RasterTests {
 
     @Test("the AVX2 kernel has no weak symbol that another module could end up calling")
     func weakSymbols() throws {
-      let symbols: [Substring] = try Sandbox().run("nm \"$(dirname $PHASELOOP)\"/KernelAVX2.build/*.swift.o")
-        .output.split(separator: "\n")
+      let objects = "\"$(dirname $PHASELOOP)\"/PhaseloopKernelAVX2.build/*.swift.o"
+      let symbols = try Sandbox().run("nm \(objects)").output.split(separator: "\n")
       #expect(symbols.count > 10)
       #expect(symbols.filter { $0.contains(" W ") && !$0.contains("KernelAVX2") } == [])
     }
