@@ -11,8 +11,7 @@ struct StrokeBinner {
   private let stops: UnsafeBufferPointer<Color>
   private let colorStep: Float
   private let limit: SIMD2<Float>
-  /// The direction of the last segment; zero after the pen was lifted.
-  private var heading: SIMD2<Float> = .zero
+  private var isPenDown: Bool = false
 
   init(item: Int32, reach: Float, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize) {
     self.item = item
@@ -36,10 +35,12 @@ struct StrokeBinner {
       let end: Int = simplifier.chordEnd(from: start)
       let isLast: Bool = end + 1 == vertices.count || vertices[end + 1].isGap
       add(from: vertices[start], to: vertices[end], isLast: isLast, into: &bins)
-      if isLast { heading = .zero }
+      if isLast { isPenDown = false }
       start = isLast ? end + 1 : end
     }
-    // Filing branches unpredictably. In a loop of its own, it does not wait on the square roots above.
+    // Simplifying and filing branch unpredictably. In a loop of their own, the square roots need not wait for that.
+    var heading: SIMD2<Float> = .zero
+    for index in firstSegment..<bins.segments.count { bound(&bins.segments.start[index], heading: &heading) }
     for index in firstSegment..<bins.segments.count where !bins.isFull { file(index, into: &bins) }
   }
 
@@ -53,7 +54,7 @@ struct StrokeBinner {
       || max(from.y, to.y) > limit.y + reach
     {
       guard let visible = clip(&from, &to) else {
-        heading = .zero
+        isPenDown = false
         return
       }
       kept = visible
@@ -78,33 +79,37 @@ struct StrokeBinner {
     from: SIMD2<Float>, to: SIMD2<Float>, color: UInt32, isLast: Bool, into bins: inout Bins
   ) {
     var segment = Segment(start: from, delta: to - from)
-    let squaredLength: Float = segment.delta.x * segment.delta.x + segment.delta.y * segment.delta.y
-    let isDot: Bool = squaredLength < 1e-8
-    segment.inverseSquaredLength = isDot ? 0 : 1 / squaredLength
-    let direction: SIMD2<Float> = segment.delta * squaredLength.squareRoot() * segment.inverseSquaredLength
-    // A pixel beyond a segment's end is nearer to its neighbour, except in the wedge outside a bend.
-    let cosine: Float = heading.x * direction.x + heading.y * direction.y
-    let bend: Float = max(abs(heading.x * direction.y - heading.y * direction.x), min(1, 1 - 1e6 * cosine))
-    segment.overhang = SIMD2(reach * bend + 0.01, isLast ? reach : 0.01)
+    segment.overhang = SIMD2(isPenDown ? 0 : 1, isLast ? reach : 0.01)
     segment.color = color
+    isPenDown = true
+    bins.segments.append(segment)
+  }
+
+  /// Works out which pixels can be nearest to a segment. Its overhang comes in as 1 where a line begins with it.
+  @inline(__always) private func bound(_ segment: inout Segment, heading: inout SIMD2<Float>) {
+    let delta = segment.delta
+    let squaredLength = delta.x * delta.x + delta.y * delta.y
+    let isDot = squaredLength < 1e-8
+    segment.inverseSquaredLength = isDot ? 0 : 1 / squaredLength
+    let direction = delta * squaredLength.squareRoot() * segment.inverseSquaredLength
+    // A pixel beyond a segment's end is nearer to its neighbour, except in the wedge outside a bend.
+    let cosine = heading.x * direction.x + heading.y * direction.y
+    let sine = abs(heading.x * direction.y - heading.y * direction.x)
+    let bend = cosine < 1e-6 ? 1 : max(sine, segment.overhang.x)
+    segment.overhang.x = reach * bend + 0.01
     heading = direction
 
-    let back: SIMD2<Float> = from - direction * segment.overhang.x
-    let front: SIMD2<Float> = to + direction * segment.overhang.y
-    let (sideX, sideY) =
-      isDot ? (reach, reach) : (abs(direction.y) * reach, abs(direction.x) * reach)
-    let box = SIMD4<Float>(
-      min(back.x, front.x) - sideX, min(back.y, front.y) - sideY, max(back.x, front.x) + sideX,
-      max(back.y, front.y) + sideY)
-    segment.box = box_truncate(box + 0.5, SIMD4(limit.x, limit.y, limit.x, limit.y))
-    guard segment.box.x < segment.box.z, segment.box.y < segment.box.w else { return }
-    bins.segments.append(segment)
-    bins.budget -=
-      8 + Int(segment.box.z - segment.box.x + segment.box.w - segment.box.y) * (1 + Int(reach) / 4)
+    let back = segment.start - direction * segment.overhang.x
+    let front = segment.start + delta + direction * segment.overhang.y
+    let side = isDot ? SIMD2(reach, reach) : SIMD2(abs(direction.y), abs(direction.x)) * reach
+    segment.box = box_around(back, front, side, limit)
   }
 
   @inline(__always) private func file(_ index: Int, into bins: inout Bins) {
     let segment: Segment = bins.segments.start[index]
+    guard segment.box.x < segment.box.z, segment.box.y < segment.box.w else { return }
+    bins.budget -=
+      8 + Int(segment.box.z - segment.box.x + segment.box.w - segment.box.y) * (1 + Int(reach) / 4)
     let left = Int(segment.box.x) >> 6
     let right = Int(segment.box.z - 1) >> 6
     let top = Int(segment.box.y) >> 6

@@ -39,10 +39,13 @@ LANES void lanes_prefetch(const void *address) { __builtin_prefetch(address, 0, 
 LANES lanes_u32 lanes_up(lanes_u32 a, unsigned bits) { return a << bits; }
 LANES lanes_u32 lanes_down(lanes_u32 a, unsigned bits) { return a >> bits; }
 
-// The four sides of a box, cut to 0...limit and then to whole pixels.
+// The left, top, right and bottom of a box `margin` beyond two points, cut to 0...size and rounded to whole pixels.
+typedef float point_f32 __attribute__((ext_vector_type(2)));
 typedef float box_f32 __attribute__((ext_vector_type(4)));
 typedef int box_i32 __attribute__((ext_vector_type(4)));
-LANES box_i32 box_truncate(box_f32 box, box_f32 limit) {
+LANES box_i32 box_around(point_f32 a, point_f32 b, point_f32 margin, point_f32 size) {
+  box_f32 box = __builtin_shufflevector((a < b ? a : b) - margin, (a > b ? a : b) + margin, 0, 1, 2, 3) + 0.5f;
+  box_f32 limit = size.xyxy;
   box = box > 0 ? box : 0;
   return __builtin_convertvector(box < limit ? box : limit, box_i32);
 }
