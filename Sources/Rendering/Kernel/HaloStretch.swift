@@ -66,13 +66,13 @@ extension VectorKernel {
     scratch: UnsafeMutablePointer<Lanes>, into window: TileWindow
   ) {
     let stretch = HaloStretch(
-      cells: cells, picture: picture, base: base ?? picture, dither: dither,
+      cells: cells, picture: picture, base: base, dither: dither,
       above: UnsafeMutableRawPointer(scratch).assumingMemoryBound(to: Halo.self), window: window)
     switch cells.cellSize {
-    case 2: stretch.run(cell: SIMD2<UInt8>.self, hasCore: base != nil)
-    case 4: stretch.run(cell: SIMD4<UInt8>.self, hasCore: base != nil)
-    case 8: stretch.run(cell: SIMD8<UInt8>.self, hasCore: base != nil)
-    default: stretch.run(cell: SIMD16<UInt8>.self, hasCore: base != nil)
+    case 2: stretch.run(cell: SIMD2<UInt8>.self)
+    case 4: stretch.run(cell: SIMD4<UInt8>.self)
+    case 8: stretch.run(cell: SIMD8<UInt8>.self)
+    default: stretch.run(cell: SIMD16<UInt8>.self)
     }
   }
 }
@@ -81,31 +81,39 @@ extension VectorKernel {
 private struct HaloStretch {
   let cells: HaloCells
   let picture: Swatch
-  let base: Swatch
+  /// The picture without its light; nil if it has none.
+  let base: Swatch?
   let dither: UnsafePointer<Lanes>
   /// For each column, the halo at the centre of the cells above.
   let above: UnsafeMutablePointer<Halo>
   let window: TileWindow
 
   /// A cell is as many pixels wide as `Cell` is bytes. As a type, its size is sure to be a constant in the loops.
-  @inline(never) func run<Cell>(cell: Cell.Type, hasCore: Bool) {
+  @inline(never) func run<Cell>(cell: Cell.Type) {
     let size = MemoryLayout<Cell>.size
     for column in 0..<Tile.columns { above[column] = Halo(cells, row: -1, column: column, size: size) }
     for cellRow in 0...Tile.side / size {
-      if hasCore {
-        band(cellRow: cellRow, size: size, hasCore: true)
+      // Over a plain background, the steps through memory are constants too.
+      if let base, base.columnStep == 0 {
+        band(cellRow, size: size, of: Swatch(tile: picture.start), over: Swatch(rows: base.start))
+      } else if picture.columnStep == 0 {
+        band(cellRow, size: size, of: Swatch(rows: picture.start), over: nil)
       } else {
-        band(cellRow: cellRow, size: size, hasCore: false)
+        band(cellRow, size: size, of: picture, over: base)
       }
     }
   }
 
   /// The rows of pixels between the centres of two rows of cells. Half of the first band lies above the tile.
-  @inline(__always) private func band(cellRow: Int, size: Int, hasCore: Bool) {
+  @inline(__always) private func band(_ cellRow: Int, size: Int, of picture: Swatch, over base: Swatch?) {
     let skipped = cellRow == 0 ? size / 2 : 0
     let count = cellRow == 0 || cellRow == Tile.side / size ? size / 2 : size
     let bits = UInt16(size.trailingZeroBitCount)
     let top = cellRow * size - size / 2 + skipped
+    // A cache line on from this tile's cells.
+    let coming = cellRow * cells.rowStep + Tile.side / size + 15
+    lanes_prefetch(cells.even + coming)
+    lanes_prefetch(cells.odd + coming)
 
     for column in 0..<Tile.columns {
       let below = Halo(cells, row: cellRow, column: column, size: size)
@@ -114,21 +122,17 @@ private struct HaloStretch {
       halo.advance(by: halo.step(to: below, bits: bits + 1))
       above[column] = below
       if skipped > 0 { for _ in 0..<size / 2 { halo.advance(by: step) } }
-      // The next tile's memory comes in meanwhile, a line at a time, since a burst of requests would be dropped.
-      let isTarget = column & 1 == 0 || !hasCore
-      let ahead =
-        isTarget
-        ? UnsafeRawPointer(window.start) + (Tile.columns + column) * 32
-        : UnsafeRawPointer(picture.start + Tile.vectorCount + column)
-      let aheadStep = isTarget ? window.bytesPerRow : Tile.columns * 32
-      for offset in 0..<count {
-        let row = top + offset
-        lanes_prefetch(ahead + row * aheadStep)
+
+      for row in top..<top &+ count {
+        // What follows comes in meanwhile, since a burst of requests would be dropped.
+        let target = window.start + row * window.bytesPerRow + column * 32
+        lanes_prefetch(target + Tile.columns * 32)
+        if base != nil { lanes_prefetch(picture.start + (row + 16) * Tile.columns + column) }
         let under = picture[row, column]
-        let light = hasCore ? bytes_subtract_clamped(under, base[row, column]) : nil
-        let pixels = bytes_add_clamped(under, halo.screening(under, light: light, threshold: dither[row & 7]))
-        window.start.storeBytes(
-          of: pixels, toByteOffset: row * window.bytesPerRow + column * 32, as: Lanes.self)
+        var light: Lanes?
+        if let base { light = bytes_subtract_clamped(under, base[row, column]) }
+        let pixels = bytes_add_clamped(under, halo.screening(under, light: light, threshold: dither[row]))
+        target.storeBytes(of: pixels, as: Lanes.self)
         halo.advance(by: step)
       }
     }

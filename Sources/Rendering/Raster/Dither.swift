@@ -4,11 +4,11 @@ import PhaseloopTile
 
 /// An 8×8 ordered dither. Gradients and halos go down to 8 bits through it, so that they show no bands.
 struct Dither {
-  /// One vector for each row of the pattern: thresholds of 2...254, in both halves of each lane.
-  let thresholds: Buffer<Lanes> = Buffer(count: 8)
+  /// One vector for each row of a tile: thresholds of 2...254, in both halves of each lane.
+  let thresholds: Buffer<Lanes> = Buffer(count: Tile.side)
 
   init() {
-    for y in 0..<8 {
+    for y in 0..<Tile.side {
       for x in 0..<8 {
         let rank: Int = (0..<3).reduce(0) { (rank: Int, bit: Int) in
           rank << 2 | ((x ^ y) >> bit & 1) << 1 | y >> bit & 1
