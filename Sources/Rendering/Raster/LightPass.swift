@@ -84,6 +84,7 @@ final class LightPass {
     let own = painter.tile.pixels
     painter.tile.pixels = pixels.start + index * Tile.vectorCount
     defer { painter.tile.pixels = own }
+    painter.lookahead = Lookahead(start: painter.tile.pixels + Tile.vectorCount, bytesPerRow: 4 * Tile.side)
     painter.load(background)
     if states[index].hasBackdrop {
       painter.draw(.backdrop ... .backdrop)

@@ -14,6 +14,7 @@ final class TilePainter {
   private static let leastSeen: Float = 1.0 / 512
 
   var tile: Tile
+  var lookahead: Lookahead = Lookahead()
   /// The tile's number in the grid.
   private(set) var index: Int = 0
   private let memory: Buffer<Lanes> = Buffer(count: 5 * Tile.vectorCount + 12 * Tile.columns)
@@ -41,6 +42,7 @@ final class TilePainter {
   func move(toColumn column: Int, row: Int) {
     index = row * frame.grid.columns + column
     hasCarries = false
+    lookahead = Lookahead()
     tile.x = column * Tile.side
     tile.y = row * Tile.side
   }
@@ -163,6 +165,7 @@ final class TilePainter {
   ) {
     let item = run(at: place).item
     while place.position != 0, case let current = run(at: place), current.item == item {
+      lookahead.step()
       body(frame.shares[place.share].segments.start + Int(current.start), current)
       place = settled(Place(share: place.share, position: Int(current.next)), step: 1)
     }
