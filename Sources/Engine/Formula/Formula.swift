@@ -76,18 +76,22 @@ package struct Formula: Sendable {
     value(of: Int32(nodes.count - 1), variables)
   }
 
-  func value(of index: Int32, _ variables: borrowing Variables) -> Double {
-
+  /// Half of all nodes are leaves, and a call costs as much as an operation, so only operations are calls.
+  @inline(__always) func value(of index: Int32, _ variables: borrowing Variables) -> Double {
     switch nodes[Int(index)].kind {
-    case .constant(let value): return value
-    case .variable(let variable): return variables[variable]
-    case .dial(let dial): return variables.dials[dial]
-    case .function: return function?(variables[.sample], variables[.t]) ?? .nan
-    case .call(let operation, let arguments):
-      // Most operations have fewer than three arguments, and a call for a missing one costs as much as the operation.
-      return operation.apply(
-        value(of: arguments.x, variables), arguments.y < 0 ? 0 : value(of: arguments.y, variables),
-        arguments.z < 0 ? 0 : value(of: arguments.z, variables), variables)
+    case .constant(let value): value
+    case .variable(let variable): variables[variable]
+    case .dial(let dial): variables.dials[dial]
+    case .function: function?(variables[.sample], variables[.t]) ?? .nan
+    case .call(let operation, let arguments): result(of: operation, arguments, variables)
     }
+  }
+
+  @inline(never) private func result(
+    of operation: Operation, _ arguments: SIMD3<Int32>, _ variables: borrowing Variables
+  ) -> Double {
+    operation.apply(
+      value(of: arguments.x, variables), arguments.y < 0 ? 0 : value(of: arguments.y, variables),
+      arguments.z < 0 ? 0 : value(of: arguments.z, variables), variables)
   }
 }

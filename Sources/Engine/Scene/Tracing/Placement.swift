@@ -73,7 +73,7 @@ struct Placement {
   func place(_ x: Double, _ y: Double) -> SIMD2<Double> { place(x, y, in: image(0)) }
 
   /// The midline becomes an arc, whose middle stays on top, and heights shrink to fit around the ring.
-  private func bent(_ point: SIMD2<Double>) -> SIMD2<Double> {
+  @inline(__always) private func bent(_ point: SIMD2<Double>) -> SIMD2<Double> {
     let arcRadius: Double = mix(width, tau * ringRadius, bend) / (tau * bend)
     let angle: Double = point.x / max(width, 1e-9) * tau * bend
     let distance: Double = arcRadius - point.y * mix(1, 0.8 * reach / max(height, 1e-9), bend)
