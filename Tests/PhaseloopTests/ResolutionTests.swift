@@ -34,6 +34,16 @@ struct ResolutionTests {
     #expect(governor.lowest == scale)
   }
 
+  @Test("the shorter side keeps 270 pixels, also when the window shrinks")
+  func floor() {
+    var governor = ResolutionGovernor()
+    for (height, scale) in [(1080, 0.25), (540, 0.5), (300, 1), (100, 1)] {
+      governor.fit(to: PixelSize(width: 1920, height: height))
+      run(&governor, frames: 100) { _, _ in 4 }
+      #expect(governor.scale == scale)
+    }
+  }
+
   @Test("frames that are late for another reason than their pixels are left sharp")
   func slowDisplay() {
     var governor = ResolutionGovernor()

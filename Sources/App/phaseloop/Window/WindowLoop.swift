@@ -62,6 +62,7 @@ final class WindowLoop {
   }
 
   private func govern(work: Seconds) {
+    governor?.fit(to: window.pixelSize)
     governor?.note(work: work, drawing: screen.drawingTime, budget: 1 / clock.rate)
     guard let scale = governor?.scale, scale != screen.scale else { return }
     screen.scale = scale

@@ -10,6 +10,8 @@ package struct ResolutionGovernor: Sendable {
 
   /// Shares of the window's width and height. Each has about two thirds of the pixels of the one before.
   private static let scales: [Double] = [1, 0.8, 2.0 / 3, 0.5, 0.4, 1.0 / 3, 0.25]
+  /// With a shorter side than this, text cannot be read, and little more is saved.
+  private static let leastSide: Double = 270
   /// Frames are judged this long at a time. One late stretch may be only a file opening, so it takes two.
   private static let stretch: Seconds = 0.4
   /// A stretch is late if frames ran over by this share of it.
@@ -25,6 +27,7 @@ package struct ResolutionGovernor: Sendable {
   package private(set) var changes: Int = 0
   package private(set) var reducedSeconds: Seconds = 0
   private var level: Int = 0
+  private var lastLevel: Int = scales.count - 1
   private var sums: Sums = Sums()
   private var wasLate: Bool = false
   private var calmSeconds: Seconds = 0
@@ -35,6 +38,12 @@ package struct ResolutionGovernor: Sendable {
   package init() {}
 
   package var scale: Double { Self.scales[level] }
+
+  package mutating func fit(to window: PixelSize) {
+    let side = Double(min(window.width, window.height))
+    lastLevel = Self.scales.lastIndex { $0 * side >= Self.leastSide } ?? 0
+    if level > lastLevel { move(to: lastLevel) }
+  }
 
   /// `work` is the time that a frame took, with any wait for the processor, and `budget` the time that it had.
   /// `drawing` is the part of it that was spent on pixels.
@@ -71,8 +80,8 @@ package struct ResolutionGovernor: Sendable {
 
   private mutating func lower(load: Double) {
     if trialSeconds.take() != nil { patience = (4 * patience).clamped(to: Self.patiences) }
-    let last = Self.scales.count - 1
-    move(to: (min(level + 1, last)..<last).first { predicted(load, at: $0) < Self.comfortable } ?? last)
+    let lower = min(level + 1, lastLevel)..<lastLevel
+    move(to: lower.first { predicted(load, at: $0) < Self.comfortable } ?? lastLevel)
   }
 
   private mutating func move(to next: Int) {
