@@ -66,7 +66,7 @@ extension VectorKernel {
     scratch: UnsafeMutablePointer<Lanes>, into window: TileWindow
   ) {
     let stretch = HaloStretch(
-      cells: cells, picture: picture, base: base, dither: dither,
+      cells: cells, picture: picture, base: base ?? picture, hasCore: base != nil, dither: dither,
       above: UnsafeMutableRawPointer(scratch).assumingMemoryBound(to: Halo.self), window: window)
     switch cells.cellSize {
     case 2: stretch.run(cell: SIMD2<UInt8>.self)
@@ -81,8 +81,9 @@ extension VectorKernel {
 private struct HaloStretch {
   let cells: HaloCells
   let picture: Swatch
-  /// The picture without its light; nil if it has none.
-  let base: Swatch?
+  /// The picture without its light. Were it optional, Swift 6.0 would copy it through a weak symbol.
+  let base: Swatch
+  let hasCore: Bool
   let dither: UnsafePointer<Lanes>
   /// For each column, the halo at the centre of the cells above.
   let above: UnsafeMutablePointer<Halo>
@@ -94,18 +95,21 @@ private struct HaloStretch {
     for column in 0..<Tile.columns { above[column] = Halo(cells, row: -1, column: column, size: size) }
     for cellRow in 0...Tile.side / size {
       // Over a plain background, the steps through memory are constants too.
-      if let base, base.columnStep == 0 {
-        band(cellRow, size: size, of: Swatch(tile: picture.start), over: Swatch(rows: base.start))
+      if hasCore, base.columnStep == 0 {
+        band(
+          cellRow, size: size, of: Swatch(tile: picture.start), over: Swatch(rows: base.start), hasCore: true)
       } else if picture.columnStep == 0 {
-        band(cellRow, size: size, of: Swatch(rows: picture.start), over: nil)
+        band(cellRow, size: size, of: Swatch(rows: picture.start), over: base, hasCore: false)
       } else {
-        band(cellRow, size: size, of: picture, over: base)
+        band(cellRow, size: size, of: picture, over: base, hasCore: hasCore)
       }
     }
   }
 
   /// The rows of pixels between the centres of two rows of cells. Half of the first band lies above the tile.
-  @inline(__always) private func band(_ cellRow: Int, size: Int, of picture: Swatch, over base: Swatch?) {
+  @inline(__always) private func band(
+    _ cellRow: Int, size: Int, of picture: Swatch, over base: Swatch, hasCore: Bool
+  ) {
     let skipped = cellRow == 0 ? size / 2 : 0
     let count = cellRow == 0 || cellRow == Tile.side / size ? size / 2 : size
     let bits = UInt16(size.trailingZeroBitCount)
@@ -127,10 +131,9 @@ private struct HaloStretch {
         // What follows comes in meanwhile, since a burst of requests would be dropped.
         let target = window.start + row * window.bytesPerRow + column * 32
         lanes_prefetch(target + Tile.columns * 32)
-        if base != nil { lanes_prefetch(picture.start + (row + 16) * Tile.columns + column) }
+        if hasCore { lanes_prefetch(picture.start + (row + 16) * Tile.columns + column) }
         let under = picture[row, column]
-        var light: Lanes?
-        if let base { light = bytes_subtract_clamped(under, base[row, column]) }
+        let light = hasCore ? bytes_subtract_clamped(under, base[row, column]) : nil
         let pixels = bytes_add_clamped(under, halo.screening(under, light: light, threshold: dither[row]))
         target.storeBytes(of: pixels, as: Lanes.self)
         halo.advance(by: step)

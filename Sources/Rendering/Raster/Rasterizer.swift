@@ -110,28 +110,29 @@ package final class Rasterizer: ParallelWork {
 
   private func finish(_ columns: Range<Int>, ofRow row: Int, with painter: TilePainter, on canvas: Canvas) {
     let light = usesLight ? light : nil
-    // Memory takes long rows much faster than short ones, so blank neighbours are filled together.
-    var blank = (last: painter.tile, index: 0, count: 0)
-    func fillBlanks() {
-      guard blank.count > 0 else { return }
-      kernel.fill(
-        canvas.window(for: blank.last, count: blank.count, in: size),
-        rows: background.swatch(for: blank.last).start)
-      for step in 0..<blank.count { canvas.frame?.note(tile: blank.index - step, isBlank: true) }
-      blank.count = 0
-    }
+    var firstBlank = columns.lowerBound
     for column in columns {
       painter.move(toColumn: column, row: row)
       if finish(with: painter, light: light, into: canvas.window(for: painter.tile, in: size)) {
         canvas.frame?.note(tile: painter.index, isBlank: false)
-        fillBlanks()
-      } else if canvas.frame?.isBlank(tile: painter.index) == true {
-        fillBlanks()
-      } else {
-        blank = (painter.tile, painter.index, blank.count + 1)
+      } else if canvas.frame?.isBlank(tile: painter.index) != true {
+        continue
       }
+      fillBlanks(firstBlank..<column, ofRow: row, with: painter, on: canvas)
+      firstBlank = column + 1
     }
-    fillBlanks()
+    fillBlanks(firstBlank..<columns.upperBound, ofRow: row, with: painter, on: canvas)
+  }
+
+  /// Memory takes long rows much faster than short ones, so blank neighbours are filled together.
+  private func fillBlanks(_ columns: Range<Int>, ofRow row: Int, with painter: TilePainter, on canvas: Canvas)
+  {
+    guard let last = columns.last else { return }
+    painter.move(toColumn: last, row: row)
+    kernel.fill(
+      canvas.window(for: painter.tile, count: columns.count, in: size),
+      rows: background.swatch(for: painter.tile).start)
+    for step in 0..<columns.count { canvas.frame?.note(tile: painter.index - step, isBlank: true) }
   }
 
   /// Each step reads `picture` where it lies. Returns false, with nothing written, if it is only background.
