@@ -258,7 +258,8 @@ struct RasterTests {
     let keys =
       #""y": "1 - i/400", "lineWidth": 0, "fill": "under", "fillAlpha": 0.2, "color": ["black", "lime"]"#
     let list = try drawList(layer: #""shape": "formula", "copies": \#(count), "colorBy": "copies", \#(keys)"#)
-    let expected = (0..<count).reduce(0.0) { $0 * 0.8 + 0.2 * Double($1) / Double(count - 1) }
+    let greens = (0..<count).map { Double($0) / Double(count - 1) }
+    let expected = greens.reduce(0) { (under: Double, green: Double) in 0.8 * under + 0.2 * green }
     for y in [50, 200, 359] { #expect(abs(Picture(list).green(300, y) - expected) < 1.5 / 255) }
   }
 }

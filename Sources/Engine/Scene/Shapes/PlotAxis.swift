@@ -31,8 +31,10 @@ struct PlotAxis {
     let ratio = span / mostSteps / power
     let step = power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10)
     let first = ((min(low, high) - span * slack) / step).rounded(.up)
-    return (0..<16).map { (first + Double($0)) * step }.filter { $0 <= max(low, high) + span * slack }.map {
-      (position(of: $0).clamped(to: 0...length), label($0, step: step))
+    let end = max(low, high) + span * slack
+    let values = (0..<16).map { (index: Int) -> Double in (first + Double(index)) * step }
+    return values.filter { $0 <= end }.map { (value: Double) in
+      (position(of: value).clamped(to: 0...length), label(value, step: step))
     }
   }
 
