@@ -1,8 +1,11 @@
 import PhaseloopBase
 
-/// A measure of the sound that formulas read, from 0 to 1.
+/// A measure of the sound that formulas read, from 0 to 1. Takes keep them by position, so a new one goes last.
 package enum Meter: Int, CaseIterable, Sendable {
   case level, bass, mid, treble, beat, listening, energy
+
+  /// How many steps above 0 a take can store. Those from energy on move so slowly that 255ths would show.
+  package var steps: Float { rawValue < Meter.energy.rawValue ? 255 : 65535 }
 }
 
 /// What one tick of sound means for the picture.
@@ -10,7 +13,7 @@ package struct SoundFrame: Equatable, Sendable {
   package static let bandCount: Int = 64
 
   /// In the order of `Meter`.
-  package var meters: SIMD8<Float> = .zero
+  package var meters: SIMD16<Float> = .zero
   /// Log-spaced from 50 Hz to 10 kHz, each 0...1.
   package var bands: SIMD64<Float> = .zero
   /// The triggered waveform, left and right, with the gain applied. Empty in silence.
@@ -31,10 +34,9 @@ package struct SoundFrame: Equatable, Sendable {
   /// Rounds to what a take can store, so that the live picture and its replay are the same.
   mutating func quantize() {
     func rounded(_ value: Float) -> Float { Float(UInt8(value.clamped(to: 0...1) * 255 + 0.5)) / 255 }
-    let energy = self[.energy]
-    for index in meters.indices { meters[index] = rounded(meters[index]) }
-    // It moves so slowly that 255ths would show as steps.
-    self[.energy] = (energy * 65535).rounded() / 65535
+    for meter in Meter.allCases {
+      self[meter] = (self[meter].clamped(to: 0...1) * meter.steps + 0.5).rounded(.down) / meter.steps
+    }
     for index in bands.indices { bands[index] = rounded(bands[index]) }
   }
 

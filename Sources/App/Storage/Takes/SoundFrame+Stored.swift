@@ -7,35 +7,45 @@ import PhaseloopEngine
   import Foundation
 #endif
 
-// The stored form is base64 of a byte for each meter and band, the gain as a float, and the samples,
-// little-endian. Energy has the last two of the meters' bytes.
+// The stored form is base64 of these, little-endian: the first meters in 8 bytes, a byte for each band, the gain as a
+// float, the samples if there are any, and two bytes for each further meter. A meter that is missing reads 0.
 extension SoundFrame {
-  private static let meterCount: Int = SIMD8<Float>.scalarCount
-  private static let headerLength: Int = meterCount + bandCount + 4
+  private static let firstMetersLength: Int = 8
+  private static let headerLength: Int = firstMetersLength + bandCount + 4
+  private static let samplesLength: Int = Audio.blockLength * 4
 
   var stored: String {
-    let levels = meters.indices.map { meters[$0] } + bands.indices.map { bands[$0] }
-    let gainBytes = (0..<4).map { UInt8(truncatingIfNeeded: gain.bitPattern >> (8 * $0)) }
-    var bytes = levels.map { UInt8($0.clamped(to: 0...1) * 255 + 0.5) } + gainBytes + Audio.bytes(of: samples)
-    let energy = UInt16(self[.energy].clamped(to: 0...1) * 65535 + 0.5)
-    bytes[Meter.energy.rawValue] = UInt8(energy & 0xFF)
-    bytes[Meter.energy.rawValue + 1] = UInt8(energy >> 8)
+    let levels = Meter.allCases.flatMap { (meter: Meter) in
+      [UInt8](littleEndian: UInt32(self[meter].clamped(to: 0...1) * meter.steps + 0.5), length: meter.length)
+    }
+    var bytes = Array(levels.prefix(Self.firstMetersLength))
+    bytes += bands.indices.map { UInt8(bands[$0].clamped(to: 0...1) * 255 + 0.5) }
+    bytes += [UInt8](littleEndian: gain.bitPattern, length: 4)
+    bytes += Audio.bytes(of: samples)
+    bytes += levels.dropFirst(Self.firstMetersLength)
     return Data(bytes).base64EncodedString()
   }
 
   /// The trace is left for a `Scope` to rebuild.
   init(stored field: Field) throws {
     let bytes = Array(Data(base64Encoded: try field.string()) ?? Data())
-    guard [0, Audio.blockLength * 4].contains(bytes.count - Self.headerLength) else {
+    let samplesEnd =
+      Self.headerLength + (bytes.count < Self.headerLength + Self.samplesLength ? 0 : Self.samplesLength)
+    let further = bytes.count - samplesEnd
+    guard (0...2 * SIMD16<Float>.scalarCount).contains(further), further % 2 == 0 else {
       throw field.problem("the sound is damaged")
     }
     self.init()
-    for meter in Meter.allCases { self[meter] = Float(bytes[meter.rawValue]) / 255 }
-    self[.energy] = Float(bytes.littleEndian(at: Meter.energy.rawValue, length: 2)) / 65535
-    for index in bands.indices { bands[index] = Float(bytes[Self.meterCount + index]) / 255 }
+    let levels = Array(bytes.prefix(Self.firstMetersLength) + bytes[samplesEnd...])
+    var place = 0
+    for meter in Meter.allCases where place < levels.count {
+      self[meter] = Float(levels.littleEndian(at: place, length: meter.length)) / meter.steps
+      place += meter.length
+    }
+    for index in bands.indices { bands[index] = Float(bytes[Self.firstMetersLength + index]) / 255 }
     let gainBits = UInt32(bytes.littleEndian(at: Self.headerLength - 4, length: 4))
     gain = Float(bitPattern: gainBits).clamped(to: 0...1e6)
-    samples = stride(from: Self.headerLength, to: bytes.count, by: 4).map { (offset: Int) in
+    samples = stride(from: Self.headerLength, to: samplesEnd, by: 4).map { (offset: Int) in
       Sample(
         truncatingIfNeeded: SIMD2(
           bytes.littleEndian(at: offset, length: 2), bytes.littleEndian(at: offset + 2, length: 2)))
@@ -55,7 +65,15 @@ extension SoundFrame {
   }
 }
 
+extension Meter {
+  /// In bytes.
+  fileprivate var length: Int { steps > 255 ? 2 : 1 }
+}
+
 extension [UInt8] {
+  fileprivate init(littleEndian value: UInt32, length: Int) {
+    self = (0..<length).map { UInt8(truncatingIfNeeded: value >> (8 * $0)) }
+  }
   @inline(__always) fileprivate func littleEndian(at offset: Int, length: Int) -> UInt64 {
     var value: UInt64 = 0
     for index in 0..<length { value |= UInt64(self[offset + index]) &<< UInt64(8 * index) }
