@@ -75,9 +75,9 @@ public struct Visualizer: Sendable {
     var commands: [Command] = []
     for _ in done..<Moment(position: position).tick {
       commands.removeAll(keepingCapacity: true)
-      if let blocks = sound?.nextBlocks() { listener.hear(blocks, into: &commands) }
-      listener.keepTime(of: mixer.stage.beatClock, underTake: false, into: &commands)
-      mixer.step(commands)
+      // A level that was given holds, and must not fade as a source that ended would.
+      listener.step(
+        &mixer, with: &commands, hearing: sound?.nextBlocks() ?? (listener.isListening ? [] : nil))
     }
   }
 

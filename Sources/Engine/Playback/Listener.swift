@@ -28,8 +28,21 @@ package struct Listener: Sendable {
     }
   }
 
-  /// `blocks` is nil when there is no source. Every block becomes a command, so that a take loses none.
-  package mutating func hear(_ blocks: [[Sample]]?, into commands: inout [Command]) {
+  /// One tick of a show: hears, keeps time, and steps the mixer with `commands` and with what the first two add to them.
+  /// `blocks` is nil when there is no source. A take that is playing keeps its own beat, unless that is replaced.
+  package mutating func step(
+    _ mixer: inout SceneMixer, with commands: inout [Command], hearing blocks: [[Sample]]?,
+    underTake: Bool = false,
+    homing: Homing? = nil
+  ) {
+    hear(blocks, into: &commands)
+    // Past the end of a loop, the beat runs on by itself.
+    if homing?.sound != 1 { keepTime(of: mixer.stage.beatClock, underTake: underTake, into: &commands) }
+    mixer.step(commands, homing: homing)
+  }
+
+  /// Every block becomes a command, so that a take loses none.
+  mutating func hear(_ blocks: [[Sample]]?, into commands: inout [Command]) {
     guard let blocks else { return fadeOut(into: &commands) }
     if !isListening { startAfresh() }
     for block in blocks {
@@ -38,8 +51,7 @@ package struct Listener: Sendable {
     }
   }
 
-  /// Call it once a tick, after `hear`. A take that is playing keeps its own beat, unless that is replaced.
-  package mutating func keepTime(of clock: BeatClock, underTake: Bool, into commands: inout [Command]) {
+  private mutating func keepTime(of clock: BeatClock, underTake: Bool, into commands: inout [Command]) {
     let wasInHand = metronome.isInHand
     let beat = metronome.tick(target: clock.target, pulse: pulse)
     if case .heard = pulse { pulse = .coasting }

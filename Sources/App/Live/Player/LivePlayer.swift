@@ -180,9 +180,7 @@ package struct LivePlayer {
     clearScreenWhenIdle()
     while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
     followAutopilot()
-    listener.hear(blocks, into: &commands)
-    listener.keepTime(of: mixer.stage.beatClock, underTake: autopilot?.setsBeat == true, into: &commands)
-    mixer.step(commands)
+    listener.step(&mixer, with: &commands, hearing: blocks, underTake: autopilot?.setsBeat == true)
     if isOnAutopilot { triggers.takeOver(mixer.stage) }
 
     if sceneSteps != 0 { stepScenes(by: sceneSteps) }

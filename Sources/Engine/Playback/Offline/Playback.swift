@@ -37,7 +37,7 @@ package final class Playback: FrameSource {
     listener.startAfresh()
     try sound.skip(blocks: firstHeardTick)
     guard firstHeardTick == 0 else { return }
-    try hear()
+    listener.hear(try nextBlocks(), into: &commands)
     for command in commands { mixer.apply(command) }
     mixer.stage.settle()
   }
@@ -64,13 +64,8 @@ package final class Playback: FrameSource {
       commands.removeAll(keepingCapacity: true)
       try player.nextCommands(after: mixer.stage, into: &commands)
       if !commands.isEmpty { commands.removeAll(where: listener.replaces) }
-      if tick >= firstHeardTick { try hear() }
-      let homing = homing?(tick)
-      // Past the end of a loop, the beat runs on by itself.
-      if homing?.sound != 1 {
-        listener.keepTime(of: mixer.stage.beatClock, underTake: player.setsBeat, into: &commands)
-      }
-      mixer.step(commands, homing: homing)
+      listener.step(
+        &mixer, with: &commands, hearing: try nextBlocks(), underTake: player.setsBeat, homing: homing?(tick))
       if tick & 255 == 0 { try input.checkpoint() }
     }
   }
@@ -78,7 +73,8 @@ package final class Playback: FrameSource {
   package func trace(into list: inout DrawList) { tracer.trace(mixer, at: fraction, into: &list) }
 
   /// A tick hears the block that starts at its time, which centres the picture on the sound.
-  private func hear() throws {
-    if let sound { listener.hear([try sound.nextBlock() ?? Audio.silentBlock], into: &commands) }
+  private func nextBlocks() throws -> [[Sample]]? {
+    guard let sound else { return nil }
+    return tick < firstHeardTick ? [] : [try sound.nextBlock() ?? Audio.silentBlock]
   }
 }
