@@ -92,7 +92,7 @@ private final class Screen {
   }
 
   func run(_ seconds: Seconds) {
-    let hasTrails = list.trails > 0
+    let hasTrails = list.light.trails > 0
     for _ in 0..<Tick.count(in: seconds) / 2 {
       if hasTrails { rasterizer.stamp(list) }
       rig.run(2 * Tick.duration)

@@ -31,8 +31,8 @@ package final class FrameSequence {
       notes = []
     }
     renderer = FrameRenderer(
-      size: job.size, format: job.isTransparent ? .transparent : .rgba, grid: source.stampGrid,
-      pacing: .exact, pool: pool)
+      size: job.size, format: job.isTransparent ? .transparent : .rgba,
+      clock: TrailClock(grid: source.stampGrid, pacing: .exact), pool: pool)
   }
 
   /// Draws every frame, and hands each to `write` on another thread. Returns where they flash too much, if they do.
@@ -64,10 +64,10 @@ package final class FrameSequence {
   private func draw(frame: Int, into buffer: FrameBuffer) throws {
     let start = Host.now
     let position = job.startPosition + job.rate.position(ofFrame: frame)
-    for stamp in renderer.stampsDue(before: position, trailReach: source.trailReach) {
-      try source.advance(to: source.stampGrid.position(of: stamp))
+    for stamp in renderer.clock.stampsDue(before: position, trailReach: source.trailReach) {
+      try source.advance(to: stamp)
       source.trace(into: &renderer.list)
-      renderer.stamp(stamp)
+      renderer.stamp(at: stamp)
       if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
       try Interrupt.check()
     }

@@ -1,22 +1,6 @@
 import PhaseloopBase
 import PhaseloopTile
 
-/// Where a frame lies on the grid of time that trails are stamped on.
-package struct TrailStep: Equatable, Sendable {
-  package static let stampsPerSecond: Double = 60
-  /// A frame on the grid, one step after the last.
-  package static let next: TrailStep = TrailStep(sinceLastStamp: 1, isStamp: true)
-
-  /// In steps of the grid.
-  package let sinceLastStamp: Double
-  package let isStamp: Bool
-
-  package init(sinceLastStamp: Double, isStamp: Bool) {
-    self.sinceLastStamp = sinceLastStamp
-    self.isStamp = isStamp
-  }
-}
-
 /// The first of the two passes in a frame with glow or trails. It draws the tiles that have light in them,
 /// keeps them for the second pass, and feeds the glow. Dark tiles cost nothing.
 final class LightPass {
@@ -49,10 +33,10 @@ final class LightPass {
 
   func begin(_ list: DrawList, step: TrailStep, isShown: Bool) {
     // Rounding the fade up makes a trail reach exactly nothing in time.
-    let perStamp: Double = (0xFF00 / (Double(list.trails) * TrailStep.stampsPerSecond)).rounded(.up)
-    fade = list.trails > 0 ? UInt32(min(perStamp * step.sinceLastStamp, 0xFFFF)) : nil
+    let perStamp: Double = (0xFF00 / (Double(list.light.trails) * TrailStep.stampsPerSecond)).rounded(.up)
+    fade = list.light.trails > 0 ? UInt32(min(perStamp * step.sinceLastStamp, 0xFFFF)) : nil
     isStamp = step.isStamp
-    isGlowing = isShown && list.glow > 0
+    isGlowing = isShown && list.light.glow > 0
   }
 
   func forgetTrails() {

@@ -53,7 +53,7 @@ package final class Rasterizer: ParallelWork {
 
   package func draw(_ list: DrawList, step: TrailStep = .next, on canvas: Canvas) {
     begin(list, step: step, isShown: true)
-    if isGlowing { light?.glow.spread(strength: list.glow, pool: pool) }
+    if isGlowing { light?.glow.spread(strength: list.light.glow, pool: pool) }
     pass = .finish(on: canvas)
     runOverTiles(moreFollows: false)
     frame.unload()
@@ -68,7 +68,7 @@ package final class Rasterizer: ParallelWork {
 
   /// Adds to the trails a picture that falls between two frames.
   package func stamp(_ list: DrawList, step: TrailStep = .next) {
-    guard list.trails > 0 else {
+    guard list.light.trails > 0 else {
       light?.forgetTrails()
       return
     }
@@ -79,9 +79,9 @@ package final class Rasterizer: ParallelWork {
   private func begin(_ list: DrawList, step: TrailStep, isShown: Bool) {
     background.update(to: list.background, format: frame.format)
     frame.load(list, pool: pool)
-    isGlowing = list.glow > 0
-    usesLight = isGlowing || list.trails > 0
-    if list.trails <= 0 { light?.forgetTrails() }
+    isGlowing = list.light.glow > 0
+    usesLight = isGlowing || list.light.trails > 0
+    if list.light.trails <= 0 { light?.forgetTrails() }
     guard usesLight else { return }
     if light == nil { light = LightPass(grid: frame.grid, kernel: kernel, threadCount: pool.threadCount) }
     light?.begin(list, step: step, isShown: isShown)

@@ -18,17 +18,17 @@ final class Screen {
   private var shown: DrawList
   private var stillFrames: Int = 0
 
-  init(window: Window, grid: StampGrid, pool: WorkerPool) {
+  init(window: Window, pool: WorkerPool) {
     self.window = window
     makeRenderer = {
-      FrameRenderer(size: $0, format: .bgra, grid: grid, pacing: .live, pool: pool)
+      FrameRenderer(size: $0, format: .bgra, clock: TrailClock(pacing: .live), pool: pool)
     }
     renderer = makeRenderer(window.pixelSize)
     shown = DrawList(size: window.pixelSize)
   }
 
   /// How long the trails of the picture on screen are.
-  var trails: Seconds { Seconds(shown.trails) }
+  var trails: Seconds { Seconds(shown.light.trails) }
 
   var size: PixelSize {
     let whole = window.pixelSize
@@ -65,7 +65,9 @@ final class Screen {
   func png(at position: Double, trace: (inout DrawList) -> Void) throws -> [UInt8] {
     let renderer = scale == 1 ? renderer : makeRenderer(window.pixelSize)
     if scale != 1 { trace(&renderer.list) }
-    let rgba = renderer.pixels(at: position).map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
+    let rgba = renderer.frame(at: position).pixels.map {
+      $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16
+    }
     return try PNG.encode(rgba, size: renderer.list.size, hasAlpha: false)
   }
 }

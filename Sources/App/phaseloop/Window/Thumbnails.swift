@@ -76,7 +76,7 @@ private final class Miniature {
     self.tick = tick
     tracer = MixTracer(artwork: artwork)
     renderer = FrameRenderer(
-      size: size, format: .rgba, grid: StampGrid(), pacing: .live, pool: WorkerPool(threadCount: 1))
+      size: size, format: .rgba, clock: TrailClock(pacing: .live), pool: WorkerPool(threadCount: 1))
   }
 
   func picture(at now: Int) -> Bitmap? {
@@ -89,6 +89,6 @@ private final class Miniature {
         renderer.list.items[index].form = .stroke(width: width * Self.boldness)
       }
     }
-    return Bitmap(size: size, pixels: renderer.pixels(at: Double(now - now % 2)))
+    return Bitmap(size: size, pixels: renderer.frame(at: Double(now - now % 2)).pixels)
   }
 }

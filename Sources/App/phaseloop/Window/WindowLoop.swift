@@ -18,7 +18,6 @@ final class WindowLoop {
   private let window: Window
   private let session: LiveSession
   private let artwork: Artwork
-  private let grid: StampGrid = StampGrid()
   private let screen: Screen
   private let thumbnails: Thumbnails
   private var tracer: MixTracer
@@ -37,7 +36,7 @@ final class WindowLoop {
     self.session = session
     self.audio = audio
     self.artwork = artwork
-    screen = Screen(window: window, grid: grid, pool: pool)
+    screen = Screen(window: window, pool: pool)
     tracer = MixTracer(artwork: artwork)
     thumbnails = Thumbnails(library: session.library, artwork: artwork)
     clock = FrameClock(now: Host.now, refreshRate: window.refreshRate, cap: fpsCap)
@@ -83,10 +82,10 @@ final class WindowLoop {
       return 0
     }
     let renderer = screen.fittedRenderer()
-    for stamp in renderer.stampsDue(before: clock.position, trailReach: screen.trails) {
-      tick(to: grid.position(of: stamp))
-      trace(at: grid.position(of: stamp), into: &renderer.list)
-      renderer.stamp(stamp)
+    for stamp in renderer.clock.stampsDue(before: clock.position, trailReach: screen.trails) {
+      tick(to: stamp)
+      trace(at: stamp, into: &renderer.list)
+      renderer.stamp(at: stamp)
     }
     tick(to: clock.position)
     traceWithCaptions(into: &renderer.list)

@@ -6,8 +6,7 @@ extension DrawList {
     isThinned = first.isThinned || second.isThinned
     captionFrame = amount < 0.5 ? first.captionFrame : second.captionFrame
     background = first.background.mixed(with: second.background, amount)
-    glow = first.glow + (second.glow - first.glow) * amount
-    trails = first.trails + (second.trails - first.trails) * amount
+    light = first.light.mixed(with: second.light, amount)
     for index in 0..<max(first.items.count, second.items.count) {
       let isShared: Bool = first.resembles(second, atItem: index)
       if !isShared, index < first.items.count { append(first.items[index], of: first, weight: 1 - amount) }
@@ -29,7 +28,7 @@ extension DrawList {
     guard amount < 1 else { return reset(size: size) }
     let kept = 1 - amount
     background = background.mixed(with: Gradient(top: .black, bottom: .black), amount)
-    trails *= kept
+    light.trails *= kept
     for index in stops.indices {
       stops[index].rgba *= isTransparent ? SIMD4(1, 1, 1, kept) : SIMD4(kept, kept, kept, 1)
     }
@@ -37,7 +36,7 @@ extension DrawList {
 
   /// Whether the two lists draw the same picture, but for rounding errors.
   package func resembles(_ other: DrawList) -> Bool {
-    items.count == other.items.count && abs(glow - other.glow) < 1e-3 && abs(trails - other.trails) < 1e-3
+    items.count == other.items.count && light.resembles(other.light)
       && background.top.resembles(other.background.top)
       && background.bottom.resembles(other.background.bottom)
       && items.indices.allSatisfy { resembles(other, atItem: $0) }

@@ -4,9 +4,7 @@
 
   package var size: PixelSize
   package var background: Gradient = Gradient(top: .black, bottom: .black)
-  package var glow: Float = 0
-  /// The seconds that an afterimage takes to vanish.
-  package var trails: Float = 0
+  package var light: Light = Light()
   /// Whether something was left out, or drawn coarsely, to stay within a `WorkBudget`.
   package var isThinned: Bool = false
   /// Where the scene wants captions: x, y, width and height, as fractions of the picture.
@@ -22,8 +20,7 @@
   package mutating func reset(size: PixelSize) {
     self.size = size
     background = Gradient(top: .black, bottom: .black)
-    glow = 0
-    trails = 0
+    light = Light()
     isThinned = false
     captionFrame = nil
     items.removeAll(keepingCapacity: true)
@@ -36,8 +33,7 @@
   package mutating func copy(_ other: DrawList) {
     reset(size: other.size)
     background = other.background
-    glow = other.glow
-    trails = other.trails
+    light = other.light
     isThinned = other.isThinned
     captionFrame = other.captionFrame
     items.append(contentsOf: other.items)

@@ -54,8 +54,9 @@ package struct StageTracer {
     copies.pen.allowance = budget.points
 
     copies.pen.list.reset(size: size)
-    copies.pen.list.glow = Float(min(1, number(Scene.glow) * (1 + Self.glowSwell * now.inputs.swell)))
-    copies.pen.list.trails = Float(number(Scene.trails))
+    copies.pen.list.light = Light(
+      glow: Float(min(1, number(Scene.glow) * (1 + Self.glowSwell * now.inputs.swell))),
+      trails: Float(number(Scene.trails)))
     if case .numbers(let frame) = scene.settings[Scene.captions] {
       copies.pen.list.captionFrame = SIMD4(frame)
     }

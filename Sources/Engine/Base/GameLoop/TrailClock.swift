@@ -1,0 +1,56 @@
+/// Decides when pictures are stamped into their trails, for any renderer. Stamps lie on a grid of the show's time.
+package struct TrailClock: Sendable {
+  /// What to do when several stamps fall between two frames.
+  package enum Pacing: Sendable {
+    /// Make them all, so that the picture is the same at any rate.
+    case exact
+    /// Make only the last: live play would rather thin its trails than fall behind.
+    case live
+  }
+
+  package let grid: StampGrid
+  package let pacing: Pacing
+  private var lastStamp: Int?
+
+  package init(grid: StampGrid = StampGrid(), pacing: Pacing) {
+    self.grid = grid
+    self.pacing = pacing
+  }
+
+  /// The positions to stamp before the frame at `position`. For the first frame, they run the trails in.
+  package func stampsDue(before position: Double, trailReach: Seconds) -> some Sequence<Double> {
+    let (stamp, beyond) = locate(position)
+    let end = beyond == 0 ? stamp : stamp + 1
+    // An older stamp would have faded by now.
+    var reach = trailReach > 0 ? Int(trailReach * Double(Tick.rate) / grid.spacing) + 2 : 0
+    if pacing == .live { reach = min(reach, 1) }
+    let firstUnmade = lastStamp.map { $0 + 1 } ?? (grid.hasPast ? .min : 0)
+    return (min(end, max(end - reach, firstUnmade))..<end).lazy.map { [grid] in grid.position(of: $0) }
+  }
+
+  /// Notes that a picture is drawn at `position`. Drawing the same position again does not fade the trails again.
+  package mutating func step(to position: Double) -> TrailStep {
+    let (stamp, beyond) = locate(position)
+    defer { if beyond == 0 { lastStamp = stamp } }
+    return TrailStep(
+      sinceLastStamp: max(0, Double(stamp - (lastStamp ?? stamp)) + beyond), isStamp: beyond == 0)
+  }
+
+  /// The last stamp at or before `position`, and how far beyond it that lies, in steps of the grid.
+  private func locate(_ position: Double) -> (stamp: Int, beyond: Double) {
+    let place = (position - grid.origin) / grid.spacing
+    let stamp = (place + 1e-6).rounded(.down)
+    return (Int(stamp), place - stamp < 1e-6 ? 0 : place - stamp)
+  }
+}
+
+/// Where a picture lies on the grid of stamps.
+package struct TrailStep: Equatable, Sendable {
+  package static let stampsPerSecond: Double = 60
+  /// A frame on the grid, one step after the last.
+  package static let next: TrailStep = TrailStep(sinceLastStamp: 1, isStamp: true)
+
+  /// In steps of the grid.
+  package let sinceLastStamp: Double
+  package let isStamp: Bool
+}
