@@ -15,6 +15,7 @@ extension Formula {
     guard index >= 0 else { return Bounds(only: 0) }
     guard nodes[Int(index)].reads(.sample) else { return Bounds(only: value(of: index, variables)) }
     guard case .call(let operation, let arguments) = nodes[Int(index)].kind else { return samples }
+    if operation == .now { return bounds(of: arguments.x, over: samples, variables.atPresent) }
     guard let a = bounds(of: arguments.x, over: samples, variables) else { return nil }
     if operation == .if {
       guard a.isPoint || !a.holdsZero else { return nil }
@@ -53,7 +54,7 @@ extension Operation {
     if a.isEmpty || b.isEmpty || c.isEmpty || (a.isPoint && b.isPoint && c.isPoint) { return ends }
 
     switch self {
-    case .add, .negate, .atan, .sinh, .tanh, .exp, .min, .max, .clamp, .if: return ends
+    case .add, .negate, .atan, .sinh, .tanh, .exp, .min, .max, .clamp, .if, .now: return ends
     case .subtract, .multiply: return corners
     case .divide: return b.holdsZero ? nil : corners
     case .sqrt, .log, .log2, .log10:

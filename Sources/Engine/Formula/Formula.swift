@@ -16,8 +16,8 @@ package struct Formula: Sendable {
     }
 
     let kind: Kind
-    /// One bit for each variable that the value depends on, and the last for any dial.
-    let reads: UInt32
+    /// The `bit` of each variable that the value depends on, and the last bit for any dial.
+    let reads: UInt64
     /// How many arrays it takes to evaluate this over samples.
     var registers: Int = 1
     /// The operations in one evaluation. A `let` counts each time that it is used.
@@ -25,7 +25,7 @@ package struct Formula: Sendable {
     /// Whether it could have a pole, a jump or an edge of its domain at some sample.
     var mayBreak: Bool = false
 
-    @inline(__always) func reads(_ variable: Variable) -> Bool { reads & 1 << UInt32(variable.rawValue) != 0 }
+    @inline(__always) func reads(_ variable: Variable) -> Bool { reads & variable.bit != 0 }
   }
 
   package let text: String
@@ -34,22 +34,18 @@ package struct Formula: Sendable {
   /// Of a formula that is a Swift closure, and nothing else.
   let function: (@Sendable (_ x: Double, _ t: Double) -> Double)?
 
-  /// Compiles `text`, which may read only the `allowed` variables.
-  package init(
-    _ text: String, allowing allowed: [Variable] = Variable.allCases, vocabulary: Vocabulary = Vocabulary()
-  ) throws {
+  /// Compiles `text`, which may read only the variables that are known in `scope`.
+  package init(_ text: String, in scope: Variable.Scope = .curve, vocabulary: Vocabulary = Vocabulary())
+    throws
+  {
     self.text = text
-    nodes = try FormulaParser.parse(text, allowing: allowed, vocabulary: vocabulary)
+    nodes = try FormulaParser.parse(text, in: scope, vocabulary: vocabulary)
     function = nil
   }
 
   package init(function: @escaping @Sendable (_ x: Double, _ t: Double) -> Double) {
     text = "0"
-    nodes = [
-      Node(
-        kind: .function, reads: 1 << UInt32(Variable.sample.rawValue) | 1 << UInt32(Variable.t.rawValue),
-        mayBreak: true)
-    ]
+    nodes = [Node(kind: .function, reads: Variable.sample.bit | Variable.t.bit, mayBreak: true)]
     self.function = function
   }
 
@@ -81,7 +77,7 @@ package struct Formula: Sendable {
     switch nodes[Int(index)].kind {
     case .constant(let value): value
     case .variable(let variable): variables[variable]
-    case .dial(let dial): variables.dials[dial]
+    case .dial(let dial): variables.readings.dials[dial]
     case .function: function?(variables[.sample], variables[.t]) ?? .nan
     case .call(let operation, let arguments): result(of: operation, arguments, variables)
     }
@@ -90,8 +86,14 @@ package struct Formula: Sendable {
   @inline(never) private func result(
     of operation: Operation, _ arguments: SIMD3<Int32>, _ variables: borrowing Variables
   ) -> Double {
-    operation.apply(
+    guard operation != .now else { return presentValue(of: arguments.x, variables) }
+    return operation.apply(
       value(of: arguments.x, variables), arguments.y < 0 ? 0 : value(of: arguments.y, variables),
       arguments.z < 0 ? 0 : value(of: arguments.z, variables), variables)
+  }
+
+  /// Apart, so that only `now` makes room for a second set of variables.
+  @inline(never) private func presentValue(of index: Int32, _ variables: borrowing Variables) -> Double {
+    value(of: index, variables.atPresent)
   }
 }

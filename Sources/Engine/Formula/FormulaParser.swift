@@ -3,11 +3,11 @@ import PhaseloopBase
 /// Recursive descent over: comparison → sum → product → signed → power → atom.
 struct FormulaParser {
   private var text: [Unicode.Scalar]
-  private let vocabulary: Vocabulary
+  private var vocabulary: Vocabulary
   /// The node of each `let` that has been read, and the names of those being read, outermost first.
   private var defined: [String: Int32] = [:]
   private var defining: [String] = []
-  private let allowed: [Variable]
+  private let scope: Variable.Scope
   private var offset: Int = 0
   private var depth: Int = 0
   private var nodes: [Formula.Node] = []
@@ -25,16 +25,15 @@ struct FormulaParser {
       variable.names.map { ($0, variable) }
     })
 
-  private init(text: String, allowed: [Variable], vocabulary: Vocabulary) {
+  private init(text: String, scope: Variable.Scope, vocabulary: Vocabulary) {
     self.vocabulary = vocabulary
     self.text = Array(text.unicodeScalars)
-    self.allowed = allowed
+    self.scope = scope
   }
 
-  static func parse(_ text: String, allowing allowed: [Variable], vocabulary: Vocabulary) throws -> [Formula
-    .Node]
+  static func parse(_ text: String, in scope: Variable.Scope, vocabulary: Vocabulary) throws -> [Formula.Node]
   {
-    var parser = FormulaParser(text: text, allowed: allowed, vocabulary: vocabulary)
+    var parser = FormulaParser(text: text, scope: scope, vocabulary: vocabulary)
     let root = try parser.whole()
     guard parser.nodes[Int(root)].cost <= Formula.mostOperations else {
       throw Problem.badInput(
@@ -45,10 +44,6 @@ struct FormulaParser {
 
   static func isName(_ text: String) -> Bool {
     text.unicodeScalars.first?.isLetter == true && text.unicodeScalars.allSatisfy(\.isInName)
-  }
-
-  static func isBuiltIn(_ name: String) -> Bool {
-    constants[name] != nil || variables[name] != nil || Operation.functions[name] != nil
   }
 
   private mutating func whole() throws -> Int32 {
@@ -147,9 +142,16 @@ struct FormulaParser {
 
   private mutating func value(_ name: String, at start: Int) throws -> Int32 {
     if let dial = vocabulary.dials.firstIndex(of: name) {
-      return add(Formula.Node(kind: .dial(dial), reads: 1 << 31))
+      return add(Formula.Node(kind: .dial(dial), reads: 1 << 63))
     }
     if let definition = vocabulary.definitions[name] { return try expand(name, to: definition, at: start) }
+    guard !vocabulary.outOfReach.contains(name) else {
+      throw problem("a dial's value cannot read the scene's own \(quoted(name))", at: start)
+    }
+    if let builtIn = Vocabulary.builtInLets.first(where: { $0.name == name }) {
+      guard scope >= .scene else { throw problem("this key cannot read \(quoted(name))", at: start) }
+      return try expand(builtIn: builtIn.formula)
+    }
     if let value = Self.constants[name] {
       return add(Formula.Node(kind: .constant(value), reads: 0))
     }
@@ -157,11 +159,13 @@ struct FormulaParser {
       throw problem("\(name) is a function; write \(name)(…)", at: start)
     }
     guard let variable = Self.variables[name] else {
-      let known: [String] = vocabulary.names + allowed.flatMap(\.names) + ["pi", "tau", "e"]
+      let variables = Variable.allCases.filter { $0.scope <= scope }.flatMap(\.names)
+      let lets = scope >= .scene ? Vocabulary.builtInLets.map(\.name) : []
+      let known = vocabulary.names + variables + lets + ["pi", "tau", "e"]
       throw problem("unknown name \(quoted(name))" + suggestion(for: name, among: known), at: start)
     }
-    guard allowed.contains(variable) else { throw problem("this key cannot read \(quoted(name))", at: start) }
-    return add(Formula.Node(kind: .variable(variable), reads: 1 << UInt32(variable.rawValue)))
+    guard variable.scope <= scope else { throw problem("this key cannot read \(quoted(name))", at: start) }
+    return add(Formula.Node(kind: .variable(variable), reads: variable.bit))
   }
 
   /// Reads a `let` in place of its name, once however often it is used.
@@ -171,16 +175,27 @@ struct FormulaParser {
       let cycle = (defining[first...] + [name]).joined(separator: " → ")
       throw problem("these lets go round in a cycle: \(cycle)", at: start)
     }
-    let outer = (text: text, offset: offset)
-    text = Array(definition.unicodeScalars)
-    offset = 0
     defining.append(name)
-    let node = try whole()
+    let node = try read(definition)
     defining.removeLast()
-    text = outer.text
-    offset = outer.offset
     defined[name] = node
     return node
+  }
+
+  private mutating func expand(builtIn formula: String) throws -> Int32 {
+    let own = vocabulary
+    vocabulary = Vocabulary()
+    defer { vocabulary = own }
+    return try read(formula)
+  }
+
+  /// Reads another text, and comes back to this one.
+  private mutating func read(_ other: String) throws -> Int32 {
+    let outer = (text: text, offset: offset)
+    defer { (text, offset) = outer }
+    text = Array(other.unicodeScalars)
+    offset = 0
+    return try whole()
   }
 
   private mutating func function(_ name: String, at start: Int) throws -> Int32 {
@@ -204,7 +219,7 @@ struct FormulaParser {
 
   private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {
     var positions = SIMD3<Int32>(repeating: -1)
-    var reads: UInt32 = operation.hiddenInput.map { 1 << UInt32($0.rawValue) } ?? 0
+    var reads = operation.hiddenInput?.bit ?? 0
     var registers: Int = 1
     var cost: Int = 1
     var mayBreak = false

@@ -49,10 +49,17 @@ package struct FormulaSampler: Sendable {
         _ = UnsafeMutableBufferPointer(start: a, count: samples.count).update(fromContentsOf: samples)
         return
       }
+      guard operation != .now else { return evaluateAtPresent(arguments.x, into: a) }
       evaluate(arguments.x, into: a)
       if arguments.y >= 0 { evaluate(arguments.y, into: a + blockSize) }
       if arguments.z >= 0 { evaluate(arguments.z, into: a + 2 * blockSize) }
       apply(operation, arguments, to: a)
+    }
+
+    @inline(never) private func evaluateAtPresent(_ index: Int32, into a: Register) {
+      withUnsafePointer(to: variables.pointee.atPresent) {
+        Block(formula: formula, samples: samples, variables: $0).evaluate(index, into: a)
+      }
     }
 
     private func varies(_ index: Int32) -> Bool { formula.nodes[Int(index)].reads(.sample) }

@@ -1,13 +1,15 @@
 import PhaseloopBase
 
 /// An operator or function of the formula language.
-enum Operation: CaseIterable, Sendable {
+enum Operation: CaseIterable, Comparable, Sendable {
   case add, subtract, multiply, divide, remainder, negate
   case less, atMost, greater, atLeast, equal, unequal
   case sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh
   case exp, log, log2, log10, pow, sqrt, hypot
   case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep, `if`
   case lfo, saw, noise, terrain, random, pulse, band
+  /// Whatever evaluates it gives its argument the present variables.
+  case now
 
   static let functions: [String: Operation] = Dictionary(
     uniqueKeysWithValues: allCases.drop { $0 != .sin }.map { ("\($0)", $0) } + [
@@ -91,6 +93,7 @@ enum Operation: CaseIterable, Sendable {
     case .random: Noise.random(seed: a)
     case .pulse: variables.pulse(every: a)
     case .band: variables.band(at: a)
+    case .now: a
     }
   }
 }

@@ -1,33 +1,39 @@
 import PhaseloopBase
 
-/// A name that a formula can read.
-package enum Variable: Int, CaseIterable, Sendable {
-  case t, phase, level, bass, mid, treble, beat, energy, listening, beats, bpm, i, n, aspect, age
-  /// Where along a curve a sample lies. Formulas call it `x` or `u`.
-  case sample
-
-  package static let sound: [Variable] = [.level, .bass, .mid, .treble, .beat, .energy]
-  package static let rhythm: [Variable] = [.beats, .bpm]
-
-  var names: [String] { self == .sample ? ["x", "u"] : ["\(self)"] }
-}
-
 /// All that a formula's value depends on.
 package struct Variables: Sendable {
-  var values: SIMD16<Double> = .zero
+  /// What changes from moment to moment.
+  struct Readings: Sendable {
+    var values: SIMD32<Double> = .zero
+    var dials: SIMD16<Double> = .zero
+    var bands: SIMD64<Float> = .zero
+  }
+
+  var readings: Readings = Readings()
+  /// In an echo, whose own readings are those of its birth: the present ones.
+  var present: Readings?
   /// When a loop is being closed, its length in seconds: every period is then snapped to divide it.
   package var loopLength: Double?
-
   /// The beats in that loop.
   var loopBeats: Double?
-  var dials: SIMD16<Double> = .zero
-  var bands: SIMD64<Float> = .zero
 
   package init() {}
 
+  /// As `now(…)` reads them. What is being drawn is still the same sample of the same echo.
+  var atPresent: Variables {
+    guard let present else { return self }
+    var moved = self
+    moved.readings = present
+    moved[.i] = self[.i]
+    moved[.n] = self[.n]
+    moved[.age] = self[.age]
+    moved[.sample] = self[.sample]
+    return moved
+  }
+
   package subscript(variable: Variable) -> Double {
-    get { values[variable.rawValue] }
-    set { values[variable.rawValue] = newValue }
+    get { readings.values[variable.rawValue] }
+    set { readings.values[variable.rawValue] = newValue }
   }
 
   /// The spectrum, from 50 Hz at 0 to 10 kHz at 1.
@@ -36,7 +42,8 @@ package struct Variables: Sendable {
     let last = SoundFrame.bandCount - 1
     let place = (position * Double(SoundFrame.bandCount) - 0.5).clamped(to: 0...Double(last))
     let index = Int(place)
-    return mix(Double(bands[index]), Double(bands[min(index + 1, last)]), place - Double(index))
+    let next = min(index + 1, last)
+    return mix(Double(readings.bands[index]), Double(readings.bands[next]), place - Double(index))
   }
 
   /// 1 at every `period`th beat, falling to 0 by the next.

@@ -1,25 +1,41 @@
 import PhaseloopBase
 
-/// The names that a scene adds to the formula language. They are matched in any letter case.
+/// The names that a scene adds to the formula language. They are matched in any letter case, and win over the
+/// built-in ones, so a new built-in name never changes a scene.
 package struct Vocabulary: Sendable {
   package static let mostDials: Int = 16
+
+  /// Lets that every scene has. They are written in built-in names alone, whatever a scene has made of those.
+  static let builtInLets: [(name: String, formula: String, meaning: String)] = [
+    ("drive", "mix(0.6, energy, listening)", "low in a breakdown, high in a drop, and 0.6 with no sound"),
+    ("hit", "pulse(1)*drive", "jumps on each beat, as hard as the music drives"),
+  ]
 
   /// In lower case, in the order of their values in `Variables`.
   var dials: [String] = []
   /// The text of each `let`, by its name in lower case.
   var definitions: [String: String] = [:]
+  /// The scene's own names, where they cannot be read.
+  private(set) var outOfReach: [String] = []
 
   package init() {}
 
   var names: [String] { dials + definitions.keys.sorted() }
+
+  /// For a dial's own value, which is worked out before the scene's other names.
+  func forValue(ofDial dial: String) -> Vocabulary {
+    var vocabulary = Vocabulary()
+    vocabulary.outOfReach = names.filter { !$0.matches(dial) }
+    return vocabulary
+  }
 
   /// Throws unless formulas could use `name` for something new.
   func checkIsFree(_ name: String) throws {
     guard FormulaParser.isName(name) else {
       throw Problem.badInput("\(quoted(name)) cannot be read in a formula; use letters, and then digits or _")
     }
-    guard !FormulaParser.isBuiltIn(name.lowercased()), !dials.contains(name.lowercased()) else {
-      throw Problem.badInput("\(quoted(name)) already means something in a formula; choose another name")
+    guard !dials.contains(name.lowercased()) else {
+      throw Problem.badInput("\(quoted(name)) is already one of the scene's dials; choose another name")
     }
   }
 }

@@ -143,12 +143,12 @@ struct MathReader {
   }
 
   private mutating func meaning(of name: String) -> String {
-    let isVariable = name.count > 1 && FormulaParser.isBuiltIn(name)
+    let isVariable = name.count > 1 && MathToken.isBuiltIn(name)
     guard !["x", "t", "e"].contains(name), !isVariable else { return name }
     if let known = dials.first(where: { $0.letter == name }) { return known.name }
     // Formulas have their own n and i, and do not tell A from a.
     var unique = name
-    while FormulaParser.isBuiltIn(unique.lowercased()) || dials.contains(where: { $0.name.matches(unique) }) {
+    while MathToken.isBuiltIn(unique.lowercased()) || dials.contains(where: { $0.name.matches(unique) }) {
       unique += "_"
     }
     dials.append((name, unique))

@@ -19,7 +19,14 @@ enum MathToken: Equatable {
     "acosh": "log(# + sqrt((#)^2 - 1))",
     "atanh": "(log((1 + (#))/(1 - (#)))/2)",
   ]
-  private static let functions: [String] = (Array(Operation.functions.keys) + derived.keys).sorted {
+  /// The words of formulas that a plot knows. Any other is free, and becomes a dial, however the language grows.
+  private static let variables: [String] = [
+    "t", "phase", "level", "bass", "mid", "treble", "beat", "energy", "listening", "beats", "bpm", "i", "n",
+    "aspect",
+    "age",
+  ]
+  private static let operations: [String] = Operation.functions.filter { $0.value <= .band }.map(\.key)
+  private static let functions: [String] = (operations + derived.keys).sorted {
     ($1.count, $0) < ($0.count, $1)
   }
   private static let constants: [String] = ["pi", "tau"]
@@ -34,6 +41,10 @@ enum MathToken: Equatable {
 
   var isName: Bool {
     if case .name = self { true } else { false }
+  }
+
+  static func isBuiltIn(_ name: String) -> Bool {
+    (variables + operations + constants + ["x", "u", "e", "π"]).contains(name)
   }
 
   /// Each token, and the column at which it starts.
@@ -109,7 +120,7 @@ enum MathToken: Equatable {
     let hasFunction = tokens.contains { if case .function = $0 { true } else { false } }
     var endsInFunction = false
     if case .function = tokens.last { endsInFunction = true }
-    let isVariable = Variable.allCases.contains { $0.names == [word] }
+    let isVariable = variables.contains(word)
     let isWord = free > 2 || (word.count > 3 && free > 1)
     // A misspelt function must not become a product of dials.
     let isOdd = free > 1 || !endsInFunction && (free > 0 || hasFunction)

@@ -11,7 +11,7 @@ extension Parameter {
     let range = try field["range"]?.range() ?? 0...1
     let motion = Motion(
       range: range, limits: Self.wideLimits, step: nil, grain: .continuous, variation: nil,
-      variables: Self.timeAndSound, isRatio: range.lowerBound > 0)
+      scope: .scene, isRatio: range.lowerBound > 0)
     let dial = Dial(movesAllEchoes: try field["allEchoes"]?.bool() ?? false)
     self.init(name, .number(motion), .number(range.lowerBound), dial: dial, "one of the scene's dials")
   }

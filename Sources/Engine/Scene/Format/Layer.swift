@@ -22,7 +22,7 @@ package struct Layer: Sendable {
     "in 1/1080 of the picture's shorter side")
   package static let blend: Parameter = .choice("blend", Blend.normal, "how it mixes with what is beneath")
   package static let phase: Parameter = .number(
-    "phase", 0, range: 0...40 * .pi, variables: Parameter.timeAndSound + [.i, .n, .age],
+    "phase", 0, range: 0...40 * .pi, scope: .copy,
     "an offset to the phase, in radians")
   package static let speed: Parameter = speed(0, range: -20...20)
   package static let copies: Parameter = Parameter(
@@ -74,7 +74,7 @@ package struct Layer: Sendable {
   static func speed(_ fallback: Double, range: ClosedRange<Double>) -> Parameter {
     .number(
       "speed", fallback, range: range, variation: 0.6...1.5,
-      variables: Parameter.timeAndSound + [.i, .n, .age],
+      scope: .copy,
       "radians of phase a second")
   }
 

@@ -20,8 +20,7 @@ extension Parameter {
       if field.plainNumber == nil, case .string(let text) = field.json.content {
         return .formula(
           try reporting(at: field.place) {
-            try Formula(
-              text, allowing: motion.variables, vocabulary: dial == nil ? context.vocabulary : Vocabulary())
+            try formula(text, in: context.vocabulary)
           })
       }
       let number: Double = try field.number(in: motion.limits)
@@ -50,8 +49,15 @@ extension Parameter {
     case .numbers(let count): return .numbers(try field.elements(count: count...count).map(Self.constant))
     case .curve:
       let text: String = try field.string()
-      return .formula(try reporting(at: field.place) { try Formula(text, vocabulary: context.vocabulary) })
+      return .formula(try reporting(at: field.place) { try formula(text, in: context.vocabulary) })
     }
+  }
+
+  /// Compiles a formula for this key, in a scene that has these names.
+  func formula(_ text: String, in vocabulary: Vocabulary) throws -> Formula {
+    try Formula(
+      text, in: motion?.scope ?? .curve,
+      vocabulary: dial == nil ? vocabulary : vocabulary.forValue(ofDial: key))
   }
 
   func json(_ value: Value) -> JSON {
@@ -74,7 +80,7 @@ extension Parameter {
     guard field.plainNumber == nil, case .string(let text) = field.json.content else {
       return try field.number(in: wideLimits)
     }
-    let formula: Formula = try reporting(at: field.place) { try Formula(text, allowing: []) }
+    let formula: Formula = try reporting(at: field.place) { try Formula(text, in: .nothing) }
     let value: Double = formula.value(Variables())
     guard !Variable.allCases.contains(where: formula.reads), wideLimits.contains(value) else {
       throw field.mismatch("a fixed number within ±1000000")

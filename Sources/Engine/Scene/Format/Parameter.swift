@@ -43,21 +43,20 @@ package final class Parameter: Sendable {
     package let grain: Grain
     /// The factors by which a mutation may change the file's own value.
     package let variation: ClosedRange<Double>?
-    let variables: [Variable]
+    /// What a formula for it may read.
+    let scope: Variable.Scope
     /// For sizes and frequencies, which a stick multiplies instead of adding to.
     package let isRatio: Bool
   }
 
   static let wideLimits: ClosedRange<Double> = -1e6...1e6
-  static let timeAndSound: [Variable] = [.t, .listening] + Variable.sound + Variable.rhythm
-  static let layerVariables: [Variable] = timeAndSound + [.i, .n, .age, .phase, .aspect]
 
   package let key: String
   package let help: String
   package let kind: Kind
   /// The value when a file gives none. Nil where having none means something.
   package let fallback: Value?
-  /// A hash of the key, so that finding a parameter never compares strings.
+  /// A hash of the key, so that finding a parameter never compares strings. A dial's differs from a key's.
   let identity: UInt64
   /// For one of a scene's own dials.
   package let dial: Dial?
@@ -68,17 +67,19 @@ package final class Parameter: Sendable {
     self.kind = kind
     self.fallback = fallback
     self.help = help
-    identity = key.utf8.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
+    identity = key.utf8.reduce(dial == nil ? 0xCBF2_9CE4_8422_2325 : 1) {
+      ($0 ^ UInt64($1)) &* 0x100_0000_01B3
+    }
   }
 
   static func number(
     _ key: String, _ fallback: Double, range: ClosedRange<Double>, limits: ClosedRange<Double> = wideLimits,
     step: Double? = nil, grain: Motion.Grain = .continuous, variation: ClosedRange<Double>? = nil,
-    variables: [Variable] = layerVariables, isRatio: Bool = false, _ help: String
+    scope: Variable.Scope = .drawing, isRatio: Bool = false, _ help: String
   ) -> Parameter {
     let motion = Motion(
       range: range, limits: limits, step: grain == .continuous ? step : 1, grain: grain, variation: variation,
-      variables: variables, isRatio: isRatio)
+      scope: scope, isRatio: isRatio)
     return Parameter(key, .number(motion), .number(fallback), help)
   }
 

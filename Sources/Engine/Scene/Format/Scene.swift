@@ -7,13 +7,13 @@ package struct Scene: Sendable {
   package static let longestTrails: Double = 10
 
   package static let glow: Parameter = .number(
-    "glow", 0, range: 0...1, limits: 0...1, variables: Parameter.timeAndSound,
+    "glow", 0, range: 0...1, limits: 0...1, scope: .scene,
     "a tight and a wide halo, and a core that burns toward white")
   package static let trails: Parameter = .number(
-    "trails", 0, range: 0...2, limits: 0...longestTrails, variables: Parameter.timeAndSound,
+    "trails", 0, range: 0...2, limits: 0...longestTrails, scope: .scene,
     "the seconds that an afterimage takes to vanish")
   package static let palette: Parameter = .number(
-    "palette", 0, range: 0...Double(Palette.all.count), grain: .morphed, variables: Parameter.timeAndSound,
+    "palette", 0, range: 0...Double(Palette.all.count), grain: .morphed, scope: .scene,
     "0 for the scene's own colours, or one of the built-in palettes")
   static let captions: Parameter = Parameter(
     "captions", .numbers(count: 4), nil, "the frame at whose bottom `--captions` stand, as a layer's")
@@ -22,6 +22,8 @@ package struct Scene: Sendable {
   private static let otherKeys: [String] = [
     "$schema", "version", "name", "background", "layers", "controls", "dials", "let", "gestures",
   ]
+  /// The controls and `--set` must always reach these. A dial may have the name of any key that is added later.
+  private static let reservedKeys: [String] = otherKeys + ["glow", "trails", "palette", "captions"]
   private static let mostDefinitions: Int = 64
 
   package var name: String?
@@ -78,7 +80,7 @@ package struct Scene: Sendable {
     var dials: [(Parameter, Field)] = []
     for (name, field) in try root["dials"]?.members() ?? [] {
       try reporting(at: field.place) { try vocabulary.checkIsFree(name) }
-      guard !(Self.otherKeys + Self.parameters.map(\.key)).contains(where: name.matches) else {
+      guard !Self.reservedKeys.contains(where: name.matches) else {
         throw field.problem("\(quoted(name)) is a key of every scene; choose another name")
       }
       guard dials.count < Vocabulary.mostDials else {

@@ -51,8 +51,12 @@ package struct Settings: Sendable {
     return index
   }
 
+  /// Dials come last, and win over a key of the same name.
   package func index(ofKey key: String) -> Int? {
-    parameters.firstIndex { $0.key == key } ?? parameters.firstIndex { $0.key.matches(key) }
+    if parameters.last?.dial == nil, let index = parameters.firstIndex(where: { $0.key == key }) {
+      return index
+    }
+    return parameters.lastIndex { $0.key.matches(key) }
   }
 
   package subscript(index: Int) -> Value? {

@@ -20,15 +20,21 @@ extension Stage {
   /// What formulas read at `instant`.
   func variables(at instant: borrowing Instant) -> Variables {
     var variables = Variables()
-    variables[.t] = instant.time
-    variables[.beats] = instant.beat.count
-    variables[.bpm] = instant.beat.bpm
+    for variable in Variable.ofScene {
+      switch variable.declaration.source {
+      case .time: variables[variable] = instant.time
+      case .beatCount: variables[variable] = instant.beat.count
+      case .tempo: variables[variable] = instant.beat.bpm
+      case .meter(let meter): variables[variable] = Double(instant.inputs.sound[meter])
+      case .tracer: break
+      }
+    }
     variables.loopLength = loop?.length
     variables.loopBeats = beatClock.trim?.beats
-    instant.inputs.sound.fill(&variables)
+    variables.readings.bands = instant.inputs.sound.bands
     let first = Scene.parameters.count
     for index in first..<scene.settings.drives.count {
-      variables.dials[index - first] = instant.inputs.value(
+      variables.readings.dials[index - first] = instant.inputs.value(
         of: scene.settings.drives[index], slot: index, variables)
     }
     return variables
@@ -38,18 +44,5 @@ extension Stage {
     var instant = Instant()
     load(&instant, at: fraction)
     return variables(at: instant)
-  }
-}
-
-extension SoundFrame {
-  fileprivate func fill(_ variables: inout Variables) {
-    variables[.level] = Double(self[.level])
-    variables[.bass] = Double(self[.bass])
-    variables[.mid] = Double(self[.mid])
-    variables[.treble] = Double(self[.treble])
-    variables[.beat] = Double(self[.beat])
-    variables[.energy] = Double(self[.energy])
-    variables[.listening] = Double(self[.listening])
-    variables.bands = bands
   }
 }

@@ -16,7 +16,7 @@ extension Stage {
         var text = formula.text
         if offset != 0 { text = "(\(text)) + \(offset.brief(6))" }
         if factor != 1 { text = "(\(text))*\(factor.brief(6))" }
-        saved.set(id, to: .formula((try? Formula(text, vocabulary: scene.vocabulary)) ?? formula))
+        saved.set(id, to: .formula((try? place.parameter.formula(text, in: scene.vocabulary)) ?? formula))
       } else {
         var value = (baseValue(of: id) + offset * share) * factor
         value = motion.grain == .continuous ? (value * 1e6).rounded() / 1e6 : value.rounded()

@@ -28,12 +28,12 @@ struct Charts {
   ) {
     charts.removeAll(keepingCapacity: true)
     guard stage.scene.hasCharts else { return }
-    var own = variables.dials
+    var own = variables.readings.dials
     for (index, dial) in stage.scene.dials.enumerated() where stage.scene.settings[dial]?.formula == nil {
       own[index] = stage.scene.settings.number(dial)
     }
     caption = stage.scene.dials.enumerated().map {
-      "\($1.key.prefix { $0 != "_" }) = \(variables.dials[$0].brief(2).withTrueMinus)"
+      "\($1.key.prefix { $0 != "_" }) = \(variables.readings.dials[$0].brief(2).withTrueMinus)"
     }.joined(separator: "     ")
 
     var values = Values()

@@ -30,7 +30,7 @@ struct RangeFit {
   ) {
     let count = steps.clamped(to: 2...Self.mostSamples)
     var usual = variables
-    usual.dials = dials
+    usual.readings.dials = dials
     var hasPoles = false
     for time in y.reads(.t) || y.reads(.phase) ? Self.times : [0] {
       usual[.t] = time

@@ -88,12 +88,15 @@ package struct StageTracer {
         continue
       }
       traceEchoes(
-        cast.echoes[(birth * cast.copies.count)...].prefix(cast.copies.count), ofLayer: index, on: stage)
+        cast.echoes[(birth * cast.copies.count)...].prefix(cast.copies.count), ofLayer: index, on: stage,
+        at: fraction)
     }
   }
 
-  /// They are traced as their layer would have been at their birth, but for `age` and some dials.
-  private mutating func traceEchoes(_ echoes: ArraySlice<Entity>, ofLayer layer: Int, on stage: Stage) {
+  /// They are traced as their layer would have been at their birth, but for `age`, `now(…)` and some dials.
+  private mutating func traceEchoes(
+    _ echoes: ArraySlice<Entity>, ofLayer layer: Int, on stage: Stage, at fraction: Double
+  ) {
     guard let birth = echoes.first.flatMap({ stage.world.echoes[$0] })?.birth else { return }
     let seconds = now.time - birth.time
     let age = seconds / stage.casts[layer].echoLife
@@ -101,12 +104,14 @@ package struct StageTracer {
     let presence = min(1, seconds / onset) * ease((1 - age) / Self.echoFade)
     guard presence > 1e-5 else { return }
     var variables = stage.variables(at: birth)
+    variables.present = present.readings
     variables[.age] = age
     variables[.aspect] = present[.aspect]
     for (index, parameter) in stage.scene.dials.enumerated() where parameter.dial?.movesAllEchoes == true {
-      variables.dials[index] = present.dials[index]
+      variables.readings.dials[index] = present.readings.dials[index]
     }
-    copies.trace(echoes, of: stage, at: 1, inputs: birth.inputs, variables: variables, presence: presence)
+    copies.trace(
+      echoes, of: stage, at: fraction, inputs: birth.inputs, variables: variables, presence: presence)
   }
 }
 

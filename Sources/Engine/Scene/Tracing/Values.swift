@@ -46,6 +46,14 @@ package struct Values {
     }
 
     let phaseIndex = settings.declaredIndex(of: Layer.phase)
+    if variables.present != nil {
+      let source = stage.casts[copy.layer].copies[copy.index]
+      let drive = settings.drives[phaseIndex]
+      let slot = firstSlot + phaseIndex
+      let offset = drive.formula == nil ? drive.constant : drive.value(offset: 0, self.variables.atPresent)
+      self.variables.present?.values[Variable.phase.rawValue] =
+        offset + stage.current.offsets[slot] + stage.phase(of: source, at: fraction)
+    }
     self.variables[.phase] =
       value(settings.drives[phaseIndex], slot: firstSlot + phaseIndex) + stage.phase(of: entity, at: fraction)
     self.alpha = value(alpha.drive, slot: alpha.slot)
