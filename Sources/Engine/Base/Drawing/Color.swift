@@ -74,6 +74,11 @@ package struct Gradient: Equatable, Sendable {
     self.bottom = bottom
   }
 
+  /// Black or white, whichever shows on it.
+  package var contrast: Color {
+    (top.mixed(with: bottom, 0.5).rgba * SIMD4(0.3, 0.6, 0.1, 0)).sum() > 0.55 ? .black : .white
+  }
+
   package func mixed(with other: Gradient, _ amount: Float) -> Gradient {
     Gradient(top: top.mixed(with: other.top, amount), bottom: bottom.mixed(with: other.bottom, amount))
   }

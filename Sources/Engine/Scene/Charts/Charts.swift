@@ -5,8 +5,7 @@ struct Charts {
   struct Chart {
     var fit: RangeFit = RangeFit()
     var hasAxes: Bool = false
-    /// Where the legend's next entry goes, in the frame's pixels.
-    var legend: SIMD2<Double> = .zero
+    var legend: Legend = Legend()
   }
 
   /// The first copies alone are fitted, which bounds the work.
@@ -14,6 +13,7 @@ struct Charts {
 
   /// The dials and their values, in words.
   private(set) var caption: String = ""
+  private var plotter: FormulaPlotter = FormulaPlotter()
   private var charts: [[Double]: Chart] = [:]
 
   subscript(settings: Settings) -> Chart {
@@ -23,11 +23,11 @@ struct Charts {
 
   /// Call it before a frame's layers are traced.
   mutating func prepare(
-    _ stage: borrowing Stage, at fraction: Double, inputs: borrowing Inputs, variables: Variables,
-    using plotter: inout FormulaPlotter
+    _ stage: borrowing Stage, at fraction: Double, inputs: borrowing Inputs, variables: Variables
   ) {
     charts.removeAll(keepingCapacity: true)
     guard stage.scene.hasCharts else { return }
+    plotter.effort = CurveMender.effortPerFrame
     var own = variables.readings.dials
     for (index, dial) in stage.scene.dials.enumerated() where stage.scene.settings[dial]?.formula == nil {
       own[index] = stage.scene.settings.number(dial)
@@ -44,7 +44,7 @@ struct Charts {
       values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
       guard let y = values.settings[FormulaShape.y]?.formula else { continue }
       if values.settings.flag(FormulaShape.axes) { self[values.settings].hasAxes = true }
-      self[values.settings].fit.include(
+      charts[values.settings.numbers(Layer.frame), default: Chart()].fit.include(
         y, over: FormulaShape.range(values), steps: Int(values[Wave.steps]), values.variables, dials: own,
         using: &plotter)
     }

@@ -45,37 +45,6 @@ struct PlotAxis {
     return unit == 1 ? digits : value == 0 ? "0" : "\(digits)e\(exponent.exact)"
   }
 
-  /// Ticks and labels go outside the frame, or inside where the picture has no room for them. Returns a unit of
-  /// length toward each of those sides. The ticks are left in the pen's path.
-  static func drawTicks(x: PlotAxis, y: PlotAxis, size: Double, with pen: inout Pen) -> (
-    left: Double, down: Double
-  ) {
-    let unit = pen.unit
-    let corner = pen.placement.place(0, pen.height)
-    let left = corner.x >= 105 * unit ? -unit : unit
-    let down = Double(pen.list.size.height) - corner.y >= 90 * unit ? unit : -unit
-    for (position, label) in x.ticks {
-      pen.add(position, pen.height)
-      pen.add(position, pen.height + 9 * down)
-      pen.lift()
-      pen.write(label.withTrueMinus, at: SIMD2(position, pen.height + (size + 6) * down), size: size * unit)
-    }
-    // Long numbers shrink to stay in the picture.
-    let longest = y.ticks.map {
-      pen.artwork?.paragraph($0.label.withTrueMinus, font: "", mostLines: 1).width ?? 0
-    }
-    let fitted =
-      left < 0 ? min(size * unit, (corner.x - 22 * unit) / max(longest.max() ?? 1, 1e-9)) : size * unit
-    for (position, label) in y.ticks {
-      pen.add(0, pen.height - position)
-      pen.add(9 * left, pen.height - position)
-      pen.lift()
-      pen.write(
-        label.withTrueMinus, at: SIMD2(16 * left, pen.height - position), size: fitted,
-        anchor: left < 0 ? 1 : 0)
-    }
-    return (left, down)
-  }
 }
 
 extension String {

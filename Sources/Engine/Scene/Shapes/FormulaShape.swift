@@ -81,9 +81,10 @@ struct FormulaShape: Shape {
         return PlotAxis(
           low: low, high: high, length: length, mostSteps: steps, slack: 1e-9, leastSpan: 1e-300)
       }
-      pen.drawAxes(
+      let axes = ChartAxes(
         x: axis(across.start, across.end, length: pen.width, spacing: 150),
         y: axis(middle.y + reach.y, middle.y - reach.y, length: pen.height, spacing: 80))
+      axes.drawGrid(caption: pen.charts.caption, with: &pen)
     }
 
     let count = pen.grant(values[Wave.steps], cost: 1 + curve.cost / 32)
@@ -94,6 +95,9 @@ struct FormulaShape: Shape {
     pen.strokeAndFill(values)
     pen.plotter.progress.removeAll(keepingCapacity: true)
     let label = values.settings.text(Self.label)
-    if isFirst, !label.isEmpty { pen.addToLegend(label, of: values.settings) }
+    guard isFirst, !label.isEmpty else { return }
+    var legend = pen.charts[values.settings].legend
+    legend.add(label, with: &pen)
+    pen.charts[values.settings].legend = legend
   }
 }

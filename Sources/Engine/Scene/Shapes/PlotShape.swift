@@ -75,12 +75,7 @@ struct PlotShape: Shape {
       $0.include(y($1))
     }
     if part == .axes {
-      let (left, down) = PlotAxis.drawTicks(x: xs, y: ys, size: 22, with: &pen)
-      pen.write("Angle [rad]", at: SIMD2(pen.width / 2, pen.height + 70 * down), size: 26 * pen.unit)
-      pen.write(
-        "sin(\(frequency.brief(1))·x)", at: SIMD2(88 * left, pen.height / 2), size: 26 * pen.unit,
-        isUpright: false)
-      return pen.stroke()
+      return ChartAxes(x: xs, y: ys).draw(titles: ("Angle [rad]", "sin(\(frequency.brief(1))·x)"), with: &pen)
     }
     for index in 0..<count {
       pen.add(xs.position(of: Double(index) * step), pen.height - ys.position(of: y(index)))

@@ -74,6 +74,22 @@ package struct Pen {
 
   mutating func lift() { path.append(SIMD2(.nan, .nan)) }
 
+  mutating func line(from: SIMD2<Double>, to: SIMD2<Double>) {
+    path += [from, to]
+    lift()
+  }
+
+  /// Cuts off what of the path lies above or under the frame.
+  mutating func clipToFrame() {
+    guard path.contains(where: { $0.y < 0 || $0.y > height }) else { return }
+    let vertices = path.map { $0.y.isNaN ? .gap : Self.vertex($0) }
+    path.removeAll(keepingCapacity: true)
+    for run in Clipper(from: SIMD2(-1, 0), to: SIMD2(width + 1, height)).lines(vertices[...]) {
+      if !path.isEmpty { lift() }
+      for vertex in run { add(Double(vertex.x), Double(vertex.y)) }
+    }
+  }
+
   /// Strokes the path, and starts a new one.
   mutating func stroke() {
     divideIfBent()

@@ -32,7 +32,7 @@ package struct StageTracer {
     present = stage.variables(at: now)
     present[.aspect] = Double(size.width) / Double(size.height)
     begin(stage.scene, size: size)
-    copies.pen.prepareCharts(stage, at: fraction, inputs: now.inputs, variables: present)
+    copies.pen.charts.prepare(stage, at: fraction, inputs: now.inputs, variables: present)
     if !isTransparent { traceBackdrop(stage.scene.background) }
 
     let layers = stage.scene.layers
@@ -52,6 +52,7 @@ package struct StageTracer {
     }
     copies.palette = PaletteMix(position: number(Scene.palette))
     copies.pen.allowance = budget.points
+    copies.pen.plotter.effort = CurveMender.effortPerFrame
 
     copies.pen.list.reset(size: size)
     copies.pen.list.light = Light(
