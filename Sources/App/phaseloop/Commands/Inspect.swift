@@ -50,6 +50,11 @@ func check(_ invocation: Invocation) throws {
       guard timeline.skipped.isEmpty else {
         throw Problem.badInput(timeline.skipped.joined(separator: "\nphaseloop: "))
       }
+      var seen: Set<String> = []
+      for entry in timeline.entries + [timeline.overlay].compactMap(\.self)
+      where entry.take == nil && seen.insert(entry.name).inserted {
+        for warning in entry.scene.warnings { report("warning: \(entry.name): \(warning)") }
+      }
       try File.standardOutput.write("\(input): ok, \(summary(of: timeline))\n")
     } catch let problem as Problem where problem.kind == .badInput && invocation.operands.count > 1 {
       report(problem.description)

@@ -6,25 +6,58 @@ package enum KeyReference {
     let introduction: String = """
       # Keys
 
-      `make docs` writes this page from the declarations in the code. A key with a range can move: it may be a
-      [formula](formulas.md), and the range is what its slider and stick cover. A file may go as far as the limits.
+      This page lists every key of a [scene](scenes.md) file. `make docs` writes it from the declarations in the code.
+
+      A key that has a **range** can move while the scene plays. Its value may be a [formula](formulas.md), and the
+      range is what its slider and its stick cover. A file may go past the range, as far as the key's **limits**.
 
       """
-    let sections: [String] =
-      [
-        section(
-          "The scene",
-          "Beside these: `version`, `name`, `background`, `dials`, `let`, `controls`, `gestures` and `layers`; see [scenes](scenes.md).",
-          Scene.parameters),
-        section(
-          "Every layer", "Beside these: `shape`, which is required, and `name`.", Layer.commonParameters),
-      ]
-      + allShapes.map {
-        section(
-          "`\($0.name)`", $0.summary + " The left stick drives `\($0.stickY.key)` and `\($0.stickX.key)`.",
-          $0.parameters)
+    let sceneNote =
+      "[Scenes](scenes.md) describes the other keys of a scene: `version`, `name`, `background`, `dials`, `let`, "
+      + "`controls`, `gestures` and `layers`."
+    let shapes = allShapes.map {
+      section(
+        "`\($0.name)`", $0.summary + " The left stick drives `\($0.stickY.key)` and `\($0.stickX.key)`.",
+        $0.parameters)
+    }
+    return
+      ([introduction, section("The scene", sceneNote, Scene.parameters)] + layerSections + shapes + [names])
+      .joined(separator: "\n")
+  }
+
+  /// The common keys, grouped by the shapes that ignore them.
+  private static var layerSections: [String] {
+    func ignoring(_ parameter: Parameter) -> String {
+      let names = allShapes.filter { $0.ignores(parameter) }.map { "`\($0.name)`" }
+      return [names.dropLast().joined(separator: ", "), names.last ?? ""].filter { !$0.isEmpty }.joined(
+        separator: " and ")
+    }
+    return Dictionary(grouping: Layer.commonParameters, by: ignoring).sorted { $0.key.count < $1.key.count }
+      .map {
+        $0.key.isEmpty
+          ? section("Every layer", "A layer must also have a `shape`, and may have a `name`.", $0.value)
+          : section(
+            "Every layer but \($0.key)", "On those shapes, `phaseloop check` warns of these keys.", $0.value)
       }
-    return ([introduction] + sections).joined(separator: "\n")
+  }
+
+  private static var names: String {
+    let rows = Variable.allCases.map { (variable: Variable) in
+      let names = variable.names.map { "`\($0)`" }.joined(separator: ", ")
+      return "| \(names) | \(variable.declaration.meaning) | \(readers(in: variable.scope)) |\n"
+    }
+    let lets = Vocabulary.builtInLets.map { "| `\($0.name)` | `\($0.formula)`: \($0.meaning) | all |\n" }
+    return "## Names in formulas\n\nA scene's own dials and lets win over these names.\n\n"
+      + "| Name | Value | Keys that can read it |\n|---|---|---|\n" + (rows + lets).joined()
+  }
+
+  private static func readers(in scope: Variable.Scope) -> String {
+    switch scope {
+    case .nothing, .scene: "all"
+    case .copy: "a layer's"
+    case .drawing: "a layer's, except `speed` and `phase`"
+    case .curve: "those that are worked out for each sample"
+    }
   }
 
   private static func section(_ title: String, _ summary: String, _ parameters: [Parameter]) -> String {

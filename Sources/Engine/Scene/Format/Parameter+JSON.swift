@@ -56,7 +56,7 @@ extension Parameter {
   /// Compiles a formula for this key, in a scene that has these names.
   func formula(_ text: String, in vocabulary: Vocabulary) throws -> Formula {
     try Formula(
-      text, in: motion?.scope ?? .curve,
+      text, in: scope ?? .nothing,
       vocabulary: dial == nil ? vocabulary : vocabulary.forValue(ofDial: key))
   }
 

@@ -97,6 +97,11 @@ package final class Parameter: Sendable {
     if case .number(let motion) = kind { motion } else { nil }
   }
 
+  /// What a formula for it may read; nil if it cannot be one.
+  var scope: Variable.Scope? {
+    if case .curve = kind { .curve } else { motion?.scope }
+  }
+
   /// The key in words: "line width" for `lineWidth`.
   package var label: String { key.map { $0.isUppercase ? " " + $0.lowercased() : String($0) }.joined() }
 }

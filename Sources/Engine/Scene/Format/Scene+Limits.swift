@@ -29,7 +29,7 @@ extension Scene {
           * Int(values[Layer.symmetry])
         points += Double(images) * layer.shape.pointCount(values, frameWidth: 1920 * frame[2])
         copies += count
-        if layer.shape is ScopeShape { scopeEchoes += layer.echoCount }
+        if layer.shape.readsTrace { scopeEchoes += layer.echoCount }
         operations += count * layer.settings.formulas.reduce(0) { $0 + $1.cost }
         guard operations <= Self.mostOperations else {
           throw Problem.badInput("the formulas of all copies together pass the limit of 4 million operations")

@@ -143,6 +143,15 @@ package struct Scene: Sendable {
 
   package var formulas: [Formula] { settings.formulas + layers.flatMap(\.settings.formulas) }
 
+  /// What the file says to no effect.
+  package var warnings: [String] {
+    layers.enumerated().flatMap { (index: Int, layer: Layer) in
+      layer.shape.ignoredKeys.filter { layer.settings.isGiven(layer.settings.declaredIndex(of: $0)) }.map {
+        "layers[\(index)].\($0.key): the shape \(quoted(layer.shape.name)) ignores this key"
+      }
+    }
+  }
+
   /// Its pictures and font files.
   package var artworkPaths: [String] {
     ([background.image] + layers.map { $0.settings.text(ImageShape.file) }).filter { !$0.isEmpty }

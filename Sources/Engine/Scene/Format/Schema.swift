@@ -71,7 +71,7 @@ package enum Schema {
       return .object([
         "if": .object(["properties": .object(["shape": .object(["const": JSON(shape.name)])])]),
         "then": .object([
-          "properties": JSON(members: shape.parameters.map(property)),
+          "properties": JSON(members: shape.parameters.map(property) + shape.ignoredKeys.map(ignored)),
           "propertyNames": .object(["enum": JSON(keys.map(JSON.init))]),
         ]),
       ])
@@ -83,6 +83,12 @@ package enum Schema {
       "type": JSON("object"), "required": JSON([JSON("shape")]), "properties": JSON(members: common),
       "allOf": JSON(cases),
     ])
+  }
+
+  /// Editors then leave it out of their suggestions, and still accept a file that has it.
+  private static func ignored(_ parameter: Parameter) -> JSON.Member {
+    JSON.Member(
+      parameter.key, .object(["description": JSON("this shape ignores it"), "doNotSuggest": JSON(true)]))
   }
 
   private static func property(_ parameter: Parameter) -> JSON.Member {
@@ -114,7 +120,14 @@ package enum Schema {
     return JSON.Member(
       parameter.key,
       JSON(
-        members: [JSON.Member("description", JSON(parameter.help))] + rules.map(JSON.Member.init) + fallback))
+        members: [JSON.Member("description", JSON(description(of: parameter)))] + rules.map(JSON.Member.init)
+          + fallback))
+  }
+
+  private static func description(of parameter: Parameter) -> String {
+    guard let scope = parameter.scope else { return parameter.help }
+    let names = Variable.allCases.filter { $0.scope <= scope }.flatMap(\.names)
+    return "\(parameter.help). A formula here may read \(names.joined(separator: ", "))."
   }
 
   private static func type(_ name: String) -> JSON { .object(["type": JSON(name)]) }

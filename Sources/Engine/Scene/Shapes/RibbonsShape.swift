@@ -18,6 +18,8 @@ struct RibbonsShape: Shape {
     Layer.colorBy.defaulting(to: .choice(ColorAxis.copies)),
   ]
 
+  let ignoredKeys: [Parameter] = [Layer.fade, Layer.fill, Layer.fillColor, Layer.fillAlpha]
+
   /// One swell of one lobe. Each is drawn afresh from the seed and its number, so any moment can be replayed.
   private struct Lobe {
     let height: Double

@@ -14,6 +14,8 @@ struct ScopeShape: Shape {
   let summary: String = "The sound's waveform, triggered so that a steady tone stands still."
   let parameters: [Parameter] = [Wave.amplitude, frequency, mode, idle]
 
+  let readsTrace: Bool = true
+
   /// Part of a figure in the plane is only a broken figure.
   func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool {
     parameter !== Self.frequency || settings.choice(Self.mode, or: Mode.time) == .time

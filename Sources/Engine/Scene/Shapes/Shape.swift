@@ -19,14 +19,24 @@ package protocol Shape: Sendable {
   /// Text and pictures, which palettes and the sticks leave alone.
   var isArtwork: Bool { get }
 
+  /// The common keys that never change its picture. A file may still have them.
+  var ignoredKeys: [Parameter] { get }
+  /// Whether it draws the sound's waveform, which its echoes must then keep.
+  var readsTrace: Bool { get }
+
+  /// Whether its other keys, as they are set, leave this one without effect.
+  func overrules(_ parameter: Parameter, _ settings: Settings) -> Bool
   func validate(_ settings: Settings) throws
   /// About how many points it draws in a frame that is `frameWidth` units wide.
   func pointCount(_ values: Values, frameWidth: Double) -> Double
   /// Whether the phase moves it, where none of its formulas reads that. `isOn` says whether a key is not 0.
   func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool
+  /// Whether it is drawn on a ring, whatever `bend` says.
+  func isRing(_ settings: Settings) -> Bool
   /// The gain in phase after which its picture repeats.
   func period(_ values: Values) -> Double
-  /// Its colour when the layer has none.
+  /// Its colour when the layer has none, and the key that chooses that.
+  var colorKey: Parameter? { get }
   func color(_ values: Values) -> Color
   func strokeCount(_ values: Values) -> Int
   func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values)
@@ -41,11 +51,22 @@ extension Shape {
   var stickY: Parameter { Wave.amplitude }
   var stickX: Parameter { Wave.frequency }
   var isArtwork: Bool { false }
+  var ignoredKeys: [Parameter] {
+    isArtwork ? [Layer.lineWidth, Layer.fade, Layer.fill, Layer.fillColor, Layer.fillAlpha] : []
+  }
+  var readsTrace: Bool { false }
+  var colorKey: Parameter? { nil }
+
+  package func ignores(_ parameter: Parameter) -> Bool {
+    ignoredKeys.contains { $0.identity == parameter.identity }
+  }
+  func overrules(_ parameter: Parameter, _ settings: Settings) -> Bool { false }
 
   func validate(_ settings: Settings) throws {}
   func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool { true }
   func pointCount(_ values: Values, frameWidth: Double) -> Double { 1000 }
   func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool { !isArtwork }
+  func isRing(_ settings: Settings) -> Bool { false }
   func period(_ values: Values) -> Double { tau }
   func color(_ values: Values) -> Color { .white }
   func strokeCount(_ values: Values) -> Int { 1 }

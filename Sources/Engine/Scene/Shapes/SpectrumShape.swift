@@ -20,6 +20,12 @@ struct SpectrumShape: Shape {
   ]
   var stickX: Parameter { Self.bands }
 
+  func isRing(_ settings: Settings) -> Bool { settings.choice(Self.mode, or: Mode.line) == .ring }
+
+  func overrules(_ parameter: Parameter, _ settings: Settings) -> Bool {
+    parameter === Layer.fillAlpha && settings.choice(Self.mode, or: Mode.line) != .line
+  }
+
   func pointCount(_ values: Values, frameWidth: Double) -> Double { 6 * values[Self.bands] }
 
   func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool { isOn(Self.idle) }

@@ -63,7 +63,7 @@ extension Stage {
       birth.beat = Beat(count: beatClock.beats(at: fraction), bpm: beatClock.bpm)
       birth.inputs = current
       birth.inputs.sound.samples = []
-      if !(scene.layers[layer].shape is ScopeShape) { birth.inputs.sound.trace = [] }
+      if !scene.layers[layer].shape.readsTrace { birth.inputs.sound.trace = [] }
       for source in casts[layer].copies {
         casts[layer].echoes.append(
           world.spawn(Echo(birth: birth), of: source, phase: phase(of: source, at: fraction)))

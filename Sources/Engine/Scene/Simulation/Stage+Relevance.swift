@@ -7,21 +7,16 @@ extension Stage {
       let id = scene.id(layer: layer, key: other.key)
       return scene.place(of: id)?.value?.formula != nil || baseValue(of: id) + offset(of: id) != 0
     }
+    guard !layer.shape.ignores(parameter), !layer.shape.overrules(parameter, settings) else { return false }
     let hasPalette = !layer.shape.isArtwork && isOn(Scene.palette, inLayer: nil)
-    let spectrum =
-      layer.shape is SpectrumShape ? settings.choice(SpectrumShape.mode, or: SpectrumShape.Mode.line) : nil
     switch parameter.key {
     case Layer.speed.key, Layer.phase.key:
       return settings.formulas.contains { $0.reads(.phase) } || layer.shape.followsPhase { isOn($0) }
     case Layer.colorShift.key: return hasPalette || settings.colors(Layer.color)?.count ?? 1 > 1
-    case RouletteShape.hue.key: return !hasPalette && settings.colors(Layer.color) == nil
-    case Layer.lineWidth.key, Layer.fade.key: return !layer.shape.isArtwork
-    case Layer.bend.key: return !layer.shape.isArtwork && spectrum != .ring
-    case Layer.radius.key: return isOn(Layer.bend) || spectrum == .ring
-    case Layer.fillAlpha.key:
-      return settings.choice(Layer.fill, or: Fill.none) != .none && !layer.shape.isArtwork
-        && !(layer.shape is RibbonsShape) && spectrum ?? .line == .line
-    default: return true
+    case Layer.bend.key: return !layer.shape.isArtwork && !layer.shape.isRing(settings)
+    case Layer.radius.key: return isOn(Layer.bend) || layer.shape.isRing(settings)
+    case Layer.fillAlpha.key: return settings.choice(Layer.fill, or: Fill.none) != .none
+    default: return !(hasPalette && parameter === layer.shape.colorKey)
     }
   }
 }
