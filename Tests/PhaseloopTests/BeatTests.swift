@@ -88,7 +88,7 @@ struct BeatTests {
     rig.tap("t")
     rig.run(4)
     #expect(abs(remainder(rig.stage.beatClock.beats(), 4)) < 0.001)
-    #expect(rig.player.beatSource == "steady")
+    #expect(rig.player.show.beatSource == "steady")
     rig.run(0.4)
     for held in [0.05, 0.5, 0.2, 0.4] {
       rig.send(.padButton(0, "leftstick", isDown: true))
@@ -99,14 +99,14 @@ struct BeatTests {
     rig.run(2.4)
     #expect(rig.stage.beatClock.bpm == 100)
     #expect(abs(remainder(rig.stage.beatClock.beats(), 4)) < 0.001)
-    #expect(rig.player.beatSource == "taps")
+    #expect(rig.player.show.beatSource == "taps")
 
     var music = Music()
     music.play(.drop, bars: 4, bpm: 130)
     #expect(try follow(music, rig: rig).last?.bpm == 100)
     rig.send(.key("t", isDown: true, withControl: false))
     #expect(abs(try #require(try follow(music, rig: rig).last).bpm - 130) < 1)
-    #expect(rig.player.beatSource == "music")
+    #expect(rig.player.show.beatSource == "music")
   }
 
   @Test("a freeze holds the count, which then finds its place in the bar again")
@@ -158,9 +158,9 @@ struct BeatTests {
     let rig = try Rig(
       scene: #"{"playlist": [{"play": "siri", "seconds": 1.7}, {"play": "ring", "bars": 2}]}"#)
     rig.run(6)
-    #expect(rig.player.history.name == "ring")
+    #expect(rig.player.show.history.name == "ring")
     rig.tick()
-    #expect(rig.player.history.name == "siri")
+    #expect(rig.player.show.history.name == "siri")
   }
 
   @Test(

@@ -33,7 +33,7 @@ struct ControlTests {
     #expect(rig.stage.dialledScene().json.compact.contains("(2 + 4*i)*2"))
     rig.tap("tab")
     rig.tick()
-    while rig.player.panelKey != "lineWidth" {
+    while rig.player.interface.panelKey != "lineWidth" {
       rig.press("dpdown", for: 0.1)
       rig.tick()
     }
@@ -49,7 +49,7 @@ struct ControlTests {
       rig.tick()
       var keys: Set<String> = []
       for _ in 0..<40 {
-        keys.insert(rig.player.panelKey ?? "")
+        keys.insert(rig.player.interface.panelKey ?? "")
         rig.press("dpdown")
         rig.tick()
       }

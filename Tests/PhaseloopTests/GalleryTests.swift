@@ -59,9 +59,9 @@ struct GalleryTests {
     let rig = try Rig("demo")
     var moods: [Timeline.Entry.Mood?] = []
     for block in music.blocks() {
-      let before = rig.player.history.name
+      let before = rig.player.show.history.name
       rig.tick(hearing: [block])
-      let name = rig.player.history.name
+      let name = rig.player.show.history.name
       if name != before { #expect(abs(remainder(Tick.seconds(in: moods.count) * 128 / 60, 4)) < 0.15) }
       moods.append(rig.timeline.entries.first { $0.name == name }?.mood)
     }

@@ -7,7 +7,7 @@ import Testing
 struct KioskTests {
   private var options: LiveOptions = LiveOptions()
 
-  init() { options.isKiosk = true }
+  init() { options.admitGuests() }
 
   @Test("only five seconds of Ctrl+Q quit")
   func quitting() throws {
@@ -27,7 +27,7 @@ struct KioskTests {
   @Test("when the guests leave, their changes go", arguments: ["siri", "demo"])
   func leaving(input: String) throws {
     let rig = try Rig(input, options: options)
-    let first = rig.player.history.name
+    let first = rig.player.show.history.name
     rig.tap("g")
     rig.push("leftx", for: 1)
     rig.tap("g", "c", "pagedown", "b", "tab")
@@ -36,13 +36,13 @@ struct KioskTests {
       rig.run(0.3)
     }
     rig.run(32)
-    #expect(!rig.player.isPanelOpen)
+    #expect(!rig.player.interface.isPanelOpen)
     #expect(!rig.player.mixer.blackout.isOn)
     #expect(rig.stage.beatClock.bpm == 120)
-    #expect(input == "demo" ? rig.player.isOnAutopilot : rig.player.history.name == first)
+    #expect(input == "demo" ? rig.player.show.isOnAutopilot : rig.player.show.history.name == first)
     rig.send(.osc(OSCMessage("/phaseloop/scene", [.text(first)])))
     rig.run(3)
-    #expect(rig.player.history.name == first)
+    #expect(rig.player.show.history.name == first)
     #expect(rig.stage.offsets.isEmpty)
     #expect(rig.stage.gestures.isEmpty)
   }

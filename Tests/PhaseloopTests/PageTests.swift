@@ -17,17 +17,17 @@ struct PageTests {
   func browser() throws {
     let rig = try Rig("bloom")
     rig.press("y", for: 0.6)
-    #expect(!rig.player.isPanelOpen)
+    #expect(!rig.player.interface.isPanelOpen)
     press("dpright", "dpright", "x", "dpleft", "a", on: rig)
-    #expect(rig.player.history.name == "canyon")
-    #expect(!rig.player.hasPageOpen)
+    #expect(rig.player.show.history.name == "canyon")
+    #expect(!rig.player.interface.hasPageOpen)
     #expect(rig.stage.offsets.isEmpty)
-    #expect(try Favourites.read(in: rig.session.library.userFolder) == ["kaleido"])
+    #expect(Favourites(in: rig.session.library.userFolder).read().names == ["kaleido"])
 
     rig.tap("o")
     rig.run(0.1)
     press("dpleft", "dpleft", "a", on: rig)
-    #expect(rig.player.history.name == "kaleido")
+    #expect(rig.player.show.history.name == "kaleido")
   }
 
   @Test("the mouse opens a thumbnail, and the browser lists saved scenes and takes")
@@ -40,30 +40,30 @@ struct PageTests {
     rig.run(0.1)
     rig.send(.mouseButton([700, 200], isDown: true))
     rig.run(0.1)
-    #expect(rig.player.history.name == "canyon")
+    #expect(rig.player.show.history.name == "canyon")
     for (steps, name) in [(2, "v1.take"), (1, "mine.json")] {
       rig.tap("o")
       rig.run(0.1)
       for _ in 0..<steps { press("dpleft", on: rig) }
       press("a", on: rig)
-      #expect(rig.player.history.name.hasSuffix(name))
+      #expect(rig.player.show.history.name.hasSuffix(name))
     }
   }
 
   @Test("the digits jump to a favourite, or to an entry of the open playlist")
   func digits() throws {
     var options = LiveOptions()
-    options.favourites = try Favourites.read(in: UserFolder(root: repository + "/Tests/Fixtures/v1-data"))
+    options.favourites = Favourites(in: UserFolder(root: repository + "/Tests/Fixtures/v1-data")).read().names
     let rig = try Rig("demo", options: options)
     rig.tap("2")
     rig.run(0.1)
-    #expect(rig.player.history.name == "silk")
+    #expect(rig.player.show.history.name == "silk")
     try rig.box.write("set.json", #"{"playlist": [{"play": "ring"}, {"play": "tide"}]}"#)
     rig.send(.dropped(path: rig.box.path("set.json")))
     rig.run(0.1)
     rig.tap("2", "9")
     rig.run(0.1)
-    #expect(rig.player.history.name == "tide")
+    #expect(rig.player.show.history.name == "tide")
   }
 
   @Test("nothing listens until a source is chosen in the menu")
@@ -85,10 +85,10 @@ struct PageTests {
       if touchesAStick { rig.push("leftx", for: 0.1) }
       rig.tap(key)
       rig.run(29)
-      #expect(rig.player.hasPageOpen)
+      #expect(rig.player.interface.hasPageOpen)
       rig.run(1.1)
-      #expect(!rig.player.hasPageOpen)
-      #expect(rig.player.isOnAutopilot)
+      #expect(!rig.player.interface.hasPageOpen)
+      #expect(rig.player.show.isOnAutopilot)
     }
   }
 }

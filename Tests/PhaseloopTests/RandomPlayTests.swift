@@ -54,7 +54,7 @@ struct RandomPlayTests {
   @Test("in a kiosk, nothing is written, nothing is asked of the window, and the show goes on")
   func kiosk() throws {
     var options = LiveOptions()
-    options.isKiosk = true
+    options.admitGuests()
     for run in 0..<Self.eventCount / Self.eventsPerRun {
       var hands = try RandomHands(seed: SeededRandom(run, -Self.seed), options: options)
       let files = hands.rig.box.files()
@@ -143,7 +143,7 @@ private struct RandomHands {
         "mine.json", "{\"name\": \"mine\", \"layers\": [\(layers)]" + (pick(0..<6) == 0 ? "" : "}"))
     }
     guard pick(0..<10) == 0 else { return }
-    var list = DrawList(size: rig.player.size)
+    var list = DrawList(size: rig.player.interface.size)
     rig.player.drawDisplay(over: &list, recorded: 1, artwork: NoArtwork())
   }
 

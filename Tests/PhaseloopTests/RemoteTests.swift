@@ -46,7 +46,7 @@ struct RemoteTests {
     rig.tap("tab")
     rig.tick()
     for (key, status) in [("one", UInt8(0xB0)), ("alpha", 0xB0), ("lineWidth", 0x99)] {
-      while rig.player.panelKey != key {
+      while rig.player.interface.panelKey != key {
         rig.press("dpdown")
         rig.tick()
       }
@@ -76,7 +76,7 @@ struct RemoteTests {
     let rig = try Rig("bloom", options: options)
     rig.midi(0x99, 36, 90)
     rig.run(0.1)
-    #expect(rig.player.history.name == "canyon")
+    #expect(rig.player.show.history.name == "canyon")
   }
 
   @Test("MIDI clock that arrives a frame at a time drives the beat, from the bar line of its start")
@@ -121,7 +121,7 @@ struct RemoteTests {
     for (scene, name) in [(OSCMessage.Argument.text("Tide"), "tide"), (.number(1), "canyon")] {
       rig.osc("scene", scene)
       rig.run(1)
-      #expect(rig.player.history.name == name)
+      #expect(rig.player.show.history.name == name)
     }
   }
 

@@ -10,8 +10,8 @@ struct SceneChangeTests {
     let rig = try Rig("podcast")
     rig.tap("pagedown", "[")
     rig.push("leftx", for: 0.5)
-    #expect(rig.player.history.name != "podcast")
-    #expect(rig.player.mapper.choice.layer == nil)
+    #expect(rig.player.show.history.name != "podcast")
+    #expect(rig.player.hands.mapper[seat: 0].layer == nil)
   }
 
   @Test("a touch as the demo starts does not make --save write the demo's scene over the user's")
@@ -30,10 +30,10 @@ struct SceneChangeTests {
     let dialled = rig.stage.offsets.map(\.offset)
     rig.tap("pageup", "pagedown")
     rig.run(0.1)
-    #expect(rig.player.history.name == BuiltIn.sceneNames[0])
+    #expect(rig.player.show.history.name == BuiltIn.sceneNames[0])
     rig.tap("pagedown", "pagedown")
     rig.run(0.1)
-    #expect(rig.player.history.name == BuiltIn.sceneNames[2])
+    #expect(rig.player.show.history.name == BuiltIn.sceneNames[2])
     for expected in [[], [], dialled] {
       #expect(rig.stage.offsets.map(\.offset) == expected)
       rig.tap("pageup")
@@ -47,7 +47,7 @@ struct SceneChangeTests {
     rig.push("leftx", for: 0.5)
     for name in ["a.json", "b.json"] { rig.send(.dropped(path: try rig.box.write(name, Self.mine))) }
     rig.run(0.1)
-    #expect(rig.player.history.name == rig.box.path("b.json"))
+    #expect(rig.player.show.history.name == rig.box.path("b.json"))
     rig.send(.dropped(path: rig.box.path("a.json")))
     rig.run(0.1)
     #expect(rig.stage.offsets.isEmpty)
@@ -60,7 +60,7 @@ struct SceneChangeTests {
     let frequency = rig.value("frequency")
     rig.tap("return")
     rig.run(1)
-    #expect(rig.player.title != "Mine")
+    #expect(rig.player.show.title != "Mine")
     rig.send(
       .dropped(path: try rig.box.write("mine.json", #"{"layers": [{"shape": "plot"}, {"shape": "siri"}]}"#)))
     rig.run(0.1)
@@ -78,7 +78,7 @@ struct SceneChangeTests {
     rig.push("leftx", for: 0.5)
     try rig.box.write("mine.json", #"{"layers": [{"shape": "plot"}, {"shape": "siri"}]}"#)
     rig.run(0.1)
-    #expect(rig.player.mapper.choice.layer == 1)
+    #expect(rig.player.hands.mapper[seat: 0].layer == 1)
     rig.tap("backspace")
     rig.run(1)
     #expect(rig.stage.offsets.map(\.id.layer) == ["1"])
@@ -90,8 +90,8 @@ struct SceneChangeTests {
     let rig = try Rig(scene: #"{"playlist": [{"play": "siri", "seconds": 3}, {"play": "ring"}]}"#)
     rig.push("leftx", for: 0.2)
     rig.run(29.9)
-    #expect(rig.player.history.name == "siri")
+    #expect(rig.player.show.history.name == "siri")
     rig.run(0.2)
-    #expect(rig.player.history.name == "ring")
+    #expect(rig.player.show.history.name == "ring")
   }
 }

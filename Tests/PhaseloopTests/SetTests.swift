@@ -31,11 +31,11 @@ struct SetTests {
     for key in ["pagedown", "pagedown", "pagedown", "pageup", "pageup"] {
       rig.tap(key)
       rig.run(0.1)
-      names.append(rig.player.history.name)
+      names.append(rig.player.show.history.name)
     }
     #expect(names == ["ring", take, "tide", take, "ring"])
     rig.run(30)
-    #expect(rig.player.history.name == take)
+    #expect(rig.player.show.history.name == take)
   }
 
   @Test("it reloads when it or any of its scenes is saved, and an entry keeps what it sets")
@@ -54,7 +54,7 @@ struct SetTests {
     #expect([rig.value("lineWidth"), rig.value("waves")] == [7, 3])
     try box.write("set.json", "{")
     rig.run(3.6)
-    #expect(rig.player.title == "late")
+    #expect(rig.player.show.title == "late")
   }
 
   @Test("an entry that sets a key that its scene lacks is named")
@@ -70,7 +70,7 @@ struct SetTests {
       let rig = try open(#""shuffle": \#(seed), "playlist": [\#(entries.joined(separator: ","))]"#)
       return (0..<200).map { _ in
         rig.run(0.1)
-        return rig.player.history.name
+        return rig.player.show.history.name
       }
     }
     let names = try played(seed: "true")

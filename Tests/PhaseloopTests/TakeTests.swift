@@ -7,8 +7,9 @@ struct TakeTests {
   func recentPast() throws {
     let rig = try Rig()
     for second in 0..<47 { rig.push("rightx", second % 2 == 0 ? 0.8 : -0.7, for: 1) }
-    try rig.session.recorder.writeRecentPast(to: rig.box.path("past.take"), reaching: rig.player.mixer)
-    let take = try Library().open(rig.box.path("past.take"))
+    rig.send(.padButton(0, "start", isDown: true))
+    while rig.session.library.takes.isEmpty, rig.player.ticks < 48 * 120 { rig.tick() }
+    let take = try Library().open(try #require(rig.session.library.takes.first))
     #expect(take.length == 20)
     #expect(drawList(try endOf(take)) == drawList(rig.player.mixer))
   }

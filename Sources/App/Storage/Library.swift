@@ -108,9 +108,11 @@ package struct Library: Sendable {
     }
     var scene = try Scene(reading: root, locate: pathLocator(in: home))
     try Override.apply(overrides, to: &scene)
-    try reporting(at: root.source) { try Set(scene.artworkPaths).forEach(checkArtwork) }
-    let name = origin.path ?? input.lowercased()
-    return Timeline(entries: [Timeline.Entry(name: name, content: .scene(scene), file: revision)])
+    var entry = Timeline.Entry(
+      name: origin.path ?? input.lowercased(), content: .scene(scene), file: revision)
+    entry.artworkFiles = Set(scene.artworkPaths).sorted().map(FileStatus.revision)
+    try reporting(at: root.source) { try entry.artworkFiles.map(\.path).forEach(checkArtwork) }
+    return Timeline(entries: [entry])
   }
 
   private func readPlaylist(_ root: Field, in folder: String) throws -> Timeline {

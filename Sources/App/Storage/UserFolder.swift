@@ -1,3 +1,4 @@
+import PhaseloopEngine
 import PhaseloopPosix
 
 /// Where what is saved from inside the window goes.
@@ -30,19 +31,36 @@ package struct UserFolder: Sendable {
     return Path.contents(of: folder).filter { Path.suffix(of: $0) == shelf.suffix }.map { folder + "/" + $0 }
   }
 
-  /// A path that is not taken yet, named for `title` and the time. Makes the folder.
-  package func newPath(on shelf: Shelf, title: String) throws -> String {
-    try Path.makeFolder(path(of: shelf))
+  /// Has `write` make a new file, named for `title` and the time. Returns its path.
+  @discardableResult package func save(on shelf: Shelf, title: String, write: (_ path: String) throws -> Void)
+    throws
+    -> String
+  {
     let words = title.lowercased().prefix(40).split { !$0.isLetter && !$0.isNumber }
     let parts = words.prefix(2).map { String($0.unicodeScalars.prefix(24)) } + [Host.timestamp]
-    let stem = path(of: shelf) + "/" + parts.joined(separator: "-")
-    var candidate = "\(stem).\(shelf.suffix)"
-    var number = 1
-    while Path.exists(candidate) {
-      number += 1
-      candidate = "\(stem)-\(number).\(shelf.suffix)"
+    try Path.makeFolder(path(of: shelf))
+    // Another window may be saving under the same name.
+    return try Path.whileLocked(path(of: shelf)) {
+      let path = try freePath(on: shelf, stem: parts.joined(separator: "-"))
+      try write(path)
+      return path
     }
-    return candidate
+  }
+
+  package func save(_ bytes: [UInt8], on shelf: Shelf, title: String) throws -> String {
+    try save(on: shelf, title: title) { try PendingFile.write(bytes, to: $0, overwrite: false) }
+  }
+
+  /// Saves a dialled scene. Returns its path, and any warning after it.
+  package func save(_ stage: Stage, title: String) throws -> String {
+    let text = try SceneText(of: stage)
+    return try save(text.bytes, on: .scenes, title: title) + (text.warning.map { " (\($0))" } ?? "")
+  }
+
+  /// Makes the folder.
+  package func freePath(on shelf: Shelf, stem: String) throws -> String {
+    try Path.makeFolder(path(of: shelf))
+    return Path.unused(path(of: shelf) + "/" + stem, suffix: shelf.suffix)
   }
 
   private static func base(_ variable: String, or fallback: String) -> String {

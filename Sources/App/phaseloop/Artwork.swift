@@ -13,16 +13,23 @@ final class Artwork: ArtworkSource, Sendable {
     let number: Int
   }
 
-  private struct ImageKey: Hashable {
+  /// A picture at one size.
+  struct ImageKey: Hashable {
     let path: String
-    /// Nil for the picture as it was read.
-    var size: PixelSize?
-    var isCovering: Bool = false
+    let size: PixelSize
+    let isCovering: Bool
   }
 
-  private let letterings: Cache<TextKey, Lettering?> = Cache(seconds: 5) { $0?.letters.size.area ?? 0 }
+  private struct ScaledKey: Hashable {
+    let image: ImageKey
+    let revision: FileRevision
+  }
+
+  private let letterings: Cache<TextKey, Lettering> = Cache(seconds: 5, pixels: \.letters.size.area)
   private let paragraphs: Cache<TextKey, Paragraph> = Cache { _ in 0 }
-  private let images: Cache<ImageKey, Bitmap?> = Cache { $0?.size.area ?? 0 }
+  private let originals: Cache<FileRevision, Bitmap> = Cache(pixels: \.size.area)
+  private let scaled: Cache<ScaledKey, Bitmap> = Cache(pixels: \.size.area)
+  /// Each picture as it was when it was last checked.
   private let revisions: Mutex<[String: FileRevision]> = Mutex([:])
   private let fonts: Mutex<Fonts> = Mutex(Fonts())
 
@@ -35,13 +42,20 @@ final class Artwork: ArtworkSource, Sendable {
   func paragraph(_ text: String, font: String, mostLines: Int) -> Paragraph {
     paragraphs.value(for: TextKey(text: text, font: font, number: mostLines)) {
       fonts.withLock { $0.font(font).paragraph(text, mostLines: mostLines) }
-    }
+    } ?? Paragraph(lines: [], width: 0)
   }
 
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? {
-    images.value(for: ImageKey(path: path, size: size, isCovering: covering)) {
-      images.value(for: ImageKey(path: path)) { try? Self.read(path) }?.scaled(to: size, covering: covering)
+    let revision = revision(of: path)
+    let key = ScaledKey(image: ImageKey(path: path, size: size, isCovering: covering), revision: revision)
+    return scaled.value(for: key) {
+      originals.value(for: revision) { try? Self.read(path) }?.scaled(to: size, covering: covering)
     }
+  }
+
+  /// Nil if it would have to be read or scaled first.
+  func readyImage(_ key: ImageKey) -> Bitmap?? {
+    scaled.known(ScaledKey(image: key, revision: revision(of: key.path)))
   }
 
   /// Throws if a picture or a font cannot be used. A picture that has changed on disk is read again.
@@ -50,9 +64,12 @@ final class Artwork: ArtworkSource, Sendable {
     let revision = FileStatus.revision(of: path)
     guard revisions.withLock({ $0[path] }) != revision else { return }
     let bitmap = try Self.read(path)
-    images.forget { $0.path == path }
+    _ = originals.value(for: revision) { bitmap }
     revisions.withLock { $0[path] = revision }
-    _ = images.value(for: ImageKey(path: path)) { bitmap }
+  }
+
+  private func revision(of path: String) -> FileRevision {
+    revisions.withLock { $0[path] } ?? FileRevision(path: path, fingerprint: [])
   }
 
   private static func read(_ path: String) throws -> Bitmap {

@@ -2,13 +2,28 @@ import PhaseloopPosix
 import Synchronization
 
 /// Keeps what is in use, in two generations: what was not asked for again by the time the newer one fills up is
-/// dropped. Any thread may ask.
-final class Cache<Key: Hashable & Sendable, Value: Sendable>: Sendable {
+/// dropped. What a picture still holds is found again even then, however much that is. Any thread may ask.
+final class Cache<Key: Hashable & Sendable, Value: AnyObject & Sendable>: Sendable {
+  private struct Dropped {
+    weak var value: Value?
+  }
+
   private struct Generations {
-    var recent: [Key: Value] = [:]
-    var older: [Key: Value] = [:]
+    /// Nil for what could not be made.
+    var recent: [Key: Value?] = [:]
+    var older: [Key: Value?] = [:]
+    var dropped: [Key: Dropped] = [:]
     var recentPixels: Int = 0
-    let birth: Double = Host.now
+    var birth: Double = Host.now
+
+    mutating func age() {
+      for (key, value) in older { dropped[key] = Dropped(value: value) }
+      older = recent
+      recent = [:]
+      recentPixels = 0
+      birth = Host.now
+      dropped = dropped.filter { $0.value.value != nil }
+    }
   }
 
   private let generations: Mutex<Generations> = Mutex(Generations())
@@ -21,24 +36,22 @@ final class Cache<Key: Hashable & Sendable, Value: Sendable>: Sendable {
     self.pixels = pixels
   }
 
-  /// The lock is not held while a value is made, so that a large picture holds up no other thread.
-  func value(for key: Key, make: () -> Value) -> Value {
-    if let known = generations.withLock({ $0.recent[key] }) { return known }
-    let value = generations.withLock { $0.older[key] } ?? make()
-    generations.withLock { (kept: inout Generations) in
-      if kept.recent.count >= 400 || kept.recentPixels > 24 << 20 || Host.now - kept.birth > seconds {
-        kept = Generations(older: kept.recent)
-      }
-      kept.recent[key] = value
-      kept.recentPixels += pixels(value)
-    }
-    return value
+  /// Nil if it would have to be made first.
+  func known(_ key: Key) -> Value?? {
+    generations.withLock { $0.recent[key] ?? $0.older[key] ?? $0.dropped[key]?.value.map(Optional.some) }
   }
 
-  func forget(where isStale: (Key) -> Bool) {
+  /// The lock is not held while a value is made, so that a large picture holds up no other thread.
+  func value(for key: Key, make: () -> Value?) -> Value? {
+    if let recent = generations.withLock({ $0.recent[key] }) { return recent }
+    let value = known(key) ?? make()
     generations.withLock { (kept: inout Generations) in
-      kept.recent = kept.recent.filter { !isStale($0.key) }
-      kept.older = kept.older.filter { !isStale($0.key) }
+      if kept.recent.count >= 1100 || kept.recentPixels > 24 << 20 || Host.now - kept.birth > seconds {
+        kept.age()
+      }
+      kept.recent[key] = .some(value)
+      kept.recentPixels += value.map(pixels) ?? 0
     }
+    return value
   }
 }

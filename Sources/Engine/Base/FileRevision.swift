@@ -1,5 +1,5 @@
 /// A file as it was at one moment: enough to tell that it has been saved again since.
-package struct FileRevision: Equatable, Sendable {
+package struct FileRevision: Hashable, Sendable {
   package let path: String
   private let fingerprint: [Int]
 

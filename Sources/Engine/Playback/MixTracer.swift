@@ -7,6 +7,9 @@ package struct MixTracer {
   private var under: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   private var over: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
 
+  /// The last frame's, which the artwork can only find again while something holds them.
+  private var lastImages: [PlacedImage] = []
+
   package init(artwork: (any ArtworkSource)?, isTransparent: Bool = false, budget: WorkBudget = .live) {
     tracer = StageTracer(artwork: artwork, budget: budget)
     self.isTransparent = isTransparent
@@ -14,6 +17,7 @@ package struct MixTracer {
 
   /// Traces at the size that `list` has, `fraction` of the way through the last tick.
   package mutating func trace(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
+    holdImages(of: list)
     traceScenes(mixer, at: fraction, into: &list)
     guard let overlay = mixer.overlay else { return }
     tracer.trace(overlay, at: fraction, size: list.size, isTransparent: true, into: &over)
@@ -27,6 +31,7 @@ package struct MixTracer {
     amount: Float,
     into list: inout DrawList
   ) {
+    holdImages(of: list)
     var ending = DrawList(size: list.size)
     var beginning = ending
     traceScenes(first.mixer, at: first.fraction, into: &ending)
@@ -37,6 +42,10 @@ package struct MixTracer {
     tracer.trace(new, at: second.fraction, size: list.size, isTransparent: true, into: &beginning)
     over.crossFade(from: ending, to: beginning, amount: amount)
     list.overlay(over)
+  }
+
+  private mutating func holdImages(of list: DrawList) {
+    lastImages.replaceSubrange(lastImages.indices, with: list.images)
   }
 
   private mutating func traceScenes(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {

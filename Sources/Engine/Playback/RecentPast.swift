@@ -1,7 +1,7 @@
 import PhaseloopBase
 
 /// Remembers enough of live play to turn its last seconds into a take after the fact.
-package struct RecentPast {
+package struct RecentPast: Sendable {
   package static let length: Seconds = 20
   /// A turn that is longer than the past runs on beyond it, for up to this long.
   private static let longestTurn: Seconds = 300

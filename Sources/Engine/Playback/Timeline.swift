@@ -30,6 +30,8 @@ package struct Timeline: Sendable {
     package let content: Content
     /// For a scene from a file: that file as it was when it was read.
     package let file: FileRevision?
+    /// The pictures and fonts that it names, as they were then.
+    package var artworkFiles: [FileRevision] = []
     /// With its fade; nil for a scene that plays on.
     package var length: Length?
     /// The kind of music that it is played for.

@@ -83,20 +83,32 @@ package struct TimelinePlayer: Sendable {
     if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
     if entry.take?.hasBlackout == true { commands.append(.blackout(false)) }
     switch cue {
-    case .next:
-      let mood = Self.mood(of: stage)
-      var coming = next(for: mood) ?? neighbour(by: 1)
-      if timeline.shuffle != nil, order.firstIndex(of: coming) ?? 0 <= order.firstIndex(of: index) ?? 0 {
-        round += 1
-        order = timeline.order(ofRound: round, after: index)
-        coming = order.first { $0 != index && suits($0, mood) } ?? order[0]
-      }
-      move(to: coming)
+    case .next: moveOn(for: Self.mood(of: stage))
     case .entry(let index): move(to: index)
     }
     let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)
     commands.append(.change(entry.stage, fade: Tick.count(in: fade)))
     if let beat = entry.ownBeat { commands.append(beat) }
+  }
+
+  /// The entries that may come next, whatever the music does.
+  package var coming: [Timeline.Entry] {
+    let indices = ([nil] + Timeline.Entry.Mood.allCases).map { (mood: Timeline.Entry.Mood?) in
+      var ahead = self
+      ahead.moveOn(for: mood)
+      return ahead.index
+    }
+    return Set(indices).map { timeline.entries[$0] }
+  }
+
+  private mutating func moveOn(for mood: Timeline.Entry.Mood?) {
+    var coming = next(for: mood) ?? neighbour(by: 1)
+    if timeline.shuffle != nil, order.firstIndex(of: coming) ?? 0 <= order.firstIndex(of: index) ?? 0 {
+      round += 1
+      order = timeline.order(ofRound: round, after: index)
+      coming = order.first { $0 != index && suits($0, mood) } ?? order[0]
+    }
+    move(to: coming)
   }
 
   /// What the music asks for, if it clearly asks for either.

@@ -6,7 +6,10 @@ package final class BackgroundWork<Answer: Sendable>: Sendable {
   private let result: Mutex<Answer?> = Mutex(nil)
   private let done: DispatchGroup = DispatchGroup()
 
-  package init(on queue: DispatchQueue = .global(), _ work: @escaping @Sendable () -> Answer) {
+  /// A queue of its own always gets a thread, however much other work is stuck.
+  package init(
+    on queue: DispatchQueue = DispatchQueue(label: "work"), _ work: @escaping @Sendable () -> Answer
+  ) {
     queue.async(group: done) { [self] in
       let answer = work()
       result.withLock { $0 = answer }
@@ -16,5 +19,10 @@ package final class BackgroundWork<Answer: Sendable>: Sendable {
   /// Nil until the work is done.
   package var answer: Answer? { result.withLock { $0 } }
 
-  package func wait() { done.wait() }
+  @discardableResult package func wait() -> Answer {
+    while true {
+      if let answer { return answer }
+      done.wait()
+    }
+  }
 }

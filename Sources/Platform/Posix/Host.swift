@@ -59,6 +59,20 @@ package enum Host {
       ? Path.absolute("/proc/self/exe") : CommandLine.arguments.first ?? "phaseloop"
   }
 
+  /// If a library calls `exit` during `work`, `rescue` runs first, and the status is 1. It is for the main thread.
+  package static func guardingExit(_ work: () throws -> Void, rescue: @escaping () -> Void) rethrows {
+    atexit {
+      guard let rescue = Host.rescue.take() else { return }
+      rescue()
+      _exit(1)
+    }
+    self.rescue = rescue
+    defer { self.rescue = nil }
+    try work()
+  }
+
+  nonisolated(unsafe) private static var rescue: (() -> Void)?
+
   /// An abrupt end skips the libraries' clean-up, which is unsafe while a thread is stuck in one of them.
   package static func finish(status: Int32, abruptly: Bool = false) -> Never {
     if abruptly { _exit(status) }

@@ -55,6 +55,28 @@ package enum Path {
     }
   }
 
+  /// `STEM.SUFFIX` or, if that is taken, the first of `STEM-2.SUFFIX` and so on that is not.
+  package static func unused(_ stem: String, suffix: String) -> String {
+    (1...).lazy.map { stem + ($0 == 1 ? "" : "-\($0)") + "." + suffix }.first { !exists($0) } ?? stem
+  }
+
+  /// Moves a damaged file out of the way, and returns where to.
+  package static func setAside(_ path: String) throws -> String {
+    let aside = unused(path, suffix: "damaged")
+    guard rename(path, aside) == 0 else {
+      throw Problem.failure("\(path): cannot be set aside: \(systemError())")
+    }
+    return aside
+  }
+
+  /// Keeps other phaseloops from changing our files in a folder meanwhile. Some file systems have no locks.
+  package static func whileLocked<Result>(_ folder: String, _ work: () throws -> Result) rethrows -> Result {
+    let handle = File(descriptor: open(folder, O_RDONLY | O_CLOEXEC), name: folder)
+    while flock(handle.descriptor, LOCK_EX) != 0, errno == EINTR {}
+    defer { flock(handle.descriptor, LOCK_UN) }
+    return try work()
+  }
+
   private static let slash: UInt8 = UInt8(ascii: "/")
 
   /// The leading "./" keeps a name such as "~x" from meaning someone's home.

@@ -8,6 +8,7 @@ package final class Window {
   private let video: Video
   private let window: OpaquePointer
   private let renderer: OpaquePointer
+  private var holdsScreen: Bool = false
   private var texture: (pointer: OpaquePointer, size: PixelSize)?
 
   package init(on video: Video, display: Int, size: PixelSize, isFullscreen: Bool) throws(SDLError) {
@@ -74,6 +75,7 @@ package final class Window {
 
   /// In fullscreen the screen saver stays off, and the cursor hides unless there is something to point at.
   package func updateDesktop(wantsCursor: Bool) {
+    if holdsScreen, !isFullscreen { try? setFullscreen(true) }
     SDL_ShowCursor(wantsCursor || !isFullscreen ? SDL_ENABLE : SDL_DISABLE)
     if isFullscreen { SDL_DisableScreenSaver() } else { SDL_EnableScreenSaver() }
   }
@@ -91,8 +93,9 @@ package final class Window {
     try check(SDL_RenderCopy(renderer, texture, nil, nil), "the frame cannot be shown")
   }
 
-  /// Keeps the desktop's own keys, such as Alt+Tab, from leading away.
-  package func keepKeyboard() {
+  /// Keeps the window fullscreen, and the desktop's own keys, such as Alt+Tab, from leading away.
+  package func holdScreen() {
+    holdsScreen = true
     SDL_SetHint(SDL_HINT_ALLOW_ALT_TAB_WHILE_GRABBED, "0")
     SDL_SetWindowKeyboardGrab(window, SDL_TRUE)
   }

@@ -79,9 +79,9 @@ final class Rig {
   }
 
   func tick(hearing blocks: [[Sample]]? = nil) {
-    session.waitForFiles()
     session.pollFiles()
     session.tick(hearing: blocks)
+    session.waitForFiles()
     while let request = session.nextRequest() { requests.append(request) }
   }
 

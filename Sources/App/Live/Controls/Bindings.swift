@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopStorage
 
 /// What a key or a pad's button or axis can be bound to.
 package enum Control: String, CaseIterable, Sendable {
@@ -14,13 +15,16 @@ package enum Control: String, CaseIterable, Sendable {
   case fullscreen, close, quit, picture, save, demo
   case none
 
-  /// Whether a kiosk's guest has it. The rest quit, write, leave fullscreen, or would open the way to one of those.
-  var isForGuests: Bool {
+  /// The rest quit, write, leave fullscreen, or would open the way to one of those.
+  var isHarmless: Bool {
     ![.menu, .learn, .record, .fullscreen, .quit, .picture, .save, .demo].contains(self)
   }
 
   /// For `jump1` to `jump9`: which favourite or entry, from 0.
   var jumpIndex: Int? { rawValue.hasPrefix("jump") ? Int(rawValue.suffix(1)).map { $0 - 1 } : nil }
+
+  /// How far it goes through the scenes.
+  var sceneStep: Int { self == .nextScene ? 1 : self == .previousScene ? -1 : 0 }
 
   /// The control's place in a set of bits.
   var bit: UInt64 { 1 << UInt64(Self.positions[self] ?? 0) }
@@ -30,8 +34,6 @@ package enum Control: String, CaseIterable, Sendable {
 
 /// Which keys and pad inputs do what, and how the sticks feel. Names are SDL's, in lower case.
 package struct Bindings: Sendable {
-  package static let formatVersion: Int = 1
-
   /// By position on the keyboard, named as on a US one.
   package var keys: [String: Control] = [
     "w": .leftUp, "s": .leftDown, "a": .leftLeft, "d": .leftRight,
@@ -61,6 +63,8 @@ package struct Bindings: Sendable {
   /// The share of a stick's travel that does nothing. A worn stick rests at up to 15% on each axis.
   package var deadZone: Double = 0.22
   package var inverted: Set<StickAxis> = []
+  /// The controls that can be reached at all. The help and the pages show no others.
+  private(set) var offered: Set<Control> = Set(Control.allCases)
   /// What knobs and pads have been taught.
   package var midi: [MIDIControl: MIDIBinding] = [:]
 
@@ -68,7 +72,7 @@ package struct Bindings: Sendable {
 
   /// The defaults, changed by a settings file.
   package init(reading root: Field, keyNames: [String]) throws {
-    try root.checkVersion(newest: Self.formatVersion)
+    try root.checkVersion(newest: SettingsFile.formatVersion)
     try root.allow(keys: ["version", "deadZone", "invert", "keys", "pad", "midi"])
     deadZone = try root["deadZone"]?.number(in: 0...0.9) ?? deadZone
     for field in try root["invert"]?.elements() ?? [] {
@@ -80,6 +84,15 @@ package struct Bindings: Sendable {
     for (name, field) in try root["midi"]?.members() ?? [] {
       midi[try reporting(at: field.place) { try MIDIControl(name) }] = try MIDIBinding(reading: field)
     }
+  }
+
+  /// With only some of the controls.
+  func offering(where isKept: (Control) -> Bool) -> Bindings {
+    var fewer = self
+    fewer.offered = offered.filter(isKept)
+    fewer.keys = keys.filter { isKept($0.value) }
+    fewer.pad = pad.filter { isKept($0.value) }
+    return fewer
   }
 
   private static func read(_ section: Field?, names: [String], into table: inout [String: Control]) throws {

@@ -28,7 +28,7 @@ struct Devices {
   ]
   /// With the help open, its button quits, which must not happen by accident.
   private static let quitTime: Seconds = 1.5
-  private static let kioskQuitTime: Seconds = 5
+
   /// Their tap fires on release, but for these, whose moment is the press.
   private static let timedControls: Set<Control> = [.tap, .gesture]
   private static let arrows: [String: SIMD2<Int>] = [
@@ -51,14 +51,10 @@ struct Devices {
   /// As each pad reports them.
   private var padAxes: [Int: Axes] = [:]
   private var keyAxes: Axes = Axes()
-  private var remoteAxes: Axes = Axes()
-  private let isKiosk: Bool
+
   private var isControlDown: Bool = false
 
-  init(bindings: Bindings, isKiosk: Bool) {
-    self.bindings = bindings
-    self.isKiosk = isKiosk
-  }
+  init(bindings: Bindings) { self.bindings = bindings }
 
   // MARK: Events
 
@@ -87,24 +83,6 @@ struct Devices {
     } else if value > 0.6 || value < 0.4 {
       button(name, ofPad: pad, isDown: value > 0.5)
     }
-  }
-
-  /// Holds an axis where MIDI or OSC puts it. Returns false for a control that is a button.
-  mutating func pushRemotely(_ control: Control, to value: Double) -> Bool {
-    let pull = value.clamped(to: 0...1)
-    switch control {
-    case .leftX, .leftY, .rightX, .rightY:
-      if let axis = StickAxis(rawValue: control.rawValue) { remoteAxes[axis] = value.clamped(to: -1...1) }
-    case .leftLeft, .leftRight: remoteAxes[.leftX] = control == .leftRight ? pull : -pull
-    case .leftDown, .leftUp: remoteAxes[.leftY] = control == .leftUp ? pull : -pull
-    case .rightLeft, .rightRight: remoteAxes[.rightX] = control == .rightRight ? pull : -pull
-    case .rightDown, .rightUp: remoteAxes[.rightY] = control == .rightUp ? pull : -pull
-    case .alphaDown, .alphaUp: remoteAxes.alpha = control == .alphaUp ? pull : -pull
-    case .swell: remoteAxes.swell = pull
-    case .slow: remoteAxes.slow = pull
-    default: return false
-    }
-    return true
   }
 
   /// Lets go of everything on a pad that was unplugged, or for nil on the keyboard, without firing any tap.
@@ -168,7 +146,7 @@ struct Devices {
 
     rampKeyAxes(held: held)
     intents[0].axes = keyAxes
-    intents[0].axes.add(remoteAxes)
+
     for (seat, pad) in seats.enumerated() {
       if let axes = pad.flatMap({ padAxes[$0] }) { intents[seat].axes.add(shaped(axes)) }
     }
@@ -176,8 +154,7 @@ struct Devices {
 
   private func holdTime(of control: Control, isHelpOpen: Bool) -> Seconds? {
     switch control {
-    case .quit where isKiosk: Self.kioskQuitTime
-    case .help where isKiosk: nil
+    case .help where !bindings.offered.contains(.menu): nil
     case .help where isHelpOpen: Self.quitTime
     default: Self.holdTimes[control]
     }

@@ -9,8 +9,6 @@ package struct InputMapper {
   private static let narrowCrossing: Seconds = 1
   private static let axes: [StickAxis] = StickAxis.allCases
 
-  /// The player who is acting.
-  var seat: Int = 0
   /// The parameter that a player moved in the last tick, if any.
   private(set) var touched: ParameterID?
   var glides: Glides = Glides()
@@ -23,8 +21,8 @@ package struct InputMapper {
   private var moved: [ParameterID: Double] = [:]
   private var firstMoved: ParameterID?
 
-  /// That of the player who is acting.
-  package internal(set) var choice: LayerChoice {
+  /// The layers that a player has chosen.
+  package internal(set) subscript(seat seat: Int) -> LayerChoice {
     get { choices[seat] ?? LayerChoice() }
     set { choices[seat] = newValue }
   }
@@ -54,7 +52,8 @@ package struct InputMapper {
   // MARK: Moving
 
   /// One tick of a player's sticks.
-  mutating func push(_ axes: Axes, on stage: Stage) {
+  mutating func push(_ axes: Axes, seat: Int, on stage: Stage) {
+    let choice = self[seat: seat]
     for axis in Self.axes where axes[axis] != 0 {
       for id in choice.parameters(on: axis, in: stage.scene).map(stage.stickParameter) {
         let reach = stage.stickReach(of: id)
@@ -130,10 +129,10 @@ package struct InputMapper {
 
   // MARK: Glides
 
-  mutating func mutate(_ stage: Stage, seed: UInt64) {
+  mutating func mutate(_ stage: Stage, seat: Int, seed: UInt64) {
     let present = step(on: stage)
     undoStack.push(present)
-    for (id, offset) in Mutation(of: choice, on: stage, from: present.offsets, seed: seed).offsets {
+    for (id, offset) in Mutation(of: self[seat: seat], on: stage, from: present.offsets, seed: seed).offsets {
       glides.start(id, to: offset, over: 1.4, on: stage)
     }
   }

@@ -14,6 +14,24 @@ package struct Axes: Equatable, Sendable {
     set { sticks[axis.index] = newValue }
   }
 
+  /// Holds the axis of a control where MIDI or OSC puts it. Returns false for a control that is a button.
+  mutating func hold(_ control: Control, at value: Double) -> Bool {
+    let pull = value.clamped(to: 0...1)
+    switch control {
+    case .leftX, .leftY, .rightX, .rightY:
+      if let axis = StickAxis(rawValue: control.rawValue) { self[axis] = value.clamped(to: -1...1) }
+    case .leftLeft, .leftRight: self[.leftX] = control == .leftRight ? pull : -pull
+    case .leftDown, .leftUp: self[.leftY] = control == .leftUp ? pull : -pull
+    case .rightLeft, .rightRight: self[.rightX] = control == .rightRight ? pull : -pull
+    case .rightDown, .rightUp: self[.rightY] = control == .rightUp ? pull : -pull
+    case .alphaDown, .alphaUp: alpha = control == .alphaUp ? pull : -pull
+    case .swell: swell = pull
+    case .slow: slow = pull
+    default: return false
+    }
+    return true
+  }
+
   /// Two hands on one axis add up, to no more than a full push.
   mutating func add(_ other: Axes) {
     sticks = (sticks + other.sticks).clamped(lowerBound: -SIMD4.one, upperBound: .one)
@@ -32,6 +50,8 @@ package struct Intent: Sendable {
   package var holds: [Control] = []
 
   var isMoving: Bool { axes != Axes() || arrows != .zero }
+
+  var isIdle: Bool { !isMoving && taps.isEmpty && holds.isEmpty }
 
   /// The arrows, or else the way that the left stick leans most.
   var direction: SIMD2<Int> {

@@ -16,10 +16,7 @@ extension Browser {
     for index in visible { drawItem(index, subject, with: &sketch) }
     drawScrollBar(with: &sketch)
     labels.drawLegend(
-      [
-        (button: Control.mutate, key: Control.demo, meaning: "play"), (.palette, .palette, "favourite"),
-        (.undo, .close, "close"),
-      ].filter { !subject.isKiosk || $0.button != .palette },
+      [(.choose, "play")] + (subject.interface.canMark ? [(.mark, "favourite")] : []) + [(.back, "close")],
       x: Self.margin, y: sketch.height - Self.footerHeight / 2 - 6, with: &sketch)
   }
 
@@ -43,9 +40,10 @@ extension Browser {
     }
 
     let star = star(of: index)
-    let rank = subject.favourites.firstIndex(of: item.name)
+    let rank = subject.interface.favourites.firstIndex(of: item.name)
     let note =
-      item.name == subject.name ? "playing" : item.kind == .take ? "take" : item.kind == .saved ? "saved" : ""
+      item.name == subject.show.history.name
+      ? "playing" : item.kind == .take ? "take" : item.kind == .saved ? "saved" : ""
     let noteEnd = star.x - (rank == nil ? 26 : 50)
     let room = noteEnd - corner.x - sketch.measure(note, size: 20) - 12
     sketch.text(
@@ -53,11 +51,11 @@ extension Browser {
       color: isCurrent ? .white : Color(hex: 0xC4CADA))
     sketch.text(
       note, x: noteEnd, y: star.y + 2, size: 20,
-      color: item.name == subject.name ? Sketch.accent : Sketch.faint, anchor: 1)
+      color: item.name == subject.show.history.name ? Sketch.accent : Sketch.faint, anchor: 1)
     if let rank, rank < 9 {
       sketch.text("\(rank + 1)", x: star.x - 22, y: star.y + 1, size: 22, color: Self.gold, anchor: 1)
     }
-    guard rank != nil || (isCurrent && !subject.isKiosk) else { return }
+    guard rank != nil || (isCurrent && subject.interface.canMark) else { return }
     let points = (0..<10).map { (point: Int) -> SIMD2<Double> in
       let angle = tau * Double(point) / 10
       return star + SIMD2(sin(angle), -cos(angle)) * (point % 2 == 0 ? 15 : 6.5)

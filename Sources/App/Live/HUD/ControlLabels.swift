@@ -34,11 +34,12 @@ struct ControlLabels {
 
   /// A line of what a page's buttons do.
   func drawLegend(
-    _ entries: [(button: Control, key: Control, meaning: String)], x: Double, y: Double,
+    _ entries: [(verb: Interface.Verb, meaning: String)], x: Double, y: Double,
     with sketch: inout Sketch
   ) {
     var x = x
-    for (button, key, meaning) in entries {
+    for (verb, meaning) in entries {
+      let (button, key) = verb.controls
       for label in buttons(for: button).prefix(1) { x += sketch.cap(label, x: x, y: y, isButton: true) }
       for label in keys(for: key).prefix(1) { x += sketch.cap(label, x: x, y: y) }
       sketch.text(meaning, x: x + 4, y: y, size: 24, color: Sketch.faint)

@@ -5,42 +5,39 @@ import PhaseloopEngine
 struct Display {
   /// What the display shows of the rest of the program.
   struct Subject {
-    let stage: Stage
-    let title: String
-    let choice: LayerChoice
-    let panel: Panel
+    let show: Show
+    let interface: Interface
+    let hands: Hands
     let recorded: Seconds?
-    let beatSource: String
-    /// What the scene on show was opened by.
-    let name: String
-    let page: Page?
-    let favourites: [String]
-    let sound: SoundChoice?
-    let isOnAutopilot: Bool
-    let isBlack: Bool
-    let isKiosk: Bool
-    let hasMIDI: Bool
-    /// The beats that the looper has been recording for.
-    let passLength: Double?
     let thumbnails: (any ThumbnailSource)?
+
+    var stage: Stage { show.mixer.stage }
+    var isBlack: Bool { show.mixer.blackout.isOn }
+    var choice: LayerChoice {
+      hands.mapper[seat: interface.isPanelOpen ? interface.panel.seat : hands.lastSeat]
+    }
   }
 
-  var labels: ControlLabels
   /// Stays on screen until it is set to nil.
   var error: String?
 
-  /// Without it, only what is asked for shows: the panel and the pages.
-  private let speaksUp: Bool
+  private let options: LiveOptions
+  private var labels: ControlLabels
 
   private var tempoLeft: Seconds = 0
   private var notice: (text: String, left: Seconds) = ("", 0)
   private var readout: (id: ParameterID?, left: Seconds) = (nil, 0)
 
-  init(labels: ControlLabels, speaksUp: Bool) {
-    self.labels = labels
-    self.speaksUp = speaksUp
-
+  init(options: LiveOptions) {
+    self.options = options
+    labels = ControlLabels(bindings: options.bindings, family: .xbox)
     notice = (labels.hint, 4)
+  }
+
+  /// From now on, buttons are named as they are on this pad.
+  mutating func greet(pad name: String, of family: PadFamily) {
+    labels = ControlLabels(bindings: options.bindings, family: family)
+    say("\(name)  ·  \(labels.hint)")
   }
 
   /// Shows a line for as long as it takes to read.
@@ -66,33 +63,42 @@ struct Display {
     readout = touched == nil ? (readout.id, max(0, readout.left - Tick.duration)) : (touched, 1.2)
   }
 
-  func draw(_ subject: Subject, with sketch: inout Sketch) {
-    if case .browser(let browser) = subject.page {
+  func draw(_ subject: Subject, over list: inout DrawList, artwork: any ArtworkSource) {
+    var sketch = Sketch(artwork: artwork, unit: list.size.displayUnit)
+    swap(&sketch.list, &list)
+    draw(subject, with: &sketch)
+    swap(&sketch.list, &list)
+  }
+
+  private func draw(_ subject: Subject, with sketch: inout Sketch) {
+    if case .browser(let browser) = subject.interface.page {
       return browser.draw(subject, labels: labels, with: &sketch)
     }
-    if speaksUp {
-      if readout.left > 0, !subject.panel.isOpen,
+    if options.speaksUp {
+      if readout.left > 0, !subject.interface.panel.isOpen,
         let reading = readout.id.flatMap({ Reading($0, on: subject.stage) })
       {
         drawReadout(reading, subject, with: &sketch)
       } else if tempoLeft > 0 {
         drawTempo(subject, with: &sketch)
-      } else if notice.left > 0, subject.page == nil {
+      } else if notice.left > 0, subject.interface.page == nil {
         sketch.alpha = ease(notice.left / 0.4)
         drawMessage(notice.text, color: .white, isAtTop: false, with: &sketch)
       }
       sketch.alpha = 1
       if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
-      if !subject.isOnAutopilot, !subject.isBlack { drawLooper(subject, with: &sketch) }
-      if let error, !subject.isKiosk { drawMessage(error, color: Sketch.alarm, isAtTop: true, with: &sketch) }
+      if !subject.show.isOnAutopilot, !subject.isBlack { drawLooper(subject, with: &sketch) }
+      if let error, options.showsErrors {
+        drawMessage(error, color: Sketch.alarm, isAtTop: true, with: &sketch)
+      }
     }
-    if subject.panel.isOpen {
-      subject.panel.draw(
-        choice: subject.choice, stage: subject.stage, title: subject.title,
-        canLearn: subject.hasMIDI && !subject.isKiosk, with: &sketch
+    if subject.interface.panel.isOpen {
+      subject.interface.panel.draw(
+        choice: subject.choice, stage: subject.stage, title: subject.show.title,
+        canLearn: options.hasMIDI && options.bindings.offered.contains(.learn), with: &sketch
       )
     }
-    switch subject.page {
+    switch subject.interface.page {
     case .help: HelpPage(labels: labels, subject: subject).draw(with: &sketch)
     case .menu(let menu): menu.draw(subject, labels: labels, with: &sketch)
     case .browser, nil: break
@@ -118,7 +124,7 @@ struct Display {
     sketch.alpha = ease(tempoLeft / 0.4)
     sketch.card(x: left, y: middle - 36, width: 460, height: 72)
     sketch.text("\(clock.bpm.fixed(1)) bpm", x: left + 28, y: middle, size: 26)
-    sketch.text(subject.beatSource, x: left + 432, y: middle, size: 22, color: Sketch.faint, anchor: 1)
+    sketch.text(subject.show.beatSource, x: left + 432, y: middle, size: 22, color: Sketch.faint, anchor: 1)
     // The target's place, which answers a tap at once.
     let current = Int(flooredRemainder(clock.target.count, Beat.perBar))
     for beat in 0..<Int(Beat.perBar) {
@@ -151,7 +157,7 @@ struct Display {
   private func drawLooper(_ subject: Subject, with sketch: inout Sketch) {
     let gestures = subject.stage.gestures
     let longest = gestures.max { $0.bars < $1.bars }
-    let recordedBars = subject.passLength.map { $0 / Beat.perBar }
+    let recordedBars = subject.hands.mapper.pass.map { $0.recorder.beats / Beat.perBar }
     guard
       let share = recordedBars.map({ flooredRemainder($0, 1) })
         ?? longest?.share(atBeat: subject.stage.beatClock.beats())

@@ -61,7 +61,7 @@ struct HelpPage {
   func draw(with sketch: inout Sketch) {
     sketch.place(on: Sheet(width: Self.size.x, height: Self.size.y, in: sketch.list.size))
     sketch.card(x: 0, y: 0, width: Self.size.x, height: Self.size.y, opacity: 0.95)
-    sketch.text(sketch.shortened(subject.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
+    sketch.text(sketch.shortened(subject.show.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
     PadPicture.drawBody(around: Self.padCentre, with: &sketch)
     for callout in Self.callouts { draw(callout, with: &sketch) }
     PadPicture.drawParts(around: Self.padCentre, labels: labels.pad, with: &sketch)
@@ -71,7 +71,7 @@ struct HelpPage {
       from: SIMD2(56, y - 56), to: SIMD2(Self.size.x - 56, y - 56), width: 1.5,
       color: Color(hex: 0xFFFFFF, alpha: 0.14))
     var x: Double = 56
-    for control in Self.keyboardOnly where isOffered(control) && !(subject.isKiosk && control == .close) {
+    for control in Self.keyboardOnly where control != .close || isOffered(.quit) {
       guard let key = labels.keys(for: control).first, let meaning = Self.meanings[control] else { continue }
       x += sketch.cap(key == "1" && control == .jump1 ? "1–9" : key, x: x, y: y)
       sketch.text(meaning, x: x + 4, y: y, size: 28)
@@ -81,7 +81,7 @@ struct HelpPage {
 
   private func draw(_ callout: Callout, with sketch: inout Sketch) {
     let controls = callout.inputs.compactMap { labels.bindings.pad[$0] }
-    guard let control = controls.first, control != .none, isOffered(control) else { return }
+    guard let control = controls.first, control != .none else { return }
     let end = Self.padCentre + callout.end
     let side: Double = callout.end.x < 0 ? -1 : 1
     let place = Self.padCentre + (PadPicture.places[callout.part] ?? .zero)
@@ -110,11 +110,11 @@ struct HelpPage {
         )
     }
     for key in side < 0 ? keys.reversed() : keys { x += side * sketch.cap(key, x: x, y: y, anchor: anchor) }
-    guard let hold = Self.holds[control], control != .help || !subject.isKiosk else { return }
+    guard let hold = Self.holds[control], control != .help || isOffered(.menu) else { return }
     sketch.text("hold: " + hold, x: x + side * 4, y: y, size: 23, color: Sketch.faint, anchor: anchor)
   }
 
-  private func isOffered(_ control: Control) -> Bool { !subject.isKiosk || control.isForGuests }
+  private func isOffered(_ control: Control) -> Bool { labels.bindings.offered.contains(control) }
 
   private func meaning(of control: Control) -> String {
     guard let axis = StickAxis(rawValue: control.rawValue) else {

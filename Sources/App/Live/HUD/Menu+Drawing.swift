@@ -22,20 +22,22 @@ extension Menu {
       let mark = SIMD2(Self.width - 64, y)
       if let sound = item.sound {
         sketch.arc(around: mark, radius: 13, to: 1, width: 2.5, color: Sketch.faint)
-        if sound == subject.sound { sketch.line(from: mark, to: mark, width: 16, color: Sketch.accent) }
+        if sound == subject.interface.sound {
+          sketch.line(from: mark, to: mark, width: 16, color: Sketch.accent)
+        }
       } else if let key = item.control.flatMap({ labels.keys(for: $0).last }) {
         sketch.text(key, x: Self.width - 50, y: y, size: 24, color: Sketch.faint, anchor: 1)
       }
     }
     labels.drawLegend(
-      [(.mutate, .demo, "choose"), (.undo, .close, "close")], x: 48, y: height - 46, with: &sketch)
+      [(.choose, "choose"), (.back, "close")], x: 48, y: height - 46, with: &sketch)
   }
 
   private func title(of item: Item, _ subject: Display.Subject) -> String {
     switch item {
     case .browse: "Browse scenes and takes"
     case .lastTake: "Play back the last take"
-    case .demo: subject.isOnAutopilot ? "Stop the demo" : "Start the demo"
+    case .demo: subject.show.isOnAutopilot ? "Stop the demo" : "Start the demo"
     case .saveScene: "Save this scene"
     case .savePicture: "Save a picture"
     case .fullscreen: "Fullscreen"

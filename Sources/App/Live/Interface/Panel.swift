@@ -20,15 +20,27 @@ struct Panel {
   /// That of the highlighted row.
   var key: String? { keys.indices.contains(row - 1) ? keys[row - 1] : nil }
 
+  /// The highlighted row as `[LAYER.]KEY`.
+  func target(_ mapper: InputMapper, in scene: Scene) -> String? {
+    guard isOpen, let key else { return nil }
+    let choice = mapper[seat: seat]
+    return choice.layer == nil ? key : choice.parameters(key: key, in: scene).first?.text ?? key
+  }
+
   /// The highlight stays on its key while other rows come and go.
-  mutating func list(_ choice: LayerChoice, on stage: Stage, size: PixelSize) {
+  mutating func list(_ mapper: InputMapper, on stage: Stage, size: PixelSize) {
+    guard isOpen else { return }
     let current = key
-    if drag == nil { keys = choice.keys(on: stage) }
+    if drag == nil { keys = mapper[seat: seat].keys(on: stage) }
     row = current.flatMap(keys.firstIndex).map { $0 + 1 } ?? min(row, keys.count)
     layout.fit(rowCount: keys.count + 1, current: row, in: size)
   }
 
-  mutating func tick(arrows: SIMD2<Int>, mapper: inout InputMapper, on stage: Stage) {
+  /// It goes to whoever last used the arrows.
+  mutating func tick(_ intents: [Intent], mapper: inout InputMapper, on stage: Stage) {
+    guard isOpen else { return }
+    seat = intents.lastIndex { $0.arrows != .zero } ?? seat
+    let arrows = intents[seat].arrows
     let isStep = keyRepeat.step(holding: arrows) != .zero
     if let drag { slide(to: drag, mapper: &mapper, on: stage) }
     if !isMouseDown { drag = nil }
@@ -36,9 +48,9 @@ struct Panel {
 
     if isStep { row = (row - arrows.y + keys.count + 1) % (keys.count + 1) }
     guard arrows.x != 0 else { return }
-    guard let key else { return isStep ? mapper.choice.step(by: arrows.x, in: stage.scene) : () }
+    guard let key else { return isStep ? mapper[seat: seat].step(by: arrows.x, in: stage.scene) : () }
 
-    let ids = mapper.choice.parameters(key: key, in: stage.scene)
+    let ids = mapper[seat: seat].parameters(key: key, in: stage.scene)
     guard let step = ids.first.flatMap({ stage.scene.parameter(of: $0)?.motion?.step }) else {
       return mapper.move(
         ids, rate: Double(arrows.x) * mix(0.25, 1, ease(Tick.seconds(in: keyRepeat.heldTicks))), on: stage)
@@ -54,13 +66,13 @@ struct Panel {
   // MARK: The mouse
 
   /// Returns whether a row was hit.
-  mutating func press(at pixel: SIMD2<Double>, choice: inout LayerChoice, in scene: Scene) -> Bool {
+  mutating func press(at pixel: SIMD2<Double>, mapper: inout InputMapper, in scene: Scene) -> Bool {
     let (hit, share) = layout.locate(pixel)
     guard isOpen, let hit else { return false }
     row = hit
     isMouseDown = true
     if row == 0 {
-      choice.step(by: share < 0.5 ? -1 : 1, in: scene)
+      mapper[seat: seat].step(by: share < 0.5 ? -1 : 1, in: scene)
     } else if (-0.08...1.08).contains(share) {
       drag = share.clamped(to: 0...1)
     }
@@ -87,7 +99,7 @@ struct Panel {
 
   private func slide(to share: Double, mapper: inout InputMapper, on stage: Stage) {
     guard let key else { return }
-    mapper.place(mapper.choice.parameters(key: key, in: stage.scene), on: stage) {
+    mapper.place(mapper[seat: seat].parameters(key: key, in: stage.scene), on: stage) {
       (reading: Reading) in
       let value = reading.range.lowerBound + reading.range.span * share
       return reading.motion.step.map { (value / $0).rounded() * $0 } ?? value

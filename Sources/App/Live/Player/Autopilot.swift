@@ -12,7 +12,7 @@ struct Autopilot {
   }
 
   private(set) var state: State = .playing
-  private var player: TimelinePlayer
+  private(set) var player: TimelinePlayer
   /// What the next tick fades to.
   private var cue: TimelinePlayer.Cue?
   private var failures: Int = 0

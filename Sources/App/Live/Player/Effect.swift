@@ -3,23 +3,31 @@ import PhaseloopEngine
 
 /// Something that `LivePlayer` wants done, and cannot do itself because it takes a file or a device.
 package enum Effect: Sendable {
-  // Each of these is answered with an `Arrival`.
-  case open(path: String)
-  case openNeighbour(steps: Int)
-  case openDemo
-  /// From the browser or the favourites.
-  case choose(name: String)
-  case chooseListed(ListedScene)
-  case openLastTake
+  /// These two are answered with an `Arrival`.
+  case open(SceneWish)
   case listScenes
-
-  case keepFavourites([String])
+  case keepFavourite(String, isOn: Bool)
+  case complain(OSCRequest.Complaint, address: String?)
   case keepLearned(MIDIControl, target: String)
   case saveScene
   case toggleRecording
   case keepRecentPast
 
   case window(WindowRequest)
+}
+
+/// What the player wants to see next.
+package enum SceneWish: Sendable {
+  /// One that was dropped on the window.
+  case file(String)
+  /// From the browser or the favourites.
+  case named(String)
+  case listed(ListedScene)
+  case neighbour(steps: Int)
+  /// Of the open playlist. It has been read, but its pictures may not be ready.
+  case entry(Timeline.Entry)
+  case lastTake
+  case demo
 }
 
 /// What only the program that has the window can do.
@@ -31,21 +39,23 @@ package enum WindowRequest: Equatable, Sendable {
   case listen(to: SoundChoice)
   /// One block of a take's own sound.
   case speak([Sample])
-  case renderLoop(take: String)
+  case renderLoop(take: String, video: String)
   /// For the terminal.
   case report(String)
 }
 
 /// Something that has been read from a file, for the next tick to take up.
 package enum Arrival: Sendable {
+  /// In place of all that was playing.
   case opened(Timeline)
-  case neighbour(Timeline.Entry)
-  case chosen(Timeline)
-  case catalogue([Browser.Item])
+  /// A scene to play while a playlist waits.
+  case chosen(Timeline.Entry)
   case demo(Timeline)
-  /// The open playlist, or one of its files, has been saved again.
+  case catalogue([Browser.Item])
+  // Something on show, or a file that it names, has been saved again.
+  case editedScene(Timeline.Entry)
   case editedSet(Timeline)
   case editedOverlay(Timeline.Entry)
-  /// The scene's file has been saved again.
-  case edit(FileRevision, Result<Scene, Problem>)
+  /// The scene's file no longer opens, for this reason.
+  case brokenEdit(String)
 }

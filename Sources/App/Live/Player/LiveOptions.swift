@@ -6,7 +6,12 @@ package struct LiveOptions: Sendable {
   /// What `--audio` says.
   package var soundSource: String?
   package var favourites: [String] = []
-  package var isKiosk: Bool = false
+  var guestFilter: GuestFilter?
+  var showsErrors: Bool = true
+  /// Without it, only the open playlist or the built-in scenes can be chosen.
+  var reachesSavedFiles: Bool = true
+  /// Without it, what was played on a scene goes when that is left, or when the controls are.
+  var keepsChanges: Bool = true
   package var hasMIDI: Bool = false
   /// Whether `--overlay` gave the overlay.
   package var hasOverlay: Bool = false

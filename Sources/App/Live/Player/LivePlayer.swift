@@ -4,138 +4,59 @@ import PhaseloopPosix
 
 /// Live play, as a value: events and sound go in, and commands and effects come out.
 ///
-/// A tick has one order. The controls act on the scene that is on show; only then may the scene change; and
-/// then the mixer steps. So between ticks, everything here belongs to the scene on the mixer's stage.
+/// An event passes the guest filter, and waits in the queue for the next tick. There the interface takes what is its
+/// own, and the hands get the rest. Only then may the scene change, and then the show steps. So between ticks,
+/// everything here belongs to the scene on the mixer's stage.
 package struct LivePlayer {
-
   private static let mostRemoteEvents: Int = 4096
   /// With no control touched for this long, the demo takes back over.
   private static let patience: Int = Tick.count(in: 30)
 
-  package private(set) var mixer: SceneMixer
-  package internal(set) var history: SceneHistory
+  package private(set) var show: Show
+  package private(set) var interface: Interface
+  package private(set) var hands: Hands
   package private(set) var ticks: Int = 0
-  package private(set) var size: PixelSize = PixelSize(width: 1280, height: 720)
-  /// What the last tick gave to the mixer.
-  package internal(set) var commands: [Command] = []
-  package internal(set) var mapper: InputMapper = InputMapper()
-  var effects: [Effect] = []
-  var panel: Panel = Panel()
-  var display: Display
-  var page: Page?
-  var pageRepeat: KeyRepeat = KeyRepeat()
-  var favourites: [String]
-  /// Nil for a source that the menu does not have.
-  var sound: SoundChoice?
-  var pendingTaps: [Control] = []
-  var autopilot: Autopilot?
-  var random: SeededRandom
-  /// The sum of this tick's steps to the next and previous scene.
-  var sceneSteps: Int = 0
-  let options: LiveOptions
-  var devices: Devices
-  var remote: Remote
-  /// What a kiosk with no playlist goes back to.
-  var home: Timeline.Entry
-  /// What the overlay was opened by.
-  package internal(set) var overlayName: String?
-  var idleTicks: Int = 0
-  private var triggers: Triggers = Triggers()
-  var listener: Listener
-  private var thinned: Set<String> = []
-  var arrivals: [Arrival] = []
-  private var timelineCommands: [Command] = []
+  private let options: LiveOptions
+  private var guestFilter: GuestFilter?
+  private var devices: Devices
+  private var remote: Remote
+  private var display: Display
+  private var events: [InputEvent] = []
+  private var arrivals: [Arrival] = []
+  private var effects: [Effect] = []
+  private var idleTicks: Int = 0
 
   package init(_ timeline: Timeline, options: LiveOptions) {
-    mixer = timeline.start(hearing: options.soundSource != nil ? SoundFrame(listening: 1) : nil)
-    history = SceneHistory(showing: timeline.first)
-    home = timeline.first
-    overlayName = timeline.overlay?.name
-    autopilot = timeline.length == nil ? nil : Autopilot(timeline)
     self.options = options
-    devices = Devices(bindings: options.bindings, isKiosk: options.isKiosk)
-    remote = Remote(knobs: Knobs(bindings: options.bindings.midi))
-    display = Display(
-      labels: ControlLabels(bindings: options.bindings, family: .xbox), speaksUp: options.speaksUp)
-    random = SeededRandom(seed: options.seed)
-    listener = Listener(gain: options.gain, bpm: timeline.bpm)
-    favourites = options.favourites
-    sound = SoundChoice(rawValue: options.soundSource?.lowercased() ?? SoundChoice.nothing.rawValue)
-    if options.soundSource != nil { listener.startAfresh() }
+    guestFilter = options.guestFilter
+    show = Show(timeline, options: options)
+    interface = Interface(options: options)
+    hands = Hands(seed: options.seed)
+    devices = Devices(bindings: options.bindings)
+    remote = Remote(bindings: options.bindings.midi)
+    display = Display(options: options)
   }
 
-  package var title: String { mixer.stage.scene.name ?? Path.stem(of: history.name) }
-  /// Who sets the tempo and the place in the bar, in a word or two.
-  package var beatSource: String {
-    switch listener.metronome.source {
-    case .taps: "taps"
-    case .music: "music"
-    case .midi: "MIDI"
-    case .remote: "OSC"
-    case .steady: autopilot?.setsBeat == true && !listener.isListening ? "take" : "steady"
-    }
-  }
-
-  package var isPanelOpen: Bool { panel.isOpen }
-  package var panelKey: String? { panel.key }
-  package var hasPageOpen: Bool { page != nil }
-  /// The playlist that the user opened.
-  package var set: Timeline? { autopilot?.isSet == true ? autopilot?.timeline : nil }
-  package var isKiosk: Bool { options.isKiosk }
-  package var wantsCursor: Bool { panel.isOpen || isChoosing }
-  package var isOnAutopilot: Bool { autopilot?.state == .playing }
-
-  /// The mixer with this tick's commands so far.
-  var upcoming: SceneMixer {
-    var next = mixer
-    for command in commands { next.apply(command) }
-    return next
-  }
+  package var mixer: SceneMixer { show.mixer }
 
   // MARK: Between ticks
 
   package mutating func handle(_ event: InputEvent) {
+    guard guestFilter?.admits(event) != false else { return }
     switch event {
-    case .quit where options.isKiosk, .toggleFullscreen where options.isKiosk, .dropped where options.isKiosk:
+    // The display is drawn at this size, whether or not a tick comes first.
+    case .windowChanged(let size): interface.size = size
+    case .midi where events.count >= Self.mostRemoteEvents, .osc where events.count >= Self.mostRemoteEvents:
       break
-    case .midi, .osc: if remote.events.count < Self.mostRemoteEvents { remote.events.append(event) }
-    case .quit: effects.append(.window(.quit))
-    case .toggleFullscreen: effects.append(.window(.toggleFullscreen))
-    case .windowChanged(let size): self.size = size
-    case .focusLost: devices.release(pad: nil)
-    case .key(let name, let isDown, let withControl):
-      devices.key(name, isDown: isDown, withControl: withControl)
-    case .mouseMoved(let pixel):
-      panel.point(at: pixel)
-      pointOnPage(at: pixel, clicking: false)
-      if wantsCursor { idleTicks = 0 }
-    case .mouseButton(_, isDown: false): panel.release()
-    case .mouseButton(let pixel, _):
-      mapper.seat = panel.seat
-      if panel.press(at: pixel, choice: &mapper.choice, in: mixer.stage.scene) { takeOver() }
-      pointOnPage(at: pixel, clicking: true)
-    case .wheel(let steps):
-      panel.scroll(by: steps)
-      scrollPage(by: steps)
-    case .dropped(let path) where ["json", "take"].contains(Path.suffix(of: path)):
-      effects.append(.open(path: path))
-    case .dropped(let path): effects.append(.window(.playSound(path: path)))
-    case .padAdded(let name, let family):
-      display.labels = ControlLabels(bindings: options.bindings, family: family)
-      display.say("\(name)  ·  \(display.labels.hint)")
-    case .padRemoved(let pad):
-      devices.release(pad: pad)
-      display.say("pad unplugged")
-    case .padButton(let pad, let name, let isDown): devices.button(name, ofPad: pad, isDown: isDown)
-    case .padAxis(let pad, let name, let value): devices.axis(name, ofPad: pad, value: value)
+    default: events.append(event)
     }
   }
 
   package mutating func receive(_ arrival: Arrival) { arrivals.append(arrival) }
 
   package mutating func beginSound(named name: String) {
-    listener.startAfresh()
-    sound = nil
+    show.listener.startAfresh()
+    interface.sound = nil
     display.say("playing \(name)")
   }
 
@@ -145,29 +66,15 @@ package struct LivePlayer {
     effects.append(.window(.report(message)))
   }
 
-  /// Says, once for each scene, that its frames are too heavy to draw whole.
-  package mutating func noteThinning() {
-    guard thinned.insert(history.name).inserted else { return }
-    announce("\(title) is too heavy to draw whole, so some of it is left out; an export draws more")
-  }
-
   package mutating func nextEffect() -> Effect? { effects.isEmpty ? nil : effects.removeFirst() }
 
   package func drawDisplay(
     over list: inout DrawList, recorded: Seconds?, artwork: any ArtworkSource,
     thumbnails: (any ThumbnailSource)? = nil
   ) {
-    var sketch = Sketch(artwork: artwork, unit: list.size.displayUnit)
-    swap(&sketch.list, &list)
-    defer { swap(&sketch.list, &list) }
     let subject = Display.Subject(
-      stage: mixer.stage, title: panel.isOpen || page != nil ? title : "", choice: mapper.choice,
-      panel: panel,
-      recorded: recorded, beatSource: beatSource, name: history.name, page: page, favourites: favourites,
-      sound: sound, isOnAutopilot: isOnAutopilot, isBlack: mixer.blackout.isOn, isKiosk: options.isKiosk,
-      hasMIDI: options.hasMIDI,
-      passLength: mapper.pass?.recorder.beats, thumbnails: thumbnails)
-    display.draw(subject, with: &sketch)
+      show: show, interface: interface, hands: hands, recorded: recorded, thumbnails: thumbnails)
+    display.draw(subject, over: &list, artwork: artwork)
   }
 
   // MARK: The tick
@@ -175,105 +82,309 @@ package struct LivePlayer {
   /// `blocks` are what was heard since the last tick; nil when there is no source.
   package mutating func tick(hearing blocks: [[Sample]]? = nil) {
     ticks += 1
-    commands.removeAll(keepingCapacity: true)
-    followControls()
-    clearScreenWhenIdle()
-    while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
-    followAutopilot()
-    listener.step(&mixer, with: &commands, hearing: blocks, underTake: autopilot?.setsBeat == true)
-    if isOnAutopilot { triggers.takeOver(mixer.stage) }
-
-    if sceneSteps != 0 { stepScenes(by: sceneSteps) }
-    sceneSteps = 0
-    if panel.isOpen {
-      mapper.seat = panel.seat
-      panel.list(mapper.choice, on: mixer.stage, size: size)
-    }
-    display.tick(touched: isOnAutopilot ? nil : mapper.touched)
-  }
-
-  private mutating func followControls() {
+    show.commands.removeAll(keepingCapacity: true)
+    if guestFilter?.tick() == true { effects.append(.window(.quit)) }
+    for event in events { follow(event) }
+    events.removeAll(keepingCapacity: true)
     followRemote()
-    devices.tick(wantsArrows: panel.isOpen || isChoosing, isHelpOpen: page?.isHelp == true)
-    let intents = devices.intents
-    if intents.contains(where: { $0.isMoving || !$0.taps.isEmpty || !$0.holds.isEmpty }) { idleTicks = 0 }
-    moveCursor(holding: intents.first { $0.direction != .zero }?.direction ?? .zero)
-    if !isChoosing && intents.contains(where: \.isMoving) || panel.isDragging { takeOver() }
-    if !isOnAutopilot { followHands(intents) }
-    for (seat, intent) in intents.enumerated() where !intent.taps.isEmpty || !intent.holds.isEmpty {
-      mapper.seat = seat
-      for control in intent.taps { tap(control) }
-      for control in intent.holds { hold(control) }
+    followDevices()
+    while let choice = interface.nextChoice() { follow(choice) }
+    carryOnWhenIdle()
+    while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
+    do { try show.followAutopilot() } catch { announce("skipping \(error)") }
+    followChanges()
+    for case .sound(let frame) in show.commands where !frame.samples.isEmpty {
+      effects.append(.window(.speak(frame.samples)))
     }
-    while !pendingTaps.isEmpty { tap(pendingTaps.removeFirst()) }
-    if mapper.pass?.recorder.isFull == true { play(.gesture) }
+    show.step(hearing: blocks)
+    settle()
   }
 
-  private mutating func followHands(_ intents: [Intent]) {
-    var pulled = Axes()
-    for (seat, intent) in intents.enumerated() where intent.isMoving {
-      pulled.add(intent.axes)
-      guard !isChoosing else { continue }
-      mapper.seat = seat
-      mapper.push(intent.axes, on: mixer.stage)
-      if intent.arrows != .zero { panel.seat = seat }
+  private mutating func follow(_ event: InputEvent) {
+    switch event {
+    case .quit: effects.append(.window(.quit))
+    case .toggleFullscreen: effects.append(.window(.toggleFullscreen))
+    case .windowChanged: break
+    case .dropped(let path):
+      effects.append(
+        ["json", "take"].contains(Path.suffix(of: path))
+          ? .open(.file(path)) : .window(.playSound(path: path)))
+
+    case .key(let name, let isDown, let withControl):
+      devices.key(name, isDown: isDown, withControl: withControl)
+    case .focusLost: devices.release(pad: nil)
+    case .padButton(let pad, let name, let isDown): devices.button(name, ofPad: pad, isDown: isDown)
+    case .padAxis(let pad, let name, let value): devices.axis(name, ofPad: pad, value: value)
+    case .padAdded(let name, let family): display.greet(pad: name, of: family)
+    case .padRemoved(let pad):
+      devices.release(pad: pad)
+      display.say("pad unplugged")
+
+    case .mouseMoved(let pixel):
+      interface.point(at: pixel, clicking: false)
+      if interface.hasCursor { idleTicks = 0 }
+    case .mouseButton(_, isDown: false): interface.panel.release()
+    case .mouseButton(let pixel, _):
+      if interface.panel.press(at: pixel, mapper: &hands.mapper, in: mixer.stage.scene) { takeOver() }
+      interface.point(at: pixel, clicking: true)
+    case .wheel(let steps): interface.scroll(by: steps)
+
+    case .midi(let port, let bytes):
+      remote.follow(
+        midi: bytes, from: port, on: mixer.stage, mapper: &hands.mapper, metronome: &show.listener.metronome)
+    case .osc(let message):
+      remote.follow(message, on: mixer.stage, mapper: &hands.mapper, metronome: &show.listener.metronome)
     }
-    if panel.isOpen {
-      mapper.seat = panel.seat
-      panel.tick(arrows: intents[panel.seat].arrows, mapper: &mapper, on: mixer.stage)
-    }
-    mapper.tick(on: mixer.stage, into: &commands)
-    triggers.tick(pulled, on: mixer.stage, into: &commands)
   }
 
-  /// The player takes over from exactly what is on screen.
-  mutating func takeOver() {
-    autopilot?.pause()
-    idleTicks = 0
+  private mutating func followRemote() {
+    while let request = remote.nextRequest() { follow(request) }
+    guard remote.hasSceneWish, mixer.outgoing.isEmpty, arrivals.isEmpty, let wish = remote.takeSceneWish()
+    else {
+      return
+    }
+    follow(wish)
   }
 
-  private mutating func clearScreenWhenIdle() {
+  private mutating func follow(_ request: Remote.Request) {
+    switch request {
+    case .takeOver: takeOver()
+    case .wake: idleTicks = 0
+    case .press(let control):
+      idleTicks = 0
+      if control == .close { interface.close() } else { perform(control, seat: 0) }
+    case .scene(let scene): choose(scene)
+    case .show(let id): display.show(id)
+    case .learned(let control, let target):
+      effects.append(.keepLearned(control, target: target))
+      display.say("\(control.name) now moves \(target)")
+    case .complain(let complaint, let address): effects.append(.complain(complaint, address: address))
+    }
+  }
+
+  private mutating func followDevices() {
+    devices.tick(wantsArrows: interface.hasCursor, isHelpOpen: interface.isHelpOpen)
+    var intents = devices.intents
+    if !intents.allSatisfy(\.isIdle) { idleTicks = 0 }
+    if !interface.isChoosing && intents.contains(where: \.isMoving) || interface.panel.isDragging {
+      takeOver()
+    }
+    if remote.axes != Axes() { intents[0].axes.add(remote.axes) }
+    interface.move(holding: intents.first { $0.direction != .zero }?.direction ?? .zero)
+
+    if !show.isOnAutopilot {
+      if !interface.isChoosing { hands.push(intents, on: mixer.stage) }
+      interface.panel.tick(intents, mapper: &hands.mapper, on: mixer.stage)
+      hands.tick(intents, on: mixer.stage, into: &show.commands)
+    }
+    var sceneSteps = 0
+    for (seat, intent) in intents.enumerated() {
+      for control in intent.taps where !interface.take(control) {
+        if control.sceneStep == 0 { perform(control, seat: seat) }
+        sceneSteps += control.sceneStep
+      }
+      for control in intent.holds { hold(control, seat: seat) }
+    }
+    if sceneSteps != 0 { stepScenes(by: sceneSteps) }
+    if hands.mapper.pass?.recorder.isFull == true { play(.gesture, seat: 0) }
+  }
+
+  private mutating func follow(_ choice: Interface.Choice) {
+    switch choice {
+    case .control(let control): perform(control, seat: 0)
+    case .lastTake: effects.append(.open(.lastTake))
+    case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
+    case .scene(let name):
+      guard let index = show.set?.entries.firstIndex(where: { $0.name == name }) else {
+        return effects.append(.open(.named(name)))
+      }
+      jump(to: index)
+    case .sound(let source):
+      effects.append(.window(.listen(to: source)))
+      if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }
+    }
+  }
+
+  private mutating func carryOnWhenIdle() {
     idleTicks += 1
-    if options.isKiosk, idleTicks == Self.patience { clearUpAfterGuests() }
-    guard idleTicks >= Self.patience, let state = autopilot?.state, state != .stopped else { return }
-    page = nil
-    if state == .paused { autopilot?.resume() }
-  }
-
-  private mutating func clearUpAfterGuests() {
-    closeWhatIsOpen()
-    if [.taps, .remote].contains(listener.metronome.source) { listener.metronome.handBack() }
-    if mixer.blackout.isOn { commands.append(.blackout(false)) }
-    mapper = InputMapper()
-    let dialling = mixer.stage.dialling
-    guard autopilot == nil, history.name != home.name || !dialling.offsets.isEmpty || dialling.gestures != nil
-    else { return }
-    changeScene(to: home, .cue(home.stage, fade: Tick.rate))
-  }
-
-  private mutating func followAutopilot() {
-    guard autopilot != nil else { return silenceTake() }
-    timelineCommands.removeAll(keepingCapacity: true)
-    do { try autopilot?.tick(after: mixer.stage, into: &timelineCommands) } catch {
-      announce("skipping \(error)")
+    if idleTicks == Self.patience, !options.keepsChanges {
+      interface.close()
+      hands.startAfresh()
+      remote.axes = Axes()
+      show.reset()
     }
-    guard let entry = autopilot?.entry, isOnAutopilot else { return silenceTake() }
-    for command in timelineCommands where !listener.replaces(command) {
-      switch command {
-      case .change(let stage, let fade): changeScene(to: entry, .cue(stage, fade: fade))
+    guard idleTicks >= Self.patience, let state = show.autopilot?.state, state != .stopped else { return }
+    interface.closePage()
+    if state == .paused { show.autopilot?.resume() }
+  }
 
-      case .sound(let frame) where !frame.samples.isEmpty:
-        commands.append(command)
-        effects.append(.window(.speak(frame.samples)))
-      default: commands.append(command)
+  private mutating func takeUp(_ arrival: Arrival) {
+    switch arrival {
+    case .opened(let timeline): show.open(timeline)
+    case .chosen(let entry):
+      idleTicks = 0
+      show.go(to: entry)
+    case .demo(let timeline): show.start(demo: timeline)
+    case .catalogue(let items): interface.openBrowser(of: items, showing: show.history.name)
+    // What is on show may have changed while a file was being read.
+    case .editedScene(let entry): if entry.name == show.history.name { show.edit(entry) }
+    case .editedOverlay(let entry): if entry.name == show.overlay?.name { show.setOverlay(entry) }
+    case .editedSet(let timeline):
+      guard timeline.file?.path == show.set?.file?.path else { return }
+      display.error = nil
+      show.edit(set: timeline)
+    case .brokenEdit(let message):
+      display.error = message
+      effects.append(.window(.report(message)))
+    }
+    followChanges()
+  }
+
+  /// Everything that belongs to a scene moves with it.
+  private mutating func followChanges() {
+    while let change = show.nextChange() {
+      display.error = nil
+      interface.panel.cancelDrag()
+      remote.knobs.letGo()
+      switch change {
+      case .choice:
+        hands.startAfresh()
+        display.say(show.history.entry.title(of: show.history.entry.scene))
+      case .cue:
+        hands.startAfresh()
+        interface.panel.close()
+      case .edit(let match, let stage): hands.mapper.follow(match, on: stage)
       }
     }
   }
 
-  /// A take that no longer plays must not leave its last sound ringing.
-  private mutating func silenceTake() {
-    if !listener.isListening, mixer.stage.dialled.sound != SoundFrame() {
-      commands.append(.sound(SoundFrame()))
+  /// Brings the rest up to the stage as the tick has left it.
+  private mutating func settle() {
+    if show.isOnAutopilot {
+      hands.rest(on: mixer.stage)
+      remote.axes = Axes()
     }
+    interface.panel.list(hands.mapper, on: mixer.stage, size: interface.size)
+    if remote.learning != nil {
+      remote.learning = interface.panel.target(hands.mapper, in: mixer.stage.scene)
+    }
+    display.tick(touched: show.isOnAutopilot ? nil : hands.mapper.touched)
+  }
+
+  // MARK: Buttons
+
+  /// The player takes over from exactly what is on screen.
+  private mutating func takeOver() {
+    show.autopilot?.pause()
+    idleTicks = 0
+  }
+
+  /// What a control does where no page has a use for it.
+  private mutating func perform(_ control: Control, seat: Int) {
+    guard options.bindings.offered.contains(control) else { return }
+    if let index = control.jumpIndex { return jump(to: index) }
+    switch control {
+    // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
+    case .help: interface.isHelpOpen ? interface.closePage() : interface.open(.help)
+    case .menu: interface.open(.menu(Menu()))
+    case .browser: effects.append(.listScenes)
+    case .close:
+      interface.hasPageOpen || interface.isPanelOpen ? interface.close() : perform(.quit, seat: seat)
+    case .quit: effects.append(.window(.quit))
+    case .fullscreen: effects.append(.window(.toggleFullscreen))
+    case .picture: effects.append(.window(.savePicture))
+    case .record: effects.append(.toggleRecording)
+    case .save: effects.append(.saveScene)
+    case .demo: toggleDemo()
+    case .learn: toggleLearning()
+    case .blackout:
+      show.commands.append(.blackout(!show.upcoming.blackout.isOn))
+      display.dismissNotice()
+    case .tap:
+      show.listener.metronome.tap()
+      display.showTempo()
+
+    case .previousScene, .nextScene: stepScenes(by: control.sceneStep)
+    case .panel:
+      takeOver()
+      interface.togglePanel(seat: seat)
+      if interface.isPanelOpen { display.dismissNotice() }
+    default:
+      takeOver()
+      play(control, seat: seat)
+    }
+  }
+
+  private mutating func play(_ control: Control, seat: Int) {
+    let stage = show.upcoming.stage
+    let news = hands.tap(control, seat: seat, among: devices.intents.count, on: stage, into: &show.commands)
+    if let news { display.say(news) }
+  }
+
+  private mutating func hold(_ control: Control, seat: Int) {
+    switch control {
+    case .record: effects.append(.keepRecentPast)
+    case .panel: if !interface.take(.browser) { perform(.browser, seat: seat) }
+    case .help:
+      if interface.isHelpOpen || !interface.take(.menu) {
+        perform(interface.isHelpOpen ? .quit : .menu, seat: seat)
+      }
+    case .tap:
+      show.listener.metronome.handBack()
+      display.showTempo()
+    case .undo where interface.isChoosing: break
+    default:
+      takeOver()
+      if let news = hands.hold(control, on: show.upcoming.stage, into: &show.commands) { display.say(news) }
+    }
+  }
+
+  private mutating func toggleDemo() {
+    if show.isOnAutopilot {
+      if show.set != nil { show.autopilot?.stop() } else { show.autopilot = nil }
+      return display.say("demo stopped")
+    }
+    show.autopilot?.resume()
+    if show.autopilot == nil { effects.append(.open(.demo)) }
+    interface.closePage()
+    display.say("demo")
+  }
+
+  private mutating func toggleLearning() {
+    guard options.hasMIDI else { return display.say("start with --midi to learn a knob") }
+    remote.learning =
+      remote.learning == nil ? interface.panel.target(hands.mapper, in: mixer.stage.scene) : nil
+    display.say(
+      remote.learning != nil ? "move a knob, or hit a pad" : "to learn, choose a row of the panel first")
+  }
+
+  // MARK: Choosing a scene
+
+  /// Within the playlist that the user opened, if there is one.
+  private mutating func stepScenes(by steps: Int) {
+    takeOver()
+    guard show.set != nil, let index = show.autopilot?.neighbour(by: steps) else {
+      return effects.append(.open(.neighbour(steps: steps)))
+    }
+    jump(to: index)
+  }
+
+  private mutating func choose(_ scene: ListedScene) {
+    guard let index = show.set.flatMap({ scene.position(among: $0.entries.map(\.name)) }) else {
+      return effects.append(.open(.listed(scene)))
+    }
+    jump(to: index)
+  }
+
+  /// To an entry of the open playlist, or else to a favourite.
+  private mutating func jump(to index: Int) {
+    guard let entries = show.set?.entries else {
+      guard index < interface.favourites.count else {
+        return display.say("there is no favourite \(index + 1); mark some in the browser")
+      }
+      return effects.append(.open(.named(interface.favourites[index])))
+    }
+    guard index < entries.count else { return display.say("the playlist has no entry \(index + 1)") }
+    if let entry = show.autopilot?.go(to: index) { effects.append(.open(.entry(entry))) }
   }
 }

@@ -1,41 +1,37 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPosix
 
 /// Which scene is on show, which others have been, and what was dialled in on them.
-package struct SceneHistory {
-  /// The name or path that the scene on show was opened by.
-  package private(set) var name: String = ""
-  /// Its file, as it was when the scene was read.
-  package private(set) var file: FileRevision?
-  /// That file as it was when it was last tried, which may have failed.
-  var lastTried: FileRevision?
+package struct SceneHistory: Sendable {
+  /// What is on show, as it was read.
+  package private(set) var entry: Timeline.Entry
+  private let keepsChanges: Bool
   /// Scene files that have been on show.
   private var opened: [String] = []
   private var kept: [String: (scene: Scene, dialling: Stage.Dialling)] = [:]
   /// Whether the stage on show began with what was kept for it, and so may replace that even with nothing.
   private var isRestored: Bool = false
-  private var isTake: Bool = false
-  /// What the playlist sets in the scene on show.
-  private(set) var overrides: [Override] = []
+  init(showing entry: Timeline.Entry, keepsChanges: Bool) {
+    self.entry = entry
+    self.keepsChanges = keepsChanges
+    arrive(at: entry)
+  }
 
-  init(showing entry: Timeline.Entry) { arrive(at: entry) }
+  /// The name or path that it was opened by.
+  package var name: String { entry.name }
 
   mutating func leave(_ stage: Stage) {
     let dialling = stage.dialling
-    let wasPlayed = !dialling.offsets.isEmpty || dialling.gestures != nil
-    if !isTake, isRestored || wasPlayed { kept[name] = (stage.scene, dialling) }
+    if keepsChanges, entry.take == nil, isRestored || dialling.isPlayed {
+      kept[name] = (stage.scene, dialling)
+    }
     isRestored = false
   }
 
-  mutating func forget() { kept = [:] }
-
   mutating func arrive(at entry: Timeline.Entry) {
-    name = entry.name
-    file = entry.file
-    lastTried = entry.file
-    isTake = entry.take != nil
-    overrides = entry.overrides
-    if file != nil, !opened.contains(name) { opened.append(name) }
+    self.entry = entry
+    if entry.file != nil, !opened.contains(name) { opened.append(name) }
   }
 
   /// Gives back what was dialled in when the scene was last on show. Its file may have been edited since.
@@ -52,4 +48,9 @@ package struct SceneHistory {
     let first = ((names.firstIndex(of: name) ?? -1) + abs(steps)) % names.count
     return Array(names[first...] + names[..<first])
   }
+}
+
+extension Timeline.Entry {
+  /// For the screen, and for the names of saved files. A take goes through many scenes.
+  func title(of scene: Scene) -> String { scene.name ?? Path.stem(of: name) }
 }

@@ -7,6 +7,10 @@ package enum ListedScene: Sendable {
   /// From 0.
   case index(Int)
 
+  var isName: Bool {
+    if case .name = self { true } else { false }
+  }
+
   func position(among names: [String]) -> Int? {
     switch self {
     case .name(let name): names.firstIndex { Path.stem(of: $0).matches(name) }

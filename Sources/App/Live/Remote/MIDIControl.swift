@@ -48,5 +48,5 @@ package enum MIDIBinding: Sendable {
 
 extension Control {
   /// What MIDI and OSC can reach.
-  static let remote: [Control] = allCases.filter(\.isForGuests)
+  static let remote: [Control] = allCases.filter(\.isHarmless)
 }

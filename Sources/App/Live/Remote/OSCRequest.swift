@@ -2,9 +2,9 @@ import PhaseloopBase
 import PhaseloopEngine
 
 /// What an OSC message asks for. None of it names a path, writes a file or quits.
-enum OSCRequest {
+package enum OSCRequest {
   /// Why a message is ignored. Each kind is reported once.
-  enum Complaint: String, Error {
+  package enum Complaint: String, Error {
     case malformed = "a packet that is not OSC"
     case unknownAddress = "an unknown address"
     case wrongType = "a wrong type or number of arguments"

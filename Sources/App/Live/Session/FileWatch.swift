@@ -1,17 +1,23 @@
 import PhaseloopBase
 import PhaseloopPosix
 
-/// Tells when any of some files has been saved again. Each look takes in only a few, so a thousand cost no frame.
-struct FileWatch {
+/// Tells when any of some files has been saved again. Each look takes in only a few, so a thousand cost little.
+struct FileWatch: Sendable {
   private static let filesPerLook: Int = 32
 
+  /// As they were read, and as they were last seen.
+  private let loaded: [FileRevision]
   private var files: [FileRevision]
   private var next: Int = 0
 
-  init(_ files: [FileRevision]) { self.files = files }
+  init(_ files: [FileRevision]) {
+    loaded = files
+    self.files = files
+  }
 
-  /// While an editor has a file away, nothing has changed.
-  mutating func hasChanged() -> Bool {
+  /// Each save counts once. While an editor has a file away, nothing has changed.
+  mutating func hasChanged(since read: [FileRevision]) -> Bool {
+    if read != loaded { self = FileWatch(read) }
     var hasChanged = false
     for _ in 0..<min(files.count, Self.filesPerLook) {
       next = (next + 1) % files.count

@@ -4,173 +4,172 @@ import PhaseloopPosix
 import PhaseloopStorage
 
 /// A `LivePlayer` with its files: it opens, watches, saves and records what the player asks for.
+/// All of that happens in the background, and no call here waits for it unless its name says so.
 package final class LiveSession {
-  private static let ticksBetweenPolls: Int = Tick.rate / 20
-
   package var player: LivePlayer
   package let recorder: Recorder
   package let library: Library
-  private var requests: [WindowRequest] = []
-  private var nextPoll: Int = 0
-  /// What is being read, in the order that it was asked for. A long take takes seconds.
-  private var reading: [BackgroundWork<Result<Arrival, any Error>>] = []
+  private let options: LiveOptions
   private let settings: SettingsFile
-  private var setWatch: (file: FileRevision?, watch: FileWatch) = (nil, FileWatch([]))
-  private var overlayWatch: FileWatch
+  private let artwork: (any ArtworkSource & Sendable)?
+  private var requests: [WindowRequest] = []
+  /// In the order that they were asked for.
+  private let errands: Errands<Outcome> = Errands()
+  /// One scene is read at a time. Of those that are asked for meanwhile, the last comes next.
+  private var opening: BackgroundWork<[Outcome]>?
+  private var nextWish: SceneWish?
+  private var edits: EditWatch = EditWatch()
+  /// The pictures of what has just been read, and of what a playlist may come to next.
+  private var pictures: [PlacedImage] = []
+  private var picturesAhead: (changeCount: Int, size: PixelSize, work: BackgroundWork<[PlacedImage]>)?
+  /// Each of these is told once.
+  private var complaints: Set<OSCRequest.Complaint> = []
+  private var thinnedScenes: Set<String> = []
 
-  package init(_ timeline: Timeline, options: LiveOptions, library: Library, settings: SettingsFile) {
-    self.settings = settings
-    overlayWatch = FileWatch(options.hasOverlay ? [timeline.overlay?.file].compactMap(\.self) : [])
-    setWatch = (timeline.file, FileWatch(timeline.watchedFiles))
-    player = LivePlayer(timeline, options: options)
-    recorder = Recorder(from: player.mixer)
+  package init(
+    _ timeline: Timeline, options: LiveOptions, library: Library, settings: SettingsFile,
+    artwork: (any ArtworkSource & Sendable)? = nil
+  ) {
+    self.options = options
     self.library = library
+    self.settings = settings
+    self.artwork = artwork
+    player = LivePlayer(timeline, options: options)
+    recorder = Recorder(from: player.mixer, errands: errands)
   }
 
-  /// For where no picture would stall.
-  package func waitForFiles() {
-    for work in reading { work.wait() }
-  }
-
-  /// Takes up what has been read, and looks whether any file has been saved again. While an editor has it away, nothing has changed.
+  /// Takes up what has been read, and tells of what has been written.
   package func pollFiles() {
-    while let answer = reading.first?.answer {
-      reading.removeFirst()
-      switch answer {
-      case .success(let arrival):
-        if case .opened(let timeline) = arrival { watch(timeline) }
-        if case .editedSet(let timeline) = arrival, timeline.file?.path == setWatch.file?.path {
-          watch(timeline)
-        }
-        player.receive(arrival)
-      case .failure(let error): player.announce("\(error)")
-      }
+    if let outcomes = opening?.answer {
+      opening = nil
+      takeUp(outcomes)
     }
-    guard player.ticks >= nextPoll else { return }
-    nextPoll = player.ticks + Self.ticksBetweenPolls
-    if reading.isEmpty, let path = player.set?.file?.path, setWatch.watch.hasChanged() {
-      read { (library: Library) in
-        let timeline = try library.open(path)
-        guard timeline.isPlaylist else { throw Problem.badInput("\(path): is no longer a playlist") }
-        return .editedSet(timeline)
-      }
-    }
-    if let name = library.overlay, overlayWatch.hasChanged() {
-      read { .editedOverlay(try $0.openOverlay(name)) }
-    }
-    guard let path = player.history.file?.path, let status = FileStatus(path), status.isRegular,
-      status.revision != player.history.lastTried
-    else { return }
-    player.receive(.edit(status.revision, readScene(at: path)))
+    takeUp(edits.collect())
+    takeUp(errands.collect())
   }
 
   /// `blocks` are what was heard since the last tick; nil when there is no source.
   package func tick(hearing blocks: [[Sample]]? = nil) {
     player.tick(hearing: blocks)
-    attempt { try recorder.add(player.commands, reaching: player.mixer) }
-    while let effect = player.nextEffect() { attempt { try carryOut(effect) } }
+    recorder.add(player.show.commands, reaching: player.mixer)
+    carryOutEffects()
+    if opening == nil, let wish = nextWish.take() {
+      opening = BackgroundWork { [opener] in Outcome.of { try opener.open(wish) } }
+    }
+    edits.lookIfDue(at: player.show, ticks: player.ticks, opener: opener)
+    prepareAhead()
   }
 
   package func nextRequest() -> WindowRequest? { requests.isEmpty ? nil : requests.removeFirst() }
 
-  /// Nothing that goes wrong during play stops it.
-  package func attempt(_ work: () throws -> Void) {
-    do { try work() } catch { player.announce("\(error)") }
+  /// Saves a new file with the user's others, and says where.
+  package func save(on shelf: UserFolder.Shelf, _ bytes: @escaping @Sendable () throws -> [UInt8]) {
+    run { [folder = library.userFolder, title = player.show.title] in
+      [.news("saved \(try folder.save(try bytes(), on: shelf, title: title))")]
+    }
   }
 
-  package func newPath(on shelf: UserFolder.Shelf) throws -> String {
-    try library.userFolder.newPath(on: shelf, title: player.title)
+  /// Says, once for each scene, that its frames are too heavy to draw whole.
+  package func noteThinning() {
+    guard thinnedScenes.insert(player.show.history.name).inserted else { return }
+    player.announce(
+      "\(player.show.title) is too heavy to draw whole, so some of it is left out; an export draws more")
   }
 
-  /// Saves the dialled scene with the user's others. Returns its path, and any warning after it.
-  func saveNewScene() throws -> String {
-    let text = try SceneText(of: player.mixer.stage)
-    let path = try newPath(on: .scenes)
-    try PendingFile.write(text.bytes, to: path, overwrite: false)
-    return path + (text.warning.map { " (\($0))" } ?? "")
+  // MARK: Waiting, for where no picture would stall
+
+  /// Before the first frame.
+  package func waitForPictures() {
+    pictures = opener.prepare([player.show.history.entry, player.show.overlay])
   }
 
-  private func carryOut(_ effect: Effect) throws {
+  package func waitForWrites() {
+    errands.wait()
+    takeUp(errands.collect())
+    carryOutEffects()
+  }
+
+  package func waitForFiles() {
+    opening?.wait()
+    edits.wait()
+    errands.wait()
+  }
+
+  // MARK: Effects
+
+  private var opener: SceneOpener {
+    SceneOpener(
+      library: library, artwork: artwork, reachesSavedFiles: options.reachesSavedFiles,
+      history: player.show.history, set: player.show.set?.entries.map(\.name), size: player.interface.size)
+  }
+
+  private func run(_ job: @escaping @Sendable () throws -> [Outcome]) { errands.run { Outcome.of(job) } }
+
+  private func carryOutEffects() {
+    while let effect = player.nextEffect() { carryOut(effect) }
+  }
+
+  private func carryOut(_ effect: Effect) {
+    let folder = library.userFolder
     switch effect {
-    case .open(let path): read { .opened(try $0.open(path)) }
-    case .chooseListed(let scene):
-      guard let index = scene.position(among: scenes) else { return player.complainOfUnknownScene() }
-      player.receive(.neighbour(try library.open(scenes[index]).first))
-    case .keepLearned(let control, let target): try settings.set(control.name, to: target, in: "midi")
-    case .choose(let name) where player.isKiosk && !scenes.contains(name): break
-    case .choose(let name): read { .chosen(try $0.open(name)) }
-    case .openLastTake:
-      guard let path = library.takes.first else { return player.announce("there is no take yet") }
-      read { .chosen(try $0.open(path)) }
-    case .listScenes: listScenes()
-    case .keepFavourites(let names): try Favourites.write(names, in: library.userFolder)
-    case .openNeighbour(let steps): openNeighbour(by: steps)
-    case .openDemo: player.receive(.demo(try library.openDemo()))
-    case .saveScene: player.announce("saved \(try saveNewScene())")
-    case .toggleRecording:
-      if let path = try recorder.stop() { return player.announce("saved \(path)") }
-      try recorder.start(path: try newPath(on: .takes), from: player.mixer, overwrite: false)
+    case .open(let wish): nextWish = wish.following(nextWish)
+    case .listScenes: run { [opener] in [.arrival(.catalogue(opener.catalogue))] }
+    case .keepLearned(let control, let target):
+      run { [settings] in
+        try settings.set(control.name, to: target, in: "midi")
+        return []
+      }
+    case .keepFavourite(let name, let isOn):
+      run { try Favourites(in: folder).set(name, isOn: isOn).map { [.news($0)] } ?? [] }
+    case .saveScene:
+      run { [stage = player.mixer.stage, title = player.show.title] in
+        [.news("saved \(try folder.save(stage, title: title))")]
+      }
+    case .toggleRecording: recorder.toggle(from: player.mixer, in: folder, title: player.show.title)
     case .keepRecentPast:
-      let path = try newPath(on: .takes)
-      try recorder.writeRecentPast(to: path, reaching: player.mixer)
-      requests.append(.renderLoop(take: path))
-      player.announce("kept \(path); rendering its loop")
+      recorder.keepRecentPast(reaching: player.mixer, in: folder, title: player.show.title)
+    case .complain(let complaint, let address):
+      guard complaints.insert(complaint).inserted else { return }
+      let place = address.map { " (\(quoted($0)))" } ?? ""
+      requests.append(.report("OSC: ignoring \(complaint.rawValue)\(place), and any more like it"))
     case .window(let request): requests.append(request)
     }
   }
 
-  private func watch(_ timeline: Timeline) {
-    for reason in timeline.skipped.prefix(8) { requests.append(.report("warning: skipping \(reason)")) }
-    if timeline.file != nil { setWatch = (timeline.file, FileWatch(timeline.watchedFiles)) }
-  }
-
-  /// A kiosk's guests open no file of the owner's.
-  private var scenes: [String] {
-    player.isKiosk ? library.scenes.filter { !$0.contains("/") } : library.scenes
-  }
-
-  private func read(_ work: @escaping @Sendable (Library) throws -> Arrival) {
-    reading.append(BackgroundWork { [library] in Result { try work(library) } })
-  }
-
-  private func listScenes() {
-    let takes = player.isKiosk ? [] : library.takes
-    let set = player.set?.entries.map(\.name) ?? []
-    var seen: Set<String> = []
-    let names = (player.isKiosk && !set.isEmpty ? set : set + scenes + takes).filter {
-      seen.insert($0).inserted
-    }
-    player.receive(
-      .catalogue(
-        names.map { (name: String) in
-          Browser.Item(
-            name: name, kind: Path.suffix(of: name) == "take" ? .take : name.contains("/") ? .saved : .builtIn
-          )
-        }))
-  }
-
-  /// A saved scene that no longer opens is passed over.
-  private func openNeighbour(by steps: Int) {
-    for name in player.history.neighbours(by: steps, among: scenes) {
-      do {
-        return player.receive(.neighbour(try library.open(name).entries[0]))
-      } catch {
-        requests.append(.report("warning: skipping \(error)"))
+  private func takeUp(_ outcomes: [Outcome]) {
+    for outcome in outcomes {
+      switch outcome {
+      case .arrival(let arrival): player.receive(arrival)
+      case .news(let news): player.announce(news)
+      case .request(let request): requests.append(request)
+      case .unknownScene: carryOut(.complain(.unknownScene, address: "/phaseloop/scene"))
+      case .pictures(let images): pictures = images
       }
     }
   }
 
-  private func readScene(at path: String) -> Result<Scene, Problem> {
-    do {
-      let timeline = try library.open(path, setting: player.history.overrides)
-      guard timeline.length == nil else { return .failure(.badInput("\(path): is no longer a scene")) }
-      return .success(timeline.entries[0].scene)
-    } catch {
-      return .failure(.badInput("\(error)"))
+  /// A playlist changes scene on a tick of its own choosing, so the next one's pictures must be ready by then.
+  private func prepareAhead() {
+    let changeCount = player.mixer.changeCount
+    if let ahead = picturesAhead {
+      guard ahead.changeCount != changeCount || ahead.size != player.interface.size,
+        let ready = ahead.work.answer
+      else { return }
+      pictures = ready
     }
+    guard let playlist = player.show.autopilot?.player else {
+      picturesAhead = nil
+      return
+    }
+    let work = BackgroundWork { [opener] in opener.prepare(playlist.coming) }
+    picturesAhead = (changeCount, player.interface.size, work)
   }
 }
 
-extension Timeline {
-  fileprivate var watchedFiles: [FileRevision] { file.map { [$0] + sources } ?? [] }
+extension SceneWish {
+  /// This wish in place of an earlier one that is still waiting. Steps add up.
+  fileprivate func following(_ earlier: SceneWish?) -> SceneWish? {
+    guard case .neighbour(let steps) = self, case .neighbour(let before) = earlier else { return self }
+    return steps + before == 0 ? nil : .neighbour(steps: steps + before)
+  }
 }

@@ -1,48 +1,128 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPosix
 import PhaseloopStorage
+import Synchronization
 
-/// Records takes, and remembers the recent past.
+/// Records takes, and remembers the recent past. The writing is left to errands.
 package final class Recorder {
-  /// Why a recording was cut short, if one was.
-  package private(set) var failure: (any Error)?
-  private var writer: TakeWriter?
-  private var past: RecentPast
+  /// One take's file, which only errands write to.
+  private final class Recording: Sendable {
+    let writer: Mutex<TakeWriter?> = Mutex(nil)
+    let path: Mutex<String?> = Mutex(nil)
+    let hasFailed: Atomic<Bool> = Atomic(false)
 
-  init(from start: SceneMixer) { past = RecentPast(from: start) }
+    func open(path: String, from mixer: SceneMixer, overwrite: Bool) throws {
+      try writer.withLock { $0 = try TakeWriter(path: path, startingFrom: mixer, overwrite: overwrite) }
+      self.path.withLock { $0 = path }
+    }
 
-  /// Nil while nothing is being recorded.
-  package var recorded: Seconds? { writer.map { Tick.seconds(in: $0.ticks) } }
-
-  package var path: String? { writer?.path }
-
-  package func start(path: String, from mixer: SceneMixer, overwrite: Bool) throws {
-    writer = try TakeWriter(path: path, startingFrom: mixer, overwrite: overwrite)
-  }
-
-  /// Returns the take's path, if one was being recorded.
-  @discardableResult package func stop() throws -> String? {
-    guard let writer = writer.take() else { return nil }
-    try writer.flush()
-    return writer.path
-  }
-
-  /// Notes one tick, and the mixer that it left.
-  func add(_ commands: [Command], reaching mixer: SceneMixer) throws {
-    past.add(commands, reaching: mixer)
-    do {
-      try writer?.add(commands)
-    } catch {
-      writer = nil
-      failure = Problem.failure("the recording stopped early; what came before still plays")
-      throw error
+    /// The first failure ends it.
+    func attempt(_ work: () throws -> [Outcome]) -> [Outcome] {
+      guard !hasFailed.load(ordering: .relaxed) else { return [] }
+      do {
+        return try work()
+      } catch {
+        hasFailed.store(true, ordering: .relaxed)
+        return [.news("\(error)")]
+      }
     }
   }
 
-  package func writeRecentPast(to path: String, reaching present: SceneMixer) throws {
-    let (start, ticks) = past.loop(reaching: present)
-    let writer = try TakeWriter(path: path, startingFrom: start)
-    for commands in ticks { try writer.add(commands) }
-    try writer.flush()
+  /// Whatever happens to the program, all but about this many ticks are on disk.
+  private static let batchLength: Int = Tick.rate / 4
+
+  private let errands: Errands<Outcome>
+  private var past: RecentPast
+  private var recording: Recording?
+  private var ticks: Int = 0
+  private var batch: [[Command]] = []
+  private var wasCutShort: Bool = false
+
+  init(from start: SceneMixer, errands: Errands<Outcome>) {
+    past = RecentPast(from: start)
+    self.errands = errands
+  }
+
+  /// Nil while nothing is being recorded.
+  package var recorded: Seconds? { recording == nil ? nil : Tick.seconds(in: ticks) }
+  package var path: String? { recording?.path.withLock { $0 } }
+
+  /// Waits until the file is there.
+  package func start(path: String, from mixer: SceneMixer, overwrite: Bool) throws {
+    try begin().open(path: path, from: mixer, overwrite: overwrite)
+  }
+
+  /// Waits until all is written. Throws if any recording was cut short.
+  package func stop() throws {
+    flush()
+    errands.wait()
+    dropIfFailed()
+    recording = nil
+    if wasCutShort { throw Problem.failure("the recording stopped early; what came before still plays") }
+  }
+
+  func toggle(from mixer: SceneMixer, in folder: UserFolder, title: String) {
+    flush()
+    if let ended = recording.take() {
+      return errands.run { ended.attempt { ended.path.withLock { [.news("saved \($0 ?? "")")] } } }
+    }
+    errands.run { [recording = begin()] in
+      recording.attempt {
+        try folder.save(on: .takes, title: title) {
+          try recording.open(path: $0, from: mixer, overwrite: false)
+        }
+        return []
+      }
+    }
+  }
+
+  /// Notes one tick, and the mixer that it left.
+  func add(_ commands: [Command], reaching mixer: SceneMixer) {
+    past.add(commands, reaching: mixer)
+    dropIfFailed()
+    guard recording != nil else { return }
+    ticks += 1
+    batch.append(commands)
+    if batch.count == Self.batchLength { flush() }
+  }
+
+  func keepRecentPast(reaching present: SceneMixer, in folder: UserFolder, title: String) {
+    errands.run { [past] in
+      Outcome.of {
+        let (start, ticks) = past.loop(reaching: present)
+        let take = try folder.save(on: .takes, title: title) {
+          try TakeWriter(path: $0, startingFrom: start).add(ticks)
+        }
+        // The take's name is its own, whatever other windows are saving.
+        let video = try folder.freePath(on: .loops, stem: Path.stem(of: take))
+        return [.request(.renderLoop(take: take, video: video)), .news("kept \(take); rendering its loop")]
+      }
+    }
+  }
+
+  private func begin() -> Recording {
+    let recording = Recording()
+    self.recording = recording
+    ticks = 0
+    batch = []
+    return recording
+  }
+
+  private func flush() {
+    guard let recording else { return }
+    errands.run { [batch] in
+      recording.attempt {
+        try recording.writer.withLock { try $0?.add(batch) }
+        return []
+      }
+    }
+    batch = []
+  }
+
+  private func dropIfFailed() {
+    guard recording?.hasFailed.load(ordering: .relaxed) == true else { return }
+    wasCutShort = wasCutShort || path != nil
+    recording = nil
   }
 }

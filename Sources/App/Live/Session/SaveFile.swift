@@ -7,12 +7,15 @@ import PhaseloopStorage
 package struct SaveFile {
   private let path: String
   private let isInput: Bool
+  /// The file as it was when the window opened.
+  private let original: FileRevision
   /// Whether it may replace a file that is not a scene.
   private let isForced: Bool
 
   package init(path: String, playing timeline: Timeline, isForced: Bool) throws {
     self.path = path
     self.isForced = isForced
+    original = FileStatus.revision(of: path)
     isInput = timeline.entries.contains { $0.file.map { Path.isSame($0.path, path) } == true }
     try PendingFile.check(target: path, overwrite: true)
     guard Path.suffix(of: path) != "take" else {
@@ -22,14 +25,31 @@ package struct SaveFile {
     if !isForced { try FileKind.scene.checkMayReplace(path) }
   }
 
-  /// Returns a warning, if there is one.
+  /// Returns a warning, if there is one. If the file cannot or must not be written, the scene is saved with the
+  /// user's others, and the error says where.
   package func write(from session: LiveSession) throws -> String? {
-    if let reason = reasonToLeaveAlone(session.player.history) {
-      throw Problem.failure(
-        "\(path): left as it is, since \(reason); saved \(try session.saveNewScene()) instead")
+    let show = session.player.show
+    do {
+      return try Path.whileLocked(Path.folder(of: path)) {
+        if let reason = reasonToLeaveAlone(show.history) {
+          throw Problem.failure("\(path): left as it is, since \(reason)")
+        }
+        return try write(show.mixer.stage)
+      }
+    } catch {
+      let saved = Result { try session.library.userFolder.save(show.mixer.stage, title: show.title) }
+      switch saved {
+      case .success(let elsewhere): throw Problem.failure("\(error); saved \(elsewhere) instead")
+      case .failure(let second):
+        throw Problem.failure(
+          "\(error); \(second); the scene was:\n\(show.mixer.stage.dialledScene().json.pretty)")
+      }
     }
+  }
+
+  private func write(_ stage: Stage) throws -> String? {
     let folder = Path.absolute(Path.folder(of: Path.absolute(path)))
-    let text = try SceneText(of: session.player.mixer.stage, in: folder)
+    let text = try SceneText(of: stage, in: folder)
     // A file that says the same keeps its comments and layout.
     let present = try? Library().open(Path.resolve(Path.name(of: Path.absolute(path)), in: folder))
     if present?.length != nil
@@ -41,11 +61,15 @@ package struct SaveFile {
   }
 
   private func reasonToLeaveAlone(_ history: SceneHistory) -> String? {
-    if let shown = history.file, Path.isSame(shown.path, path) {
+    if let shown = history.entry.file, Path.isSame(shown.path, path) {
       return FileStatus(shown.path).map { $0.revision != shown } == true
         ? "its last edit was not loaded" : nil
     }
     if isInput { return "another scene was on show" }
-    return isForced || (try? FileKind.scene.checkMayReplace(path)) != nil ? nil : "it is no longer a scene"
+    guard isForced || (try? FileKind.scene.checkMayReplace(path)) != nil else {
+      return "it is no longer a scene"
+    }
+    return Path.exists(path) && FileStatus.revision(of: path) != original
+      ? "something else has saved it meanwhile" : nil
   }
 }

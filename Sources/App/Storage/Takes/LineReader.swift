@@ -2,9 +2,11 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
 
+/// Reads a file a line at a time. The next stretch is fetched in the background, so a window need not wait for it.
 struct LineReader: Sendable {
   private let path: String
   private var file: File?
+  private var ahead: BackgroundWork<Result<(File, [UInt8]), any Error>>?
   private var buffer: [UInt8] = []
   private var start: Int = 0
   private var fileOffset: Int = 0
@@ -14,15 +16,16 @@ struct LineReader: Sendable {
 
   /// The next line opens the file again.
   mutating func close() {
-    fileOffset -= buffer.count - start
-    buffer = []
+    buffer = Array(buffer[start...])
     start = 0
     file = nil
+    ahead = nil
   }
 
   /// A last line that was cut off is not an error, only the end.
   mutating func next() throws -> Field? {
     var searched: Int = start
+    if ahead == nil { ahead = fetch() }
     while true {
       if let end = buffer[searched...].firstIndex(of: 0x0A) {
         let line: ArraySlice<UInt8> = buffer[start..<end]
@@ -38,14 +41,23 @@ struct LineReader: Sendable {
       guard buffer.count <= TakeFormat.longestLine else {
         throw Problem.badInput("\(path):\(lineNumber + 1): the line is longer than the limit of 24 MB")
       }
-      let file = try file ?? File(reading: path)
-      self.file = file
-      let more: [UInt8] = try file.read(upTo: 1 << 16, at: fileOffset)
+      let (opened, more) = try (ahead ?? fetch()).wait().get()
+      file = opened
       fileOffset += more.count
+      ahead = more.isEmpty ? nil : fetch()
       buffer += more
       if more.isEmpty {
         start = buffer.count
         return try? parse(buffer[...])
+      }
+    }
+  }
+
+  private func fetch() -> BackgroundWork<Result<(File, [UInt8]), any Error>> {
+    BackgroundWork { [file, path, fileOffset] in
+      Result {
+        let file = try file ?? File(reading: path)
+        return (file, try file.read(upTo: 1 << 16, at: fileOffset))
       }
     }
   }

@@ -2,10 +2,9 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
 
-/// Writes a take as it goes. Whatever happens to the program, all but the last quarter second is on disk.
+/// Writes a take as it goes.
 package final class TakeWriter {
-  package let path: String
-  package private(set) var ticks: Int = 0
+  private var ticks: Int = 0
   private let file: File
   /// The scene on show, by whose layers the file numbers its offsets.
   private var scene: Scene
@@ -13,7 +12,6 @@ package final class TakeWriter {
   private var unwritten: [UInt8] = []
 
   package init(path: String, startingFrom mixer: SceneMixer, overwrite: Bool = false) throws {
-    self.path = path
     scene = mixer.stage.scene
     let pending = try PendingFile(target: path, overwrite: overwrite)
     file = try pending.create()
@@ -21,16 +19,14 @@ package final class TakeWriter {
     try pending.commit()
   }
 
-  /// Adds one tick, with the commands that came before it.
-  package func add(_ commands: some Sequence<Command>) throws {
-    ticks += 1
-    for command in commands { append(command) }
-    if ticks % (Tick.rate / 4) == 0 { try flush() }
-  }
-
-  package func flush() throws {
-    append(nil)
+  /// Writes some ticks, each with the commands that came before it.
+  package func add(_ more: [[Command]]) throws {
     defer { unwritten.removeAll(keepingCapacity: true) }
+    for commands in more {
+      ticks += 1
+      for command in commands { append(command) }
+    }
+    append(nil)
     try file.write(unwritten)
   }
 

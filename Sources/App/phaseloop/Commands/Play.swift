@@ -42,15 +42,19 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   }
   timeline.bpm = try invocation.bpm()
   var options = LiveOptions()
+  if let warning = SettingsFile.standard.setAsideIfBlank() { report("warning: \(warning)") }
   if let root = try SettingsFile.standard.read() {
     options.bindings = try Bindings(reading: root, keyNames: InputEvent.keyNames)
   }
-  options.isKiosk = invocation.has(.kiosk)
+  let isKiosk = invocation.has(.kiosk)
+  if isKiosk { options.admitGuests() }
   options.hasMIDI = invocation.has(.midi)
   options.hasOverlay = invocation.has(.overlay)
   options.speaksUp = !invocation.has(.noHUD)
   options.soundSource = invocation.text(.audio)
-  options.favourites = try Favourites.read(in: library.userFolder)
+  let favourites = Favourites(in: library.userFolder).read()
+  if let warning = favourites.warning { report("warning: \(warning)") }
+  options.favourites = favourites.names
   options.gain = try invocation.gain()
   options.seed = .random(in: 0...(.max))
   try checkFilesDiffer(invocation)
@@ -76,10 +80,11 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
       "--display \(display): there are only displays 0 to \(video.displays.count - 1); see `phaseloop list displays`"
     )
   }
-  let session = LiveSession(timeline, options: options, library: library, settings: .standard)
+  let session = LiveSession(
+    timeline, options: options, library: library, settings: .standard, artwork: artwork)
   let window = try Window(
-    on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen) || options.isKiosk)
-  if options.isKiosk { window.keepKeyboard() }
+    on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen) || isKiosk)
+  if isKiosk { window.holdScreen() }
   if let path = invocation.text(.record) {
     try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
@@ -90,23 +95,37 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   loop.captions = captions
   loop.midi = options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil
 
-  // Whatever fails, the rest of what the user made is still written.
-  let steps: [() throws -> Void] = [
-    { try loop.run(quitAfter: quitAfter) },
-    { try session.recorder.stop() },
+  let keepWork: [() throws -> Void] = [
+    {
+      defer { loop.finishSaving() }
+      try session.recorder.stop()
+    },
     { if let warning = try saveFile?.write(from: session) { report("warning: \(warning)") } },
     {
       try write(
         loop.statistics.json(ticks: session.player.ticks, resolution: loop.governor ?? ResolutionGovernor()),
         to: invocation.text(.stats), isForced: isForced)
     },
-    { try loop.loopVideos.finish(whileWaiting: window.hide) },
   ]
-  let failures: [any Error] = steps.compactMap { (step: () throws -> Void) in
+  func run() throws {
+    // When its display goes away, X11 ends the program from within whichever call finds that out.
+    try Host.guardingExit {
+      try loop.run(quitAfter: quitAfter)
+    } rescue: {
+      report("the display has gone")
+      do { try attemptAll(keepWork) } catch { report("\(error)") }
+    }
+  }
+  try attemptAll([run] + keepWork + [{ try loop.loopVideos.finish(whileWaiting: window.hide) }])
+}
+
+/// Whatever fails, the rest of what the user made is still written. Throws the last failure, and tells of the others.
+private func attemptAll(_ steps: [() throws -> Void]) throws {
+  let failures = steps.compactMap { (step: () throws -> Void) -> (any Error)? in
     if case .failure(let error) = Result(catching: step) { error } else { nil }
   }
   for error in failures.dropLast() { report("\(error)") }
-  if let error = failures.last ?? session.recorder.failure { throw error }
+  if let error = failures.last { throw error }
 }
 
 /// Only `--save` may write to the file that is played.
@@ -145,5 +164,5 @@ private func audioSource(_ source: String) throws -> any AudioSource {
     FileStatus(source)?.isFolder == false || Path.exists(Path.folder(of: source)) && source.contains("/")
     || SoundFile.suffixes.contains(Path.suffix(of: source)) || source == "-"
   return isFile && source != "mic" && source != "system"
-    ? try FileSource(path: source) : CaptureSource(source: source)
+    ? FileSource(try FilePlayer(path: source)) : CaptureSource(source: source)
 }

@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPosix
 
 /// What the window hears: the source that was chosen, or for a while a file that was dropped on it.
 struct AudioInput {
@@ -7,6 +8,7 @@ struct AudioInput {
   private var usualDevice: String?
   private var source: (any AudioSource)?
   private var isDropped: Bool = false
+  private var opening: (name: String, player: BackgroundWork<Result<FilePlayer, any Error>>)?
 
   init(_ source: (any AudioSource)?) {
     self.source = source
@@ -22,9 +24,17 @@ struct AudioInput {
     isDropped = false
   }
 
-  mutating func play(dropped file: FileSource) {
-    source = file
+  /// Opening it may start ffmpeg, so what is playing goes on until then.
+  mutating func open(dropped path: String) {
+    opening = (Path.name(of: path), BackgroundWork { Result { try FilePlayer(path: path) } })
+  }
+
+  /// Returns the name of a dropped file, as it starts.
+  mutating func takeUpDropped() throws -> String? {
+    guard let player = opening?.player.answer, let name = opening.take()?.name else { return nil }
+    source = FileSource(try player.get())
     isDropped = true
+    return name
   }
 
   /// What has been heard since the last tick; nil when there is no source.

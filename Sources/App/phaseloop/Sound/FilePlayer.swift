@@ -31,7 +31,7 @@ final class FilePlayer: Sendable {
   init(path: String) throws { file = Mutex(try SoundFile(path: path)) }
 
   func start() {
-    DispatchQueue.global(qos: .userInteractive).async(group: running) { [self] in run() }
+    DispatchQueue(label: "sound", qos: .userInteractive).async(group: running) { [self] in run() }
   }
 
   func stop() {
@@ -39,19 +39,14 @@ final class FilePlayer: Sendable {
     _ = running.wait(timeout: .now() + 0.1)
   }
 
-  /// With nothing to play on, the window's ticks set the pace.
-  func nextWithoutSpeakers() -> [Sample] {
-    if let block = state.withLock({ $0.pending.isEmpty ? nil : $0.pending.removeFirst() }) { return block }
-    state.withLock { $0.blocksRead += 1 }
-    return read()
-  }
-
   private func run() {
     let speaker = Speaker()
     var silenceToPlay = Self.leadingSilence
     while !isStopped.load(ordering: .relaxed) {
       let backlog = speaker.backlog()
-      let inHand = backlog ?? Self.lead
+      // With nothing to play on, it reads ahead for the picture alone.
+      let inHand = backlog ?? (speaker.isMissing ? state.withLock { $0.pending.count } : Self.lead)
+      if speaker.isMissing { silenceToPlay = 0 }
       var blocks: [[Sample]] = []
       let silent = max(0, silenceToPlay)
       while inHand + blocks.count < Self.lead {

@@ -9,7 +9,7 @@ final class FileSource: AudioSource {
   private var hasComplained: Bool = false
   private var ticksWithoutProgress: Int = 0
 
-  init(path: String) throws { player = try FilePlayer(path: path) }
+  init(_ player: FilePlayer) { self.player = player }
 
   deinit { player.stop() }
 
@@ -26,7 +26,8 @@ final class FileSource: AudioSource {
     }
     if !hasComplained { announce("there are no speakers; the picture follows the file in silence") }
     hasComplained = true
-    return [player.nextWithoutSpeakers()]
+    // With nothing to play on, the window's ticks set the pace.
+    return player.state.withLock { $0.pending.isEmpty ? [] : [$0.pending.removeFirst()] }
   }
 
   private func heardBlocks(ticksToFollow: Int) -> [[Sample]] {

@@ -5,7 +5,8 @@ import PhaseloopEngine
 struct FrameStatistics {
   private static let binsPerMillisecond: Double = 50
 
-  var seconds: Seconds = 0
+  var start: Seconds = 0
+  var end: Seconds = 0
   private var size: PixelSize = PixelSize(width: 0, height: 0)
   private var frames: Int = 0
   private var longest: Double = 0
@@ -21,7 +22,7 @@ struct FrameStatistics {
   func json(ticks: Int, resolution: ResolutionGovernor) -> JSON {
     func rounded(_ value: Double) -> JSON { JSON((value * 1000).rounded() / 1000) }
     return .object([
-      "seconds": rounded(seconds), "frames": JSON(frames), "ticks": JSON(ticks),
+      "seconds": rounded(end - start), "frames": JSON(frames), "ticks": JSON(ticks),
       "size": JSON([JSON(size.width), JSON(size.height)]),
       "frameMs": .object([
         "p50": rounded(percentile(0.5)), "p99": rounded(percentile(0.99)), "max": rounded(longest),

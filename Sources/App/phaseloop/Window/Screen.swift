@@ -1,5 +1,4 @@
 import PhaseloopBase
-import PhaseloopExport
 import PhaseloopPosix
 import PhaseloopRaster
 import PhaseloopSDL
@@ -61,13 +60,6 @@ final class Screen {
     return true
   }
 
-  /// At the window's own size. If that is not what is being drawn, `trace` is asked for it.
-  func png(at position: Double, trace: (inout DrawList) -> Void) throws -> [UInt8] {
-    let renderer = scale == 1 ? renderer : makeRenderer(window.pixelSize)
-    if scale != 1 { trace(&renderer.list) }
-    let rgba = renderer.frame(at: position).pixels.map {
-      $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16
-    }
-    return try PNG.encode(rgba, size: renderer.list.size, hasAlpha: false)
-  }
+  /// The renderer's list, drawn apart from the window.
+  func capture(at position: Double) -> FrameBuffer { renderer.frame(at: position) }
 }

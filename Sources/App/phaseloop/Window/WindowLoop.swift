@@ -18,6 +18,7 @@ final class WindowLoop {
   private let window: Window
   private let session: LiveSession
   private let artwork: Artwork
+  private let promptArtwork: PromptArtwork
   private let screen: Screen
   private let thumbnails: Thumbnails
   private var tracer: MixTracer
@@ -25,6 +26,7 @@ final class WindowLoop {
   private var takeSpeaker: Speaker?
   private var pads: Gamepads?
   private var clock: FrameClock
+  private var windowSize: PixelSize
   private var showsCursor: Bool = false
   private var wantsToQuit: Bool = false
 
@@ -37,17 +39,20 @@ final class WindowLoop {
     self.audio = audio
     self.artwork = artwork
     screen = Screen(window: window, pool: pool)
-    tracer = MixTracer(artwork: artwork)
+    promptArtwork = PromptArtwork(artwork)
+    tracer = MixTracer(artwork: promptArtwork)
+    windowSize = window.pixelSize
     thumbnails = Thumbnails(library: session.library, artwork: artwork)
     clock = FrameClock(now: Host.now, refreshRate: window.refreshRate, cap: fpsCap)
   }
 
   func run(quitAfter limit: Seconds?) throws {
     let start = Host.now
-    defer { statistics.seconds = Host.now - start }
+    statistics.start = start
     // Finding pads can take a tenth of a second, so the first frame does not wait for it. Ticks do,
     // since they start the sound on another thread, and SDL can only start one thing at a time.
     session.player.handle(.windowChanged(size: window.pixelSize))
+    session.waitForPictures()
     try frame(began: start)
     do { pads = try Gamepads(mappingFiles: padMappingFiles) } catch { report("warning: \(error)") }
     while !wantsToQuit, !Interrupt.isPending, Host.now - start < limit ?? .infinity {
@@ -57,6 +62,18 @@ final class WindowLoop {
       clock.advance(to: now)
       let waited = try frame(began: now)
       govern(work: Host.now - min(due, now) - waited)
+    }
+  }
+
+  /// Waits for what is still being saved, and tells of it. It needs no display.
+  func finishSaving() {
+    statistics.end = Host.now
+    session.waitForWrites()
+    while let request = session.nextRequest() {
+      switch request {
+      case .report, .renderLoop: do { try serve(request) } catch { report("\(error)") }
+      default: break
+      }
     }
   }
 
@@ -74,6 +91,11 @@ final class WindowLoop {
     midi?.poll(handle) { session.player.announce($0) }
     osc?.poll(handle)
     session.pollFiles()
+    attempt {
+      guard let name = try audio.takeUpDropped() else { return }
+      takeSpeaker = nil
+      session.player.beginSound(named: name)
+    }
     if let news = loopVideos.poll() { session.player.announce(news) }
 
     guard !window.isHidden else {
@@ -88,14 +110,16 @@ final class WindowLoop {
       renderer.stamp(at: stamp)
     }
     tick(to: clock.position)
-    traceWithCaptions(into: &renderer.list)
+    trace(at: clock.position, into: &renderer.list)
+    if let time = audio.timeInFile { captions?.draw(at: time, over: &renderer.list, artwork: artwork) }
     serveRequests()
     session.player.drawDisplay(
       over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork, thumbnails: thumbnails)
     thumbnails.endFrame(at: clock.position)
+    promptArtwork.endFrame()
     guard try screen.draw(at: clock.position, refreshRate: clock.rate) else { return 0 }
 
-    if renderer.isThinned { session.player.noteThinning() }
+    if renderer.isThinned { session.noteThinning() }
     let drawn = Host.now
     window.present()
     // With vsync, presenting is mostly waiting: it is not work, and it has paced the frame already.
@@ -107,7 +131,7 @@ final class WindowLoop {
   private func handle(_ event: InputEvent) {
     if case .windowChanged = event {
       screen.needsRedraw = true
-      if session.player.isKiosk, !window.isFullscreen { try? window.setFullscreen(true) }
+      windowSize = window.pixelSize
       clock.refreshRate = window.refreshRate
       window.updateDesktop(wantsCursor: showsCursor)
     }
@@ -132,18 +156,29 @@ final class WindowLoop {
     tracer.trace(session.player.mixer, at: Moment(position: position).fraction, into: &list)
   }
 
-  private func traceWithCaptions(into list: inout DrawList) {
-    trace(at: clock.position, into: &list)
-    if let time = audio.timeInFile { captions?.draw(at: time, over: &list, artwork: artwork) }
-  }
-
   // MARK: What only the window can do
 
   private func serveRequests() {
-    while let request = session.nextRequest() { session.attempt { try serve(request) } }
-    if showsCursor != session.player.wantsCursor {
+    while let request = session.nextRequest() { attempt { try serve(request) } }
+    if showsCursor != session.player.interface.hasCursor {
       showsCursor.toggle()
       window.updateDesktop(wantsCursor: showsCursor)
+    }
+  }
+
+  /// Nothing that goes wrong during play stops it.
+  private func attempt(_ work: () throws -> Void) {
+    do { try work() } catch { session.player.announce("\(error)") }
+  }
+
+  private func snapshot() -> Snapshot {
+    guard screen.scale != 1 else { return .drawn(screen.capture(at: clock.position)) }
+    let fraction = Moment(position: clock.position).fraction
+    return .redrawn(size: windowSize) {
+      [artwork, captions, mixer = session.player.mixer, time = audio.timeInFile] in
+      var tracer = MixTracer(artwork: artwork)
+      tracer.trace(mixer, at: fraction, into: &$0)
+      if let time { captions?.draw(at: time, over: &$0, artwork: artwork) }
     }
   }
 
@@ -154,23 +189,15 @@ final class WindowLoop {
     case .toggleFullscreen:
       try window.setFullscreen(!window.isFullscreen)
       window.updateDesktop(wantsCursor: showsCursor)
-    case .savePicture:
-      let path = try session.newPath(on: .pictures)
-      let png = try screen.png(at: clock.position) { traceWithCaptions(into: &$0) }
-      try PendingFile.write(png, to: path, overwrite: false)
-      session.player.announce("saved \(path)")
-    case .playSound(let path):
-      audio.play(dropped: try FileSource(path: path))
-      takeSpeaker = nil
-      session.player.beginSound(named: Path.name(of: path))
+    case .savePicture: session.save(on: .pictures) { [picture = snapshot()] in try picture.png() }
+    case .playSound(let path): audio.open(dropped: path)
     case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)
     case .speak(let block):
       if takeSpeaker == nil { takeSpeaker = Speaker() }
       takeSpeaker?.playSteadily(block)
-    case .renderLoop(let take):
+    case .renderLoop(let take, let video):
       try loopVideos.start(
-        take: take, video: try session.newPath(on: .loops), windowSize: window.pixelSize,
-        overlay: session.player.overlayName)
+        take: take, video: video, windowSize: windowSize, overlay: session.player.show.overlay?.name)
     }
   }
 }

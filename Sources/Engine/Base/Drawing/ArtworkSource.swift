@@ -6,7 +6,7 @@ package protocol ArtworkSource: AnyObject {
   func lettering(_ line: String, font: String, size: Int) -> Lettering?
   /// The text in even lines: as many as `mostLines`, or as it has by itself.
   func paragraph(_ text: String, font: String, mostLines: Int) -> Paragraph
-  /// The picture, scaled to fit inside `size`, or to cover it and be cropped.
+  /// The picture, scaled to fit inside `size`, or to cover it and be cropped. One of another size may stand in for it.
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap?
 }
 

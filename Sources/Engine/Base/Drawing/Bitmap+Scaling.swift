@@ -1,9 +1,13 @@
 extension Bitmap {
+  /// What it would have to be enlarged by, to fit inside `box` or to cover it.
+  package func zoom(to box: PixelSize, covering: Bool) -> Double {
+    let ratios = SIMD2(Double(box.width) / Double(size.width), Double(box.height) / Double(size.height))
+    return covering ? ratios.max() : ratios.min()
+  }
+
   /// Scaled to fit inside `box`, or to cover it and be cropped around the centre.
   package func scaled(to box: PixelSize, covering: Bool) -> Bitmap {
-    let ratios = SIMD2<Double>(
-      Double(box.width) / Double(size.width), Double(box.height) / Double(size.height))
-    let zoom: Double = covering ? ratios.max() : ratios.min()
+    let zoom = zoom(to: box, covering: covering)
     let target: PixelSize =
       covering
       ? box

@@ -33,7 +33,7 @@ package final class Lettering: Sendable, Equatable {
 }
 
 /// A text, broken into lines.
-package struct Paragraph: Sendable {
+package final class Paragraph: Sendable {
   /// From one line to the next, in ems.
   package static let leading: Double = 1.25
 

@@ -158,6 +158,8 @@ package struct Scene: Sendable {
       + layers.map { $0.settings.text(TextShape.font) }.filter(\.isFontFile)
   }
 
+  package var hasArtwork: Bool { !background.image.isEmpty || layers.contains(where: \.shape.isArtwork) }
+
   /// No echo lasts longer.
   var echoReach: Seconds { layers.map(\.echoLife).max() ?? 0 }
 

@@ -52,6 +52,8 @@ extension Stage {
     package let offsets: [(id: ParameterID, offset: Double)]
     /// Nil while they are the scene's own.
     package let gestures: [Gesture]?
+
+    package var isPlayed: Bool { !offsets.isEmpty || gestures != nil }
   }
 
   package var dialling: Dialling {

@@ -70,7 +70,15 @@ package struct StageTracer {
     else { return }
     let stops = copies.pen.list.addStops(CollectionOfOne(.white))
     let paint = Paint(stops: stops, alpha: Float(background.imageAlpha), plane: .backdrop)
-    copies.pen.list.add(PlacedImage(bitmap, origin: .zero), paint: paint)
+    let size = copies.pen.list.size
+    let zoom = Float(bitmap.zoom(to: size, covering: true))
+    let spare =
+      SIMD2(Float(size.width), Float(size.height)) - SIMD2(
+        Float(bitmap.size.width), Float(bitmap.size.height)) * zoom
+    var placed = PlacedImage(bitmap, origin: spare / 2)
+    placed.xAxis *= zoom
+    placed.yAxis *= zoom
+    copies.pen.list.add(placed, paint: paint)
   }
 
   private mutating func traceLayer(_ index: Int, of stage: Stage, at fraction: Double) {

@@ -1,0 +1,165 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+/// The help, the menu, the browser and the panel. It takes the input that is its own, and passes the rest on.
+package struct Interface {
+  /// What a button means on the menu and in the browser.
+  enum Verb {
+    case choose, mark, back
+
+    /// They lie on the buttons of these controls, wherever the settings have put those.
+    init?(_ control: Control) {
+      switch control {
+      case .mutate, .demo: self = .choose
+      case .palette: self = .mark
+      case .undo, .panel: self = .back
+      default: return nil
+      }
+    }
+
+    /// Those whose button and key a legend shows.
+    var controls: (button: Control, key: Control) {
+      switch self {
+      case .choose: (.mutate, .demo)
+      case .mark: (.palette, .palette)
+      case .back: (.undo, .close)
+      }
+    }
+  }
+
+  /// What the user has asked for on a page.
+  enum Choice {
+    case control(Control)
+    case scene(name: String)
+    case lastTake
+    case sound(SoundChoice)
+    case favourite(name: String, isOn: Bool)
+  }
+
+  package var size: PixelSize = PixelSize(width: 1280, height: 720)
+  private(set) var page: Page?
+  var panel: Panel = Panel()
+  private(set) var favourites: [String]
+  /// Nil for a source that the menu does not have.
+  var sound: SoundChoice?
+  /// Marking a favourite writes a file, as saving does.
+  let canMark: Bool
+  private var keyRepeat: KeyRepeat = KeyRepeat()
+  private var choices: [Choice] = []
+
+  init(options: LiveOptions) {
+    favourites = options.favourites
+    sound = SoundChoice(rawValue: options.soundSource?.lowercased() ?? SoundChoice.nothing.rawValue)
+    canMark = options.bindings.offered.contains(.save)
+  }
+
+  package var isPanelOpen: Bool { panel.isOpen }
+  package var panelKey: String? { panel.key }
+  package var hasPageOpen: Bool { page != nil }
+  var isHelpOpen: Bool { page?.isHelp == true }
+  /// Whether a page has the sticks.
+  var isChoosing: Bool { page?.isHelp == false }
+  /// Whether it has the arrows and the mouse.
+  package var hasCursor: Bool { panel.isOpen || isChoosing }
+
+  mutating func nextChoice() -> Choice? { choices.isEmpty ? nil : choices.removeFirst() }
+
+  // MARK: Opening and closing
+
+  mutating func open(_ page: Page) {
+    self.page = page
+    panel.close()
+  }
+
+  mutating func openBrowser(of items: [Browser.Item], showing name: String) {
+    open(.browser(Browser(items, favourites: favourites, showing: name, size: size)))
+  }
+
+  mutating func togglePanel(seat: Int) {
+    guard !panel.isOpen else { return close() }
+    page = nil
+    panel.isOpen = true
+    panel.seat = seat
+  }
+
+  mutating func closePage() { page = nil }
+
+  mutating func close() {
+    page = nil
+    panel.close()
+  }
+
+  // MARK: Buttons and sticks
+
+  /// Returns whether the open page has taken the button.
+  mutating func take(_ control: Control) -> Bool {
+    switch (page, Verb(control), control) {
+    case (.menu(let menu), .choose, _): choose(menu.items[menu.row])
+    case (.browser(let browser), .choose, _): choose(browser.item)
+    case (.browser(let browser), .mark, _): mark(browser.item)
+    case (.menu, .back, _), (.browser, .back, _), (.menu, _, .menu), (.browser, _, .browser): page = nil
+    default: return false
+    }
+    return true
+  }
+
+  mutating func move(holding direction: SIMD2<Int>) {
+    let step = keyRepeat.step(holding: direction)
+    switch page {
+    case .menu(var menu):
+      menu.move(by: step)
+      page = .menu(menu)
+    case .browser(var browser):
+      browser.fit(size)
+      browser.move(by: step)
+      page = .browser(browser)
+    case .help, nil: break
+    }
+  }
+
+  // MARK: The mouse
+
+  mutating func point(at pixel: SIMD2<Double>, clicking: Bool) {
+    switch page {
+    case .menu(var menu):
+      let isOnRow = menu.point(at: pixel, in: size)
+      page = .menu(menu)
+      guard clicking else { return }
+      if isOnRow { choose(menu.items[menu.row]) } else { page = nil }
+    case .browser(var browser):
+      guard let (item, isOnStar) = browser.point(at: pixel) else { return }
+      page = .browser(browser)
+      if clicking { isOnStar ? mark(item) : choose(item) }
+    case .help, nil: panel.point(at: pixel)
+    }
+  }
+
+  mutating func scroll(by steps: Int) {
+    guard case .browser(var browser) = page else { return panel.scroll(by: steps) }
+    browser.scroll(by: steps)
+    page = .browser(browser)
+  }
+
+  // MARK: Choosing
+
+  private mutating func choose(_ item: Menu.Item) {
+    page = nil
+    if let control = item.control { choices.append(.control(control)) }
+    if item == .lastTake { choices.append(.lastTake) }
+    guard let choice = item.sound, choice != sound else { return }
+    sound = choice
+    choices.append(.sound(choice))
+  }
+
+  private mutating func choose(_ item: Browser.Item) {
+    page = nil
+    choices.append(.scene(name: item.name))
+  }
+
+  private mutating func mark(_ item: Browser.Item) {
+    guard canMark else { return }
+    let isOn = !favourites.contains(item.name)
+    favourites = favourites.filter { $0 != item.name } + (isOn ? [item.name] : [])
+    choices.append(.favourite(name: item.name, isOn: isOn))
+  }
+}

@@ -1,0 +1,83 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopPosix
+
+/// Reads again whatever is on show once its files have been saved. It goes by what is there, and not by how that came.
+struct EditWatch {
+  private struct Watches: Sendable {
+    var scene: FileWatch = FileWatch([])
+    var set: FileWatch = FileWatch([])
+    var overlay: FileWatch = FileWatch([])
+  }
+
+  private static let ticksBetweenLooks: Int = Tick.rate / 20
+
+  private var watches: Watches = Watches()
+  private var changeCount: Int = 0
+  private var nextLook: Int = 0
+  private var look: BackgroundWork<(Watches, [Outcome])>?
+
+  func wait() { look?.wait() }
+
+  mutating func collect() -> [Outcome] {
+    guard let (seen, outcomes) = look?.answer else { return [] }
+    watches = seen
+    look = nil
+    return outcomes
+  }
+
+  /// Call it after a tick, when the player has taken up all that was collected.
+  mutating func lookIfDue(at show: Show, ticks: Int, opener: @autoclosure () -> SceneOpener) {
+    guard look == nil, ticks >= nextLook else { return }
+    nextLook = ticks + Self.ticksBetweenLooks
+    let scene = show.history.entry
+    let set = show.set
+    let overlay = show.overlay
+    guard scene.hasFiles || set != nil || overlay?.hasFiles == true else { return }
+    // A playlist may bring back a scene as it was before its last edit.
+    if changeCount != show.mixer.changeCount { watches.scene = FileWatch([]) }
+    changeCount = show.mixer.changeCount
+
+    look = BackgroundWork { [watches, opener = opener()] in
+      var watches = watches
+      var outcomes: [Outcome] = []
+      if let set, let file = set.file, watches.set.hasChanged(since: [file] + set.sources) {
+        outcomes += Outcome.of { try Self.reopen(set: file.path, with: opener) }
+      }
+      if let overlay, watches.overlay.hasChanged(since: overlay.files) {
+        outcomes += Outcome.of {
+          let edited = try opener.library.openOverlay(overlay.name)
+          return [.pictures(opener.prepare([edited])), .arrival(.editedOverlay(edited))]
+        }
+      }
+      if watches.scene.hasChanged(since: scene.files) { outcomes += Self.reopen(scene, with: opener) }
+      return (watches, outcomes)
+    }
+  }
+
+  private static func reopen(set path: String, with opener: SceneOpener) throws -> [Outcome] {
+    let timeline = try opener.library.open(path)
+    guard timeline.isPlaylist else { throw Problem.badInput("\(path): is no longer a playlist") }
+    let shown = timeline.entries.first { $0.name == opener.history.name }
+    return timeline.skipped.prefix(8).map { .request(.report("warning: skipping \($0)")) } + [
+      .pictures(opener.prepare([shown, timeline.overlay])), .arrival(.editedSet(timeline)),
+    ]
+  }
+
+  private static func reopen(_ scene: Timeline.Entry, with opener: SceneOpener) -> [Outcome] {
+    do {
+      let timeline = try opener.library.open(scene.name, setting: scene.overrides)
+      guard timeline.length == nil else { throw Problem.badInput("\(scene.name): is no longer a scene") }
+      var edited = timeline.first
+      edited.overrides = scene.overrides
+      return [.pictures(opener.prepare([edited])), .arrival(.editedScene(edited))]
+    } catch {
+      return [.arrival(.brokenEdit("\(error)"))]
+    }
+  }
+}
+
+extension Timeline.Entry {
+  fileprivate var hasFiles: Bool { file != nil || !artworkFiles.isEmpty }
+  fileprivate var files: [FileRevision] { (file.map { [$0] } ?? []) + artworkFiles }
+}

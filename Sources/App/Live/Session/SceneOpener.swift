@@ -1,0 +1,83 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopPosix
+import PhaseloopStorage
+
+/// Finds and reads what the player asks for, and gets its pictures ready. All of it may take long.
+struct SceneOpener: Sendable {
+  let library: Library
+  let artwork: (any ArtworkSource & Sendable)?
+  let reachesSavedFiles: Bool
+  let history: SceneHistory
+  /// The names in the open playlist, if there is one.
+  let set: [String]?
+  /// Of the window's picture.
+  let size: PixelSize
+
+  func open(_ wish: SceneWish) throws -> [Outcome] {
+    switch wish {
+    case .file(let path): return arrive(try library.open(path), alone: true)
+    case .named(let name):
+      return reachesSavedFiles || scenes.contains(name) ? arrive(try library.open(name)) : []
+    case .listed(let scene):
+      // A name may lead out of the playlist, and a number may not.
+      guard set == nil || (scene.isName && reachesSavedFiles), case let scenes = scenes,
+        let index = scene.position(among: scenes)
+      else { return [.unknownScene] }
+      return choose(try library.open(scenes[index]).first)
+    case .neighbour(let steps): return neighbour(by: steps)
+    case .entry(let entry): return choose(entry)
+    case .lastTake:
+      guard let path = library.takes.first else { return [.news("there is no take yet")] }
+      return arrive(try library.open(path))
+    case .demo: return [.arrival(.demo(try library.openDemo()))]
+    }
+  }
+
+  /// All that the browser shows.
+  var catalogue: [Browser.Item] {
+    var seen: Set<String> = []
+    let names = reachesSavedFiles ? (set ?? []) + scenes + library.takes : set ?? scenes
+    return names.filter { seen.insert($0).inserted }.map { (name: String) in
+      Browser.Item(
+        name: name, kind: Path.suffix(of: name) == "take" ? .take : name.contains("/") ? .saved : .builtIn)
+    }
+  }
+
+  /// Decodes, scales and typesets what these will draw first.
+  func prepare(_ entries: [Timeline.Entry?]) -> [PlacedImage] {
+    entries.compactMap(\.self).filter(\.scene.hasArtwork).flatMap { (entry: Timeline.Entry) in
+      var tracer = MixTracer(artwork: artwork)
+      var list = DrawList(size: size)
+      tracer.trace(SceneMixer(entry.stage), at: 1, into: &list)
+      return list.images
+    }
+  }
+
+  private var scenes: [String] { library.scenes.filter { reachesSavedFiles || !$0.contains("/") } }
+
+  /// Unless it is to play `alone`, a scene leaves a playlist waiting.
+  private func arrive(_ timeline: Timeline, alone: Bool = false) -> [Outcome] {
+    guard alone || timeline.length != nil else { return choose(timeline.first) }
+    return timeline.skipped.prefix(8).map { .request(.report("warning: skipping \($0)")) } + [
+      .pictures(prepare([timeline.first, timeline.overlay])), .arrival(.opened(timeline)),
+    ]
+  }
+
+  private func choose(_ entry: Timeline.Entry) -> [Outcome] {
+    [.pictures(prepare([entry])), .arrival(.chosen(entry))]
+  }
+
+  /// A saved scene that no longer opens is passed over.
+  private func neighbour(by steps: Int) -> [Outcome] {
+    var warnings: [Outcome] = []
+    for name in history.neighbours(by: steps, among: scenes) {
+      do {
+        return warnings + choose(try library.open(name).entries[0])
+      } catch {
+        warnings.append(.request(.report("warning: skipping \(error)")))
+      }
+    }
+    return warnings
+  }
+}
