@@ -19,6 +19,8 @@ package final class Rasterizer: ParallelWork {
   package let size: PixelSize
   /// The name of the instruction set in use.
   package let instructionSet: String
+  /// Whether the last picture had to leave something out.
+  private(set) var isThinned: Bool = false
   private let kernel: any TileKernel
   private let pool: WorkerPool
   private let frame: BinnedFrame
@@ -59,9 +61,6 @@ package final class Rasterizer: ParallelWork {
     frame.unload()
   }
 
-  /// Whether the last picture had to leave something out.
-  var isThinned: Bool { frame.isThinned }
-
   package func draw(_ list: DrawList, step: TrailStep = .next, into frame: FrameBuffer) {
     draw(list, step: step, on: frame.canvas(over: list.background))
   }
@@ -70,6 +69,7 @@ package final class Rasterizer: ParallelWork {
   package func stamp(_ list: DrawList, step: TrailStep = .next) {
     guard list.light.trails > 0 else {
       light?.forgetTrails()
+      isThinned = false
       return
     }
     begin(list, step: step, isShown: false)
@@ -79,6 +79,7 @@ package final class Rasterizer: ParallelWork {
   private func begin(_ list: DrawList, step: TrailStep, isShown: Bool) {
     background.update(to: list.background, format: frame.format)
     frame.load(list, pool: pool)
+    isThinned = frame.isThinned
     isGlowing = list.light.glow > 0
     usesLight = isGlowing || list.light.trails > 0
     if list.light.trails <= 0 { light?.forgetTrails() }
