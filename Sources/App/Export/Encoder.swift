@@ -6,6 +6,8 @@ import Synchronization
 
 /// One run of ffmpeg, fed frames on its standard input and sound on another pipe.
 final class Encoder: Sendable {
+  private struct BrokenPipe: Error {}
+
   private let frames: Mutex<File?>
   private let soundFailure: Mutex<(any Error)?> = Mutex(nil)
 
@@ -23,8 +25,10 @@ final class Encoder: Sendable {
       size: size, rate: rate, sound: sound, arguments: arguments)
     defer { ffmpeg.stop() }
     do {
-      try feed { (buffer: FrameBuffer) in try encoder.frames.withLock { $0 }.map(buffer.write) }
-    } catch let problem as Problem where problem.kind == .failure {
+      try feed { (buffer: FrameBuffer) in
+        do { try encoder.frames.withLock { $0 }.map(buffer.write) } catch is Problem { throw BrokenPipe() }
+      }
+    } catch is BrokenPipe {
       // A broken pipe only says that ffmpeg has gone. Its own words say why.
       encoder.frames.withLock { $0 = nil }
       try ffmpeg.finish(within: 2)

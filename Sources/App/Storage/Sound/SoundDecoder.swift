@@ -11,7 +11,7 @@ struct SoundDecoder {
   init(path: String) throws {
     // Only local files, whatever a playlist inside the file may name.
     let input = ["-protocol_whitelist", "file", "-i", "file:" + Path.absolute(path)]
-    let tracks = Self.tracks(of: input)
+    let tracks = try reporting(at: path) { try Self.tracks(of: input) }
     let sound = tracks.filter { $0.contains("codec_type=audio") }
     let map = ["-map", "0:a:\(sound.firstIndex { $0.contains("disposition:default=1") } ?? 0)"]
     var arguments = ["-nostdin", "-v", "warning"] + input
@@ -26,7 +26,7 @@ struct SoundDecoder {
       try Subprocess.startReading("ffmpeg", arguments, outputName: path)
     }
     guard let samples = try SampleFile(output) else {
-      try? process.finish(within: 2)
+      try Self.finish(process, decoding: path, within: 2)
       throw Self.refusal(of: path, by: process)
     }
     self.samples = samples
@@ -36,7 +36,7 @@ struct SoundDecoder {
 
   /// Call it after the last sample. Returns ffmpeg's words if they speak of damage.
   func finish() throws -> String? {
-    do { try process.finish() } catch is Problem { throw Self.refusal(of: path, by: process) }
+    try Self.finish(process, decoding: path)
     let words = Set(process.lastWords.lowercased().split { !$0.isLetter })
     let isWhole = words.isDisjoint(with: [
       "error", "invalid", "partial", "truncated", "corrupt", "filesize", "prematurely",
@@ -44,13 +44,28 @@ struct SoundDecoder {
     return isWhole ? nil : process.lastWords
   }
 
-  /// What ffprobe says of each track, as `key=value`.
-  private static func tracks(of input: [String]) -> [[Substring]] {
-    let entries = "stream=codec_type:stream_disposition=default,attached_pic"
-    let rows = try? Subprocess.output(of: "ffprobe", ["-show_entries", entries, "-of", "compact"] + input)
-    return (rows ?? "").split(separator: "\n").filter { $0.hasPrefix("stream|") }.map {
-      $0.split(separator: "|")
+  /// An ffmpeg that was killed says nothing of the file.
+  private static func finish(
+    _ process: Subprocess, decoding path: String, within seconds: Seconds = .infinity
+  ) throws {
+    do {
+      try process.finish(within: seconds)
+    } catch let problem as Problem {
+      throw process.wasStopped ? problem.at("\(path): cannot be decoded") : refusal(of: path, by: process)
     }
+  }
+
+  /// What ffprobe says of each track, as `key=value`. Where it is missing or refuses the file, ffmpeg has its say.
+  private static func tracks(of input: [String]) throws -> [[Substring]] {
+    let entries = "stream=codec_type:stream_disposition=default,attached_pic"
+    let arguments = ["-show_entries", entries, "-of", "compact"] + input
+    guard let (output, process) = try? Subprocess.startReading("ffprobe", arguments, outputName: "ffprobe")
+    else {
+      return []
+    }
+    let rows = String(decoding: try output.read(upTo: 1 << 18), as: UTF8.self)
+    do { try process.finish(within: 5) } catch { if process.wasStopped { throw error } }
+    return rows.split(separator: "\n").filter { $0.hasPrefix("stream|") }.map { $0.split(separator: "|") }
   }
 
   private static func refusal(of path: String, by process: Subprocess) -> Problem {

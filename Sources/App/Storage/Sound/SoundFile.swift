@@ -45,6 +45,8 @@ package final class SoundFile: SoundStream {
     while readyStart + ready.count < position + Audio.blockLength, !isDrained {
       let input = samples.read(frames: samples.rate / 30)
       isDrained = input.isEmpty
+      // The pipe also ends when ffmpeg dies.
+      if isDrained { _ = try decoder?.finish() }
       ready += resampler?.convert(input) ?? input
       // The resampler may run a sample past the end.
       let end = (samples.position * Audio.rate + samples.rate - 1) / samples.rate
