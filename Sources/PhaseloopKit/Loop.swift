@@ -7,23 +7,30 @@ final class Loop: Sendable {
   let seconds: Seconds
   private let state: Mutex<(source: ClosedLoop, position: Double)>
 
-  init(_ scene: Scene, seconds: Seconds) throws {
+  init(_ scene: Scene, seconds: Seconds, bpm: Double) throws {
     self.seconds = seconds
+    var timeline = Timeline(scene)
+    timeline.bpm = bpm
     let source = try ClosedLoop(
-      PlaybackInput(Timeline(scene)), start: 0, length: seconds * Double(Tick.rate),
+      PlaybackInput(timeline), start: 0, length: seconds * Double(Tick.rate),
       size: PixelSize(width: 640, height: 360), tracer: MixTracer(artwork: nil))
     state = Mutex((source, 0))
   }
 
   /// `position` counts ticks.
-  func trace(at position: Double, into list: inout DrawList) {
+  func trace(at position: Double, into list: inout DrawList) { visit(position) { $0.trace(into: &list) } }
+
+  /// What plays on from `position` once the loop is left.
+  func released(at position: Double) -> SceneMixer? { visit(position) { $0.released() } }
+
+  private func visit<Result: Sendable>(_ position: Double, _ body: (ClosedLoop) -> Result) -> Result {
     let place = flooredRemainder(position, seconds * Double(Tick.rate))
-    state.withLock { (state: inout (source: ClosedLoop, position: Double)) in
+    return state.withLock { (state: inout (source: ClosedLoop, position: Double)) in
       if place < state.position { state.source.rewind() }
       state.position = place
       // Only sound and takes can fail to be read.
       try? state.source.advance(to: place)
-      state.source.trace(into: &list)
+      return body(state.source)
     }
   }
 }

@@ -29,6 +29,16 @@ public struct Visualizer: Sendable {
     }
   }
 
+  /// A parameter that a scene declares for itself.
+  public struct Dial: Equatable, Sendable {
+    /// What `set` and `value(of:)` know it by.
+    public let name: String
+    /// What it is now.
+    public let value: Double
+    /// The values that the scene was made for.
+    public let range: ClosedRange<Double>
+  }
+
   /// The names that ``init(named:)`` takes.
   public static var sceneNames: [String] { BuiltIn.sceneNames }
 
@@ -41,6 +51,7 @@ public struct Visualizer: Sendable {
   /// In ticks.
   private var position: Double = 0
   private var loop: Loop?
+  private var chosenTempo: Double?
 
   /// Opens a built-in scene, such as "siri".
   public init(named name: String) throws(Failure) {
@@ -66,6 +77,42 @@ public struct Visualizer: Sendable {
   }
 
   private init(_ scene: Scene) { mixer = Timeline(scene).start() }
+
+  /// The scene's dials, in the order that it declares them.
+  public var dials: [Dial] {
+    mixer.stage.scene.dials.map {
+      Dial(
+        name: $0.key, value: value(of: ParameterID(layer: nil, key: $0.key)), range: $0.motion?.range ?? 0...1
+      )
+    }
+  }
+
+  /// In beats a minute: the one that was set, or else the sound's, or else 120.
+  public var tempo: Double { chosenTempo ?? (loop == nil ? mixer.stage.beatClock.bpm : Beat.usualTempo) }
+
+  /// Whether `closeLoop` has made it a loop.
+  public var isLooping: Bool { loop != nil }
+
+  /// What a dial or a number is now, named as `KEY` or `LAYER.KEY`. Of several layers, the first counts.
+  public func value(of key: String) throws(Failure) -> Double {
+    try Failure.catching(as: Failure.invalidValue) {
+      value(of: try mixer.stage.scene.resolveMoving(Target(key), byRatio: false)[0])
+    }
+  }
+
+  /// Sets the tempo, from 1 to 1000 beats a minute, whatever is heard. Nil hands it back to the sound.
+  public mutating func setTempo(_ bpm: Double?) throws(Failure) {
+    if let bpm {
+      guard Beat.tempos.contains(bpm) else {
+        throw .invalidValue("a tempo of \(bpm) is outside the limits of 1 to 1000")
+      }
+      listener.metronome.set(bpm: bpm)
+    } else {
+      listener.metronome.handBack()
+    }
+    chosenTempo = bpm
+    try settle()
+  }
 
   /// Moves time on, by an hour at most. Anything but a positive number of seconds does nothing.
   public mutating func advance(by seconds: Double) {
@@ -121,11 +168,12 @@ public struct Visualizer: Sendable {
   }
 
   /// Queues mono samples from -1 to 1, at `rate` a second. They are heard as time advances, with their
-  /// spectrum and their beat.
+  /// spectrum and their beat. If earlier ones are still waiting after time has advanced, it catches up with these.
   public mutating func hear(samples: [Float], rate: Double = 48_000) throws(Failure) {
     guard SoundQueue.rates.contains(rate) else {
       throw .invalidValue("a rate of \(rate) is outside the limits of 1000 to 768000")
     }
+    guard loop == nil else { return }
     if sound == nil { sound = SoundQueue() }
     sound?.append(samples, rate: rate)
   }
@@ -137,9 +185,17 @@ public struct Visualizer: Sendable {
       throw .invalidValue("a loop of \(seconds) s is outside the limits of 0.1 to 600")
     }
     loop = try Failure.catching(as: Failure.invalidValue) {
-      try Loop(mixer.stage.dialledScene(), seconds: seconds)
+      try Loop(mixer.stage.dialledScene(), seconds: seconds, bpm: chosenTempo ?? Beat.usualTempo)
     }
     position = 0
+    if sound != nil { sound = SoundQueue() }
+  }
+
+  /// Plays on from where the loop is, and hears sound again. Outside a loop it does nothing.
+  public mutating func leaveLoop() {
+    guard let loop = loop.take() else { return }
+    mixer = loop.released(at: position) ?? mixer
+    position = flooredRemainder(position, loop.seconds * Double(Tick.rate))
   }
 
   /// The picture now, for a view of this size. A size that is not positive gives an empty one.
@@ -149,6 +205,11 @@ public struct Visualizer: Sendable {
       var tracer = MixTracer(artwork: nil)
       tracer.trace(mixer, at: Moment(position: position).fraction, into: &list)
     }
+  }
+
+  private func value(of id: ParameterID) -> Double {
+    let stage = loop?.released(at: position)?.stage ?? mixer.stage
+    return stage.baseValue(of: id) + stage.offset(of: id)
   }
 
   /// Makes a change show in the very next frame.

@@ -51,6 +51,7 @@ package struct Metronome: Sendable {
   /// Hands back to the music. The press that began the hold was not meant as a tap, so it is taken back.
   package mutating func handBack() {
     source = .steady
+    sentTempo = nil
     taps = []
     pendingShift = -tapShift
     tapShift = 0

@@ -150,6 +150,16 @@ package final class ClosedLoop: FrameSource {
     return playback
   }
 
+  /// The mixer that shows most at the position last reached, with the loop's changes taken off it again.
+  package func released() -> SceneMixer? {
+    guard var mixer = lap.map({ $0.leadShare > 0.5 ? $0.lead : $0.playback.mixer }) else { return nil }
+    let clock = mixer.stage.beatClock
+    // Periods that were snapped jump back, so the two stages cross-fade.
+    mixer.apply(.change(mixer.stage.reloaded(with: mixer.stage.scene), fade: Tick.rate / 2))
+    mixer.stage.beatClock = BeatClock(target: Beat(count: clock.beats(), bpm: clock.target.bpm))
+    return mixer
+  }
+
   /// Lets the next position be an earlier one.
   package func rewind() { lap = nil }
 
