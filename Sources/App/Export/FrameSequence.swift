@@ -64,7 +64,8 @@ package final class FrameSequence {
   private func draw(frame: Int, into buffer: FrameBuffer) throws {
     let start = Host.now
     let position = job.startPosition + job.rate.position(ofFrame: frame)
-    for stamp in renderer.clock.stampsDue(before: position, trailReach: source.trailReach) {
+    for number in renderer.clock.stampsDue(before: position, trailReach: source.trailReach) {
+      let stamp = source.stampGrid.position(of: number)
       try source.advance(to: stamp)
       source.trace(into: &renderer.list)
       renderer.stamp(at: stamp)

@@ -104,7 +104,8 @@ final class WindowLoop {
       return 0
     }
     let renderer = screen.fittedRenderer()
-    for stamp in renderer.clock.stampsDue(before: clock.position, trailReach: screen.trails) {
+    for number in renderer.clock.stampsDue(before: clock.position, trailReach: screen.trails) {
+      let stamp = renderer.clock.grid.position(of: number)
       tick(to: stamp)
       trace(at: stamp, into: &renderer.list)
       renderer.stamp(at: stamp)

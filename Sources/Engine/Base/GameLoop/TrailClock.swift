@@ -17,15 +17,15 @@ package struct TrailClock: Sendable {
     self.pacing = pacing
   }
 
-  /// The positions to stamp before the frame at `position`. For the first frame, they run the trails in.
-  package func stampsDue(before position: Double, trailReach: Seconds) -> some Sequence<Double> {
+  /// The stamps to make before the frame at `position`. For the first frame, they run the trails in.
+  package func stampsDue(before position: Double, trailReach: Seconds) -> Range<Int> {
     let (stamp, beyond) = locate(position)
     let end = beyond == 0 ? stamp : stamp + 1
     // An older stamp would have faded by now.
     var reach = trailReach > 0 ? Int(trailReach * Double(Tick.rate) / grid.spacing) + 2 : 0
     if pacing == .live { reach = min(reach, 1) }
     let firstUnmade = lastStamp.map { $0 + 1 } ?? (grid.hasPast ? .min : 0)
-    return (min(end, max(end - reach, firstUnmade))..<end).lazy.map { [grid] in grid.position(of: $0) }
+    return min(end, max(end - reach, firstUnmade))..<end
   }
 
   /// Notes that a picture is drawn at `position`. Drawing the same position again does not fade the trails again.
