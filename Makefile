@@ -20,7 +20,7 @@ build:
 # Against the release build: the tests draw thousands of frames, and run the program that users get.
 test:
 	@.ci/packages build test
-	swift test -c release --disable-testable-imports --no-parallel $(if $(FILTER),--filter '$(FILTER)')
+	timeout --foreground 3600 swift test -c release --disable-testable-imports --parallel $(if $(FILTER),--filter '$(FILTER)')
 	$(if $(FILTER),,.ci/try-library)
 
 lint:

@@ -143,7 +143,8 @@ struct BadInputTests {
       #"{"layers": [{"shape": "harmonograph", "turns": 100, "copies": 60, "scale": 0.2}, {"shape": "formula", "y": "0.9", "lineWidth": 40}]}"#
     )
     #expect(try box.still("a.json", width: 3840, height: 2160).green(1920, 108) == 1)
-    let window = try box.run("SDL_VIDEODRIVER=dummy phaseloop a.json --size 4k --quit-after 2")
+    let window = try box.run(
+      box.steadily() + "SDL_VIDEODRIVER=dummy phaseloop a.json --size 4k --quit-after 0.05")
     #expect(window.errors.ranges(of: "too heavy").count == 1)
   }
 

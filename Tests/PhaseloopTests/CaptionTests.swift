@@ -87,8 +87,12 @@ struct CaptionTests {
     #expect(try box.attempt("phaseloop a.json --captions a.srt").errors.contains("--audio FILE"))
     try box.startDesktop()
     _ = try box.startSoundServer()
-    try box.run("ffmpeg -v error -f lavfi -i anullsrc=d=60 a.wav")
-    try box.write("b.srt", "0:01 --> 0:05\nHello")
+    try box.run("ffmpeg -v error -f lavfi -i anullsrc=d=200:r=8000 a.wav")
+    // It comes and goes again and again, so that a slow screenshot cannot miss it.
+    try box.write(
+      "b.srt",
+      (0..<50).map { "0:\($0 / 15):\($0 % 15 * 4 + 1) --> 0:\($0 / 15):\($0 % 15 * 4 + 3)\nHello\n\n" }
+        .joined())
     let shown = try box.still("a.json --captions b.srt --at 2", width: 800, height: 450)
     _ = try box.openWindow("a.json --fullscreen --no-hud --audio a.wav --captions b.srt")
     try waitUntil("it shows") { try box.screenshot() == shown }

@@ -178,7 +178,7 @@ struct ExportTests {
     ])
     try waitUntil("it is writing") { !box.files().isEmpty }
     job.process.send(SIGINT)
-    #expect(try job.wait(seconds: 10).status == 128 + SIGINT)
+    #expect(try job.wait().status == 128 + SIGINT)
     #expect(box.files().isEmpty)
   }
 

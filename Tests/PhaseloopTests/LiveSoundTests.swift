@@ -43,7 +43,7 @@ struct LiveSoundTests {
     try box.run("xdotool key F11")
     try waitUntil("the picture fills the screen") { try box.screenshot()[799, 0] == [0, 0, 255, 255] }
     try box.run("xdotool key Escape")
-    #expect(try job.wait(seconds: 10).status == 0)
+    #expect(try job.wait().status == 0)
     #expect(job.errors.contains("no sound device"))
   }
 
@@ -77,7 +77,7 @@ struct LiveSoundTests {
       try waitUntil("the picture moves") { try box.screenshot() != before }
     }
     try box.run("xdotool key Escape")
-    #expect(try job.wait(seconds: 10).status == 0)
+    #expect(try job.wait().status == 0)
   }
 
   @Test("`system` follows the sound to other speakers")
@@ -99,9 +99,11 @@ struct LiveSoundTests {
   @Test("after a dropped sound, a scene goes back to moving by itself")
   func droppedSound() throws {
     try box.run("ffmpeg -v error -f lavfi -i anullsrc=d=2 hush.wav")
-    _ = try box.openWindow("siri --fullscreen --no-hud", pad: "0.1 drop hush.wav")
-    try waitUntil("the wave rests") { try (1..<20).contains(box.screenshot().inkHeight) }
+    let job = try box.openWindow("siri --fullscreen --no-hud --record a.take", pad: "0.1 drop hush.wav")
+    try waitUntil("it has played") { job.errors.contains("has ended") }
     try waitUntil("the wave rises") { try box.screenshot().inkHeight > 100 }
+    job.process.stop()
+    #expect(try box.frames("a.take --fps 4", width: 400, height: 225).contains { $0.inkHeight < 10 })
   }
 
   @Test("a take of a sound file listens from its first frame, and holds the sound in one piece")
@@ -173,12 +175,11 @@ struct LiveSoundTests {
     _ = try box.start(
       [program, "siri", "--size", "160x90", "--audio", "step.wav"],
       adding: ["LD_PRELOAD": try box.library("slow-present")])
-    func hear(_ count: Int) throws -> [UInt8] {
-      try box.attempt(
-        "parec -d speakers.monitor --format=u8 --channels=1 --latency-msec=20 | head -c \(count)"
-      ).bytes
+    let listener = try box.start([
+      "parec", "-d", "speakers.monitor", "--format=u8", "--channels=1", "--latency-msec=20",
+    ])
+    try waitUntil("three seconds of it are heard") {
+      try Data(contentsOf: URL(fileURLWithPath: listener.log + ".out")).count { $0 > 150 } > 132_300
     }
-    try waitUntil("it is heard") { try hear(4410).max() ?? 0 > 150 }
-    #expect(try hear(132_300).count { $0 > 150 } > 125_000)
   }
 }

@@ -66,7 +66,8 @@ struct ResolutionTests {
   func window() throws {
     let box = try Sandbox()
     let heavy =
-      "SDL_VIDEODRIVER=dummy phaseloop siri --set copies=40 --set lineWidth=90 --threads 1 --size 4k --quit-after 3"
+      try box.steadily()
+      + "STEADY_CLOCK_COUNTS_WORK=1 SDL_VIDEODRIVER=dummy phaseloop siri --set copies=40 --set lineWidth=90 --threads 1 --size 4k --quit-after 3"
     try box.run("\(heavy) --stats a.json && \(heavy) --stats b.json --full-resolution")
     let lowest = try ["a.json", "b.json"].map {
       (try box.json($0)["resolution"] as? [String: Double])?["lowest"] ?? 2

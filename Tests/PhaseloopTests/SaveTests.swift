@@ -34,8 +34,10 @@ struct SaveTests {
   @Test("another scene does not replace the one that was opened")
   func otherScene() throws {
     let outcome: Outcome = try box.attempt(
-      "VIRTUAL_PAD='0 plug; 0.1 rightshoulder 1; 0.2 rightshoulder 0' LD_PRELOAD=\(try box.library("virtual-pad"))"
-        + " phaseloop show/mine.json --size 160x90 --save show/mine.json --quit-after 1.5")
+      box.steadily(pad: "0 plug; 0.1 rightshoulder 1; 0.2 rightshoulder 0")
+        + "$PHASELOOP show/mine.json --size 160x90"
+        + " --save show/mine.json --record a.take & until grep -qs change a.take; do sleep 0.02; done; kill $!; wait $!"
+    )
     #expect(outcome.status == 1)
     #expect(outcome.errors.contains("another scene was on show"))
     #expect(try box.text("show/mine.json") == Self.mine)

@@ -32,12 +32,20 @@ struct StageWindowTests {
 
   @Test("MIDI devices come and go, a knob takes a dial, and clock sets the tempo")
   func midi() throws {
-    let server = "phaseloop-" + UUID().uuidString.prefix(8)
+    // A machine has eight places for JACK servers, and one that dies keeps its place until its name is used again.
+    // So every run uses the same name, and waits for any other that has it.
+    let server = "phaseloop-tests"
+    let lock = open("/dev/shm", O_RDONLY | O_CLOEXEC)
+    defer { close(lock) }
+    try waitUntil("no other run has JACK", seconds: 300) { flock(lock, LOCK_EX | LOCK_NB) == 0 }
     box.environment["JACK_DEFAULT_SERVER"] = server
     try box.run("cc '\(repository)/Tests/Tools/send-midi.c' -o send-midi -lrtmidi -ljack")
     let job = try box.openWindow("--midi dial.json --record a.take")
     try waitUntil("it waits") { job.errors.contains("no MIDI device") }
-    _ = try box.start(["jackd", "-n", server, "-r", "-d", "dummy", "-p", "256"])
+    let jack = try box.start([
+      "jackd", "-n", server, "-r", "-d", "dummy", "-p", "256",
+    ])
+    defer { jack.process.stop() }
 
     _ = try box.start(["./send-midi", "Knobs", "wait:go", "b04a01", "b04a40", "b04a7f", "wait:end"])
     try waitUntil("it is found") { job.errors.contains("listening to \"Knobs:out\"") }
@@ -47,13 +55,21 @@ struct StageWindowTests {
     try box.write("end", "")
     try waitUntil("it is missed") { job.errors.contains("\"Knobs:out\" went away") }
 
-    _ = try box.start(["./send-midi", "Drums", "clock:150"])
+    let drums = try box.start(["./send-midi", "Drums", "clock:150"])
     try waitUntil("the tempo is 150") {
       let last = try box.text("a.take").split(separator: "\n").dropLast().last { $0.contains("\"beat\":") }
       return abs((last?.split(separator: ",").last.flatMap { Double($0.dropLast(2)) } ?? 0) - 150) < 0.5
     }
     job.process.send(SIGTERM)
     #expect(try job.wait().status == 0)
+    drums.process.stop()
+    // A server that is stopped while it still has a dead client ends before it has cleared up.
+    try waitUntil("JACK has no clients") {
+      try box.run("jack_lsp").output.split(separator: "\n").allSatisfy { $0.hasPrefix("system:") }
+    }
+    jack.process.stop()
+    #expect(jack.process.status == 0)
+    try box.run("rm -f /dev/shm/jack_sem.*_\(server)_*")
   }
 
   @Test("a kiosk fills the screen and stays there, and --fps caps its rate")

@@ -48,7 +48,8 @@ struct WindowTests {
 
   @Test("a still picture is not redrawn")
   func stillPicture() throws {
-    try box.run("phaseloop still.json --fullscreen --no-hud --quit-after 3 --stats stats.json")
+    try box.run(
+      box.steadily() + "phaseloop still.json --fullscreen --no-hud --quit-after 3 --stats stats.json")
     let stats: [String: Any] = try box.json("stats.json")
     #expect(stats["size"] as? [Int] == [800, 450])
     #expect(try #require(stats["frames"] as? Int) < #require(stats["ticks"] as? Int) / 2 - 100)
@@ -117,7 +118,7 @@ struct WindowTests {
     job.process.send(SIGKILL)
     #expect(try box.frames("a.take --fps 10").count >= 20)
     let full: Outcome = try box.attempt(
-      "ulimit -f 4; VIRTUAL_PAD='0.1 plug; 1 leftx 32767' LD_PRELOAD=\(try box.library("virtual-pad")) phaseloop --record b.take --quit-after 3 2>&1 | cat"
+      "ulimit -f 4; \(try box.steadily(pad: "0.1 plug; 1 leftx 32767")) phaseloop --record b.take --quit-after 3 2>&1 | cat"
     )
     #expect(full.status == 1)
     #expect(full.output.contains("File too large"))

@@ -1,4 +1,7 @@
-// For LD_PRELOAD: presenting blocks for a second, as it does for a covered window under Xwayland.
+// For LD_PRELOAD: once the sound has had time to start, presenting blocks, as for a covered window under Xwayland.
 #include <unistd.h>
 
-void SDL_RenderPresent(void *renderer) { sleep(1); }
+void SDL_RenderPresent(void *renderer) {
+    static int frames;
+    if (++frames > 3) pause();
+}

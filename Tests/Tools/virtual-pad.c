@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static SDL_Joystick *pad; // NULL while unplugged
 static char step[128];    // the step being played, kept for error messages
@@ -88,10 +89,14 @@ static void perform(const char *action) {
 // queueing its changes, so an update follows each step: even a tap within one slow frame arrives.
 static SDL_bool play_next_step(void) {
     static const char *rest;
-    static Uint64 start;
+    static double start;
+    // The program's own clock, which steady-clock.c may stand in for.
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    double now = time.tv_sec + time.tv_nsec / 1e9;
     if (!rest) {
         rest = getenv("VIRTUAL_PAD") ? getenv("VIRTUAL_PAD") : "";
-        start = SDL_GetTicks64();
+        start = now;
     }
     rest += strspn(rest, "; \t\n");
     if (!*rest || !SDL_WasInit(SDL_INIT_JOYSTICK)) return SDL_FALSE;
@@ -102,7 +107,7 @@ static SDL_bool play_next_step(void) {
     char *action;
     double seconds = SDL_strtod(step, &action); // unlike strtod, the same in every locale
     if (action == step) fail("expected SECONDS");
-    if (SDL_GetTicks64() - start < seconds * 1000) return SDL_FALSE;
+    if (now - start < seconds) return SDL_FALSE;
 
     rest += length;
     perform(action);

@@ -31,6 +31,14 @@ final class Child {
   /// As a shell reports it: a signal counts from 128.
   var status: Int32 { result.map { $0 & 0x7F == 0 ? $0 >> 8 & 0xFF : 128 + $0 & 0x7F } ?? -1 }
 
+  /// Gives it time to clear up after itself.
+  func stop() {
+    send(SIGTERM)
+    send(SIGCONT)
+    for _ in 0..<4000 where isRunning { usleep(5000) }
+    send(SIGKILL)
+  }
+
   func send(_ signal: Int32) {
     if isRunning { kill(identifier, signal) }
   }

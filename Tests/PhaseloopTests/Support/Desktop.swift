@@ -5,7 +5,7 @@ extension Sandbox {
   static let screen: (width: Int, height: Int) = (800, 450)
 
   /// Starts an X server and a window manager, without which fullscreen is reported but does not happen.
-  func startDesktop() throws {
+  @discardableResult func startDesktop() throws -> Job {
     let server: Job = try start([
       "Xvfb", "-displayfd", "2", "-noreset", "-nolisten", "tcp", "-screen", "0",
       "\(Self.screen.width)x\(Self.screen.height)x24",
@@ -15,6 +15,7 @@ extension Sandbox {
     environment["DISPLAY"] = ":\(number() ?? 0)"
     _ = try start(["openbox"])
     try waitUntil("openbox is up") { try attempt("xdotool get_num_desktops").status == 0 }
+    return server
   }
 
   /// Starts a PulseAudio server whose speakers go nowhere.
@@ -34,7 +35,7 @@ extension Sandbox {
   /// Opens the window, and waits until it has the keyboard. `pad` is a script for Tests/Tools/virtual-pad.c.
   func openWindow(_ arguments: String, pad: String? = nil) throws -> Job {
     let extra: [String: String] =
-      try pad.map { ["VIRTUAL_PAD": $0, "LD_PRELOAD": try library("virtual-pad")] } ?? [:]
+      try pad.map { ["VIRTUAL_PAD": $0, "LD_PRELOAD": try library("steady-clock", "virtual-pad")] } ?? [:]
     // Its pixels are compared with an export's, also on a busy machine.
     let words = arguments.split(separator: " ").map(String.init) + ["--full-resolution"]
     let job: Job = try start([program] + words, adding: extra)

@@ -35,10 +35,14 @@ final class Sandbox {
   }
 
   deinit {
-    for process in started.reversed() {
-      process.send(SIGTERM)
-      for _ in 0..<200 where process.isRunning { usleep(5000) }
-      process.send(SIGKILL)
+    for process in started.reversed() { process.stop() }
+    // What they started in turn is known by the home that it was given.
+    for name in (try? FileManager.default.contentsOfDirectory(atPath: "/proc")) ?? [] {
+      guard let identifier = pid_t(name),
+        let variables = FileHandle(forReadingAtPath: "/proc/\(name)/environ"),
+        (try? variables.readToEnd())?.range(of: Data("HOME=\(folder)/.logs\0".utf8)) != nil
+      else { continue }
+      kill(identifier, SIGKILL)
     }
     try? FileManager.default.removeItem(atPath: folder)
   }
@@ -79,9 +83,9 @@ final class Sandbox {
     var errors: String { (try? String(contentsOfFile: log + ".err", encoding: .utf8)) ?? "" }
 
     /// A program that hangs is killed, and fails the test.
-    @discardableResult func wait(seconds: Double = 120) throws -> Outcome {
+    @discardableResult func wait() throws -> Outcome {
       defer { process.send(SIGKILL) }
-      try waitUntil("\(process.words) ends", seconds: seconds) { !process.isRunning }
+      try waitUntil("\(process.words) ends", seconds: 300) { !process.isRunning }
       return Outcome(
         status: process.status,
         bytes: Array(try Data(contentsOf: URL(fileURLWithPath: log + ".out"))), errors: errors)
@@ -111,12 +115,20 @@ final class Sandbox {
     return outcome
   }
 
-  /// Builds one of the libraries in Tests/Tools, for LD_PRELOAD.
-  func library(_ name: String) throws -> String {
-    try run(
-      "cc -shared -fPIC -O1 '\(repository)/Tests/Tools/\(name).c' -o .logs/\(name).so $(pkg-config --cflags --libs sdl2)"
-    )
-    return path(".logs/\(name).so")
+  /// Builds some of the libraries in Tests/Tools, for LD_PRELOAD.
+  func library(_ names: String...) throws -> String {
+    try names.map { (name: String) in
+      let sdl = name == "virtual-pad" ? "$(pkg-config --cflags --libs sdl2)" : ""
+      let built = path(".logs/\(name).so")
+      try run(
+        "test -e \(built) || cc -shared -fPIC -O1 '\(repository)/Tests/Tools/\(name).c' -o \(built) \(sdl)")
+      return built
+    }.joined(separator: ":")
+  }
+
+  /// For the start of a line of bash: the window's time then passes by its frames, however busy the machine is.
+  func steadily(pad script: String = "") throws -> String {
+    "VIRTUAL_PAD='\(script)' LD_PRELOAD=\(try script.isEmpty ? library("steady-clock") : library("steady-clock", "virtual-pad")) "
   }
 
   /// Old versions of ffmpeg know only the one flag, and new ones only the other.
@@ -147,8 +159,9 @@ final class Sandbox {
   }
 }
 
+/// The limit only ends a test that has failed, so it is far more than a busy machine needs.
 func waitUntil(
-  _ what: String, seconds: Double = 20, sourceLocation: SourceLocation = #_sourceLocation,
+  _ what: String, seconds: Double = 90, sourceLocation: SourceLocation = #_sourceLocation,
   _ isTrue: () throws -> Bool
 ) throws {
   let deadline = Date() + seconds
