@@ -70,7 +70,9 @@ struct DialTests {
     "a bad dial or let is refused with its cause",
     arguments: [
       (#""let": {"a": "b + 1", "b": "2*a"}"#, "cycle: a → b → a"), (#""let": {"a": "1 +"}"#, "let.a"),
-      (#""let": {"level": "1"}"#, "already means"), (#""dials": {"my dial": {"value": 1}}"#, "use letters"),
+      (#""dials": {"a": {"value": 1}}, "let": {"A": "1"}"#, "already one of"),
+      (#""dials": {"a": {"value": "hit"}}, "let": {"hit": "1"}"#, "scene's own"),
+      (#""dials": {"my dial": {"value": 1}}"#, "use letters"),
       (#""dials": {"glow": {"value": 1}}"#, "key of every scene"), (#""dials": {"a": {}}"#, "is missing"),
       (#""dials": {"a": {"value": 1, "range": [1, 1]}}"#, "high above low"),
       (#""let": {"a": "age"}, "glow": "a""#, "cannot read"), (#""glow": "1 < 2 < 3""#, "do not chain"),

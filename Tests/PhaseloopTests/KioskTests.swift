@@ -46,4 +46,18 @@ struct KioskTests {
     #expect(rig.stage.offsets.isEmpty)
     #expect(rig.stage.gestures.isEmpty)
   }
+
+  @Test(
+    "an axis that OSC left off zero is no hand", arguments: ["slow", "swell", "leftX", "alphaDown"],
+    ["siri", "demo"])
+  func restingAxis(control: String, input: String) throws {
+    let rig = try Rig(input, options: options)
+    rig.osc("control/" + control, .number(1))
+    rig.run(1)
+    #expect(!rig.player.show.isOnAutopilot)
+    rig.run(32)
+    #expect(rig.player.show.isOnAutopilot == (input == "demo"))
+    #expect(rig.stage.offsets.isEmpty)
+    #expect(rig.stage.dialled.swell + rig.stage.dialled.brake == 0)
+  }
 }

@@ -173,4 +173,69 @@ struct KitTests {
       }
     }
   }
+
+  private var tone: [Float] { (0..<4800).map { sin(Float($0) * .pi / 24) / 2 } }
+
+  @Test(
+    "sound that comes faster than time is caught up with, and a loop keeps none", arguments: [false, true])
+  func lateSound(isLooping: Bool) throws {
+    var visualizer = try Visualizer(named: "siri")
+    if isLooping { try visualizer.closeLoop(seconds: 2) }
+    for _ in 0..<200 {
+      try visualizer.hear(samples: tone)
+      visualizer.advance(by: 0.05)
+    }
+    visualizer.leaveLoop()
+    try visualizer.hear(samples: [0])
+    #expect(height(of: visualizer) > 30)
+    visualizer.advance(by: 1.5)
+    #expect(height(of: visualizer) < 2)
+  }
+
+  @Test("sound that is queued in pieces before time moves is all heard")
+  func queuedAhead() throws {
+    var visualizer = try Visualizer(named: "siri")
+    for _ in 0..<50 { try visualizer.hear(samples: tone) }
+    visualizer.advance(by: 4.9)
+    #expect(height(of: visualizer) > 30)
+  }
+
+  @Test("dials are listed and read, and the tempo is set, also in a loop", arguments: [false, true])
+  func dialsAndTempo(isLooping: Bool) throws {
+    var visualizer = try Visualizer(
+      json:
+        #"{"dials": {"Tall": {"value": 1, "range": [0, 2]}, "count": {"value": "beats"}}, "layers": [{"shape": "siri"}]}"#
+    )
+    if isLooping { try visualizer.closeLoop(seconds: 8) }
+    try visualizer.set("tall", to: 0.5)
+    try visualizer.setTempo(90)
+    visualizer.advance(by: 2)
+    #expect(visualizer.dials.map(\.name) == ["Tall", "count"])
+    #expect(visualizer.dials[0].range == 0...2)
+    #expect(visualizer.dials[0].value == 0.5)
+    #expect(abs(try visualizer.value(of: "count") - 3) < 1e-4)
+    #expect(try visualizer.value(of: "0.waves") == 6)
+    #expect(visualizer.tempo == 90)
+    #expect(refusal { try visualizer.value(of: "tal") }.contains("did you mean"))
+    #expect(refusal { try visualizer.setTempo(.nan) }.contains("limits"))
+  }
+
+  @Test("leaving a loop carries on from its picture")
+  func leaving() throws {
+    var visualizer = try Visualizer([.siri()])
+    try visualizer.closeLoop(seconds: 1)
+    visualizer.advance(by: 3.25)
+    let before = strokes(of: visualizer)
+    visualizer.leaveLoop()
+    #expect(!visualizer.isLooping)
+    #expect(strokes(of: visualizer).map(\.points) == before.map(\.points))
+    visualizer.advance(by: 1)
+    // The loop had trimmed the speed from 9 to one turn a second.
+    var plain = try Visualizer([.siri()])
+    plain.advance(by: (.pi / 2 + 9) / 9)
+    #expect(
+      zip(strokes(of: visualizer)[0].points, strokes(of: plain)[0].points).allSatisfy {
+        abs($0.y - $1.y) < 1e-3
+      })
+  }
 }

@@ -69,4 +69,12 @@ struct LightTests {
       try box.run("phaseloop render \(input) --duration 5 --fps 30 --size 160x90 -o - >/dev/null").errors
         == "")
   }
+
+  @Test(
+    "an export may start where there are no trails, and have some later",
+    arguments: ["--at 1", "--at 1 --loop"])
+  func noTrailsYet(options: String) throws {
+    try box.write("a.json", #"{"trails": "step(5, t)", "layers": [{"shape": "siri"}]}"#)
+    #expect(try box.still("a.json \(options)") == box.still("a.json \(options) --set trails=0"))
+  }
 }

@@ -1,6 +1,7 @@
 import Foundation
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopExport
 import PhaseloopLive
 import PhaseloopPosix
 import PhaseloopStorage
@@ -12,7 +13,9 @@ struct RandomPlayTests {
   private static let seed: Int = Int(ProcessInfo.processInfo.environment["FUZZ_SEED"] ?? "") ?? 1
   private static let eventsPerRun: Int = 400
 
-  @Test("nothing traps, a take replays to the live end state, and a saved scene opens and is the right one")
+  @Test(
+    "nothing traps, a take renders and replays to the live end state, and a saved scene opens and is the right one"
+  )
   func randomPlay() throws {
     var savedInPlace = 0
     for run in 0..<Self.eventCount / Self.eventsPerRun {
@@ -33,6 +36,11 @@ struct RandomPlayTests {
         )
         #expect(drawList(replayed).resembles(drawList(ending)), "run \(run)")
       }
+      for path in Set(hands.endings.keys).union(rig.session.library.takes).union(
+        hands.openTake.map { [$0] } ?? [])
+      {
+        try render(path)
+      }
 
       let before = try rig.box.text("mine.json")
       if (try? rig.save(to: "mine.json") as Any) == nil {
@@ -49,6 +57,16 @@ struct RandomPlayTests {
       }
     }
     #expect(savedInPlace > 0)
+  }
+
+  /// Its first and last frames, as it is and as a loop.
+  private func render(_ path: String) throws {
+    var job = RenderJob(PlaybackInput(try Library().open(path)), size: PixelSize(width: 32, height: 18))
+    job.frameCount = max(1, Int(60 * (job.input.timeline.length ?? 0)))
+    for isLoop in [false, true] {
+      job.isLoop = isLoop
+      #expect(refusal { try pictures(job, [0, job.frameCount]) } == "")
+    }
   }
 
   @Test("in a kiosk, nothing is written, nothing is asked of the window, and the show goes on")
