@@ -14,10 +14,13 @@ package final class FrameSequence {
   private let source: any FrameSource
   private let artwork: (any ArtworkSource)?
   private let renderer: FrameRenderer
+  private let pool: WorkerPool
+  private var hasStamped: Bool = false
 
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
     self.artwork = artwork
+    self.pool = pool
 
     let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent, budget: .export)
     if job.isLoop {
@@ -68,16 +71,27 @@ package final class FrameSequence {
       let stamp = source.stampGrid.position(of: number)
       try source.advance(to: stamp)
       source.trace(into: &renderer.list)
+      openSmoke(at: stamp)
       renderer.stamp(at: stamp)
       if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
       try Interrupt.check()
     }
     try source.advance(to: position)
     trace(at: position, into: &renderer.list)
+    if renderer.clock.isStamp(position) { openSmoke(at: position) }
     let traced = Host.now
     renderer.draw(at: position, into: buffer)
     times = (traced - start, Host.now - traced)
     if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
+  }
+
+  /// Gives a scene that begins to flow its past. A run-in that begins later than the show is long enough without one.
+  private func openSmoke(at position: Double) {
+    defer { hasStamped = true }
+    guard renderer.needsSmoke, hasStamped || (position == 0 && !job.isLoop), let past = source.smokePast
+    else { return }
+    let life = Seconds(renderer.list.light.flow?.life ?? 0)
+    renderer.smoke.runIn(past, seconds: life, size: job.size, artwork: artwork, pool: pool)
   }
 
   /// The first frame's shapes.

@@ -149,7 +149,7 @@ struct FormulaParser {
       throw problem("a dial's value cannot read the scene's own \(quoted(name))", at: start)
     }
     if let builtIn = Vocabulary.builtInLets.first(where: { $0.name == name }) {
-      guard scope >= .scene else { throw problem("this key cannot read \(quoted(name))", at: start) }
+      guard scope != .nothing else { throw problem("this key cannot read \(quoted(name))", at: start) }
       return try expand(builtIn: builtIn.formula)
     }
     if let value = Self.constants[name] {
@@ -159,12 +159,12 @@ struct FormulaParser {
       throw problem("\(name) is a function; write \(name)(…)", at: start)
     }
     guard let variable = Self.variables[name] else {
-      let variables = Variable.allCases.filter { $0.scope <= scope }.flatMap(\.names)
-      let lets = scope >= .scene ? Vocabulary.builtInLets.map(\.name) : []
+      let variables = Variable.allCases.filter(scope.knows).flatMap(\.names)
+      let lets = scope != .nothing ? Vocabulary.builtInLets.map(\.name) : []
       let known = vocabulary.names + variables + lets + ["pi", "tau", "e"]
       throw problem("unknown name \(quoted(name))" + suggestion(for: name, among: known), at: start)
     }
-    guard variable.scope <= scope else { throw problem("this key cannot read \(quoted(name))", at: start) }
+    guard scope.knows(variable) else { throw problem("this key cannot read \(quoted(name))", at: start) }
     return add(Formula.Node(kind: .variable(variable), reads: variable.bit))
   }
 

@@ -89,6 +89,9 @@ package struct FormulaSampler: Sendable {
         let noise = Noise(period: a[0], variables.pointee)
         var cell = Noise.Cell()
         for k in 0..<count { a[k] = noise.value(at: b[k], reusing: &cell) }
+      case .swirlX where !varies(arguments.x), .swirlY where !varies(arguments.x):
+        PlaneNoise(period: a[0], variables.pointee).values(
+          operation == .swirlX ? .swirlX : .swirlY, x: b, y: c, into: a, count: count)
       default:
         if arguments.y < 0 { b.update(repeating: 0, count: count) }
         for k in 0..<count { a[k] = operation.apply(a[k], b[k], c[k], variables.pointee) }

@@ -8,11 +8,12 @@ enum Operation: CaseIterable, Comparable, Sendable {
   case exp, log, log2, log10, pow, sqrt, hypot
   case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep, `if`
   case lfo, saw, noise, terrain, random, pulse, band
+  case swirlX, swirlY
   /// Whatever evaluates it gives its argument the present variables.
   case now
 
   static let functions: [String: Operation] = Dictionary(
-    uniqueKeysWithValues: allCases.drop { $0 != .sin }.map { ("\($0)", $0) } + [
+    uniqueKeysWithValues: allCases.drop { $0 != .sin }.map { ("\($0)".lowercased(), $0) } + [
       ("ln", .log), ("mod", .remainder),
     ])
 
@@ -20,7 +21,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
     switch self {
     case .add, .subtract, .multiply, .divide, .remainder, .atan2, .pow, .hypot, .min, .max, .step: 2...2
     case .less, .atMost, .greater, .atLeast, .equal, .unequal: 2...2
-    case .clamp, .mix, .smoothstep, .if: 3...3
+    case .clamp, .mix, .smoothstep, .if, .swirlX, .swirlY: 3...3
     case .lfo, .saw, .noise: 1...2
     default: 1...1
     }
@@ -32,7 +33,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
   /// What it reads beside its arguments.
   var hiddenInput: Variable? {
     switch self {
-    case .lfo, .saw, .noise: .t
+    case .lfo, .saw, .noise, .swirlX, .swirlY: .t
     case .pulse: .beats
     case .band: .level
     default: nil
@@ -93,6 +94,8 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .random: Noise.random(seed: a)
     case .pulse: variables.pulse(every: a)
     case .band: variables.band(at: a)
+    case .swirlX: PlaneNoise(period: a, variables).value(.swirlX, x: b, y: c)
+    case .swirlY: PlaneNoise(period: a, variables).value(.swirlY, x: b, y: c)
     case .now: a
     }
   }

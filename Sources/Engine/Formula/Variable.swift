@@ -3,9 +3,10 @@ package enum Variable: Int, CaseIterable, Sendable {
   case t, beats, bpm, level, bass, mid, treble, beat, energy, listening, i, n, age, phase, aspect
   /// Formulas call it `x` or `u`.
   case sample
+  case y
 
   /// When it comes to be known. A key can read whatever is known by the time that the key is worked out.
-  package enum Scope: Comparable, Sendable {
+  package enum Scope: Int, Sendable {
     case nothing
     /// One value for the whole scene.
     case scene
@@ -15,6 +16,15 @@ package enum Variable: Int, CaseIterable, Sendable {
     case drawing
     /// One for each point of a curve.
     case curve
+    /// One for each place in a `flow`, which belongs to no layer.
+    case field
+    /// For a let, which may be used in any of these.
+    case anywhere
+
+    func knows(_ variable: Variable) -> Bool {
+      guard self == .field else { return variable.scope.rawValue <= rawValue }
+      return [.scene, .field].contains(variable.scope) || variable == .sample
+    }
   }
 
   enum Source {
@@ -41,7 +51,8 @@ package enum Variable: Int, CaseIterable, Sendable {
     case .age: (.tracer(.copy), "in an echo, from 0 at its birth to 1 at its death; otherwise 0")
     case .phase: (.tracer(.drawing), "the layer's phase in radians, not wrapped")
     case .aspect: (.tracer(.drawing), "the picture's width over its height")
-    case .sample: (.tracer(.curve), "the sample of a `formula` shape's curve")
+    case .sample: (.tracer(.curve), "the sample of a `formula` shape's curve; in a `flow`, the place across")
+    case .y: (.tracer(.field), "in a `flow`, the place upward")
     }
   }
 

@@ -14,6 +14,11 @@ package struct Take: Sendable {
   /// Takes from before there was a beat clock have no beat of their own.
   package let hasBeat: Bool
   private(set) var echoReach: Seconds = 0
+  private(set) var flows: Bool = false
+  private(set) var loopsSlow: Bool = false
+  /// The scene time that the left trigger has held back, and how far that is pulled.
+  private(set) var slowedSeconds: Seconds = 0
+  private var brake: Double = 0
   private var sceneTrails: Seconds = 0
   private var addedTrails: Seconds = 0
 
@@ -31,6 +36,7 @@ package struct Take: Sendable {
 
   /// With no command, the take only lasts until `tick`.
   package mutating func note(_ command: Command?, at tick: Int) {
+    slowedSeconds += brake * Tick.seconds(in: tick - ticks)
     ticks = tick
     switch command {
     case .change(let stage, _): note(stage)
@@ -38,7 +44,10 @@ package struct Take: Sendable {
     case .offset(let id, let offset):
       hasControls = true
       if id.key == Scene.trails.key { addedTrails = max(addedTrails, offset) }
-    case .swell, .brake: hasControls = true
+    case .swell: hasControls = true
+    case .brake(let amount):
+      hasControls = true
+      brake = amount
     case .gestures(let gestures): note(gestures)
     case .blackout: hasBlackout = true
     case .beat, .overlay, nil: break
@@ -47,11 +56,14 @@ package struct Take: Sendable {
 
   private mutating func note(_ gestures: [Gesture]) {
     accumulatesSound = accumulatesSound || !gestures.isEmpty
+    loopsSlow = loopsSlow || gestures.slows
     if gestures.movesTrails { addedTrails = Scene.longestTrails }
   }
 
   private mutating func note(_ stage: Stage) {
     note(stage.gestures)
+    flows = flows || stage.scene.flow != nil
+    brake = stage.dialled.brake
     accumulatesSound = accumulatesSound || stage.scene.accumulatesSound
     echoReach = max(echoReach, stage.scene.echoReach)
     artworkPaths.formUnion(stage.scene.artworkPaths)

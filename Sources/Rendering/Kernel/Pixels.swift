@@ -63,6 +63,7 @@ struct Pixels {
     case .normal: return source + self * source.alpha.inverse.asFactor
     case .add: return self + source.withoutAlpha
     case .screen: return self + source.withoutAlpha * inverse.asFactor
+    case .multiply: return self - self * (source.alpha - source).asFactor
     case .overlay:
       // Both halves of the overlay formula are d + (2s - a) · min(d, 1 - d).
       let leeway: Pixels = darker(inverse).asFactor

@@ -84,8 +84,9 @@ final class BinnedFrame: ParallelWork {
 
   private func brush(for item: Item) -> Brush {
     var color: Color = list.stops[item.paint.stops.lowerBound]
-    // Overlay reshapes what is beneath, and over nothing is the same as normal.
-    let blend: Blend = format == .transparent && item.paint.blend == .overlay ? .normal : item.paint.blend
+    // These two reshape what is beneath, and over nothing are the same as normal.
+    let isPlain = format == .transparent && (item.paint.blend == .overlay || item.paint.blend == .multiply)
+    let blend = isPlain ? .normal : item.paint.blend
     let alpha: Float = min(1, item.paint.alpha) * (item.paint.shading == .flat ? color.alpha : 1)
     color.alpha = 1
     var brush = Brush(color: format.pack(color), alpha: alpha, blend: blend)

@@ -60,6 +60,19 @@ package final class FrameBuffer: @unchecked Sendable {
     return canvas
   }
 
+  /// Visits the pixels that are not transparent.
+  @inline(__always) func forEachDrawnPixel(_ body: (_ x: Int, _ y: Int, UInt32) -> Void) {
+    let columns = TileGrid(size: size).columns
+    for y in 0..<size.height {
+      for column in 0..<columns where !blankTiles[y / Tile.side * columns + column] {
+        for x in column * Tile.side..<min(size.width, (column + 1) * Tile.side) {
+          let pixel = memory[y * size.width + x]
+          if pixel >> 24 != 0 { body(x, y, pixel) }
+        }
+      }
+    }
+  }
+
   func isBlank(tile: Int) -> Bool { blankTiles[tile] }
 
   /// Call it once a tile's pixels have been written.

@@ -8,15 +8,27 @@ package final class FrameRenderer {
   package private(set) var clock: TrailClock
   private let rasterizer: Rasterizer
 
-  package init(size: PixelSize, format: PixelFormat, clock: TrailClock, pool: WorkerPool) {
+  package init(
+    size: PixelSize, format: PixelFormat, clock: TrailClock, smoke: Smoke = Smoke(), pool: WorkerPool
+  ) {
     list = DrawList(size: size)
     rasterizer = Rasterizer(
-      size: size, format: format, budget: clock.pacing == .live ? .live : .export, pool: pool)
+      size: size, format: format, budget: clock.pacing == .live ? .live : .export, smoke: smoke, pool: pool)
     self.clock = clock
   }
 
   /// Whether the last picture had to leave something out.
   package var isThinned: Bool { list.isThinned || rasterizer.isThinned }
+
+  package var smoke: Smoke { rasterizer.smoke }
+
+  /// Whether the list is the first to flow, so that its scene needs a past.
+  package var needsSmoke: Bool { smoke.isEmpty && list.light.flow?.life ?? 0 > 0 }
+
+  package var smokeOpacity: Float {
+    get { rasterizer.smokeOpacity }
+    set { rasterizer.smokeOpacity = newValue }
+  }
 
   /// Adds the list to the trails.
   package func stamp(at position: Double) { rasterizer.stamp(list, step: clock.step(to: position)) }

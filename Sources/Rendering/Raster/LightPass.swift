@@ -57,7 +57,7 @@ final class LightPass {
   func draw(with painter: TilePainter, over background: Swatch) {
     let index = painter.index
     states[index].isLit = states[index].hasTrail || painter.hasItems(in: .lit)
-    states[index].hasBackdrop = painter.hasItems(in: .backdrop)
+    states[index].hasBackdrop = painter.smoke != nil || painter.hasItems(in: .backdrop)
     guard let base = litTile(index, over: background)?.base else {
       guard isGlowing, states[index].feedsGlow else { return }
       glow.clear(painter.tile)
@@ -69,9 +69,8 @@ final class LightPass {
     painter.tile.pixels = pixels.start + index * Tile.vectorCount
     defer { painter.tile.pixels = own }
     painter.lookahead = Lookahead(start: painter.tile.pixels + Tile.vectorCount, bytesPerRow: 4 * Tile.side)
-    painter.load(background)
+    painter.drawBackdrop(over: background)
     if states[index].hasBackdrop {
-      painter.draw(.backdrop ... .backdrop)
       kernel.copy(
         Swatch(tile: painter.tile.pixels), to: TileWindow(tile: backdrops.start + index * Tile.vectorCount))
     }

@@ -1,12 +1,6 @@
 import PhaseloopBase
-import PhaseloopCLanes
-import PhaseloopKernel
 import PhaseloopPosix
 import PhaseloopTile
-
-#if canImport(PhaseloopKernelAVX2)
-  import PhaseloopKernelAVX2
-#endif
 
 /// Draws draw lists of one size into pixels, tile by tile, on several threads. A frame is up to four stages:
 /// bin the items, draw the light, spread the glow, and finish each tile.
@@ -17,6 +11,10 @@ package final class Rasterizer: ParallelWork {
   }
 
   package let size: PixelSize
+  /// It can be handed on to a rasteriser of another size.
+  package let smoke: Smoke
+  /// How much of it shows, while it is brought in.
+  package var smokeOpacity: Float = 1
   /// The name of the instruction set in use.
   package let instructionSet: String
   /// Whether the last picture had to leave something out.
@@ -35,14 +33,11 @@ package final class Rasterizer: ParallelWork {
   /// A thread takes half a row of tiles at a time.
   private static let piecesPerRow: Int = 2
 
-  /// With `PHASELOOP_PORTABLE` set, the loops built for any processor are used even where faster ones would run.
-  package init(size: PixelSize, format: PixelFormat, budget: WorkBudget = .live, pool: WorkerPool) {
-    var choice: (kernel: any TileKernel, name: String) = (PhaseloopKernel.VectorKernel(), "portable")
-    #if canImport(PhaseloopKernelAVX2)
-      if Host.variable("PHASELOOP_PORTABLE") == nil, lanes_processor_has_avx2() {
-        choice = (PhaseloopKernelAVX2.VectorKernel(), "AVX2")
-      }
-    #endif
+  package init(
+    size: PixelSize, format: PixelFormat, budget: WorkBudget = .live, smoke: Smoke = Smoke(), pool: WorkerPool
+  ) {
+    let choice = chosenKernel
+    self.smoke = smoke
     self.size = size
     self.pool = pool
     kernel = choice.kernel
@@ -54,6 +49,9 @@ package final class Rasterizer: ParallelWork {
   }
 
   package func draw(_ list: DrawList, step: TrailStep = .next, on canvas: Canvas) {
+    smoke.advance(to: list, steps: step.smokeSteps, pool: pool)
+    let view = smoke.view(for: size, opacity: (list.light.flow?.presence ?? 0) * smokeOpacity)
+    for painter in painters { painter.smoke = view }
     begin(list, step: step, isShown: true)
     if isGlowing { light?.glow.spread(strength: list.light.glow, pool: pool) }
     pass = .finish(on: canvas)
@@ -67,6 +65,8 @@ package final class Rasterizer: ParallelWork {
 
   /// Adds to the trails a picture that falls between two frames.
   package func stamp(_ list: DrawList, step: TrailStep = .next) {
+    smoke.advance(to: list, steps: step.smokeSteps, pool: pool)
+    for painter in painters { painter.smoke = nil }
     guard list.light.trails > 0 else {
       light?.forgetTrails()
       isThinned = false
@@ -150,6 +150,10 @@ package final class Rasterizer: ParallelWork {
     let lit = light?.litTile(painter.index, over: picture)
     if let lit {
       picture = lit.pixels
+    } else if painter.smoke != nil {
+      painter.drawBackdrop(over: picture)
+      picture = Swatch(tile: tile.pixels)
+      if painter.hasItems(in: .lit) { paint(.lit ... .lit) }
     } else if painter.hasItems(in: .backdrop) || painter.hasItems(in: .lit) {
       paint(.backdrop ... .lit)
     }

@@ -15,6 +15,9 @@ final class TilePainter {
 
   var tile: Tile
   var lookahead: Lookahead = Lookahead()
+  /// It lies over the backdrop, and under all that is lit.
+  var smoke: SmokeView?
+  private let dither: Dither = Dither()
   /// The tile's number in the grid.
   private(set) var index: Int = 0
   private let memory: Buffer<Lanes> = Buffer(count: 5 * Tile.vectorCount + 12 * Tile.columns)
@@ -55,6 +58,19 @@ final class TilePainter {
   }
 
   func load(_ swatch: Swatch) { kernel.copy(swatch, to: TileWindow(tile: tile.pixels)) }
+
+  /// Makes the tile all that lies under the light.
+  func drawBackdrop(over background: Swatch) {
+    var under = background
+    if smoke == nil || hasItems(in: .backdrop) {
+      load(background)
+      draw(.backdrop ... .backdrop)
+      under = Swatch(tile: tile.pixels)
+    }
+    guard let smoke else { return }
+    kernel.blendSmoke(
+      smoke, over: under, swapsRedAndBlue: frame.format == .bgra, dither: dither.thresholds.start, in: tile)
+  }
 
   func draw(_ planes: ClosedRange<Plane>) {
     let items = items(in: planes)

@@ -18,6 +18,15 @@ public protocol TileKernel: Sendable {
   func fill(_ window: TileWindow, rows: UnsafePointer<Lanes>)
   func straightenAlpha(in tile: Tile)
 
+  // Smoke
+  /// Fills some rows of `target` with what the step carries there from `source`.
+  func carrySmoke(from source: SmokeCells, to target: SmokeCells, rows: Range<Int>, step: SmokeStep)
+  func addSmoke(_ patches: UnsafePointer<SmokePatch>, count: Int, to cells: SmokeCells, rows: Range<Int>)
+  /// Makes the tile `under` with the smoke laid over it.
+  func blendSmoke(
+    _ smoke: SmokeView, over under: Swatch, swapsRedAndBlue: Bool, dither: UnsafePointer<Lanes>, in tile: Tile
+  )
+
   // Light
   /// Merges the light that the layers added to `base` with the trail. Returns whether any trail remains.
   func addTrail(_ trail: TileTrail, to tile: Tile, over base: Swatch) -> Bool

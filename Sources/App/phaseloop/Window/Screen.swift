@@ -19,8 +19,8 @@ final class Screen {
 
   init(window: Window, pool: WorkerPool) {
     self.window = window
-    makeRenderer = {
-      FrameRenderer(size: $0, format: .bgra, clock: TrailClock(pacing: .live), pool: pool)
+    makeRenderer = { [smoke = Smoke()] in
+      FrameRenderer(size: $0, format: .bgra, clock: TrailClock(pacing: .live), smoke: smoke, pool: pool)
     }
     renderer = makeRenderer(window.pixelSize)
     shown = DrawList(size: window.pixelSize)
@@ -41,7 +41,7 @@ final class Screen {
     return renderer
   }
 
-  /// Draws the renderer's list. Returns false if that is on screen already, and its trails have faded.
+  /// Draws the renderer's list. Returns false if that is on screen already, and its trails and smoke have settled.
   func draw(at position: Double, refreshRate: Double) throws -> Bool {
     drawingTime = 0
     if needsRedraw || renderer.list != shown {
@@ -50,7 +50,9 @@ final class Screen {
       needsRedraw = false
     } else {
       stillFrames += 1
-      guard Double(stillFrames) <= trails * refreshRate * 1.1 else { return false }
+      let settling = max(
+        trails, Seconds(shown.light.flow.map { $0.pace > 0 ? 2 * $0.life / $0.pace : 0 } ?? 0))
+      guard Double(stillFrames) <= settling * refreshRate * 1.1 else { return false }
     }
     try window.draw(size: renderer.list.size) {
       let start = Host.now
@@ -58,6 +60,12 @@ final class Screen {
       drawingTime = Host.now - start
     }
     return true
+  }
+
+  func copySmoke() -> Smoke {
+    let copy = Smoke()
+    copy.take(from: renderer.smoke)
+    return copy
   }
 
   /// The renderer's list, drawn apart from the window.

@@ -9,16 +9,17 @@ enum Snapshot: Sendable {
   /// In BGRA.
   case drawn(FrameBuffer)
   /// For a window that is drawing fewer pixels than it has.
-  case redrawn(size: PixelSize, trace: @Sendable (inout DrawList) -> Void)
+  case redrawn(size: PixelSize, smoke: Smoke, trace: @Sendable (inout DrawList) -> Void)
 
   func png() throws -> [UInt8] {
     switch self {
     case .drawn(let frame):
       let rgba = frame.pixels.map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
       return try PNG.encode(rgba, size: frame.size, hasAlpha: false)
-    case .redrawn(let size, let trace):
+    case .redrawn(let size, let smoke, let trace):
       let renderer = FrameRenderer(
-        size: size, format: .rgba, clock: TrailClock(pacing: .live), pool: WorkerPool(threadCount: 1))
+        size: size, format: .rgba, clock: TrailClock(pacing: .live), smoke: smoke,
+        pool: WorkerPool(threadCount: 1))
       trace(&renderer.list)
       return try PNG.encode(renderer.frame(at: 0).pixels, size: size, hasAlpha: false)
     }

@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopExport
 import PhaseloopLive
 import PhaseloopPosix
 import PhaseloopRaster
@@ -75,8 +76,12 @@ private final class Miniature {
     self.size = size
     self.tick = tick
     tracer = MixTracer(artwork: artwork)
+    let pool = WorkerPool(threadCount: 1)
     renderer = FrameRenderer(
-      size: size, format: .rgba, clock: TrailClock(pacing: .live), pool: WorkerPool(threadCount: 1))
+      size: size, format: .rgba, clock: TrailClock(pacing: .live), smoke: Smoke(detail: Smoke.fullDetail / 3),
+      pool: pool)
+    guard let mixer, let past = SmokePast(of: mixer) else { return }
+    renderer.smoke.runIn(past, seconds: 2, size: size, artwork: artwork, pool: pool)
   }
 
   func picture(at now: Int) -> Bitmap? {

@@ -22,6 +22,7 @@ final class WindowLoop {
   private let screen: Screen
   private let thumbnails: Thumbnails
   private var tracer: MixTracer
+  private var smokeOpening: SmokeOpening
   private var audio: AudioInput
   private var takeSpeaker: Speaker?
   private var pads: Gamepads?
@@ -42,6 +43,7 @@ final class WindowLoop {
     promptArtwork = PromptArtwork(artwork)
     tracer = MixTracer(artwork: promptArtwork)
     windowSize = window.pixelSize
+    smokeOpening = SmokeOpening(artwork: artwork)
     thumbnails = Thumbnails(library: session.library, artwork: artwork)
     clock = FrameClock(now: Host.now, refreshRate: window.refreshRate, cap: fpsCap)
   }
@@ -108,10 +110,13 @@ final class WindowLoop {
       let stamp = renderer.clock.grid.position(of: number)
       tick(to: stamp)
       trace(at: stamp, into: &renderer.list)
+      smokeOpening.update(renderer, showing: session.player.mixer, at: stamp)
       renderer.stamp(at: stamp)
     }
     tick(to: clock.position)
     trace(at: clock.position, into: &renderer.list)
+    if smokeOpening.isUnderWay { screen.needsRedraw = true }
+    smokeOpening.update(renderer, showing: session.player.mixer, at: clock.position)
     if let time = audio.timeInFile { captions?.draw(at: time, over: &renderer.list, artwork: artwork) }
     serveRequests()
     session.player.drawDisplay(
@@ -175,7 +180,7 @@ final class WindowLoop {
   private func snapshot() -> Snapshot {
     guard screen.scale != 1 else { return .drawn(screen.capture(at: clock.position)) }
     let fraction = Moment(position: clock.position).fraction
-    return .redrawn(size: windowSize) {
+    return .redrawn(size: windowSize, smoke: screen.copySmoke()) {
       [artwork, captions, mixer = session.player.mixer, time = audio.timeInFile] in
       var tracer = MixTracer(artwork: artwork)
       tracer.trace(mixer, at: fraction, into: &$0)

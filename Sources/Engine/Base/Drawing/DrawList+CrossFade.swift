@@ -7,6 +7,7 @@ extension DrawList {
     captionFrame = amount < 0.5 ? first.captionFrame : second.captionFrame
     background = first.background.mixed(with: second.background, amount)
     light = first.light.mixed(with: second.light, amount)
+    field.mix(first.field, second.field, amount)
     for index in 0..<max(first.items.count, second.items.count) {
       let isShared: Bool = first.resembles(second, atItem: index)
       if !isShared, index < first.items.count { append(first.items[index], of: first, weight: 1 - amount) }
@@ -19,6 +20,7 @@ extension DrawList {
     isThinned = isThinned || other.isThinned
     for var item in other.items {
       item.paint.plane = .overlay
+      item.paint.smoke = 0
       append(item, of: other, weight: 1)
     }
   }
@@ -29,6 +31,7 @@ extension DrawList {
     let kept = 1 - amount
     background = background.mixed(with: Gradient(top: .black, bottom: .black), amount)
     light.trails *= kept
+    light.flow?.presence *= kept
     for index in stops.indices {
       stops[index].rgba *= isTransparent ? SIMD4(1, 1, 1, kept) : SIMD4(kept, kept, kept, 1)
     }
@@ -36,7 +39,7 @@ extension DrawList {
 
   /// Whether the two lists draw the same picture, but for rounding errors.
   package func resembles(_ other: DrawList) -> Bool {
-    items.count == other.items.count && light.resembles(other.light)
+    items.count == other.items.count && light.resembles(other.light) && field.resembles(other.field)
       && background.top.resembles(other.background.top)
       && background.bottom.resembles(other.background.bottom)
       && items.indices.allSatisfy { resembles(other, atItem: $0) }
@@ -54,6 +57,7 @@ extension DrawList {
     }
     return mine.paint.blend == theirs.paint.blend && mine.paint.plane == theirs.paint.plane
       && abs(mine.paint.alpha - theirs.paint.alpha) < 1e-3
+      && abs(mine.paint.smoke - theirs.paint.smoke) < 1e-3
       && stops[mine.paint.stops].elementsEqual(other.stops[theirs.paint.stops]) { $0.resembles($1) }
       && vertices[mine.vertices].elementsEqual(other.vertices[theirs.vertices]) { (a: Vertex, b: Vertex) in
         a == b || abs(a.x - b.x) + abs(a.y - b.y) + abs(a.shade - b.shade) + abs(a.opacity - b.opacity) < 0.01

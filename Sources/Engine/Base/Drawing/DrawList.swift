@@ -5,6 +5,7 @@
   package var size: PixelSize
   package var background: Gradient = Gradient(top: .black, bottom: .black)
   package var light: Light = Light()
+  package var field: VelocityField = VelocityField()
   /// Whether something was left out, or drawn coarsely, to stay within a `WorkBudget`.
   package var isThinned: Bool = false
   /// Where the scene wants captions: x, y, width and height, as fractions of the picture.
@@ -21,6 +22,7 @@
     self.size = size
     background = Gradient(top: .black, bottom: .black)
     light = Light()
+    field.reset(for: size)
     isThinned = false
     captionFrame = nil
     items.removeAll(keepingCapacity: true)
@@ -34,6 +36,7 @@
     reset(size: other.size)
     background = other.background
     light = other.light
+    field.nodes.append(contentsOf: other.field.nodes)
     isThinned = other.isThinned
     captionFrame = other.captionFrame
     items.append(contentsOf: other.items)
@@ -131,6 +134,10 @@ package struct Paint: Equatable, Sendable {
   package var plane: Plane
   /// For a fill that only hides what is behind it. In a transparent picture it erases.
   package var isBackground: Bool = false
+  /// How much of it goes into the picture's flow.
+  package var smoke: Float = 0
+  /// The same for one stroke from frame to frame, and for its echoes, so that its smoke can be joined up.
+  package var strand: UInt32 = 0
 
   package init(
     stops: Range<Int>, shading: Shading = .flat, alpha: Float = 1, blend: Blend = .normal, plane: Plane = .lit
@@ -144,7 +151,7 @@ package struct Paint: Equatable, Sendable {
 }
 
 package enum Blend: UInt8, CaseIterable, Sendable {
-  case normal, add, screen, overlay
+  case normal, add, screen, overlay, multiply
 }
 
 /// Planes are drawn in this order. Only what is lit glows and leaves trails.

@@ -8,9 +8,13 @@ package struct TrailClock: Sendable {
     case live
   }
 
+  /// After a stall, smoke falls behind rather than leap.
+  private static let mostSmokeSteps: Int = 15
+
   package let grid: StampGrid
   package let pacing: Pacing
   private var lastStamp: Int?
+  private var lastSmoke: Int?
 
   package init(grid: StampGrid = StampGrid(), pacing: Pacing) {
     self.grid = grid
@@ -28,12 +32,18 @@ package struct TrailClock: Sendable {
     return min(end, max(end - reach, firstUnmade))..<end
   }
 
+  package func isStamp(_ position: Double) -> Bool { locate(position).beyond == 0 }
+
   /// Notes that a picture is drawn at `position`. Drawing the same position again does not fade the trails again.
   package mutating func step(to position: Double) -> TrailStep {
     let (stamp, beyond) = locate(position)
     defer { if beyond == 0 { lastStamp = stamp } }
+    // The window moves its smoke on with whichever frame comes first after a stamp.
+    let smokeSteps = beyond == 0 || pacing == .live ? stamp - (lastSmoke ?? stamp - 1) : 0
+    if smokeSteps > 0 { lastSmoke = stamp }
     return TrailStep(
-      sinceLastStamp: max(0, Double(stamp - (lastStamp ?? stamp)) + beyond), isStamp: beyond == 0)
+      sinceLastStamp: max(0, Double(stamp - (lastStamp ?? stamp)) + beyond), isStamp: beyond == 0,
+      smokeSteps: smokeSteps.clamped(to: 0...Self.mostSmokeSteps))
   }
 
   /// The last stamp at or before `position`, and how far beyond it that lies, in steps of the grid.
@@ -48,9 +58,11 @@ package struct TrailClock: Sendable {
 package struct TrailStep: Equatable, Sendable {
   package static let stampsPerSecond: Double = 60
   /// A frame on the grid, one step after the last.
-  package static let next: TrailStep = TrailStep(sinceLastStamp: 1, isStamp: true)
+  package static let next: TrailStep = TrailStep(sinceLastStamp: 1, isStamp: true, smokeSteps: 1)
 
   /// In steps of the grid.
   package let sinceLastStamp: Double
   package let isStamp: Bool
+  /// How many steps the smoke moves on by, all at once.
+  package let smokeSteps: Int
 }

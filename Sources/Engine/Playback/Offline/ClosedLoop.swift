@@ -46,7 +46,8 @@ package final class ClosedLoop: FrameSource {
     self.start = start
     self.length = length
     self.tracer = tracer
-    trailReach = input.timeline.trailReach
+    // With two, the seam could still be off by a level.
+    trailReach = input.timeline.trailReach(lives: 3)
     ending = DrawList(size: size)
     beginning = DrawList(size: size)
     paused = try Playback(input, start: Tick.seconds(in: start), tracer: tracer)
@@ -183,6 +184,10 @@ package final class ClosedLoop: FrameSource {
     }
     current.leadFraction = moment.fraction
     current.leadShare = ease((leadPosition - Double(start - fade)) / Double(fade))
+  }
+
+  package var smokePast: SmokePast? {
+    lap.flatMap { SmokePast(of: $0.playback.mixer) ?? SmokePast(of: $0.lead) }
   }
 
   package func trace(into list: inout DrawList) {

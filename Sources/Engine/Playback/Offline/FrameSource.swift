@@ -5,6 +5,9 @@ package protocol FrameSource: AnyObject {
   var stampGrid: StampGrid { get }
   /// No afterimage lasts longer than this.
   var trailReach: Seconds { get }
+  /// For a picture that flows, at the position last reached.
+  var smokePast: SmokePast? { get }
+
   /// Runs the ticks up to `position`.
   func advance(to position: Double) throws
   /// Traces the picture at the position last reached, at the size that `list` has.

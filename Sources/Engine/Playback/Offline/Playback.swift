@@ -23,7 +23,7 @@ package final class Playback: FrameSource {
     let timeline = input.timeline
     self.input = input
     self.tracer = tracer
-    trailReach = timeline.trailReach
+    trailReach = timeline.trailReach(lives: 2)
     player = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
     listener = Listener(gain: input.gain, bpm: timeline.bpm)
     sound = try input.openSound?()
@@ -69,6 +69,8 @@ package final class Playback: FrameSource {
       if tick & 255 == 0 { try input.checkpoint() }
     }
   }
+
+  package var smokePast: SmokePast? { SmokePast(of: mixer) }
 
   package func trace(into list: inout DrawList) { tracer.trace(mixer, at: fraction, into: &list) }
 

@@ -55,6 +55,8 @@ extension [Gesture] {
 
   package var valueCount: Int { reduce(0) { $0 + $1.tracks.reduce(0) { $0 + $1.values.count } } }
 
+  var slows: Bool { contains { $0.tracks.contains { $0.subject == .slow } } }
+
   var movesTrails: Bool {
     contains {
       $0.tracks.contains { $0.subject == .parameter(ParameterID(layer: nil, key: Scene.trails.key)) }

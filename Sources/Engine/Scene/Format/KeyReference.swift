@@ -14,7 +14,7 @@ package enum KeyReference {
       """
     let sceneNote =
       "[Scenes](scenes.md) describes the other keys of a scene: `version`, `name`, `background`, `dials`, `let`, "
-      + "`controls`, `gestures` and `layers`."
+      + "`flow`, `controls`, `gestures` and `layers`."
     let shapes = allShapes.map {
       section(
         "`\($0.name)`", $0.summary + " The left stick drives `\($0.stickY.key)` and `\($0.stickX.key)`.",
@@ -53,9 +53,10 @@ package enum KeyReference {
 
   private static func readers(in scope: Variable.Scope) -> String {
     switch scope {
-    case .nothing, .scene: "all"
+    case .nothing, .scene, .anywhere: "all"
     case .copy: "a layer's"
     case .drawing: "a layer's, except `speed` and `phase`"
+    case .field: "those of `flow`"
     case .curve: "those that are worked out for each sample"
     }
   }

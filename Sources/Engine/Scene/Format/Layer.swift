@@ -60,6 +60,8 @@ package struct Layer: Sendable {
     "echoRate", .fixed(0.01...120), .number(12), "echoes a second")
   package static let echoOrder: Parameter = .choice(
     "echoOrder", EchoOrder.behind, "whether older echoes lie behind newer ones, or in front")
+  package static let smoke: Parameter = .number(
+    "smoke", 1, range: 0...4, limits: 0...100, "how much of it goes into the scene's `flow`; 0 keeps it out")
   package static let locked: Parameter = Parameter(
     "locked", .flag, .flag(false), "the controls leave it alone, unless it is the chosen layer")
 
@@ -68,7 +70,7 @@ package struct Layer: Sendable {
     speed, lineWidth, alpha, phase, frame, minAspect, color, colorBy, colorShift, blend, copies, scale,
     rotation, offsetX,
     offsetY, mirror, symmetry, bend, radius, fade, fill, fillColor, fillAlpha, echo, echoRate, echoOrder,
-    locked,
+    smoke, locked,
   ]
 
   static func speed(_ fallback: Double, range: ClosedRange<Double>) -> Parameter {

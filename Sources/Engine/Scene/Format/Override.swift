@@ -40,7 +40,9 @@ package struct Override: Sendable {
 
   /// Throws if the scene has no such key.
   package func check(against scene: Scene) throws {
-    if !isSceneKey("name") && !isBackground { _ = try reporting(at: place) { try scene.resolve(target) } }
+    if !isSceneKey("name") && !isBackground && !isFlow(in: scene) {
+      _ = try reporting(at: place) { try scene.resolve(target) }
+    }
   }
 
   /// A scene without the key is left as it is, since a playlist's other scenes may have it.
@@ -53,6 +55,7 @@ package struct Override: Sendable {
       scene.background = try Background(reading: try field(), locate: locate)
       return
     }
+    if isFlow(in: scene) { return try applyToFlow(of: &scene) }
     if isBackground { return try applyToBackground(&scene.background) }
     for id in (try? scene.resolve(target)) ?? [] {
       guard let parameter = scene.parameter(of: id) else { continue }
@@ -79,6 +82,25 @@ package struct Override: Sendable {
     isSceneKey("background")
       || (target.layer?.matches("background") == true
         && ["top", "bottom", "image"].contains(where: target.key.matches))
+  }
+
+  /// A dial or a layer of that name wins.
+  private func isFlow(in scene: Scene) -> Bool {
+    guard let layer = target.layer else {
+      return isSceneKey("flow") && scene.settings.index(ofKey: "flow") == nil
+    }
+    return layer.matches("flow") && !scene.layers.contains { $0.name?.matches(layer) == true }
+  }
+
+  private func applyToFlow(of scene: inout Scene) throws {
+    guard target.layer != nil else {
+      return scene.setFlow(
+        text.trimmed.matches("none") ? nil : try FlowField(reading: try field(), vocabulary: scene.vocabulary)
+      )
+    }
+    var flow = try scene.flow ?? FlowField()
+    try flow.set(target.key, to: try field(), vocabulary: scene.vocabulary)
+    scene.setFlow(flow)
   }
 
   private func applyToBackground(_ background: inout Background) throws {

@@ -11,7 +11,7 @@ package struct Scene: Sendable {
     "a tight and a wide halo, and a core that burns toward white")
   package static let trails: Parameter = .number(
     "trails", 0, range: 0...2, limits: 0...longestTrails, scope: .scene,
-    "the seconds that an afterimage takes to vanish")
+    "the seconds that an afterimage, or the smoke of a `flow`, takes to vanish")
   package static let palette: Parameter = .number(
     "palette", 0, range: 0...Double(Palette.all.count), grain: .morphed, scope: .scene,
     "0 for the scene's own colours, or one of the built-in palettes")
@@ -32,6 +32,7 @@ package struct Scene: Sendable {
   package var background: Background = Background()
   /// Its own keys, and after them its dials.
   package var settings: Settings = Settings([])
+  private(set) var flow: FlowField?
   package var layers: [Layer] = []
   /// The position of each layer, by its name and by that position in digits.
   private(set) var layerIndices: [String: Int] = [:]
@@ -46,7 +47,8 @@ package struct Scene: Sendable {
     try root.checkVersion(newest: Self.formatVersion)
     let dials = try readNames(root)
     let context = ReadingContext(locate: locate, vocabulary: vocabulary)
-    settings = try Settings(Self.parameters, reading: root, otherKeys: Self.otherKeys, in: context)
+    settings = try Settings(Self.parameters, reading: root, otherKeys: Self.otherKeys + ["flow"], in: context)
+    if let field = root["flow"] { setFlow(try FlowField(reading: field, vocabulary: vocabulary)) }
     for (dial, value) in dials { settings.append(dial, value: try dial.read(value, in: context)) }
     name = try root["name"]?.string()
     schema = try? root["$schema"]?.string()
@@ -66,6 +68,12 @@ package struct Scene: Sendable {
     if let field = root["controls"] { try readControls(field) }
     if let field = root["gestures"] { gestures = try [Gesture](reading: field, resolve: resolveMoving) }
     try validate { fields[$0].place }
+  }
+
+  mutating func setFlow(_ field: FlowField?) {
+    flow = field
+    let trails = settings.declaredIndex(of: Self.trails)
+    if field != nil, !settings.isGiven(trails) { settings[trails] = .number(FlowField.usualTrails) }
   }
 
   private mutating func readControls(_ field: Field) throws {
@@ -99,7 +107,7 @@ package struct Scene: Sendable {
       definitions.append(JSON.Member(name, field.json))
     }
     for (name, field) in lets {
-      _ = try reporting(at: field.place) { try Formula(name, vocabulary: vocabulary) }
+      _ = try reporting(at: field.place) { try Formula(name, in: .anywhere, vocabulary: vocabulary) }
     }
     return dials
   }
@@ -114,6 +122,7 @@ package struct Scene: Sendable {
     if let schema { members.insert(JSON.Member("$schema", JSON(schema)), at: 0) }
     if let name { members.append(JSON.Member("name", JSON(name))) }
     members += [JSON.Member("background", background.json)] + settings.members
+    if let flow { members.append(JSON.Member("flow", flow.json)) }
     let declared = dials.map { JSON.Member($0.key, $0.dialJSON(settings[$0])) }
     if !declared.isEmpty { members.append(JSON.Member("dials", JSON(members: declared))) }
     if !definitions.isEmpty { members.append(JSON.Member("let", JSON(members: definitions))) }
@@ -141,7 +150,9 @@ package struct Scene: Sendable {
     return scene.json
   }
 
-  package var formulas: [Formula] { settings.formulas + layers.flatMap(\.settings.formulas) }
+  package var formulas: [Formula] {
+    settings.formulas + (flow?.formulas ?? []) + layers.flatMap(\.settings.formulas)
+  }
 
   /// What the file says to no effect.
   package var warnings: [String] {

@@ -13,6 +13,9 @@ package enum Schema {
       JSON.Member("version", .object(["const": JSON(Scene.formatVersion)])),
       JSON.Member("name", type("string")),
       JSON.Member("background", .object(["anyOf": JSON([type("string"), closedObject(gradient)])])),
+      JSON.Member(
+        "flow",
+        closedObject(FlowField.axes.map { JSON.Member($0, .object(["type": types("string", "number")])) })),
       JSON.Member("dials", map(of: dial)),
       JSON.Member("let", map(of: .object(["type": types("string", "number")]))),
       JSON.Member("controls", closedObject(axes)),
@@ -126,7 +129,7 @@ package enum Schema {
 
   private static func description(of parameter: Parameter) -> String {
     guard let scope = parameter.scope else { return parameter.help }
-    let names = Variable.allCases.filter { $0.scope <= scope }.flatMap(\.names)
+    let names = Variable.allCases.filter(scope.knows).flatMap(\.names)
     return "\(parameter.help). A formula here may read \(names.joined(separator: ", "))."
   }
 

@@ -12,6 +12,7 @@ extension Stage {
     switch parameter.key {
     case Layer.speed.key, Layer.phase.key:
       return settings.formulas.contains { $0.reads(.phase) } || layer.shape.followsPhase { isOn($0) }
+    case Layer.smoke.key: return scene.flow != nil && layer.isLit
     case Layer.colorShift.key: return hasPalette || settings.colors(Layer.color)?.count ?? 1 > 1
     case Layer.bend.key: return !layer.shape.isArtwork && !layer.shape.isRing(settings)
     case Layer.radius.key: return isOn(Layer.bend) || layer.shape.isRing(settings)

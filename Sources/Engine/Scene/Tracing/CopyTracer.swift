@@ -21,6 +21,9 @@ struct CopyTracer {
       else { return }
       values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
       let shape = stage.scene.layers[copy.layer].shape
+      pen.ink.smoke =
+        stage.scene.flow != nil && stage.scene.layers[copy.layer].isLit ? values[Layer.smoke] : 0
+      pen.strand = UInt32(truncatingIfNeeded: copy.layer << 22 + copy.index << 12)
       loadColors(tint, shape: shape)
       traceCrossFading(copy, shape: shape, from: 0, weight: presence)
     }

@@ -28,7 +28,7 @@ extension Pen {
       var placed = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y))
       placed.xAxis = SIMD2<Float>(right)
       placed.yAxis = SIMD2<Float>(down)
-      let paint = Paint(stops: stops, alpha: Float(ink.alpha), blend: ink.blend, plane: plane)
+      let paint = paint(stops: stops)
       if let lettering {
         list.add(lettering, as: placed, paint: paint)
       } else {

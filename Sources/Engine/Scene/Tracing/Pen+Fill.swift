@@ -68,8 +68,7 @@ extension Pen {
 
   /// With no `colors` a fill has the stroke's, and with an empty list the background's.
   private mutating func fillPaint(colors: [Color]?, alpha: Double) -> Paint {
-    var paint = Paint(
-      stops: ramp.stops, alpha: Float(ink.alpha * alpha), blend: ink.blend, plane: plane)
+    var paint = paint(stops: ramp.stops, alpha: alpha)
     if let colors, colors.isEmpty {
       let start: Int = list.stops.count
       let background: Gradient = list.background

@@ -12,6 +12,7 @@ package struct Pen {
     var blend: Blend = .normal
     /// An echo's fade, which is in `alpha` already.
     var presence: Double = 1
+    var smoke: Double = 0
   }
 
   /// A layer's colours in the draw list, and how they run.
@@ -37,6 +38,8 @@ package struct Pen {
   var ramp: Ramp = Ramp()
   var fade: Double = 0
   var plane: Plane = .lit
+  /// Of the next stroke.
+  var strand: UInt32 = 0
   var sound: SoundFrame = SoundFrame()
   var artwork: (any ArtworkSource)?
   /// The points that this frame may still spend.
@@ -99,11 +102,20 @@ package struct Pen {
     path.removeAll(keepingCapacity: true)
   }
 
+  /// With the pen's ink.
+  func paint(stops: Range<Int>, alpha: Double = 1) -> Paint {
+    var paint = Paint(stops: stops, alpha: Float(ink.alpha * alpha), blend: ink.blend, plane: plane)
+    paint.smoke = Float(ink.smoke)
+    return paint
+  }
+
   mutating func addStroke(vertices: Range<Int>) {
     let shading: Paint.Shading = ink.color == nil || fade > 0 ? .perVertex : .flat
     let stops: Range<Int> = ink.color.map { list.addStops(CollectionOfOne($0)) } ?? ramp.stops
-    let paint = Paint(
-      stops: stops, shading: shading, alpha: Float(ink.alpha), blend: ink.blend, plane: plane)
+    var paint = paint(stops: stops)
+    paint.shading = shading
+    paint.strand = strand
+    strand &+= 1
     list.items.append(Item(.stroke(width: Float(ink.lineWidth * unit)), vertices: vertices, paint: paint))
   }
 

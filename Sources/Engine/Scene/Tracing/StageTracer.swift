@@ -12,6 +12,7 @@ package struct StageTracer {
 
   private let budget: WorkBudget
   private var copies: CopyTracer
+  private var field: FieldTracer = FieldTracer()
   private var now: Instant = Instant()
   private var present: Variables = Variables()
 
@@ -55,9 +56,12 @@ package struct StageTracer {
     copies.pen.plotter.effort = CurveMender.effortPerFrame
 
     copies.pen.list.reset(size: size)
+    let trails = Float(number(Scene.trails))
     copies.pen.list.light = Light(
       glow: Float(min(1, number(Scene.glow) * (1 + Self.glowSwell * now.inputs.swell))),
-      trails: Float(number(Scene.trails)))
+      trails: scene.flow == nil ? trails : 0,
+      flow: scene.flow == nil ? nil : Flow(life: trails, pace: Float(1 - now.inputs.brake)))
+    if let flow = scene.flow, trails > 0 { field.trace(flow, present, into: &copies.pen.list) }
     if case .numbers(let frame) = scene.settings[Scene.captions] {
       copies.pen.list.captionFrame = SIMD4(frame)
     }
@@ -126,5 +130,5 @@ package struct StageTracer {
 
 extension Layer {
   /// Text and images under or over all else stay out of glow and trails, unless they ask for them.
-  fileprivate var isLit: Bool { !shape.isArtwork || settings.flag(ImageShape.lit) }
+  var isLit: Bool { !shape.isArtwork || settings.flag(ImageShape.lit) }
 }

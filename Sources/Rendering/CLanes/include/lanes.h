@@ -120,5 +120,25 @@ LANES lanes_u32 halves_scale_rounded(lanes_u32 a, lanes_u32 b) {
 LANES lanes_u32 halves_add(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a + (lanes_u16)b); }
 LANES lanes_u32 halves_subtract(lanes_u32 a, lanes_u32 b) { return (lanes_u32)((lanes_u16)a - (lanes_u16)b); }
 
+// For each of eight cells of two words, the word that lies `word` (0 to 3) on from its start. Asked for all four, the
+// optimiser loads each pair of cells once.
+typedef unsigned cell_pair __attribute__((ext_vector_type(4), aligned(4)));
+LANES lanes_u32 cells_two_pairs(const unsigned *cells, unsigned long first, unsigned long second) {
+  return __builtin_shufflevector(*(const cell_pair *)(cells + 2 * first), *(const cell_pair *)(cells + 2 * second), 0, 1, 2, 3, 4, 5, 6, 7);
+}
+LANES lanes_u32 cells_zip(lanes_u32 a, lanes_u32 b, int is_high) {
+  return is_high ? __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15) : __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
+}
+LANES lanes_u32 cells_gather(const unsigned *cells, lanes_u32 at, int word) {
+  lanes_u32 a = cells_zip(cells_two_pairs(cells, at.s0, at.s4), cells_two_pairs(cells, at.s1, at.s5), word & 2);
+  lanes_u32 b = cells_zip(cells_two_pairs(cells, at.s2, at.s6), cells_two_pairs(cells, at.s3, at.s7), word & 2);
+  return word & 1 ? __builtin_shufflevector(a, b, 2, 3, 10, 11, 6, 7, 14, 15) : __builtin_shufflevector(a, b, 0, 1, 8, 9, 4, 5, 12, 13);
+}
+// The words of the first four cells in turn, and of the last four.
+LANES lanes_u32 cells_first(lanes_u32 even, lanes_u32 odd) { return __builtin_shufflevector(even, odd, 0, 8, 1, 9, 2, 10, 3, 11); }
+LANES lanes_u32 cells_last(lanes_u32 even, lanes_u32 odd) { return __builtin_shufflevector(even, odd, 4, 12, 5, 13, 6, 14, 7, 15); }
+// For each word of four cells, that cell's number.
+LANES lanes_f32 cells_counting_from(float first) { return (lanes_f32){0, 0, 1, 1, 2, 2, 3, 3} + first; }
+
 // Whether this processor and its operating system run x86-64-v3 code: AVX2 and its companions.
 bool lanes_processor_has_avx2(void);

@@ -1,0 +1,76 @@
+import PhaseloopBase
+
+/// One instant of smooth, seeded noise on a plane. It is a sum of waves that travel in all directions, so it never
+/// stands still, and its slopes are exact.
+struct PlaneNoise {
+  /// What to make of the waves.
+  enum Reading {
+    /// The two parts of the velocity along its contour lines, which has no sources or sinks.
+    case swirlX, swirlY
+  }
+
+  private struct Wave {
+    /// In radians for each unit of the plane.
+    let slope: SIMD2<Double>
+    let height: Double
+    /// Its period, in periods of the noise.
+    let slowness: Double
+  }
+
+  /// Their directions are a golden angle apart, and the shortest is a third as long as the longest.
+  private static let waves: [Wave] = (0..<12).map { (index: Int) in
+    let share = Double(index) / 11
+    let angle = 0.4 + Double(index) * .pi * (3 - 5.0.squareRoot())
+    let rate = 1.5 * pow(3, share)
+    return Wave(
+      slope: SIMD2(cos(angle), sin(angle)) * rate, height: 0.72 / rate,
+      slowness: 2.1 + 2.4 * flooredRemainder(Double(index) * 2.0.squareRoot(), 1))
+  }
+
+  private var phases: SIMD16<Double> = .zero
+
+  init(period: Double, _ variables: borrowing Variables) {
+    // Seeding by period keeps two noises of a scene unrelated.
+    var random = SeededRandom(Int((period * 1000).clamped(to: -1e18...1e18)), 2)
+    for (index, wave) in Self.waves.enumerated() {
+      let turns = variables.cycles(of: period * wave.slowness).count
+      phases[index] = tau * (turns - turns.rounded(.down) + random.next(in: 0...1))
+    }
+  }
+
+  func value(_ reading: Reading, x: Double, y: Double) -> Double {
+    var sum = 0.0
+    for (index, wave) in Self.waves.enumerated() {
+      sum +=
+        Self.weight(of: wave, reading)
+        * fastSine(wave.slope.x * Self.tamed(x) + wave.slope.y * Self.tamed(y) + phases[index])
+    }
+    return sum
+  }
+
+  /// The same for many places, one wave at a time.
+  func values(
+    _ reading: Reading, x: UnsafeMutablePointer<Double>, y: UnsafeMutablePointer<Double>,
+    into sums: UnsafeMutablePointer<Double>, count: Int
+  ) {
+    for k in 0..<count {
+      x[k] = Self.tamed(x[k])
+      y[k] = Self.tamed(y[k])
+      sums[k] = 0
+    }
+    for (index, wave) in Self.waves.enumerated() {
+      let weight = Self.weight(of: wave, reading)
+      let (across, up, phase) = (wave.slope.x, wave.slope.y, phases[index])
+      for k in 0..<count { sums[k] += weight * fastSine(across * x[k] + up * y[k] + phase) }
+    }
+  }
+
+  private static func weight(of wave: Wave, _ reading: Reading) -> Double {
+    wave.height * (reading == .swirlX ? wave.slope.y : -wave.slope.x) / 2
+  }
+
+  /// Too far out for `fastSine`, it has no value.
+  @inline(__always) private static func tamed(_ position: Double) -> Double {
+    abs(position) < 1e8 ? position : .nan
+  }
+}

@@ -1,0 +1,72 @@
+import PhaseloopBase
+import PhaseloopPosix
+import PhaseloopTile
+
+/// Adds the smoke of fills, text and images. They are drawn at the size of the grid, and the smoke under them takes on
+/// their colour, up to their own opacity.
+final class SolidSmoke {
+  /// Smoke stays fainter than what gives it off, so that a logo can be read over its own.
+  private static let thinning: Float = 0.6
+  /// How many times a second the smoke under something is renewed.
+  private static let renewal: Float = 30
+
+  let size: PixelSize
+  private let rasterizer: Rasterizer
+  private let frame: FrameBuffer
+  private var solids: DrawList
+
+  init(size: PixelSize, pool: WorkerPool) {
+    self.size = size
+    rasterizer = Rasterizer(size: size, format: .transparent, pool: pool)
+    frame = FrameBuffer(size: size)
+    solids = DrawList(size: size)
+  }
+
+  static func takes(_ item: Item) -> Bool {
+    if case .stroke = item.form { false } else { item.paint.smoke > 0 }
+  }
+
+  func add(_ list: DrawList, over seconds: Float, to grid: SmokeGrid) {
+    load(list)
+    rasterizer.draw(solids, into: frame)
+    let rate = 1 - exp(-Self.renewal * seconds)
+    frame.forEachDrawnPixel { (x: Int, y: Int, pixel: UInt32) in
+      let cell = SIMD4<Float>(SIMD4<Int32>(truncatingIfNeeded: grid[x, y]))
+      let alpha = Float(pixel >> 24) * (SmokeCells.full / 255)
+      let color =
+        SIMD4(Float(pixel & 255), Float(pixel >> 16 & 255), Float(pixel >> 8 & 255), 255) * (alpha / 255)
+      let mixed = cell + (color - cell * (alpha / max(alpha, cell.w))) * rate
+      grid[x, y] = SIMD4(UInt16(mixed.x), UInt16(mixed.y), UInt16(mixed.z), UInt16(mixed.w))
+    }
+  }
+
+  private func load(_ list: DrawList) {
+    let scale = SmokeSpace(picture: list.size, grid: size).scale
+    solids.reset(size: size)
+    solids.stops += list.stops
+    for item in list.items where Self.takes(item) {
+      var paint = item.paint
+      paint.alpha = min(1, paint.alpha * paint.smoke * Self.thinning)
+      paint.blend = .normal
+      if case .across(let from, let to) = paint.shading {
+        paint.shading = .across(from: from * scale.x, to: to * scale.x)
+      }
+      if case .down(let from, let to) = paint.shading {
+        paint.shading = .down(from: from * scale.y, to: to * scale.y)
+      }
+      if case .image(let index) = item.form {
+        var image = list.images[index]
+        image.origin *= scale
+        image.xAxis *= scale
+        image.yAxis *= scale
+        solids.add(image, paint: paint)
+      } else {
+        let start = solids.vertices.count
+        solids.vertices += list.vertices[item.vertices].lazy.map {
+          Vertex(x: $0.x * scale.x, y: $0.y * scale.y)
+        }
+        solids.items.append(Item(.fill, vertices: start..<solids.vertices.count, paint: paint))
+      }
+    }
+  }
+}
