@@ -23,7 +23,7 @@ package enum Variable: Int, CaseIterable, Sendable {
 
     func knows(_ variable: Variable) -> Bool {
       guard self == .field else { return variable.scope.rawValue <= rawValue }
-      return [.scene, .field].contains(variable.scope) || variable == .sample
+      return [.scene, .field].contains(variable.scope) || variable == .sample || variable == .aspect
     }
   }
 

@@ -32,12 +32,16 @@ public struct SmokeStep {
   /// It is multiplied by `kept` 32768ths, and then `lost` is taken away.
   public let kept: UInt32
   public let lost: UInt32
+  /// Ink fades on the negative, so that its colour gets purer as it thins, as that of light does.
+  public let isInk: Bool
 
-  public init(drifts: UnsafePointer<SIMD2<Float>>, nodesPerRow: Int, kept: UInt32, lost: UInt32) {
+  public init(drifts: UnsafePointer<SIMD2<Float>>, nodesPerRow: Int, kept: UInt32, lost: UInt32, isInk: Bool)
+  {
     self.drifts = drifts
     self.nodesPerRow = nodesPerRow
     self.kept = kept
     self.lost = lost
+    self.isInk = isInk
   }
 }
 
@@ -52,6 +56,8 @@ public struct SmokePatch {
   /// How far the middle of one puff takes a cell toward the colour.
   public var density: Float
   public var color: SIMD2<UInt32>
+  /// Whether it adds its light to the smoke that is there, and does not cover that.
+  public var isAdded: Bool = false
 
   public init(
     now: SIMD4<Float>, before: SIMD4<Float>, puffs: SIMD2<Int32>, radius: Float, density: Float,

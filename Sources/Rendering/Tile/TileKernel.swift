@@ -19,8 +19,9 @@ public protocol TileKernel: Sendable {
   func straightenAlpha(in tile: Tile)
 
   // Smoke
-  /// Fills some rows of `target` with what the step carries there from `source`.
-  func carrySmoke(from source: SmokeCells, to target: SmokeCells, rows: Range<Int>, step: SmokeStep)
+  /// Fills some rows of `target` with what the step carries there from `source`. `scratch` is six rows of such a grid.
+  func carrySmoke(
+    from source: SmokeCells, to target: SmokeCells, rows: Range<Int>, step: SmokeStep, scratch: SmokeCells)
   func addSmoke(_ patches: UnsafePointer<SmokePatch>, count: Int, to cells: SmokeCells, rows: Range<Int>)
   /// Makes the tile `under` with the smoke laid over it.
   func blendSmoke(

@@ -3,8 +3,8 @@
 package struct VelocityField: Equatable, Sendable {
   /// Nothing flows faster along either axis.
   package static let fastest: Float = 30
-  private static let stepsOnShorterSide: Double = 36
-  private static let mostSteps: Double = 144
+  private static let stepsOnShorterSide: Double = 27
+  private static let mostSteps: Double = 108
 
   package private(set) var columns: Int = 0
   package private(set) var rows: Int = 0

@@ -137,6 +137,31 @@ LANES lanes_u32 cells_gather(const unsigned *cells, lanes_u32 at, int word) {
 // The words of the first four cells in turn, and of the last four.
 LANES lanes_u32 cells_first(lanes_u32 even, lanes_u32 odd) { return __builtin_shufflevector(even, odd, 0, 8, 1, 9, 2, 10, 3, 11); }
 LANES lanes_u32 cells_last(lanes_u32 even, lanes_u32 odd) { return __builtin_shufflevector(even, odd, 4, 12, 5, 13, 6, 14, 7, 15); }
+// A value of each of the first four cells, or the last four, for both of its words.
+LANES lanes_u32 cells_each(lanes_u32 values, bool is_last) {
+  return is_last ? __builtin_shufflevector(values, values, 4, 4, 5, 5, 6, 6, 7, 7) : __builtin_shufflevector(values, values, 0, 0, 1, 1, 2, 2, 3, 3);
+}
+// Four cells with each colour channel taken from the cell's alpha, which turns light into ink and back.
+LANES lanes_u32 cells_negative(lanes_u32 cells) {
+  lanes_u16 halves = (lanes_u16)cells;
+  lanes_u16 alphas = __builtin_shufflevector(halves, halves, 3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15);
+  return halves_subtract_clamped((lanes_u32)alphas, cells & (lanes_u32){~0u, 0xFFFF, ~0u, 0xFFFF, ~0u, 0xFFFF, ~0u, 0xFFFF});
+}
+// Adds a signed change to each half, and keeps it within 0...most.
+LANES lanes_u32 cells_change(lanes_u32 cells, lanes_u32 change, short most) {
+  typedef short halves __attribute__((ext_vector_type(16)));
+  halves sum = __builtin_elementwise_add_sat((halves)cells, (halves)change);
+  return (lanes_u32)__builtin_elementwise_min(__builtin_elementwise_max(sum, (halves)0), (halves)most);
+}
+LANES bool cells_are_in_a_row(lanes_u32 at) {
+  lanes_u32 apart = at - at.s0 - (lanes_u32){0, 1, 2, 3, 4, 5, 6, 7};
+#if defined(__AVX__)
+  typedef long long words __attribute__((vector_size(32)));
+  return __builtin_ia32_ptestz256((words)apart, (words)apart);
+#else
+  return !lanes_any(apart);
+#endif
+}
 // For each word of four cells, that cell's number.
 LANES lanes_f32 cells_counting_from(float first) { return (lanes_f32){0, 0, 1, 1, 2, 2, 3, 3} + first; }
 

@@ -10,7 +10,9 @@ package final class Smoke: ParallelWork, @unchecked Sendable {
   package static let fullDetail: Int = 540
   private static let widestShape: Double = 4
   /// Over its life, smoke would fall by e to this power. A small subtraction takes it the rest of the way to nothing.
-  private static let decay: Float = 2.4
+  private static let decay: Float = 2.2
+  /// Sharpening can lift a crest a little, so smoke is made to last only this share of its life.
+  private static let haste: Float = 0.95
   private static let bandCount: Int = 6
 
   /// Whether there is none at all, as before a flowing scene opens.
@@ -22,6 +24,8 @@ package final class Smoke: ParallelWork, @unchecked Sendable {
   private var shrunk: SmokeGrid?
   private var drifts: GrowingBuffer<SIMD2<Float>> = GrowingBuffer()
   private var step: SmokeStep?
+  /// A few rows for each band.
+  private var scratch: [SmokeGrid] = []
   private var sweeper: StrokeSweeper = StrokeSweeper()
   private var solids: SolidSmoke?
 
@@ -43,12 +47,15 @@ package final class Smoke: ParallelWork, @unchecked Sendable {
     let grid = fit(to: list.size)
     let space = SmokeSpace(picture: list.size, grid: grid)
     isEmpty = false
+    if scratch.first?.size.width != grid.width {
+      scratch = (0..<Self.bandCount).map { _ in SmokeGrid(size: PixelSize(width: grid.width, height: 6)) }
+    }
 
-    let kept = exp(-Self.decay * seconds / flow.life)
+    let kept = exp(-Self.decay * seconds / (flow.life * Self.haste))
     let lost = SmokeCells.full * (1 - kept) / (exp(Self.decay) - 1) + 1
     step = SmokeStep(
       drifts: loadDrifts(list.field, over: seconds, in: space), nodesPerRow: nodeCount(grid.width),
-      kept: UInt32(kept * 32767), lost: UInt32(lost))
+      kept: UInt32(kept * 32767), lost: UInt32(lost), isInk: list.background.contrast == .black)
     sweeper.sweep(list, over: seconds, in: space)
     pool.run(self, pieces: Self.bandCount, moreFollows: true)
     grids = grids.map { ($0.spare, $0.now) }
@@ -59,11 +66,10 @@ package final class Smoke: ParallelWork, @unchecked Sendable {
   }
 
   package func perform(piece: Int, worker: Int) {
-    guard let (source, target) = grids, let step else { return }
-    let rows =
-      piece * target.cells.height / Self.bandCount..<(piece + 1) * target.cells.height / Self.bandCount
-    kernel.carrySmoke(from: source.cells, to: target.cells, rows: rows, step: step)
-    kernel.addSmoke(sweeper.patches.start, count: sweeper.patches.count, to: target.cells, rows: rows)
+    guard let (now, spare) = grids, let step else { return }
+    let rows = piece * now.cells.height / Self.bandCount..<(piece + 1) * now.cells.height / Self.bandCount
+    kernel.carrySmoke(from: now.cells, to: spare.cells, rows: rows, step: step, scratch: scratch[piece].cells)
+    kernel.addSmoke(sweeper.patches.start, count: sweeper.patches.count, to: spare.cells, rows: rows)
   }
 
   /// For a picture of this size. A small one gets a shrunken grid, so that thin wisps do not sparkle.

@@ -103,8 +103,9 @@ struct StrokeSweeper {
     // A wide stroke gives off more, but far less than in proportion.
     let breadth = width * 270 / reach
     let source = SmokeSource(
-      radius: max(1, min(width * 0.6, reach / 4)), stops: item.paint.stops,
+      radius: max(1.5, min(width * 0.6, reach / 4)), stops: item.paint.stops,
       isFlat: item.paint.shading == .flat,
+      isAdded: item.paint.blend == .add || item.paint.blend == .screen,
       depth: Self.output * reach * seconds * min(breadth, breadth.squareRoot()) * item.paint.alpha
         * item.paint.smoke)
 
@@ -143,7 +144,12 @@ struct StrokeSweeper {
     else { return }
     let extent = length(to.now - from.now) * (seen.upperBound - seen.lowerBound)
     let spacing = max(1, source.radius / 2)
-    let count = 1 + Int(extent / max(4 * Self.pieceLength, source.radius))
+    // A patch has one colour, so neighbours must be close enough that no step shows.
+    let change =
+      source.isFlat
+      ? 0 : abs(to.vertex.shade - from.vertex.shade) + abs(to.vertex.opacity - from.vertex.opacity)
+    let count =
+      1 + Int(extent / max(4 * Self.pieceLength, source.radius) + min(48 * change, extent / spacing))
     for piece in 0..<count {
       func share(_ part: Float) -> Float {
         seen.lowerBound + (seen.upperBound - seen.lowerBound) * (Float(piece) + part) / Float(count)
@@ -161,16 +167,16 @@ struct StrokeSweeper {
           at: from.vertex.shade + (to.vertex.shade - from.vertex.shade) * share(0.5))
         color.alpha *= from.vertex.opacity + (to.vertex.opacity - from.vertex.opacity) * share(0.5)
       }
-      let area = source.radius * source.radius
+      let area = 1.14 * source.radius * source.radius
       let amount =
         source.depth * color.alpha * (extent + ends) / (Float(count) * Float(puffs.x) * Float(puffs.y) * area)
       func level(_ channel: Float) -> UInt32 { UInt32(channel * SmokeCells.full) }
       work += Float(puffs.x) * Float(puffs.y) * (2 + area) + 8
-      patches.append(
-        SmokePatch(
-          now: now, before: before, puffs: puffs, radius: source.radius, density: amount / (1 + amount),
-          color: SIMD2(level(color.rgba.x) | level(color.rgba.z) << 16, level(color.rgba.y) | level(1) << 16))
-      )
+      var patch = SmokePatch(
+        now: now, before: before, puffs: puffs, radius: source.radius, density: amount / (1 + amount),
+        color: SIMD2(level(color.rgba.x) | level(color.rgba.z) << 16, level(color.rgba.y) | level(1) << 16))
+      patch.isAdded = source.isAdded
+      patches.append(patch)
     }
   }
 
@@ -196,6 +202,7 @@ private struct SmokeSource {
   let radius: Float
   let stops: Range<Int>
   let isFlat: Bool
+  let isAdded: Bool
   /// The cells of full smoke that one cell of its length gives off in this step.
   let depth: Float
 }
