@@ -20,7 +20,9 @@ package struct MixTracer {
     holdImages(of: list)
     traceScenes(mixer, at: fraction, into: &list)
     guard let overlay = mixer.overlay else { return }
-    tracer.trace(overlay, at: fraction, size: list.size, isTransparent: true, into: &over)
+    tracer.trace(
+      overlay, at: fraction, size: list.size, isTransparent: true, over: ground(of: mixer, in: list),
+      into: &over)
     list.overlay(over)
   }
 
@@ -38,10 +40,17 @@ package struct MixTracer {
     traceScenes(second.mixer, at: second.fraction, into: &beginning)
     list.crossFade(from: ending, to: beginning, amount: amount)
     guard let old = first.mixer.overlay, let new = second.mixer.overlay else { return }
-    tracer.trace(old, at: first.fraction, size: list.size, isTransparent: true, into: &ending)
-    tracer.trace(new, at: second.fraction, size: list.size, isTransparent: true, into: &beginning)
+    let ground = ground(of: second.mixer, in: list)
+    tracer.trace(old, at: first.fraction, size: list.size, isTransparent: true, over: ground, into: &ending)
+    tracer.trace(
+      new, at: second.fraction, size: list.size, isTransparent: true, over: ground, into: &beginning)
     over.crossFade(from: ending, to: beginning, amount: amount)
     list.overlay(over)
+  }
+
+  /// A palette or a flowing scene may have brought a ground that the overlay's maker never saw.
+  private func ground(of mixer: SceneMixer, in list: DrawList) -> Gradient? {
+    !isTransparent && (tracer.usedPalette || mixer.stage.scene.flow != nil) ? list.background : nil
   }
 
   private mutating func holdImages(of list: DrawList) {

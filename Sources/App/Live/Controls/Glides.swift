@@ -57,8 +57,8 @@ struct Glides {
     for id in liveParameters(on: stage).union(offsets.keys) {
       var target: Double = offsets[id] ?? 0
       // Palettes count round, so the way back is the shorter one.
-      if id.key == Scene.palette.key {
-        target += ((stage.offset(of: id) - target) / Palette.cycle).rounded() * Palette.cycle
+      if let cycle = Scene.cycle(ofKey: id.key) {
+        target += ((stage.offset(of: id) - target) / cycle).rounded() * cycle
       }
       start(id, to: target, over: 0.6, on: stage)
     }

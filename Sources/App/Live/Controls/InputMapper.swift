@@ -140,10 +140,13 @@ package struct InputMapper {
   /// Returns the palette's name.
   mutating func nextPalette(_ stage: Stage) -> String {
     undoStack.push(step(on: stage))
-    let id = ParameterID(layer: nil, key: Scene.palette.key)
-    let next = glides.destination(of: id, on: stage).rounded() + 1
-    glides.start(id, to: next, over: 0.6, on: stage)
-    return Palette.at(stage.baseValue(of: id) + next)?.name ?? "the scene's own"
+    let ids = [Scene.palette, Scene.namedPalette].map { ParameterID(layer: nil, key: $0.key) }
+    let places = ids.map { stage.baseValue(of: $0) + glides.destination(of: $0, on: stage).rounded() }
+    let next = Scene.palette(afterNumber: places[0], name: places[1])
+    for (id, place) in zip(ids, [next.number, next.name]) {
+      glides.start(id, to: (place - stage.baseValue(of: id)).rounded(), over: 0.6, on: stage)
+    }
+    return Scene.nameOfPalette(number: next.number, name: next.name) ?? "the scene's own"
   }
 
   /// Returns whether there was anything to undo. With nothing else left, a scene's own gestures go, one by one.

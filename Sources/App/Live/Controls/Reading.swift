@@ -14,6 +14,7 @@ package struct Reading {
   private let origin: Double
   /// What the sticks multiply it by.
   private let factor: Double
+  private let namedPalette: Double
 
   package init?(_ id: ParameterID, on stage: Stage) {
     guard let parameter = stage.scene.parameter(of: id), let motion = parameter.motion else { return nil }
@@ -23,7 +24,9 @@ package struct Reading {
     self.motion = motion
     let base: Double = stage.baseValue(of: id)
     let sum: Double = base + stage.offset(of: id)
-    let laps: Double = parameter === Scene.palette ? (sum / Palette.cycle).rounded(.down) * Palette.cycle : 0
+    let laps = Scene.cycle(ofKey: id.key).map { (sum / $0).rounded(.down) * $0 } ?? 0
+    let named = ParameterID(layer: nil, key: Scene.namedPalette.key)
+    namedPalette = parameter === Scene.palette ? stage.baseValue(of: named) + stage.offset(of: named) : 0
     factor = exp2(stage.offset(of: id.ratio).clamped(to: -60...60))
     value = (sum - laps) * factor
     origin = base - laps
@@ -37,7 +40,7 @@ package struct Reading {
   package var share: Double { ((value - range.lowerBound) / range.span).clamped(to: 0...1) }
 
   package var text: String {
-    if parameter === Scene.palette { return Palette.at(value)?.name ?? "own" }
+    if parameter === Scene.palette { return Scene.nameOfPalette(number: value, name: namedPalette) ?? "own" }
     return value.clamped(to: motion.limits).fixed(
       motion.grain != .continuous ? 0 : range.span < 0.2 ? 3 : range.span > 50 ? 1 : 2)
   }

@@ -74,9 +74,11 @@ package struct Gradient: Equatable, Sendable {
     self.bottom = bottom
   }
 
+  package var middle: Color { top.mixed(with: bottom, 0.5) }
+
   /// Black or white, whichever shows on it.
   package var contrast: Color {
-    (top.mixed(with: bottom, 0.5).rgba * SIMD4(0.3, 0.6, 0.1, 0)).sum() > 0.55 ? .black : .white
+    (middle.rgba * SIMD4(0.3, 0.6, 0.1, 0)).sum() > 0.55 ? .black : .white
   }
 
   package func mixed(with other: Gradient, _ amount: Float) -> Gradient {

@@ -6,6 +6,9 @@ package struct Background: Sendable {
   package var image: String = ""
   package var imageAlpha: Double = 1
 
+  /// Whether palettes leave it as it is.
+  var isLocked: Bool = false
+
   init() {}
 
   init(reading field: Field, locate: PathLocator) throws {
@@ -13,19 +16,22 @@ package struct Background: Sendable {
       gradient = Gradient(top: try field.color(), bottom: try field.color())
       return
     }
-    try field.allow(keys: ["top", "bottom", "image", "alpha"])
+    try field.allow(keys: ["top", "bottom", "image", "alpha", "locked"])
     gradient = Gradient(
       top: try field["top"]?.color() ?? .black, bottom: try field["bottom"]?.color() ?? .black)
+    isLocked = try field["locked"]?.bool() ?? false
     image = try field["image"]?.path(locate) ?? ""
     imageAlpha = try field["alpha"]?.number(in: 0...1) ?? 1
   }
 
   var json: JSON {
-    guard gradient.top != gradient.bottom || !image.isEmpty else { return JSON(gradient.top.text) }
+    guard gradient.top != gradient.bottom || !image.isEmpty || isLocked else {
+      return JSON(gradient.top.text)
+    }
     return .object([
       "top": JSON(gradient.top.text), "bottom": JSON(gradient.bottom.text),
       "image": image.isEmpty ? nil : JSON(image),
-      "alpha": imageAlpha == 1 ? nil : JSON(imageAlpha),
+      "alpha": imageAlpha == 1 ? nil : JSON(imageAlpha), "locked": isLocked ? JSON(true) : nil,
     ])
   }
 }

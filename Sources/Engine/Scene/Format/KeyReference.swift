@@ -44,7 +44,9 @@ package enum KeyReference {
   private static var names: String {
     let rows = Variable.allCases.map { (variable: Variable) in
       let names = variable.names.map { "`\($0)`" }.joined(separator: ", ")
-      return "| \(names) | \(variable.declaration.meaning) | \(readers(in: variable.scope)) |\n"
+      let isAlsoInFlow = ![.scene, .field].contains(variable.scope) && Variable.Scope.field.knows(variable)
+      let keys = readers(in: variable.scope) + (isAlsoInFlow ? "; those of `flow`" : "")
+      return "| \(names) | \(variable.declaration.meaning) | \(keys) |\n"
     }
     let lets = Vocabulary.builtInLets.map { "| `\($0.name)` | `\($0.formula)`: \($0.meaning) | all |\n" }
     return "## Names in formulas\n\nA scene's own dials and lets win over these names.\n\n"

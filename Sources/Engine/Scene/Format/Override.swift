@@ -53,7 +53,12 @@ package struct Override: Sendable {
     }
     if isSceneKey("background") {
       scene.background = try Background(reading: try field(), locate: locate)
+      scene.background.isLocked = true
       return
+    }
+    if isSceneKey(Scene.palette.key) {
+      return try scene.setPalette(
+        try field(), in: ReadingContext(locate: locate, vocabulary: scene.vocabulary))
     }
     if isFlow(in: scene) { return try applyToFlow(of: &scene) }
     if isBackground { return try applyToBackground(&scene.background) }
@@ -105,6 +110,7 @@ package struct Override: Sendable {
 
   private func applyToBackground(_ background: inout Background) throws {
     let field = given ?? Field(JSON(text), source: place)
+    background.isLocked = background.isLocked || !target.key.matches("image")
     switch target.key.lowercased() {
     case "top": background.gradient.top = try field.color()
     case "bottom": background.gradient.bottom = try field.color()

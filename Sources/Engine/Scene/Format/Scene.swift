@@ -13,11 +13,13 @@ package struct Scene: Sendable {
     "trails", 0, range: 0...2, limits: 0...longestTrails, scope: .scene,
     "the seconds that an afterimage, or the smoke of a `flow`, takes to vanish")
   package static let palette: Parameter = .number(
-    "palette", 0, range: 0...Double(Palette.all.count), grain: .morphed, scope: .scene,
-    "0 for the scene's own colours, or one of the built-in palettes")
+    "palette", 0, range: 0...Double(NumberedPalette.all.count), grain: .morphed, scope: .scene,
+    "0 for the scene's own colours, or a palette's number; also a name, a list of colours or a picture")
   static let captions: Parameter = Parameter(
     "captions", .numbers(count: 4), nil, "the frame at whose bottom `--captions` stand, as a layer's")
   package static let parameters: [Parameter] = [glow, trails, palette, captions]
+  /// Among its settings, after those keys and the named palette.
+  static let firstDial: Int = parameters.count + 1
 
   private static let otherKeys: [String] = [
     "$schema", "version", "name", "background", "layers", "controls", "dials", "let", "gestures",
@@ -32,6 +34,7 @@ package struct Scene: Sendable {
   package var background: Background = Background()
   /// Its own keys, and after them its dials.
   package var settings: Settings = Settings([])
+  var ownPalette: OwnPalette?
   private(set) var flow: FlowField?
   package var layers: [Layer] = []
   /// The position of each layer, by its name and by that position in digits.
@@ -47,7 +50,10 @@ package struct Scene: Sendable {
     try root.checkVersion(newest: Self.formatVersion)
     let dials = try readNames(root)
     let context = ReadingContext(locate: locate, vocabulary: vocabulary)
-    settings = try Settings(Self.parameters, reading: root, otherKeys: Self.otherKeys + ["flow"], in: context)
+    settings = try Settings(
+      Self.parameters, reading: root, otherKeys: Self.otherKeys + ["flow", "palette"], in: context)
+    settings.append(Self.namedPalette, value: nil)
+    if let field = root["palette"] { try setPalette(field, in: context) }
     if let field = root["flow"] { setFlow(try FlowField(reading: field, vocabulary: vocabulary)) }
     for (dial, value) in dials { settings.append(dial, value: try dial.read(value, in: context)) }
     name = try root["name"]?.string()
@@ -112,7 +118,7 @@ package struct Scene: Sendable {
     return dials
   }
 
-  package var dials: ArraySlice<Parameter> { settings.parameters[Self.parameters.count...] }
+  package var dials: ArraySlice<Parameter> { settings.parameters[Self.firstDial...] }
 
   package var json: JSON {
     let bindings: [JSON.Member] = StickAxis.allCases.compactMap { (axis: StickAxis) in
@@ -121,7 +127,11 @@ package struct Scene: Sendable {
     var members: [JSON.Member] = [JSON.Member("version", JSON(Self.formatVersion))]
     if let schema { members.insert(JSON.Member("$schema", JSON(schema)), at: 0) }
     if let name { members.append(JSON.Member("name", JSON(name))) }
-    members += [JSON.Member("background", background.json)] + settings.members
+    let spelled = paletteJSON.map { [JSON.Member("palette", $0)] } ?? []
+    let hidden = [Self.namedPalette.key] + spelled.map(\.key)
+    members +=
+      [JSON.Member("background", background.json)] + settings.members.filter { !hidden.contains($0.key) }
+      + spelled
     if let flow { members.append(JSON.Member("flow", flow.json)) }
     let declared = dials.map { JSON.Member($0.key, $0.dialJSON(settings[$0])) }
     if !declared.isEmpty { members.append(JSON.Member("dials", JSON(members: declared))) }
@@ -141,6 +151,7 @@ package struct Scene: Sendable {
     }
     var scene: Scene = self
     scene.background.image = shortened(background.image)
+    if !palettePath.isEmpty { scene.ownPalette = .picture(path: shortened(palettePath)) }
     for (index, layer) in layers.enumerated() {
       for parameter in [ImageShape.file, TextShape.font] {
         guard let key = layer.settings.index(of: parameter), layer.settings.isGiven(key) else { continue }
@@ -165,11 +176,15 @@ package struct Scene: Sendable {
 
   /// Its pictures and font files.
   package var artworkPaths: [String] {
-    ([background.image] + layers.map { $0.settings.text(ImageShape.file) }).filter { !$0.isEmpty }
+    ([background.image, palettePath] + layers.map { $0.settings.text(ImageShape.file) }).filter {
+      !$0.isEmpty
+    }
       + layers.map { $0.settings.text(TextShape.font) }.filter(\.isFontFile)
   }
 
-  package var hasArtwork: Bool { !background.image.isEmpty || layers.contains(where: \.shape.isArtwork) }
+  package var hasArtwork: Bool {
+    !background.image.isEmpty || !palettePath.isEmpty || layers.contains(where: \.shape.isArtwork)
+  }
 
   /// No echo lasts longer.
   var echoReach: Seconds { layers.map(\.echoLife).max() ?? 0 }

@@ -6,7 +6,7 @@ package enum Schema {
     let axes: [JSON.Member] = StickAxis.allCases.map { JSON.Member($0.rawValue, binding) }
     let gradient: [JSON.Member] =
       ["top", "bottom", "image"].map { JSON.Member($0, type("string")) } + [
-        JSON.Member("alpha", type("number"))
+        JSON.Member("alpha", type("number")), JSON.Member("locked", type("boolean")),
       ]
     let properties: [JSON.Member] = [
       JSON.Member("$schema", type("string")),
@@ -97,6 +97,11 @@ package enum Schema {
   private static func property(_ parameter: Parameter) -> JSON.Member {
     let rules: KeyValuePairs<String, JSON> =
       switch parameter.kind {
+      case .number where parameter === Scene.palette:
+        [
+          "type": types("integer", "string", "array"), "items": type("string"),
+          "maxItems": JSON(Parameter.mostColors),
+        ]
       case .number(let motion):
         [
           "type": types(motion.grain == .continuous ? "number" : "integer", "string"),

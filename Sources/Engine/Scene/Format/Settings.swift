@@ -34,7 +34,7 @@ package struct Settings: Sendable {
     }
   }
 
-  mutating func append(_ parameter: Parameter, value: Value) {
+  mutating func append(_ parameter: Parameter, value: Value?) {
     parameters.append(parameter)
     given.append(value)
     drives.append(Drive(parameter, given: value))

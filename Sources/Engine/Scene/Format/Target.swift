@@ -31,7 +31,7 @@ extension Scene {
     guard ids.isEmpty else { return ids }
     let keys: [String] =
       chosen.flatMap { layers[$0].settings.parameters.map(\.key) }
-      + (target.layer == nil ? settings.parameters.map(\.key) + ["background"] : [])
+      + (target.layer == nil ? (Self.parameters + dials).map(\.key) + ["background", "flow"] : [])
     throw Problem.badInput(
       "unknown key \(quoted(target.key))" + suggestion(for: target.key, among: Set(keys).sorted()))
   }

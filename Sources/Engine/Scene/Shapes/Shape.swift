@@ -16,8 +16,9 @@ package protocol Shape: Sendable {
   /// What the left stick drives, up and down and sideways.
   var stickY: Parameter { get }
   var stickX: Parameter { get }
-  /// Text and pictures, which palettes and the sticks leave alone.
+  /// Text and pictures, which the sticks leave alone. Palettes leave pictures alone, and keep text readable.
   var isArtwork: Bool { get }
+  var isText: Bool { get }
 
   /// The common keys that never change its picture. A file may still have them.
   var ignoredKeys: [Parameter] { get }
@@ -51,6 +52,7 @@ extension Shape {
   var stickY: Parameter { Wave.amplitude }
   var stickX: Parameter { Wave.frequency }
   var isArtwork: Bool { false }
+  var isText: Bool { false }
   var ignoredKeys: [Parameter] {
     isArtwork ? [Layer.lineWidth, Layer.fade, Layer.fill, Layer.fillColor, Layer.fillAlpha] : []
   }

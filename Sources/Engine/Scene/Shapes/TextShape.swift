@@ -17,6 +17,7 @@ struct TextShape: Shape {
   let summary: String = "A title, in any script."
   let parameters: [Parameter] = [text, size, align, wrap, font, ImageShape.lit]
   let isArtwork: Bool = true
+  let isText: Bool = true
   var stickY: Parameter { Self.size }
   var stickX: Parameter { Layer.offsetX }
 

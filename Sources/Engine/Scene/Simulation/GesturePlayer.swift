@@ -51,7 +51,7 @@ struct GesturePlayer: Sendable {
     var reach = Parameter.wideLimits
     if id.isRatio {
       reach = stage.scene.reach(of: id, from: base)
-    } else if place.value?.formula == nil, place.parameter !== Scene.palette,
+    } else if place.value?.formula == nil, Scene.cycle(ofKey: id.key) == nil,
       let motion = place.parameter.motion
     {
       reach = motion.range.lowerBound - base...motion.range.upperBound - base

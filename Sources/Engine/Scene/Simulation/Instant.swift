@@ -32,7 +32,7 @@ extension Stage {
     variables.loopLength = loop?.length
     variables.loopBeats = beatClock.trim?.beats
     variables.readings.bands = instant.inputs.sound.bands
-    let first = Scene.parameters.count
+    let first = Scene.firstDial
     for index in first..<scene.settings.drives.count {
       variables.readings.dials[index - first] = instant.inputs.value(
         of: scene.settings.drives[index], slot: index, variables)

@@ -20,7 +20,7 @@ extension Stage {
       } else {
         var value = (baseValue(of: id) + offset * share) * factor
         value = motion.grain == .continuous ? (value * 1e6).rounded() / 1e6 : value.rounded()
-        if place.parameter === Scene.palette { value = Palette.wrapped(value) }
+        if let cycle = Scene.cycle(ofKey: id.key) { value = flooredRemainder(value, cycle) }
         saved.set(id, to: .number(value.clamped(to: motion.limits)))
       }
     }

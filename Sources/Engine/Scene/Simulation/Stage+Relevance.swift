@@ -8,7 +8,9 @@ extension Stage {
       return scene.place(of: id)?.value?.formula != nil || baseValue(of: id) + offset(of: id) != 0
     }
     guard !layer.shape.ignores(parameter), !layer.shape.overrules(parameter, settings) else { return false }
-    let hasPalette = !layer.shape.isArtwork && isOn(Scene.palette, inLayer: nil)
+    let hasPalette =
+      !layer.shape.isArtwork
+      && (scene.ownPalette != nil || [Scene.palette, Scene.namedPalette].contains { isOn($0, inLayer: nil) })
     switch parameter.key {
     case Layer.speed.key, Layer.phase.key:
       return settings.formulas.contains { $0.reads(.phase) } || layer.shape.followsPhase { isOn($0) }

@@ -3,11 +3,14 @@ import PhaseloopBase
 /// Traces one entity after another: works out its values and colours, and has its shape draw with the pen.
 struct CopyTracer {
   var pen: Pen = Pen()
-  var palette: PaletteMix = PaletteMix(position: 0)
   private var values: Values = Values()
   private var colors: [Color] = []
+  /// The layer that `colors` are of, where its copies and echoes can share them.
+  private var coloredLayer: Int?
 
   init(artwork: (any ArtworkSource)?) { pen.artwork = artwork }
+
+  mutating func forgetColors() { coloredLayer = nil }
 
   /// `presence` is how far they have faded in and not yet out.
   mutating func trace(
@@ -22,20 +25,27 @@ struct CopyTracer {
       values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
       let shape = stage.scene.layers[copy.layer].shape
       pen.ink.smoke =
-        stage.scene.flow != nil && stage.scene.layers[copy.layer].isLit ? values[Layer.smoke] : 0
+        pen.list.light.flow != nil && stage.scene.layers[copy.layer].isLit ? values[Layer.smoke] : 0
       pen.strand = UInt32(truncatingIfNeeded: copy.layer << 22 + copy.index << 12)
-      loadColors(tint, shape: shape)
+      if coloredLayer != copy.layer { loadColors(tint, of: stage.scene.layers[copy.layer]) }
+      coloredLayer = tint.colors == nil ? nil : copy.layer
+      pen.ramp = Pen.Ramp(
+        stops: pen.list.addStops(colors), axis: tint.axis, shift: flooredRemainder(values.colorShift, 2))
       traceCrossFading(copy, shape: shape, from: 0, weight: presence)
     }
   }
 
-  private mutating func loadColors(_ tint: Tint, shape: any Shape) {
+  private mutating func loadColors(_ tint: Tint, of layer: Layer) {
     colors.removeAll(keepingCapacity: true)
-    if let given = tint.colors { colors += given } else { colors.append(shape.color(values)) }
-    if !shape.isArtwork { palette.recolor(&colors) }
-    pen.ramp = Pen.Ramp(
-      stops: pen.list.addStops(colors), axis: tint.axis, shift: flooredRemainder(values.colorShift, 2))
-    pen.ink.blend = tint.blend
+    if let given = tint.colors { colors += given } else { colors.append(layer.shape.color(values)) }
+    pen.isSolid = layer.isSolid
+    pen.ink.blend =
+      layer.shape.isArtwork && !layer.shape.isText ? tint.blend : pen.palette.blend(for: tint.blend)
+    if layer.shape.isText {
+      for index in colors.indices { colors[index] = pen.palette.color(for: colors[index], as: .text) }
+    } else if !layer.shape.isArtwork {
+      pen.palette.recolor(&colors, isSolid: pen.isSolid && layer.settings.colors(Layer.fillColor) == nil)
+    }
   }
 
   /// While a whole-number parameter is between two values, both figures are drawn, and cross-fade.
@@ -61,10 +71,13 @@ struct CopyTracer {
 
   private mutating func traceStrokes(_ copy: Copy, shape: any Shape, weight: Double) {
     let placement = Placement(values, size: pen.list.size)
+    // Ink has no glow, so it makes up for that in weight.
+    let boldness = pen.palette.inkiness * Double(pen.list.light.glow)
     for index in 0..<shape.strokeCount(values) {
       guard pen.hasAllowance() else { return }
       var style = Style(alpha: values.alpha, lineWidth: values.lineWidth)
       shape.style(&style, ofStroke: index, values)
+      style.color = style.color.map { pen.palette.color(for: $0, as: .detail) }
       if style.color == nil, pen.ramp.axis == .age {
         style.color = colors.color(at: pen.ramp.shade(values.variables[.age]))
       } else if style.color == nil, colors.count == 1 || pen.ramp.axis == .copies {
@@ -75,6 +88,10 @@ struct CopyTracer {
       pen.fade = values[Layer.fade]
       pen.ink.alpha = style.alpha * weight
       pen.ink.lineWidth = style.lineWidth
+      if boldness > 0, !shape.isArtwork {
+        pen.ink.alpha *= 1 + boldness * (1 - style.alpha)
+        pen.ink.lineWidth += boldness * min(2, style.lineWidth)
+      }
       pen.ink.color = style.color
       pen.allowance -= 16
       shape.draw(stroke: index, values, with: &pen)

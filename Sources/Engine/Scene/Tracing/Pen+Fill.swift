@@ -82,7 +82,11 @@ extension Pen {
       return paint
     }
     if let colors {
-      paint.stops = list.addStops(colors)
+      paint.stops = list.addStops(
+        colors.indices.lazy.map { [palette, isSolid] (index: Int) in
+          let shade = (Float(index) + 0.5) / Float(colors.count)
+          return palette.color(for: colors[index], as: isSolid ? .solid(shade: shade) : .line(shade: shade))
+        })
     } else if let color = ink.color {
       paint.stops = list.addStops(CollectionOfOne(color))
     }

@@ -36,6 +36,9 @@ package struct Pen {
   var placement: Placement = Placement()
   var ink: Ink = Ink()
   var ramp: Ramp = Ramp()
+  var palette: PaletteMix = PaletteMix()
+  /// Whether the layer paints solid areas.
+  var isSolid: Bool = false
   var fade: Double = 0
   var plane: Plane = .lit
   /// Of the next stroke.

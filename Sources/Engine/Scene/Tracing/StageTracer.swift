@@ -13,6 +13,8 @@ package struct StageTracer {
   private let budget: WorkBudget
   private var copies: CopyTracer
   private var field: FieldTracer = FieldTracer()
+  /// The last pictures that palettes were found in.
+  private var pictured: [(bitmap: Bitmap, palette: Palette)] = []
   private var now: Instant = Instant()
   private var present: Variables = Variables()
 
@@ -22,9 +24,14 @@ package struct StageTracer {
     self.budget = budget
   }
 
-  /// Draws the stage as it is `fraction` of the way through its last tick.
+  /// Whether the last stage was drawn in a palette.
+  var usedPalette: Bool { copies.pen.palette.isOn }
+
+  /// Draws the stage as it is `fraction` of the way through its last tick. For an overlay, `ground` is one that it was
+  /// not made for.
   package mutating func trace(
     _ stage: Stage, at fraction: Double, size: PixelSize, isTransparent: Bool = false,
+    over ground: Gradient? = nil,
     into list: inout DrawList
   ) {
     swap(&copies.pen.list, &list)
@@ -33,6 +40,8 @@ package struct StageTracer {
     present = stage.variables(at: now)
     present[.aspect] = Double(size.width) / Double(size.height)
     begin(stage.scene, size: size)
+    // Text with a plate of its own stays as it is.
+    if let ground, !stage.scene.layers.contains(where: \.isPlate) { copies.pen.palette.lay(over: ground) }
     copies.pen.charts.prepare(stage, at: fraction, inputs: now.inputs, variables: present)
     if !isTransparent { traceBackdrop(stage.scene.background) }
 
@@ -51,21 +60,40 @@ package struct StageTracer {
       let index = scene.settings.declaredIndex(of: parameter)
       return now.inputs.value(of: scene.settings.drives[index], slot: index, present)
     }
-    copies.palette = PaletteMix(position: number(Scene.palette))
+    copies.pen.palette = PaletteMix(
+      for: scene, listed: ownPalette(of: scene), named: number(Scene.namedPalette),
+      numbered: number(Scene.palette))
+    copies.forgetColors()
     copies.pen.allowance = budget.points
     copies.pen.plotter.effort = CurveMender.effortPerFrame
 
     copies.pen.list.reset(size: size)
     let trails = Float(number(Scene.trails))
+    // Trails only ever lighten, so in ink they are smoke in still air.
+    let flows = scene.flow != nil || (trails > 0 && copies.pen.palette.inkiness > 0.5)
     copies.pen.list.light = Light(
       glow: Float(min(1, number(Scene.glow) * (1 + Self.glowSwell * now.inputs.swell))),
-      trails: scene.flow == nil ? trails : 0,
-      flow: scene.flow == nil ? nil : Flow(life: trails, pace: Float(1 - now.inputs.brake)))
+      trails: flows ? 0 : trails,
+      flow: flows ? Flow(life: trails, pace: Float(1 - now.inputs.brake)) : nil)
     if let flow = scene.flow, trails > 0 { field.trace(flow, present, into: &copies.pen.list) }
     if case .numbers(let frame) = scene.settings[Scene.captions] {
       copies.pen.list.captionFrame = SIMD4(frame)
     }
-    copies.pen.list.background = copies.palette.background(scene.background.gradient)
+    copies.pen.list.background = copies.pen.palette.background
+  }
+
+  private mutating func ownPalette(of scene: Scene) -> Palette? {
+    switch scene.ownPalette {
+    case nil: return nil
+    case .colors(_, let palette): return palette
+    case .picture(let path):
+      guard let bitmap = copies.pen.artwork?.image(at: path, size: Palette.sampleSize, covering: false) else {
+        return nil
+      }
+      if let index = pictured.firstIndex(where: { $0.bitmap === bitmap }) { return pictured[index].palette }
+      pictured = pictured.suffix(SceneMixer.mostOutgoing + 1) + [(bitmap, Palette(picture: bitmap))]
+      return pictured.last?.palette
+    }
   }
 
   private mutating func traceBackdrop(_ background: Background) {
@@ -129,6 +157,7 @@ package struct StageTracer {
 }
 
 extension Layer {
+  fileprivate var isPlate: Bool { settings.choice(Layer.fill, or: Fill.none) != .none }
   /// Text and images under or over all else stay out of glow and trails, unless they ask for them.
   var isLit: Bool { !shape.isArtwork || settings.flag(ImageShape.lit) }
 }

@@ -1,0 +1,121 @@
+import PhaseloopBase
+
+/// A palette that a scene's file spells out.
+enum OwnPalette: Sendable {
+  case colors([Color], Palette)
+  case picture(path: String)
+}
+
+// The key `palette` takes a number or a formula, a name, a list of colours or a picture's path.
+extension Scene {
+  private static let pictureSuffixes: [String] = [
+    "png", "jpg", "jpeg", "webp", "gif", "tif", "tiff", "bmp", "svg", "avif",
+  ]
+
+  /// The place among the named palettes. The numbers wrap after their eighth, so the names count apart from them.
+  /// A file has no such key, and no dial can have its name.
+  package static let namedPalette: Parameter = .number(
+    "named palette", 0, range: 0...Double(Palette.named.count), grain: .morphed, scope: .scene, "")
+
+  /// The palettes that a key counts round, plus one for none; nil for any other key.
+  package static func cycle(ofKey key: String) -> Double? {
+    key == palette.key ? NumberedPalette.all.cycle : key == namedPalette.key ? Palette.named.cycle : nil
+  }
+
+  mutating func setPalette(_ field: Field, in context: ReadingContext) throws {
+    let number = settings.declaredIndex(of: Self.palette)
+    let name = settings.declaredIndex(of: Self.namedPalette)
+    settings[number] = nil
+    settings[name] = nil
+    ownPalette = nil
+    func spell(_ colors: [Color]) { ownPalette = .colors(colors, Palette(colors: colors)) }
+    if case .array = field.json.content {
+      return spell(try field.elements(count: 1...Parameter.mostColors).map { try $0.color() })
+    }
+    do {
+      settings[number] = try Self.palette.read(field, in: context)
+    } catch {
+      guard case .string(let whole) = field.json.content, case let text = whole.trimmed else { throw error }
+      let words = text.split { $0 == "," || $0.isWhitespace }.map(String.init)
+      if let index = NumberedPalette.all.firstIndex(where: { $0.name.matches(text) }) {
+        settings[number] = .number(Double(index + 1))
+      } else if let index = Palette.named.firstIndex(where: { $0.name.matches(text) }) {
+        settings[name] = .number(Double(index + 1))
+      } else if Self.pictureSuffixes.contains(where: { text.lowercased().hasSuffix("." + $0) }) {
+        ownPalette = .picture(path: context.locate(text))
+      } else if text.hasPrefix("#")
+        || (!words.isEmpty && words.allSatisfy { (try? Color(parsing: $0)) != nil })
+      {
+        spell(
+          try words.prefix(Parameter.mostColors).map { word in
+            try reporting(at: field.place) { try Color(parsing: word) }
+          })
+      } else if FormulaParser.isName(text) {
+        let names = NumberedPalette.all.map(\.name) + Palette.named.map(\.name)
+        throw field.problem("unknown palette \(quoted(text))" + suggestion(for: text, among: names))
+      } else {
+        throw error
+      }
+    }
+  }
+
+  /// Nil if the key is a number or a formula. What a palette of another kind hides is left out.
+  var paletteJSON: JSON? {
+    guard settings[Self.palette]?.formula == nil,
+      NumberedPalette.all.palette(at: settings.number(Self.palette)) == nil
+    else { return nil }
+    if let named = Palette.named.palette(at: settings.number(Self.namedPalette)) { return JSON(named.name) }
+    switch ownPalette {
+    case .colors(let colors, _): return JSON(colors.map { JSON($0.text) })
+    case .picture(let path): return JSON(path)
+    case nil: return nil
+    }
+  }
+
+  var palettePath: String {
+    if case .picture(let path) = ownPalette { path } else { "" }
+  }
+
+  /// Whether something solid, such as a sun, shines among its other layers.
+  var hasHighlights: Bool {
+    let level = Oklab(background.gradient.middle).lightness + Recoloring.highlight
+    return layers.contains { !$0.isSolid && !$0.shape.isArtwork || $0.solidLightness < level }
+      && layers.contains { $0.isSolid && $0.solidLightness > level }
+  }
+}
+
+extension Layer {
+  /// Whether it fills areas with a colour that hides what is behind them.
+  var isSolid: Bool {
+    guard settings.choice(Layer.fill, or: Fill.none) != .none,
+      settings.colors(Layer.fillColor)?.isEmpty != true,
+      settings.choice(Layer.blend, or: Blend.normal) == .normal
+    else { return false }
+    return settings[Layer.fillAlpha]?.formula == nil
+      && settings.number(Layer.fillAlpha) * settings.number(Layer.alpha) >= 0.9
+  }
+
+  /// The mean of its fill's colours.
+  fileprivate var solidLightness: Float {
+    guard isSolid, let colors = settings.colors(Layer.fillColor) ?? settings.colors(Layer.color) else {
+      return 1
+    }
+    return colors.reduce(0) { $0 + Oklab($1).lightness } / Float(colors.count)
+  }
+}
+
+extension Scene {
+  /// What the palette button goes to from these places: through the numbered palettes, the named ones, and back to
+  /// the scene's own colours.
+  package static func palette(afterNumber number: Double, name: Double) -> (number: Double, name: Double) {
+    guard NumberedPalette.all.palette(at: number) != nil else {
+      return Palette.named.palette(at: name) == nil ? (number + 1, name) : (number, name + 1)
+    }
+    let isLast = NumberedPalette.all.palette(at: number + 1) == nil
+    return (number + 1, isLast && Palette.named.palette(at: name) == nil ? name + 1 : name)
+  }
+
+  package static func nameOfPalette(number: Double, name: Double) -> String? {
+    NumberedPalette.all.palette(at: number)?.name ?? Palette.named.palette(at: name)?.name
+  }
+}
