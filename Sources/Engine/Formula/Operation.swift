@@ -22,7 +22,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .add, .subtract, .multiply, .divide, .remainder, .atan2, .pow, .hypot, .min, .max, .step: 2...2
     case .less, .atMost, .greater, .atLeast, .equal, .unequal: 2...2
     case .clamp, .mix, .smoothstep, .if, .swirlX, .swirlY: 3...3
-    case .lfo, .saw, .noise: 1...2
+    case .lfo, .saw, .noise, .pulse: 1...2
     default: 1...1
     }
   }
@@ -92,7 +92,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .noise: Noise(period: a, variables).value(at: b)
     case .terrain: Noise(period: 1, Variables()).value(at: a)
     case .random: Noise.random(seed: a)
-    case .pulse: variables.pulse(every: a)
+    case .pulse: variables.pulse(every: a, shift: b)
     case .band: variables.band(at: a)
     case .swirlX: PlaneNoise(period: a, variables).value(.swirlX, x: b, y: c)
     case .swirlY: PlaneNoise(period: a, variables).value(.swirlY, x: b, y: c)

@@ -47,8 +47,8 @@ package struct Variables: Sendable {
   }
 
   /// 1 at every `period`th beat, falling to 0 by the next.
-  func pulse(every period: Double) -> Double {
-    let rest = 1 - flooredRemainder(self[.beats] / closing(beats: abs(period)) + 1e-9, 1)
+  func pulse(every period: Double, shift: Double) -> Double {
+    let rest = 1 - flooredRemainder(self[.beats] / closing(beats: abs(period)) + shift + 1e-9, 1)
     return rest * rest * rest
   }
 
