@@ -35,7 +35,7 @@ package final class FrameSequence {
     }
     renderer = FrameRenderer(
       size: job.size, format: job.isTransparent ? .transparent : .rgba,
-      clock: TrailClock(grid: source.stampGrid, pacing: .exact), pool: pool)
+      clock: TrailClock(grid: source.stampGrid, pacing: .exact), smoke: Smoke(for: job.size), pool: pool)
   }
 
   /// Draws every frame, and hands each to `write` on another thread. Returns where they flash too much, if they do.

@@ -122,13 +122,13 @@ package struct Timeline: Sendable {
 
   var hasControls: Bool { entries.contains { $0.take?.hasControls == true } }
 
-  /// No picture depends on one that is longer ago. Smoke mixes, and so has a faint memory of several of its `lives`.
-  func trailReach(lives: Double) -> Seconds {
+  /// No picture depends on one that is longer ago. Smoke mixes, and so has a faint memory of two of its lives.
+  var trailReach: Seconds {
     let longest = entries.map { $0.take?.longestTrails ?? $0.scene.trailReach }.max() ?? 0
     guard entries.contains(where: { $0.take?.flows ?? ($0.scene.flow != nil) }) else { return longest }
     // Smoke lasts for as long as its scene is slowed.
     let isSlowed = entries.contains { $0.take?.loopsSlow ?? $0.scene.gestures.slows }
-    return longest * lives * (isSlowed ? 4 : 1) + entries.reduce(0) { $0 + ($1.take?.slowedSeconds ?? 0) }
+    return longest * 2 * (isSlowed ? 4 : 1) + entries.reduce(0) { $0 + ($1.take?.slowedSeconds ?? 0) }
   }
 
   var echoReach: Seconds {

@@ -78,7 +78,7 @@ private final class Miniature {
     tracer = MixTracer(artwork: artwork)
     let pool = WorkerPool(threadCount: 1)
     renderer = FrameRenderer(
-      size: size, format: .rgba, clock: TrailClock(pacing: .live), smoke: Smoke(detail: Smoke.fullDetail / 3),
+      size: size, format: .rgba, clock: TrailClock(pacing: .live), smoke: Smoke(for: size),
       pool: pool)
     guard let mixer, let past = SmokePast(of: mixer) else { return }
     renderer.smoke.runIn(past, seconds: 2, size: size, artwork: artwork, pool: pool)

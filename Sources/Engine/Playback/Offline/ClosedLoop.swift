@@ -46,8 +46,7 @@ package final class ClosedLoop: FrameSource {
     self.start = start
     self.length = length
     self.tracer = tracer
-    // With two, the seam could still be off by a level.
-    trailReach = input.timeline.trailReach(lives: 3)
+    trailReach = input.timeline.trailReach
     ending = DrawList(size: size)
     beginning = DrawList(size: size)
     paused = try Playback(input, start: Tick.seconds(in: start), tracer: tracer)

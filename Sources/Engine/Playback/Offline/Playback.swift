@@ -23,7 +23,7 @@ package final class Playback: FrameSource {
     let timeline = input.timeline
     self.input = input
     self.tracer = tracer
-    trailReach = timeline.trailReach(lives: 2)
+    trailReach = timeline.trailReach
     player = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
     listener = Listener(gain: input.gain, bpm: timeline.bpm)
     sound = try input.openSound?()

@@ -7,7 +7,7 @@ import PhaseloopTile
 /// One thread may use it at a time.
 package final class Smoke: ParallelWork, @unchecked Sendable {
   /// Cells along the picture's shorter side.
-  package static let fullDetail: Int = 540
+  private static let fullDetail: Int = 540
   private static let widestShape: Double = 4
   /// Over its life, smoke would fall by e to this power. A small subtraction takes it the rest of the way to nothing.
   private static let decay: Float = 2.2
@@ -29,7 +29,12 @@ package final class Smoke: ParallelWork, @unchecked Sendable {
   private var sweeper: StrokeSweeper = StrokeSweeper()
   private var solids: SolidSmoke?
 
-  package init(detail: Int = fullDetail) { self.detail = detail }
+  package init() { detail = Self.fullDetail }
+
+  /// For a picture that keeps its size. A thumbnail is too small to show what the whole grid would cost.
+  package init(for size: PixelSize) {
+    detail = min(size.width, size.height) > 200 ? Self.fullDetail : Self.fullDetail / 3
+  }
 
   /// Becomes the smoke of another of the same detail.
   package func take(from other: Smoke) {
