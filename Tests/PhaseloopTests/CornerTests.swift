@@ -79,7 +79,9 @@ private final class Screen {
 
   let rig: Rig
   private(set) var picture: Picture = Picture(bytes: [], width: 0, height: 0)
-  private let rasterizer: Rasterizer = Rasterizer(size: size, format: .rgba, pool: WorkerPool(threadCount: 1))
+  private let rasterizer: Rasterizer = Rasterizer(
+    size: size, format: .rgba, smoke: Smoke(for: PixelSize(width: 160, height: 90)),
+    pool: WorkerPool(threadCount: 1))
 
   init(_ name: String) throws { rig = try Rig(name) }
 
@@ -92,7 +94,7 @@ private final class Screen {
   }
 
   func run(_ seconds: Seconds) {
-    let hasTrails = list.light.trails > 0
+    let hasTrails = list.light.trails > 0 || list.light.flow != nil
     for _ in 0..<Tick.count(in: seconds) / 2 {
       if hasTrails { rasterizer.stamp(list) }
       rig.run(2 * Tick.duration)

@@ -2,11 +2,16 @@
 package enum BuiltIn {
   package static let demoName: String = "demo"
 
-  /// In the order that the shoulder buttons go through them.
-  package static let sceneNames: [String] = newerNames + firstNames
+  /// In the order that the shoulder buttons go through them. OSC picks one by its place, so new ones go last.
+  package static let sceneNames: [String] = secondNames + firstNames + thirdNames
 
   /// Someone may have saved a scene under one of these before it was built in. The name then stays theirs.
-  package static let newerNames: [String] = [
+  package static let newerNames: [String] = secondNames + thirdNames
+
+  private static let thirdNames: [String] = [
+    "smoke", "ink", "fire", "marble", "nebula", "gale", "corona", "mist", "whirlpool",
+  ]
+  private static let secondNames: [String] = [
     "bloom", "canyon", "kaleido", "ocean", "sparks", "loom", "corridor", "harp", "rosette", "wake", "strata",
     "ripples", "vortex", "lattice", "warp",
   ]
