@@ -25,7 +25,7 @@ PROGRAM = sys.argv[1]
 WIDTH, HEIGHT, FRAMES, ROUNDS = 1920, 1080, 12, 11
 # The least times as fast as Blend2D, and the most of Skia's time for six-waves.
 STROKES = {"six-waves": 2, "stack": 4, "spirograph": 3}
-LIGHT = {"bloom": 1.7, "canyon": 2.5}
+LIGHT = {"bloom": 1.7, "canyon": 2.5, "smoke": 2}
 
 
 def phaseloop(*arguments):

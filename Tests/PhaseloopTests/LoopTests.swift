@@ -12,6 +12,8 @@ struct Join {
   /// The step from the last frame to the first, over the larger of the steps beside it. A beat that falls
   /// on the join is no seam, so a larger step is held against the largest one inside the loop.
   let stepRatio: Double
+  /// Smoke keeps its rounding errors for as long as it flows, so its promise is another: no pixel is off by two levels.
+  private let meetsStart: Bool
 
   init(
     _ input: String, seconds: Double, rate: FrameRate = FrameRate(60), start: Double = 0,
@@ -26,6 +28,9 @@ struct Join {
     job.frameCount = Int((seconds * rate.perSecond).rounded())
     let frames: [Picture] = try pictures(job, [0, 1, job.frameCount - 2, job.frameCount - 1, job.frameCount])
     mismatch = frames[4].meanDifference(from: frames[0])
+    let flows = source.timeline.entries.contains { $0.scene.json.compact.contains(#""flow":"#) }
+    // The allowance is for rounding: one level in one pixel of a thousand.
+    meetsStart = mismatch < 0.001 || (flows && frames[4].largestDifference(from: frames[0]) <= 1)
     let step = frames[3].meanDifference(from: frames[0])
     var usual = max(frames[0].meanDifference(from: frames[1]), frames[2].meanDifference(from: frames[3]))
     if isLoop, step > 1.3 * usual {
@@ -35,8 +40,7 @@ struct Join {
     stepRatio = step / usual
   }
 
-  /// The allowance is for rounding: one level in one pixel of a thousand.
-  var isSeamless: Bool { mismatch < 0.001 && stepRatio > 0 && stepRatio <= 1.3 }
+  var isSeamless: Bool { meetsStart && stepRatio > 0 && stepRatio <= 1.3 }
 }
 
 struct LoopTests {

@@ -35,6 +35,7 @@ struct RasterTests {
         case .add: s + d
         case .screen: s + d - s * d
         case .overlay: d < 0.5 ? 2 * s * d : 1 - 2 * (1 - s) * (1 - d)
+        case .multiply: s * d
         }
       #expect(abs(Float(pixel[channel]) - min(1, d + (mixed - d) * 0.6) * 255) <= 1)
     }
@@ -197,7 +198,7 @@ struct RasterTests {
 
   @Test(
     "a steady frame allocates nothing",
-    arguments: ["siri", "comets", "ridges", "podcast", "spirograph", "bloom"])
+    arguments: ["siri", "comets", "ridges", "podcast", "spirograph", "bloom", "smoke"])
   func allocations(name: String) throws {
     let box = try Sandbox()
     let counter: String = try box.library("count-allocations")
