@@ -40,9 +40,11 @@ bench: build
 docs: build
 	$(PROGRAM) generate keys > docs/keys.md
 	$(PROGRAM) generate schema > assets/scene.schema.json
-	$(PROGRAM) render bloom --loop --bars 1 --fps 20 --size 640x270 --force -o docs/loop.gif
+	$(PROGRAM) render smoke --loop --bars 1 --fps 20 --size 640x270 --force -o docs/loop.gif
 	$(PROGRAM) render ring --size 256x256 --at 1 --set lineWidth=7 --set copies=8 --set rim.alpha=0 --force -o assets/packaging/phaseloop.png
-	assets/packaging/gallery $(PROGRAM) docs/gallery.jpg
+	XDG_DATA_HOME=/nonexistent $(PROGRAM) list scenes | cut -f1 | assets/packaging/gallery $(PROGRAM) docs/gallery.jpg %
+	printf '%s\n' clay moss amber blueprint paper print earth pastel delft sumi | \
+	  assets/packaging/gallery $(PROGRAM) docs/palettes.jpg canyon --set palette=%
 
 install: build
 	assets/packaging/install $(PROGRAM) "$(DESTDIR)$(PREFIX)"
