@@ -36,7 +36,7 @@ extension Operation {
     case .divide: place == 1
     case .if: place == 0
     case .smoothstep: place < 2
-    case .lfo, .noise, .swirlX, .swirlY: place == 0
+    case .lfo, .noise, .planeNoise, .swirlX, .swirlY: place == 0
     case .remainder, .less, .atMost, .greater, .atLeast, .equal, .unequal, .tan, .asin, .acos, .atan2, .log,
       .log2,
       .log10, .pow, .sqrt, .sign, .floor, .ceil, .round, .fract, .step, .saw:
@@ -82,6 +82,7 @@ extension Operation {
       return self == .lfo ? turns.map { tau * $0 }.sine : Operation.fract.bounds(turns, c, c, variables)
     case .noise: return a.isPoint ? b.following(slope: 3.75, within: -1...1) { at(a.low, $0) } : Bounds(-1, 1)
     case .swirlX, .swirlY: return Bounds(-5, 5)
+    case .planeNoise: return Bounds(-1, 1)
     case .terrain: return a.following(slope: 3.75, within: -1...1) { at($0, 0) }
     case .band: return a.following(slope: Double(SoundFrame.bandCount), within: 0...1) { at($0, 0) }
     // Of a sample, these are a jagged line and not a row of jumps.

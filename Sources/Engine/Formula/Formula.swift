@@ -26,6 +26,8 @@ package struct Formula: Sendable {
     var mayBreak: Bool = false
 
     @inline(__always) func reads(_ variable: Variable) -> Bool { reads & variable.bit != 0 }
+
+    var variesByPoint: Bool { reads(.sample) || reads(.near) }
   }
 
   package let text: String
@@ -50,6 +52,8 @@ package struct Formula: Sendable {
   }
 
   package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
+
+  var variesByPoint: Bool { nodes[nodes.count - 1].variesByPoint }
 
   func reads(dial: Int) -> Bool {
     nodes.contains { if case .dial(dial) = $0.kind { true } else { false } }

@@ -214,14 +214,14 @@ struct FormulaParser {
       throw problem(
         "\(name) takes \(wanted) argument\(wanted == "1" ? "" : "s"), not \(arguments.count)", at: start)
     }
-    return call(operation, arguments)
+    return call(operation == .noise && arguments.count == 3 ? .planeNoise : operation, arguments)
   }
 
   private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {
     var positions = SIMD3<Int32>(repeating: -1)
     var reads = operation.hiddenInput?.bit ?? 0
     var registers: Int = 1
-    var cost: Int = 1
+    var cost = operation.cost
     var mayBreak = false
     for (slot, argument) in arguments.enumerated() {
       positions[slot] = argument

@@ -2,69 +2,109 @@ import PhaseloopBase
 
 /// Evaluates formulas over whole arrays of samples: each operation is one tight loop, and whatever does
 /// not depend on the sample is worked out only once a block.
-package struct FormulaSampler: Sendable {
+package final class FormulaSampler: ParallelWork {
   private typealias Register = UnsafeMutablePointer<Double>
-  private static let blockSize: Int = 256
 
+  private struct Job {
+    let formula: Formula
+    let samples: [Double]
+    let nears: [Double]
+    /// Each worker has so many registers.
+    let registers: (start: Register, count: Int)
+    let results: Register
+  }
+
+  private static let blockSize: Int = 256
+  /// Fewer operations are done sooner than another thread wakes.
+  private static let leastSharedWork: Int = 40_000
+
+  var workers: (any Workers)?
   private var registers: [Double] = []
+  private var job: Job?
+  private var variables: Variables = Variables()
 
   package init() {}
 
-  /// Replaces `results` with the formula's value at each of `samples`.
-  package mutating func evaluate(
-    _ formula: Formula, at samples: [Double], _ variables: Variables, into results: inout [Double]
+  /// Replaces `results` with the formula's value at each of `samples`. One that reads `near` needs `nears` too.
+  package func evaluate(
+    _ formula: Formula, at samples: [Double], nears: [Double] = [], _ variables: Variables,
+    into results: inout [Double]
   ) {
     if let function = formula.function {
-      results = samples.map { function($0, variables[.t]) }
+      let time = variables[.t]
+      results = samples.map { function($0, time) }
       return
     }
-    let needed: Int = (formula.nodes[formula.nodes.count - 1].registers + 2) * Self.blockSize
+    let pieces = (samples.count + Self.blockSize - 1) / Self.blockSize
+    let workers = pieces > 1 && samples.count * formula.cost > Self.leastSharedWork ? workers : nil
+    let count = (formula.nodes[formula.nodes.count - 1].registers + 2) * Self.blockSize
+    let needed = count * (workers?.threadCount ?? 1)
     if registers.count < needed { registers = Array(repeating: 0, count: needed) }
-    results.removeAll(keepingCapacity: true)
+    if results.count != samples.count { results.refill(count: samples.count) { _ in 0 } }
     registers.withUnsafeMutableBufferPointer { (registers: inout UnsafeMutableBufferPointer<Double>) in
-      guard let first = registers.baseAddress else { return }
-      withUnsafePointer(to: variables) { (variables: UnsafePointer<Variables>) in
-        for start in stride(from: 0, to: samples.count, by: Self.blockSize) {
-          let block = Block(
-            formula: formula, samples: samples[start...].prefix(Self.blockSize), variables: variables)
-          block.evaluate(Int32(formula.nodes.count - 1), into: first)
-          results.append(contentsOf: UnsafeBufferPointer(start: first, count: block.samples.count))
+      results.withUnsafeMutableBufferPointer { (results: inout UnsafeMutableBufferPointer<Double>) in
+        guard let start = registers.baseAddress, let target = results.baseAddress else { return }
+        let job = Job(
+          formula: formula, samples: samples, nears: nears, registers: (start, count), results: target)
+        guard let workers else {
+          for piece in 0..<pieces { Self.perform(piece: piece, of: job, worker: 0, variables) }
+          return
         }
+        self.job = job
+        self.variables = variables
+        workers.run(self, pieces: pieces, moreFollows: true)
+        self.job = nil
       }
     }
+  }
+
+  package func perform(piece: Int, worker: Int) {
+    if let job { Self.perform(piece: piece, of: job, worker: worker, variables) }
+  }
+
+  private static func perform(piece: Int, of job: Job, worker: Int, _ variables: borrowing Variables) {
+    let start = piece * blockSize
+    let block = Block(
+      formula: job.formula, samples: job.samples[start...].prefix(blockSize),
+      nears: job.nears.dropFirst(start).prefix(blockSize))
+    let first = job.registers.start + worker * job.registers.count
+    block.evaluate(Int32(job.formula.nodes.count - 1), variables, into: first)
+    (job.results + start).update(from: first, count: block.samples.count)
   }
 
   private struct Block {
     let formula: Formula
     let samples: ArraySlice<Double>
-    /// They are too large to copy for every block.
-    let variables: UnsafePointer<Variables>
+    let nears: ArraySlice<Double>
 
     /// Leaves the node's values in `a`, and may use the registers after it.
-    func evaluate(_ index: Int32, into a: Register) {
+    func evaluate(_ index: Int32, _ variables: borrowing Variables, into a: Register) {
       guard varies(index) else {
-        return a.update(repeating: formula.value(of: index, variables.pointee), count: samples.count)
+        return a.update(repeating: formula.value(of: index, variables), count: samples.count)
       }
       guard case .call(let operation, let arguments) = formula.nodes[Int(index)].kind else {
-        _ = UnsafeMutableBufferPointer(start: a, count: samples.count).update(fromContentsOf: samples)
+        let given = formula.nodes[Int(index)].reads(.near) ? nears : samples
+        _ = UnsafeMutableBufferPointer(start: a, count: samples.count).update(fromContentsOf: given)
         return
       }
-      guard operation != .now else { return evaluateAtPresent(arguments.x, into: a) }
-      evaluate(arguments.x, into: a)
-      if arguments.y >= 0 { evaluate(arguments.y, into: a + blockSize) }
-      if arguments.z >= 0 { evaluate(arguments.z, into: a + 2 * blockSize) }
-      apply(operation, arguments, to: a)
+      guard operation != .now else { return evaluateAtPresent(arguments.x, variables, into: a) }
+      evaluate(arguments.x, variables, into: a)
+      if arguments.y >= 0 { evaluate(arguments.y, variables, into: a + blockSize) }
+      if arguments.z >= 0 { evaluate(arguments.z, variables, into: a + 2 * blockSize) }
+      apply(operation, arguments, variables, to: a)
     }
 
-    @inline(never) private func evaluateAtPresent(_ index: Int32, into a: Register) {
-      withUnsafePointer(to: variables.pointee.atPresent) {
-        Block(formula: formula, samples: samples, variables: $0).evaluate(index, into: a)
-      }
+    @inline(never) private func evaluateAtPresent(
+      _ index: Int32, _ variables: borrowing Variables, into a: Register
+    ) {
+      evaluate(index, variables.atPresent, into: a)
     }
 
-    private func varies(_ index: Int32) -> Bool { formula.nodes[Int(index)].reads(.sample) }
+    private func varies(_ index: Int32) -> Bool { formula.nodes[Int(index)].variesByPoint }
 
-    private func apply(_ operation: Operation, _ arguments: SIMD3<Int32>, to a: Register) {
+    private func apply(
+      _ operation: Operation, _ arguments: SIMD3<Int32>, _ variables: borrowing Variables, to a: Register
+    ) {
       let b: Register = a + blockSize
       let c: Register = a + 2 * blockSize
       let count: Int = samples.count
@@ -76,6 +116,8 @@ package struct FormulaSampler: Sendable {
       case .sin where isModest(a): for k in 0..<count { a[k] = bounded(fastSine(a[k])) }
       case .cos where isModest(a): for k in 0..<count { a[k] = bounded(fastCosine(a[k])) }
       case .pow where !varies(arguments.y) && b[0] == 2: for k in 0..<count { a[k] *= a[k] }
+      case .sqrt: for k in 0..<count { a[k].formSquareRoot() }
+      case .random: for k in 0..<count { a[k] = Noise.random(seed: a[k]) }
       case .abs: for k in 0..<count { a[k] = abs(a[k]) }
       case .negate: for k in 0..<count { a[k] = -a[k] }
       case .min: for k in 0..<count { a[k] = b[k] < a[k] ? b[k] : a[k] }
@@ -86,15 +128,16 @@ package struct FormulaSampler: Sendable {
         var cell = Noise.Cell()
         for k in 0..<count { a[k] = noise.value(at: a[k], reusing: &cell) }
       case .noise where !varies(arguments.x):
-        let noise = Noise(period: a[0], variables.pointee)
+        let noise = Noise(period: a[0], variables)
         var cell = Noise.Cell()
         for k in 0..<count { a[k] = noise.value(at: b[k], reusing: &cell) }
-      case .swirlX where !varies(arguments.x), .swirlY where !varies(arguments.x):
-        PlaneNoise(period: a[0], variables.pointee).values(
-          operation == .swirlX ? .swirlX : .swirlY, x: b, y: c, into: a, count: count)
+      case .swirlX where !varies(arguments.x), .swirlY where !varies(arguments.x),
+        .planeNoise where !varies(arguments.x):
+        PlaneNoise(period: a[0], variables).values(
+          .init(operation), x: b, y: c, into: a, count: count)
       default:
         if arguments.y < 0 { b.update(repeating: 0, count: count) }
-        for k in 0..<count { a[k] = operation.apply(a[k], b[k], c[k], variables.pointee) }
+        for k in 0..<count { a[k] = operation.apply(a[k], b[k], c[k], variables) }
       }
     }
 

@@ -4,6 +4,8 @@ import PhaseloopBase
 enum Operation: CaseIterable, Comparable, Sendable {
   case add, subtract, multiply, divide, remainder, negate
   case less, atMost, greater, atLeast, equal, unequal
+  /// `noise` with three arguments.
+  case planeNoise
   case sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh
   case exp, log, log2, log10, pow, sqrt, hypot
   case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep, `if`
@@ -21,8 +23,9 @@ enum Operation: CaseIterable, Comparable, Sendable {
     switch self {
     case .add, .subtract, .multiply, .divide, .remainder, .atan2, .pow, .hypot, .min, .max, .step: 2...2
     case .less, .atMost, .greater, .atLeast, .equal, .unequal: 2...2
-    case .clamp, .mix, .smoothstep, .if, .swirlX, .swirlY: 3...3
-    case .lfo, .saw, .noise, .pulse: 1...2
+    case .clamp, .mix, .smoothstep, .if, .planeNoise, .swirlX, .swirlY: 3...3
+    case .lfo, .saw, .pulse: 1...2
+    case .noise: 1...3
     default: 1...1
     }
   }
@@ -30,10 +33,13 @@ enum Operation: CaseIterable, Comparable, Sendable {
   /// Whether the first argument is a period of time.
   var isPeriodic: Bool { self == .lfo || self == .saw || self == .noise }
 
+  /// As so many plain operations.
+  var cost: Int { [.planeNoise, .swirlX, .swirlY].contains(self) ? PlaneNoise.cost : 1 }
+
   /// What it reads beside its arguments.
   var hiddenInput: Variable? {
     switch self {
-    case .lfo, .saw, .noise, .swirlX, .swirlY: .t
+    case .lfo, .saw, .noise, .planeNoise, .swirlX, .swirlY: .t
     case .pulse: .beats
     case .band: .level
     default: nil
@@ -94,8 +100,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .random: Noise.random(seed: a)
     case .pulse: variables.pulse(every: a, shift: b)
     case .band: variables.band(at: a)
-    case .swirlX: PlaneNoise(period: a, variables).value(.swirlX, x: b, y: c)
-    case .swirlY: PlaneNoise(period: a, variables).value(.swirlY, x: b, y: c)
+    case .planeNoise, .swirlX, .swirlY: PlaneNoise(period: a, variables).value(.init(self), x: b, y: c)
     case .now: a
     }
   }

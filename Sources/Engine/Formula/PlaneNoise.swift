@@ -7,6 +7,12 @@ struct PlaneNoise {
   enum Reading {
     /// The two parts of the velocity along its contour lines, which has no sources or sinks.
     case swirlX, swirlY
+    /// Between -1 and 1.
+    case height
+
+    init(_ operation: Operation) {
+      self = operation == .swirlX ? .swirlX : operation == .swirlY ? .swirlY : .height
+    }
   }
 
   private struct Wave {
@@ -27,6 +33,8 @@ struct PlaneNoise {
       slowness: 2.1 + 2.4 * flooredRemainder(Double(index) * 2.0.squareRoot(), 1))
   }
 
+  static var cost: Int { waves.count }
+
   private var phases: SIMD16<Double> = .zero
 
   init(period: Double, _ variables: borrowing Variables) {
@@ -45,7 +53,7 @@ struct PlaneNoise {
         Self.weight(of: wave, reading)
         * fastSine(wave.slope.x * Self.tamed(x) + wave.slope.y * Self.tamed(y) + phases[index])
     }
-    return sum
+    return reading == .height ? Self.limited(sum) : sum
   }
 
   /// The same for many places, one wave at a time.
@@ -63,10 +71,19 @@ struct PlaneNoise {
       let (across, up, phase) = (wave.slope.x, wave.slope.y, phases[index])
       for k in 0..<count { sums[k] += weight * fastSine(across * x[k] + up * y[k] + phase) }
     }
+    if reading == .height { for k in 0..<count { sums[k] = Self.limited(sums[k]) } }
   }
 
   private static func weight(of wave: Wave, _ reading: Reading) -> Double {
-    wave.height * (reading == .swirlX ? wave.slope.y : -wave.slope.x) / 2
+    switch reading {
+    case .swirlX: wave.height * wave.slope.y / 2
+    case .swirlY: wave.height * -wave.slope.x / 2
+    case .height: wave.height * 0.75
+    }
+  }
+
+  @inline(__always) private static func limited(_ sum: Double) -> Double {
+    sum / (1 + sum * sum).squareRoot()
   }
 
   /// Too far out for `fastSine`, it has no value.

@@ -3,7 +3,7 @@ package enum Variable: Int, CaseIterable, Sendable {
   case t, beats, bpm, level, bass, mid, treble, beat, energy, listening, i, n, age, phase, aspect
   /// Formulas call it `x` or `u`.
   case sample
-  case y
+  case near, y
 
   /// When it comes to be known. A key can read whatever is known by the time that the key is worked out.
   package enum Scope: Int, Sendable {
@@ -16,6 +16,8 @@ package enum Variable: Int, CaseIterable, Sendable {
     case drawing
     /// One for each point of a curve.
     case curve
+    /// Once that point has its place in space.
+    case point
     /// One for each place in a `flow`, which belongs to no layer.
     case field
     /// For a let, which may be used in any of these.
@@ -52,6 +54,8 @@ package enum Variable: Int, CaseIterable, Sendable {
     case .phase: (.tracer(.drawing), "the layer's phase in radians, not wrapped")
     case .aspect: (.tracer(.drawing), "the picture's width over its height")
     case .sample: (.tracer(.curve), "the sample of a `formula` shape's curve; in a `flow`, the place across")
+    case .near:
+      (.tracer(.point), "[how near](depth.md#nearness) a point of a `formula` curve is, from 0 to 1")
     case .y: (.tracer(.field), "in a `flow`, the place upward")
     }
   }

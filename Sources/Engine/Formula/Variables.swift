@@ -28,6 +28,7 @@ package struct Variables: Sendable {
     moved[.n] = self[.n]
     moved[.age] = self[.age]
     moved[.sample] = self[.sample]
+    moved[.near] = self[.near]
     return moved
   }
 

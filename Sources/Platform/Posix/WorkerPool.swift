@@ -29,14 +29,8 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws {
   guard code == 0 else { throw Problem.failure("no thread can be started: \(systemError(code))") }
 }
 
-/// Work that splits into independent, numbered pieces.
-package protocol ParallelWork: AnyObject {
-  /// `worker` is below the pool's thread count, and no two threads have the same at once.
-  func perform(piece: Int, worker: Int)
-}
-
 /// Threads that share out the pieces of some work, and sleep in between. Running work allocates nothing.
-package final class WorkerPool {
+package final class WorkerPool: Workers {
   /// The semaphores order every access to the two plain properties.
   private final class Shared: @unchecked Sendable {
     let start: DispatchSemaphore = DispatchSemaphore(value: 0)
@@ -86,7 +80,6 @@ package final class WorkerPool {
     for _ in 1..<threadCount { shared.start.signal() }
   }
 
-  /// With `moreFollows`, the threads stay awake a moment for the next call.
   package func run(_ work: any ParallelWork, pieces: Int, moreFollows: Bool = false) {
     shared.expectsMore.store(moreFollows, ordering: .relaxed)
     shared.work = work
