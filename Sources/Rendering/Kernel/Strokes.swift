@@ -7,16 +7,22 @@ import PhaseloopTile
 extension VectorKernel {
   package func measureDistances(to segments: UnsafePointer<Segment>, count: Int, brush: Brush, in tile: Tile)
   {
+    guard !brush.isRibbon else { return measureRibbon(segments, count: count, brush: brush, in: tile) }
     for index in 0..<count {
       if brush.usesSources {
-        measure(segments[index], reach: brush.reach, keepsColor: true, in: tile)
+        visit(
+          segments[index], reach: brush.reach, in: tile,
+          with: Nearest(segment: segments[index], keepsColor: true, tile: tile))
       } else {
-        measure(segments[index], reach: brush.reach, keepsColor: false, in: tile)
+        visit(
+          segments[index], reach: brush.reach, in: tile,
+          with: Nearest(segment: segments[index], keepsColor: false, tile: tile))
       }
     }
   }
 
-  @inline(__always) private func measure(_ segment: Segment, reach: Float, keepsColor: Bool, in tile: Tile) {
+  /// Shows a gauge the pixels that can be nearest to a segment.
+  @inline(__always) func visit(_ segment: Segment, reach: Float, in tile: Tile, with gauge: some Gauge) {
     let left: Int = max(Int(segment.box.x) - tile.x, 0)
     let right: Int = min(Int(segment.box.z) - tile.x, Tile.side)
     let top: Int = max(Int(segment.box.y) - tile.y, 0)
@@ -40,16 +46,7 @@ extension VectorKernel {
       var y = Floats(repeating: corner.y + Float(first))
       var alongLine: Floats = alongX + y * stepAlong
       for row in first..<end {
-        let along: Floats = alongLine.clampedToUnit
-        let awayX: Floats = x - along * segment.delta.x
-        let awayY: Floats = y - along * segment.delta.y
-        let distance: Floats = awayX * awayX + awayY * awayY
-        let index: Int = row * Tile.columns + column
-        if keepsColor {
-          tile.sources[index] = lanes_where_less(
-            distance, tile.distances[index], Lanes(repeating: segment.color), tile.sources[index])
-        }
-        tile.distances[index] = lanes_min(distance, tile.distances[index])
+        gauge.measure(x: x, y: y, along: alongLine, at: row * Tile.columns + column)
         y += 1
         alongLine += stepAlong
       }
@@ -81,7 +78,37 @@ extension VectorKernel {
   }
 
   package func blendStroke(_ brush: Brush, in tile: Tile) {
+    guard !brush.isRibbon else { return blendRibbon(brush, in: tile) }
     Mixer.specialized(for: brush, StrokeLoop(reach: brush.reach, tile: tile))
+  }
+}
+
+/// What notes how eight pixels lie to a segment. A closure could not be made to inline.
+protocol Gauge {
+  /// `x` and `y` count from the segment's start, and `along` runs from 0 there to 1 at its end.
+  func measure(x: Floats, y: Floats, along: Floats, at index: Int)
+}
+
+private struct Nearest: Gauge {
+  let segment: Segment
+  let keepsColor: Bool
+  let tile: Tile
+
+  @inline(__always) func measure(x: Floats, y: Floats, along: Floats, at index: Int) {
+    let distance = segment.squaredDistance(x: x, y: y, from: along.clampedToUnit)
+    if keepsColor {
+      tile.sources[index] = lanes_where_less(
+        distance, tile.distances[index], Lanes(repeating: segment.color), tile.sources[index])
+    }
+    tile.distances[index] = lanes_min(distance, tile.distances[index])
+  }
+}
+
+extension Segment {
+  @inline(__always) func squaredDistance(x: Floats, y: Floats, from along: Floats) -> Floats {
+    let awayX = x - along * delta.x
+    let awayY = y - along * delta.y
+    return awayX * awayX + awayY * awayY
   }
 }
 

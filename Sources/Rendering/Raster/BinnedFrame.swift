@@ -10,7 +10,7 @@ final class BinnedFrame: ParallelWork {
     let brush: Brush
   }
 
-  /// Up to `pieceLength` vertices of one item.
+  /// Up to `pieceLength` vertices of one item. For dots, they are places in the sorter's order.
   private struct Piece {
     let item: Int32
     let vertices: Range<Int>
@@ -19,6 +19,8 @@ final class BinnedFrame: ParallelWork {
   /// Work is cut up the same way whatever the thread count, so the pixels never depend on it.
   static let shareCount: Int = 4
   private static let pieceLength: Int = 512
+  /// Where a narrower stroke crosses itself, nobody can see which part lies on top.
+  private static let leastRibbonWidth: Float = 4
 
   let grid: TileGrid
   let format: PixelFormat
@@ -32,6 +34,7 @@ final class BinnedFrame: ParallelWork {
   /// Where each plane's items start, and where the last one's end.
   private(set) var planeStarts: SIMD4<Int32> = .zero
   private let emptyList: DrawList
+  private var sorter: DotSorter = DotSorter()
   private var pieces: GrowingBuffer<Piece> = GrowingBuffer()
 
   init(grid: TileGrid, format: PixelFormat, budget: WorkBudget) {
@@ -50,6 +53,7 @@ final class BinnedFrame: ParallelWork {
     self.list = list
     items.count = 0
     pieces.count = 0
+    sorter.removeAll()
     prepare(.backdrop)
     prepare(.lit)
     prepare(.overlay)
@@ -62,17 +66,21 @@ final class BinnedFrame: ParallelWork {
 
   private func prepare(_ plane: Plane) {
     for item in list.items where item.paint.plane == plane && item.paint.alpha > 0 {
+      let brush = brush(for: item)
       var step = Int(Int32.max)
-      if case .stroke = item.form { step = Self.pieceLength }
-      // Neighbouring pieces share a vertex.
+      // A ribbon is measured from its start, so it stays in one piece.
+      if case .stroke = item.form, !brush.isRibbon { step = Self.pieceLength }
+      let isDots = item.paint.shading == .dots
+      let range = isDots ? sorter.add(list.vertices[item.vertices]) : item.vertices
+      // Neighbouring pieces of a line share a vertex.
+      let shared = isDots ? 0 : 1
       for start in stride(
-        from: item.vertices.lowerBound, to: max(item.vertices.upperBound - 1, item.vertices.lowerBound + 1),
-        by: step)
+        from: range.lowerBound, to: max(range.upperBound - shared, range.lowerBound + 1), by: step)
       {
         pieces.append(
-          Piece(item: Int32(items.count), vertices: start..<min(start + step + 1, item.vertices.upperBound)))
+          Piece(item: Int32(items.count), vertices: start..<min(start + step + shared, range.upperBound)))
       }
-      items.append(Prepared(item: item, brush: brush(for: item)))
+      items.append(Prepared(item: item, brush: brush))
     }
     planeStarts[Int(plane.rawValue) + 1] = Int32(items.count)
   }
@@ -92,14 +100,18 @@ final class BinnedFrame: ParallelWork {
     var brush = Brush(color: format.pack(color), alpha: alpha, blend: blend)
     brush.usesSources = item.paint.shading != .flat
     brush.erases = format == .transparent && item.paint.isBackground
-    if case .stroke(let width) = item.form {
+    var strongest: Float = 1
+    if item.paint.shading == .dots {
+      strongest = list.vertices[item.vertices].reduce(0) { $1.isGap ? $0 : max($0, $1.opacity) }
+    } else if case .stroke(let width) = item.form {
       // A line thinner than a pixel is drawn one pixel wide, and fainter.
       brush.reach = max(width, 1) / 2 + 0.5
       brush.alpha *= width.clamped(to: 0...1)
+      brush.isRibbon = item.paint.shading == .tapered || (brush.usesSources && width > Self.leastRibbonWidth)
     }
     if !brush.erases { brush.transparency = transparency(of: item) }
 
-    brush.carries = !brush.erases && blend != .overlay && brush.alpha < Brush.faint
+    brush.carries = !brush.erases && blend != .overlay && brush.alpha * strongest < Brush.faint
     return brush
   }
 
@@ -124,11 +136,18 @@ final class BinnedFrame: ParallelWork {
   ) {
     let prepared: Prepared = items.start[Int(piece.item)]
     switch prepared.item.form {
+    case .stroke(let width) where prepared.item.paint.shading == .dots:
+      let binner = DotBinner(
+        item: piece.item, width: width,
+        stops: UnsafeBufferPointer(rebasing: stops[prepared.item.paint.stops]), format: format)
+      for position in sorter.order[piece.vertices] where !bins.isFull {
+        binner.bin(vertices[Int(position)], into: &bins)
+      }
     case .stroke:
       let ramp = UnsafeBufferPointer<Color>(
         rebasing: stops[prepared.brush.usesSources ? prepared.item.paint.stops : 0..<0])
       var binner = StrokeBinner(
-        item: piece.item, reach: prepared.brush.reach, stops: ramp, format: format, size: grid.size)
+        item: piece.item, brush: prepared.brush, stops: ramp, format: format, size: grid.size)
       binner.bin(UnsafeBufferPointer(rebasing: vertices[piece.vertices]), into: &bins)
     case .fill:
       var binner = FillBinner(item: piece.item)

@@ -20,7 +20,7 @@ struct FillShader {
     case .across(let from, let to):
       shadeColumns(stops, span: SIMD2(from, to), in: tile)
       return Swatch(tile: tile.sources)
-    case .flat, .perVertex:
+    case .flat, .perVertex, .tapered, .dots:
       return Swatch(tile: tile.sources)
     }
   }

@@ -10,6 +10,8 @@ struct Simplifier {
 
   /// How far shade and opacity may change along one chord.
   var colorStep: Float = .infinity
+  /// The same for girth.
+  var girthStep: Float = .infinity
 
   /// The last vertex that one straight chord from `start` can stand in for; `start` itself before a gap.
   @inline(__always) func chordEnd(from start: Int) -> Int {
@@ -26,7 +28,8 @@ struct Simplifier {
       area += abs(chordX * y - chordY * x)
       guard area * area <= tolerance * tolerance * squaredLength,
         squaredLength >= chordX * chordX + chordY * chordY, chordX * x + chordY * y >= 0,
-        abs(next.shade - anchor.shade) + abs(next.opacity - anchor.opacity) <= colorStep
+        abs(next.shade - anchor.shade) + abs(next.opacity - anchor.opacity) <= colorStep,
+        abs(next.girth - anchor.girth) <= girthStep
       else { break }
       chordX = x
       chordY = y

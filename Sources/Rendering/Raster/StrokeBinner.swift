@@ -6,16 +6,21 @@ import PhaseloopTile
 struct StrokeBinner {
   private let item: Int32
   private let reach: Float
+  private let isRibbon: Bool
   private let format: PixelFormat
   /// Empty when the stroke has one colour.
   private let stops: UnsafeBufferPointer<Color>
   private let colorStep: Float
   private let limit: SIMD2<Float>
   private var isPenDown: Bool = false
+  /// For a ribbon: how far it has come, and how steeply its last segment grew or shrank.
+  private var along: Float = 0
+  private var slope: Float = 0
 
-  init(item: Int32, reach: Float, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize) {
+  init(item: Int32, brush: Brush, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize) {
     self.item = item
-    self.reach = reach
+    reach = brush.reach
+    isRibbon = brush.isRibbon
     self.stops = stops
     self.format = format
     // Each segment has one colour, so neighbours must be close enough that no step shows.
@@ -24,7 +29,8 @@ struct StrokeBinner {
   }
 
   mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
-    let simplifier = Simplifier(vertices: vertices, colorStep: colorStep)
+    let simplifier = Simplifier(
+      vertices: vertices, colorStep: colorStep, girthStep: isRibbon ? 0.1 / reach : .infinity)
     let firstSegment: Int = bins.segments.count
     var start: Int = 0
     while start < vertices.count, !bins.isFull {
@@ -40,7 +46,10 @@ struct StrokeBinner {
     }
     // Simplifying and filing branch unpredictably. In a loop of their own, the square roots need not wait for that.
     var heading: SIMD2<Float> = .zero
-    for index in firstSegment..<bins.segments.count { bound(&bins.segments.start[index], heading: &heading) }
+    for index in firstSegment..<bins.segments.count {
+      let own = isRibbon ? measure(&bins.segments.start[index]) : (reach: reach, flare: 0)
+      bound(&bins.segments.start[index], reach: own.reach, flare: own.flare, heading: &heading)
+    }
     for index in firstSegment..<bins.segments.count where !bins.isFull { file(index, into: &bins) }
   }
 
@@ -61,16 +70,30 @@ struct StrokeBinner {
     }
     guard !stops.isEmpty else { return add(from: from, to: to, color: 0, isLast: isLast, into: &bins) }
 
-    let change: Float = abs(end.shade - start.shade) + abs(end.opacity - start.opacity)
+    // Where a ribbon is thinner than a pixel, it is drawn one pixel wide, and fainter.
+    let width = 2 * reach - 1
+    let thinning =
+      isRibbon && width * min(start.girth, end.girth) < 1 ? width * abs(end.girth - start.girth) / 4 : 0
+    let change = abs(end.shade - start.shade) + abs(end.opacity - start.opacity) + thinning
     let pieces: Int = 1 + Int(min(change / colorStep * 0.999, (abs(to.x - from.x) + abs(to.y - from.y)) / 2))
     let step: Float = 1 / Float(pieces)
     for piece in 0..<pieces {
-      let middle: Float = kept.lowerBound + (kept.upperBound - kept.lowerBound) * (Float(piece) + 0.5) * step
+      func share(_ part: Float) -> Float {
+        kept.lowerBound + (kept.upperBound - kept.lowerBound) * (Float(piece) + part) * step
+      }
+      func girth(_ part: Float) -> Float { width * (start.girth + (end.girth - start.girth) * share(part)) }
+      let middle = share(0.5)
       var color: Color = stops.color(at: start.shade + (end.shade - start.shade) * middle)
       color.alpha *= start.opacity + (end.opacity - start.opacity) * middle
+      if isRibbon { color.alpha *= girth(0.5).clamped(to: 0...1) }
       add(
         from: from + (to - from) * (Float(piece) * step), to: from + (to - from) * (Float(piece + 1) * step),
         color: format.pack(color), isLast: isLast && piece == pieces - 1, into: &bins)
+      guard isRibbon else { continue }
+      func level(_ part: Float) -> UInt16 {
+        UInt16(((max(girth(part), 1) + 1) / (width + 1)).clamped(to: 0...1) * 65535)
+      }
+      bins.segments.start[bins.segments.count - 1].girths = SIMD2(level(0), level(1))
     }
   }
 
@@ -85,8 +108,22 @@ struct StrokeBinner {
     bins.segments.append(segment)
   }
 
+  /// Notes how far along its ribbon a segment lies. On a cone, pixels a `flare` of the reach beyond it can be nearest too.
+  @inline(__always) private mutating func measure(_ segment: inout Segment) -> (reach: Float, flare: Float) {
+    let length = (segment.delta.x * segment.delta.x + segment.delta.y * segment.delta.y).squareRoot()
+    let ends = SIMD2(Float(segment.girths.x), Float(segment.girths.y)) * (reach / 65535)
+    let before = slope
+    slope = abs(ends.y - ends.x) / max(length, 1e-6)
+    // A line that begins anew lies over all that came before.
+    segment.along = along + 3 * reach * segment.overhang.x
+    along = segment.along + length
+    return (max(ends.x, ends.y), min(1, slope + before))
+  }
+
   /// Works out which pixels can be nearest to a segment. Its overhang comes in as 1 where a line begins with it.
-  @inline(__always) private func bound(_ segment: inout Segment, heading: inout SIMD2<Float>) {
+  @inline(__always) private func bound(
+    _ segment: inout Segment, reach: Float, flare: Float, heading: inout SIMD2<Float>
+  ) {
     let delta = segment.delta
     let squaredLength = delta.x * delta.x + delta.y * delta.y
     let isDot = squaredLength < 1e-8
@@ -96,7 +133,8 @@ struct StrokeBinner {
     let cosine = heading.x * direction.x + heading.y * direction.y
     let sine = abs(heading.x * direction.y - heading.y * direction.x)
     let bend = cosine < 1e-6 ? 1 : max(sine, segment.overhang.x)
-    segment.overhang.x = reach * bend + 0.01
+    segment.overhang.x = reach * min(1, bend + flare) + 0.01
+    segment.overhang.y += reach * flare
     heading = direction
 
     let back = segment.start - direction * segment.overhang.x

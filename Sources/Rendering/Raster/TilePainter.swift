@@ -20,7 +20,7 @@ final class TilePainter {
   private let dither: Dither = Dither()
   /// The tile's number in the grid.
   private(set) var index: Int = 0
-  private let memory: Buffer<Lanes> = Buffer(count: 5 * Tile.vectorCount + 12 * Tile.columns)
+  private let memory: Buffer<Lanes> = Buffer(count: 6 * Tile.vectorCount + 14 * Tile.columns)
   private var shader: FillShader
   private let frame: BinnedFrame
   private let kernel: any TileKernel
@@ -36,7 +36,7 @@ final class TilePainter {
     let floats = UnsafeMutableRawPointer(start + 2 * step).bindMemory(to: Floats.self, capacity: 2 * step + 8)
     tile = Tile(
       pixels: start, carries: start + 4 * step + 16, sources: start + step, distances: floats,
-      areas: floats + step,
+      areas: floats + step, crossed: start + 5 * step + 16,
       touchedRows: UnsafeMutableRawPointer(start + 4 * step + 8).bindMemory(
         to: UInt64.self, capacity: Tile.columns))
     tile.distances.update(repeating: Floats(repeating: Tile.far), count: Tile.vectorCount)
@@ -89,6 +89,8 @@ final class TilePainter {
       flush(&covers)
       prepare(for: brush)
       switch prepared.pointee.item.form {
+      case .stroke where prepared.pointee.item.paint.shading == .dots:
+        forEachRun(from: &place) { kernel.blendDots($0, count: Int($1.count), brush: brush, in: tile) }
       case .stroke:
         forEachRun(from: &place) {
           kernel.measureDistances(to: $0, count: Int($1.count), brush: brush, in: tile)

@@ -5,7 +5,7 @@ public typealias Lanes = SIMD8<UInt32>
 public typealias Floats = SIMD8<Float>
 
 /// The working memory for one 64×64 square of the picture. Every buffer is rows of eight vectors.
-/// Between items, `distances` is all far, and `areas` and `touchedRows` are all zero.
+/// Between items, `distances` is all far, and `areas`, `crossed` and `touchedRows` are all zero.
 public struct Tile {
   public static var side: Int { 64 }
   public static var columns: Int { 8 }
@@ -22,6 +22,8 @@ public struct Tile {
   public let distances: UnsafeMutablePointer<Floats>
   /// How the cover of the fill being drawn changes from the pixel above. It has two spare rows.
   public let areas: UnsafeMutablePointer<Floats>
+  /// What the earlier parts of a ribbon have left, where a later part crosses them.
+  public let crossed: UnsafeMutablePointer<Lanes>
   /// For each column of vectors, one bit for each row that the item being drawn has touched.
   public let touchedRows: UnsafeMutablePointer<UInt64>
   /// The top left corner in the picture.
@@ -32,27 +34,33 @@ public struct Tile {
     pixels: UnsafeMutablePointer<Lanes>, carries: UnsafeMutablePointer<Lanes>,
     sources: UnsafeMutablePointer<Lanes>,
     distances: UnsafeMutablePointer<Floats>,
-    areas: UnsafeMutablePointer<Floats>, touchedRows: UnsafeMutablePointer<UInt64>
+    areas: UnsafeMutablePointer<Floats>, crossed: UnsafeMutablePointer<Lanes>,
+    touchedRows: UnsafeMutablePointer<UInt64>
   ) {
     self.pixels = pixels
     self.carries = carries
     self.sources = sources
     self.distances = distances
     self.areas = areas
+    self.crossed = crossed
     self.touchedRows = touchedRows
   }
 }
 
-/// A straight piece of a stroke, or an edge of a fill, in the picture's coordinates.
+/// A straight piece of a stroke, or an edge of a fill, in the picture's coordinates. For a dot, `delta` holds its
+/// reach and its opacity.
 public struct Segment {
   public var start: SIMD2<Float>
   public var delta: SIMD2<Float>
   /// For strokes: the pixels that can be nearest to this piece, as left, top, right and bottom (excluded).
-  public var box: SIMD4<Int32> = .zero
+  public var box: SIMD4<Int16> = .zero
   /// For strokes: how far before its start and past its end those pixels lie.
   public var overhang: SIMD2<Float> = .zero
   public var inverseSquaredLength: Float = 0
   public var color: UInt32 = 0
+  /// For ribbons: how far along the stroke it starts, and the share of the brush's reach at each end, in 65535ths.
+  public var along: Float = 0
+  public var girths: SIMD2<UInt16> = SIMD2(repeating: .max)
 
   public init(start: SIMD2<Float>, delta: SIMD2<Float>) {
     self.start = start
@@ -71,6 +79,8 @@ public struct Brush {
   /// Whether what it adds must not be rounded away, since hundreds like it may lie over each other.
   public var carries: Bool = false
   public var usesSources: Bool = false
+  /// For a stroke whose width changes, or that is wide enough to show which of its colours lies on top.
+  public var isRibbon: Bool = false
   /// For fills: takes colour and alpha away instead of adding any.
   public var erases: Bool = false
   /// For fills: the most that shows of what it covers.

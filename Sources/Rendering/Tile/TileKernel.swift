@@ -3,6 +3,7 @@ public protocol TileKernel: Sendable {
   // Strokes
   func measureDistances(to segments: UnsafePointer<Segment>, count: Int, brush: Brush, in tile: Tile)
   func blendStroke(_ brush: Brush, in tile: Tile)
+  func blendDots(_ dots: UnsafePointer<Segment>, count: Int, brush: Brush, in tile: Tile)
 
   // Fills
   func measureAreas(under edges: UnsafePointer<Segment>, count: Int, in tile: Tile)

@@ -40,11 +40,7 @@ package struct Clipper {
     for vertex in run {
       let here = depth(of: vertex, at: side)
       if let previous, case let there = depth(of: previous, at: side), (here < 0) != (there < 0) {
-        func between(_ part: KeyPath<Vertex, Float>) -> Float {
-          Float(mix(Double(previous[keyPath: part]), Double(vertex[keyPath: part]), there / (there - here)))
-        }
-        kept.append(
-          Vertex(x: between(\.x), y: between(\.y), shade: between(\.shade), opacity: between(\.opacity)))
+        kept.append(previous.mixed(with: vertex, there / (there - here)))
         if lifting, here < 0 { kept.append(.gap) }
       }
       if here >= 0 { kept.append(vertex) }

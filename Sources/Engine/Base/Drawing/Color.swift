@@ -50,6 +50,15 @@
     Color(rgba: amount == 1 ? other.rgba : rgba + (other.rgba - rgba) * amount)
   }
 
+  /// The light that a channel's value stands for.
+  package static func linear(_ value: Float) -> Float {
+    value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4)
+  }
+
+  package static func encoded(_ light: Float) -> Float {
+    (light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055).clamped(to: 0...1)
+  }
+
   private static func digits(_ channel: Float) -> String {
     String(Int(channel.clamped(to: 0...1) * 255 + 0.5), radix: 16).padded(toLeft: 2, with: "0")
   }

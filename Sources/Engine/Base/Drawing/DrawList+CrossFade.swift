@@ -60,7 +60,9 @@ extension DrawList {
       && abs(mine.paint.smoke - theirs.paint.smoke) < 1e-3
       && stops[mine.paint.stops].elementsEqual(other.stops[theirs.paint.stops]) { $0.resembles($1) }
       && vertices[mine.vertices].elementsEqual(other.vertices[theirs.vertices]) { (a: Vertex, b: Vertex) in
-        a == b || abs(a.x - b.x) + abs(a.y - b.y) + abs(a.shade - b.shade) + abs(a.opacity - b.opacity) < 0.01
+        a == b
+          || abs(a.x - b.x) + abs(a.y - b.y) + abs(a.shade - b.shade) + abs(a.opacity - b.opacity)
+            + abs(a.girth - b.girth) < 0.01
       }
   }
 

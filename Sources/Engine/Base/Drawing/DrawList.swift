@@ -79,6 +79,10 @@
   /// Where in the paint's stops the stroke takes its colour here, 0...1.
   @usableFromInline package var shade: Float
   @usableFromInline package var opacity: Float
+  /// What the stroke's width is multiplied by here. It is at most 1, except in dots.
+  @usableFromInline package var girth: Float = 1
+  /// Dots are drawn from the least to the greatest.
+  @usableFromInline package var depth: Float = 0
 
   /// Lifts the pen between two runs of a stroke.
   @inlinable package static var gap: Vertex { Vertex(x: .infinity, y: .infinity) }
@@ -91,6 +95,16 @@
   }
 
   @inlinable package var isGap: Bool { x == .infinity }
+
+  /// In doubles, since the two may be millions of pixels apart.
+  func mixed(with other: Vertex, _ amount: Double) -> Vertex {
+    func between(_ part: KeyPath<Vertex, Float>) -> Float {
+      Float(mix(Double(self[keyPath: part]), Double(other[keyPath: part]), amount))
+    }
+    var mixed = Vertex(x: between(\.x), y: between(\.y), shade: between(\.shade), opacity: between(\.opacity))
+    mixed.girth = between(\.girth)
+    return mixed
+  }
 }
 
 /// Something that is blended into the picture once, however often it crosses itself.
@@ -122,6 +136,10 @@ package struct Paint: Equatable, Sendable {
     case flat
     /// For strokes: by each vertex's shade and opacity.
     case perVertex
+    /// The same, and its girth too.
+    case tapered
+    /// The same, but each vertex is a disc that is blended by itself.
+    case dots
     /// For fills: between two x or two y coordinates.
     case across(from: Float, to: Float)
     case down(from: Float, to: Float)

@@ -6,6 +6,9 @@ package struct SVG {
     "<style>.dodge{display:inline;mix-blend-mode:color-dodge}.add{mix-blend-mode:screen}"
     + "@supports (mix-blend-mode:plus-lighter){.dodge{display:none}.add{mix-blend-mode:plus-lighter}}</style>"
 
+  /// In pixels.
+  private static let widthStep: Float = 0.2
+
   /// Gives the address of a picture, from RGBA pixels with straight alpha.
   package typealias Embedder = (_ pixels: [UInt32], PixelSize) throws -> String
 
@@ -83,6 +86,9 @@ package struct SVG {
 
   private mutating func add(_ item: Item) throws {
     let stops: [Color] = Array(list.stops[item.paint.stops])
+    if case .stroke(let width) = item.form, item.paint.shading == .dots {
+      return addDots(of: item, width: width)
+    }
     var runs: [[Vertex]] = []
     if case .stroke(let width) = item.form {
       // A line just outside the page still shows on it.
@@ -95,9 +101,10 @@ package struct SVG {
     let blend = #"opacity="\#(Self.text(opacity, 4))""# + attributes(for: item.paint.blend)
     switch (item.form, item.paint.shading) {
     case (.image(let index), _): try add(list.images[index], color: stops[0], blend: blend)
-    case (.stroke(let width), .perVertex):
+    case (.stroke(let width), .perVertex), (.stroke(let width), .tapered):
       lines.append(#"<g fill="none" stroke-width="\#(Self.text(width, 3))" \#(blend)>"#)
-      for run in runs { addShaded(run, stops: stops) }
+      let taper = item.paint.shading == .tapered ? width : 0
+      for run in runs { addShaded(Self.divided(run, taper: taper), stops: stops, taper: taper) }
       lines.append("</g>")
     case (.stroke(let width), _):
       lines.append(
@@ -110,6 +117,30 @@ package struct SVG {
       if case .down(let from, let to) = shading { fill = gradient(stops, axis: "y", from: from, to: to) }
       lines.append(#"<path fill="\#(fill)" \#(blend) d="\#(outline)"/>"#)
     }
+  }
+
+  private mutating func addDots(of item: Item, width: Float) {
+    let page = SIMD2(Float(list.size.width), Float(list.size.height))
+    // Each dot blends by itself, so the two steps of exact addition would double the file.
+    let blend = item.paint.blend == .add ? #" class="add""# : attributes(for: item.paint.blend)
+    for dot in list.dots(of: item) {
+      let radius = width * dot.girth / 2
+      guard all(SIMD2(dot.x, dot.y) .> -radius), all(SIMD2(dot.x, dot.y) .< page + radius) else { continue }
+      let color = list.stops[item.paint.stops].color(at: dot.shade)
+      lines.append(
+        #"<circle cx="\#(Self.text(dot.x, 2))" cy="\#(Self.text(dot.y, 2))" r="\#(Self.text(radius, 3))" "#
+          + #"fill="\#(color.hex)" opacity="\#(Self.text(item.paint.alpha * color.alpha * dot.opacity, 4))"\#(blend)/>"#
+      )
+    }
+  }
+
+  /// With more points wherever a width of `taper` times the girth would step visibly.
+  private static func divided(_ run: [Vertex], taper: Float) -> [Vertex] {
+    run.prefix(1)
+      + zip(run, run.dropFirst()).flatMap { (from: Vertex, to: Vertex) in
+        let pieces = 1 + Int(min(256, abs(to.girth - from.girth) * taper / widthStep))
+        return (1...pieces).map { from.mixed(with: to, Double($0) / Double(pieces)) }
+      }
   }
 
   /// For the item that comes next.
@@ -125,8 +156,8 @@ package struct SVG {
     return #" id="\#(name)" class="add""#
   }
 
-  /// SVG cannot run colour along a path, so the path is cut wherever its colour has moved on visibly.
-  private mutating func addShaded(_ run: [Vertex], stops: [Color]) {
+  /// SVG cannot run colour or width along a path, so the path is cut wherever one has moved on visibly.
+  private mutating func addShaded(_ run: [Vertex], stops: [Color], taper: Float) {
     func color(_ index: Int) -> Color {
       var color: Color = stops.color(at: run[index].shade)
       color.alpha *= run[index].opacity
@@ -135,14 +166,19 @@ package struct SVG {
     var start: Int = run.startIndex
     for index in run.indices {
       let change: SIMD4<Float> = color(index).rgba - color(start).rgba
-      guard (change * change).sum() > 0.001 || index == run.endIndex - 1 else { continue }
+      let growth = (run[index].girth - run[start].girth) * taper
+      guard (change * change).sum() > 0.001 || abs(growth) > Self.widthStep / 2 || index == run.endIndex - 1
+      else { continue }
       let middle: Color = color(start).mixed(with: color(index), 0.5)
       // Round caps would overlap, and show as beads on a translucent line.
       let clarity: String =
         middle.alpha < 1 && index > start
         ? #" stroke-opacity="\#(Self.text(middle.alpha, 3))" stroke-linecap="butt""# : ""
+      let width =
+        taper == 0 ? "" : #" stroke-width="\#(Self.text(run[start].girth * taper + growth / 2, 3))""#
       lines.append(
-        #"<path stroke="\#(middle.hex)"\#(clarity) d="\#(Self.path([Array(run[start...index])]))"/>"#)
+        #"<path stroke="\#(middle.hex)"\#(width)\#(clarity) d="\#(Self.path([Array(run[start...index])]))"/>"#
+      )
       start = index
     }
   }

@@ -32,6 +32,8 @@ LANES lanes_f32 lanes_sqrt(lanes_f32 a) {
 LANES lanes_u32 lanes_truncate(lanes_f32 a) { return (lanes_u32) __builtin_convertvector(a, lanes_i32); }
 LANES lanes_f32 lanes_float(lanes_u32 a) { return __builtin_convertvector((lanes_i32)a, lanes_f32); }
 LANES lanes_u32 lanes_where_less(lanes_f32 a, lanes_f32 b, lanes_u32 yes, lanes_u32 no) { return a < b ? yes : no; }
+LANES lanes_u32 lanes_less(lanes_f32 a, lanes_f32 b) { return (lanes_u32)(a < b); }
+LANES lanes_f32 lanes_choose(lanes_u32 mask, lanes_f32 yes, lanes_f32 no) { return (lanes_i32)mask < 0 ? yes : no; }
 LANES bool lanes_any(lanes_u32 a) { return __builtin_reduce_or(a) != 0; }
 LANES lanes_u8 lanes_narrow(lanes_u32 a) { return __builtin_convertvector(a, lanes_u8); }
 LANES lanes_u32 lanes_widen(lanes_u8 a) { return __builtin_convertvector(a, lanes_u32); }
@@ -43,11 +45,12 @@ LANES lanes_u32 lanes_down(lanes_u32 a, unsigned bits) { return a >> bits; }
 typedef float point_f32 __attribute__((ext_vector_type(2)));
 typedef float box_f32 __attribute__((ext_vector_type(4)));
 typedef int box_i32 __attribute__((ext_vector_type(4)));
-LANES box_i32 box_around(point_f32 a, point_f32 b, point_f32 margin, point_f32 size) {
+typedef short box_i16 __attribute__((ext_vector_type(4)));
+LANES box_i16 box_around(point_f32 a, point_f32 b, point_f32 margin, point_f32 size) {
   box_f32 box = __builtin_shufflevector((a < b ? a : b) - margin, (a > b ? a : b) + margin, 0, 1, 2, 3) + 0.5f;
   box_f32 limit = size.xyxy;
   box = box > 0 ? box : 0;
-  return __builtin_convertvector(box < limit ? box : limit, box_i32);
+  return __builtin_convertvector(__builtin_convertvector(box < limit ? box : limit, box_i32), box_i16);
 }
 
 // The sums of neighbouring lanes: those of a, and then those of b.

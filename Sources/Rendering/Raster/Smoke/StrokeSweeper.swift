@@ -91,7 +91,11 @@ struct StrokeSweeper {
     _ item: Item, width: Float, of list: DrawList, from start: Int, over seconds: Float, in space: SmokeSpace
   ) {
     let places = UnsafeBufferPointer(start: next.places.start + start, count: item.vertices.count)
-    let past = past(of: item.paint.strand, now: places)
+    let isDots = item.paint.shading == .dots
+    // Dots are only known by their order, so there must be as many as before.
+    let past = past(of: item.paint.strand, now: places).flatMap {
+      !isDots || $0.count == places.count ? $0 : nil
+    }
     let reach = space.reach.max()
     func joint(_ index: Int) -> Joint {
       var before = past.map { $0[index * ($0.count - 1) / max(1, places.count - 1)] } ?? places[index]
@@ -100,18 +104,20 @@ struct StrokeSweeper {
       return Joint(
         now: places[index], before: before, vertex: list.vertices[item.vertices.lowerBound + index])
     }
-    // A wide stroke gives off more, but far less than in proportion.
-    let breadth = width * 270 / reach
-    let source = SmokeSource(
-      radius: max(1.5, min(width * 0.6, reach / 4)), stops: item.paint.stops,
-      isFlat: item.paint.shading == .flat,
-      isAdded: item.paint.blend == .add || item.paint.blend == .screen,
-      depth: Self.output * reach * seconds * min(breadth, breadth.squareRoot()) * item.paint.alpha
-        * item.paint.smoke)
+    func source(width: Float) -> SmokeSource {
+      // A wide stroke gives off more, but far less than in proportion.
+      let breadth = width * 270 / reach
+      return SmokeSource(
+        radius: max(1.5, min(width * 0.6, reach / 4)), stops: item.paint.stops,
+        isFlat: item.paint.shading == .flat,
+        isAdded: item.paint.blend == .add || item.paint.blend == .screen,
+        depth: Self.output * reach * seconds * min(breadth, breadth.squareRoot()) * item.paint.alpha
+          * item.paint.smoke)
+    }
 
     var first = 0
     var from: Joint?
-    var beginning = width * 0.4
+
     while first < places.count, work < Self.mostWork {
       guard places[first].x.isFinite else {
         first += 1
@@ -119,18 +125,20 @@ struct StrokeSweeper {
       }
       var end = first
       var covered: Float = 0
-      while covered < Self.pieceLength, end + 1 < places.count, places[end + 1].x.isFinite {
+      while !isDots, covered < Self.pieceLength, end + 1 < places.count, places[end + 1].x.isFinite {
         covered += length(places[end + 1] - places[end])
         end += 1
       }
-      let isLast = end + 1 == places.count || !places[end + 1].x.isFinite
+      let isLast = isDots || end + 1 == places.count || !places[end + 1].x.isFinite
       let to = joint(end)
+      let own = width * to.vertex.girth
       // The round ends count as some length, which is all that a dot has.
       add(
-        from: from ?? joint(first), to: to, ends: beginning + (isLast ? width * 0.4 : 0), source, of: list,
+        from: from ?? joint(first), to: to, ends: (from == nil ? own * 0.4 : 0) + (isLast ? own * 0.4 : 0),
+        source(width: own), of: list,
         in: space)
       from = isLast ? nil : to
-      beginning = isLast ? width * 0.4 : 0
+
       first = isLast ? end + 1 : end
     }
   }
