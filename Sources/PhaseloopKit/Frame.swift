@@ -22,7 +22,7 @@ extension Visualizer {
     }
   }
 
-  /// One unbroken line, to draw with round caps and joins, or one area to fill.
+  /// One unbroken line, to draw with round caps and joins, or one area to fill. A dot is a line of no length.
   public struct Stroke: Equatable, Sendable {
     /// At least two. x runs to the right and y down, and either may lie outside the frame.
     public let points: [SIMD2<Double>]
@@ -30,10 +30,14 @@ extension Visualizer {
     public let color: Color
     /// The colour at each point; empty if it has only one.
     public let colors: [Color]
-    /// Its opacity, from 0 to 1.
+    /// Its opacity, from 0 to 1. Where that changes along it, this is the greatest.
     public let alpha: Double
-    /// In the frame's units; 0 for an area.
+    /// The opacity at each point; empty if it has only one.
+    public let alphas: [Double]
+    /// In the frame's units; 0 for an area. Where the width changes along it, this is the greatest.
     public let lineWidth: Double
+    /// The width at each point; empty if it has only one.
+    public let lineWidths: [Double]
     /// Whether the points are the outline of an area.
     public let isFilled: Bool
     /// Whether it adds light to what is under it, and does not cover that.
@@ -63,9 +67,13 @@ extension Visualizer {
       self.list = list
       background = [Color(list.background.top), Color(list.background.bottom)]
       strokes = list.items.filter { $0.paint.alpha > 0 }.flatMap { (item: Item) in
-        list.vertices[item.vertices].split(whereSeparator: \.isGap).map {
-          Stroke(
-            Array($0.count == 1 ? $0 + $0 : $0), of: item, stops: list.stops[item.paint.stops], zoom: zoom)
+        let runs =
+          item.paint.shading == .dots
+          ? list.dots(of: item).map { [$0] }
+          : list.vertices[item.vertices].split(whereSeparator: \.isGap).map(Array.init)
+        return runs.map {
+          Visualizer.Stroke(
+            $0.count == 1 ? $0 + $0 : $0, of: item, stops: list.stops[item.paint.stops], zoom: zoom)
         }
       }
     }
@@ -79,7 +87,7 @@ extension Visualizer.Stroke {
     let shades = run.map { (vertex: Vertex) -> Float in
       switch item.paint.shading {
       case .flat: 0
-      case .perVertex: vertex.shade
+      case .perVertex, .tapered, .dots: vertex.shade
       case .across(let from, let to): (vertex.x - from) / (to - from)
       case .down(let from, let to): (vertex.y - from) / (to - from)
       }
@@ -88,10 +96,19 @@ extension Visualizer.Stroke {
     points = run.map { SIMD2(Double($0.x), Double($0.y)) * zoom }
     color = Visualizer.Color(middle)
     colors =
-      item.paint.shading == .flat || stops.count == 1
+      item.paint.shading == .flat || item.paint.shading == .dots || stops.count == 1
       ? [] : shades.map { Visualizer.Color(stops.color(at: $0)) }
-    alpha = Double(item.paint.alpha * middle.alpha).clamped(to: 0...1)
-    if case .stroke(let width) = item.form { lineWidth = Double(width) * zoom.min() } else { lineWidth = 0 }
+    var width: Float = 0
+    if case .stroke(let own) = item.form { width = own }
+    func listed(_ values: [Double]) -> [Double] { values.allSatisfy { $0 == values[0] } ? [] : values }
+    let opacities = run.map {
+      Double(item.paint.alpha * middle.alpha * (item.form == .fill ? 1 : $0.opacity)).clamped(to: 0...1)
+    }
+    let widths = run.map { Double(width * $0.girth) * zoom.min() }
+    alpha = opacities.reduce(0, max)
+    alphas = listed(opacities)
+    lineWidth = widths.reduce(0, max)
+    lineWidths = listed(widths)
     isFilled = item.form == .fill
     isAdditive = item.paint.blend == .add || item.paint.blend == .screen
   }

@@ -8,7 +8,7 @@ struct FormulaTests {
     let lines: [Substring] = try Sandbox().run("python3 '\(repository)/Tests/Tools/random-formulas.py'")
       .output.split(separator: "\n")
     var variables = Variables()
-    var sampler = FormulaSampler()
+    let sampler = FormulaSampler()
     var results: [Double] = []
     variables[.t] = 2.3
     variables[.sample] = 0.7

@@ -10,8 +10,11 @@ package struct MixTracer {
   /// The last frame's, which the artwork can only find again while something holds them.
   private var lastImages: [PlacedImage] = []
 
-  package init(artwork: (any ArtworkSource)?, isTransparent: Bool = false, budget: WorkBudget = .live) {
-    tracer = StageTracer(artwork: artwork, budget: budget)
+  package init(
+    artwork: (any ArtworkSource)?, isTransparent: Bool = false, budget: WorkBudget = .live,
+    workers: (any Workers)? = nil
+  ) {
+    tracer = StageTracer(artwork: artwork, budget: budget, workers: workers)
     self.isTransparent = isTransparent
   }
 

@@ -90,7 +90,7 @@ package struct Plot {
     var path: [SIMD2<Double>] = []
     let ends = (start: range.lowerBound, end: range.upperBound)
     plotter.sample(.graph(y: formula), range: ends, count: 600, Variables(), into: &path)
-    plotter.mend(&path, of: .graph(y: formula), range: ends, scale: SIMD2(1e6, 1e6), Variables())
+    plotter.mend(&path, of: .graph(y: formula), scale: SIMD3(1e6, 1e6, 0), Variables())
     let xs = path.filter(\.y.isFinite).map { mix(ends.start, ends.end, ($0.x + 1) / 2) }
     return xs.min().map { $0...(xs.max() ?? $0) }
   }

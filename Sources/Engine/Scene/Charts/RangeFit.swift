@@ -58,7 +58,7 @@ struct RangeFit {
     let heights = path.map(\.y).filter { abs($0) < 1e300 }.sorted()
     let middle = heights.isEmpty ? 0 : heights[heights.count / 2]
     let spread = heights.isEmpty ? 0 : heights[heights.count * 19 / 20] - heights[heights.count / 20]
-    plotter.mend(&path, of: curve, range: range, scale: SIMD2(1000, 1000 / max(spread, 1e-300)), variables)
+    plotter.mend(&path, of: curve, scale: SIMD3(1000, 1000 / max(spread, 1e-300), 0), variables)
     plotter.progress.removeAll(keepingCapacity: true)
 
     let runs = path.split { !(abs($0.y) < 1e300) }

@@ -19,7 +19,11 @@ struct Drive: Sendable {
   @inline(__always) func value(offset: Double, doublings: Double = 0, _ variables: borrowing Variables)
     -> Double
   {
-    let base = formula?.value(variables) ?? constant
+    moved(formula?.value(variables) ?? constant, offset: offset, doublings: doublings)
+  }
+
+  /// What the controls make of the formula's result.
+  @inline(__always) func moved(_ base: Double, offset: Double, doublings: Double) -> Double {
     let sum = (base.isNaN ? constant : base) + offset
     return (doublings == 0 ? sum : sum * exp2(doublings)).clamped(to: limits)
   }

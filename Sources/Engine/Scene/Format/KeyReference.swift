@@ -59,7 +59,8 @@ package enum KeyReference {
     case .copy: "a layer's"
     case .drawing: "a layer's, except `speed` and `phase`"
     case .field: "those of `flow`"
-    case .curve: "those that are worked out for each sample"
+    case .curve: "a `formula` layer's `x`, `y`, `r`, `z`, `lineWidth`, `alpha` and `colorShift`"
+    case .point: "a `formula` layer's `lineWidth`, `alpha` and `colorShift`"
     }
   }
 

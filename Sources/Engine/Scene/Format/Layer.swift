@@ -35,6 +35,15 @@ package struct Layer: Sendable {
     "scale", 1, range: 0.1...2, limits: -1000...1000, isRatio: true, "size about the frame's centre")
   package static let rotation: Parameter = .number(
     "rotation", 0, range: -180...180, limits: -1e12...1e12, "degrees clockwise")
+  static let z: Parameter = .number(
+    "z", 0, range: -2...2, "toward the viewer; 1 is half the frame's shorter side")
+  static let pitch: Parameter = .number(
+    "pitch", 0, range: -90...90, limits: -1e12...1e12, "degrees that its top tips toward the viewer")
+  static let yaw: Parameter = .number(
+    "yaw", 0, range: -180...180, limits: -1e12...1e12, "degrees that its front turns to the right")
+  static let perspective: Parameter = .number(
+    "perspective", 1, range: 0...3, limits: 0...100,
+    "0 for none; the eye is 3 over this in front of the frame")
   package static let mirror: Parameter = .choice(
     "mirror", Mirror.none, "adds a mirror image: `x` left to right, `y` top to bottom")
   package static let bend: Parameter = .number(
@@ -68,8 +77,8 @@ package struct Layer: Sendable {
   /// The keys of every layer. A shape may declare one again, with its own default or range.
   package static let commonParameters: [Parameter] = [
     speed, lineWidth, alpha, phase, frame, minAspect, color, colorBy, colorShift, blend, copies, scale,
-    rotation, offsetX,
-    offsetY, mirror, symmetry, bend, radius, fade, fill, fillColor, fillAlpha, echo, echoRate, echoOrder,
+    rotation, offsetX, offsetY, z, pitch, yaw, perspective, mirror, symmetry, bend, radius, fade, fill,
+    fillColor, fillAlpha, echo, echoRate, echoOrder,
     smoke, locked,
   ]
 
@@ -84,7 +93,7 @@ package struct Layer: Sendable {
     shape.parameters
       + commonParameters.filter { (common: Parameter) in
         !shape.parameters.contains { $0.identity == common.identity }
-      }
+      }.map { (common: Parameter) in shape.pointKeys.first { $0.identity == common.identity } ?? common }
   }
 
   init(reading field: Field, in context: ReadingContext) throws {
@@ -119,7 +128,7 @@ package struct Layer: Sendable {
   var echoCount: Int { Int((echoLife * settings.number(Self.echoRate)).rounded(.up)) }
 }
 
-enum ColorAxis: Int, CaseIterable { case stroke, copies, x, y, radius, age }
+enum ColorAxis: Int, CaseIterable { case stroke, copies, x, y, radius, age, near }
 
 enum EchoOrder: Int, CaseIterable { case behind, front }
 

@@ -44,7 +44,7 @@ package final class Parameter: Sendable {
     /// The factors by which a mutation may change the file's own value.
     package let variation: ClosedRange<Double>?
     /// What a formula for it may read.
-    let scope: Variable.Scope
+    var scope: Variable.Scope
     /// For sizes and frequencies, which a stick multiplies instead of adding to.
     package let isRatio: Bool
   }
@@ -92,6 +92,13 @@ package final class Parameter: Sendable {
 
   /// The same key with a shape's own default.
   func defaulting(to value: Value?) -> Parameter { Parameter(key, kind, value, help) }
+
+  /// The same key, where its formula may read what is known in another scope.
+  func reading(_ scope: Variable.Scope) -> Parameter {
+    guard var motion else { return self }
+    motion.scope = scope
+    return Parameter(key, .number(motion), fallback, help)
+  }
 
   package var motion: Motion? {
     if case .number(let motion) = kind { motion } else { nil }

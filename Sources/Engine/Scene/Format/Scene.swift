@@ -17,7 +17,9 @@ package struct Scene: Sendable {
     "0 for the scene's own colours, or a palette's number; also a name, a list of colours or a picture")
   static let captions: Parameter = Parameter(
     "captions", .numbers(count: 4), nil, "the frame at whose bottom `--captions` stand, as a layer's")
-  package static let parameters: [Parameter] = [glow, trails, palette, captions]
+  static let loop: Parameter = Parameter(
+    "loop", .fixed(0.05...3600), nil, "the seconds that `--loop` renders, when no length is given")
+  package static let parameters: [Parameter] = [glow, trails, palette, captions, loop]
   /// Among its settings, after those keys and the named palette.
   static let firstDial: Int = parameters.count + 1
 
@@ -184,6 +186,10 @@ package struct Scene: Sendable {
 
   package var hasArtwork: Bool {
     !background.image.isEmpty || !palettePath.isEmpty || layers.contains(where: \.shape.isArtwork)
+  }
+
+  package var loopLength: Seconds? {
+    if case .number(let seconds) = settings[Self.loop] { seconds } else { nil }
   }
 
   /// No echo lasts longer.

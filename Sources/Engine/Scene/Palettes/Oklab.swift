@@ -13,10 +13,8 @@ package struct Oklab: Equatable, Sendable {
   }
 
   package init(_ color: Color) {
-    func linear(_ value: Float) -> Float {
-      value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4)
-    }
-    let light = SIMD3(linear(color.rgba.x), linear(color.rgba.y), linear(color.rgba.z))
+
+    let light = SIMD3(Color.linear(color.rgba.x), Color.linear(color.rgba.y), Color.linear(color.rgba.z))
     func cone(_ weights: SIMD3<Float>) -> Float { cbrt((light * weights).sum()) }
     let cones = SIMD3(
       cone([0.4122215, 0.5363325, 0.0514460]), cone([0.2119035, 0.6806995, 0.1073970]),
@@ -32,11 +30,9 @@ package struct Oklab: Equatable, Sendable {
   var color: Color {
     var shown = Oklab(lightness: lightness.clamped(to: 0...1), tint: tint)
     for _ in 0..<40 where shown.linear.min() < -0.002 || shown.linear.max() > 1.002 { shown.tint *= 0.95 }
-    func encoded(_ value: Float) -> Float {
-      (value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055).clamped(to: 0...1)
-    }
+
     let light = shown.linear
-    return Color(rgba: SIMD4(encoded(light.x), encoded(light.y), encoded(light.z), 1))
+    return Color(rgba: SIMD4(Color.encoded(light.x), Color.encoded(light.y), Color.encoded(light.z), 1))
   }
 
   /// In a straight line, as one paint thins another.

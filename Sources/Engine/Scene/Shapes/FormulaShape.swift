@@ -9,6 +9,8 @@ struct FormulaShape: Shape {
   static let frequency: Parameter = Wave.frequency(
     1, range: 0.25...4, variation: 0.75...1.4, "multiplies `range`")
 
+  static let dots: Parameter = Parameter(
+    "dots", .flag, .flag(false), "draws each sample as a disc, `lineWidth` across")
   static let axes: Parameter = Parameter("axes", .flag, .flag(false), "adds a grid, ticks and numbers")
   static let fit: Parameter = Parameter(
     "fit", .flag, .flag(false), "stretches a graph's heights to the frame, together with the others there")
@@ -20,8 +22,10 @@ struct FormulaShape: Shape {
   let summary: String =
     "Any function: a graph, a parametric curve or a polar one. The pen lifts where it has no value or jumps."
   let parameters: [Parameter] = [
-    y, x, r, Wave.amplitude, frequency, Wave.steps, Wave.range, axes, fit, label,
+    y, x, r, Wave.amplitude, frequency, Wave.steps, Wave.range, dots, axes, fit, label,
   ]
+  let pointKeys: [Parameter] =
+    [Layer.z.reading(.curve)] + [Layer.lineWidth, Layer.alpha, Layer.colorShift].map { $0.reading(.point) }
 
   private func curve(_ settings: Settings) -> Curve? {
     switch (settings[Self.x]?.formula, settings[Self.y]?.formula, settings[Self.r]?.formula) {
@@ -87,13 +91,23 @@ struct FormulaShape: Shape {
       axes.drawGrid(caption: pen.charts.caption, with: &pen)
     }
 
-    let count = pen.grant(values[Wave.steps], cost: 1 + curve.cost / 32)
-    pen.plotter.sample(curve, range: range, count: count, values.variables, into: &pen.path)
-    pen.plotter.mend(&pen.path, of: curve, range: range, scale: scale * pen.placement.scale, values.variables)
+    // A figure keeps its proportions at any amplitude. A graph only grows taller.
+    if case .graph = curve {} else { pen.placement.depthUnit *= values[Wave.amplitude] }
+    pen.profile.isDotted = values.settings.flag(Self.dots)
+    let count = pen.grant(values[Wave.steps], cost: 1 + (curve.cost + values.pointCost) / 32)
+    pen.plotter.sample(
+      curve, range: range, count: count, isExact: pen.profile.isDotted, values.variables, into: &pen.path)
+    if !pen.profile.isDotted {
+      pen.plotter.mend(
+        &pen.path, of: curve, z: values.pointFormula(Layer.z),
+        scale: SIMD3(scale, pen.placement.depthUnit) * pen.placement.scale, values.variables)
+      pen.profile.progress += pen.plotter.progress
+    }
+    if values.variesByPoint { pen.profile.spreadProgress(over: pen.path.count) }
     for index in pen.path.indices { pen.path[index] = centre + (pen.path[index] - middle) * scale }
     if hasAxes || isFitted { pen.clipToFrame() }
     pen.strokeAndFill(values)
-    pen.plotter.progress.removeAll(keepingCapacity: true)
+
     let label = values.settings.text(Self.label)
     guard isFirst, !label.isEmpty else { return }
     var legend = pen.charts[values.settings].legend

@@ -22,6 +22,8 @@ package protocol Shape: Sendable {
 
   /// The common keys that never change its picture. A file may still have them.
   var ignoredKeys: [Parameter] { get }
+  /// The common keys that it works out for each of its points.
+  var pointKeys: [Parameter] { get }
   /// Whether it draws the sound's waveform, which its echoes must then keep.
   var readsTrace: Bool { get }
 
@@ -54,8 +56,11 @@ extension Shape {
   var isArtwork: Bool { false }
   var isText: Bool { false }
   var ignoredKeys: [Parameter] {
-    isArtwork ? [Layer.lineWidth, Layer.fade, Layer.fill, Layer.fillColor, Layer.fillAlpha] : []
+    guard isArtwork else { return [] }
+    return [Layer.lineWidth, Layer.fade, Layer.fill, Layer.fillColor, Layer.fillAlpha, Layer.z] + Camera.keys
   }
+
+  var pointKeys: [Parameter] { [] }
   var readsTrace: Bool { false }
   var colorKey: Parameter? { nil }
 

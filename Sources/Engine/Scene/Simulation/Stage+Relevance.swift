@@ -14,6 +14,7 @@ extension Stage {
     switch parameter.key {
     case Layer.speed.key, Layer.phase.key:
       return settings.formulas.contains { $0.reads(.phase) } || layer.shape.followsPhase { isOn($0) }
+    case Layer.perspective.key: return [Layer.z, Layer.pitch, Layer.yaw].contains { isOn($0) }
     case Layer.smoke.key: return scene.flow != nil && layer.isLit
     case Layer.colorShift.key: return hasPalette || settings.colors(Layer.color)?.count ?? 1 > 1
     case Layer.bend.key: return !layer.shape.isArtwork && !layer.shape.isRing(settings)

@@ -70,7 +70,7 @@ struct CopyTracer {
   }
 
   private mutating func traceStrokes(_ copy: Copy, shape: any Shape, weight: Double) {
-    let placement = Placement(values, size: pen.list.size)
+    let placement = Placement(values, size: pen.list.size, isFlat: shape.isArtwork)
     // Ink has no glow, so it makes up for that in weight.
     let boldness = pen.palette.inkiness * Double(pen.list.light.glow)
     for index in 0..<shape.strokeCount(values) {
@@ -78,10 +78,13 @@ struct CopyTracer {
       var style = Style(alpha: values.alpha, lineWidth: values.lineWidth)
       shape.style(&style, ofStroke: index, values)
       style.color = style.color.map { pen.palette.color(for: $0, as: .detail) }
-      if style.color == nil, pen.ramp.axis == .age {
-        style.color = colors.color(at: pen.ramp.shade(values.variables[.age]))
-      } else if style.color == nil, colors.count == 1 || pen.ramp.axis == .copies {
-        let position = style.position ?? Double(copy.index) / Double(max(1, copy.count - 1))
+      pen.ramp.position = nil
+      if pen.ramp.axis == .age {
+        pen.ramp.position = values.variables[.age]
+      } else if colors.count == 1 || pen.ramp.axis == .copies {
+        pen.ramp.position = style.position ?? Double(copy.index) / Double(max(1, copy.count - 1))
+      }
+      if style.color == nil, let position = pen.ramp.position {
         style.color = colors.color(at: pen.ramp.shade(position))
       }
       pen.placement = placement

@@ -27,7 +27,8 @@ enum Curve {
     }
   }
 
-  func isUnbroken(over samples: Bounds, _ variables: borrowing Variables) -> Bool {
+  func isUnbroken(z: Formula? = nil, over samples: Bounds, _ variables: borrowing Variables) -> Bool {
+    if let z, !z.isUnbroken(over: samples, variables) { return false }
     switch self {
     case .graph(let formula), .polar(let formula): return formula.isUnbroken(over: samples, variables)
     case .parametric(let x, let y):

@@ -6,9 +6,9 @@ struct CurveMender {
   private struct Point {
     /// In steps from the first sample.
     let position: Double
-    let place: SIMD2<Double>
+    let place: SIMD3<Double>
 
-    var exists: Bool { place.x.isFinite && place.y.isFinite }
+    var exists: Bool { place.x.isFinite && place.y.isFinite && place.z.isFinite }
   }
 
   /// The operations that a frame may spend within steps. After that, a doubtful step is only left out.
@@ -19,22 +19,25 @@ struct CurveMender {
   private static let tolerance: Double = 0.2
 
   let curve: Curve
+  let z: Formula?
   let range: (start: Double, end: Double)
   let samples: [SIMD2<Double>]
   /// Pixels for one unit of the curve, along each axis.
-  let scale: SIMD2<Double>
+  let scale: SIMD3<Double>
   var variables: Variables
   var effort: Int
   var path: [SIMD2<Double>] = []
   /// For each point of the path, how far along the curve it lies.
   var progress: [Double] = []
   private var looks: Int = 0
+  private var previous: Point?
 
   init(
-    _ curve: Curve, range: (start: Double, end: Double), samples: [SIMD2<Double>], scale: SIMD2<Double>,
-    variables: Variables, effort: Int
+    _ curve: Curve, z: Formula?, range: (start: Double, end: Double), samples: [SIMD2<Double>],
+    scale: SIMD3<Double>, variables: Variables, effort: Int
   ) {
     self.curve = curve
+    self.z = z
     self.range = range
     self.samples = samples
     self.scale = scale
@@ -47,23 +50,28 @@ struct CurveMender {
     if samples.count > 1 { trace(from: 0, to: samples.count - 1) }
   }
 
+  private var cost: Int { curve.cost + (z?.cost ?? 0) }
+
   private var last: Double { Double(max(1, samples.count - 1)) }
 
-  private func sample(_ index: Int) -> Point { Point(position: Double(index), place: samples[index]) }
+  private mutating func sample(_ index: Int) -> Point {
+    variables[.sample] = value(at: Double(index))
+    return Point(position: Double(index), place: SIMD3(samples[index], z?.value(variables) ?? 0))
+  }
 
   private func value(at position: Double) -> Double { mix(range.start, range.end, position / last) }
 
   private mutating func point(at position: Double) -> Point {
-    effort -= curve.cost + 8
+    effort -= cost + 8
     variables[.sample] = value(at: position)
     var place = curve.point(variables)
     if case .graph = curve { place.x = 2 * position / last - 1 }
-    return Point(position: position, place: place)
+    return Point(position: position, place: SIMD3(place, z?.value(variables) ?? 0))
   }
 
   private mutating func isUnbroken(from: Double, to: Double) -> Bool {
-    effort -= 4 * curve.cost
-    return curve.isUnbroken(over: Bounds(value(at: from), value(at: to)), variables)
+    effort -= 4 * cost
+    return curve.isUnbroken(z: z, over: Bounds(value(at: from), value(at: to)), variables)
   }
 
   private mutating func trace(from first: Int, to last: Int) {
@@ -121,17 +129,20 @@ struct CurveMender {
     return isTooSmallToSee(miss) || (curve.isOpaque && abs(miss.y) < abs(step.y) / 20)
   }
 
-  private func isTooSmallToSee(_ step: SIMD2<Double>) -> Bool {
-    abs(step.x * scale.x) + abs(step.y * scale.y) < Self.tolerance
+  private func isTooSmallToSee(_ step: SIMD3<Double>) -> Bool {
+    abs(step.x * scale.x) + abs(step.y * scale.y) + abs(step.z * scale.z) < Self.tolerance
   }
 
-  private mutating func lift(at position: Double) { add(Point(position: position, place: SIMD2(.nan, .nan))) }
+  private mutating func lift(at position: Double) {
+    add(Point(position: position, place: SIMD3(repeating: .nan)))
+  }
 
   private mutating func add(_ point: Point) {
-    if let previous = path.last {
-      guard point.exists ? !isTooSmallToSee(point.place - previous) : !previous.x.isNaN else { return }
+    if let previous {
+      guard point.exists ? !isTooSmallToSee(point.place - previous.place) : previous.exists else { return }
     }
-    path.append(point.exists ? point.place : SIMD2(.nan, .nan))
+    previous = point
+    path.append(point.exists ? SIMD2(point.place.x, point.place.y) : Pen.nowhere)
     progress.append(point.position / last)
   }
 }

@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// Works a scene's `flow` out at the nodes of a draw list's mesh.
 struct FieldTracer {
-  private var sampler: FormulaSampler = FormulaSampler()
+  private let sampler: FormulaSampler = FormulaSampler()
   private var xs: [Double] = []
   private var across: [Double] = []
   private var up: [Double] = []

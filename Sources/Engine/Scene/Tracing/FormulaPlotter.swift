@@ -4,9 +4,11 @@ import PhaseloopBase
 struct FormulaPlotter {
   /// What is left of the frame's allowance for looking between samples.
   var effort: Int = CurveMender.effortPerFrame
-  /// For each point of a curve that needed mending, how far along it lies; otherwise empty.
+
+  /// For each point of the last curve that needed mending, how far along it lies.
   var progress: [Double] = []
-  private var sampler: FormulaSampler = FormulaSampler()
+  let sampler: FormulaSampler = FormulaSampler()
+  private var range: (start: Double, end: Double) = (0, 1)
   private var samples: [Double] = []
   private var firsts: [Double] = []
   private var seconds: [Double] = []
@@ -14,21 +16,24 @@ struct FormulaPlotter {
   private var directions: [SIMD2<Double>] = []
   private var spare: [SIMD2<Double>] = []
 
-  /// Makes `path` the curve's points at even steps. A graph's x runs from -1 to 1.
+  /// Makes `path` the curve's points at even steps. A graph's x runs from -1 to 1. With `isExact`, whole steps give whole
+  /// numbers, which dots count by.
   mutating func sample(
-    _ curve: Curve, range: (start: Double, end: Double), count: Int, _ variables: Variables,
+    _ curve: Curve, range: (start: Double, end: Double), count: Int, isExact: Bool = false,
+    _ variables: Variables,
     into path: inout [SIMD2<Double>]
   ) {
     let last = Double(max(1, count - 1))
-    samples.removeAll(keepingCapacity: true)
-    path.removeAll(keepingCapacity: true)
-    samples.append(contentsOf: repeatElement(0, count: count))
-    path.append(contentsOf: repeatElement(.zero, count: count))
-    Self.fill(&samples) { mix(range.start, range.end, Double($0) / last) }
+    let step = (range.end - range.start) / last
+    self.range = range
+    progress.removeAll(keepingCapacity: true)
+    samples.refill(count: count) {
+      isExact ? range.start + Double($0) * step : mix(range.start, range.end, Double($0) / last)
+    }
     switch curve {
     case .graph(let y):
       sampler.evaluate(y, at: samples, variables, into: &firsts)
-      Self.fill(&path) { [firsts] in SIMD2(2 * Double($0) / last - 1, firsts[$0]) }
+      path.refill(count: count) { [firsts] in SIMD2(2 * Double($0) / last - 1, firsts[$0]) }
     case .polar(let r):
       sampler.evaluate(r, at: samples, variables, into: &firsts)
       // Every copy and echo of a layer mostly has the same angles.
@@ -37,30 +42,34 @@ struct FormulaPlotter {
         directions.replaceSubrange(
           directions.indices, with: samples.lazy.map { SIMD2(fastCosine($0), fastSine($0)) })
       }
-      Self.fill(&path) { [firsts, directions] in directions[$0] * firsts[$0] }
+      path.refill(count: count) { [firsts, directions] in directions[$0] * firsts[$0] }
     case .parametric(let x, let y):
       sampler.evaluate(x, at: samples, variables, into: &firsts)
       sampler.evaluate(y, at: samples, variables, into: &seconds)
-      Self.fill(&path) { [firsts, seconds] in SIMD2(firsts[$0], seconds[$0]) }
+      path.refill(count: count) { [firsts, seconds] in SIMD2(firsts[$0], seconds[$0]) }
     }
   }
 
-  @inline(__always) private static func fill<Element>(
-    _ array: inout [Element], with element: (Int) -> Element
+  /// For a path that has gained or lost points.
+  mutating func moveSamples(to progress: [Double]) {
+    samples.refill(count: progress.count) { [range] in mix(range.start, range.end, progress[$0]) }
+  }
+
+  /// Another formula at the same samples.
+  func evaluate(
+    _ formula: Formula, nears: [Double] = [], _ variables: Variables, into results: inout [Double]
   ) {
-    array.withUnsafeMutableBufferPointer { (elements: inout UnsafeMutableBufferPointer<Element>) in
-      for index in elements.indices { elements[index] = element(index) }
-    }
+    sampler.evaluate(formula, at: samples, nears: nears, variables, into: &results)
   }
 
   /// Breaks a sampled path where its curve is broken. `scale` is the pixels that one unit will have.
   mutating func mend(
-    _ path: inout [SIMD2<Double>], of curve: Curve, range: (start: Double, end: Double), scale: SIMD2<Double>,
+    _ path: inout [SIMD2<Double>], of curve: Curve, z: Formula? = nil, scale: SIMD3<Double>,
     _ variables: Variables
   ) {
-    guard !curve.isUnbroken(over: Bounds(range.start, range.end), variables) else { return }
+    guard !curve.isUnbroken(z: z, over: Bounds(range.start, range.end), variables) else { return }
     var mender = CurveMender(
-      curve, range: range, samples: path, scale: scale, variables: variables, effort: effort)
+      curve, z: z, range: range, samples: path, scale: scale, variables: variables, effort: effort)
     spare.removeAll(keepingCapacity: true)
     progress.removeAll(keepingCapacity: true)
     swap(&mender.path, &spare)

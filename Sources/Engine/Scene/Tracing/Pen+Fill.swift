@@ -4,8 +4,8 @@ extension Pen {
   /// Fills as the layer's `fill` says, strokes the path over that, and starts a new path.
   mutating func strokeAndFill(_ values: borrowing Values) {
     let fill: Fill = values.settings.choice(Layer.fill, or: Fill.none)
-    guard fill != .none else { return stroke() }
-    divideIfBent()
+    preparePath(values)
+    guard fill != .none else { return strokeImages() }
     let paint: Paint = fillPaint(
       colors: values.settings.colors(Layer.fillColor), alpha: values[Layer.fillAlpha])
     for image in 0..<placement.imageCount where hasAllowance() {
@@ -27,17 +27,17 @@ extension Pen {
       addStroke(vertices: line)
       if image < previousStrokes.count { previousStrokes[image] = line } else { previousStrokes.append(line) }
     }
-    path.removeAll(keepingCapacity: true)
+    endPath()
   }
 
   /// Fills the path itself with the stroke's colour, and starts a new one.
   mutating func fill() {
-    divideIfBent()
+    preparePath()
     for image in 0..<placement.imageCount where hasAllowance() {
       list.items.append(
         Item(.fill, vertices: placePath(image: image), paint: fillPaint(colors: nil, alpha: 1)))
     }
-    path.removeAll(keepingCapacity: true)
+    endPath()
   }
 
   private mutating func repeatVertex(_ index: Int) {
@@ -54,12 +54,13 @@ extension Pen {
       let start: Int = first ?? index
       first = start
       guard index + 1 == path.count || list.vertices[line.lowerBound + index + 1].isGap else { continue }
-      let pieces: Int = placement.isBent ? max(1, min(index - start, 256)) : 1
+      let pieces = placement.isBent || !profile.zs.isEmpty ? max(1, min(index - start, 256)) : 1
       for piece in 0...pieces {
-        list.vertices.append(
-          Self.vertex(
-            placement.place(
-              mix(path[index].x, path[start].x, Double(piece) / Double(pieces)), level, in: image)))
+        let above = index - (index - start) * piece / pieces
+        let x =
+          profile.zs.isEmpty
+          ? mix(path[index].x, path[start].x, Double(piece) / Double(pieces)) : path[above].x
+        list.vertices.append(Self.vertex(placement.place(x, level, z: profile.z(at: above), in: image)))
       }
       list.vertices.append(.gap)
       first = nil
@@ -94,7 +95,7 @@ extension Pen {
 
     let low: Vertex = Self.vertex(placement.place(0, height))
     let high: Vertex = Self.vertex(placement.place(width, 0))
-    if placement.isBent || placement.right.y != 0 || ramp.axis == .radius {
+    if placement.isBent || placement.right.y != 0 || ramp.axis == .radius || ramp.axis == .near {
       paint.stops = list.addStops(CollectionOfOne(list.stops[paint.stops].color(at: ramp.shade(0.5))))
     } else {
       paint.shading = ramp.axis == .y ? .down(from: low.y, to: high.y) : .across(from: low.x, to: high.x)

@@ -20,6 +20,8 @@ package struct Pen {
     var stops: Range<Int> = 0..<0
     var axis: ColorAxis = .stroke
     var shift: Double = 0
+    /// Where in the colours the whole stroke lies, if they do not run along it.
+    var position: Double?
 
     /// Shifted, and folded back at both ends so that it never jumps.
     @inline(__always) func shade(_ position: Double) -> Float {
@@ -31,6 +33,7 @@ package struct Pen {
 
   /// Far enough out to be off any picture, and near enough for a `Float` to hold the slope to it.
   static let farthest: Double = 1e7
+  static let nowhere: SIMD2<Double> = SIMD2(.nan, .nan)
 
   var list: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   var placement: Placement = Placement()
@@ -49,6 +52,9 @@ package struct Pen {
   var allowance: Int = 0
   /// A point that is not finite lifts the pen.
   var path: [SIMD2<Double>] = []
+  var profile: Profile = Profile()
+  /// The item that the layer's dots go into.
+  var openDots: Int?
   /// For each image, the vertices of the layer's stroke before this one.
   var previousStrokes: [Range<Int>] = []
   var plotter: FormulaPlotter = FormulaPlotter()
@@ -78,7 +84,12 @@ package struct Pen {
 
   mutating func add(_ x: Double, _ y: Double) { path.append(SIMD2(x, y)) }
 
-  mutating func lift() { path.append(SIMD2(.nan, .nan)) }
+  mutating func lift() { path.append(Self.nowhere) }
+
+  mutating func endPath() {
+    path.removeAll(keepingCapacity: true)
+    profile.clear()
+  }
 
   mutating func line(from: SIMD2<Double>, to: SIMD2<Double>) {
     path += [from, to]
@@ -88,49 +99,81 @@ package struct Pen {
   /// Cuts off what of the path lies above or under the frame.
   mutating func clipToFrame() {
     guard path.contains(where: { $0.y < 0 || $0.y > height }) else { return }
-    let vertices = path.map { $0.y.isNaN ? .gap : Self.vertex($0) }
-    path.removeAll(keepingCapacity: true)
-    for run in Clipper(from: SIMD2(-1, 0), to: SIMD2(width + 1, height)).lines(vertices[...]) {
-      if !path.isEmpty { lift() }
-      for vertex in run { add(Double(vertex.x), Double(vertex.y)) }
+    guard !profile.isDotted else {
+      for index in path.indices where path[index].y < 0 || path[index].y > height {
+        path[index] = Self.nowhere
+      }
+      return
     }
+    var vertices = path.map { $0.y.isNaN ? .gap : Self.vertex($0) }
+    let hasProgress = profile.progress.count == path.count
+    // The clipper carries a shade along, so that stands in for the progress.
+    for index in vertices.indices where hasProgress { vertices[index].shade = Float(profile.progress[index]) }
+    let runs = Clipper(from: SIMD2(-1, 0), to: SIMD2(width + 1, height)).lines(vertices[...]).joined(
+      separator: [.gap])
+    path.replaceSubrange(
+      path.indices, with: runs.map { $0.isGap ? Self.nowhere : SIMD2(Double($0.x), Double($0.y)) })
+    profile.progress = hasProgress ? runs.map { Double($0.shade) } : []
   }
 
   /// Strokes the path, and starts a new one.
   mutating func stroke() {
-    divideIfBent()
+    preparePath()
+    strokeImages()
+  }
+
+  mutating func strokeImages() {
     for image in 0..<placement.imageCount where hasAllowance() {
       addStroke(vertices: placePath(image: image))
     }
-    path.removeAll(keepingCapacity: true)
+    endPath()
   }
 
   /// With the pen's ink.
   func paint(stops: Range<Int>, alpha: Double = 1) -> Paint {
-    var paint = Paint(stops: stops, alpha: Float(ink.alpha * alpha), blend: ink.blend, plane: plane)
+    var paint = Paint(
+      stops: stops, alpha: Float(ink.alpha * alpha * profile.strongest), blend: ink.blend, plane: plane)
     paint.smoke = Float(ink.smoke)
     return paint
   }
 
   mutating func addStroke(vertices: Range<Int>) {
-    let shading: Paint.Shading = ink.color == nil || fade > 0 ? .perVertex : .flat
-    let stops: Range<Int> = ink.color.map { list.addStops(CollectionOfOne($0)) } ?? ramp.stops
-    var paint = paint(stops: stops)
-    paint.shading = shading
+    guard !profile.isDotted else { return addDots(vertices: vertices) }
+    let color = profile.shifts.isEmpty ? ink.color : nil
+    var paint = paint(stops: color.map { list.addStops(CollectionOfOne($0)) } ?? ramp.stops)
+    paint.shading =
+      profile.isTapered ? .tapered : color == nil || fade > 0 || !profile.alphas.isEmpty ? .perVertex : .flat
     paint.strand = strand
     strand &+= 1
-    list.items.append(Item(.stroke(width: Float(ink.lineWidth * unit)), vertices: vertices, paint: paint))
+    list.items.append(
+      Item(.stroke(width: Float(ink.lineWidth * profile.widest * unit)), vertices: vertices, paint: paint))
+  }
+
+  /// The dots of all of a layer's copies and echoes are one item, so that they are drawn from far to near together.
+  private mutating func addDots(vertices: Range<Int>) {
+    if let openDots, list.items[openDots].vertices.upperBound == vertices.lowerBound {
+      list.items[openDots].vertices = list.items[openDots].vertices.lowerBound..<vertices.upperBound
+      list.items[openDots].paint.smoke = Float(ink.smoke)
+      return
+    }
+    var paint = paint(stops: ramp.stops)
+    paint.alpha = 1
+    paint.shading = .dots
+    paint.strand = strand
+    openDots = list.items.count
+    list.items.append(Item(.stroke(width: Float(unit)), vertices: vertices, paint: paint))
   }
 
   /// Adds one image of the path to the list's vertices.
   mutating func placePath(image index: Int) -> Range<Int> {
     let image = placement.image(index)
     let start: Int = list.vertices.count
+    defer { if profile.isOn { applyProfile(to: start..<list.vertices.count) } }
     let placement: Placement = placement
     let ramp: Ramp = ramp
     let fade: Double = fade
     allowance -= path.count
-    if ink.color != nil, fade == 0, !placement.isBent {
+    if ink.color != nil, fade == 0, !placement.isBent, placement.camera == nil {
       // Most strokes have one colour and no bend, and need only an affine map.
       let origin = placement.place(0, 0, in: image)
       list.vertices.append(contentsOf: repeatElement(.gap, count: path.count))
@@ -155,14 +198,15 @@ package struct Pen {
         list.vertices.append(.gap)
         continue
       }
-      let placed: SIMD2<Double> = placement.place(point.x, point.y, in: image)
+      let placed: SIMD2<Double> = placement.place(point.x, point.y, z: profile.z(at: index), in: image)
       var vertex: Vertex = Self.vertex(placed)
-      let along = plotter.progress.count == path.count ? plotter.progress[index] : Double(index) * step
+      let along = profile.progress.count == path.count ? profile.progress[index] : Double(index) * step
       if fade > 0 { vertex.opacity = Float(ease(min(along, 1 - along) / fade)) }
       if isShaded {
         let away: SIMD2<Double> = placed - image.centre
         switch ramp.axis {
         case .stroke, .copies, .age: vertex.shade = ramp.shade(along)
+        case .near: vertex.shade = ramp.shade(profile.nears[index])
         case .x: vertex.shade = ramp.shade(point.x / placement.width)
         case .y: vertex.shade = ramp.shade(1 - point.y / placement.height)
         case .radius: vertex.shade = ramp.shade((away * away).sum().squareRoot() / placement.reach)
@@ -196,6 +240,7 @@ package struct Pen {
     guard placement.isBent, width > 0 else { return }
     joinEnds()
     let count: Int = path.count
+    let hasProgress = profile.progress.count == count
     for index in 0..<count {
       let from: SIMD2<Double> = path[max(0, index - 1)]
       let to: SIMD2<Double> = path[index]
@@ -204,7 +249,12 @@ package struct Pen {
         ? Int((abs(to.x - from.x) / width * 256 + 0.99).clamped(to: 1...256)) : 1
       for piece in 1..<pieces { path.append(from + (to - from) * (Double(piece) / Double(pieces))) }
       path.append(to)
+      for piece in 1...pieces where hasProgress {
+        profile.progress.append(
+          mix(profile.progress[max(0, index - 1)], profile.progress[index], Double(piece) / Double(pieces)))
+      }
     }
     path.removeFirst(count)
+    if hasProgress { profile.progress.removeFirst(count) }
   }
 }

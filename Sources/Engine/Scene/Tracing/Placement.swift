@@ -1,7 +1,7 @@
 import PhaseloopBase
 
-/// Takes a point from a layer's frame to the picture: bent, mirrored, scaled, turned and moved, and last
-/// turned about the frame's centre for each image of a symmetry.
+/// Takes a point from a layer's frame to the picture: bent, seen in space, mirrored, scaled, turned and
+/// moved, and last turned about the frame's centre for each image of a symmetry.
 struct Placement {
   static let mostTurns: Int = 64
 
@@ -22,13 +22,17 @@ struct Placement {
   var mirror: Mirror = .none
   /// Where one step to the right in the frame leads.
   var right: SIMD2<Double> = [1, 0]
+  private(set) var camera: Camera?
+  /// The pixels in one unit of `z`, and the layer's own.
+  var depthUnit: Double = 0
+  private var z: Double = 0
   private var ringRadius: Double = 0
   private var turns: Int = 1
   private var offset: SIMD2<Double> = .zero
 
   init() {}
 
-  init(_ values: borrowing Values, size: PixelSize) {
+  init(_ values: borrowing Values, size: PixelSize, isFlat: Bool) {
     let frame: [Double] = values.settings.numbers(Layer.frame)
     width = frame[2] * Double(size.width)
     height = frame[3] * Double(size.height)
@@ -43,6 +47,10 @@ struct Placement {
     bend = values[Layer.bend]
     ringRadius = values[Layer.radius] * reach
     mirror = values.settings.choice(Layer.mirror, or: Mirror.none)
+    guard !isFlat else { return }
+    camera = Camera(values, reach: reach)
+    depthUnit = reach
+    z = values[Layer.z]
   }
 
   /// Half the frame's shorter side.
@@ -63,9 +71,15 @@ struct Placement {
       down: turned(SIMD2(-right.y, right.x)) * (flips & 2 == 0 ? 1 : -1))
   }
 
-  @inline(__always) func place(_ x: Double, _ y: Double, in image: Image) -> SIMD2<Double> {
-    var point = SIMD2(x - width / 2, y - height / 2)
-    if isBent { point = bent(point) }
+  /// From the frame's centre, in pixels. With no `z`, the point has the layer's.
+  @inline(__always) func inSpace(_ x: Double, _ y: Double, z: Double? = nil) -> SIMD3<Double> {
+    let point = SIMD2(x - width / 2, y - height / 2)
+    return SIMD3(isBent ? bent(point) : point, (z ?? self.z) * depthUnit)
+  }
+
+  @inline(__always) func place(_ x: Double, _ y: Double, z: Double? = nil, in image: Image) -> SIMD2<Double> {
+    let inSpace = inSpace(x, y, z: z)
+    let point = camera?.project(inSpace) ?? SIMD2(inSpace.x, inSpace.y)
     return image.centre + image.across * point.x + image.down * point.y
   }
 

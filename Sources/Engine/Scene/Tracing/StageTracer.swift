@@ -19,8 +19,9 @@ package struct StageTracer {
   private var present: Variables = Variables()
 
   /// Without `artwork`, text and images are left out.
-  package init(artwork: (any ArtworkSource)?, budget: WorkBudget = .live) {
+  package init(artwork: (any ArtworkSource)?, budget: WorkBudget = .live, workers: (any Workers)? = nil) {
     copies = CopyTracer(artwork: artwork)
+    copies.pen.plotter.sampler.workers = workers
     self.budget = budget
   }
 
@@ -51,6 +52,7 @@ package struct StageTracer {
     for index in layers.indices {
       copies.pen.plane = index < firstLit ? .backdrop : index > lastLit ? .overlay : .lit
       copies.pen.forgetStrokes()
+      copies.pen.openDots = nil
       traceLayer(index, of: stage, at: fraction)
     }
   }

@@ -1,3 +1,5 @@
+import PhaseloopBase
+
 /// The parameters of one copy of a layer at one moment, with every formula worked out.
 package struct Values {
   /// How much a full swell adds to each, as a share of it.
@@ -11,6 +13,9 @@ package struct Values {
   private(set) var settings: Settings = Settings([])
   private(set) var variables: Variables = Variables()
   private var numbers: [Double] = []
+  /// The keys that change from point to point, with what the controls do to them. Their plain values are neutral.
+  private var pointKeys: [(index: Int, offset: Double, doublings: Double)] = []
+  private var swell: Double = 0
   // From the entity's components.
   private(set) var alpha: Double = 1
   private(set) var lineWidth: Double = 1
@@ -22,6 +27,29 @@ package struct Values {
   subscript(parameter: Parameter) -> Double {
     get { numbers[settings.declaredIndex(of: parameter)] }
     set { numbers[settings.declaredIndex(of: parameter)] = newValue }
+  }
+
+  var variesByPoint: Bool { !pointKeys.isEmpty }
+
+  /// The operations for each point.
+  var pointCost: Int { pointKeys.reduce(0) { $0 + (settings.drives[$1.index].formula?.cost ?? 0) } }
+
+  /// The formula of a key that changes from point to point.
+  func pointFormula(_ parameter: Parameter) -> Formula? {
+    guard variesByPoint, let formula = settings[parameter]?.formula else { return nil }
+    return formula.variesByPoint ? formula : nil
+  }
+
+  /// Applies the controls to the results of such a formula.
+  func move(_ results: inout [Double], of parameter: Parameter) {
+    let index = settings.declaredIndex(of: parameter)
+    guard let key = pointKeys.first(where: { $0.index == index }) else { return }
+    let drive = settings.drives[index]
+    for point in results.indices {
+      results[point] = drive.moved(results[point], offset: key.offset, doublings: key.doublings)
+    }
+    guard parameter === Layer.alpha, swell > 0 else { return }
+    for point in results.indices { results[point] = min(1, results[point] * (1 + Swell.alpha * swell)) }
   }
 
   func isFormula(_ parameter: Parameter) -> Bool { settings[parameter]?.formula != nil }
@@ -69,12 +97,33 @@ package struct Values {
         numbers[index] = value(settings.drives[index], slot: firstSlot + index)
       }
     }
+    pointKeys.removeAll(keepingCapacity: true)
     for index in settings.formulaIndices {
       let slot = firstSlot + index
+      guard settings.drives[index].formula?.variesByPoint != true else {
+        pointKeys.append((index, offsets[slot], offsets[half + slot]))
+        if slot == alpha.slot { self.alpha = 1 }
+        if slot == lineWidth.slot { self.lineWidth = 1 }
+        if slot == colorShift.slot { self.colorShift = 0 }
+        continue
+      }
       let isComponent = slot == alpha.slot || slot == lineWidth.slot || slot == colorShift.slot
       numbers[index] = isComponent ? .nan : value(settings.drives[index], slot: slot)
     }
+    if variables.present != nil { loadPresentCamera(of: stage, at: fraction, firstSlot: firstSlot) }
     swell(by: inputs.swell)
+  }
+
+  /// An echo keeps its place in space, and is seen from where its layer is seen now.
+  private mutating func loadPresentCamera(of stage: borrowing Stage, at fraction: Double, firstSlot: Int) {
+    for key in Camera.keys {
+      let index = settings.declaredIndex(of: key)
+      let drive = settings.drives[index]
+      let offset = mix(
+        stage.previous.offsets[firstSlot + index], stage.current.offsets[firstSlot + index], fraction)
+      numbers[index] = drive.moved(
+        drive.formula?.value(variables.atPresent) ?? drive.constant, offset: offset, doublings: 0)
+    }
   }
 
   /// The file's plain numbers, with defaults in place of formulas.
@@ -84,6 +133,7 @@ package struct Values {
   }
 
   private mutating func swell(by amount: Double) {
+    swell = amount
     guard amount > 0 else { return }
     if let index = settings.index(of: Wave.amplitude) {
       numbers[index] *= 1 + Swell.amplitude * amount
