@@ -24,10 +24,7 @@ package struct FlashCounter: Sendable {
   private static let cellCount: Int = side * side
   /// A Fibonacci lattice has no two points in a row or column, so that thin lines count for their area.
   private static let lattice: (count: Int, step: Int) = (34, 21)
-  private static let linear: [Float] = (0...255).map { (code: Int) in
-    let value = Float(code) / 255
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4)
-  }
+  private static let linear: [Float] = (0...255).map { Color.linear(Float($0) / 255) }
 
   package private(set) var finding: Finding?
   private let rate: Double

@@ -16,13 +16,14 @@ package final class FrameSequence {
   private let renderer: FrameRenderer
   private let pool: WorkerPool
   private var hasStamped: Bool = false
+  private lazy var exposure: Exposure = Exposure(size: job.size, isTransparent: job.isTransparent, pool: pool)
 
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
     self.artwork = artwork
     self.pool = pool
 
-    let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent, budget: .export)
+    let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent, budget: .export, workers: pool)
     if job.isLoop {
       let loop = try ClosedLoop(
         job.input, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
@@ -65,8 +66,21 @@ package final class FrameSequence {
   }
 
   private func draw(frame: Int, into buffer: FrameBuffer) throws {
-    let start = Host.now
     let position = job.startPosition + job.rate.position(ofFrame: frame)
+    guard job.shutter > 0 else { return try draw(at: position, into: buffer) }
+    var shutter = Shutter(size: job.size)
+    var (before, share) = (0.0, 0.0)
+    while true {
+      try draw(at: position + share * job.shutter * job.rate.position(ofFrame: 1), into: exposure.picture)
+      exposure.add(from: (before + share) / 2)
+      guard share < 1 else { return exposure.develop(into: buffer) }
+      (before, share) = (share, shutter.moment(after: renderer.list, at: share))
+      try Interrupt.check()
+    }
+  }
+
+  private func draw(at position: Double, into buffer: FrameBuffer) throws {
+    let start = Host.now
     for number in renderer.clock.stampsDue(before: position, trailReach: source.trailReach) {
       let stamp = source.stampGrid.position(of: number)
       try source.advance(to: stamp)

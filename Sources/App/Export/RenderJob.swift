@@ -15,6 +15,8 @@ package struct RenderJob: Sendable {
   package var isLoop: Bool = false
   package var isTransparent: Bool = false
   package var captions: Captions?
+  /// The share of each frame's time over which its motion is blurred.
+  package var shutter: Double = 0
 
   package init(_ input: PlaybackInput, size: PixelSize) {
     self.input = input

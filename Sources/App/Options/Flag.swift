@@ -64,6 +64,8 @@ package struct Flag: Sendable, Equatable {
   package static let duration: Flag = Flag(
     "duration", "TIME", "by default the length of the take, playlist or sound, else 10")
   package static let loop: Flag = Flag("loop", nil, "make the end run into the start with no seam")
+  package static let shutter: Flag = Flag(
+    "shutter", "SHARE", choices: ["0.5", "1"], "blur motion over this share of each frame, from 0 to 1")
   package static let bpm: Flag = Flag("bpm", "N", "the tempo wherever no music sets one (120)")
   package static let bars: Flag = Flag("bars", "N", "the duration in bars of four beats")
   package static let transparent: Flag = Flag(

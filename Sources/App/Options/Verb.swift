@@ -54,7 +54,8 @@ package enum Verb: String, CaseIterable, Sendable {
       ]
     case .render:
       [
-        .output, .size, .fps, .at, .duration, .loop, .bpm, .bars, .transparent, .codec, .maxSize, .overlay,
+        .output, .size, .fps, .at, .duration, .loop, .shutter, .bpm, .bars, .transparent, .codec, .maxSize,
+        .overlay,
         .audioFile, .captions,
         .gain,
         .force, .set, .threads, .help,

@@ -73,6 +73,8 @@ package final class FrameBuffer: @unchecked Sendable {
     }
   }
 
+  var start: UnsafeMutablePointer<UInt32> { memory.start }
+
   func isBlank(tile: Int) -> Bool { blankTiles[tile] }
 
   /// Call it once a tile's pixels have been written.

@@ -34,6 +34,10 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   job.isLoop = invocation.has(.loop)
   job.captions = try invocation.text(.captions).map(Captions.init)
   job.isTransparent = invocation.has(.transparent)
+  job.shutter = try invocation.number(.shutter, in: 0...1) ?? 0
+  guard job.shutter == 0 || format != .svg else {
+    throw Problem.badInput("--shutter: an SVG has no motion blur; use .png")
+  }
   job.start = try invocation.number(.at, in: 0...longestRender) ?? 0
   job.rate = try frameRate(invocation, isGIF: format == .video(.gif))
   if let duration = try duration(invocation, of: job, isStill: format.isStill && !job.isLoop) {
@@ -98,9 +102,10 @@ private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool
   return length - job.start
 }
 
-/// Ten seconds or, for a loop of a scene with gestures, the nearest whole number of their turns.
+/// Ten seconds. A loop is as long as its scene says or, with gestures, the nearest whole number of their turns.
 private func usualDuration(of job: RenderJob) -> Seconds {
   let timeline = job.input.timeline
+  if job.isLoop, let length = timeline.first.scene.loopLength { return length }
   let turn = Double(timeline.first.scene.gestures.turn) * Beat.perBar * 60 / timeline.bpm
   return job.isLoop && turn > 0 ? Variables.repeats(of: turn, inLoop: 10) * turn : 10
 }

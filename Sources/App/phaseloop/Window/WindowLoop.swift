@@ -41,7 +41,7 @@ final class WindowLoop {
     self.artwork = artwork
     screen = Screen(window: window, pool: pool)
     promptArtwork = PromptArtwork(artwork)
-    tracer = MixTracer(artwork: promptArtwork)
+    tracer = MixTracer(artwork: promptArtwork, workers: pool)
     windowSize = window.pixelSize
     smokeOpening = SmokeOpening(artwork: artwork)
     thumbnails = Thumbnails(library: session.library, artwork: artwork)
