@@ -79,8 +79,9 @@ private final class Screen {
 
   let rig: Rig
   private(set) var picture: Picture = Picture(bytes: [], width: 0, height: 0)
-  private let rasterizer: Rasterizer = Rasterizer(
-    size: size, format: .rgba, smoke: Smoke(for: PixelSize(width: 160, height: 90)),
+  private let renderer: FrameRenderer = FrameRenderer(
+    size: size, format: .rgba, clock: TrailClock(pacing: .live),
+    smoke: Smoke(for: PixelSize(width: 160, height: 90)),
     pool: WorkerPool(threadCount: 1))
 
   init(_ name: String) throws { rig = try Rig(name) }
@@ -93,14 +94,17 @@ private final class Screen {
     return Picture(empty)
   }
 
+  /// At 20 frames a second, as a slow window would.
   func run(_ seconds: Seconds) {
     let hasTrails = list.light.trails > 0 || list.light.flow != nil
-    for _ in 0..<Tick.count(in: seconds) / 2 {
-      if hasTrails { rasterizer.stamp(list) }
-      rig.run(2 * Tick.duration)
+    for _ in 0..<Tick.count(in: seconds) / 6 {
+      if hasTrails {
+        renderer.list = list
+        renderer.stamp(at: Double(rig.player.ticks))
+      }
+      rig.run(6 * Tick.duration)
     }
-    let frame = FrameBuffer(size: Self.size)
-    rasterizer.draw(list, into: frame)
-    picture = Picture(frame.pixels, size: Self.size)
+    renderer.list = list
+    picture = Picture(renderer.frame(at: Double(rig.player.ticks)).pixels, size: Self.size)
   }
 }

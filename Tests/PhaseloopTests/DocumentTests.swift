@@ -72,6 +72,7 @@ struct DocumentTests {
     #expect(
       try FileManager.default.contentsOfDirectory(atPath: repository + "/assets/scenes").sorted()
         == BuiltIn.sceneNames.map { $0 + ".json" }.sorted())
+    #expect(BuiltIn.kinds.flatMap(\.scenes).sorted() == BuiltIn.sceneNames.sorted())
     for name in BuiltIn.sceneNames {
       let original: SceneMixer = try Library().open(name).start()
       let saved: SceneMixer = try Library().open(

@@ -72,7 +72,7 @@ struct ExportTests {
     arguments: ["siri", "spirograph", "tide", "ridges", "voice", "ribbons", "silk", "canyon"])
   func svg(name: String) throws {
     try box.run("phaseloop render \(name) --size 960x540 -o a.svg && rsvg-convert a.svg -o a.png")
-    let ours: Picture = try box.still("\(name) --set glow=0", width: 960, height: 540)
+    let ours: Picture = try box.still("\(name) --set glow=0 --set trails=0", width: 960, height: 540)
     #expect(try box.decode("a.png", width: 960, height: 540)[0].meanDifference(from: ours) < 1)
   }
 

@@ -198,7 +198,7 @@ struct RasterTests {
 
   @Test(
     "a steady frame allocates nothing",
-    arguments: ["siri", "comets", "ridges", "podcast", "spirograph", "bloom", "smoke"])
+    arguments: ["siri", "comets", "ridges", "podcast", "spirograph", "bloom", "smoke", "helix", "iris"])
   func allocations(name: String) throws {
     let box = try Sandbox()
     let counter: String = try box.library("count-allocations")
@@ -216,7 +216,9 @@ struct RasterTests {
   #if arch(x86_64)
     @Test(
       "a processor without AVX draws the same pictures",
-      arguments: ["demo --at 16.5", "comets --at 0.2 --transparent", "tide", "tapered", "podcast"])
+      arguments: [
+        "demo --at 16.5", "comets --at 0.2 --transparent", "tide", "tapered", "podcast", "helix", "brush",
+      ])
     func olderProcessor(input: String) throws {
       let box = try Sandbox()
       let emulated: [UInt8] = try box.run(

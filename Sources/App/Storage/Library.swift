@@ -38,6 +38,11 @@ package struct Library: Sendable {
   /// The built-in names and then the saved paths, in the order that the shoulder buttons go through them.
   package var scenes: [String] { BuiltIn.sceneNames + userFolder.files(on: .scenes) }
 
+  /// The same, with the built-in ones by kind.
+  package var scenesByKind: [String] { BuiltIn.kinds.flatMap(\.scenes) + userFolder.files(on: .scenes) }
+
+  package static func kind(ofScene name: String) -> String? { BuiltIn.kind(ofScene: name) }
+
   /// The newest first.
   package var takes: [String] {
     userFolder.files(on: .takes).map { ($0, FileStatus($0)?.changed ?? 0) }.sorted { $0.1 > $1.1 }.map(\.0)

@@ -9,7 +9,8 @@ package enum BuiltIn {
   package static let newerNames: [String] = secondNames + thirdNames
 
   private static let thirdNames: [String] = [
-    "smoke", "ink", "fire", "marble", "nebula", "gale", "corona", "mist", "whirlpool",
+    "smoke", "ink", "fire", "marble", "nebula", "gale", "corona", "mist", "whirlpool", "veil", "horizon",
+    "knot", "harmony", "hills", "orb", "iris", "starlings", "reeds", "helix", "brush",
   ]
   private static let secondNames: [String] = [
     "bloom", "canyon", "kaleido", "ocean", "sparks", "loom", "corridor", "harp", "rosette", "wake", "strata",

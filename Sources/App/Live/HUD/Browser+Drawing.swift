@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopPosix
+import PhaseloopStorage
 
 extension Browser {
   private static let backdrop: Gradient = Gradient(top: Color(hex: 0x11141F), bottom: Color(hex: 0x07080D))
@@ -43,7 +44,8 @@ extension Browser {
     let rank = subject.interface.favourites.firstIndex(of: item.name)
     let note =
       item.name == subject.show.history.name
-      ? "playing" : item.kind == .take ? "take" : item.kind == .saved ? "saved" : ""
+      ? "playing"
+      : item.kind == .take ? "take" : item.kind == .saved ? "saved" : Library.kind(ofScene: item.name) ?? ""
     let noteEnd = star.x - (rank == nil ? 26 : 50)
     let room = noteEnd - corner.x - sketch.measure(note, size: 20) - 12
     sketch.text(

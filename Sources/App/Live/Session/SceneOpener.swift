@@ -37,6 +37,7 @@ struct SceneOpener: Sendable {
   /// All that the browser shows.
   var catalogue: [Browser.Item] {
     var seen: Set<String> = []
+    let scenes = library.scenesByKind.filter(isInReach)
     let names = reachesSavedFiles ? (set ?? []) + scenes + library.takes : set ?? scenes
     return names.filter { seen.insert($0).inserted }.map { (name: String) in
       Browser.Item(
@@ -54,7 +55,9 @@ struct SceneOpener: Sendable {
     }
   }
 
-  private var scenes: [String] { library.scenes.filter { reachesSavedFiles || !$0.contains("/") } }
+  private var scenes: [String] { library.scenes.filter(isInReach) }
+
+  private func isInReach(_ name: String) -> Bool { reachesSavedFiles || !name.contains("/") }
 
   /// Unless it is to play `alone`, a scene leaves a playlist waiting.
   private func arrive(_ timeline: Timeline, alone: Bool = false) -> [Outcome] {
