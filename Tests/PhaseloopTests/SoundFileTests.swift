@@ -97,7 +97,7 @@ struct SoundFileTests {
       "ffmpeg -v error -f lavfi -i anoisesrc=d=2 -rf64 always a.wav a.flac a.aiff && truncate -s 50000 a.*")
     #expect(refusal { try samples(of: "a.wav") }.contains("should hold 2 s"))
     for name in ["a.flac", "a.aiff"] {
-      #expect(try SoundFile.measure(path: box.path(name)).warning?.contains("truncated") == true)
+      #expect(try SoundFile.survey(path: box.path(name)).warning?.contains("truncated") == true)
     }
   }
 

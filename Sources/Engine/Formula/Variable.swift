@@ -1,6 +1,7 @@
 /// A name that a formula can read. The parser, the manual and the schema all follow from its declaration.
 package enum Variable: Int, CaseIterable, Sendable {
-  case t, beats, bpm, level, bass, mid, treble, beat, energy, listening, i, n, age, phase, aspect
+  case t, beats, bpm, level, bass, mid, treble, beat, energy, build, drop, progress, listening, i, n, age,
+    phase, aspect
   /// Formulas call it `x` or `u`.
   case sample
   case near, y
@@ -47,7 +48,12 @@ package enum Variable: Int, CaseIterable, Sendable {
     case .treble: (.meter(.treble), "how loud its high notes are, from 0 to 1")
     case .beat: (.meter(.beat), "jumps to 1 at each kick drum, and falls back to 0")
     case .energy: (.meter(.energy), "how far into its stride the music is, from 0 to 1")
-    case .listening: (.meter(.listening), "1 while there is a sound source, and otherwise 0")
+    case .build:
+      (.meter(.build), "rises from 0 to 1 over the bars before a drop in a sound file, and is then 0")
+    case .drop: (.meter(.drop), "1 as a much stronger section begins, and 0 again six beats later")
+    case .progress: (.meter(.progress), "from 0 to 1 through a sound file")
+    case .listening:
+      (.meter(.listening), "1 while there is sound; 0 with no source, or after five seconds of silence")
     case .i: (.tracer(.copy), "the number of this copy of the layer, from 0")
     case .n: (.tracer(.copy), "how many copies the layer has")
     case .age: (.tracer(.copy), "in an echo, from 0 at its birth to 1 at its death; otherwise 0")

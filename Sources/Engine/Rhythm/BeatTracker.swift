@@ -8,6 +8,8 @@ enum Pulse: Sendable {
   case coasting
   /// `beat.count` is whole on the beat. With `knowsBar`, it is counted from the start of the song.
   case heard(Beat, knowsBar: Bool)
+  /// From the map of a song.
+  case known(Beat)
 }
 
 /// Follows the music's tempo and beat, hearing only the past.

@@ -57,6 +57,11 @@ package struct Metronome: Sendable {
     tapShift = 0
   }
 
+  /// Moves the bar line by whole beats, unless the player has marked it.
+  mutating func moveBarLine(by beats: Double) {
+    if taps.isEmpty { pendingShift += beats }
+  }
+
   /// Whether the player has a say in the beat, even over a take's own.
   var isInHand: Bool { [.taps, .midi, .remote].contains(source) || isTapped }
 
@@ -103,6 +108,12 @@ package struct Metronome: Sendable {
       source = .steady
       beat.bpm = steadyTempo
     case .coasting: break
+    case .known(let known):
+      let error = remainder(known.count - beat.count, taps.isEmpty ? Beat.perBar : 1)
+      source = .music
+      // A take needs no line for what nobody could see.
+      guard abs(error) > 0.004 || abs(known.bpm / beat.bpm - 1) > 0.001 else { return }
+      beat = Beat(count: beat.count + error, bpm: (known.bpm * 1000).rounded() / 1000)
     case .heard(let heard, let knowsBar):
       let error = heard.count - beat.count
       let isSamePulse =

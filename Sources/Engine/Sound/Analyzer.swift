@@ -14,6 +14,10 @@ package struct Analyzer: Sendable {
   /// Anything with less bass than this share of the loudest level is too slight to be the kick.
   private static let slightestKick: Float = 0.04
 
+  /// After this much silence, `listening` falls to 0 over the time of a drift.
+  private static let patience: Int = Tick.count(in: 3)
+  private static let drift: Int = Tick.count(in: 2)
+
   private let fixedGain: Float?
   private var loudness: LoudnessMeter = LoudnessMeter()
   private var gains: [AutomaticGain] = LoudnessMeter.meters.map { _ in AutomaticGain() }
@@ -25,6 +29,10 @@ package struct Analyzer: Sendable {
   private var energy: EnergyMeter = EnergyMeter()
 
   private var tracker: BeatTracker = BeatTracker()
+  private var drops: DropDetector = DropDetector()
+  /// The last half minute or so, as a whole song would be heard.
+  private(set) var features: SongFeatures = SongFeatures(rate: Audio.rate)
+  private var silentTicks: Int = 0
   private var scope: Scope = Scope()
   private var frame: SoundFrame = SoundFrame(listening: 1)
 
@@ -54,7 +62,13 @@ package struct Analyzer: Sendable {
     if isKick { frame[.beat] = 1 }
     energy.hear(loudness: isSound ? loudness[.level] : 0, bands: frame.bands, isKick: isKick)
     frame[.energy] = energy.energy
-    frame[.listening] = 1
+    drops.hear(bass: loudness[.bass], whole: loudness[.level], full: gains[0].reference, isSound: isSound)
+    frame[.drop] = SoundFrame.drop(after: drops.secondsSinceDrop * Beat.usualTempo / 60)
+    // Sound is answered at once. Silence has to last before scenes go back to moving by themselves.
+    silentTicks = isOpen ? max(0, min(silentTicks, Self.patience + Self.drift) - 16) : silentTicks + 1
+    frame[.listening] = Float(ease(1 - Double(silentTicks - Self.patience) / Double(Self.drift)))
+    features.hear(loudness.mono)
+    if features.length > 40 { features.forget(allBut: 36) }
     tracker.hear(bands.bands, isSound: isSound, isKick: isKick)
 
     var result = frame

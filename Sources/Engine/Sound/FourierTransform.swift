@@ -55,11 +55,12 @@ struct FourierTransform: Sendable {
     power = Array(repeating: 0, count: count)
   }
 
-  /// There must be `size` samples.
-  mutating func transform(_ samples: [Float]) {
+  /// Of the `size` samples before `end`, which must be there.
+  mutating func transform(_ samples: [Float], endingAt end: Int? = nil) {
+    let start = (end ?? size) - size
     for index in values.indices {
-      let four = SIMD4(
-        samples[4 * index], samples[4 * index + 1], samples[4 * index + 2], samples[4 * index + 3])
+      let first = start + 4 * index
+      let four = SIMD4(samples[first], samples[first + 1], samples[first + 2], samples[first + 3])
       values[reversed[index]] = Complex(real: four * window[index])
     }
     Self.combine(&values, factors, count: window.count)

@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// A measure of the sound that formulas read, from 0 to 1. Takes keep them by position, so a new one goes last.
 package enum Meter: Int, CaseIterable, Sendable {
-  case level, bass, mid, treble, beat, listening, energy
+  case level, bass, mid, treble, beat, listening, energy, build, drop, progress
 
   /// How many steps above 0 a take can store. Those from energy on move so slowly that 255ths would show.
   package var steps: Float { rawValue < Meter.energy.rawValue ? 255 : 65535 }
@@ -30,6 +30,9 @@ package struct SoundFrame: Equatable, Sendable {
     get { meters[meter.rawValue] }
     set { meters[meter.rawValue] = newValue }
   }
+
+  /// The meter `drop`, this many beats after one.
+  static func drop(after beats: Double) -> Float { Float(pow(max(0, 1 - beats / 6), 2)) }
 
   /// Rounds to what a take can store, so that the live picture and its replay are the same.
   mutating func quantize() {

@@ -5,6 +5,8 @@ import PhaseloopSamples
 /// One run of ffmpeg that decodes a file's sound: the track that a player would choose, at the times that it would.
 struct SoundDecoder {
   let samples: SampleFile
+  /// What the file claims, if anything.
+  let statedLength: Seconds?
   private let path: String
   private let process: Subprocess
 
@@ -30,6 +32,9 @@ struct SoundDecoder {
       throw Self.refusal(of: path, by: process)
     }
     self.samples = samples
+    statedLength =
+      sound.joined().lazy.compactMap { $0.hasPrefix("duration=") ? Double(decimal: $0.dropFirst(9)) : nil }
+      .first
     self.path = path
     self.process = process
   }
@@ -57,7 +62,7 @@ struct SoundDecoder {
 
   /// What ffprobe says of each track, as `key=value`. Where it is missing or refuses the file, ffmpeg has its say.
   private static func tracks(of input: [String]) throws -> [[Substring]] {
-    let entries = "stream=codec_type:stream_disposition=default,attached_pic"
+    let entries = "stream=codec_type,duration:stream_disposition=default,attached_pic"
     let arguments = ["-show_entries", entries, "-of", "compact"] + input
     guard let (output, process) = try? Subprocess.startReading("ffprobe", arguments, outputName: "ffprobe")
     else {

@@ -67,18 +67,30 @@ package final class SoundFile: SoundStream {
 
   package func skip(blocks: Int) { position += blocks * Audio.blockLength }
 
-  /// The exact length, and a warning if the file seems damaged. Compressed sound is decoded to find out,
-  /// since its header only estimates.
-  package static func measure(path: String) throws -> (length: Seconds, warning: String?) {
+  /// Reads it all, for its exact length, its map, and a warning if it seems damaged. `progress` is told the share that is
+  /// done, and may throw to give up.
+  package static func survey(path: String, progress: (Double) throws -> Void = { _ in }) throws -> (
+    length: Seconds, song: SongMap, warning: String?
+  ) {
     let file = try SoundFile(path: path)
-    try file.samples.skip(to: .max)
+    let expected =
+      file.decoder.map { ($0.statedLength ?? .infinity) * Double(file.samples.rate) }
+      ?? Double(file.samples.frameCount)
+    var features = SongFeatures(rate: file.samples.rate)
+    while case let frames = file.samples.read(frames: 16_384), !frames.isEmpty {
+      // The same mix as for live sound, in which channels that are out of phase do not cancel.
+      features.hear(frames.map { 0.55 * $0.x + 0.45 * $0.y })
+      try Interrupt.check()
+      try progress(min(1, Double(file.samples.position) / max(1, expected)))
+    }
     let length = Double(file.samples.position) / Double(file.samples.rate)
     let damage = try file.decoder?.finish() ?? file.samples.damage.map { "  " + $0 }
     guard length > 0 else {
       throw Problem.badInput("\(path): holds no sound; it may be truncated\n\(damage ?? "")")
     }
     return (
-      length, damage.map { "\(path): seems truncated or damaged; \(length.brief(2)) s can be read\n\($0)" }
+      length, SongMap(features),
+      damage.map { "\(path): seems truncated or damaged; \(length.brief(2)) s can be read\n\($0)" }
     )
   }
 

@@ -1,0 +1,129 @@
+import PhaseloopBase
+
+/// What is kept of a song to find its beats, bars and sections. Ten hours of it take about 40 MB.
+package struct SongFeatures: Sendable {
+  /// A hundredth of a second.
+  struct Frame: Sendable {
+    /// How much is new in four ranges, from the bass up, in 128ths.
+    let rises: SIMD4<UInt8>
+    /// The whole and the bass, in `level`s.
+    let levels: SIMD2<UInt8>
+  }
+
+  /// A tenth of a second.
+  struct Slice: Sendable {
+    /// How much there is of each of the twelve notes, in 255ths of the strongest.
+    let harmony: SIMD16<UInt8>
+    let bassNotes: SIMD16<UInt8>
+    /// The spectrum, in `level`s.
+    let timbre: SIMD16<UInt8>
+  }
+
+  static let frameRate: Double = 100
+  static let framesPerSlice: Int = 10
+
+  private(set) var frames: [Frame] = []
+  private(set) var slices: [Slice] = []
+
+  private let rate: Int
+  private var quick: FourierTransform
+  private var fine: FourierTransform
+  /// The first bin of each of 32 bands, and the end of the last.
+  private let edges: [Int]
+  private var samples: [Float]
+  /// How many of those belong to frames that have been made.
+  private var used: Int
+  private var frameCount: Int = 0
+  private var meanBand: Float = 0
+  /// The compressed spectra of the last two frames.
+  private var older: SIMD32<Float> = .zero
+  private var newer: SIMD32<Float> = .zero
+  private var sliceSum: SIMD32<Float> = .zero
+
+  /// For mono sound with this many samples a second.
+  package init(rate: Int) {
+    self.rate = rate
+    let size = 1 << Int(log2(Double(rate) / 22).rounded()).clamped(to: 8...15)
+    quick = FourierTransform(size: size, rate: rate)
+    fine = FourierTransform(size: 4 * size, rate: rate)
+    edges = (1...32).reduce(into: [2]) { [step = quick.hertzPerBin] (edges: inout [Int], band: Int) in
+      edges.append(
+        min(size / 4, max(edges[band - 1] + 1, Int(40 * pow(250, Double(band) / 32) / step + 0.5))))
+    }
+    samples = Array(repeating: 0, count: fine.size)
+    used = fine.size
+  }
+
+  var length: Seconds { Double(frames.count) / Self.frameRate }
+
+  /// A power as a count of half decibels, from 0 for silence to 240 for full scale.
+  static func level(of power: Float) -> UInt8 { UInt8((240.5 + 20 * log10(power)).clamped(to: 0...255)) }
+
+  static func power(of level: UInt8) -> Float { powers[Int(level)] }
+
+  private static let powers: [Float] = (0...255).map { pow(10, (Float($0) - 240) / 20) }
+
+  package mutating func hear(_ more: [Float]) {
+    samples += more
+    func start(ofFrame frame: Int) -> Int { frame * rate / Int(Self.frameRate) }
+    while case let end = used + start(ofFrame: frameCount + 1) - start(ofFrame: frameCount),
+      end <= samples.count
+    {
+      used = end
+      addFrame()
+      if frameCount % Self.framesPerSlice == 0 { addSlice() }
+    }
+    samples.removeFirst(used - fine.size)
+    used = fine.size
+  }
+
+  /// Drops whole slices from the start, until about `seconds` are left.
+  mutating func forget(allBut seconds: Seconds) {
+    let count = max(0, slices.count - Int(seconds * Self.frameRate) / Self.framesPerSlice)
+    slices.removeFirst(count)
+    frames.removeFirst(count * Self.framesPerSlice)
+  }
+
+  private mutating func addFrame() {
+    frameCount += 1
+    quick.transform(samples, endingAt: used)
+    var powers = SIMD32<Float>.zero
+    for band in powers.indices { powers[band] = quick.power[edges[band]..<edges[band + 1]].reduce(0, +) }
+    let bands = powers.squareRoot()
+    meanBand += (bands.sum() / 32 - meanBand) / min(Float(frameCount), 4 * Float(Self.frameRate)) + 1e-20
+    var compressed = bands / (2 * meanBand + 1e-5)
+    for band in compressed.indices { compressed[band] = log(1 + compressed[band]) }
+    // The first frames rise only because the window is filling.
+    let rises = frameCount > 5 ? pointwiseMax(compressed - older, .zero) : .zero
+    func rise(_ range: Range<Int>) -> UInt8 {
+      UInt8(min(255, range.reduce(0) { $0 + rises[$1] } / Float(range.count) * 128 + 0.5))
+    }
+    frames.append(
+      Frame(
+        rises: SIMD4(rise(0..<4), rise(4..<10), rise(10..<20), rise(20..<32)),
+        levels: SIMD2(Self.level(of: powers.sum()), Self.level(of: powers.lowHalf.lowHalf.lowHalf.sum()))))
+    older = newer
+    newer = compressed
+    sliceSum += powers
+  }
+
+  private mutating func addSlice() {
+    fine.transform(samples, endingAt: used)
+    var timbre = SIMD16<UInt8>.zero
+    let powers = (sliceSum.evenHalf + sliceSum.oddHalf) / Float(Self.framesPerSlice)
+    for band in timbre.indices { timbre[band] = Self.level(of: powers[band]) }
+    slices.append(
+      Slice(harmony: notes(between: 200, and: 2000), bassNotes: notes(between: 50, and: 200), timbre: timbre))
+    sliceSum = .zero
+  }
+
+  private func notes(between low: Double, and high: Double) -> SIMD16<UInt8> {
+    var sums = SIMD16<Float>.zero
+    for bin in (Int(low / fine.hertzPerBin) + 1..<Int(high / fine.hertzPerBin) + 1).clamped(
+      to: fine.power.indices)
+    {
+      sums[Int(12 * log2(Double(bin) * fine.hertzPerBin / 27.5) + 0.5) % 12] += fine.power[bin].squareRoot()
+    }
+    return SIMD16<UInt8>(sums * (255 / max(sums.max(), 1e-4)), rounding: .down)
+  }
+}
