@@ -1,3 +1,5 @@
+import PhaseloopBase
+
 /// One thing that happens before a tick. Playing, replaying and the demo all come down to these.
 package enum Command: Sendable {
   case offset(ParameterID, Double)
@@ -12,6 +14,6 @@ package enum Command: Sendable {
   case overlay(Stage?)
   /// Fades to black, or back.
   case blackout(Bool)
-  /// Cross-fades to another stage over `fade` ticks.
-  case change(Stage, fade: Int)
+  /// Changes to another stage over `fade` ticks.
+  case change(Stage, fade: Int, by: Transition = .dissolve)
 }

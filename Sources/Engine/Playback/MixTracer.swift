@@ -7,6 +7,7 @@ package struct MixTracer {
   private var under: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   private var over: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
 
+  private var morph: Morph = Morph()
   /// The last frame's, which the artwork can only find again while something holds them.
   private var lastImages: [PlacedImage] = []
 
@@ -41,7 +42,13 @@ package struct MixTracer {
     var beginning = ending
     traceScenes(first.mixer, at: first.fraction, into: &ending)
     traceScenes(second.mixer, at: second.fraction, into: &beginning)
-    list.crossFade(from: ending, to: beginning, amount: amount)
+    if first.mixer.stage.scene.isVersion(of: second.mixer.stage.scene) {
+      list.crossFade(from: ending, to: beginning, amount: amount)
+    } else {
+      // The amount has been eased already, which this takes back.
+      let progress = 0.5 - sin(asin(1 - 2 * Double(amount)) / 3)
+      list.change(from: &ending, to: &beginning, by: .dissolve, progress: progress, morph: &morph)
+    }
     guard let old = first.mixer.overlay, let new = second.mixer.overlay else { return }
     let ground = ground(of: second.mixer, in: list)
     tracer.trace(old, at: first.fraction, size: list.size, isTransparent: true, over: ground, into: &ending)
@@ -69,9 +76,22 @@ package struct MixTracer {
       swap(&under, &list)
       tracer.trace(next, at: fraction, size: size, isTransparent: isTransparent, into: &over)
       let progress = (Double(fade.elapsed - 1) + fraction) / Double(fade.length)
-      list.crossFade(from: under, to: over, amount: Float(ease(progress)))
+      if fade.transition == .dissolve, fade.stage.scene.isVersion(of: next.scene) {
+        list.crossFade(from: under, to: over, amount: Float(ease(progress)))
+      } else {
+        list.change(
+          from: &under, to: &over, by: fade.transition, progress: progress.clamped(to: 0...1), morph: &morph)
+      }
     }
     let darkness = mixer.blackout.darkness(at: fraction)
     if darkness > 0 { list.darken(by: Float(darkness), isTransparent: isTransparent) }
+  }
+}
+
+extension Scene {
+  /// Such as an edit of it. Two versions dissolve item by item, so that what they share stays whole.
+  fileprivate func isVersion(of other: Scene) -> Bool {
+    name == other.name && layers.first?.shape.name == other.layers.first?.shape.name
+      && layers.count == other.layers.count
   }
 }

@@ -1,3 +1,5 @@
+import PhaseloopBase
+
 /// The stage that is playing, and any that it is still fading in over.
 package struct SceneMixer: Sendable {
   package struct Outgoing: Sendable {
@@ -5,11 +7,13 @@ package struct SceneMixer: Sendable {
     /// How far the stage after this one has faded in, and how long that takes, in ticks.
     package var elapsed: Int
     package let length: Int
+    package let transition: Transition
 
-    package init(stage: Stage, elapsed: Int, length: Int) {
+    package init(stage: Stage, elapsed: Int, length: Int, transition: Transition) {
       self.stage = stage
       self.elapsed = elapsed
       self.length = length
+      self.transition = transition
     }
   }
 
@@ -42,11 +46,13 @@ package struct SceneMixer: Sendable {
     case .gestures(let gestures): stage.gestures = gestures
     case .blackout(let isOn): blackout.isOn = isOn
     case .overlay(let next): overlay = next.map(joining)
-    case .change(let next, let fade):
+    case .change(let next, let fade, let transition):
       let next = joining(next)
       outgoing =
         fade > 0
-        ? outgoing.suffix(Self.mostOutgoing - 1) + [Outgoing(stage: stage, elapsed: 0, length: fade)] : []
+        ? outgoing.suffix(Self.mostOutgoing - 1) + [
+          Outgoing(stage: stage, elapsed: 0, length: fade, transition: transition)
+        ] : []
       stage = next
       changeCount += 1
     }
@@ -82,7 +88,9 @@ package struct SceneMixer: Sendable {
     early.blackout = blackout
     early.overlay = overlay?.rewound(by: ticks)
     early.outgoing = outgoing.map {
-      Outgoing(stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length)
+      Outgoing(
+        stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length,
+        transition: $0.transition)
     }
     return early
   }

@@ -1,9 +1,10 @@
+import PhaseloopBase
 import PhaseloopEngine
 
 /// A take is lines of JSON: a snapshot, and then one line for each command, under its tick.
 /// Every line stands alone, so a file that was cut off plays up to its last whole line.
 enum TakeFormat {
-  static let version: Int = 2
+  static let version: Int = 3
   static let longestLine: Int = 24 << 20
   private static let ticks: ClosedRange<Int> = 0...1 << 40
   static let numbers: ClosedRange<Double> = -1e18...1e18
@@ -18,6 +19,7 @@ enum TakeFormat {
     let outgoing: [JSON] = mixer.outgoing.map {
       .object([
         "stage": snapshot($0.stage), "elapsed": JSON($0.elapsed), "fade": JSON($0.length),
+        "transition": json($0.transition),
         "beats": JSON($0.stage.beatClock.count),
       ])
     }
@@ -44,8 +46,10 @@ enum TakeFormat {
     case .beat(let beat): .object(["tick": JSON(tick), "beat": json(beat)])
     case .sound(let frame):
       .object(["tick": JSON(tick), "sound": JSON(frame.stored), "trace": trace(of: frame, scope: &scope)])
-    case .change(let stage, let fade):
-      .object(["tick": JSON(tick), "change": snapshot(stage), "fade": JSON(fade)])
+    case .change(let stage, let fade, let transition):
+      .object([
+        "tick": JSON(tick), "change": snapshot(stage), "fade": JSON(fade), "transition": json(transition),
+      ])
     }
   }
 
@@ -73,6 +77,10 @@ enum TakeFormat {
     JSON([JSON(scene.place(of: id)?.layer ?? -1), JSON(id.key + (id.isRatio ? ratioMark : "")), JSON(offset)])
   }
 
+  private static func json(_ transition: Transition) -> JSON? {
+    transition == .dissolve ? nil : JSON(transition.rawValue)
+  }
+
   static func json(_ beat: Beat) -> JSON { JSON([JSON(beat.count), JSON(beat.bpm)]) }
 
   // MARK: Reading
@@ -88,7 +96,8 @@ enum TakeFormat {
       return SceneMixer.Outgoing(
         stage: stage,
         elapsed: try field.required("elapsed").integer(in: ticks),
-        length: try field.required("fade").integer(in: 1...ticks.upperBound))
+        length: try field.required("fade").integer(in: 1...ticks.upperBound),
+        transition: try field["transition"].map(Transition.init) ?? .dissolve)
     }
     if let parts = try header["blackout"]?.elements(count: 2...2) {
       mixer.blackout = Blackout(
@@ -114,7 +123,7 @@ enum TakeFormat {
   static func command(from line: Field, overrides: [Override], scope: inout Scope?) throws -> Command? {
     for (key, field) in try line.members() {
       switch key {
-      case "tick", "fade", "trace": continue
+      case "tick", "fade", "transition", "trace": continue
       case "offset":
         let (id, offset) = try offset(from: field)
         return .offset(id, offset)
@@ -126,7 +135,8 @@ enum TakeFormat {
       case "sound": return .sound(try sound(from: field, trace: line["trace"], scope: &scope))
       case "change":
         return .change(
-          try stage(from: field, overrides: overrides), fade: try line.required("fade").integer(in: ticks))
+          try stage(from: field, overrides: overrides), fade: try line.required("fade").integer(in: ticks),
+          by: try line["transition"].map(Transition.init) ?? .dissolve)
       default:
         throw field.unknownKey(
           key, among: ["tick", "offset", "swell", "brake", "sound", "beat", "gestures", "blackout", "change"])

@@ -33,6 +33,6 @@ package final class TakeWriter {
   private func append(_ command: Command?) {
     unwritten += TakeFormat.line(command, tick: ticks, in: scene, scope: &scope).compact.utf8
     unwritten.append(0x0A)
-    if case .change(let stage, _) = command { scene = stage.scene }
+    if case .change(let stage, _, _) = command { scene = stage.scene }
   }
 }

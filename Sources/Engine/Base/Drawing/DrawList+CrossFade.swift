@@ -2,17 +2,22 @@ extension DrawList {
   /// Becomes the picture `amount` of the way from `first` to `second`. Both are drawn in one pass, and
   /// share one set of trails. What the two have in common stays at full strength.
   package mutating func crossFade(from first: DrawList, to second: DrawList, amount: Float) {
+    begin(between: first, second, amount: amount)
+    for index in 0..<max(first.items.count, second.items.count) {
+      let isShared: Bool = first.resembles(second, atItem: index)
+      if !isShared, index < first.items.count { append(first.items[index], of: first, weight: 1 - amount) }
+      if index < second.items.count { append(second.items[index], of: second, weight: isShared ? 1 : amount) }
+    }
+  }
+
+  /// Becomes empty, with a background and light between those of two lists.
+  mutating func begin(between first: DrawList, _ second: DrawList, amount: Float) {
     reset(size: first.size)
     isThinned = first.isThinned || second.isThinned
     captionFrame = amount < 0.5 ? first.captionFrame : second.captionFrame
     background = first.background.mixed(with: second.background, amount)
     light = first.light.mixed(with: second.light, amount)
     field.mix(first.field, second.field, amount)
-    for index in 0..<max(first.items.count, second.items.count) {
-      let isShared: Bool = first.resembles(second, atItem: index)
-      if !isShared, index < first.items.count { append(first.items[index], of: first, weight: 1 - amount) }
-      if index < second.items.count { append(second.items[index], of: second, weight: isShared ? 1 : amount) }
-    }
   }
 
   /// Adds another list's items over everything, where no glow or trail reaches them.
@@ -66,7 +71,7 @@ extension DrawList {
       }
   }
 
-  private mutating func append(_ item: Item, of source: DrawList, weight: Float) {
+  mutating func append(_ item: Item, of source: DrawList, weight: Float) {
     guard weight > 0 else { return }
     var paint: Paint = item.paint
     paint.alpha *= weight

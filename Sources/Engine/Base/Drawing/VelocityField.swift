@@ -42,6 +42,15 @@ package struct VelocityField: Equatable, Sendable {
     for index in nodes.indices { nodes[index] += (second.nodes[index] - nodes[index]) * amount }
   }
 
+  /// Adds a wind that blows from the middle, with this speed at a distance of 1.
+  mutating func addOutflow(_ speed: Float, over size: PixelSize) {
+    let reach = SIMD2(Float(size.width), Float(size.height)) / Float(1080 * size.unit)
+    for index in nodes.indices {
+      let share = SIMD2(Float(index % columns) / Float(columns - 1), Float(index / columns) / Float(rows - 1))
+      nodes[index] += (2 * share - 1) * reach * speed
+    }
+  }
+
   func resembles(_ other: VelocityField) -> Bool {
     nodes.elementsEqual(other.nodes) { abs($0.x - $1.x) + abs($0.y - $1.y) < 1e-3 }
   }

@@ -48,12 +48,7 @@ final class SolidSmoke {
       var paint = item.paint
       paint.alpha = min(1, paint.alpha * paint.smoke * Self.thinning)
       paint.blend = .normal
-      if case .across(let from, let to) = paint.shading {
-        paint.shading = .across(from: from * scale.x, to: to * scale.x)
-      }
-      if case .down(let from, let to) = paint.shading {
-        paint.shading = .down(from: from * scale.y, to: to * scale.y)
-      }
+      paint.shading = paint.shading.moved(scale: scale)
       if case .image(let index) = item.form {
         var image = list.images[index]
         image.origin *= scale

@@ -1,0 +1,85 @@
+/// How one scene gives way to the next.
+package enum Transition: String, CaseIterable, Sendable {
+  case dissolve, cut
+  /// Through the old scene into the new.
+  case zoom
+  /// The old scene's curves glide into the new one's.
+  case morph
+}
+
+extension DrawList {
+  /// Becomes the picture `progress` of the way from one scene to another. It may change their lists.
+  package mutating func change(
+    from first: inout DrawList, to second: inout DrawList, by transition: Transition, progress: Double,
+    morph: inout Morph
+  ) {
+    begin(between: first, second, amount: Float(transition == .morph ? ease(ease(progress)) : ease(progress)))
+    switch transition {
+    case .dissolve, .cut:
+      appendScene(first, weight: 1 - ease(progress))
+      appendScene(second, weight: ease(progress), isArriving: true)
+    case .zoom:
+      first.zoom(by: Float(exp2(3.5 * progress * progress)))
+      second.zoom(by: Float(exp2(-1.8 * pow(1 - progress, 3.5))))
+      field.addOutflow(Float(2.5 * sin(.pi * progress)), over: size)
+      appendScene(first, weight: 1 - ease(1.4 * progress - 0.4))
+      appendScene(second, weight: ease(1.4 * progress - 0.2), isArriving: true)
+    case .morph:
+      let (leaving, arriving) = (
+        1 - ease(progress / Morph.handover), 1 - ease((1 - progress) / Morph.handover)
+      )
+      appendScene(first, weight: 1 - ease(2 * progress), strokeWeight: leaving)
+      appendScene(second, weight: ease(2 * progress - 1), strokeWeight: arriving, isArriving: true)
+      morph.add(from: first, to: second, progress: progress, weight: Float(1 - leaving - arriving), to: &self)
+    }
+  }
+
+  /// A scene's filled ground takes the colour that the background has by now. Many such fills may lie over each other, so
+  /// those of a scene that is arriving hold back, or they would hide the old one at once.
+  private mutating func appendScene(
+    _ source: DrawList, weight: Double, strokeWeight: Double? = nil, isArriving: Bool = false
+  ) {
+    for item in source.items {
+      let count = items.count
+      let isStroke = if case .stroke = item.form { true } else { false }
+      let own =
+        item.paint.isBackground && isArriving ? pow(weight, 4) : isStroke ? strokeWeight ?? weight : weight
+      append(item, of: source, weight: Float(own))
+      guard item.paint.isBackground, items.count > count else { continue }
+      stops[stops.count - 2] = background.top
+      stops[stops.count - 1] = background.bottom
+    }
+  }
+
+  /// About the middle. Lines grow less, so that they stay lines.
+  private mutating func zoom(by factor: Float) {
+    let shift = SIMD2(Float(size.width), Float(size.height)) / 2 * (1 - factor)
+    for index in vertices.indices where !vertices[index].isGap {
+      vertices[index].x = (vertices[index].x * factor + shift.x).clamped(to: -1e7...1e7)
+      vertices[index].y = (vertices[index].y * factor + shift.y).clamped(to: -1e7...1e7)
+    }
+    for index in images.indices {
+      images[index].origin = images[index].origin * factor + shift
+      images[index].xAxis *= factor
+      images[index].yAxis *= factor
+    }
+    for index in items.indices where !items[index].paint.isBackground {
+      if case .stroke(let width) = items[index].form {
+        items[index].form = .stroke(width: width * factor.squareRoot())
+      }
+      items[index].paint.shading = items[index].paint.shading.moved(
+        scale: SIMD2(repeating: factor), shift: shift)
+    }
+  }
+}
+
+extension Paint.Shading {
+  /// For a fill whose points have been multiplied and then shifted.
+  package func moved(scale: SIMD2<Float>, shift: SIMD2<Float> = .zero) -> Paint.Shading {
+    switch self {
+    case .across(let from, let to): .across(from: from * scale.x + shift.x, to: to * scale.x + shift.x)
+    case .down(let from, let to): .down(from: from * scale.y + shift.y, to: to * scale.y + shift.y)
+    default: self
+    }
+  }
+}
