@@ -60,12 +60,16 @@ package struct Flag: Sendable, Equatable {
   package static let fps: Flag = Flag(
     "fps", "N", choices: ["24", "25", "29.97", "30", "50", "60"],
     "frames a second (60; a GIF 50); 29.97 and 30000/1001 work too")
-  package static let at: Flag = Flag("at", "TIME", "of the first frame (0), in seconds or as 1:20")
+  package static let at: Flag = Flag(
+    "at", "TIME", "of the first frame (0), in seconds or as 1:20; or peak, for the strongest section")
   package static let duration: Flag = Flag(
     "duration", "TIME", "by default the length of the take, playlist or sound, else 10")
   package static let loop: Flag = Flag("loop", nil, "make the end run into the start with no seam")
   package static let shutter: Flag = Flag(
     "shutter", "SHARE", choices: ["0.5", "1"], "blur motion over this share of each frame, from 0 to 1")
+  package static let noLookahead: Flag = Flag(
+    "no-lookahead", nil, "hear a sound file only as it plays, as live sound is heard")
+  package static let seed: Flag = Flag("seed", "N", "choose the show that a playlist's director makes")
   package static let bpm: Flag = Flag("bpm", "N", "the tempo wherever no music sets one (120)")
   package static let bars: Flag = Flag("bars", "N", "the duration in bars of four beats")
   package static let transparent: Flag = Flag(

@@ -1,7 +1,7 @@
 /// What the program is asked to do. With no verb, it opens the window.
 package enum Verb: String, CaseIterable, Sendable {
   case play = ""
-  case render, plot, list, show, check, bench, generate
+  case render, plot, sections, list, show, check, bench, generate
 
   package static let lists: [String] = ["scenes", "takes", "displays", "audio", "pads", "midi"]
   package static let documents: [String] = ["schema", "keys", "man", "bash", "zsh", "fish"]
@@ -11,6 +11,7 @@ package enum Verb: String, CaseIterable, Sendable {
     case .play: "[INPUT] [options]"
     case .render: "INPUT -o OUT [options]"
     case .plot: "FUNCTION... [options]"
+    case .sections: "FILE"
     case .list: "[\(Self.lists.joined(separator: "|"))]"
     case .show: "NAME"
     case .check: "FILE..."
@@ -23,6 +24,7 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play, .list: 0...1
     case .render, .show, .generate: 1...1
+    case .sections: 0...1
     case .check: 1...Int.max
     case .bench, .plot: 0...Int.max
     }
@@ -33,6 +35,7 @@ package enum Verb: String, CaseIterable, Sendable {
     case .play: "open the visualizer"
     case .render: "draw to a file, with no window"
     case .plot: "show functions of x with axes, or with -o write them"
+    case .sections: "print the tempo and the sections of a sound file"
     case .list: "list what can be played, and the devices"
     case .show: "print a built-in scene, to start your own from"
     case .check: "read and validate scenes, playlists and takes"
@@ -46,7 +49,7 @@ package enum Verb: String, CaseIterable, Sendable {
     case .play:
       [
         .fullscreen, .kiosk, .display, .size, .fpsCap, .fullResolution, .demo, .overlay, .midi, .osc, .audio,
-        .captions, .gain,
+        .noLookahead, .seed, .captions, .gain,
         .bpm,
         .record, .force, .save, .set, .noHUD,
         .quitAfter,
@@ -56,7 +59,7 @@ package enum Verb: String, CaseIterable, Sendable {
       [
         .output, .size, .fps, .at, .duration, .loop, .shutter, .bpm, .bars, .transparent, .codec, .maxSize,
         .overlay,
-        .audioFile, .captions,
+        .audioFile, .noLookahead, .seed, .captions,
         .gain,
         .force, .set, .threads, .help,
       ]
@@ -65,7 +68,7 @@ package enum Verb: String, CaseIterable, Sendable {
       [.range] + Verb.render.flags
         + Verb.play.flags.filter { (flag: Flag) in !Verb.render.flags.contains { $0.name == flag.name } }
     case .bench: [.size, .frames, .at, .set, .threads, .json, .help]
-    case .list, .show, .check, .generate: [.help]
+    case .sections, .list, .show, .check, .generate: [.help]
     }
   }
 

@@ -11,6 +11,9 @@ package struct Library: Sendable {
   /// The text of the scene that `phaseloop plot` has made.
   private let plot: String?
   private var overrides: [Override]
+  /// For a director. The demo also draws on the favourites.
+  package var seed: Int = 1
+  package var favourites: [String] = []
   /// The scene that `--overlay` names.
   package let overlay: String?
   /// Throws if a picture or a font file cannot be used.
@@ -109,15 +112,32 @@ package struct Library: Sendable {
       }
       var playlist = try readPlaylist(root, in: home)
       playlist.file = revision
+      playlist.seed = seed
+      if origin.path == nil { addFavourites(to: &playlist) }
       return playlist
     }
     var scene = try Scene(reading: root, locate: pathLocator(in: home))
     try Override.apply(overrides, to: &scene)
     var entry = Timeline.Entry(
       name: origin.path ?? input.lowercased(), content: .scene(scene), file: revision)
+    entry.overrides = overrides
     entry.artworkFiles = Set(scene.artworkPaths).sorted().map(FileStatus.revision)
     try reporting(at: root.source) { try entry.artworkFiles.map(\.path).forEach(checkArtwork) }
     return Timeline(entries: [entry])
+  }
+
+  private func addFavourites(to demo: inout Timeline) {
+    for name in favourites {
+      if !demo.entries.contains(where: { $0.name == name }),
+        var entry = try? openEntry(name, in: ".", overrides: overrides), entry.take == nil
+      {
+        entry.length = demo.entries[0].length
+        demo.entries.append(entry)
+      }
+      if let index = demo.entries.firstIndex(where: { $0.name == name }) {
+        demo.entries[index].isFavourite = true
+      }
+    }
   }
 
   private func readPlaylist(_ root: Field, in folder: String) throws -> Timeline {

@@ -17,6 +17,8 @@ extension Invocation {
 
   func bpm() throws -> Double { try number(.bpm, in: Beat.tempos) ?? Beat.usualTempo }
 
+  func seed() throws -> Int? { try integer(.seed, in: 0...1_000_000_000_000_000) }
+
   func gain() throws -> Double? { try number(.gain, in: 0...100_000) }
 }
 

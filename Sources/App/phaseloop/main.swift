@@ -20,6 +20,9 @@ do {
     endsBySignal = invocation.has(.output)
     try plot(invocation)
   case .render: try render(invocation)
+  case .sections:
+    endsBySignal = !invocation.operands.isEmpty
+    try sections(invocation)
   case .list: try list(invocation)
   case .show: try show(invocation)
   case .check: try check(invocation)

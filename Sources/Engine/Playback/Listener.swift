@@ -1,13 +1,19 @@
+import PhaseloopBase
+
 /// Turns what is heard and tapped in a tick into commands, the same live and in an export.
 package struct Listener: Sendable {
   /// When a source ends, `listening` falls by this many 255ths a tick.
   private static let afterglowStep: Int = 3
 
   package var metronome: Metronome
+  /// Where a sound file is in this tick.
+  private(set) var place: SongPlace?
   private let gain: Double?
   private var analyzer: Analyzer?
   private var pulse: Pulse = .none
   private var afterglow: Int = 0
+  private var bars: BarTracker = BarTracker()
+  private var yieldsToTake: Bool = false
 
   package init(gain: Double?, bpm: Double) {
     self.gain = gain
@@ -19,11 +25,17 @@ package struct Listener: Sendable {
   /// Forgets the last source.
   package mutating func startAfresh() { analyzer = Analyzer(gain: gain) }
 
+  /// Call it before each tick of a sound file. The beat of a `take` that insists on it overrules the song's map.
+  package mutating func follow(_ place: SongPlace?, under take: Take?) {
+    self.place = place
+    yieldsToTake = place?.map != nil && take?.insistsOnBeat == true
+  }
+
   /// Whether a take's `command` gives way to what is heard or tapped.
   package func replaces(_ command: Command) -> Bool {
     switch command {
     case .sound: isListening
-    case .beat: isListening || metronome.isInHand
+    case .beat: (isListening && !yieldsToTake) || metronome.isInHand
     default: false
     }
   }
@@ -46,16 +58,27 @@ package struct Listener: Sendable {
     guard let blocks else { return fadeOut(into: &commands) }
     if !isListening { startAfresh() }
     for block in blocks {
-      if let frame = analyzer?.analyze(block) { commands.append(.sound(frame)) }
+      guard var frame = analyzer?.analyze(block) else { continue }
+      if let place, let song = place.song {
+        song.inform(&frame, at: place.time)
+        frame.quantize()
+      }
+      commands.append(.sound(frame))
       if let pulse = analyzer?.pulse { self.pulse = pulse }
     }
   }
 
   private mutating func keepTime(of clock: BeatClock, underTake: Bool, into commands: inout [Command]) {
     let wasInHand = metronome.isInHand
-    let beat = metronome.tick(target: clock.target, pulse: pulse)
+    // The target is set before the tick moves it on.
+    let known = place.flatMap { $0.map?.hasPulse == true ? $0.song?.beat(at: $0.time - Tick.duration) : nil }
+    if known == nil, let features = analyzer?.features {
+      metronome.moveBarLine(
+        by: bars.correction(to: metronome.source == .music ? clock.target : nil, hearing: features))
+    }
+    let beat = metronome.tick(target: clock.target, pulse: known.map(Pulse.known) ?? pulse)
     if case .heard = pulse { pulse = .coasting }
-    guard let beat, !underTake || isListening || wasInHand else { return }
+    guard let beat, !underTake || (isListening && !yieldsToTake) || wasInHand else { return }
     commands.append(.beat(beat))
   }
 

@@ -13,6 +13,8 @@ package struct Take: Sendable {
   private(set) var accumulatesSound: Bool = false
   /// Takes from before there was a beat clock have no beat of their own.
   package let hasBeat: Bool
+  /// Whether its beat was chosen or heard, and is not just the usual one.
+  private(set) var insistsOnBeat: Bool
   private(set) var echoReach: Seconds = 0
   private(set) var flows: Bool = false
   private(set) var loopsSlow: Bool = false
@@ -25,6 +27,7 @@ package struct Take: Sendable {
   /// Every command must then be noted.
   package init(start: SceneMixer, hasBeat: Bool, cursor: any CommandCursor) {
     self.hasBeat = hasBeat
+    insistsOnBeat = hasBeat && start.stage.beatClock.target.bpm != Beat.usualTempo
     hasBlackout = start.blackout.isOn
     self.start = start
     self.cursor = cursor
@@ -39,7 +42,7 @@ package struct Take: Sendable {
     slowedSeconds += brake * Tick.seconds(in: tick - ticks)
     ticks = tick
     switch command {
-    case .change(let stage, _): note(stage)
+    case .change(let stage, _, _): note(stage)
     case .sound(let frame): hasSound = hasSound || !frame.samples.isEmpty
     case .offset(let id, let offset):
       hasControls = true
@@ -50,7 +53,8 @@ package struct Take: Sendable {
       brake = amount
     case .gestures(let gestures): note(gestures)
     case .blackout: hasBlackout = true
-    case .beat, .overlay, nil: break
+    case .beat: insistsOnBeat = true
+    case .overlay, nil: break
     }
   }
 

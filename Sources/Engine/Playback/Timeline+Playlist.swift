@@ -10,10 +10,14 @@ extension Timeline {
     playlist root: Field, locate: @escaping PathLocator, open: (_ name: String, [Override]) throws -> Entry
   ) throws {
     try root.checkVersion(newest: Self.playlistVersion)
-    try root.allow(keys: ["version", "name", "fade", "shuffle", "overlay", "playlist"])
+    try root.allow(keys: [
+      "version", "name", "fade", "shuffle", "overlay", "playlist", "director", "transition",
+    ])
     self.init(entries: [])
     fade = try root["fade"]?.number(in: 0...3600) ?? 2
     isPlaylist = true
+    isDirected = try root["director"]?.bool() ?? false
+    transition = try root["transition"].map(Transition.init)
     if let field = root["shuffle"] {
       shuffle =
         field.plainNumber != nil ? try field.integer(in: 0...1_000_000_000) : try field.bool() ? 1 : nil
@@ -21,7 +25,7 @@ extension Timeline {
     var opened: [String: Entry] = [:]
     for field in try root.required("playlist").elements(count: 1...Self.mostEntries) {
       do {
-        try field.allow(keys: ["play", "seconds", "bars", "mood", "set"])
+        try field.allow(keys: ["play", "seconds", "bars", "mood", "set", "at", "kind", "transition"])
         let name = try field.required("play").string().trimmed
         let overrides = try (field["set"]?.members() ?? []).map {
           Override(key: $0.key, value: $0.field, locate: locate)
@@ -31,21 +35,40 @@ extension Timeline {
           ?? reporting(at: field.place) { try open(name, overrides) }
         if overrides.isEmpty { opened[name] = entry }
         for change in overrides { try change.check(against: entry.scene) }
-        entry.overrides = overrides
-        entry.length =
-          try Entry.Length(of: field) ?? entry.length ?? .ticks(Tick.count(in: Self.usualSeconds))
-        entry.mood = try field["mood"].map {
-          Entry.Mood.allCases[try $0.choice(among: Entry.Mood.allCases.map(\.rawValue), called: "mood")]
-        }
+
+        try read(field, into: &entry)
         entries.append(entry)
       } catch let problem as Problem {
         skipped.append(problem.description)
       }
     }
+    for index in entries.indices.dropLast() { entries[index].playsOn = false }
     guard !entries.isEmpty else {
       throw Problem.badInput(
         "\(root.source): no entry can be played:\n" + skipped.prefix(5).joined(separator: "\n"))
     }
+  }
+
+  /// When and how an entry plays.
+  private func read(_ field: Field, into entry: inout Entry) throws {
+    let given = try Entry.Length(of: field) ?? entry.length
+    entry.length = given ?? (isDirected ? .bars(8) : .ticks(Tick.count(in: Self.usualSeconds)))
+    entry.kind = try field["kind"]?.string().trimmed.lowercased()
+    entry.transition = try field["transition"].map(Transition.init)
+    if let mood = try field["mood"]?.choice(among: ["calm", "wild", "drop"], called: "mood") {
+      entry.mood = mood == 0 ? .calm : .wild
+      entry.isForDrops = mood == 2
+    }
+    guard let at = field["at"] else { return }
+    guard let start = Double(time: try at.string().trimmed), (0...86_400).contains(start) else {
+      throw at.mismatch("a time within 24 hours, such as 39.6 or \"0:39.6\"")
+    }
+    guard shuffle == nil else { throw at.problem("an entry of a shuffled playlist cannot have a time") }
+    if let earlier = entries.last(where: { $0.start != nil })?.start, start <= earlier {
+      throw at.problem("\(start.brief()) s is not after the \(earlier.brief()) s of an earlier entry")
+    }
+    entry.start = start
+    entry.playsOn = given == nil && !isDirected
   }
 }
 
@@ -57,5 +80,11 @@ extension Timeline.Entry.Length {
     case (nil, let bars?): self = .bars(try bars.integer(in: 1...10_000))
     case (_?, let bars?): throw bars.problem("give either \"seconds\" or \"bars\", not both")
     }
+  }
+}
+
+extension Transition {
+  package init(_ field: Field) throws {
+    self = Self.allCases[try field.choice(among: Self.allCases.map(\.rawValue), called: "transition")]
   }
 }

@@ -27,7 +27,7 @@ package struct Timeline: Sendable {
 
     /// The name or path that it was opened by.
     package let name: String
-    package let content: Content
+    package var content: Content
     /// For a scene from a file: that file as it was when it was read.
     package let file: FileRevision?
     /// The pictures and fonts that it names, as they were then.
@@ -36,7 +36,17 @@ package struct Timeline: Sendable {
     package var length: Length?
     /// The kind of music that it is played for.
     package var mood: Mood?
-    /// What the playlist sets in it.
+    /// Whether a director keeps it for drops. It is wild too.
+    var isForDrops: Bool = false
+    /// What a director takes care not to show twice running.
+    var kind: String?
+    package var isFavourite: Bool = false
+    /// The time in the show at which it starts, whatever is playing.
+    var start: Seconds?
+    /// Whether it stays past its length, as the last of the entries with a `start` does.
+    var playsOn: Bool = false
+    var transition: Transition?
+    /// What the playlist and `--set` set in it.
     package var overrides: [Override] = []
 
     package init(name: String, content: Content, file: FileRevision? = nil) {
@@ -83,6 +93,14 @@ package struct Timeline: Sendable {
   package var overlay: Entry?
   /// The seed, for a playlist that is shuffled.
   package var shuffle: Int?
+  var transition: Transition?
+  /// Whether a director chooses among the entries, and its seed.
+  package var isDirected: Bool = false
+  package var seed: Int = 1
+  /// What the music begins with, if that is known.
+  package var openingMood: Entry.Mood?
+  /// Whether even a director must begin with the first entry, as it is.
+  var opensWithFirst: Bool = false
   /// The tempo wherever no music, tap or take sets one.
   package var bpm: Double = Beat.usualTempo
   /// The entries of a playlist that could not be opened, and why.
@@ -92,11 +110,12 @@ package struct Timeline: Sendable {
 
   /// Nil for a scene. Bars are counted at the steady tempo.
   package var length: Seconds? {
-    entries[0].length == nil ? nil : entries.reduce(0) { $0 + ($1.length?.seconds(at: bpm) ?? 0) }
+    entries[0].length == nil
+      ? nil : entries.reduce(0) { (isDirected ? $0 : $1.start ?? $0) + ($1.length?.seconds(at: bpm) ?? 0) }
   }
 
   /// The entry that plays first.
-  package var first: Entry { entries[shuffle == nil ? 0 : order(ofRound: 0, after: nil)[0]] }
+  package var first: Entry { isPlaylist ? TimelinePlayer(self, repeats: false).entry : entries[0] }
 
   /// Before the first tick. `sound` is what is being heard by then.
   package func start(hearing sound: SoundFrame? = nil) -> SceneMixer {
@@ -111,7 +130,7 @@ package struct Timeline: Sendable {
 
   /// Whether a picture depends on all the sound before it.
   var accumulatesSound: Bool {
-    overlay?.scene.accumulatesSound == true
+    isDirected || overlay?.scene.accumulatesSound == true
       || entries.contains { (entry: Entry) in
         if case .bars = entry.length { return true }
         return entry.mood != nil || entry.take?.accumulatesSound ?? entry.scene.accumulatesSound
@@ -139,6 +158,7 @@ package struct Timeline: Sendable {
   package func followed(by playlist: Timeline) -> Timeline {
     var result: Timeline = playlist
     result.overlay = overlay
+    result.opensWithFirst = true
     result.entries.insert(entries[0], at: 0)
     result.entries[0].length = .ticks(Tick.count(in: Self.usualSeconds))
     return result

@@ -22,6 +22,12 @@ package struct TimelinePlayer: Sendable {
   private var firstBar: Double?
   private var lastBar: Double = 0
   private var cursor: (any CommandCursor)?
+  /// The ticks that it has played, and the time in the show at the last of them.
+  private var ticks: Int = 0
+  private var lastTime: Seconds = 0
+  private var director: Director?
+  private var cues: SongCues = SongCues()
+  private var visit: Visit?
 
   /// It starts as if the first entry were on show. Without `repeats`, the last entry plays on.
   package init(_ timeline: Timeline, repeats: Bool) {
@@ -29,24 +35,49 @@ package struct TimelinePlayer: Sendable {
     self.repeats = repeats
     order = timeline.order(ofRound: 0, after: nil)
     index = order[0]
-    cursor = timeline.entries[index].take?.cursor
+    director = timeline.isDirected ? Director(seed: timeline.seed) : nil
+    if timeline.opensWithFirst || timeline.entries[0].start == 0 {
+      director?.note(Director.Look(index: index, palette: nil), of: timeline.entries[index])
+    } else {
+      direct(Director.Call(mood: timeline.openingMood))
+    }
+    cursor = entry.take?.cursor
   }
 
-  package var entry: Timeline.Entry { timeline.entries[index] }
+  package var entry: Timeline.Entry { visit?.entry ?? timeline.entries[index] }
+
+  /// The take that is playing.
+  package var take: Take? { cursor == nil ? nil : entry.take }
 
   /// Whether a take with a beat of its own is playing.
   package var setsBeat: Bool { cursor != nil && entry.take?.hasBeat == true }
 
-  package mutating func nextCommands(after stage: Stage, into commands: inout [Command]) throws {
+  /// `place` is where a sound file is in this tick.
+  package mutating func nextCommands(
+    after stage: Stage, at place: SongPlace? = nil, into commands: inout [Command]
+  ) throws {
+    ticks += 1
     let bar = stage.beatClock.beats() / Beat.perBar
-    defer { lastBar = bar }
-    if isOver(atBar: bar) || isOutOfMood(atBar: bar, for: stage),
+    let time = place?.time ?? Tick.seconds(in: ticks)
+    defer { (lastBar, lastTime) = (bar, time) }
+    if time < lastTime - 1 { director?.forgetThemes() }
+    let timed = timeline.entries.indices.last { [lastTime] in
+      timeline.entries[$0].start.map { lastTime + 1e-6 < $0 && $0 <= time + 1e-6 } ?? false
+    }
+    if let timed, timed != index {
+      skip(to: .entry(timed), after: stage, into: &commands)
+    } else if director != nil {
+      if let call = call(atBar: bar, on: stage, at: place) {
+        change(after: stage, into: &commands) { $0.direct(call) }
+      }
+    } else if isOver(atBar: bar) || isOutOfMood(atBar: bar, for: stage), !isWaiting(at: time),
       repeats || index != order.last
     {
       skip(to: .next, after: stage, into: &commands)
     }
     if firstBar == nil { firstBar = bar.rounded() }
     elapsed += 1
+    if let drift = visit?.command(atTick: elapsed) { commands.append(drift) }
     try cursor?.commands(through: elapsed, into: &commands)
   }
 
@@ -63,6 +94,8 @@ package struct TimelinePlayer: Sendable {
     }
     let isInOrder = edited.shuffle == timeline.shuffle && edited.entries.count == order.count
     timeline = edited
+    director = edited.isDirected ? director ?? Director(seed: edited.seed) : nil
+    visit = nil
     if !isInOrder { order = edited.order(ofRound: round, after: nil) }
     // What has taken its place is then next.
     index = same ?? (min(index, order.count) + order.count - 1) % order.count
@@ -73,22 +106,65 @@ package struct TimelinePlayer: Sendable {
   /// Goes to the start of an entry, as if that were on show.
   package mutating func move(to index: Int) {
     self.index = index
+    visit = nil
     elapsed = 0
     firstBar = nil
     cursor = entry.take?.cursor
   }
 
-  /// Fades to another entry.
+  /// Changes to another entry.
   package mutating func skip(to cue: Cue, after stage: Stage, into commands: inout [Command]) {
+    change(after: stage, into: &commands) { (player: inout TimelinePlayer) in
+      guard case .entry(let index) = cue else { return player.moveOn(for: Self.mood(of: stage)) }
+      player.move(to: index)
+      return nil
+    }
+  }
+
+  /// `move` goes to the entry, and may say how.
+  private mutating func change(
+    after stage: Stage, into commands: inout [Command], move: (inout TimelinePlayer) -> Transition?
+  ) {
     if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
     if entry.take?.hasBlackout == true { commands.append(.blackout(false)) }
-    switch cue {
-    case .next: moveOn(for: Self.mood(of: stage))
-    case .entry(let index): move(to: index)
-    }
+    let chosen = move(&self)
+    let transition = chosen == .cut ? .cut : entry.transition ?? timeline.transition ?? chosen ?? .dissolve
     let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)
-    commands.append(.change(entry.stage, fade: Tick.count(in: fade)))
+    commands.append(
+      transition == .cut
+        ? .change(entry.stage, fade: 0) : .change(entry.stage, fade: Tick.count(in: fade), by: transition))
     if let beat = entry.ownBeat { commands.append(beat) }
+  }
+
+  /// Goes to the entry of the director's choice, if there is a director, and returns its way there.
+  @discardableResult private mutating func direct(_ call: Director.Call) -> Transition? {
+    guard var director else { return nil }
+    defer { self.director = director }
+    let look = director.choose(among: timeline.entries, for: call)
+    move(to: look.index)
+    visit = Visit(entry, palette: look.palette, using: &director.random)
+    return director.chooseTransition(for: call)
+  }
+
+  /// Whether a director should change the scene now. Takes, and entries with a time, play to their end.
+  private mutating func call(atBar bar: Double, on stage: Stage, at place: SongPlace?) -> Director.Call? {
+    let isDue = isOver(atBar: bar) && (take != nil || bar.rounded(.down) > lastBar.rounded(.down))
+    var call =
+      isDue || isOutOfMood(atBar: bar, for: stage)
+      ? Director.Call(mood: Self.mood(of: stage), isStrict: !isDue || Self.mood(of: stage) == .calm) : nil
+    if take == nil, let place, let song = place.map {
+      call = cues.call(at: place.time, in: song, stay: Tick.seconds(in: elapsed), isDue: isDue)
+    } else if stage.dialled.sound[.drop] > 0.95, !entry.isForDrops || elapsed > Tick.rate,
+      elapsed > Tick.rate / 8
+    {
+      call = Director.Call(mood: .wild, isDrop: true)
+    }
+    return (take == nil && entry.start == nil) || isOver(atBar: bar) ? call : nil
+  }
+
+  /// Whether the next entry has a time that is yet to come.
+  private func isWaiting(at time: Seconds) -> Bool {
+    entry.playsOn || timeline.entries[(index + 1)...].first?.start ?? 0 > time
   }
 
   /// The entries that may come next, whatever the music does.
@@ -101,7 +177,8 @@ package struct TimelinePlayer: Sendable {
     return Set(indices).map { timeline.entries[$0] }
   }
 
-  private mutating func moveOn(for mood: Timeline.Entry.Mood?) {
+  @discardableResult private mutating func moveOn(for mood: Timeline.Entry.Mood?) -> Transition? {
+    guard director == nil else { return direct(Director.Call(mood: mood)) }
     var coming = next(for: mood) ?? neighbour(by: 1)
     if timeline.shuffle != nil, order.firstIndex(of: coming) ?? 0 <= order.firstIndex(of: index) ?? 0 {
       round += 1
@@ -109,6 +186,7 @@ package struct TimelinePlayer: Sendable {
       coming = order.first { $0 != index && suits($0, mood) } ?? order[0]
     }
     move(to: coming)
+    return nil
   }
 
   /// What the music asks for, if it clearly asks for either.

@@ -57,12 +57,12 @@ struct Autopilot {
     return entry
   }
 
-  mutating func tick(after stage: Stage, into commands: inout [Command]) throws {
+  mutating func tick(after stage: Stage, at place: SongPlace?, into commands: inout [Command]) throws {
     guard state == .playing else { return }
     if let cue { player.skip(to: cue, after: stage, into: &commands) }
     cue = nil
     do {
-      try player.nextCommands(after: stage, into: &commands)
+      try player.nextCommands(after: stage, at: place, into: &commands)
       failures = 0
     } catch {
       // An entry that can no longer be read is left at the next tick. If none can, it rests a while.

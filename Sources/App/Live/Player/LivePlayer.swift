@@ -79,8 +79,8 @@ package struct LivePlayer {
 
   // MARK: The tick
 
-  /// `blocks` are what was heard since the last tick; nil when there is no source.
-  package mutating func tick(hearing blocks: [[Sample]]? = nil) {
+  /// `blocks` are what was heard since the last tick; nil when there is no source. A file has a `place`.
+  package mutating func tick(hearing blocks: [[Sample]]? = nil, at place: SongPlace? = nil) {
     ticks += 1
     show.commands.removeAll(keepingCapacity: true)
     if guestFilter?.tick() == true { effects.append(.window(.quit)) }
@@ -91,7 +91,7 @@ package struct LivePlayer {
     while let choice = interface.nextChoice() { follow(choice) }
     carryOnWhenIdle()
     while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
-    do { try show.followAutopilot() } catch { announce("skipping \(error)") }
+    do { try show.followAutopilot(at: place) } catch { announce("skipping \(error)") }
     followChanges()
     for case .sound(let frame) in show.commands where !frame.samples.isEmpty {
       effects.append(.window(.speak(frame.samples)))

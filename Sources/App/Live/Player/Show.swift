@@ -68,11 +68,14 @@ package struct Show {
   // MARK: The tick
 
   /// Adds the playlist's or take's commands. It throws why an entry has to be skipped.
-  mutating func followAutopilot() throws {
+  mutating func followAutopilot(at place: SongPlace?) throws {
     defer { silenceTake() }
     timelineCommands.removeAll(keepingCapacity: true)
-    defer { takeUpTimelineCommands() }
-    try autopilot?.tick(after: mixer.stage, into: &timelineCommands)
+    defer {
+      listener.follow(place, under: isOnAutopilot ? autopilot?.player.take : nil)
+      takeUpTimelineCommands()
+    }
+    try autopilot?.tick(after: mixer.stage, at: place, into: &timelineCommands)
   }
 
   /// `blocks` are what was heard since the last tick; nil when there is no source.
@@ -83,8 +86,8 @@ package struct Show {
   private mutating func takeUpTimelineCommands() {
     guard !timelineCommands.isEmpty, let entry = autopilot?.entry, isOnAutopilot else { return }
     for command in timelineCommands where !listener.replaces(command) {
-      if case .change(let stage, let fade) = command {
-        change(to: stage, of: entry, fade: fade, .cue)
+      if case .change(let stage, let fade, let transition) = command {
+        change(to: stage, of: entry, fade: fade, by: transition, .cue)
       } else {
         commands.append(command)
       }
@@ -119,7 +122,7 @@ package struct Show {
 
   mutating func start(demo: Timeline) {
     autopilot = Autopilot(demo)
-    autopilot?.resume(at: demo.entries[0].name == history.name ? .next : .entry(0))
+    autopilot?.resume(at: demo.isDirected || demo.entries[0].name == history.name ? .next : .entry(0))
   }
 
   /// Undoes what passers-by have done. A playlist comes back by itself.
@@ -155,12 +158,15 @@ package struct Show {
   }
 
   /// The one place where the scene changes.
-  private mutating func change(to stage: Stage, of entry: Timeline.Entry, fade: Int, _ change: Change) {
+  private mutating func change(
+    to stage: Stage, of entry: Timeline.Entry, fade: Int, by transition: Transition = .dissolve,
+    _ change: Change
+  ) {
     var stage = stage
     if case .edit = change {} else { history.leave(upcoming.stage) }
     history.arrive(at: entry)
     if case .choice = change { history.restoreOffsets(on: &stage) }
-    commands.append(.change(stage, fade: fade))
+    commands.append(.change(stage, fade: fade, by: transition))
     changes.append(change)
   }
 }

@@ -49,8 +49,8 @@ package final class LiveSession {
   }
 
   /// `blocks` are what was heard since the last tick; nil when there is no source.
-  package func tick(hearing blocks: [[Sample]]? = nil) {
-    player.tick(hearing: blocks)
+  package func tick(hearing blocks: [[Sample]]? = nil, at place: SongPlace? = nil) {
+    player.tick(hearing: blocks, at: place)
     recorder.add(player.show.commands, reaching: player.mixer)
     carryOutEffects()
     if opening == nil, let wish = nextWish.take() {

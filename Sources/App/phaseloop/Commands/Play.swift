@@ -25,7 +25,11 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     invocation.makeOperand(of: .midi)
   }
   let artwork = Artwork()
-  let library = try invocation.library(checkingWith: artwork, plot: plot)
+  var library = try invocation.library(checkingWith: artwork, plot: plot)
+  let favourites = Favourites(in: library.userFolder).read()
+  // Guests see none of the owner's files.
+  library.favourites = favourites.names.filter { !invocation.has(.kiosk) || !$0.contains("/") }
+  library.seed = try invocation.seed() ?? .random(in: 0...1 << 32)
   let pool = try invocation.workerPool()
   let isForced = invocation.has(.force)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
@@ -52,7 +56,6 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   options.hasOverlay = invocation.has(.overlay)
   options.speaksUp = !invocation.has(.noHUD)
   options.soundSource = invocation.text(.audio)
-  let favourites = Favourites(in: library.userFolder).read()
   if let warning = favourites.warning { report("warning: \(warning)") }
   options.favourites = favourites.names
   options.gain = try invocation.gain()
@@ -65,7 +68,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   if let path = invocation.text(.record) {
     try PendingFile.check(target: path, overwrite: isForced)
   }
-  let sound: (any AudioSource)? = try invocation.text(.audio).map(audioSource)
+  let looksAhead = !invocation.has(.noLookahead)
+  let sound = try invocation.text(.audio).map { try audioSource($0, looksAhead: looksAhead) }
 
   let captions = try invocation.text(.captions).map(Captions.init)
   guard captions == nil || sound is FileSource else {
@@ -89,7 +93,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
   let loop = WindowLoop(
-    window: window, session: session, audio: AudioInput(sound), artwork: artwork, pool: pool, fpsCap: fpsCap)
+    window: window, session: session, audio: AudioInput(sound, looksAhead: looksAhead), artwork: artwork,
+    pool: pool, fpsCap: fpsCap)
   loop.osc = osc
   loop.governor = invocation.has(.fullResolution) ? nil : ResolutionGovernor()
   loop.captions = captions
@@ -117,6 +122,15 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     }
   }
   try attemptAll([run] + keepWork + [{ try loop.loopVideos.finish(whileWaiting: window.hide) }])
+}
+
+/// Someone may have saved a scene under a command's name before there was that command.
+func playSavedScene(namedLike invocation: Invocation, usage: String) throws {
+  let name = invocation.verb.rawValue
+  guard (try? Origin(name, saved: .standard)) != nil else {
+    throw Problem.badInput("something is missing; usage: \(usage)")
+  }
+  try play(try invocation.handed(to: .play, operand: name, keeping: .help))
 }
 
 /// Whatever fails, the rest of what the user made is still written. Throws the last failure, and tells of the others.
@@ -159,10 +173,10 @@ private func write(_ statistics: JSON, to path: String?, isForced: Bool) throws 
 }
 
 /// A file if there is one by that name, or the name looks like one; otherwise a device.
-private func audioSource(_ source: String) throws -> any AudioSource {
+private func audioSource(_ source: String, looksAhead: Bool) throws -> any AudioSource {
   let isFile: Bool =
     FileStatus(source)?.isFolder == false || Path.exists(Path.folder(of: source)) && source.contains("/")
     || SoundFile.suffixes.contains(Path.suffix(of: source)) || source == "-"
   return isFile && source != "mic" && source != "system"
-    ? FileSource(try FilePlayer(path: source)) : CaptureSource(source: source)
+    ? FileSource(try FilePlayer(path: source), looksAhead: looksAhead) : CaptureSource(source: source)
 }

@@ -8,11 +8,7 @@ import PhaseloopStorage
 func plot(_ invocation: Invocation) throws {
   let name = Library.plotName
   guard !invocation.operands.isEmpty else {
-    // Someone may have saved a scene under this name before it was a command.
-    guard (try? Origin(name, saved: .standard)) != nil else {
-      throw Problem.badInput("something is missing; usage: phaseloop plot 'sin(x)/x' [options]")
-    }
-    return try play(try invocation.handed(to: .play, operand: name, keeping: .help))
+    return try playSavedScene(namedLike: invocation, usage: "phaseloop plot 'sin(x)/x' [options]")
   }
   let plot = try Plot(invocation.operands, range: invocation.text(.range))
   for warning in plot.warnings { report("warning: \(warning)") }

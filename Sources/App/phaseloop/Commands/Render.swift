@@ -22,7 +22,22 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   let library = try invocation.library(checkingWith: artwork, plot: plot)
   var timeline = try library.openOperand(invocation.operands[0])
   timeline.bpm = try invocation.bpm()
+  let isPeak = invocation.text(.at)?.matches("peak") == true
+  guard !isPeak || invocation.has(.audioFile) else {
+    throw Problem.badInput("--at peak: it needs a song; add --audio FILE")
+  }
+  let start = try isPeak ? nil : invocation.number(.at, in: 0...longestRender) ?? 0
+  let seed = try invocation.seed()
+  // A long sound takes a while, so what can be refused at once is.
+  if format.isStill || !output.contains("%"), output != "-" {
+    try PendingFile.check(target: output, overwrite: invocation.has(.force))
+  }
+  let sound = try invocation.text(.audioFile).map(survey)
+  let song = invocation.has(.noLookahead) ? nil : sound?.song
+  timeline.seed = seed ?? sound?.song.fingerprint ?? timeline.seed
+  timeline.openingMood = song?.sections[0].mood
   var input = PlaybackInput(timeline)
+  input.song = song
   input.gain = try invocation.gain()
   input.checkpoint = Interrupt.check
   if let path = invocation.text(.audioFile) { input.openSound = { try SoundFile(path: path) } }
@@ -38,9 +53,12 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   guard job.shutter == 0 || format != .svg else {
     throw Problem.badInput("--shutter: an SVG has no motion blur; use .png")
   }
-  job.start = try invocation.number(.at, in: 0...longestRender) ?? 0
+  job.start =
+    start ?? sound.map { Tick.seconds(in: Int(($0.song.peak.start * Double(Tick.rate)).rounded(.up))) } ?? 0
   job.rate = try frameRate(invocation, isGIF: format == .video(.gif))
-  if let duration = try duration(invocation, of: job, isStill: format.isStill && !job.isLoop) {
+  if let duration = try duration(
+    invocation, of: job, soundLength: sound?.length, isStill: format.isStill && !job.isLoop)
+  {
     guard job.start + duration <= longestRender else {
       throw Problem.badInput("--at plus --duration is past the limit of 24 hours (86400 s)")
     }
@@ -83,19 +101,20 @@ private func frameRate(_ invocation: Invocation, isGIF: Bool) throws -> FrameRat
 }
 
 /// Nil for a still that was given none.
-private func duration(_ invocation: Invocation, of job: RenderJob, isStill: Bool) throws -> Seconds? {
+private func duration(_ invocation: Invocation, of job: RenderJob, soundLength: Seconds?, isStill: Bool)
+  throws -> Seconds?
+{
   var given: Seconds? = try invocation.number(.duration, in: 0...longestRender)
   if let bars = try invocation.number(.bars, in: 0.01...100_000) {
     guard given == nil else { throw Problem.badInput("give either --duration or --bars") }
     given = bars * Beat.perBar * 60 / job.input.timeline.bpm
   }
-  let sound: (length: Seconds, warning: String?)? = try invocation.text(.audioFile).map(SoundFile.measure)
-  if let warning = sound?.warning { report("warning: \(warning)") }
-  if let sound, given != nil || isStill, job.start >= sound.length {
-    report("warning: --at \(job.start.exact) is past the end of the sound, at \(sound.length.brief()) s")
+
+  if let soundLength, given != nil || isStill, job.start >= soundLength {
+    report("warning: --at \(job.start.exact) is past the end of the sound, at \(soundLength.brief()) s")
   }
   guard given == nil, !isStill else { return given }
-  guard let length = sound?.length ?? job.input.timeline.length else { return usualDuration(of: job) }
+  guard let length = soundLength ?? job.input.timeline.length else { return usualDuration(of: job) }
   guard job.start < length else {
     throw Problem.badInput("--at \(job.start.exact) is past the end, at \(length.brief()) s; add --duration")
   }

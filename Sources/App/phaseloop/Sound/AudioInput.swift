@@ -8,15 +8,19 @@ struct AudioInput {
   private var usualDevice: String?
   private var source: (any AudioSource)?
   private var isDropped: Bool = false
+  private let looksAhead: Bool
   private var opening: (name: String, player: BackgroundWork<Result<FilePlayer, any Error>>)?
 
-  init(_ source: (any AudioSource)?) {
+  init(_ source: (any AudioSource)?, looksAhead: Bool) {
+    self.looksAhead = looksAhead
     self.source = source
     usualDevice = (source as? CaptureSource)?.source
   }
 
   /// How much has been heard of the file that the window was opened with, while that plays.
   var timeInFile: Seconds? { isDropped ? nil : (source as? FileSource)?.time }
+
+  var place: SongPlace? { (source as? FileSource)?.place }
 
   mutating func listen(to device: String?) {
     usualDevice = device
@@ -32,7 +36,7 @@ struct AudioInput {
   /// Returns the name of a dropped file, as it starts.
   mutating func takeUpDropped() throws -> String? {
     guard let player = opening?.player.answer, let name = opening.take()?.name else { return nil }
-    source = FileSource(try player.get())
+    source = FileSource(try player.get(), looksAhead: looksAhead)
     isDropped = true
     return name
   }

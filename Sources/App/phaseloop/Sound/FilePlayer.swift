@@ -23,12 +23,23 @@ final class FilePlayer: Sendable {
   private static let leadingSilence: Int = 12
   private static let mostPending: Int = Tick.count(in: 60)
 
+  let path: String
   let state: Mutex<State> = Mutex(State())
   private let file: Mutex<SoundFile>
   private let isStopped: Atomic<Bool> = Atomic(false)
   private let running: DispatchGroup = DispatchGroup()
 
-  init(path: String) throws { file = Mutex(try SoundFile(path: path)) }
+  init(path: String) throws {
+    self.path = path
+    file = Mutex(try SoundFile(path: path))
+  }
+
+  /// It takes a while, and gives up once the file is stopped. What is wrong with a file is told when it plays.
+  func analyse() -> SongMap? {
+    try? SoundFile.survey(path: path) { _ in
+      if isStopped.load(ordering: .relaxed) { throw CancellationError() }
+    }.song
+  }
 
   func start() {
     DispatchQueue(label: "sound", qos: .userInteractive).async(group: running) { [self] in run() }

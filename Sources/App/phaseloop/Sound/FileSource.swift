@@ -1,21 +1,28 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPosix
 import Synchronization
 
 /// Plays a sound file, and gives each block to the picture at the moment that it is heard.
 final class FileSource: AudioSource {
   private let player: FilePlayer
+  private let analysis: BackgroundWork<SongMap?>?
   private var hasStarted: Bool = false
   private var hasComplained: Bool = false
   private var ticksWithoutProgress: Int = 0
 
-  init(_ player: FilePlayer) { self.player = player }
+  init(_ player: FilePlayer, looksAhead: Bool) {
+    self.player = player
+    analysis = looksAhead ? BackgroundWork { player.analyse() } : nil
+  }
 
   deinit { player.stop() }
 
   var isOver: Bool { player.state.withLock { $0.blocksPastEnd } > FilePlayer.lead + Tick.rate / 2 }
 
   var time: Seconds { player.state.withLock { Tick.seconds(in: $0.blocksRead - $0.pending.count - 1) } }
+
+  var place: SongPlace { SongPlace(time: time, in: analysis?.answer ?? nil) }
 
   func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]] {
     if !hasStarted { player.start() }

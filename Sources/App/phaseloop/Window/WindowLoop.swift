@@ -154,7 +154,8 @@ final class WindowLoop {
   private func tick(to position: Double) {
     while session.player.ticks < Moment(position: position).tick {
       let toFollow = Moment(position: clock.position).tick - session.player.ticks - 1
-      session.tick(hearing: audio.nextBlocks(ticksToFollow: toFollow) { session.player.announce($0) })
+      let blocks = audio.nextBlocks(ticksToFollow: toFollow) { session.player.announce($0) }
+      session.tick(hearing: blocks, at: audio.place)
     }
   }
 

@@ -35,9 +35,16 @@ package final class Playback: FrameSource {
     mixer = timeline.start(hearing: sound == nil ? nil : SoundFrame(listening: 1))
     guard let sound else { return }
     listener.startAfresh()
+    listener.follow(input.place(atTick: 0), under: player.take)
+    // The first frame is on the beat already.
+    if let song = input.song, song.hasPulse, listener.replaces(.beat(Beat())) {
+      mixer.stage.beatClock = BeatClock(target: song.beat(at: 0))
+      let clock = mixer.stage.beatClock
+      mixer.overlay?.beatClock = clock
+      mixer.stage.echoRecords = player.take == nil ? [] : mixer.stage.echoRecords
+    }
     try sound.skip(blocks: firstHeardTick)
-    guard firstHeardTick == 0 else { return }
-    listener.hear(try nextBlocks(), into: &commands)
+    if firstHeardTick == 0 { listener.hear(try nextBlocks(), into: &commands) }
     for command in commands { mixer.apply(command) }
     mixer.stage.settle()
   }
@@ -62,7 +69,8 @@ package final class Playback: FrameSource {
     while tick < moment.tick {
       tick += 1
       commands.removeAll(keepingCapacity: true)
-      try player.nextCommands(after: mixer.stage, into: &commands)
+      try player.nextCommands(after: mixer.stage, at: input.place(atTick: tick), into: &commands)
+      listener.follow(input.place(atTick: tick), under: player.take)
       if !commands.isEmpty { commands.removeAll(where: listener.replaces) }
       listener.step(
         &mixer, with: &commands, hearing: try nextBlocks(), underTake: player.setsBeat, homing: homing?(tick))

@@ -1,11 +1,17 @@
+import PhaseloopBase
+
 /// A timeline and a sound, as one thing that can be played from its start any number of times.
 package struct PlaybackInput: Sendable {
   package let timeline: Timeline
   /// Opens the sound to answer, at its start.
   package var openSound: (@Sendable () throws -> any SoundStream)?
   package var gain: Double?
+  /// The map of that sound; nil to hear it as live sound is heard.
+  package var song: SongMap?
   /// Called now and then during long work, which it ends by throwing.
   package var checkpoint: @Sendable () throws -> Void = {}
+
+  func place(atTick tick: Int) -> SongPlace? { song.map { SongPlace(time: Tick.seconds(in: tick), in: $0) } }
 
   package init(_ timeline: Timeline) { self.timeline = timeline }
 

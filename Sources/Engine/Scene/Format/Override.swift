@@ -33,6 +33,9 @@ package struct Override: Sendable {
     prefix = ""
   }
 
+  /// In lower case.
+  var key: String { target.key.lowercased() }
+
   private var place: String { given?.place ?? prefix + target.text }
 
   /// Whether it says which layer it means by name, which is all that reaches an overlay.

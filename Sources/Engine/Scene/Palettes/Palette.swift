@@ -3,6 +3,8 @@ import PhaseloopBase
 /// A ground and some inks, which can stand in for any scene's own colours.
 package struct Palette: Sendable {
   package let name: String
+  /// As it was given.
+  let colors: [Color]
   let ground: Color
   /// In the order that a stroke runs through them.
   let inks: [Oklab]
@@ -12,6 +14,7 @@ package struct Palette: Sendable {
   /// The first colour is the ground. If there is no other, the ink is a deep or pale shade of it.
   init(_ name: String = "", colors: [Color]) {
     self.name = name
+    self.colors = colors
     ground = colors[0]
     inks =
       colors.count > 1
@@ -19,7 +22,7 @@ package struct Palette: Sendable {
     tones = inks.sorted { $0.lightness < $1.lightness }
   }
 
-  private init(_ name: String, _ colors: UInt32...) { self.init(name, colors: colors.map { Color(hex: $0) }) }
+  init(_ name: String, _ colors: UInt32...) { self.init(name, colors: colors.map { Color(hex: $0) }) }
 
   /// The dark ones come first, so that going through them seldom changes between dark and light. Takes count round
   /// this list, so it cannot change.

@@ -1,0 +1,31 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopStorage
+
+/// Prints what a director would know of a song.
+func sections(_ invocation: Invocation) throws {
+  guard let path = invocation.operands.first else {
+    return try playSavedScene(namedLike: invocation, usage: "phaseloop sections FILE")
+  }
+  let song = try survey(path).song
+  let rows = song.sections.map { (section: SongMap.Section) in
+    let tenths = Int(section.start * 10 + 0.5)
+    return "\((tenths / 10).minutesAndSeconds).\(tenths % 10)".padded(toLeft: 8)
+      + "\(section.bars)".padded(toLeft: 6)
+      + Double(section.strength).fixed(2).padded(toLeft: 10) + (section.isDrop ? "  drop\n" : "\n")
+  }
+  let tempo = song.hasPulse ? "\(song.bpm.fixed(1)) bpm" : "no steady beat; bars are counted at 120 bpm"
+  try File.standardOutput.write("tempo: \(tempo)\n   start  bars  strength\n" + rows.joined())
+}
+
+/// Analyses a sound file, with a progress bar and any warning.
+func survey(_ path: String) throws -> (length: Seconds, song: SongMap) {
+  let progress = ProgressBar()
+  defer { progress.erase() }
+  let (length, song, warning) = try SoundFile.survey(path: path, progress: progress.update)
+  progress.erase()
+  if let warning { report("warning: \(warning)") }
+  return (length, song)
+}
