@@ -10,7 +10,14 @@ struct BarTracker: Sendable {
   /// What is kept of the votes from one beat to the next.
   private static let memory: Float = 0.9
 
+  /// A bar line that has held for this many beats is much harder to move, and outlasts a jump of the tempo.
+  private static let settled: Int = 16
+
   private var votes: SIMD4<Float> = .zero
+  private var beatsHeld: Int = 0
+  private var bpm: Double?
+  /// The beats until the last song has left the bars that it weighs.
+  private var beatsToWait: Int = 0
   private var lastBeat: Int?
   /// The beats that the count has yet to gain, or with 3 to lose one.
   private var owed: Int = 0
@@ -25,9 +32,16 @@ struct BarTracker: Sendable {
     }
     let number = Int(beat.count.rounded(.down))
     let isNew = number != lastBeat
-    if isNew, number - 1 != lastBeat { self = BarTracker() }
+    let isNewTempo = abs(beat.bpm / (bpm ?? beat.bpm) - 1) > 0.04
+    if isNewTempo || isNew && number - 1 != lastBeat {
+      let wait = isNewTempo && beatsHeld >= Self.settled ? Self.mostBeats : beatsToWait
+      self = BarTracker()
+      beatsToWait = wait
+    }
     lastBeat = number
-    if isNew, owed == 0 { vote(at: beat, hearing: features) }
+    bpm = beat.bpm
+    if isNew { beatsToWait = max(0, beatsToWait - 1) }
+    if isNew, owed == 0, beatsToWait == 0 { vote(at: beat, hearing: features) }
     // The clock takes over a beat to gain or lose one. Begun at these moments, it is on time again for the next.
     guard owed == 3 ? isNew : owed > 0 && beat.count - Double(number) > 0.8 && number > resting else {
       return 0
@@ -51,7 +65,9 @@ struct BarTracker: Sendable {
     }
     votes = votes == .zero ? fresh : votes * Self.memory + fresh * (1 - Self.memory)
     let best = (0..<4).map { votes[$0] }.indexOfGreatest
-    guard votes[best] > votes[0] + Self.loyalty else { return }
+    if votes[best] < votes[0] + Self.loyalty / 3 { beatsHeld += 1 }
+    guard votes[best] > votes[0] + Self.loyalty * (beatsHeld >= Self.settled ? 2.5 : 1) else { return }
+    beatsHeld = 0
     votes = votes[SIMD4<Int>(0, 1, 2, 3) &+ best]
     owed = -best & 3
   }
