@@ -4,9 +4,9 @@ import PhaseloopBase
 /// through those scores may drift cheaply, or jump at a price.
 struct TempoCurve {
   static let framesPerStep: Int = 200
-  /// In frames, from 185 to 70 beats a minute.
+  /// In frames, from 178 to 70 beats a minute.
   private static let periods: [Double] = (0..<160).map {
-    60 * SongFeatures.frameRate / 185 * pow(185 / 70, Double($0) / 159)
+    60 * SongFeatures.frameRate / 178 * pow(178 / 70, Double($0) / 159)
   }
   private static let longestLag: Int = 8 * 86 + 1
   private static let driftCost: Float = 0.15
