@@ -57,7 +57,11 @@ struct KioskTests {
     #expect(!rig.player.show.isOnAutopilot)
     rig.run(32)
     #expect(rig.player.show.isOnAutopilot == (input == "demo"))
-    #expect(rig.stage.offsets.isEmpty)
+    // The director varies a scene's dials itself, just as much as after an axis that edits nothing.
+    let unedited = try Rig(input, options: options)
+    unedited.osc("control/slow", .number(1))
+    unedited.run(33)
+    #expect(rig.stage.offsets.map(\.offset) == (input == "demo" ? unedited.stage.offsets.map(\.offset) : []))
     #expect(rig.stage.dialled.swell + rig.stage.dialled.brake == 0)
   }
 }

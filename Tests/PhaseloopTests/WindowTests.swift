@@ -171,7 +171,9 @@ struct WindowTests {
     #expect(job.errors.contains("listening to Monitor of"))
     #expect(job.errors.contains("no sound device for \"mic\""))
     let changes = try box.text("a.take").split(separator: "\n").filter { $0.contains("\"change\"") }
-    #expect(changes.map { $0.contains("Bloom") } == [true, false])
+    let demoNames = try demoScenes().map { try Library().open($0).entries[0].scene.name }
+    #expect(
+      changes.map { (line: String) in demoNames.contains { line.contains("\"\($0)\"") } } == [true, false])
 
     let video = try #require(box.files(in: "data/phaseloop/loops").first)
     let frames = try box.decode("data/phaseloop/loops/" + video, width: 320, height: 180)
