@@ -1,5 +1,6 @@
 import Foundation
 import PhaseloopPosix
+import PhaseloopStorage
 import Testing
 
 /// The real program in a real window, with real key events and SDL's virtual pad.
@@ -171,9 +172,9 @@ struct WindowTests {
     #expect(job.errors.contains("listening to Monitor of"))
     #expect(job.errors.contains("no sound device for \"mic\""))
     let changes = try box.text("a.take").split(separator: "\n").filter { $0.contains("\"change\"") }
-    let demoNames = try demoScenes().map { try Library().open($0).entries[0].scene.name }
+    let demoNames = try Library().openDemo().entries.compactMap(\.scene.name)
     #expect(
-      changes.map { (line: String) in demoNames.contains { line.contains("\"\($0)\"") } } == [true, false])
+      changes.map { (line: Substring) in demoNames.contains { line.contains("\"\($0)\"") } } == [true, false])
 
     let video = try #require(box.files(in: "data/phaseloop/loops").first)
     let frames = try box.decode("data/phaseloop/loops/" + video, width: 320, height: 180)
