@@ -7,8 +7,10 @@ import PackagePlugin
     let root = context.package.directoryURL
     let script = root.appending(path: "Plugins/EmbedScenes/embed")
     let output = context.pluginWorkDirectoryURL.appending(path: "EmbeddedTexts.swift")
-    let scenes = try FileManager.default.contentsOfDirectory(
-      at: root.appending(path: "assets/scenes"), includingPropertiesForKeys: nil)
+    let scenes = try ["assets/scenes", "assets/overlays"].flatMap {
+      try FileManager.default.contentsOfDirectory(
+        at: root.appending(path: $0), includingPropertiesForKeys: nil)
+    }
     let files = scenes.filter { $0.pathExtension == "json" } + [root.appending(path: "assets/demo.json")]
     return [
       .buildCommand(

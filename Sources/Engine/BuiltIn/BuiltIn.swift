@@ -1,12 +1,14 @@
 /// The scenes in `assets/scenes` and the demo playlist, compiled into the program.
 package enum BuiltIn {
   package static let demoName: String = "demo"
+  package static let cardName: String = "card"
+  package static let overlayNames: [String] = [cardName, "lyrics"]
 
   /// In the order that the shoulder buttons go through them. OSC picks one by its place, so new ones go last.
   package static let sceneNames: [String] = secondNames + firstNames + thirdNames
 
   /// Someone may have saved a scene under one of these before it was built in. The name then stays theirs.
-  package static let newerNames: [String] = secondNames + thirdNames
+  package static let newerNames: [String] = secondNames + thirdNames + overlayNames
 
   private static let thirdNames: [String] = [
     "smoke", "ink", "fire", "marble", "nebula", "gale", "corona", "mist", "whirlpool", "veil", "horizon",

@@ -1,7 +1,7 @@
 /// A name that a formula can read. The parser, the manual and the schema all follow from its declaration.
 package enum Variable: Int, CaseIterable, Sendable {
   case t, beats, bpm, level, bass, mid, treble, beat, energy, build, drop, progress, listening, i, n, age,
-    phase, aspect
+    phase, aspect, cover
   /// Formulas call it `x` or `u`.
   case sample
   case near, y
@@ -59,6 +59,7 @@ package enum Variable: Int, CaseIterable, Sendable {
     case .age: (.tracer(.copy), "in an echo, from 0 at its birth to 1 at its death; otherwise 0")
     case .phase: (.tracer(.drawing), "the layer's phase in radians, not wrapped")
     case .aspect: (.tracer(.drawing), "the picture's width over its height")
+    case .cover: (.tracer(.drawing), "1 if the song that is playing has a cover, and otherwise 0")
     case .sample: (.tracer(.curve), "the sample of a `formula` shape's curve; in a `flow`, the place across")
     case .near:
       (.tracer(.point), "[how near](depth.md#nearness) a point of a `formula` curve is, from 0 to 1")

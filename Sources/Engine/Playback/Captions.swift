@@ -12,6 +12,8 @@ package struct Captions: Sendable {
     }
   }
 
+  /// In bytes.
+  package static let longestCue: Int = 4096
   /// Of cues that overlap, the latest.
   private static let mostShown: Int = 3
   private static let fontSize: Double = 43
@@ -45,7 +47,7 @@ package struct Captions: Sendable {
 
   package func draw(at time: Seconds, over list: inout DrawList, artwork: any ArtworkSource) {
     let text = text(at: time)
-    guard !text.isEmpty else { return }
+    guard !text.isEmpty, list.captionFrame != .zero else { return }
     let picture = SIMD2(Double(list.size.width), Double(list.size.height))
     let frame = list.captionFrame ?? Self.usualFrame(in: picture)
     let wanted = Self.fontSize * list.size.unit

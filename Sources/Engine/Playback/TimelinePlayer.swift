@@ -60,7 +60,7 @@ package struct TimelinePlayer: Sendable {
     let bar = stage.beatClock.beats() / Beat.perBar
     let time = place?.time ?? Tick.seconds(in: ticks)
     defer { (lastBar, lastTime) = (bar, time) }
-    if time < lastTime - 1 { director?.forgetThemes() }
+
     let timed = timeline.entries.indices.last { [lastTime] in
       timeline.entries[$0].start.map { lastTime + 1e-6 < $0 && $0 <= time + 1e-6 } ?? false
     }
@@ -80,6 +80,8 @@ package struct TimelinePlayer: Sendable {
     if let drift = visit?.command(atTick: elapsed) { commands.append(drift) }
     try cursor?.commands(through: elapsed, into: &commands)
   }
+
+  package mutating func forgetSong() { director?.forgetThemes() }
 
   /// The entry that lies `steps` from this one, round the order in hand.
   package func neighbour(by steps: Int) -> Int {

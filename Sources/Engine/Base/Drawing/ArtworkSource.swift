@@ -8,9 +8,31 @@ package protocol ArtworkSource: AnyObject {
   func paragraph(_ text: String, font: String, mostLines: Int) -> Paragraph
   /// The picture, scaled to fit inside `size`, or to cover it and be cropped. One of another size may stand in for it.
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap?
+
+  var hasCover: Bool { get }
+  /// What a template's `title`, `artist`, `album` or `caption` stands for.
+  func value(ofField name: String) -> String
 }
 
 extension ArtworkSource {
+  package var hasCover: Bool { false }
+
+  package func value(ofField name: String) -> String { "" }
+
+  /// In one pass, so that a title with braces in it stays as it is.
+  package func fill(_ template: String) -> String {
+    var filled = ""
+    var rest = template.unicodeScalars[...]
+    while let first = rest.first {
+      let field =
+        first == "{"
+        ? ["title", "artist", "album", "caption"].first { rest.starts(with: "{\($0)}".unicodeScalars) } : nil
+      filled += field.map(value) ?? String(first)
+      rest = rest.dropFirst(field.map { $0.count + 2 } ?? 1)
+    }
+    return filled
+  }
+
   /// The text in the fewest lines that let it come nearest to a font size of `wanted` inside a box.
   package func wrap(_ text: String, font: String, wanted: Double, in box: SIMD2<Double>) -> (
     paragraph: Paragraph, size: Double

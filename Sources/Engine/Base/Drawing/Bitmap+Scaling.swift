@@ -37,6 +37,28 @@ extension Bitmap {
     return Bitmap(size: target, pixels: result)
   }
 
+  /// Its alpha in white: shrunk, blurred twice by a box, and strengthened. It grows by two radii on every side.
+  func halo(shrunkBy factor: Double, radius: Int) -> Bitmap {
+    let small = scaled(
+      to: PixelSize(
+        width: max(1, Int(Double(size.width) / factor + 0.5)),
+        height: max(1, Int(Double(size.height) / factor + 0.5))), covering: true)
+    let wide = PixelSize(width: small.size.width + 4 * radius, height: small.size.height + 4 * radius)
+    var alphas = Array(repeating: Float(0), count: wide.area)
+    for (index, pixel) in small.pixels.enumerated() {
+      alphas[(index / small.size.width + 2 * radius) * wide.width + index % small.size.width + 2 * radius] =
+        Float(pixel >> 24)
+    }
+    for step in [1, 1, wide.width, wide.width] {
+      alphas = alphas.indices.map { (index: Int) in
+        (-radius...radius).reduce(0) {
+          alphas.indices.contains(index + $1 * step) ? $0 + alphas[index + $1 * step] : $0
+        } / Float(2 * radius + 1)
+      }
+    }
+    return Bitmap(size: wide, pixels: alphas.map { UInt32(255 * (1 - exp(-$0 / 36))) * 0x0101_0101 })
+  }
+
   /// The source pixels under one target pixel: a triangle filter, widened when shrinking.
   private struct Taps {
     private let first: Int

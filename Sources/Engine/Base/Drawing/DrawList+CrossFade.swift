@@ -21,13 +21,24 @@ extension DrawList {
   }
 
   /// Adds another list's items over everything, where no glow or trail reaches them.
-  package mutating func overlay(_ other: DrawList) {
+  package mutating func overlay(_ other: DrawList, weight: Float = 1) {
+    if other.captionFrame == .zero { captionFrame = .zero }
     isThinned = isThinned || other.isThinned
     for var item in other.items {
       item.paint.plane = .overlay
       item.paint.smoke = 0
-      append(item, of: other, weight: 1)
+      append(item, of: other, weight: weight)
     }
+  }
+
+  /// Covers the finished picture with black or, where there is no background, rubs it out.
+  package mutating func veil(by amount: Float) {
+    guard amount > 0 else { return }
+    let outline = addBox(
+      from: SIMD2(-1, -1), to: SIMD2(Double(size.width), Double(size.height)) + 1, radius: 0)
+    var paint = Paint(stops: addStops(CollectionOfOne(.black)), alpha: amount, plane: .overlay)
+    paint.isBackground = true
+    items.append(Item(.fill, vertices: outline, paint: paint))
   }
 
   /// Toward black or, where there is no background, toward nothing.

@@ -8,7 +8,7 @@
   package var field: VelocityField = VelocityField()
   /// Whether something was left out, or drawn coarsely, to stay within a `WorkBudget`.
   package var isThinned: Bool = false
-  /// Where the scene wants captions: x, y, width and height, as fractions of the picture.
+  /// Where the scene wants captions: x, y, width and height, as fractions of the picture. Zero if it shows them itself.
   package var captionFrame: SIMD4<Double>?
   package var items: [Item] = []
   package var vertices: [Vertex] = []

@@ -1,3 +1,5 @@
+import Synchronization
+
 /// One line of text, ready to draw. Its bitmaps have the middle of the line at their centre.
 package final class Lettering: Sendable, Equatable {
   package enum Step: Sendable {
@@ -17,6 +19,7 @@ package final class Lettering: Sendable, Equatable {
   package let emoji: Bitmap?
   /// False if no font has one of its characters.
   package let isComplete: Bool
+  private let madeShadow: Mutex<Bitmap?> = Mutex(nil)
 
   package init(
     text: String, fontSize: Int, letters: Bitmap, outline: [Step], emoji: Bitmap?, isComplete: Bool
@@ -27,6 +30,17 @@ package final class Lettering: Sendable, Equatable {
     self.outline = outline
     self.emoji = emoji
     self.isComplete = isComplete
+  }
+
+  /// A soft patch around the letters, with the same middle. It is made small, to be drawn `zoom` times as large.
+  package var shadow: (bitmap: Bitmap, zoom: Double) {
+    let zoom = max(1, Double(fontSize) / 16)
+    let bitmap = madeShadow.withLock { (made: inout Bitmap?) in
+      let bitmap = made ?? letters.halo(shrunkBy: zoom, radius: max(1, min(3, fontSize / 5)))
+      made = bitmap
+      return bitmap
+    }
+    return (bitmap, zoom)
   }
 
   package static func == (first: Lettering, second: Lettering) -> Bool { first === second }

@@ -106,6 +106,6 @@ extension Field {
 
   func path(_ locate: PathLocator) throws -> String {
     let text: String = try string()
-    return text.isEmpty ? "" : locate(text)
+    return text.isEmpty || text == NowPlaying.coverPath ? text : locate(text)
   }
 }

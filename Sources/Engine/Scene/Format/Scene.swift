@@ -178,10 +178,23 @@ package struct Scene: Sendable {
 
   /// Its pictures and font files.
   package var artworkPaths: [String] {
-    ([background.image, palettePath] + layers.map { $0.settings.text(ImageShape.file) }).filter {
-      !$0.isEmpty
-    }
+    picturePaths.filter { !$0.isEmpty && $0 != NowPlaying.coverPath }
       + layers.map { $0.settings.text(TextShape.font) }.filter(\.isFontFile)
+  }
+
+  private var picturePaths: [String] {
+    [background.image, palettePath] + layers.map { $0.settings.text(ImageShape.file) }
+  }
+
+  /// Whether it shows anything of what is playing.
+  package var showsSong: Bool {
+    picturePaths.contains(NowPlaying.coverPath)
+      || layers.contains { !$0.settings.text(TextShape.template).isEmpty }
+      || formulas.contains { $0.reads(.cover) }
+  }
+
+  package var showsTitle: Bool {
+    layers.contains { $0.settings.text(TextShape.template).mentions("{title}") }
   }
 
   package var hasArtwork: Bool {

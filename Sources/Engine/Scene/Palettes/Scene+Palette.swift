@@ -9,7 +9,8 @@ enum OwnPalette: Sendable {
 // The key `palette` takes a number or a formula, a name, a list of colours or a picture's path.
 extension Scene {
   private static let pictureSuffixes: [String] = [
-    "png", "jpg", "jpeg", "webp", "gif", "tif", "tiff", "bmp", "svg", "avif",
+    "png", "jpg", "jpeg", "webp", "gif", "tif", "tiff", "bmp", "svg", "avif", "mp3", "flac", "ogg", "opus",
+    "m4a",
   ]
 
   /// The place among the named palettes. The numbers wrap after their eighth, so the names count apart from them.
@@ -41,6 +42,8 @@ extension Scene {
         settings[number] = .number(Double(index + 1))
       } else if let index = Palette.named.firstIndex(where: { $0.name.matches(text) }) {
         settings[name] = .number(Double(index + 1))
+      } else if text.matches("cover") || text == NowPlaying.coverPath {
+        ownPalette = .picture(path: NowPlaying.coverPath)
       } else if Self.pictureSuffixes.contains(where: { text.lowercased().hasSuffix("." + $0) }) {
         ownPalette = .picture(path: context.locate(text))
       } else if text.hasPrefix("#")
@@ -51,7 +54,7 @@ extension Scene {
             try reporting(at: field.place) { try Color(parsing: word) }
           })
       } else if FormulaParser.isName(text) {
-        let names = NumberedPalette.all.map(\.name) + Palette.named.map(\.name)
+        let names = NumberedPalette.all.map(\.name) + Palette.named.map(\.name) + ["cover"]
         throw field.problem("unknown palette \(quoted(text))" + suggestion(for: text, among: names))
       } else {
         throw error
@@ -67,7 +70,7 @@ extension Scene {
     if let named = Palette.named.palette(at: settings.number(Self.namedPalette)) { return JSON(named.name) }
     switch ownPalette {
     case .colors(let colors, _): return JSON(colors.map { JSON($0.text) })
-    case .picture(let path): return JSON(path)
+    case .picture(let path): return JSON(path == NowPlaying.coverPath ? "cover" : path)
     case nil: return nil
     }
   }

@@ -4,7 +4,7 @@ struct ImageShape: Shape {
   enum Fit: Int, CaseIterable { case contain, cover, square }
 
   static let file: Parameter = Parameter(
-    "file", .file, .text(""), "a PNG, JPEG or WebP file, relative to the scene's")
+    "file", .file, .text(""), "a picture or a sound file with a cover, relative to the scene's; or `{cover}`")
   static let fit: Parameter = .choice(
     "fit", Fit.contain, "all of it inside the frame, cropped to fill the frame, or cropped to a square")
   static let lit: Parameter = Parameter("lit", .flag, .flag(false), "lets it glow and leave trails")

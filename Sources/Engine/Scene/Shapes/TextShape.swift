@@ -4,6 +4,12 @@ struct TextShape: Shape {
   enum Alignment: Int, CaseIterable { case left, center, right }
 
   static let text: Parameter = Parameter("text", .text, .text(""), "what it says, on one line or several")
+  static let template: Parameter = Parameter(
+    "template", .text, .text(""),
+    "in place of `text`, with `{title}`, `{artist}`, `{album}` and `{caption}` filled in")
+  static let shadow: Parameter = .number(
+    "shadow", 0, range: 0...1, limits: 0...1,
+    "the opacity of a soft patch behind the letters, dark for light ones")
   static let size: Parameter = .number(
     "size", 64, range: 12...300, limits: 0...2000, isRatio: true,
     "the font size; it shrinks to fit the frame's width")
@@ -15,14 +21,17 @@ struct TextShape: Shape {
 
   let name: String = "text"
   let summary: String = "A title, in any script."
-  let parameters: [Parameter] = [text, size, align, wrap, font, ImageShape.lit]
+  let parameters: [Parameter] = [text, template, size, align, wrap, font, shadow, ImageShape.lit]
   let isArtwork: Bool = true
   let isText: Bool = true
   var stickY: Parameter { Self.size }
   var stickX: Parameter { Layer.offsetX }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
-    let text = values.settings.text(Self.text)
+    let template = values.settings.text(Self.template)
+    let text = template.isEmpty ? values.settings.text(Self.text) : pen.artwork?.fill(template).trimmed ?? ""
+    // The captions are then not shown a second time.
+    if template.mentions("{caption}") { pen.list.captionFrame = .zero }
     let font = values.settings.text(Self.font)
     guard let artwork = pen.artwork, !text.isEmpty else { return }
     let isMoving = values.isFormula(Self.size) || values.isFormula(Layer.scale)
@@ -38,9 +47,22 @@ struct TextShape: Shape {
     }
     let anchor = Double(values.settings.choice(Self.align, or: Alignment.center).rawValue) / 2
     let top = (pen.height - paragraph.height * size) / 2
-    for (index, line) in paragraph.lines.enumerated() {
-      let place = SIMD2(anchor * pen.width, top + (Double(index) + 0.5) * Paragraph.leading * size)
-      pen.write(line, at: place, size: size, font: font, anchor: anchor, isMoving: isMoving)
+    func write(asShadow: Bool, with pen: inout Pen) {
+      for (index, line) in paragraph.lines.enumerated() {
+        let place = SIMD2(anchor * pen.width, top + (Double(index) + 0.5) * Paragraph.leading * size)
+        pen.write(
+          line, at: place, size: size, font: font, anchor: anchor, isMoving: isMoving, asShadow: asShadow)
+      }
     }
+    if values[Self.shadow] > 0 {
+      let ink = pen.ink
+      let color = ink.color ?? pen.list.stops[pen.ramp.stops].color(at: 0.5)
+      pen.ink = Pen.Ink(
+        alpha: ink.alpha * values[Self.shadow] * Double(color.alpha),
+        color: Gradient(top: color, bottom: color).contrast)
+      write(asShadow: true, with: &pen)
+      pen.ink = ink
+    }
+    write(asShadow: false, with: &pen)
   }
 }

@@ -43,7 +43,7 @@ extension Pen {
   mutating func write(
     _ text: String, at point: SIMD2<Double>, size: Double, font: String = "", anchor: Double = 0.5,
     isUpright: Bool = true,
-    isMoving: Bool = false
+    isMoving: Bool = false, asShadow: Bool = false
   ) {
     let exact: Double = size * abs(placement.scale)
     guard exact >= 1, !text.isEmpty else { return }
@@ -54,6 +54,9 @@ extension Pen {
     let bitmap = line.letters
     let zoom: Double = isMoving || exact > 2048 ? exact / pixels : 1
     let shift: Double = (0.5 - anchor) * Double(bitmap.size.width) * zoom / abs(placement.scale)
+    guard !asShadow else {
+      return draw(line.shadow.bitmap, at: point + SIMD2(shift, size / 24), zoom: zoom * line.shadow.zoom)
+    }
     draw(
       bitmap, at: point + SIMD2(shift, 0), zoom: zoom, isUpright: isUpright,
       lettering: line)

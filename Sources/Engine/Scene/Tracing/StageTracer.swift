@@ -40,6 +40,7 @@ package struct StageTracer {
     stage.load(&now, at: fraction)
     present = stage.variables(at: now)
     present[.aspect] = Double(size.width) / Double(size.height)
+    present[.cover] = copies.pen.artwork?.hasCover == true ? 1 : 0
     begin(stage.scene, size: size)
     // Text with a plate of its own stays as it is.
     if let ground, !stage.scene.layers.contains(where: \.isPlate) { copies.pen.palette.lay(over: ground) }
@@ -150,6 +151,7 @@ package struct StageTracer {
     variables.present = present.readings
     variables[.age] = age
     variables[.aspect] = present[.aspect]
+    variables[.cover] = present[.cover]
     for (index, parameter) in stage.scene.dials.enumerated() where parameter.dial?.movesAllEchoes == true {
       variables.readings.dials[index] = present.readings.dials[index]
     }
