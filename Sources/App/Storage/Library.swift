@@ -59,6 +59,24 @@ package struct Library: Sendable {
     return try Take.begin(path: path, overrides: overrides).start
   }
 
+  /// The built-in card, unless the timeline shows the title itself.
+  package func card(for timeline: Timeline) throws -> Scene? {
+    guard timeline.overlay?.scene.showsTitle != true, !timeline.entries[0].scene.showsTitle else {
+      return nil
+    }
+    return try Scene(
+      reading: try Field(
+        parsing: Array((BuiltIn.text(named: BuiltIn.cardName) ?? "").utf8), source: BuiltIn.cardName),
+      locate: { $0 })
+  }
+
+  /// Whether an input is a song, a folder or a list of songs. The name of a scene wins over a folder's.
+  package func isMusic(_ input: String) -> Bool {
+    let isName =
+      !input.contains("/") && !input.contains(".") && (try? Origin(input, saved: userFolder)) != nil
+    return !isName && SongList.takes(input)
+  }
+
   package func openDemo() throws -> Timeline { try open(BuiltIn.demoName) }
 
   /// Opens what the user asked for, which must have a use for every `--set`.

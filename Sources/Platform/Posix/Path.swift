@@ -37,6 +37,18 @@ package enum Path {
     return whole(first) == whole(second)
   }
 
+  /// The path that a `file:` URL on this machine stands for.
+  package static func local(_ address: String) -> String? {
+    guard let prefix = ["file:///", "file://localhost/"].first(where: address.lowercased().hasPrefix) else {
+      return nil
+    }
+    let escaped = "/" + address.dropFirst(prefix.count)
+    // Not every program escapes what it should.
+    return URL(string: "file://" + escaped).map { $0.path(percentEncoded: false) }.flatMap {
+      exists($0) ? $0 : nil
+    } ?? escaped
+  }
+
   package static func exists(_ path: String) -> Bool { FileStatus(path) != nil }
 
   /// In order, and without hidden files.

@@ -2,9 +2,14 @@ import PhaseloopBase
 import PhaseloopEngine
 
 extension Captions {
-  /// Reads SRT or WebVTT. The content says which.
+  /// Reads SRT, WebVTT or LRC. The content says which.
   package init(path: String) throws {
-    var reader = CaptionReader(String(decoding: try TextFile.read(path), as: UTF8.self))
+    let text = String(decoding: try TextFile.read(path), as: UTF8.self)
+    guard !LyricsReader.reads(text) else {
+      self.init(try LyricsReader.cues(in: text, source: path))
+      return
+    }
+    var reader = CaptionReader(text)
     do {
       self.init(try reader.cues())
     } catch let problem as Problem {
@@ -15,8 +20,6 @@ extension Captions {
 
 private struct CaptionReader {
   private enum Place { case between, cue, comment }
-
-  private static let longestCue: Int = 4096
 
   private(set) var lineNumber: Int = 1
   private let lines: [String]
@@ -82,8 +85,8 @@ private struct CaptionReader {
 
   private mutating func add(_ line: String) throws {
     found[found.count - 1].text += line + "\n"
-    guard found[found.count - 1].text.utf8.count <= Self.longestCue else {
-      throw Problem.badInput("this caption is longer than the limit of \(Self.longestCue) bytes")
+    guard found[found.count - 1].text.utf8.count <= Captions.longestCue else {
+      throw Problem.badInput("this caption is longer than the limit of \(Captions.longestCue) bytes")
     }
   }
 

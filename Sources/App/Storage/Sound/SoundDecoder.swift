@@ -11,8 +11,7 @@ struct SoundDecoder {
   private let process: Subprocess
 
   init(path: String) throws {
-    // Only local files, whatever a playlist inside the file may name.
-    let input = ["-protocol_whitelist", "file", "-i", "file:" + Path.absolute(path)]
+    let input = Self.arguments(toRead: path)
     let tracks = try reporting(at: path) { try Self.tracks(of: input) }
     let sound = tracks.filter { $0.contains("codec_type=audio") }
     let map = ["-map", "0:a:\(sound.firstIndex { $0.contains("disposition:default=1") } ?? 0)"]
@@ -37,6 +36,11 @@ struct SoundDecoder {
       .first
     self.path = path
     self.process = process
+  }
+
+  /// Only local files, whatever a playlist inside the file may name.
+  static func arguments(toRead path: String) -> [String] {
+    ["-protocol_whitelist", "file", "-i", "file:" + Path.absolute(path)]
   }
 
   /// Call it after the last sample. Returns ffmpeg's words if they speak of damage.

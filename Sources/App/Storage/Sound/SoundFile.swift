@@ -7,7 +7,8 @@ import PhaseloopSamples
 package final class SoundFile: SoundStream {
   /// What such files are commonly called. The content decides how one is read.
   package static let suffixes: [String] = [
-    "wav", "mp3", "flac", "ogg", "opus", "m4a", "aac", "mp4", "mov", "mkv", "webm",
+    "wav", "mp3", "flac", "ogg", "opus", "m4a", "aac", "mp4", "mov", "mkv", "webm", "aif", "aiff", "caf",
+    "oga", "m4b", "wma", "wv", "ape",
   ]
 
   private let samples: SampleFile
@@ -41,6 +42,11 @@ package final class SoundFile: SoundStream {
   }
 
   package func nextBlock() throws -> [Sample]? {
+    try nextSamples().map { $0.count == Audio.blockLength ? $0 : $0 + Audio.silentBlock.dropFirst($0.count) }
+  }
+
+  /// The same, but the last block is as short as the sound leaves it.
+  package func nextSamples() throws -> [Sample]? {
     try leapAhead()
     while readyStart + ready.count < position + Audio.blockLength, !isDrained {
       let input = samples.read(frames: samples.rate / 30)
@@ -60,9 +66,7 @@ package final class SoundFile: SoundStream {
     func quantized(_ value: Float) -> Int16 {
       Int16(Int((value * 32768).clamped(to: -32768...32767) + 32768.5) - 32768)
     }
-    return (0..<Audio.blockLength).map {
-      $0 < ready.count ? Sample(quantized(ready[$0].x), quantized(ready[$0].y)) : .zero
-    }
+    return ready.prefix(Audio.blockLength).map { Sample(quantized($0.x), quantized($0.y)) }
   }
 
   package func skip(blocks: Int) { position += blocks * Audio.blockLength }
