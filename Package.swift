@@ -65,6 +65,9 @@ let pango: Target = .systemLibrary(
   name: "PhaseloopCPango", path: "Sources/Platform/CPango", pkgConfig: pangoPackage)
 let text: Target = module("Platform", "Text", [base, posix, pango], settings: pangoHeaders)
 
+// GLib's D-Bus comes with Pango.
+let desktop: Target = module("Platform", "Desktop", [base, posix, pango], settings: pangoHeaders)
+
 // MARK: Rendering
 
 let inlined: [SwiftSetting] = [.unsafeFlags(["-cross-module-optimization"], .when(configuration: .release))]
@@ -93,7 +96,7 @@ let options: Target = module("App", "Options", [base])
 let testable: [Target] = [
   base, engine, builtIn, kit, posix, osc, samples, raster, storage, live, export, options,
 ]
-let devices: [Target] = [sdl, midi, pulse, images, text]
+let devices: [Target] = [sdl, midi, pulse, images, text, desktop]
 let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, pango, lanes]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.

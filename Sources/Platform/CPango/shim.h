@@ -1,3 +1,4 @@
+#include <gio/gio.h>
 #include <pango/pangocairo.h>
 #include <pango/pangofc-fontmap.h>
 

@@ -6,7 +6,11 @@ import PhaseloopCPulse
 package final class SoundServer {
   /// Nil until the server has answered.
   package private(set) var sources: [SoundSource]?
+  /// Of the default speakers, in seconds.
+  package var outputLatency: Double { latencies.sorted()[latencies.count / 2] }
   let context: OpaquePointer
+  /// The last few readings. One of them may be from before a stream has made the speakers quick.
+  private var latencies: [Double] = [0, 0, 0]
   private let loop: OpaquePointer
   private var isSubscribed: Bool = false
   private var isStale: Bool = true
@@ -34,6 +38,18 @@ package final class SoundServer {
       if pa_context_get_state(context) == PA_CONTEXT_READY { ask() }
       guard pa_mainloop_iterate(loop, 0, nil) > 0 else { return }
     }
+  }
+
+  /// The answer comes with a later `poll`.
+  package func measureLatency() {
+    let this = Unmanaged.passUnretained(self).toOpaque()
+    pa_context_get_sink_info_by_name(
+      context, "@DEFAULT_SINK@",
+      { _, sink, _, this in
+        guard let sink, let server = SoundServer.from(this) else { return }
+        server.latencies = server.latencies.dropFirst() + [Double(sink.pointee.latency) / 1e6]
+      }, this
+    ).map(pa_operation_unref)
   }
 
   private static func from(_ pointer: UnsafeMutableRawPointer?) -> SoundServer? {

@@ -1,0 +1,42 @@
+import PhaseloopBase
+import PhaseloopPosix
+
+/// Asks the desktop's music players what they are playing, through MPRIS. It waits, so it is for a background thread.
+package struct MediaPlayers {
+  private static let prefix: String = "org.mpris.MediaPlayer2"
+
+  private var bus: SessionBus?
+  /// It is followed for as long as it plays, and through a pause unless another plays.
+  private var followed: String?
+
+  package init() {}
+
+  /// The song, and the local files that may hold its cover. Nil with no bus, player or title.
+  package mutating func song() -> (song: NowPlaying, covers: [String])? {
+    if bus?.isClosed != false { bus = SessionBus() }
+    let names =
+      bus?.call("org.freedesktop.DBus", at: "/org/freedesktop/DBus", "org.freedesktop.DBus", "ListNames")?
+      .texts ?? []
+    var found: (name: String, song: BusValue)?
+    for name in names.filter({ $0.hasPrefix(Self.prefix + ".") }).sorted(by: {
+      ($0 == followed ? "" : $0) < ($1 == followed ? "" : $1)
+    }) {
+      let player = bus?.call(
+        name, at: "/org/mpris/MediaPlayer2", "org.freedesktop.DBus.Properties", "GetAll",
+        argument: Self.prefix + ".Player")
+      guard let song = player?["Metadata"], song["xesam:title"]?.texts.first?.isEmpty == false else {
+        continue
+      }
+      let status = player?["PlaybackStatus"]?.texts.first
+      if status == "Playing" || (status == "Paused" && name == followed) { found = (name, song) }
+      if status == "Playing" { break }
+    }
+    followed = found?.name
+    guard let song = found?.song else { return nil }
+    func text(_ key: String) -> String { song[key]?.texts.joined(separator: ", ") ?? "" }
+    return (
+      NowPlaying(title: text("xesam:title"), artist: text("xesam:artist"), album: text("xesam:album")),
+      ["mpris:artUrl", "xesam:url"].compactMap { Path.local(text($0)) }
+    )
+  }
+}
