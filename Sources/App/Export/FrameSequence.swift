@@ -12,7 +12,8 @@ package final class FrameSequence {
   package private(set) var times: (geometry: Seconds, drawing: Seconds) = (0, 0)
   private let job: RenderJob
   private let source: any FrameSource
-  private let artwork: (any ArtworkSource)?
+  private let artwork: Sleeve?
+  private var card: TitleCard?
   private let renderer: FrameRenderer
   private let pool: WorkerPool
   private var hasStamped: Bool = false
@@ -20,7 +21,9 @@ package final class FrameSequence {
 
   package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
     self.job = job
+    let artwork = artwork.map { Sleeve($0, playing: job.playing) }
     self.artwork = artwork
+    card = artwork.flatMap { sleeve in job.card.map { TitleCard($0, artwork: sleeve) } }
     self.pool = pool
 
     let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent, budget: .export, workers: pool)
@@ -84,6 +87,7 @@ package final class FrameSequence {
     for number in renderer.clock.stampsDue(before: position, trailReach: source.trailReach) {
       let stamp = source.stampGrid.position(of: number)
       try source.advance(to: stamp)
+      artwork?.caption = job.captions?.text(at: stamp / Double(Tick.rate)) ?? ""
       source.trace(into: &renderer.list)
       openSmoke(at: stamp)
       renderer.stamp(at: stamp)
@@ -118,8 +122,13 @@ package final class FrameSequence {
   }
 
   private func trace(at position: Double, into list: inout DrawList) {
+    let time = position / Double(Tick.rate)
+    let age = time - job.startPosition / Double(Tick.rate)
+    artwork?.caption = job.captions?.text(at: time) ?? ""
     source.trace(into: &list)
-    if let artwork { job.captions?.draw(at: position / Double(Tick.rate), over: &list, artwork: artwork) }
+    card?.draw(age: age, over: &list)
+    if let artwork { job.captions?.draw(at: time, over: &list, artwork: artwork) }
+    list.veil(by: Float(1 - job.fade.gain(at: age, end: job.duration - 1 / job.rate.perSecond)))
   }
 
   private func tooHeavy(_ list: DrawList, at position: Double) -> Problem {

@@ -15,6 +15,10 @@ package struct RenderJob: Sendable {
   package var isLoop: Bool = false
   package var isTransparent: Bool = false
   package var captions: Captions?
+  package var playing: NowPlaying = NowPlaying()
+  /// Shown for the first seconds.
+  package var card: Scene?
+  package var fade: Fade = Fade()
   /// The share of each frame's time over which its motion is blurred.
   package var shutter: Double = 0
 
@@ -46,6 +50,12 @@ package struct RenderJob: Sendable {
         samples[index] = Sample(
           truncatingIfNeeded: SIMD2<Int32>(truncatingIfNeeded: samples[index]) &* distance
             / Int32(Self.loopFade))
+      }
+      for index in samples.indices {
+        let gain = fade.gain(at: Double(done + index) / Double(Audio.rate), end: duration)
+        if gain < 1 {
+          samples[index] = Sample(SIMD2<Double>(samples[index]) * gain, rounding: .toNearestOrEven)
+        }
       }
       try file.write(Audio.bytes(of: samples))
       done += samples.count
