@@ -32,12 +32,12 @@ package struct Flag: Sendable, Equatable {
   package static let noHUD: Flag = Flag("no-hud", nil, "show no hint, readout or notice")
   package static let demo: Flag = Flag("demo", nil, "play the demo until someone touches a control")
   package static let audio: Flag = Flag(
-    "audio", "SOURCE", choices: ["mic", "system"],
-    "answer sound: mic, system, part of a device name, or a file")
+    "audio", "SOURCE", choices: ["mic", "system", "none"],
+    "answer sound: mic, system, none, part of a device name, or a file, folder or .m3u")
   package static let audioFile: Flag = Flag("audio", "FILE", "answer this sound, and carry it in the video")
   package static let overlay: Flag = Flag("overlay", "SCENE", "draw this scene's layers over whatever plays")
   package static let captions: Flag = Flag(
-    "captions", "FILE", "show an SRT or WebVTT file in time with the sound")
+    "captions", "FILE", "show an SRT, WebVTT or LRC file in time with the sound")
   package static let maxSize: Flag = Flag(
     "max-size", "SIZE", "fit an MP4, WebM or GIF under a size such as 8MB")
   package static let range: Flag = Flag("range", "FROM,TO", "the values of x, such as -5,5 or 0,2pi")
@@ -70,6 +70,10 @@ package struct Flag: Sendable, Equatable {
   package static let noLookahead: Flag = Flag(
     "no-lookahead", nil, "hear a sound file only as it plays, as live sound is heard")
   package static let seed: Flag = Flag("seed", "N", "choose the show that a playlist's director makes")
+  package static let fade: Flag = Flag(
+    "fade", "IN,OUT", "fade picture, captions and sound in and out, over these seconds")
+  package static let delay: Flag = Flag(
+    "delay", "MS", "show the picture this much later than the sound; it is remembered")
   package static let bpm: Flag = Flag("bpm", "N", "the tempo wherever no music sets one (120)")
   package static let bars: Flag = Flag("bars", "N", "the duration in bars of four beats")
   package static let transparent: Flag = Flag(

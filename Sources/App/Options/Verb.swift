@@ -8,7 +8,7 @@ package enum Verb: String, CaseIterable, Sendable {
 
   var operands: String {
     switch self {
-    case .play: "[INPUT] [options]"
+    case .play: "[INPUT | MUSIC...] [options]"
     case .render: "INPUT -o OUT [options]"
     case .plot: "FUNCTION... [options]"
     case .sections: "FILE"
@@ -22,11 +22,11 @@ package enum Verb: String, CaseIterable, Sendable {
 
   var operandCount: ClosedRange<Int> {
     switch self {
-    case .play, .list: 0...1
+    case .list: 0...1
     case .render, .show, .generate: 1...1
     case .sections: 0...1
     case .check: 1...Int.max
-    case .bench, .plot: 0...Int.max
+    case .play, .bench, .plot: 0...Int.max
     }
   }
 
@@ -49,7 +49,7 @@ package enum Verb: String, CaseIterable, Sendable {
     case .play:
       [
         .fullscreen, .kiosk, .display, .size, .fpsCap, .fullResolution, .demo, .overlay, .midi, .osc, .audio,
-        .noLookahead, .seed, .captions, .gain,
+        .delay, .noLookahead, .seed, .captions, .gain,
         .bpm,
         .record, .force, .save, .set, .noHUD,
         .quitAfter,
@@ -57,7 +57,8 @@ package enum Verb: String, CaseIterable, Sendable {
       ]
     case .render:
       [
-        .output, .size, .fps, .at, .duration, .loop, .shutter, .bpm, .bars, .transparent, .codec, .maxSize,
+        .output, .size, .fps, .at, .duration, .fade, .loop, .shutter, .bpm, .bars, .transparent, .codec,
+        .maxSize,
         .overlay,
         .audioFile, .noLookahead, .seed, .captions,
         .gain,

@@ -2,6 +2,7 @@ import PhaseloopBase
 import PhaseloopImages
 import PhaseloopPosix
 import PhaseloopSDL
+import PhaseloopStorage
 import Synchronization
 
 /// Lettering and pictures, kept while they are in use. Any thread may ask.
@@ -68,12 +69,30 @@ final class Artwork: ArtworkSource, Sendable {
     revisions.withLock { $0[path] = revision }
   }
 
+  /// With the first of some covers that can be read.
+  func playing(_ song: NowPlaying, covers: [String]) -> NowPlaying {
+    var song = song
+    song.cover =
+      covers.first { FileStatus($0)?.isRegular == true && !$0.isFontFile && (try? check($0)) != nil } ?? ""
+    return song
+  }
+
+  func playing(file path: String) -> NowPlaying { playing(NowPlaying(taggedIn: path), covers: [path]) }
+
   private func revision(of path: String) -> FileRevision {
     revisions.withLock { $0[path] } ?? FileRevision(path: path, fingerprint: [])
   }
 
   private static func read(_ path: String) throws -> Bitmap {
     if let image = try DecodedImage(path: path) { return image.bitmap() }
+    if SoundFile.suffixes.contains(Path.suffix(of: path)) {
+      guard let cover = Cover.inside(path) ?? Cover.beside(path).lazy.compactMap({ try? read($0) }).first
+      else {
+        throw Problem.badInput(
+          "\(path): has no cover that can be read, in its tags or as cover.jpg beside it")
+      }
+      return cover
+    }
     let bitmap: Bitmap
     do { bitmap = try Bitmap.read(plain: path) } catch { throw Problem.badInput(error.description) }
     let most = PixelSize.longestSide

@@ -26,7 +26,7 @@ extension Library {
   /// Opens the user's input, and warns of playlist entries that must be left out.
   func openOperand(_ input: String) throws -> Timeline {
     guard !SoundFile.suffixes.contains(Path.suffix(of: input)) else {
-      throw Problem.badInput("\(input): is sound, not a scene; name a scene, and give the sound with --audio")
+      throw Problem.badInput("\(input): is sound, not a scene")
     }
     let timeline = try openChecked(input)
     for reason in timeline.skipped { report("warning: skipping \(reason)") }

@@ -12,6 +12,7 @@ package enum Control: String, CaseIterable, Sendable {
   case previousLayer, nextLayer, alphaDown, alphaUp, previousScene, nextScene
   case mutate, undo, palette, tap, gesture, blackout, panel, browser, menu, learn, record, help
   case jump1, jump2, jump3, jump4, jump5, jump6, jump7, jump8, jump9
+  case pause, nextSong, previousSong, shuffle
   case fullscreen, close, quit, picture, save, demo
   case none
 
@@ -48,7 +49,8 @@ package struct Bindings: Sendable {
     "g": .gesture, "l": .learn, "b": .blackout, "o": .browser, "application": .menu, "menu": .menu,
     "1": .jump1, "2": .jump2, "3": .jump3, "4": .jump4, "5": .jump5, "6": .jump6, "7": .jump7, "8": .jump8,
     "9": .jump9,
-    "ctrl+q": .quit, "ctrl+s": .save,
+    "ctrl+q": .quit, "ctrl+s": .save, "audioplay": .pause, "audiostop": .pause, "audionext": .nextSong,
+    "audioprev": .previousSong,
   ]
 
   package var pad: [String: Control] = [
@@ -73,7 +75,7 @@ package struct Bindings: Sendable {
   /// The defaults, changed by a settings file.
   package init(reading root: Field, keyNames: [String]) throws {
     try root.checkVersion(newest: SettingsFile.formatVersion)
-    try root.allow(keys: ["version", "deadZone", "invert", "keys", "pad", "midi"])
+    try root.allow(keys: ["version", "deadZone", "invert", "keys", "pad", "midi", SoundSettings.section])
     deadZone = try root["deadZone"]?.number(in: 0...0.9) ?? deadZone
     for field in try root["invert"]?.elements() ?? [] {
       inverted.insert(

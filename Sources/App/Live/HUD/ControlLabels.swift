@@ -5,7 +5,7 @@ struct ControlLabels {
   private static let keyLabels: [String: String] = [
     "up": "↑", "down": "↓", "left": "←", "right": "→", "left shift": "Shift", "right shift": "",
     "pageup": "PgUp", "pagedown": "PgDn", "return": "Enter", "keypad enter": "", "escape": "Esc",
-    "application": "", "menu": "",
+    "application": "", "menu": "", "audioplay": "", "audiostop": "", "audionext": "", "audioprev": "",
   ]
 
   let bindings: Bindings

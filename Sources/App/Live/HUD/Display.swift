@@ -86,6 +86,7 @@ struct Display {
         drawMessage(notice.text, color: .white, isAtTop: false, with: &sketch)
       }
       sketch.alpha = 1
+      if subject.interface.isOffering { drawOffer(ticksLeft: subject.interface.offerTicks, with: &sketch) }
       if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
       if !subject.show.isOnAutopilot, !subject.isBlack { drawLooper(subject, with: &sketch) }
       if let error, options.showsErrors {
@@ -115,6 +116,16 @@ struct Display {
     sketch.text(layer + reading.parameter.label, x: left + 28, y: top + 31, size: 22, color: Sketch.faint)
     sketch.text(reading.text, x: left + 432, y: top + 31, size: 24, anchor: 1)
     sketch.slider(x: left + 30, y: top + 64, length: 400, share: reading.share, isActive: true)
+  }
+
+  private func drawOffer(ticksLeft: Int, with sketch: inout Sketch) {
+    let left = sketch.width / 2 - 300
+    sketch.alpha = ease(Tick.seconds(in: ticksLeft))
+    defer { sketch.alpha = 1 }
+    sketch.card(x: left, y: 44, width: 600, height: 164)
+    sketch.text("Move with the music?", x: left + 32, y: 86, size: 32)
+    sketch.text("It listens to what your speakers play.", x: left + 32, y: 124, size: 22, color: Sketch.faint)
+    labels.drawLegend([(.choose, "yes"), (.decline, "no")], x: left + 32, y: 172, with: &sketch)
   }
 
   private func drawTempo(_ subject: Subject, with sketch: inout Sketch) {

@@ -25,6 +25,10 @@ extension Menu {
         if sound == subject.interface.sound {
           sketch.line(from: mark, to: mark, width: 16, color: Sketch.accent)
         }
+      } else if item == .delay {
+        sketch.text(
+          "‹  \(subject.interface.delay) ms  ›", x: Self.width - 50, y: y, size: 28, color: Sketch.accent,
+          anchor: 1)
       } else if let key = item.control.flatMap({ labels.keys(for: $0).last }) {
         sketch.text(key, x: Self.width - 50, y: y, size: 24, color: Sketch.faint, anchor: 1)
       }
@@ -41,6 +45,11 @@ extension Menu {
     case .saveScene: "Save this scene"
     case .savePicture: "Save a picture"
     case .fullscreen: "Fullscreen"
+    case .pause: subject.interface.music?.isPaused == true ? "Play the music" : "Pause the music"
+    case .nextSong: "Next song"
+    case .previousSong: "Previous song"
+    case .shuffle: subject.interface.music?.isShuffled == true ? "Play in order" : "Shuffle"
+    case .delay: "Delay the picture"
     case .hearSystem: "Listen to the speakers"
     case .hearMicrophone: "Listen to the microphone"
     case .hearNothing: "Listen to nothing"

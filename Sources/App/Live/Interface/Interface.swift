@@ -6,6 +6,8 @@ package struct Interface {
   /// What a button means on the menu and in the browser.
   enum Verb {
     case choose, mark, back
+    /// Of the offer to listen, where Esc still quits.
+    case decline
 
     /// They lie on the buttons of these controls, wherever the settings have put those.
     init?(_ control: Control) {
@@ -23,6 +25,7 @@ package struct Interface {
       case .choose: (.mutate, .demo)
       case .mark: (.palette, .palette)
       case .back: (.undo, .close)
+      case .decline: (.undo, .undo)
       }
     }
   }
@@ -34,7 +37,19 @@ package struct Interface {
     case lastTake
     case sound(SoundChoice)
     case favourite(name: String, isOn: Bool)
+    case delay(milliseconds: Int)
   }
+
+  /// The songs that are playing.
+  struct Music {
+    let hasSeveralSongs: Bool
+    var isPaused: Bool = false
+    var isShuffled: Bool = false
+  }
+
+  /// The offer to listen goes away by itself, and is made again the next time.
+  private static let offerLength: Int = Tick.count(in: 40)
+  private static let delayStep: Int = 10
 
   package var size: PixelSize = PixelSize(width: 1280, height: 720)
   private(set) var page: Page?
@@ -42,6 +57,11 @@ package struct Interface {
   private(set) var favourites: [String]
   /// Nil for a source that the menu does not have.
   var sound: SoundChoice?
+  var music: Music?
+  /// In milliseconds.
+  private(set) var delay: Int
+  /// For how many more ticks it offers to listen to the speakers.
+  var offerTicks: Int
   /// Marking a favourite writes a file, as saving does.
   let canMark: Bool
   private var keyRepeat: KeyRepeat = KeyRepeat()
@@ -49,6 +69,8 @@ package struct Interface {
 
   init(options: LiveOptions) {
     favourites = options.favourites
+    delay = options.delay
+    offerTicks = options.asksToListen ? Self.offerLength : 0
     sound = SoundChoice(rawValue: options.soundSource?.lowercased() ?? SoundChoice.nothing.rawValue)
     canMark = options.bindings.offered.contains(.save)
   }
@@ -56,6 +78,7 @@ package struct Interface {
   package var isPanelOpen: Bool { panel.isOpen }
   package var panelKey: String? { panel.key }
   package var hasPageOpen: Bool { page != nil }
+  package var isOffering: Bool { offerTicks > 0 && page == nil && !panel.isOpen }
   var isHelpOpen: Bool { page?.isHelp == true }
   /// Whether a page has the sticks.
   var isChoosing: Bool { page?.isHelp == false }
@@ -94,6 +117,8 @@ package struct Interface {
   /// Returns whether the open page has taken the button.
   mutating func take(_ control: Control) -> Bool {
     switch (page, Verb(control), control) {
+    case (nil, .choose, _) where isOffering: listen(to: .system)
+    case (nil, _, .undo) where isOffering: listen(to: .nothing)
     case (.menu(let menu), .choose, _): choose(menu.items[menu.row])
     case (.browser(let browser), .choose, _): choose(browser.item)
     case (.browser(let browser), .mark, _): mark(browser.item)
@@ -105,10 +130,12 @@ package struct Interface {
 
   mutating func move(holding direction: SIMD2<Int>) {
     let step = keyRepeat.step(holding: direction)
+    offerTicks = max(0, offerTicks - 1)
     switch page {
     case .menu(var menu):
       menu.move(by: step)
       page = .menu(menu)
+      if step.x != 0, menu.items[menu.row] == .delay { changeDelay(by: step.x) }
     case .browser(var browser):
       browser.fit(size)
       browser.move(by: step)
@@ -143,12 +170,22 @@ package struct Interface {
   // MARK: Choosing
 
   private mutating func choose(_ item: Menu.Item) {
+    guard item != .delay else { return changeDelay(by: 1) }
     page = nil
     if let control = item.control { choices.append(.control(control)) }
     if item == .lastTake { choices.append(.lastTake) }
-    guard let choice = item.sound, choice != sound else { return }
+    if let choice = item.sound, choice != sound || offerTicks > 0 { listen(to: choice) }
+  }
+
+  private mutating func listen(to choice: SoundChoice) {
+    offerTicks = 0
     sound = choice
     choices.append(.sound(choice))
+  }
+
+  private mutating func changeDelay(by steps: Int) {
+    delay = (delay + steps * Self.delayStep).clamped(to: SoundSettings.delays)
+    choices.append(.delay(milliseconds: delay))
   }
 
   private mutating func choose(_ item: Browser.Item) {

@@ -4,6 +4,7 @@ import PhaseloopBase
 struct Menu {
   enum Item: CaseIterable {
     case browse, lastTake, demo, saveScene, savePicture, fullscreen
+    case pause, nextSong, previousSong, shuffle, delay
     case hearSystem, hearMicrophone, hearNothing
     case blackout, quit
 
@@ -17,7 +18,11 @@ struct Menu {
       case .fullscreen: .fullscreen
       case .blackout: .blackout
       case .quit: .quit
-      case .lastTake, .hearSystem, .hearMicrophone, .hearNothing: nil
+      case .pause: .pause
+      case .nextSong: .nextSong
+      case .previousSong: .previousSong
+      case .shuffle: .shuffle
+      case .lastTake, .delay, .hearSystem, .hearMicrophone, .hearNothing: nil
       }
     }
 
@@ -36,8 +41,20 @@ struct Menu {
   private static let margin: Double = 34
   private static let footerHeight: Double = 56
 
-  let items: [Item] = Item.allCases
+  let items: [Item]
   private(set) var row: Int = 0
+
+  /// Rows that could do nothing are left out.
+  init(music: Interface.Music?, isListening: Bool) {
+    items = Item.allCases.filter { (item: Item) in
+      switch item {
+      case .pause: music != nil
+      case .nextSong, .previousSong, .shuffle: music?.hasSeveralSongs == true
+      case .delay: isListening
+      default: true
+      }
+    }
+  }
 
   var height: Double { Double(items.count) * Self.rowHeight + 2 * Self.margin + Self.footerHeight }
 

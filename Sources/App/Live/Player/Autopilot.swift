@@ -34,6 +34,12 @@ struct Autopilot {
     if !player.follow(edited), state == .playing { cue = .next }
   }
 
+  mutating func beginSong() {
+    guard timeline.isDirected else { return }
+    player.forgetSong()
+    if state == .playing { cue = .next }
+  }
+
   mutating func pause() {
     if state == .playing { state = .paused }
   }

@@ -9,6 +9,8 @@ package enum Effect: Sendable {
   case keepFavourite(String, isOn: Bool)
   case complain(OSCRequest.Complaint, address: String?)
   case keepLearned(MIDIControl, target: String)
+  /// In the settings' section on sound.
+  case keepSound(key: String, value: String)
   case saveScene
   case toggleRecording
   case keepRecentPast
@@ -37,6 +39,8 @@ package enum WindowRequest: Equatable, Sendable {
   case savePicture
   case playSound(path: String)
   case listen(to: SoundChoice)
+  case music(MusicRequest)
+  case delay(milliseconds: Int)
   /// One block of a take's own sound.
   case speak([Sample])
   case renderLoop(take: String, video: String)

@@ -5,6 +5,12 @@ package struct LiveOptions: Sendable {
   package var speaksUp: Bool = true
   /// What `--audio` says.
   package var soundSource: String?
+  /// Whether to offer to listen to the speakers.
+  package var asksToListen: Bool = false
+  /// In milliseconds.
+  package var delay: Int = 0
+  /// Whether dropped music starts the demo, as it does when nothing else was asked for.
+  package var dropStartsDemo: Bool = false
   package var favourites: [String] = []
   var guestFilter: GuestFilter?
   var showsErrors: Bool = true

@@ -54,11 +54,21 @@ package struct LivePlayer {
 
   package mutating func receive(_ arrival: Arrival) { arrivals.append(arrival) }
 
-  package mutating func beginSound(named name: String) {
+  package mutating func beginDroppedMusic() {
     show.listener.startAfresh()
     interface.sound = nil
-    display.say("playing \(name)")
+    interface.music = nil
+    interface.offerTicks = 0
+    if options.dropStartsDemo, show.autopilot == nil { effects.append(.open(.demo)) }
   }
+
+  /// Nil while no sound file is playing.
+  package mutating func noteMusic(hasSeveralSongs: Bool?) {
+    interface.music = hasSeveralSongs.map { interface.music ?? Interface.Music(hasSeveralSongs: $0) }
+  }
+
+  /// For a director, it is a new start.
+  package mutating func beginSong() { show.autopilot?.beginSong() }
 
   /// Says something on screen and in the terminal.
   package mutating func announce(_ message: String) {
@@ -199,7 +209,15 @@ package struct LivePlayer {
         return effects.append(.open(.named(name)))
       }
       jump(to: index)
+    case .delay(let milliseconds):
+      effects += [
+        .window(.delay(milliseconds: milliseconds)), .keepSound(key: "delay", value: "\(milliseconds)"),
+      ]
     case .sound(let source):
+      // The microphone is never opened unasked.
+      if source != .mic {
+        effects.append(.keepSound(key: "listen", value: source == .system ? "system" : "none"))
+      }
       effects.append(.window(.listen(to: source)))
       if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }
     }
@@ -286,7 +304,7 @@ package struct LivePlayer {
     switch control {
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
     case .help: interface.isHelpOpen ? interface.closePage() : interface.open(.help)
-    case .menu: interface.open(.menu(Menu()))
+    case .menu: interface.open(.menu(Menu(music: interface.music, isListening: show.listener.isListening)))
     case .browser: effects.append(.listScenes)
     case .close:
       interface.hasPageOpen || interface.isPanelOpen ? interface.close() : perform(.quit, seat: seat)
@@ -297,6 +315,7 @@ package struct LivePlayer {
     case .save: effects.append(.saveScene)
     case .demo: toggleDemo()
     case .learn: toggleLearning()
+    case .pause, .nextSong, .previousSong, .shuffle: playMusic(control)
     case .blackout:
       show.commands.append(.blackout(!show.upcoming.blackout.isOn))
       display.dismissNotice()
@@ -336,6 +355,22 @@ package struct LivePlayer {
     default:
       takeOver()
       if let news = hands.hold(control, on: show.upcoming.stage, into: &show.commands) { display.say(news) }
+    }
+  }
+
+  private mutating func playMusic(_ control: Control) {
+    guard var music = interface.music else { return }
+    if control == .pause { music.isPaused.toggle() }
+    if control == .shuffle { music.isShuffled.toggle() }
+    interface.music = music
+    switch control {
+    case .pause:
+      effects.append(.window(.music(.pause(music.isPaused))))
+      display.say(music.isPaused ? "paused" : "playing")
+    case .shuffle:
+      effects.append(.window(.music(.shuffle(music.isShuffled))))
+      display.say(music.isShuffled ? "shuffled" : "in order")
+    default: effects.append(.window(.music(control == .nextSong ? .next : .previous)))
     }
   }
 

@@ -119,6 +119,11 @@ package final class LiveSession {
         try settings.set(control.name, to: target, in: "midi")
         return []
       }
+    case .keepSound(let key, let value):
+      run { [settings] in
+        try settings.set(key, to: value, in: SoundSettings.section)
+        return []
+      }
     case .keepFavourite(let name, let isOn):
       run { try Favourites(in: folder).set(name, isOn: isOn).map { [.news($0)] } ?? [] }
     case .saveScene:

@@ -39,15 +39,19 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   }
   guard fpsCap ?? 1 >= 1 else { throw Problem.badInput("--fps: the window needs at least 1 frame a second") }
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
-  var timeline: Timeline = try library.openOperand(
-    invocation.operands.first ?? (invocation.has(.demo) ? BuiltIn.demoName : "siri"))
+  let plan = try SoundPlan(invocation, library: library)
+  let input =
+    plan.isMusicInput
+    ? BuiltIn.demoName : invocation.operands.first ?? (invocation.has(.demo) ? BuiltIn.demoName : "siri")
+  var timeline = try library.openOperand(input)
   if invocation.has(.demo), timeline.length == nil {
     timeline = timeline.followed(by: try library.openDemo())
   }
   timeline.bpm = try invocation.bpm()
   var options = LiveOptions()
   if let warning = SettingsFile.standard.setAsideIfBlank() { report("warning: \(warning)") }
-  if let root = try SettingsFile.standard.read() {
+  let settings = try SettingsFile.standard.read()
+  if let root = settings {
     options.bindings = try Bindings(reading: root, keyNames: InputEvent.keyNames)
   }
   let isKiosk = invocation.has(.kiosk)
@@ -55,7 +59,15 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   options.hasMIDI = invocation.has(.midi)
   options.hasOverlay = invocation.has(.overlay)
   options.speaksUp = !invocation.has(.noHUD)
-  options.soundSource = invocation.text(.audio)
+  let remembered = try SoundSettings(reading: settings)
+  let isDeafDemo =
+    plan.source == nil && !invocation.has(.audio)
+    && (invocation.has(.demo) || input.matches(BuiltIn.demoName))
+  let listensAgain = isDeafDemo && remembered.listens == true
+  options.soundSource = listensAgain ? "system" : plan.source
+  options.asksToListen = isDeafDemo && remembered.listens == nil && !isKiosk && options.speaksUp
+  options.delay = try invocation.integer(.delay, in: SoundSettings.delays) ?? remembered.delay
+  options.dropStartsDemo = invocation.operands.isEmpty
   if let warning = favourites.warning { report("warning: \(warning)") }
   options.favourites = favourites.names
   options.gain = try invocation.gain()
@@ -68,12 +80,16 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   if let path = invocation.text(.record) {
     try PendingFile.check(target: path, overwrite: isForced)
   }
-  let looksAhead = !invocation.has(.noLookahead)
-  let sound = try invocation.text(.audio).map { try audioSource($0, looksAhead: looksAhead) }
+  let opener = Song.Opener(artwork: artwork, looksAhead: !invocation.has(.noLookahead))
+  let sound: (any AudioSource)? =
+    try plan.songs.map { FileSource(try Jukebox($0, opener: opener)) }
+    ?? options.soundSource.map { CaptureSource(source: $0, artwork: artwork) }
+  var audio = AudioInput(sound, opener: opener)
+  audio.delay = Tick.count(in: Double(options.delay) / 1000)
 
   let captions = try invocation.text(.captions).map(Captions.init)
-  guard captions == nil || sound is FileSource else {
-    throw Problem.badInput("--captions: the window needs a sound file to time them by; add --audio FILE")
+  guard captions == nil || plan.songs?.paths.count == 1 else {
+    throw Problem.badInput("--captions: the window needs one sound file to time them by; add --audio FILE")
   }
   let osc = try invocation.text(.osc).map { (place: String) in
     try reporting(at: "--osc") { try OSCListener(on: place) }
@@ -93,8 +109,17 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
   let loop = WindowLoop(
-    window: window, session: session, audio: AudioInput(sound, looksAhead: looksAhead), artwork: artwork,
-    pool: pool, fpsCap: fpsCap)
+    window: window, session: session, audio: audio, artwork: artwork,
+    pool: pool, fpsCap: fpsCap, card: options.speaksUp ? try library.card(for: timeline) : nil,
+    isMusicInput: plan.isMusicInput)
+  if listensAgain {
+    session.player.announce("listening to the speakers, as you chose; the menu changes that")
+  }
+  if options.delay != remembered.delay {
+    do { try SettingsFile.standard.set("delay", to: "\(options.delay)", in: SoundSettings.section) } catch {
+      report("warning: \(error)")
+    }
+  }
   loop.osc = osc
   loop.governor = invocation.has(.fullResolution) ? nil : ResolutionGovernor()
   loop.captions = captions
@@ -170,13 +195,4 @@ private func write(_ statistics: JSON, to path: String?, isForced: Bool) throws 
   // Something else may have been saved there while the window was open.
   try checkStatistics(path: path, isForced: isForced)
   try PendingFile.write(Array(statistics.pretty.utf8), to: path, overwrite: true)
-}
-
-/// A file if there is one by that name, or the name looks like one; otherwise a device.
-private func audioSource(_ source: String, looksAhead: Bool) throws -> any AudioSource {
-  let isFile: Bool =
-    FileStatus(source)?.isFolder == false || Path.exists(Path.folder(of: source)) && source.contains("/")
-    || SoundFile.suffixes.contains(Path.suffix(of: source)) || source == "-"
-  return isFile && source != "mic" && source != "system"
-    ? FileSource(try FilePlayer(path: source), looksAhead: looksAhead) : CaptureSource(source: source)
 }

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopBuiltIn
 import PhaseloopEngine
 import PhaseloopExport
 import PhaseloopOptions
@@ -12,18 +13,30 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
     throw Problem.badInput("render needs -o OUT, such as -o picture.png or -o loop.mp4")
   }
   let format = try OutputFormat(path: output, codec: invocation.text(.codec))
-  if let source = invocation.text(.audioFile), ["mic", "system"].contains(source), !Path.exists(source) {
+  let artwork = Artwork()
+  let library = try invocation.library(checkingWith: artwork, plot: plot)
+  let isMusic = library.isMusic(invocation.operands[0])
+  guard !isMusic || !invocation.has(.audioFile) else {
+    throw Problem.badInput(
+      "\(invocation.operands[0]): is the sound already; leave out --audio, or name a scene")
+  }
+  let soundPath =
+    isMusic
+    ? invocation.operands[0]
+    : invocation.text(.audioFile).flatMap { $0 == "none" && !Path.exists($0) ? nil : $0 }
+  if let soundPath, SongList.holdsSeveral(soundPath) {
+    throw Problem.badInput("\(soundPath): an export takes one sound file, and not a folder or a list")
+  }
+  if let source = soundPath, ["mic", "system"].contains(source), !Path.exists(source) {
     throw Problem.badInput(
       "--audio \(source): render needs a sound file; to keep live sound, --record a take and render that")
   }
-  let artwork = Artwork()
   let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  let library = try invocation.library(checkingWith: artwork, plot: plot)
-  var timeline = try library.openOperand(invocation.operands[0])
+  var timeline = try library.openOperand(isMusic ? BuiltIn.demoName : invocation.operands[0])
   timeline.bpm = try invocation.bpm()
   let isPeak = invocation.text(.at)?.matches("peak") == true
-  guard !isPeak || invocation.has(.audioFile) else {
+  guard !isPeak || soundPath != nil else {
     throw Problem.badInput("--at peak: it needs a song; add --audio FILE")
   }
   let start = try isPeak ? nil : invocation.number(.at, in: 0...longestRender) ?? 0
@@ -32,7 +45,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   if format.isStill || !output.contains("%"), output != "-" {
     try PendingFile.check(target: output, overwrite: invocation.has(.force))
   }
-  let sound = try invocation.text(.audioFile).map(survey)
+  let sound = try soundPath.map(survey)
   let song = invocation.has(.noLookahead) ? nil : sound?.song
   timeline.seed = seed ?? sound?.song.fingerprint ?? timeline.seed
   timeline.openingMood = song?.sections[0].mood
@@ -40,14 +53,20 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   input.song = song
   input.gain = try invocation.gain()
   input.checkpoint = Interrupt.check
-  if let path = invocation.text(.audioFile) { input.openSound = { try SoundFile(path: path) } }
-  if input.gain != nil, !invocation.has(.audioFile) {
+  if let path = soundPath { input.openSound = { try SoundFile(path: path) } }
+  if input.gain != nil, soundPath == nil {
     report("warning: --gain acts only on --audio; a take keeps the gain that it was recorded with")
   }
 
   var job = RenderJob(input, size: size)
   job.isLoop = invocation.has(.loop)
   job.captions = try invocation.text(.captions).map(Captions.init)
+  job.card = isMusic && !job.isLoop ? try library.card(for: timeline) : nil
+  if let soundPath,
+    isMusic || (timeline.entries + [timeline.overlay].compactMap(\.self)).contains(where: \.scene.showsSong)
+  {
+    job.playing = artwork.playing(file: soundPath)
+  }
   job.isTransparent = invocation.has(.transparent)
   job.shutter = try invocation.number(.shutter, in: 0...1) ?? 0
   guard job.shutter == 0 || format != .svg else {
@@ -69,6 +88,12 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
     }
   }
 
+  if let text = invocation.text(.fade) {
+    guard !format.isStill else {
+      throw Problem.badInput("--fade is for videos, and \(output) is a still picture")
+    }
+    job.fade = try reporting(at: "--fade") { try Fade(parsing: text, within: job.duration) }
+  }
   let times = job.start..<job.start + job.duration
   if !format.isStill, job.captions?.cues.contains(where: { $0.times.overlaps(times) }) == false {
     report("warning: no caption falls between \(times.lowerBound.brief()) and \(times.upperBound.brief()) s")

@@ -1,53 +1,62 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopLive
 import PhaseloopPosix
+import PhaseloopStorage
 
-/// What the window hears: the source that was chosen, or for a while a file that was dropped on it.
+/// What the window hears: the source that was chosen, or for a while the music that was dropped on it.
 struct AudioInput {
-  /// The device to go back to after a dropped file.
+  /// The ticks by which the picture is held back.
+  var delay: Int = 0
+  private(set) var source: (any AudioSource)?
+  private(set) var isDropped: Bool = false
+  /// The device to go back to after dropped music.
   private var usualDevice: String?
-  private var source: (any AudioSource)?
-  private var isDropped: Bool = false
-  private let looksAhead: Bool
-  private var opening: (name: String, player: BackgroundWork<Result<FilePlayer, any Error>>)?
+  private let opener: Song.Opener
+  /// Files that are dropped together come one by one.
+  private var dropped: [String] = []
+  private var opening: BackgroundWork<Result<Jukebox, any Error>>?
 
-  init(_ source: (any AudioSource)?, looksAhead: Bool) {
-    self.looksAhead = looksAhead
+  init(_ source: (any AudioSource)?, opener: Song.Opener) {
     self.source = source
+    self.opener = opener
     usualDevice = (source as? CaptureSource)?.source
   }
 
-  /// How much has been heard of the file that the window was opened with, while that plays.
-  var timeInFile: Seconds? { isDropped ? nil : (source as? FileSource)?.time }
+  var music: FileSource? { source as? FileSource }
 
-  var place: SongPlace? { (source as? FileSource)?.place }
+  /// How much has been heard of the file that the window was opened with, while that plays.
+  var timeInFile: Seconds? { isDropped ? nil : music?.place?.time }
 
   mutating func listen(to device: String?) {
     usualDevice = device
-    source = device.map(CaptureSource.init)
+    source = device.map { CaptureSource(source: $0, artwork: opener.artwork) }
     isDropped = false
   }
 
-  /// Opening it may start ffmpeg, so what is playing goes on until then.
-  mutating func open(dropped path: String) {
-    opening = (Path.name(of: path), BackgroundWork { Result { try FilePlayer(path: path) } })
-  }
+  mutating func open(dropped path: String) { dropped.append(path) }
 
-  /// Returns the name of a dropped file, as it starts.
-  mutating func takeUpDropped() throws -> String? {
-    guard let player = opening?.player.answer, let name = opening.take()?.name else { return nil }
-    source = FileSource(try player.get(), looksAhead: looksAhead)
+  /// Returns true as dropped music starts. Opening it may start ffmpeg, so what is playing goes on until then.
+  mutating func takeUpDropped() throws -> Bool {
+    if !dropped.isEmpty {
+      opening = BackgroundWork { [dropped, opener] in
+        Result { try Jukebox(try SongList(dropped), opener: opener) }
+      }
+      dropped = []
+    }
+    guard let jukebox = opening?.answer else { return false }
+    opening = nil
+    source = FileSource(try jukebox.get())
     isDropped = true
-    return name
+    return true
   }
 
   /// What has been heard since the last tick; nil when there is no source.
   mutating func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]]? {
     if isDropped, source?.isOver == true {
-      source = usualDevice.map(CaptureSource.init)
-      isDropped = false
+      listen(to: usualDevice)
       return nil
     }
-    return source?.nextBlocks(ticksToFollow: ticksToFollow, telling: announce)
+    return source?.nextBlocks(ticksToFollow: ticksToFollow, delay: delay, telling: announce)
   }
 }

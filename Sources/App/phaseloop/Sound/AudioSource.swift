@@ -1,11 +1,13 @@
+import PhaseloopBase
 import PhaseloopEngine
 
 /// Sound that arrives while the window is open.
 protocol AudioSource: AnyObject {
   /// Whether its last sound has been heard, and has died away.
   var isOver: Bool { get }
+  var playing: NowPlaying? { get }
 
   /// What has been heard since the last tick: one block, but for when the two clocks have drifted apart.
-  /// `ticksToFollow` are those that the same frame has yet to run.
-  func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]]
+  /// `ticksToFollow` are those that the same frame has yet to run. The picture is wanted `delay` ticks late.
+  func nextBlocks(ticksToFollow: Int, delay: Int, telling announce: (String) -> Void) -> [[Sample]]
 }

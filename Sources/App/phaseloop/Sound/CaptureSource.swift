@@ -12,12 +12,14 @@ final class CaptureSource: AudioSource {
   private var server: ServerConnection
   /// For a machine with no sound server, which has no monitors either.
   private var direct: DeviceConnection?
+  private let players: PlayerWatch?
   private var samples: [Sample] = []
   private var deviceName: String?
   private var hasSpoken: Bool = false
   private var ticksWithoutBlocks: Int = 0
 
-  init(source: String) {
+  init(source: String, artwork: Artwork) {
+    players = source.matches("system") ? PlayerWatch(artwork: artwork) : nil
     self.source = source
     server = ServerConnection(word: source)
     guard !source.matches("system") else { return }
@@ -29,16 +31,20 @@ final class CaptureSource: AudioSource {
     }
   }
 
-  func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]] {
+  var playing: NowPlaying? { players?.playing }
+
+  func nextBlocks(ticksToFollow: Int, delay: Int, telling announce: (String) -> Void) -> [[Sample]] {
     ticksWithoutBlocks += 1
     poll(hasStalled: deviceName != nil && ticksWithoutBlocks > Self.longestStall)
     if let news = takeNews() { announce(news) }
-    guard samples.count >= Audio.blockLength else {
+    // A monitor gives its sound before the speakers do.
+    let held = max(0, delay + server.latency)
+    guard samples.count >= (1 + held) * Audio.blockLength else {
       // A short wait is only the sound arriving in bursts.
       return deviceName == nil || ticksWithoutBlocks > Tick.rate / 4 ? [Audio.silentBlock] : []
     }
     ticksWithoutBlocks = 0
-    let waiting = samples.count / Audio.blockLength - ticksToFollow
+    let waiting = samples.count / Audio.blockLength - ticksToFollow - held
     // A little is kept in hand, to ride out bursts. After a stall, the rest is caught up with at once.
     let count = waiting > 60 ? waiting - 8 : waiting > 8 ? 2 : 1
     defer { samples.removeFirst(count * Audio.blockLength) }

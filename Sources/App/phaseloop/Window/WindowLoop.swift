@@ -22,6 +22,7 @@ final class WindowLoop {
   private let screen: Screen
   private let thumbnails: Thumbnails
   private var tracer: MixTracer
+  private var song: SongDisplay
   private var smokeOpening: SmokeOpening
   private var audio: AudioInput
   private var takeSpeaker: Speaker?
@@ -33,7 +34,7 @@ final class WindowLoop {
 
   init(
     window: Window, session: LiveSession, audio: AudioInput, artwork: Artwork, pool: WorkerPool,
-    fpsCap: Double?
+    fpsCap: Double?, card: Scene?, isMusicInput: Bool
   ) {
     self.window = window
     self.session = session
@@ -41,7 +42,9 @@ final class WindowLoop {
     self.artwork = artwork
     screen = Screen(window: window, pool: pool)
     promptArtwork = PromptArtwork(artwork)
-    tracer = MixTracer(artwork: promptArtwork, workers: pool)
+    song = SongDisplay(artwork: promptArtwork, card: card)
+    song.announcesFiles = isMusicInput
+    tracer = MixTracer(artwork: song.sleeve, workers: pool)
     windowSize = window.pixelSize
     smokeOpening = SmokeOpening(artwork: artwork)
     thumbnails = Thumbnails(library: session.library, artwork: artwork)
@@ -94,10 +97,13 @@ final class WindowLoop {
     osc?.poll(handle)
     session.pollFiles()
     attempt {
-      guard let name = try audio.takeUpDropped() else { return }
+      guard try audio.takeUpDropped() else { return }
       takeSpeaker = nil
-      session.player.beginSound(named: name)
+      session.player.beginDroppedMusic()
     }
+    session.player.noteMusic(hasSeveralSongs: audio.music?.hasSeveralSongs)
+    if song.follow(audio, at: clock.position) { session.player.beginSong() }
+    song.sleeve.caption = audio.timeInFile.flatMap { captions?.text(at: $0) } ?? ""
     if let news = loopVideos.poll() { session.player.announce(news) }
 
     guard !window.isHidden else {
@@ -117,6 +123,7 @@ final class WindowLoop {
     trace(at: clock.position, into: &renderer.list)
     if smokeOpening.isUnderWay { screen.needsRedraw = true }
     smokeOpening.update(renderer, showing: session.player.mixer, at: clock.position)
+    song.drawCard(at: clock.position, over: &renderer.list)
     if let time = audio.timeInFile { captions?.draw(at: time, over: &renderer.list, artwork: artwork) }
     serveRequests()
     session.player.drawDisplay(
@@ -155,7 +162,7 @@ final class WindowLoop {
     while session.player.ticks < Moment(position: position).tick {
       let toFollow = Moment(position: clock.position).tick - session.player.ticks - 1
       let blocks = audio.nextBlocks(ticksToFollow: toFollow) { session.player.announce($0) }
-      session.tick(hearing: blocks, at: audio.place)
+      session.tick(hearing: blocks, at: audio.music?.place)
     }
   }
 
@@ -182,8 +189,13 @@ final class WindowLoop {
     guard screen.scale != 1 else { return .drawn(screen.capture(at: clock.position)) }
     let fraction = Moment(position: clock.position).fraction
     return .redrawn(size: windowSize, smoke: screen.copySmoke()) {
-      [artwork, captions, mixer = session.player.mixer, time = audio.timeInFile] in
-      var tracer = MixTracer(artwork: artwork)
+      [
+        artwork, captions, mixer = session.player.mixer, time = audio.timeInFile,
+        playing = song.sleeve.playing, caption = song.sleeve.caption
+      ] in
+      let sleeve = Sleeve(artwork, playing: playing)
+      sleeve.caption = caption
+      var tracer = MixTracer(artwork: sleeve)
       tracer.trace(mixer, at: fraction, into: &$0)
       if let time { captions?.draw(at: time, over: &$0, artwork: artwork) }
     }
@@ -199,6 +211,8 @@ final class WindowLoop {
     case .savePicture: session.save(on: .pictures) { [picture = snapshot()] in try picture.png() }
     case .playSound(let path): audio.open(dropped: path)
     case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)
+    case .music(let request): audio.music?.follow(request)
+    case .delay(let milliseconds): audio.delay = Tick.count(in: Double(milliseconds) / 1000)
     case .speak(let block):
       if takeSpeaker == nil { takeSpeaker = Speaker() }
       takeSpeaker?.playSteadily(block)

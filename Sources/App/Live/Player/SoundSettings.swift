@@ -1,0 +1,27 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+/// The part of the settings file that the window writes for itself.
+package struct SoundSettings: Sendable {
+  package static let section: String = "sound"
+  package static let delays: ClosedRange<Int> = -250...1000
+
+  /// Whether the demo listens to the speakers; nil until the user has said.
+  package var listens: Bool?
+  /// In milliseconds.
+  package var delay: Int = 0
+
+  package init(reading root: Field?) throws {
+    guard let field = root?[Self.section] else { return }
+    try field.allow(keys: ["listen", "delay"])
+    listens = try field["listen"].map { try $0.choice(among: ["none", "system"], called: "source") == 1 }
+    delay = try field["delay"]?.integer(in: Self.delays) ?? 0
+  }
+}
+
+/// What the menu and the media keys ask of the songs that are playing.
+package enum MusicRequest: Equatable, Sendable {
+  case pause(Bool)
+  case next, previous
+  case shuffle(Bool)
+}

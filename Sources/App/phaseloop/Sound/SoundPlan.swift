@@ -1,0 +1,38 @@
+import PhaseloopBase
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopStorage
+
+/// What the window's command line says of sound.
+struct SoundPlan {
+  /// A device, or the first of the music's paths.
+  let source: String?
+  let songs: SongList?
+  /// Whether there is music and no scene, so that the demo plays.
+  let isMusicInput: Bool
+
+  init(_ invocation: Invocation, library: Library) throws {
+    let operands = invocation.operands
+    let music = operands.filter(library.isMusic)
+    guard music.count == operands.count || operands.count == 1 else {
+      let hint = music.isEmpty ? "" : "; to play a scene with music, write --audio before the music"
+      throw Problem.badInput(
+        "\(quoted(operands[1])) is one word too many\(hint); usage: phaseloop [INPUT | MUSIC...] [options]")
+    }
+    guard music.isEmpty || !invocation.has(.audio) else {
+      throw Problem.badInput("\(music[0]): is the sound already; leave out --audio, or name a scene")
+    }
+    let given = invocation.text(.audio).flatMap { $0.matches("none") ? nil : $0 }
+    let paths = music + [given].compactMap(\.self).filter(Self.isPath)
+    source = paths.first ?? given
+    songs = paths.isEmpty ? nil : try SongList(paths)
+    isMusicInput = songs != nil && music.count == operands.count
+  }
+
+  /// If there is something by that name, or the name looks like a file's. Otherwise it is a device.
+  private static func isPath(_ source: String) -> Bool {
+    guard source != "mic", source != "system" else { return false }
+    return Path.exists(source) || Path.exists(Path.folder(of: source)) && source.contains("/")
+      || SongList.takes(source) || source == "-"
+  }
+}
