@@ -8,6 +8,8 @@ struct Onsets {
   private static let weights: SIMD4<Float> = [2, 1.5, 1, 0.5]
   /// Ranges that rise by less than about this are not scaled up, or a drone's ripple would count as a pulse.
   private static let faint: Float = 1
+  /// A drone's ripple repeats too, but none of its frames has rises that add up to this.
+  private static let leastOnset: Int = 60
 
   private let frames: [SongFeatures.Frame]
   private var means: [SIMD4<UInt8>] = []
@@ -31,6 +33,13 @@ struct Onsets {
   }
 
   var count: Int { frames.count }
+
+  /// Whether any note begins in a step of the tempo curve. A held chord only ripples.
+  func isStruck(inStep step: Int) -> Bool {
+    frames.dropFirst(step * TempoCurve.framesPerStep).prefix(TempoCurve.framesPerStep).contains {
+      SIMD4<Int>(truncatingIfNeeded: $0.rises).wrappedSum() > Self.leastOnset
+    }
+  }
 
   func ranges(at frame: Int) -> SIMD4<Float> {
     guard frames.indices.contains(frame) else { return .zero }

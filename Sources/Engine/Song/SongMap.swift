@@ -19,8 +19,6 @@ package struct SongMap: Sendable {
   /// pausing as speech does. A song has a pulse if a third of its strong stretches have.
   private static let clear: Float = 0.75
   private static let clearIfDense: Float = 0.3
-  /// A drone's ripple repeats too, but none of its frames has rises that add up to this.
-  private static let leastOnset: Int = 60
   /// In beats.
   private static let longestBuild: Double = 32
 
@@ -68,7 +66,7 @@ package struct SongMap: Sendable {
       let levels = frames.map(\.levels.x).sorted()
       let isHalting = Int(levels[levels.count * 3 / 4]) - Int(levels[levels.count / 10]) > 30
       return clarity > (isHalting ? Self.clear : clearIfDense)
-        && frames.contains { SIMD4<Int>(truncatingIfNeeded: $0.rises).wrappedSum() > leastOnset }
+        && onsets.isStruck(inStep: index)
     }
     let sounding = clear.indices.count { strength(from: Double($0) * step, to: Double($0 + 1) * step) > 0.5 }
     let beats = 3 * clear.count { $0 } > sounding ? BeatPath.beats(of: onsets, tempo: tempo) : []

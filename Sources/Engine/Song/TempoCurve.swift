@@ -32,8 +32,10 @@ struct TempoCurve {
       let repeats = Self.periods.map { Self.repetition(in: likeness, every: $0) }
       let swings = Self.swings(of: onsets, around: step * Self.framesPerStep + Self.framesPerStep / 2)
       origins.append(Self.advance(&totals))
+      // Through a passage with no pulse, the tempo stays.
+      let say: Float = onsets.isStruck(inStep: step) ? 1 : 0
       for tempo in totals.indices {
-        totals[tempo] += (repeats[tempo] + 2 * swings[tempo]) * Self.leanings[tempo]
+        totals[tempo] += say * (repeats[tempo] + 2 * swings[tempo]) * Self.leanings[tempo]
       }
       clarities.append(repeats.reduce(0, max))
     }
