@@ -18,7 +18,7 @@ enum Wardrobe {
       Palette("flare", 0x030616, 0x2B6BFF, 0xE8F0FF, 0xFFB02E),
       Palette("orchid", 0x0B0314, 0x7A3DFF, 0xFF4FA8, 0xFFD8B0),
       Palette("coral", 0x04121C, 0xFF5A5F, 0xFFB38A, 0x5FE0D8),
-      
+
     ]
 
   /// Of a palette, or with nil of the scene's own colours.
