@@ -3,6 +3,8 @@ import PhaseloopPosix
 
 /// The songs that some files, folders and M3U lists stand for, in order.
 package struct SongList: Sendable {
+  /// Tags take a twentieth of a second each to read, so no more songs than this are put in order by them.
+  private static let mostByTags: Int = 40
   private static let listSuffixes: [String] = ["m3u", "m3u8"]
 
   package private(set) var paths: [String] = []
@@ -11,6 +13,9 @@ package struct SongList: Sendable {
   /// Folders and lists that have been read, since a link may lead back to one.
   private var visited: Set<String> = []
 
+  /// The songs of each folder whose names have no numbers to go by.
+  private var unnumbered: [Range<Int>] = []
+
   /// Throws if there is no song among them.
   package init(_ inputs: [String]) throws {
     for input in inputs { try add(input) }
@@ -18,6 +23,13 @@ package struct SongList: Sendable {
       throw Problem.badInput(
         (["\(inputs.joined(separator: ", ")): there is no music in it"] + skipped.prefix(3)).joined(
           separator: "\n"))
+    }
+    guard unnumbered.reduce(0, { $0 + $1.count }) <= Self.mostByTags else { return }
+    for album in unnumbered {
+      let positions = paths[album].compactMap { Tags(of: $0).position }
+      guard Set(positions).count == album.count else { continue }
+      paths.replaceSubrange(
+        album, with: zip(positions, paths[album]).sorted { $0.0.lexicographicallyPrecedes($1.0) }.map(\.1))
     }
   }
 
@@ -41,6 +53,7 @@ package struct SongList: Sendable {
       $0.key.lexicographicallyPrecedes($1.key)
     }
     var folders: [String] = []
+    let first = paths.count
     for (name, _) in names {
       let path = folder + "/" + name
       if FileStatus(path)?.isFolder == true {
@@ -50,6 +63,11 @@ package struct SongList: Sendable {
       {
         paths.append(path)
       }
+    }
+    if paths.count > first + 1,
+      paths[first...].contains(where: { !Path.stem(of: $0).contains(where: \.isNumber) })
+    {
+      unnumbered.append(first..<paths.count)
     }
     for inner in folders { try add(inner) }
   }

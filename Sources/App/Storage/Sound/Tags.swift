@@ -2,20 +2,38 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
 
-extension NowPlaying {
-  /// From a sound file's tags, or else from its name, as in "03 Artist - Title". The cover is left for the caller.
-  package init(taggedIn path: String) {
-    let entries = "format_tags=title,artist,album,album_artist:stream_tags=title,artist,album"
+/// What ffprobe finds in a sound file.
+struct Tags {
+  private static let names: String = "title,artist,album,album_artist,track,disc"
+
+  private let places: [Field?]
+
+  init(of path: String) {
+    let entries = "format_tags=\(Self.names):stream_tags=\(Self.names)"
     let answer = try? Subprocess.output(
       of: "ffprobe",
       ["-select_streams", "a:0", "-show_entries", entries, "-of", "json"]
         + SoundDecoder.arguments(toRead: path))
     let root = try? Field(parsing: Array((answer ?? "").utf8), source: path)
     // Ogg and Opus keep their tags with the stream.
-    let places = [root?["format"]?["tags"], (try? root?["streams"]?.elements().first)?["tags"]]
-    func tag(_ name: String) -> String? {
-      places.lazy.compactMap { try? $0?[name]?.string().trimmed }.first { !$0.isEmpty }
-    }
+    places = [root?["format"]?["tags"], (try? root?["streams"]?.elements().first)?["tags"]]
+  }
+
+  func value(of name: String) -> String? {
+    places.lazy.compactMap { try? $0?[name]?.string().trimmed }.first { !$0.isEmpty }
+  }
+
+  /// The disc and the track, which may be written as in "3/12".
+  var position: [Int]? {
+    func number(_ name: String) -> Int? { value(of: name).flatMap { Int($0.prefix(while: \.isNumber)) } }
+    return number("track").map { [number("disc") ?? 1, $0] }
+  }
+}
+
+extension NowPlaying {
+  /// From a sound file's tags, or else from its name, as in "03 Artist - Title". The cover is left for the caller.
+  package init(taggedIn path: String) {
+    let tag = Tags(of: path).value
     let named = Self.parts(ofName: Path.stem(of: path))
     self.init(
       title: tag("title") ?? named.title,

@@ -9,6 +9,9 @@ func sections(_ invocation: Invocation) throws {
   guard let path = invocation.operands.first else {
     return try playSavedScene(namedLike: invocation, usage: "phaseloop sections FILE")
   }
+  guard !SongList.holdsSeveral(path) else {
+    throw Problem.badInput("\(path): give one sound file, and not a folder or a list")
+  }
   let song = try survey(path).song
   let rows = song.sections.map { (section: SongMap.Section) in
     let tenths = Int(section.start * 10 + 0.5)

@@ -39,6 +39,8 @@ struct Jukebox: Sendable {
   private var samplesRead: Int = 0
   /// What is left over where one song's end and the next one's start share a block.
   private var spare: [Sample] = []
+  /// Positions among the paths, which going back passes over.
+  private var unplayable: Set<Int> = []
   private var isPaused: Bool = false
 
   /// It opens the first song, and throws if none can be played.
@@ -59,7 +61,9 @@ struct Jukebox: Sendable {
     case .pause(let isOn): isPaused = isOn
     case .next: song = nil
     case .previous:
-      prepare(from: time > Self.backReach || hasEnded ? place : max(0, place - 1))
+      prepare(
+        from: time > Self.backReach || hasEnded
+          ? place : order[..<place].lastIndex { !unplayable.contains($0) } ?? place)
       (song, hasEnded) = (nil, false)
     case .shuffle(let isOn):
       let current = order[place]
@@ -99,7 +103,11 @@ struct Jukebox: Sendable {
   }
 
   private mutating func takeUp(_ found: Found) {
-    news += found.problems.map { "skipping \($0)" }
+    // What a decoder has to say follows on further lines, and is too much for a notice.
+    news += found.problems.map {
+      "skipping " + "\($0)".prefix { !$0.isNewline }.split(separator: "; ffmpeg says")[0]
+    }
+    unplayable.formUnion(order[..<(found.place + (found.song == nil ? 1 : 0))].suffix(found.problems.count))
     (place, song, samplesRead) = (found.place, found.song, 0)
     prepare(from: place + 1)
   }

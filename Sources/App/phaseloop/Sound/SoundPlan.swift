@@ -12,8 +12,14 @@ struct SoundPlan {
   let isMusicInput: Bool
 
   init(_ invocation: Invocation, library: Library) throws {
-    let operands = invocation.operands
-    let music = operands.filter(library.isMusic)
+    let music = invocation.operands.filter(library.isMusic)
+    // With album/*, the shell also names the cover and the lyrics.
+    let strays = invocation.operands.filter {
+      !music.isEmpty && Path.exists($0) && !library.isMusic($0)
+        && !["json", "take", ""].contains(Path.suffix(of: $0))
+    }
+    for stray in strays { report("skipping \(stray), which is not music") }
+    let operands = invocation.operands.filter { !strays.contains($0) }
     guard music.count == operands.count || operands.count == 1 else {
       let hint = music.isEmpty ? "" : "; to play a scene with music, write --audio before the music"
       throw Problem.badInput(
