@@ -5,6 +5,7 @@ package enum Command: Sendable {
   case offset(ParameterID, Double)
   case swell(Double)
   case brake(Double)
+  case jam(JamControls.Channel, Double)
   case sound(SoundFrame)
   /// Where the music is now. The beat clock runs on from there.
   case beat(Beat)

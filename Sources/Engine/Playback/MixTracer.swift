@@ -2,12 +2,16 @@ import PhaseloopBase
 
 /// Turns a mixer's stages into one draw list.
 package struct MixTracer {
+  /// A stutter starts this much closer each time, so that even a slow scene jerks.
+  private static let stutterZoom: Double = 0.02
+
   private var tracer: StageTracer
   private let isTransparent: Bool
   private var under: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   private var over: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
 
   private var morph: Morph = Morph()
+  private var warper: Warper = Warper()
   /// The last frame's, which the artwork can only find again while something holds them.
   private var lastImages: [PlacedImage] = []
 
@@ -68,6 +72,19 @@ package struct MixTracer {
   }
 
   private mutating func traceScenes(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
+    var zoom = 0.0
+    if case .repeating(_, let shown, let ticks, let length) = mixer.stutter {
+      zoom = Self.stutterZoom * (1 - (Double(ticks) + fraction) / Double(length))
+      traceStages(shown, at: fraction, into: &list)
+    } else {
+      traceStages(mixer, at: fraction, into: &list)
+    }
+    if !mixer.stage.jam.isAtRest { warper.apply(mixer.stage.jam, at: fraction, zoom: zoom, to: &list) }
+    let darkness = mixer.blackout.darkness(at: fraction)
+    if darkness > 0 { list.darken(by: Float(darkness), isTransparent: isTransparent) }
+  }
+
+  private mutating func traceStages(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
     let size = list.size
     let oldest = mixer.outgoing.first?.stage ?? mixer.stage
     tracer.trace(oldest, at: fraction, size: size, isTransparent: isTransparent, into: &list)
@@ -83,8 +100,6 @@ package struct MixTracer {
           from: &under, to: &over, by: fade.transition, progress: progress.clamped(to: 0...1), morph: &morph)
       }
     }
-    let darkness = mixer.blackout.darkness(at: fraction)
-    if darkness > 0 { list.darken(by: Float(darkness), isTransparent: isTransparent) }
   }
 }
 

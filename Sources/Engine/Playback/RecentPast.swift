@@ -51,6 +51,7 @@ package struct RecentPast: Sendable {
     piece.echoRecords = []
     start.apply(.change(piece, fade: 0))
     start.blackout = Blackout()
+    start.stage.jam = Jam()
 
     var probe = start
     var counts = [probe.stage.beatClock.count]

@@ -17,6 +17,11 @@ package struct SceneMixer: Sendable {
     }
   }
 
+  /// The last half beat, played again and again in place of the present.
+  indirect enum Stutter: Sendable {
+    case repeating(from: SceneMixer, shown: SceneMixer, ticks: Int, length: Int)
+  }
+
   package static let mostOutgoing: Int = 3
 
   package var stage: Stage
@@ -25,6 +30,7 @@ package struct SceneMixer: Sendable {
   package var blackout: Blackout = Blackout()
   /// It hears the sound and the beat, and nothing else.
   package var overlay: Stage?
+  private(set) var stutter: Stutter?
   /// How often the stage has been replaced.
   package private(set) var changeCount: Int = 0
 
@@ -35,6 +41,7 @@ package struct SceneMixer: Sendable {
     case .offset(let id, let offset): stage.setOffset(offset, of: id)
     case .swell(let amount): stage.change { $0.swell = amount }
     case .brake(let amount): stage.change { $0.brake = amount }
+    case .jam(let channel, let value): stage.jam.dialled[channel] = value
     case .sound(let frame):
       stage.change { $0.sound = frame }
       overlay?.change { $0.sound = frame }
@@ -47,7 +54,9 @@ package struct SceneMixer: Sendable {
     case .blackout(let isOn): blackout.isOn = isOn
     case .overlay(let next): overlay = next.map(joining)
     case .change(let next, let fade, let transition):
-      let next = joining(next)
+      var next = next
+      next.jam = stage.jam
+      next = joining(next)
       outgoing =
         fade > 0
         ? outgoing.suffix(Self.mostOutgoing - 1) + [
@@ -70,6 +79,24 @@ package struct SceneMixer: Sendable {
   /// One tick of everything that is ever shown: live, replayed or exported.
   package mutating func step(_ commands: [Command] = [], homing: Homing? = nil) {
     for command in commands { apply(command) }
+    let isWaiting = stage.jam.waiting > 0
+    tickScenes(homing: homing)
+    if !isWaiting { stutter = stage.jam.isStuttering ? nextStutter() : nil }
+  }
+
+  /// The sound stands still in it, since kicks that came twice a beat would flash.
+  private func nextStutter() -> Stutter {
+    guard case .repeating(let start, var shown, let ticks, let length) = stutter else {
+      let length = Tick.count(in: 30 / stage.beatClock.bpm).clamped(to: Tick.rate / 8...Tick.rate)
+      let start = rewound(by: length)
+      return .repeating(from: start, shown: start, ticks: 0, length: length)
+    }
+    shown.tickScenes(homing: nil)
+    return .repeating(
+      from: start, shown: ticks + 1 < length ? shown : start, ticks: (ticks + 1) % length, length: length)
+  }
+
+  private mutating func tickScenes(homing: Homing?) {
     stage.tick(homing: homing?.changeCount == changeCount ? homing : homing?.soundOnly)
     blackout.tick()
     overlay?.tick(homing: homing?.soundOnly)
@@ -86,6 +113,7 @@ package struct SceneMixer: Sendable {
   func rewound(by ticks: Int) -> SceneMixer {
     var early = SceneMixer(stage.rewound(by: ticks))
     early.blackout = blackout
+    early.stutter = stutter
     early.overlay = overlay?.rewound(by: ticks)
     early.outgoing = outgoing.map {
       Outgoing(

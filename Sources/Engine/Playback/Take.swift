@@ -9,6 +9,7 @@ package struct Take: Sendable {
   package private(set) var hasSound: Bool = false
   package private(set) var artworkPaths: Set<String> = []
   private(set) var hasControls: Bool = false
+  private(set) var hasJam: Bool
   private(set) var hasBlackout: Bool
   private(set) var accumulatesSound: Bool = false
   /// Takes from before there was a beat clock have no beat of their own.
@@ -29,6 +30,7 @@ package struct Take: Sendable {
     self.hasBeat = hasBeat
     insistsOnBeat = hasBeat && start.stage.beatClock.target.bpm != Beat.usualTempo
     hasBlackout = start.blackout.isOn
+    hasJam = !start.stage.jam.isAtRest
     self.start = start
     self.cursor = cursor
     for stage in start.outgoing.map(\.stage) + [start.stage] { note(stage) }
@@ -52,6 +54,7 @@ package struct Take: Sendable {
       hasControls = true
       brake = amount
     case .gestures(let gestures): note(gestures)
+    case .jam: hasJam = true
     case .blackout: hasBlackout = true
     case .beat: insistsOnBeat = true
     case .overlay, nil: break

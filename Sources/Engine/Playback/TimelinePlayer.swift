@@ -6,6 +6,8 @@ package struct TimelinePlayer: Sendable {
     /// Whichever the timeline and the music would have next.
     case next
     case entry(Int)
+    /// At once, to an entry of this mood.
+    case cut(Timeline.Entry.Mood)
   }
 
   /// However the music changes, an entry stays for this many bars.
@@ -117,9 +119,15 @@ package struct TimelinePlayer: Sendable {
   /// Changes to another entry.
   package mutating func skip(to cue: Cue, after stage: Stage, into commands: inout [Command]) {
     change(after: stage, into: &commands) { (player: inout TimelinePlayer) in
-      guard case .entry(let index) = cue else { return player.moveOn(for: Self.mood(of: stage)) }
-      player.move(to: index)
-      return nil
+      switch cue {
+      case .next: return player.moveOn(for: Self.mood(of: stage))
+      case .entry(let index):
+        player.move(to: index)
+        return nil
+      case .cut(let mood):
+        if player.direct(Director.Call(mood: mood, isStrict: true)) == nil { player.moveOn(for: mood) }
+        return .cut
+      }
     }
   }
 
@@ -129,6 +137,7 @@ package struct TimelinePlayer: Sendable {
   ) {
     if entry.take?.hasSound == true { commands.append(.sound(SoundFrame())) }
     if entry.take?.hasBlackout == true { commands.append(.blackout(false)) }
+    if entry.take?.hasJam == true { commands += JamControls.Channel.allCases.map { .jam($0, 0) } }
     let chosen = move(&self)
     let transition = chosen == .cut ? .cut : entry.transition ?? timeline.transition ?? chosen ?? .dissolve
     let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)

@@ -30,6 +30,7 @@ enum TakeFormat {
       "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
       "blackout": mixer.blackout == Blackout()
         ? nil : JSON([JSON(mixer.blackout.isOn), JSON(mixer.blackout.ticks)]),
+      "jam": mixer.stage.jam.numbers == Jam().numbers ? nil : JSON(mixer.stage.jam.numbers.map(JSON.init)),
       "sound": sound == SoundFrame() ? nil : JSON(sound.stored), "trace": trace(of: sound, scope: &scope),
     ])
   }
@@ -41,6 +42,8 @@ enum TakeFormat {
     case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset, in: scene)])
     case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
     case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])
+    case .jam(let channel, let value):
+      .object(["tick": JSON(tick), "jam": JSON([JSON(channel.rawValue), JSON(value)])])
     case .gestures(let gestures): .object(["tick": JSON(tick), "gestures": gestures.json])
     case .blackout(let isOn): .object(["tick": JSON(tick), "blackout": JSON(isOn)])
     case .beat(let beat): .object(["tick": JSON(tick), "beat": json(beat)])
@@ -103,6 +106,10 @@ enum TakeFormat {
       mixer.blackout = Blackout(
         isOn: try parts[0].bool(), ticks: try parts[1].integer(in: 0...Blackout.length))
     }
+    let count = Jam().numbers.count
+    if let parts = try header["jam"]?.elements(count: count...count) {
+      mixer.stage.jam.numbers = try parts.map { try $0.number(in: -1e9...1e9) }
+    }
     if let field = header["sound"] {
       mixer.apply(.sound(try sound(from: field, trace: header["trace"], scope: &scope)))
     }
@@ -129,6 +136,12 @@ enum TakeFormat {
         return .offset(id, offset)
       case "swell": return .swell(try field.number(in: 0...1))
       case "brake": return .brake(try field.number(in: 0...1))
+      case "jam":
+        let parts = try field.elements(count: 2...2)
+        let channels = JamControls.Channel.allCases
+        return .jam(
+          channels[try parts[0].choice(among: channels.map(\.rawValue), called: "control")],
+          try parts[1].number(in: -1...1))
       case "gestures": return .gestures(try gestures(from: field))
       case "blackout": return .blackout(try field.bool())
       case "beat": return .beat(try beat(from: field))
@@ -139,7 +152,10 @@ enum TakeFormat {
           by: try line["transition"].map(Transition.init) ?? .dissolve)
       default:
         throw field.unknownKey(
-          key, among: ["tick", "offset", "swell", "brake", "sound", "beat", "gestures", "blackout", "change"])
+          key,
+          among: [
+            "tick", "offset", "swell", "brake", "jam", "sound", "beat", "gestures", "blackout", "change",
+          ])
       }
     }
     return nil

@@ -14,6 +14,7 @@ extension DrawList {
   mutating func begin(between first: DrawList, _ second: DrawList, amount: Float) {
     reset(size: first.size)
     isThinned = first.isThinned || second.isThinned
+    fold = amount < 0.5 ? first.fold : second.fold
     captionFrame = amount < 0.5 ? first.captionFrame : second.captionFrame
     background = first.background.mixed(with: second.background, amount)
     light = first.light.mixed(with: second.light, amount)
@@ -55,7 +56,8 @@ extension DrawList {
 
   /// Whether the two lists draw the same picture, but for rounding errors.
   package func resembles(_ other: DrawList) -> Bool {
-    items.count == other.items.count && light.resembles(other.light) && field.resembles(other.field)
+    items.count == other.items.count && fold == other.fold && light.resembles(other.light)
+      && field.resembles(other.field)
       && background.top.resembles(other.background.top)
       && background.bottom.resembles(other.background.bottom)
       && items.indices.allSatisfy { resembles(other, atItem: $0) }

@@ -6,6 +6,8 @@
   package var background: Gradient = Gradient(top: .black, bottom: .black)
   package var light: Light = Light()
   package var field: VelocityField = VelocityField()
+  /// For a kaleidoscope of all but the overlay: how far up and to the left of the middle its mirrors meet, from 0 to 1.
+  package var fold: SIMD2<Float>?
   /// Whether something was left out, or drawn coarsely, to stay within a `WorkBudget`.
   package var isThinned: Bool = false
   /// Where the scene wants captions: x, y, width and height, as fractions of the picture. Zero if it shows them itself.
@@ -23,6 +25,7 @@
     background = Gradient(top: .black, bottom: .black)
     light = Light()
     field.reset(for: size)
+    fold = nil
     isThinned = false
     captionFrame = nil
     items.removeAll(keepingCapacity: true)
@@ -37,6 +40,7 @@
     background = other.background
     light = other.light
     field.nodes.append(contentsOf: other.field.nodes)
+    fold = other.fold
     isThinned = other.isThinned
     captionFrame = other.captionFrame
     items.append(contentsOf: other.items)
@@ -97,12 +101,12 @@
   @inlinable package var isGap: Bool { x == .infinity }
 
   /// In doubles, since the two may be millions of pixels apart.
-  func mixed(with other: Vertex, _ amount: Double) -> Vertex {
-    func between(_ part: KeyPath<Vertex, Float>) -> Float {
-      Float(mix(Double(self[keyPath: part]), Double(other[keyPath: part]), amount))
-    }
-    var mixed = Vertex(x: between(\.x), y: between(\.y), shade: between(\.shade), opacity: between(\.opacity))
-    mixed.girth = between(\.girth)
+  package func mixed(with other: Vertex, _ amount: Double) -> Vertex {
+    func between(_ mine: Float, _ theirs: Float) -> Float { Float(mix(Double(mine), Double(theirs), amount)) }
+    var mixed = Vertex(
+      x: between(x, other.x), y: between(y, other.y), shade: between(shade, other.shade),
+      opacity: between(opacity, other.opacity))
+    mixed.girth = between(girth, other.girth)
     return mixed
   }
 }

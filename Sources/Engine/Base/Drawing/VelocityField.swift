@@ -43,11 +43,15 @@ package struct VelocityField: Equatable, Sendable {
   }
 
   /// Adds a wind that blows from the middle, with this speed at a distance of 1.
-  mutating func addOutflow(_ speed: Float, over size: PixelSize) {
+  mutating func addOutflow(_ speed: Float, over size: PixelSize) { addWind(over: size) { $0 * speed } }
+
+  /// `velocity` is given places from the middle, in halves of the shorter side.
+  package mutating func addWind(over size: PixelSize, _ velocity: (SIMD2<Float>) -> SIMD2<Float>) {
     let reach = SIMD2(Float(size.width), Float(size.height)) / Float(1080 * size.unit)
     for index in nodes.indices {
       let share = SIMD2(Float(index % columns) / Float(columns - 1), Float(index / columns) / Float(rows - 1))
-      nodes[index] += (2 * share - 1) * reach * speed
+      nodes[index] = (nodes[index] + velocity((2 * share - 1) * reach)).clamped(
+        lowerBound: -Self.fastest * .one, upperBound: Self.fastest * .one)
     }
   }
 

@@ -8,6 +8,7 @@ extension Gesture {
     func rounded(to limits: ClosedRange<Double>) -> Double {
       (value.clamped(to: limits) * 1e6).rounded() / 1e6
     }
+    if case .jam = subject { return rounded(to: -1...1) }
     guard case .parameter(let id) = subject else { return rounded(to: 0...1) }
     return id.isRatio ? log2(factor(value)) : rounded(to: Parameter.wideLimits)
   }
@@ -20,7 +21,7 @@ extension Gesture {
   package typealias Resolver = (Target, _ isRatio: Bool) throws -> [ParameterID]
 
   fileprivate init(reading field: Field, resolve: Resolver) throws {
-    try field.allow(keys: ["bars", "start", "add", "times", "swell", "slow"])
+    try field.allow(keys: ["bars", "start", "add", "times", "swell", "slow", "jam"])
     func values(_ list: Field, in limits: ClosedRange<Double>) throws -> [Double] {
       try list.elements(count: 1...Self.mostValues).map { try $0.number(in: limits) }
     }
@@ -41,6 +42,12 @@ extension Gesture {
     for (key, subject) in [("swell", Subject.swell), ("slow", .slow)] {
       if let list = field[key] { tracks.append(Track(subject, values: try values(list, in: 0...1))) }
     }
+    try field["jam"]?.allow(keys: JamControls.Channel.allCases.map(\.rawValue))
+    for channel in JamControls.Channel.allCases {
+      if let list = field["jam"]?[channel.rawValue] {
+        tracks.append(Track(.jam(channel), values: try values(list, in: -1...1)))
+      }
+    }
     self.init(
       bars: try field.required("bars").integer(in: 1...Self.mostBars),
       start: try field["start"]?.number(in: Parameter.wideLimits) ?? 0, tracks: tracks)
@@ -57,10 +64,13 @@ extension Gesture {
     func list(_ subject: Subject) -> JSON? {
       tracks.first { $0.subject == subject }.map { JSON($0.values.map(JSON.init)) }
     }
+    let jam = JamControls.Channel.allCases.compactMap { channel in
+      list(.jam(channel)).map { JSON.Member(channel.rawValue, $0) }
+    }
     return .object([
       "bars": JSON(bars), "start": JSON(start), "add": section(isRatio: false),
       "times": section(isRatio: true),
-      "swell": list(.swell), "slow": list(.slow),
+      "swell": list(.swell), "slow": list(.slow), "jam": jam.isEmpty ? nil : JSON(members: jam),
     ])
   }
 }

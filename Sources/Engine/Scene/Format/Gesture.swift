@@ -5,6 +5,7 @@ package struct Gesture: Equatable, Sendable {
   package enum Subject: Hashable, Sendable {
     case parameter(ParameterID)
     case swell, slow
+    case jam(JamControls.Channel)
   }
 
   package struct Track: Equatable, Sendable {

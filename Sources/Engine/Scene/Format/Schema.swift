@@ -59,6 +59,7 @@ package enum Schema {
       JSON.Member("bars", type("integer")), JSON.Member("start", type("number")),
       JSON.Member("add", map(of: values)), JSON.Member("times", map(of: values)),
       JSON.Member("swell", values), JSON.Member("slow", values),
+      JSON.Member("jam", closedObject(JamControls.Channel.allCases.map { JSON.Member($0.rawValue, values) })),
     ])
   }
 

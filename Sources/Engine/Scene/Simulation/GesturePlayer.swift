@@ -31,7 +31,7 @@ struct GesturePlayer: Sendable {
 
   func add(to inputs: inout Inputs, atBeat beat: Double) {
     for lane in lanes {
-      let looped = lane.tracks.reduce(0) { $0 + $1.track.value(at: gestures[$1.pass].share(atBeat: beat)) }
+      let looped = value(of: lane, atBeat: beat)
       func add(to hand: inout Double) {
         hand = (hand + looped).clamped(to: lane.reach.widened(toInclude: hand))
       }
@@ -39,8 +39,21 @@ struct GesturePlayer: Sendable {
       case .parameter: add(to: &inputs.offsets[lane.slot])
       case .swell: add(to: &inputs.swell)
       case .slow: add(to: &inputs.brake)
+      case .jam: break
       }
     }
+  }
+
+  func jam(atBeat beat: Double) -> JamControls {
+    var controls = JamControls()
+    for lane in lanes {
+      if case .jam(let channel) = lane.subject { controls[channel] = value(of: lane, atBeat: beat) }
+    }
+    return controls
+  }
+
+  private func value(of lane: Lane, atBeat beat: Double) -> Double {
+    lane.tracks.reduce(0) { $0 + $1.track.value(at: gestures[$1.pass].share(atBeat: beat)) }
   }
 
   private static func lane(for subject: Gesture.Subject, on stage: Stage) -> Lane {

@@ -19,6 +19,8 @@ package struct Stage: Sendable {
   package private(set) var clock: Int = 0
   /// It is handed on from scene to scene.
   package var beatClock: BeatClock = BeatClock()
+  /// So is this.
+  package var jam: Jam = Jam()
   /// As the controls left them. The next tick takes them up.
   package private(set) var dialled: Inputs
   var world: World = World()
@@ -27,6 +29,8 @@ package struct Stage: Sendable {
   var current: Inputs
   /// When a loop is being closed, the scene time that it spans.
   var loop: (start: Seconds, length: Seconds)?
+  /// Found when the jam begins to lean.
+  var leans: [Lean]?
   private var gesturePlayer: GesturePlayer = GesturePlayer()
   private let hasSpeedFormulas: Bool
   private var previousClock: Int = 0
@@ -62,12 +66,15 @@ package struct Stage: Sendable {
 
   /// With `homing`, the inputs are taken that share of the way to some others.
   package mutating func tick(homing: Homing? = nil) {
+    if jam.lean.position != .zero { unsettledTicks = 2 }
     let isMoving = unsettledTicks > 0 || homing != nil || !gestures.isEmpty
     if isMoving { takeUpInputs(homing: homing) }
     // A looped freeze must leave the beat running, or it would never end.
     beatClock.tick(brake: current.brake)
+    jam.tick(with: gesturePlayer.jam(atBeat: beatClock.beats()))
     if isMoving {
       gesturePlayer.add(to: &current, atBeat: beatClock.beats())
+      applyLean()
       midTick.inputs.assign(from: previous, to: current, fraction: 0.5)
     }
     let step = Int((1 - current.brake) * Double(Self.clockParts) + 0.5)
@@ -100,6 +107,7 @@ package struct Stage: Sendable {
   package mutating func replaceScene(with edited: Scene) {
     var next = reloaded(with: edited)
     next.beatClock = beatClock
+    next.jam = jam
     next.previousClock = previousClock
     next.change { $0.sound = dialled.sound }
     for (old, new) in zip(casts, next.casts) {
@@ -134,6 +142,7 @@ package struct Stage: Sendable {
   package mutating func settle() {
     current.assign(dialled)
     gesturePlayer.add(to: &current, atBeat: beatClock.beats())
+    applyLean()
     previous.assign(current)
     inventPast()
   }
@@ -193,6 +202,7 @@ package struct Stage: Sendable {
     var probe = self
     for _ in 0..<ticks { probe.tick() }
     var early = self
+    early.jam.waiting = ticks
     early.clock -= probe.clock - clock
     early.previousClock = early.clock
     early.beatClock = beatClock.earlier(by: probe.beatClock.beats() - beatClock.beats())

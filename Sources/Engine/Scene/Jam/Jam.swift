@@ -1,0 +1,155 @@
+import PhaseloopBase
+
+/// What hands and hits are doing to the picture. Left alone, all of it springs back.
+package struct Jam: Sendable {
+  /// It holds the picture at `anchor`, and has pulled that place away by `stretch`.
+  struct Hand: Sendable {
+    /// A hand that goes further than this slips, and takes hold of what it passes.
+    private static let longestPull: Double = 0.8
+    /// A picture is wider than it is high, so the same share of it is a longer way.
+    private static let shape: SIMD2<Double> = [1.5, 1]
+
+    var anchor: SIMD2<Double> = .zero
+    var stretch: Spring = Spring()
+
+    mutating func tick(
+      from before: SIMD2<Double>, to place: SIMD2<Double>, isGripping: Bool, wasGripping: Bool
+    ) {
+      guard isGripping else { return stretch.tick(toward: .zero, hertz: 2.8, damping: 0.14) }
+      // One that still rings is taken up where it is, so that nothing jumps.
+      if !wasGripping {
+        anchor +=
+          (before - anchor)
+          * max(0, 1 - 6 * (Self.length(stretch.position) + Self.length(stretch.velocity) / 20))
+      }
+      anchor +=
+        (place - anchor)
+        * max(0, 1 - Self.longestPull / max(1e-9, Self.length((place - anchor) * Self.shape))) * 0.2
+      stretch.tick(toward: place - anchor, hertz: 7, damping: 0.55)
+    }
+
+    private static func length(_ way: SIMD2<Double>) -> Double { hypot(way.x, way.y) }
+  }
+
+  struct Wave: Sendable {
+    static let life: Seconds = 1.1
+
+    var origin: SIMD2<Double> = .zero
+    var age: Seconds = life
+    var strength: Double = 0
+  }
+
+  /// By this long after the last touch, all has come to rest.
+  private static let settling: Seconds = 3
+  /// Full hits a second, of all kinds together. Faster ones are weaker, so that mashing does not make a strobe.
+  private static let recovery: Double = 2.1
+  private static let mostStamina: Double = 2
+  /// For the same reason, the mirror and the stutter stay on or off for this long.
+  private static let shortestHold: Seconds = 0.3
+
+  /// As the players hold them. The next tick takes them up.
+  package var dialled: JamControls = JamControls()
+  /// For this many ticks it stands still, in a stage that has been wound back.
+  var waiting: Int = 0
+  /// The players' two, and then the looper's.
+  private(set) var hands: [Hand] = Array(repeating: Hand(), count: 4)
+  private(set) var waves: [Wave] = Array(repeating: Wave(), count: 3)
+  private(set) var lean: Spring = Spring()
+  private(set) var punch: Spring = Spring()
+  /// The seconds that the mirror has been on or, below zero, off.
+  private(set) var mirrorTime: Seconds = -shortestHold
+  private var stutterTime: Seconds = -shortestHold
+  private var played: JamControls = JamControls()
+  private var looped: JamControls = JamControls()
+  private var stamina: Double = mostStamina
+  private var quiet: Seconds = settling
+
+  package init() {}
+
+  package var isAtRest: Bool { quiet >= Self.settling }
+  var isStuttering: Bool { stutterTime > 0 }
+
+  /// `gestures` is what the looper plays in this tick.
+  mutating func tick(with gestures: JamControls) {
+    guard waiting == 0 else {
+      waiting -= 1
+      return
+    }
+    guard !isAtRest || dialled != played || gestures != looped else { return }
+    stamina = min(Self.mostStamina, stamina + Self.recovery * Tick.duration)
+    follow(dialled, from: played, firstHand: 0)
+    follow(gestures, from: looped, firstHand: 2)
+    (played, looped) = (dialled, gestures)
+
+    let leaning = SIMD2(played[.leanX] + looped[.leanX], played[.leanY] + looped[.leanY])
+    lean.tick(toward: leaning, hertz: 4, damping: 0.55)
+    punch.tick(toward: .zero, hertz: 2.6, damping: 0.45)
+    for index in waves.indices { waves[index].age = min(Wave.life, waves[index].age + Tick.duration) }
+    mirrorTime = hold(.mirror, after: mirrorTime)
+    stutterTime = hold(.stutter, after: stutterTime)
+
+    let isHeld = ([.grip, .secondGrip] + JamControls.Channel.hits).contains {
+      played.isDown($0) || looped.isDown($0)
+    }
+    quiet = isHeld || leaning != .zero ? 0 : quiet + Tick.duration
+    guard isAtRest else { return }
+    hands = hands.map { Hand(anchor: $0.anchor) }
+    (lean, punch) = (Spring(), Spring())
+  }
+
+  private mutating func follow(_ now: JamControls, from before: JamControls, firstHand: Int) {
+    for (hand, channels) in JamControls.Channel.ofHands.enumerated() {
+      hands[firstHand + hand].tick(
+        from: before.place(ofHand: hand), to: now.place(ofHand: hand), isGripping: now.isDown(channels.grip),
+        wasGripping: before.isDown(channels.grip))
+    }
+    if now.isDown(.punch), !before.isDown(.punch) {
+      let strength = strike()
+      punch.position.x += 0.55 * strength
+      punch.velocity.x += 16 * strength
+    }
+    if now.isDown(.burst), !before.isDown(.burst) {
+      let hand = now.isDown(.secondGrip) && !now.isDown(.grip) ? 1 : 0
+      let wave = Wave(origin: now.place(ofHand: hand), age: Tick.duration, strength: strike())
+      waves[waves.map { $0.age - $0.strength }.indexOfGreatest] = wave
+    }
+  }
+
+  /// The time that a hit has been on or off, a tick later.
+  private mutating func hold(_ hit: JamControls.Channel, after time: Seconds) -> Seconds {
+    let isDown = played.isDown(hit) || looped.isDown(hit)
+    if time > 0 { return !isDown && time >= Self.shortestHold ? -Tick.duration : time + Tick.duration }
+    guard isDown, time <= -Self.shortestHold, stamina >= 1 else { return time - Tick.duration }
+    // Coming and going are two changes of the whole picture.
+    stamina -= 2
+    return Tick.duration
+  }
+
+  /// The strength of one more hit.
+  private mutating func strike() -> Double {
+    let spent = stamina.clamped(to: 0...1)
+    stamina -= spent
+    return spent * spent * spent
+  }
+}
+
+extension Jam {
+  /// All of its state, for a take that starts in the middle of a jam.
+  package var numbers: [Double] {
+    get { Self.parts.map { self[keyPath: $0] } }
+    set { for (part, number) in zip(Self.parts, newValue) { self[keyPath: part] = number } }
+  }
+
+  private static var parts: [WritableKeyPath<Jam, Double>] {
+    let controls: [WritableKeyPath<Jam, JamControls>] = [\.dialled, \.played, \.looped]
+    let springs: [WritableKeyPath<Jam, Spring>] = [\.lean, \.punch] + (0..<4).map { \.hands[$0].stretch }
+    var points = springs.flatMap { [$0.appending(path: \.position), $0.appending(path: \.velocity)] }
+    points += (0..<4).map { \.hands[$0].anchor }
+    points += (0..<3).map { \.waves[$0].origin }
+    var parts: [WritableKeyPath<Jam, Double>] = [\.mirrorTime, \.stutterTime, \.stamina, \.quiet]
+    for wave in 0..<3 { parts += [\.waves[wave].age, \.waves[wave].strength] }
+    for point in points { parts += [point.appending(path: \.x), point.appending(path: \.y)] }
+    for channel in JamControls.Channel.allCases { parts += controls.map { $0.appending(path: \.[channel]) } }
+    return parts
+  }
+}

@@ -1,0 +1,41 @@
+import PhaseloopBase
+
+extension Stage {
+  /// A parameter that a jam leans, and the offsets that it may lean to.
+  struct Lean: Sendable {
+    let axis: Int
+    let slot: Int
+    let reach: ClosedRange<Double>
+  }
+
+  /// Takes what the scene has on its left stick, which is its best, part of the way to either end.
+  mutating func applyLean() {
+    guard jam.lean.position != .zero else {
+      leans = nil
+      return
+    }
+    let found = leans ?? findLeans()
+    leans = found
+    for lean in found {
+      let amount = jam.lean.position[lean.axis].clamped(to: -1...1)
+      let reach = lean.reach.widened(toInclude: current.offsets[lean.slot])
+      current.offsets[lean.slot] = mix(
+        current.offsets[lean.slot], amount > 0 ? reach.upperBound : reach.lowerBound, abs(amount))
+    }
+  }
+
+  private func findLeans() -> [Lean] {
+    [StickAxis.leftX, .leftY].enumerated().flatMap { (index: Int, axis: StickAxis) in
+      let usual = scene.layers.indices.filter { !scene.layers[$0].isLocked }.map {
+        scene.id(
+          layer: $0, key: (axis == .leftX ? scene.layers[$0].shape.stickX : scene.layers[$0].shape.stickY).key
+        )
+      }
+      let dial = scene.dials.dropFirst(index).first.map { [ParameterID(layer: nil, key: $0.key)] }
+      let ids = scene.controls[axis].flatMap { try? scene.resolve($0.target) } ?? dial ?? usual
+      return ids.map(stickParameter).compactMap { id in
+        slot(of: id).map { Lean(axis: index, slot: $0, reach: stickReach(of: id)) }
+      }
+    }
+  }
+}
