@@ -8,6 +8,7 @@ package final class Rasterizer: ParallelWork {
   private enum Pass {
     case light
     case finish(on: Canvas)
+    case fold(on: Canvas)
   }
 
   package let size: PixelSize
@@ -29,6 +30,10 @@ package final class Rasterizer: ParallelWork {
   private var usesLight: Bool = false
   private var isGlowing: Bool = false
   private var pass: Pass = .light
+  /// Made when a picture is first folded.
+  private var kaleidoscope: Kaleidoscope?
+  /// Whether the overlay is left for the pass that folds.
+  private var isFolding: Bool = false
 
   /// A thread takes half a row of tiles at a time.
   private static let piecesPerRow: Int = 2
@@ -54,7 +59,15 @@ package final class Rasterizer: ParallelWork {
     for painter in painters { painter.smoke = view }
     begin(list, step: step, isShown: true)
     if isGlowing { light?.glow.spread(strength: list.light.glow, pool: pool) }
-    pass = .finish(on: canvas)
+    isFolding = list.fold != nil
+    if let fold = list.fold {
+      let mirrors = kaleidoscope ?? Kaleidoscope(size: size)
+      kaleidoscope = mirrors
+      mirrors.place(at: fold)
+      pass = .finish(on: mirrors.source.canvas(over: list.background))
+      runOverTiles(moreFollows: true)
+    }
+    pass = isFolding ? .fold(on: canvas) : .finish(on: canvas)
     runOverTiles(moreFollows: false)
     frame.unload()
   }
@@ -101,6 +114,15 @@ package final class Rasterizer: ParallelWork {
       part * frame.grid.columns / Self.piecesPerRow..<(part + 1) * frame.grid.columns / Self.piecesPerRow
     switch pass {
     case .finish(let canvas): finish(columns, ofRow: row, with: painter, on: canvas)
+    case .fold(let canvas):
+      for column in columns {
+        painter.move(toColumn: column, row: row)
+        kaleidoscope?.fill(painter.tile)
+        painter.draw(.overlay ... .overlay)
+        if frame.format == .transparent { kernel.straightenAlpha(in: painter.tile) }
+        kernel.copy(Swatch(tile: painter.tile.pixels), to: canvas.window(for: painter.tile, in: size))
+        canvas.frame?.note(tile: painter.index, isBlank: false)
+      }
     case .light:
       for column in columns {
         painter.move(toColumn: column, row: row)
@@ -157,7 +179,7 @@ package final class Rasterizer: ParallelWork {
     } else if painter.hasItems(in: .backdrop) || painter.hasItems(in: .lit) {
       paint(.backdrop ... .lit)
     }
-    let hasOverlay = painter.hasItems(in: .overlay)
+    let hasOverlay = !isFolding && painter.hasItems(in: .overlay)
     if isGlowing, let cells = light?.glow.cells(for: tile), kernel.hasHalo(cells) {
       let isLast = !hasOverlay && frame.format != .transparent && window.isWholeTile
       kernel.addHalo(
@@ -169,7 +191,7 @@ package final class Rasterizer: ParallelWork {
     }
     if hasOverlay { paint(.overlay ... .overlay) }
     guard picture.columnStep != 0 else { return false }
-    if frame.format == .transparent {
+    if frame.format == .transparent, !isFolding {
       if picture.start != UnsafePointer(tile.pixels) { painter.load(picture) }
       kernel.straightenAlpha(in: tile)
       picture = Swatch(tile: tile.pixels)
