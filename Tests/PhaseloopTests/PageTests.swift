@@ -66,11 +66,46 @@ struct PageTests {
     #expect(rig.player.show.history.name == "tide")
   }
 
+  @Test("the browser turns pages, reaches the takes in one press, and deletes one only after a yes")
+  func takes() throws {
+    let rig = try Rig("smoke")
+    try rig.box.run("mkdir -p data/takes; cp '\(repository)/Tests/Fixtures/v1.take' data/takes")
+    rig.tap("o")
+    rig.run(0.1)
+    press("rightshoulder", "leftshoulder", "rightshoulder", "y", "start", "b", on: rig)
+    #expect(rig.box.files(in: "data/takes") == ["v1.take"] && rig.player.show.history.name == "smoke")
+    press("start", "a", on: rig)
+    #expect(rig.box.files(in: "data/takes").isEmpty && rig.player.interface.hasPageOpen)
+  }
+
+  @Test("with a set open, the browser starts with its entries, even one that is there twice")
+  func entries() throws {
+    let rig = try Rig(
+      scene: #"{"playlist": [{"play": "ring"}, {"play": "tide"}, {"play": "ring", "set": {"glow": 0.77}}]}"#)
+    rig.tap("o")
+    rig.run(0.1)
+    press("dpright", "dpright", "a", on: rig)
+    #expect(rig.value("glow", of: nil) == 0.77)
+  }
+
+  @Test("the menu plays only the favourites", arguments: [["silk"], ["silk", "siri"]])
+  func favourites(names: [String]) throws {
+    var options = LiveOptions()
+    options.favourites = names
+    let rig = try Rig("ring", options: options)
+    press("guide", "dpdown", "dpdown", "dpdown", "dpdown", "a", on: rig)
+    let shown = (0..<9).map { _ in
+      rig.run(5)
+      return rig.player.show.history.name
+    }
+    #expect(Set(shown) == Set(names) && rig.player.show.isOnAutopilot)
+  }
+
   @Test("nothing listens until a source is chosen in the menu")
   func listening() throws {
     let rig = try Rig("bloom")
     rig.press("back", for: 2)
-    for _ in 0..<7 { press("dpdown", on: rig) }
+    for _ in 0..<8 { press("dpdown", on: rig) }
     #expect(rig.requests.isEmpty)
     press("a", on: rig)
     #expect(rig.requests == [.listen(to: .mic)])

@@ -155,11 +155,11 @@ struct WindowTests {
       set(axis, to: -32768, for: 0.5, then: 1.3)
       set("rightstick", then: 0.8)
     }
-    choose(row: 3)
+    choose(row: 4)
     set("b", then: 0.8)
     set("start", for: 1.2)
     // The scene, a picture, fullscreen, the three sound sources, the demo, the last take, and the way out.
-    for row in [3, 4, 5, -5, -4, -3, 2, 1, -1] { choose(row: row) }
+    for row in [4, 5, 6, -5, -4, -3, 3, 2, -1] { choose(row: row) }
 
     _ = try box.startSoundServer()
     let job = try box.openWindow(

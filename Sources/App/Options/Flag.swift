@@ -29,6 +29,10 @@ package struct Flag: Sendable, Equatable {
   package static let display: Flag = Flag("display", "N", "open on this display, counted from 0")
   package static let size: Flag = Flag(
     "size", "WxH", choices: namedSizes.map(\.key), "in pixels, or 720p, 1080p, 4k, square or portrait")
+  package static let jam: Flag = Flag(
+    "jam", nil, "start in the jam, where the sticks are hands and the buttons are hits")
+  package static let progress: Flag = Flag(
+    "progress", nil, "show the progress bar even when not on a terminal")
   package static let noHUD: Flag = Flag("no-hud", nil, "show no hint, readout or notice")
   package static let demo: Flag = Flag("demo", nil, "play the demo until someone touches a control")
   package static let audio: Flag = Flag(

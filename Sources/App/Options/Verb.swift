@@ -48,7 +48,8 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play:
       [
-        .fullscreen, .kiosk, .display, .size, .fpsCap, .fullResolution, .demo, .overlay, .midi, .osc, .audio,
+        .fullscreen, .kiosk, .display, .size, .fpsCap, .fullResolution, .demo, .jam, .overlay, .midi, .osc,
+        .audio,
         .delay, .noLookahead, .seed, .captions, .gain,
         .bpm,
         .record, .force, .save, .set, .noHUD,
@@ -57,7 +58,8 @@ package enum Verb: String, CaseIterable, Sendable {
       ]
     case .render:
       [
-        .output, .size, .fps, .at, .duration, .fade, .loop, .shutter, .bpm, .bars, .transparent, .codec,
+        .output, .size, .fps, .at, .duration, .progress, .fade, .loop, .shutter, .bpm, .bars, .transparent,
+        .codec,
         .maxSize,
         .overlay,
         .audioFile, .noLookahead, .seed, .captions,

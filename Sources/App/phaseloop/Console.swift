@@ -5,13 +5,22 @@ func report(_ message: String) {
   try? File.standardError.write("phaseloop: \(message)\n")
 }
 
-/// A bar with the time left, on a terminal. Anywhere else it stays quiet.
+/// A bar with the time left, on a terminal. Anywhere else it stays quiet, unless it is forced.
 final class ProgressBar {
   private static let length: Int = 30
 
-  private let isShown: Bool = File.standardError.isTerminal
+  private let isShown: Bool
   private let start: Double = Host.now
   private var lastDrawn: Double = 0
+
+  init(isForced: Bool = false) { isShown = isForced || File.standardError.isTerminal }
+
+  /// What the last bar in some output shows.
+  static func share(in output: String) -> Double {
+    let percent =
+      output.split(separator: " ").last { $0.hasSuffix("%") }.flatMap { Double($0.dropLast()) } ?? 0
+    return (0...100).contains(percent) ? percent / 100 : 0
+  }
 
   func update(_ share: Double) {
     guard isShown, share > 0, Host.now - max(lastDrawn, start) > 0.1 else { return }

@@ -57,6 +57,12 @@ package enum Path {
     return names.filter { !$0.hasPrefix(".") }.sorted()
   }
 
+  package static func remove(_ path: String) throws {
+    guard unlink(path) == 0 else {
+      throw Problem.failure("\(path): cannot be deleted: \(String(cString: strerror(errno)))")
+    }
+  }
+
   package static func makeFolder(_ path: String) throws {
     do {
       try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)

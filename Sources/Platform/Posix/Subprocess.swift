@@ -114,6 +114,9 @@ package final class Subprocess {
 
   /// The last lines of the error output, indented. Ask only after the program has ended.
   package var lastWords: String { errorTail.lines.map { "  " + $0 }.joined(separator: "\n") }
+
+  /// The end of them. It does not wait.
+  package var errorsSoFar: String { errorTail.text }
 }
 
 /// Reads a child's error output as fast as it comes, so that a flood cannot block it, and keeps the end.
@@ -131,9 +134,13 @@ private final class ErrorTail: Sendable {
     }
   }
 
+  var text: String { bytes.withLock { String(decoding: $0, as: UTF8.self) } }
+
   var lines: [String] {
     _ = drained.wait(timeout: .now() + 1)
-    return bytes.withLock { String(decoding: $0, as: UTF8.self) }.split(whereSeparator: \.isNewline).suffix(6)
-      .map(String.init)
+    // Of a line that was written over, such as a progress bar, only the last counts.
+    return text.split { $0.isNewline && $0 != "\r" }.suffix(6).map {
+      String($0.split(separator: "\r").last ?? "")
+    }
   }
 }

@@ -34,6 +34,13 @@ package final class Gamepads {
     }
   }
 
+  /// Each strength is from 0 to 1. A pad with no motors ignores it.
+  package func rumble(low: Double, high: Double, seconds: Double) {
+    for case .controller(let pointer) in pads.values {
+      SDL_GameControllerRumble(pointer, UInt16(low * 65535), UInt16(high * 65535), UInt32(seconds * 1000))
+    }
+  }
+
   func translate(_ raw: SDL_Event, _ handle: (InputEvent) -> Void) {
     switch SDL_EventType(raw.type) {
     case SDL_JOYDEVICEADDED:

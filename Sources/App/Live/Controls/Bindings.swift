@@ -12,6 +12,7 @@ package enum Control: String, CaseIterable, Sendable {
   case previousLayer, nextLayer, alphaDown, alphaUp, previousScene, nextScene
   case mutate, undo, palette, tap, gesture, blackout, panel, browser, menu, learn, record, help
   case jump1, jump2, jump3, jump4, jump5, jump6, jump7, jump8, jump9
+  case jam, punch, burst, mirror, stutter, calmer, wilder
   case pause, nextSong, previousSong, shuffle
   case fullscreen, close, quit, picture, save, demo
   case none
@@ -23,6 +24,16 @@ package enum Control: String, CaseIterable, Sendable {
 
   /// For `jump1` to `jump9`: which favourite or entry, from 0.
   var jumpIndex: Int? { rawValue.hasPrefix("jump") ? Int(rawValue.suffix(1)).map { $0 - 1 } : nil }
+
+  var hit: JamControls.Channel? { JamControls.Channel.hits.first { $0.rawValue == rawValue } }
+
+  /// What a pad's button that has this control does in the jam.
+  var inJam: Control { Self.jamControls[self] ?? self }
+
+  private static let jamControls: [Control: Control] = [
+    .mutate: .punch, .undo: .burst, .palette: .mirror, .panel: .stutter, .nextLayer: .wilder,
+    .previousLayer: .calmer, .alphaUp: .palette, .alphaDown: .undo,
+  ]
 
   /// How far it goes through the scenes.
   var sceneStep: Int { self == .nextScene ? 1 : self == .previousScene ? -1 : 0 }
@@ -49,6 +60,7 @@ package struct Bindings: Sendable {
     "g": .gesture, "l": .learn, "b": .blackout, "o": .browser, "application": .menu, "menu": .menu,
     "1": .jump1, "2": .jump2, "3": .jump3, "4": .jump4, "5": .jump5, "6": .jump6, "7": .jump7, "8": .jump8,
     "9": .jump9,
+    "j": .jam, "q": .punch, "e": .burst, "z": .mirror, "x": .stutter, ",": .calmer, ".": .wilder,
     "ctrl+q": .quit, "ctrl+s": .save, "audioplay": .pause, "audiostop": .pause, "audionext": .nextSong,
     "audioprev": .previousSong,
   ]
@@ -64,6 +76,7 @@ package struct Bindings: Sendable {
 
   /// The share of a stick's travel that does nothing. A worn stick rests at up to 15% on each axis.
   package var deadZone: Double = 0.22
+  package var rumbles: Bool = true
   package var inverted: Set<StickAxis> = []
   /// The controls that can be reached at all. The help and the pages show no others.
   private(set) var offered: Set<Control> = Set(Control.allCases)
@@ -75,8 +88,11 @@ package struct Bindings: Sendable {
   /// The defaults, changed by a settings file.
   package init(reading root: Field, keyNames: [String]) throws {
     try root.checkVersion(newest: SettingsFile.formatVersion)
-    try root.allow(keys: ["version", "deadZone", "invert", "keys", "pad", "midi", SoundSettings.section])
+    try root.allow(keys: [
+      "version", "deadZone", "invert", "rumble", "keys", "pad", "midi", SoundSettings.section,
+    ])
     deadZone = try root["deadZone"]?.number(in: 0...0.9) ?? deadZone
+    rumbles = try root["rumble"]?.bool() ?? rumbles
     for field in try root["invert"]?.elements() ?? [] {
       inverted.insert(
         StickAxis.allCases[try field.choice(among: StickAxis.allCases.map(\.rawValue), called: "axis")])

@@ -35,6 +35,9 @@ struct Devices {
     "up": [0, 1], "down": [0, -1], "left": [-1, 0], "right": [1, 0], "dpup": [0, 1], "dpdown": [0, -1],
     "dpleft": [-1, 0], "dpright": [1, 0],
   ]
+  private static let shoulders: Set<String> = ["leftshoulder", "rightshoulder"]
+  /// A shoulder waits this long for the other, since both together are the jam's.
+  private static let chordTicks: Int = Tick.count(in: 0.08)
   /// A key takes this long to push its axis to full tilt.
   private static let ramp: Seconds = 0.15
 
@@ -44,6 +47,8 @@ struct Devices {
 
   /// One for each seat.
   private(set) var intents: [Intent] = [Intent()]
+  /// Whether pads have the jam's buttons, and sticks that are places.
+  var isJamming: Bool = false
   private let bindings: Bindings
   /// The pad in each seat.
   private var seats: [Int?] = [nil]
@@ -66,7 +71,18 @@ struct Devices {
   }
 
   mutating func button(_ name: String, ofPad pad: Int, isDown: Bool) {
-    set(Source(pad: pad, name: name), to: bindings.pad[name], isDown: isDown, hasArrow: true)
+    var control = isJamming ? bindings.pad[name]?.inJam : bindings.pad[name]
+    let other = presses.firstIndex {
+      $0.source.pad == pad && $0.source.name != name && Self.shoulders.contains($0.source.name)
+        && !$0.press.isReleased
+    }
+    if isDown, Self.shoulders.contains(name), control?.sceneStep != 0, let other,
+      presses[other].press.control.sceneStep != 0
+    {
+      presses[other].press.wasHeld = true
+      control = .jam
+    }
+    set(Source(pad: pad, name: name), to: control, isDown: isDown, hasArrow: true)
   }
 
   /// `value` is -1...1, with down positive as pads report it.
@@ -131,11 +147,16 @@ struct Devices {
         continue
       }
       if source.pad != nil || !isControlDown { held |= press.control.bit }
+      intents[press.seat].down |= press.control.bit
       guard !press.wasHeld else { continue }
       let holdTime = holdTime(of: press.control, isHelpOpen: isHelpOpen)
       if let holdTime, press.ticks >= Tick.count(in: holdTime) {
         presses[index].press.wasHeld = true
         intents[press.seat].holds.append(press.control)
+      } else if source.pad != nil, Self.shoulders.contains(source.name), press.control.sceneStep != 0 {
+        guard press.isReleased || press.ticks >= Self.chordTicks else { continue }
+        presses[index].press.wasHeld = true
+        intents[press.seat].taps.append(press.control)
       } else if holdTime == nil || Self.timedControls.contains(press.control)
         ? press.ticks == 0 : press.isReleased
       {
@@ -197,6 +218,7 @@ struct Devices {
     let tilt: Double = (stick * stick).sum().squareRoot()
     guard tilt > bindings.deadZone else { return .zero }
     let travel: Double = min(1, (tilt - bindings.deadZone) / (0.98 - bindings.deadZone))
+    guard !isJamming else { return stick * (travel / tilt) }
     func share(_ part: Double) -> Double { max(0, abs(part) / tilt - 0.2) / 0.8 * (part < 0 ? -1 : 1) }
     return SIMD2(share(stick.x), share(stick.y)) * (0.15 * travel + 0.85 * travel * travel * travel)
   }

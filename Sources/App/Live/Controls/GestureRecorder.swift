@@ -29,6 +29,7 @@ struct GestureRecorder {
     let due = Int(beats * Double(Self.valuesPerBeat) + 1e-6) + 1 - count
     guard due > 0 else { return }
     var now: [Gesture.Subject: Double] = [.swell: stage.dialled.swell, .slow: stage.dialled.brake]
+    for channel in JamControls.Channel.allCases { now[.jam(channel)] = stage.jam.dialled[channel] }
     for id in stage.offsets.map(\.id) + origin.keys {
       now[.parameter(id)] = stage.offset(of: id) - (origin[id] ?? 0)
     }
@@ -49,7 +50,9 @@ struct GestureRecorder {
     // After a freeze the count lags its target by whole bars. The gesture carries on from where the hand is.
     let lag = ((stage.beatClock.target.count - stage.beatClock.beats()) / Beat.perBar).rounded() * Beat.perBar
     let closed = tracks.sorted { $0.key.sortKey < $1.key.sortKey }.map { subject, values in
-      Gesture.Track(subject, values: looped(values, beats: length).map { Gesture.storable($0, of: subject) })
+      let isHit = JamControls.Channel.hits.contains { subject == .jam($0) }
+      let turn = isHit ? onTheBeat(values, beats: length) : looped(values, beats: length)
+      return Gesture.Track(subject, values: turn.map { Gesture.storable($0, of: subject) })
     }
     return Gesture(bars: bars, start: flooredRemainder(start - lag, length).quantized, tracks: closed)
   }
@@ -58,6 +61,20 @@ struct GestureRecorder {
   private func nearestBars(fitting turn: Int) -> Int {
     let fitting = (1...Gesture.mostBars).filter { turn % $0 == 0 || $0 % turn == 0 }
     return fitting.min { abs(Double($0) * Beat.perBar - beats) < abs(Double($1) * Beat.perBar - beats) } ?? 1
+  }
+
+  /// Each press moves to the nearest quarter of a beat.
+  private func onTheBeat(_ values: [Double], beats length: Double) -> [Double] {
+    let perBeat = Double(Self.valuesPerBeat)
+    var turn = Array(repeating: 0.0, count: Int(length) * Self.valuesPerBeat)
+    var shift = 0
+    for index in values.indices.prefix(turn.count) where values[index] > 0 {
+      if index == 0 || values[index - 1] == 0 {
+        shift = Int((-remainder(start + Double(index) / perBeat, 0.25) * perBeat).rounded())
+      }
+      turn[(index + shift + turn.count) % turn.count] = 1
+    }
+    return turn
   }
 
   /// Cut or held to `length`. It eases back to its first value in the time that was left over, or the last beat.
@@ -73,6 +90,9 @@ struct GestureRecorder {
 
 extension Gesture.Subject {
   fileprivate var sortKey: String {
+    if case .jam(let channel) = self {
+      return "e\(10 + (JamControls.Channel.allCases.firstIndex(of: channel) ?? 0))"
+    }
     guard case .parameter(let id) = self else { return self == .swell ? "c" : "d" }
     return (id.isRatio ? "b" : "a") + id.text
   }

@@ -12,13 +12,41 @@ extension Browser {
     sketch.list.background = Self.backdrop
     sketch.text("Scenes", x: Self.margin, y: 52, size: 36)
     sketch.text(
-      "\(cursor + 1) of \(items.count)", x: sketch.width - Self.margin, y: 56, size: 24, color: Sketch.faint,
+      (rowCount > rows ? labels.pageHint + "  ·  " : "") + "\(cursor + 1) of \(items.count)",
+      x: sketch.width - Self.margin, y: 56, size: 24, color: Sketch.faint,
       anchor: 1)
     for index in visible { drawItem(index, subject, with: &sketch) }
     drawScrollBar(with: &sketch)
-    labels.drawLegend(
-      [(.choose, "play")] + (subject.interface.canMark ? [(.mark, "favourite")] : []) + [(.back, "close")],
-      x: Self.margin, y: sketch.height - Self.footerHeight / 2 - 6, with: &sketch)
+    drawLegend(canMark: subject.interface.canMark, labels: labels, with: &sketch)
+  }
+
+  private func drawLegend(canMark: Bool, labels: ControlLabels, with sketch: inout Sketch) {
+    let y = sketch.height - Self.footerHeight / 2 - 6
+    guard !isAsking else {
+      let question = "Delete this take for good?"
+      sketch.text(question, x: Self.margin, y: y, size: 28, color: Sketch.alarm)
+      return labels.drawLegend(
+        [(.choose, "delete"), (.back, "keep")], x: Self.margin + sketch.measure(question, size: 28) + 40,
+        y: y, with: &sketch)
+    }
+    var legend: [(verb: Interface.Verb, meaning: String)] = [(.choose, "play")]
+    if canMark { legend.append((.mark, "favourite")) }
+    if hasTakes { legend.append((.takes, item.kind == .take ? "scenes" : "takes")) }
+    if item.kind == .take { legend.append((.delete, "delete")) }
+    labels.drawLegend(legend + [(.back, "close")], x: Self.margin, y: y, with: &sketch)
+  }
+
+  /// A take that the window named, such as bloom-2026-03-01-201500, as its scene and its time.
+  private static func caption(ofTake name: String) -> (title: String, time: String)? {
+    let parts = Path.stem(of: name).split(separator: "-")
+    guard let last = parts.lastIndex(where: { $0.count == 6 && $0.allSatisfy(\.isNumber) }), last >= 3,
+      parts[last - 3...last].allSatisfy({ Int($0) != nil })
+    else { return nil }
+    let title = parts[..<(last - 3)].joined(separator: " ")
+    return (
+      title.isEmpty ? "take" : title,
+      "\(parts[last - 3..<last].joined(separator: "-")) \(parts[last].prefix(2)):\(parts[last].dropFirst(2).prefix(2))"
+    )
   }
 
   private func drawItem(_ index: Int, _ subject: Display.Subject, with sketch: inout Sketch) {
@@ -42,19 +70,22 @@ extension Browser {
 
     let star = star(of: index)
     let rank = subject.interface.favourites.firstIndex(of: item.name)
+    let take = item.kind == .take ? Self.caption(ofTake: item.name) : nil
+    let title = take?.title ?? (item.entry.map { "\($0 + 1)  " } ?? "") + Path.stem(of: item.name)
     let note =
       item.name == subject.show.history.name
       ? "playing"
-      : item.kind == .take ? "take" : item.kind == .saved ? "saved" : Library.kind(ofScene: item.name) ?? ""
+      : item.kind == .take
+        ? take?.time ?? "take" : item.kind == .saved ? "saved" : Library.kind(ofScene: item.name) ?? ""
     let noteEnd = star.x - (rank == nil ? 26 : 50)
     let room = noteEnd - corner.x - sketch.measure(note, size: 20) - 12
     sketch.text(
-      sketch.shortened(Path.stem(of: item.name), toFit: room, size: 26), x: corner.x, y: star.y, size: 26,
+      sketch.shortened(title, toFit: room, size: 26), x: corner.x, y: star.y, size: 26,
       color: isCurrent ? .white : Color(hex: 0xC4CADA))
     sketch.text(
       note, x: noteEnd, y: star.y + 2, size: 20,
       color: item.name == subject.show.history.name ? Sketch.accent : Sketch.faint, anchor: 1)
-    if let rank, rank < 9 {
+    if let rank, rank < 9, items[0].entry == nil {
       sketch.text("\(rank + 1)", x: star.x - 22, y: star.y + 1, size: 22, color: Self.gold, anchor: 1)
     }
     guard rank != nil || (isCurrent && subject.interface.canMark) else { return }

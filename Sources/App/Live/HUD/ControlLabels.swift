@@ -9,17 +9,33 @@ struct ControlLabels {
   ]
 
   let bindings: Bindings
+  let family: PadFamily
   /// By SDL's names. An input with no label is not on the pad.
   let pad: [String: String]
 
   init(bindings: Bindings, family: PadFamily) {
     self.bindings = bindings
+    self.family = family
     pad = padLabels(for: family)
   }
 
   var hint: String {
     (keys(for: .help).prefix(1) + buttons(for: .help).prefix(1).map { Int($0) == nil ? $0 : "button " + $0 })
       .joined(separator: " or ") + " shows the controls"
+      + (keys(for: .jam).first.map { "  ·  \($0) starts a jam" } ?? "")
+  }
+
+  /// The two buttons that go in and out of the jam together.
+  var chord: String { ["leftshoulder", "rightshoulder"].compactMap { pad[$0] }.joined(separator: " + ") }
+
+  var pageHint: String {
+    (buttons(for: .previousScene).prefix(1) + buttons(for: .nextScene).prefix(1)).joined(separator: " and ")
+      + " turn the page"
+  }
+
+  /// The pad's buttons that have a control in the jam.
+  func jamButtons(for control: Control) -> [String] {
+    bindings.pad.filter { $0.value.inJam == control }.compactMap { pad[$0.key] }.sorted()
   }
 
   /// The shortest first.

@@ -8,6 +8,8 @@ struct Display {
     let show: Show
     let interface: Interface
     let hands: Hands
+    let isJamming: Bool
+    let loopProgress: Double?
     let recorded: Seconds?
     let thumbnails: (any ThumbnailSource)?
 
@@ -25,13 +27,17 @@ struct Display {
   private var labels: ControlLabels
 
   private var tempoLeft: Seconds = 0
+  /// For the card that tells of the jam, and of its buttons once it is on.
+  private var jamHintLeft: Seconds
+  private var hasPadBeenTouched: Bool = false
   private var notice: (text: String, left: Seconds) = ("", 0)
   private var readout: (id: ParameterID?, left: Seconds) = (nil, 0)
 
   init(options: LiveOptions) {
     self.options = options
     labels = ControlLabels(bindings: options.bindings, family: .xbox)
-    notice = (labels.hint, 4)
+    notice = (labels.hint, options.startsInJam ? 0 : 4)
+    jamHintLeft = options.startsInJam ? 6 : 0
   }
 
   /// From now on, buttons are named as they are on this pad.
@@ -47,6 +53,17 @@ struct Display {
     tempoLeft = 0
   }
 
+  mutating func notePadTouch() {
+    if !hasPadBeenTouched { jamHintLeft = 6 }
+    hasPadBeenTouched = true
+  }
+
+  mutating func showJam(isOn: Bool) {
+    say(isOn ? "" : "the jam is over")
+    jamHintLeft = isOn ? 6 : 0
+    if isOn { dismissNotice() }
+  }
+
   mutating func showTempo() {
     tempoLeft = 3
     notice.left = 0
@@ -58,6 +75,7 @@ struct Display {
   mutating func dismissNotice() { notice.left = 0 }
 
   mutating func tick(touched: ParameterID?) {
+    jamHintLeft = max(0, jamHintLeft - Tick.duration)
     tempoLeft = max(0, tempoLeft - Tick.duration)
     notice.left = max(0, notice.left - Tick.duration)
     readout = touched == nil ? (readout.id, max(0, readout.left - Tick.duration)) : (touched, 1.2)
@@ -87,6 +105,10 @@ struct Display {
       }
       sketch.alpha = 1
       if subject.interface.isOffering { drawOffer(ticksLeft: subject.interface.offerTicks, with: &sketch) }
+      if jamHintLeft > 0, !subject.interface.isOffering, !subject.interface.hasCursor, !subject.isBlack {
+        drawJamHint(isJamming: subject.isJamming, with: &sketch)
+      }
+      if let share = subject.loopProgress { drawLoopProgress(share, with: &sketch) }
       if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
       if !subject.show.isOnAutopilot, !subject.isBlack { drawLooper(subject, with: &sketch) }
       if let error, options.showsErrors {
@@ -126,6 +148,46 @@ struct Display {
     sketch.text("Move with the music?", x: left + 32, y: 86, size: 32)
     sketch.text("It listens to what your speakers play.", x: left + 32, y: 124, size: 22, color: Sketch.faint)
     labels.drawLegend([(.choose, "yes"), (.decline, "no")], x: left + 32, y: 172, with: &sketch)
+  }
+
+  private func drawJamHint(isJamming: Bool, with sketch: inout Sketch) {
+    var parts = [
+      (
+        buttons: [labels.chord], keys: labels.keys(for: .jam),
+        meaning: isJamming ? "leave" : "Jam: pull the picture, and hit it"
+      )
+    ]
+    if isJamming {
+      let keys = [Control.leftUp, .leftLeft, .leftDown, .leftRight].flatMap { labels.keys(for: $0).prefix(1) }
+        .joined()
+      parts =
+        [(["left stick"], [keys], "pull")]
+        + [Control.punch, .burst, .mirror, .stutter].map {
+          (labels.jamButtons(for: $0), labels.keys(for: $0), $0.rawValue)
+        } + parts
+    }
+    // Only the names on the device in hand.
+    let caps = parts.map { (hasPadBeenTouched ? $0.buttons : $0.keys).first ?? "" }
+    let widths = zip(caps, parts).map {
+      max(34, sketch.measure($0, size: 21) + 20) + sketch.measure($1.meaning, size: 28) + 48
+    }
+    var x = (sketch.width - widths.reduce(0, +)) / 2 + 18
+    sketch.alpha = ease(jamHintLeft / 0.5)
+    defer { sketch.alpha = 1 }
+    sketch.card(x: x - 28, y: 40, width: widths.reduce(20, +), height: 72)
+    for (index, part) in parts.enumerated() {
+      let room = sketch.cap(caps[index], x: x, y: 76, isButton: hasPadBeenTouched)
+      sketch.text(part.meaning, x: x + room + 4, y: 76, size: 28)
+      x += widths[index]
+    }
+  }
+
+  private func drawLoopProgress(_ share: Double, with sketch: inout Sketch) {
+    let top = sketch.height - 128
+    sketch.card(x: 40, y: top, width: 330, height: 88)
+    sketch.text("Rendering the loop", x: 66, y: top + 31, size: 22, color: Sketch.faint)
+    sketch.text("\(Int(share * 100))%", x: 344, y: top + 31, size: 22, anchor: 1)
+    sketch.slider(x: 68, y: top + 64, length: 274, share: share, isActive: true)
   }
 
   private func drawTempo(_ subject: Subject, with sketch: inout Sketch) {

@@ -44,11 +44,12 @@ struct HelpPage {
     .help: "Help",
     .fullscreen: "Fullscreen", .close: "Quit", .quit: "Quit", .picture: "Picture", .save: "Save",
     .demo: "Demo",
-    .jump1: "Favourites",
+    .jump1: "Favourites", .punch: "Punch", .burst: "Burst", .mirror: "Mirror", .stutter: "Stutter",
+    .calmer: "Calmer or wilder", .wilder: "Calmer or wilder", .jam: "Jam",
   ]
   private static let holds: [Control: String] = [
     .undo: "reset", .tap: "follow the music", .gesture: "clear", .panel: "browse scenes",
-    .record: "keep a loop", .help: "menu",
+    .record: "keep a loop", .help: "quit (with the help closed: menu)",
   ]
   private static let axisKeys: [Control: [Control]] = [
     .leftY: [.leftUp, .leftDown], .leftX: [.leftLeft, .leftRight],
@@ -62,9 +63,15 @@ struct HelpPage {
     sketch.place(on: Sheet(width: Self.size.x, height: Self.size.y, in: sketch.list.size))
     sketch.card(x: 0, y: 0, width: Self.size.x, height: Self.size.y, opacity: 0.95)
     sketch.text(sketch.shortened(subject.show.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
+    let jam = ([labels.chord] + labels.keys(for: .jam).prefix(1)).joined(separator: " or ")
+    sketch.text(
+      "\(jam): \(subject.isJamming ? "leave the jam" : "jam")", x: Self.size.x - 56, y: 76, size: 34,
+      color: Sketch.accent, anchor: 1)
     PadPicture.drawBody(around: Self.padCentre, with: &sketch)
     for callout in Self.callouts { draw(callout, with: &sketch) }
-    PadPicture.drawParts(around: Self.padCentre, labels: labels.pad, with: &sketch)
+    PadPicture.drawParts(
+      around: Self.padCentre,
+      labels: Dictionary(uniqueKeysWithValues: labels.pad.map { (input(at: $0), $1) }), with: &sketch)
 
     let y = Self.size.y - 66
     sketch.line(
@@ -80,7 +87,10 @@ struct HelpPage {
   }
 
   private func draw(_ callout: Callout, with sketch: inout Sketch) {
-    let controls = callout.inputs.compactMap { labels.bindings.pad[$0] }
+    let inputs = callout.inputs.map(input)
+    let controls = inputs.compactMap {
+      subject.isJamming ? labels.bindings.pad[$0]?.inJam : labels.bindings.pad[$0]
+    }
     guard let control = controls.first, control != .none else { return }
     let end = Self.padCentre + callout.end
     let side: Double = callout.end.x < 0 ? -1 : 1
@@ -96,9 +106,10 @@ struct HelpPage {
 
     var x = end.x + side * 18
     sketch.text(
-      meaning(of: control), x: x, y: end.y - 16, size: 32, color: isAxis ? Sketch.accent : .white,
+      controls == [.undo, .palette] ? "Colours" : meaning(of: control), x: x, y: end.y - 16, size: 32,
+      color: isAxis ? Sketch.accent : .white,
       anchor: side < 0 ? 1 : 0)
-    let buttons = callout.inputs.compactMap { labels.pad[$0] }.joined(separator: " ")
+    let buttons = inputs.compactMap { labels.pad[$0] }.joined(separator: " ")
     let keys = controls.flatMap { Self.axisKeys[$0] ?? [$0] }.compactMap { labels.keys(for: $0).first }
     let anchor: Double = side < 0 ? 1 : 0
     let y = end.y + 21
@@ -110,16 +121,25 @@ struct HelpPage {
         )
     }
     for key in side < 0 ? keys.reversed() : keys { x += side * sketch.cap(key, x: x, y: y, anchor: anchor) }
-    guard let hold = Self.holds[control], control != .help || isOffered(.menu) else { return }
-    sketch.text("hold: " + hold, x: x + side * 4, y: y, size: 23, color: Sketch.faint, anchor: anchor)
+    guard controls.count == 1, let hold = Self.holds[control], control != .help || isOffered(.menu) else {
+      return
+    }
+    sketch.text("hold: " + hold, x: x + side * 4, y: y, size: 29, color: Color(hex: 0xC4CADA), anchor: anchor)
+  }
+
+  /// A Nintendo pad has each face button in its neighbour's place.
+  private func input(at place: String) -> String {
+    labels.family == .nintendo ? ["a": "b", "b": "a", "x": "y", "y": "x"][place] ?? place : place
   }
 
   private func isOffered(_ control: Control) -> Bool { labels.bindings.offered.contains(control) }
 
   private func meaning(of control: Control) -> String {
-    guard let axis = StickAxis(rawValue: control.rawValue) else {
+    guard let bound = StickAxis(rawValue: control.rawValue) else {
       return Self.meanings[control] ?? control.rawValue
     }
+    guard !subject.isJamming || bound == .rightX || bound == .rightY else { return "Pull, and let go" }
+    let axis = !subject.isJamming ? bound : bound == .rightX ? StickAxis.leftX : .leftY
     let scene = subject.stage.scene
     let label =
       subject.choice.parameters(on: axis, in: scene).first.flatMap(scene.parameter)?.label.prefix(22) ?? ""

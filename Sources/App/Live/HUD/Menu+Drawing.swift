@@ -39,6 +39,8 @@ extension Menu {
 
   private func title(of item: Item, _ subject: Display.Subject) -> String {
     switch item {
+    case .jam: subject.isJamming ? "Leave the jam" : "Jam"
+    case .favourites: "Play only the favourites"
     case .browse: "Browse scenes and takes"
     case .lastTake: "Play back the last take"
     case .demo: subject.show.isOnAutopilot ? "Stop the demo" : "Start the demo"

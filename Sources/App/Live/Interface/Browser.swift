@@ -1,13 +1,19 @@
 import PhaseloopBase
 
-/// A grid of all that can be played, with the favourites first.
+/// A grid of all that can be played, with the open playlist first, and then the favourites.
 package struct Browser {
   package struct Item: Equatable, Sendable {
-    package enum Kind: Sendable { case builtIn, saved, take }
+    package enum Kind: Equatable, Sendable {
+      case builtIn, saved, take
+      /// Of the open playlist, from 0.
+      case entry(Int)
+    }
 
     /// What opens it.
     package let name: String
     package let kind: Kind
+
+    var entry: Int? { if case .entry(let index) = kind { index } else { nil } }
   }
 
   static let headerHeight: Double = 96
@@ -17,7 +23,9 @@ package struct Browser {
   static let margin: Double = 56
   private static let widestPicture: Double = 440
 
-  let items: [Item]
+  private(set) var items: [Item]
+  /// Whether it is asking if the take under the cursor should go.
+  var isAsking: Bool = false
   private(set) var cursor: Int
   private(set) var columns: Int = 1
   private(set) var rows: Int = 1
@@ -27,13 +35,18 @@ package struct Browser {
   private var unit: Double = 1
 
   init(_ catalogue: [Item], favourites: [String], showing name: String, size: PixelSize) {
-    let liked = favourites.compactMap { (name: String) in catalogue.first { $0.name == name } }
-    items = liked + catalogue.filter { !liked.contains($0) }
+    let liked = favourites.compactMap { (name: String) in
+      catalogue.first { $0.name == name && $0.entry == nil }
+    }
+    items =
+      catalogue.filter { $0.entry != nil } + liked
+      + catalogue.filter { $0.entry == nil && !liked.contains($0) }
     cursor = items.firstIndex { $0.name == name } ?? 0
     fit(size)
   }
 
   var item: Item { items[cursor] }
+  var hasTakes: Bool { items.last?.kind == .take }
   var rowCount: Int { (items.count + columns - 1) / columns }
   var visible: Range<Int> { topRow * columns..<min(items.count, (topRow + rows) * columns) }
 
@@ -50,13 +63,37 @@ package struct Browser {
 
   /// Sideways it runs on through the rows, and round from the last item to the first.
   mutating func move(by step: SIMD2<Int>) {
+    if step != .zero { isAsking = false }
     cursor = (cursor + step.x + items.count) % items.count
     let row = (cursor / columns - step.y).clamped(to: 0...rowCount - 1)
     cursor = min(items.count - 1, row * columns + cursor % columns)
     topRow = topRow.clamped(to: row - rows + 1...row).clamped(to: 0...max(0, rowCount - rows))
   }
 
+  mutating func turnPage(by pages: Int) {
+    topRow += pages * rows
+    move(by: SIMD2(0, -pages * rows))
+  }
+
+  /// To the newest take, or from a take back to the top.
+  mutating func toggleTakes() {
+    cursor =
+      item.kind == .take ? 0 : items.lastIndex { $0.kind != .take }.map { min(items.count - 1, $0 + 1) } ?? 0
+    topRow = cursor / columns
+    isAsking = false
+    move(by: .zero)
+  }
+
+  /// There is always a scene before a take.
+  mutating func removeItem() {
+    items.remove(at: cursor)
+    cursor = min(cursor, items.count - 1)
+    isAsking = false
+    move(by: .zero)
+  }
+
   mutating func scroll(by steps: Int) {
+    isAsking = false
     topRow = (topRow - steps).clamped(to: 0...max(0, rowCount - rows))
     let row = (cursor / columns).clamped(to: topRow...topRow + rows - 1)
     cursor = min(items.count - 1, row * columns + cursor % columns)
@@ -78,7 +115,7 @@ package struct Browser {
       all(point .>= corner(of: index))
         && all(point .<= corner(of: index) + pictureSize + SIMD2(0, Self.captionHeight))
     }
-    guard let hit else { return nil }
+    guard let hit, !isAsking else { return nil }
     cursor = hit
     let away = point - star(of: hit)
     return (item, (away * away).sum() < 26 * 26)

@@ -5,7 +5,7 @@ import PhaseloopEngine
 package struct Interface {
   /// What a button means on the menu and in the browser.
   enum Verb {
-    case choose, mark, back
+    case choose, mark, back, takes, delete
     /// Of the offer to listen, where Esc still quits.
     case decline
 
@@ -14,7 +14,9 @@ package struct Interface {
       switch control {
       case .mutate, .demo: self = .choose
       case .palette: self = .mark
-      case .undo, .panel: self = .back
+      case .undo: self = .back
+      case .panel: self = .takes
+      case .record: self = .delete
       default: return nil
       }
     }
@@ -25,6 +27,8 @@ package struct Interface {
       case .choose: (.mutate, .demo)
       case .mark: (.palette, .palette)
       case .back: (.undo, .close)
+      case .takes: (.panel, .panel)
+      case .delete: (.record, .record)
       case .decline: (.undo, .undo)
       }
     }
@@ -34,6 +38,9 @@ package struct Interface {
   enum Choice {
     case control(Control)
     case scene(name: String)
+    case entry(Int)
+    case favourites
+    case delete(path: String)
     case lastTake
     case sound(SoundChoice)
     case favourite(name: String, isOn: Bool)
@@ -120,9 +127,24 @@ package struct Interface {
     case (nil, .choose, _) where isOffering: listen(to: .system)
     case (nil, _, .undo) where isOffering: listen(to: .nothing)
     case (.menu(let menu), .choose, _): choose(menu.items[menu.row])
+    case (.browser(var browser), let verb, _) where browser.isAsking:
+      if verb == .choose {
+        choices.append(.delete(path: browser.item.name))
+        if favourites.contains(browser.item.name) { mark(browser.item) }
+        browser.removeItem()
+      }
+      browser.isAsking = false
+      page = .browser(browser)
+    case (.browser(let browser), .delete, _) where browser.item.kind == .take:
+      changeBrowser { $0.isAsking = true }
+    case (.browser(let browser), .takes, _) where browser.hasTakes: changeBrowser { $0.toggleTakes() }
+    case (.browser, _, .previousScene), (.browser, _, .nextScene):
+      changeBrowser { $0.turnPage(by: control.sceneStep) }
     case (.browser(let browser), .choose, _): choose(browser.item)
     case (.browser(let browser), .mark, _): mark(browser.item)
-    case (.menu, .back, _), (.browser, .back, _), (.menu, _, .menu), (.browser, _, .browser): page = nil
+    case (.menu, .back, _), (.browser, .back, _), (.menu, .takes, _), (.browser, .takes, _),
+      (.menu, _, .menu), (.browser, _, .browser):
+      page = nil
     default: return false
     }
     return true
@@ -144,6 +166,12 @@ package struct Interface {
     }
   }
 
+  private mutating func changeBrowser(_ change: (inout Browser) -> Void) {
+    guard case .browser(var browser) = page else { return }
+    change(&browser)
+    page = .browser(browser)
+  }
+
   // MARK: The mouse
 
   mutating func point(at pixel: SIMD2<Double>, clicking: Bool) {
@@ -162,9 +190,7 @@ package struct Interface {
   }
 
   mutating func scroll(by steps: Int) {
-    guard case .browser(var browser) = page else { return panel.scroll(by: steps) }
-    browser.scroll(by: steps)
-    page = .browser(browser)
+    panel.isOpen ? panel.scroll(by: steps) : changeBrowser { $0.scroll(by: steps) }
   }
 
   // MARK: Choosing
@@ -173,6 +199,7 @@ package struct Interface {
     guard item != .delay else { return changeDelay(by: 1) }
     page = nil
     if let control = item.control { choices.append(.control(control)) }
+    if item == .favourites { choices.append(.favourites) }
     if item == .lastTake { choices.append(.lastTake) }
     if let choice = item.sound, choice != sound || offerTicks > 0 { listen(to: choice) }
   }
@@ -190,7 +217,7 @@ package struct Interface {
 
   private mutating func choose(_ item: Browser.Item) {
     page = nil
-    choices.append(.scene(name: item.name))
+    choices.append(item.entry.map(Choice.entry) ?? .scene(name: item.name))
   }
 
   private mutating func mark(_ item: Browser.Item) {

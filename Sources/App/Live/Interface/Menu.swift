@@ -3,7 +3,7 @@ import PhaseloopBase
 /// What a keyboard has keys for and a pad has no buttons for.
 struct Menu {
   enum Item: CaseIterable {
-    case browse, lastTake, demo, saveScene, savePicture, fullscreen
+    case jam, browse, lastTake, demo, favourites, saveScene, savePicture, fullscreen
     case pause, nextSong, previousSong, shuffle, delay
     case hearSystem, hearMicrophone, hearNothing
     case blackout, quit
@@ -11,6 +11,7 @@ struct Menu {
     /// The control that does the same.
     var control: Control? {
       switch self {
+      case .jam: .jam
       case .browse: .browser
       case .demo: .demo
       case .saveScene: .save
@@ -22,7 +23,7 @@ struct Menu {
       case .nextSong: .nextSong
       case .previousSong: .previousSong
       case .shuffle: .shuffle
-      case .lastTake, .delay, .hearSystem, .hearMicrophone, .hearNothing: nil
+      case .lastTake, .favourites, .delay, .hearSystem, .hearMicrophone, .hearNothing: nil
       }
     }
 
@@ -45,12 +46,13 @@ struct Menu {
   private(set) var row: Int = 0
 
   /// Rows that could do nothing are left out.
-  init(music: Interface.Music?, isListening: Bool) {
+  init(music: Interface.Music?, isListening: Bool, hasFavourites: Bool) {
     items = Item.allCases.filter { (item: Item) in
       switch item {
       case .pause: music != nil
       case .nextSong, .previousSong, .shuffle: music?.hasSeveralSongs == true
       case .delay: isListening
+      case .favourites: hasFavourites
       default: true
       }
     }

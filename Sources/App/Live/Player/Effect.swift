@@ -12,6 +12,7 @@ package enum Effect: Sendable {
   /// In the settings' section on sound.
   case keepSound(key: String, value: String)
   case saveScene
+  case deleteTake(path: String)
   case toggleRecording
   case keepRecentPast
 
@@ -30,6 +31,8 @@ package enum SceneWish: Sendable {
   case entry(Timeline.Entry)
   case lastTake
   case demo
+  /// The demo, with only these in it.
+  case favourites([String])
 }
 
 /// What only the program that has the window can do.
@@ -37,6 +40,8 @@ package enum WindowRequest: Equatable, Sendable {
   case quit
   case toggleFullscreen
   case savePicture
+  /// Of the pads' low and high motors, from 0 to 1.
+  case rumble(low: Double, high: Double, seconds: Seconds)
   case playSound(path: String)
   case listen(to: SoundChoice)
   case music(MusicRequest)

@@ -18,6 +18,7 @@ package struct LiveOptions: Sendable {
   var reachesSavedFiles: Bool = true
   /// Without it, what was played on a scene goes when that is left, or when the controls are.
   var keepsChanges: Bool = true
+  package var startsInJam: Bool = false
   package var hasMIDI: Bool = false
   /// Whether `--overlay` gave the overlay.
   package var hasOverlay: Bool = false

@@ -15,6 +15,9 @@ package struct LivePlayer {
   package private(set) var show: Show
   package private(set) var interface: Interface
   package private(set) var hands: Hands
+  package private(set) var jammer: Jammer
+  /// How much of a loop has been rendered, while one is.
+  package var loopProgress: Double?
   package private(set) var ticks: Int = 0
   private let options: LiveOptions
   private var guestFilter: GuestFilter?
@@ -32,12 +35,16 @@ package struct LivePlayer {
     show = Show(timeline, options: options)
     interface = Interface(options: options)
     hands = Hands(seed: options.seed)
+    jammer = Jammer(isOn: options.startsInJam)
     devices = Devices(bindings: options.bindings)
     remote = Remote(bindings: options.bindings.midi)
     display = Display(options: options)
   }
 
   package var mixer: SceneMixer { show.mixer }
+  package var wantsCursor: Bool {
+    interface.hasCursor || (jammer.isOn && jammer.pointer != .zero && idleTicks < 2 * Tick.rate)
+  }
 
   // MARK: Between ticks
 
@@ -83,7 +90,8 @@ package struct LivePlayer {
     thumbnails: (any ThumbnailSource)? = nil
   ) {
     let subject = Display.Subject(
-      show: show, interface: interface, hands: hands, recorded: recorded, thumbnails: thumbnails)
+      show: show, interface: interface, hands: hands, isJamming: jammer.isOn, loopProgress: loopProgress,
+      recorded: recorded, thumbnails: thumbnails)
     display.draw(subject, over: &list, artwork: artwork)
   }
 
@@ -94,6 +102,7 @@ package struct LivePlayer {
     ticks += 1
     show.commands.removeAll(keepingCapacity: true)
     if guestFilter?.tick() == true { effects.append(.window(.quit)) }
+    devices.isJamming = jammer.isOn && !interface.hasCursor && !interface.isOffering
     for event in events { follow(event) }
     events.removeAll(keepingCapacity: true)
     followRemote()
@@ -101,12 +110,20 @@ package struct LivePlayer {
     while let choice = interface.nextChoice() { follow(choice) }
     carryOnWhenIdle()
     while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
+    if show.autopilot != nil, let mood = jammer.dueCut(on: mixer.stage) {
+      show.autopilot?.resume(at: .cut(mood))
+    }
     do { try show.followAutopilot(at: place) } catch { announce("skipping \(error)") }
     followChanges()
     for case .sound(let frame) in show.commands where !frame.samples.isEmpty {
       effects.append(.window(.speak(frame.samples)))
     }
+    jammer.tick(
+      intents, hasSticks: !interface.hasCursor, held: remote.held, on: mixer.stage,
+      underTake: show.isPlayingTake, into: &show.commands)
+    let drop = mixer.stage.dialled.sound[.drop]
     show.step(hearing: blocks)
+    if jammer.isOn, mixer.stage.dialled.sound[.drop] > drop + 0.5 { rumble(low: 1, high: 0.6, seconds: 0.7) }
     settle()
   }
 
@@ -122,19 +139,30 @@ package struct LivePlayer {
 
     case .key(let name, let isDown, let withControl):
       devices.key(name, isDown: isDown, withControl: withControl)
-    case .focusLost: devices.release(pad: nil)
-    case .padButton(let pad, let name, let isDown): devices.button(name, ofPad: pad, isDown: isDown)
-    case .padAxis(let pad, let name, let value): devices.axis(name, ofPad: pad, value: value)
+    case .focusLost:
+      devices.release(pad: nil)
+      jammer.isPointerDown = false
+    case .padButton(let pad, let name, let isDown):
+      devices.button(name, ofPad: pad, isDown: isDown)
+      display.notePadTouch()
+    case .padAxis(let pad, let name, let value):
+      devices.axis(name, ofPad: pad, value: value)
+      if abs(value) > 0.5 { display.notePadTouch() }
     case .padAdded(let name, let family): display.greet(pad: name, of: family)
     case .padRemoved(let pad):
       devices.release(pad: pad)
       display.say("pad unplugged")
 
     case .mouseMoved(let pixel):
+      point(at: pixel)
       interface.point(at: pixel, clicking: false)
       if interface.hasCursor { idleTicks = 0 }
-    case .mouseButton(_, isDown: false): interface.panel.release()
+    case .mouseButton(_, isDown: false):
+      interface.panel.release()
+      jammer.isPointerDown = false
     case .mouseButton(let pixel, _):
+      point(at: pixel)
+      jammer.isPointerDown = !interface.hasCursor
       if interface.panel.press(at: pixel, mapper: &hands.mapper, in: mixer.stage.scene) { takeOver() }
       interface.point(at: pixel, clicking: true)
     case .wheel(let steps): interface.scroll(by: steps)
@@ -145,6 +173,13 @@ package struct LivePlayer {
     case .osc(let message):
       remote.follow(message, on: mixer.stage, mapper: &hands.mapper, metronome: &show.listener.metronome)
     }
+  }
+
+  private mutating func point(at pixel: SIMD2<Double>) {
+    guard jammer.isOn, !interface.hasCursor else { return }
+    jammer.pointer =
+      (2 * pixel / SIMD2(Double(interface.size.width), Double(interface.size.height)) - 1) * SIMD2(1, -1)
+    idleTicks = 0
   }
 
   private mutating func followRemote() {
@@ -159,6 +194,7 @@ package struct LivePlayer {
   private mutating func follow(_ request: Remote.Request) {
     switch request {
     case .takeOver: takeOver()
+    case .push: jammer.isOn ? idleTicks = 0 : takeOver()
     case .wake: idleTicks = 0
     case .press(let control):
       idleTicks = 0
@@ -172,18 +208,23 @@ package struct LivePlayer {
     }
   }
 
+  /// The players', with what MIDI and OSC hold in the first.
+  private var intents: [Intent] {
+    var intents = devices.intents
+    if remote.axes != Axes() { intents[0].axes.add(remote.axes) }
+    return intents
+  }
+
   private mutating func followDevices() {
     devices.tick(wantsArrows: interface.hasCursor, isHelpOpen: interface.isHelpOpen)
-    var intents = devices.intents
-    if !intents.allSatisfy(\.isIdle) { idleTicks = 0 }
-    if !interface.isChoosing && intents.contains(where: \.isMoving) || interface.panel.isDragging {
-      takeOver()
-    }
-    if remote.axes != Axes() { intents[0].axes.add(remote.axes) }
+    if !devices.intents.allSatisfy(\.isIdle) { idleTicks = 0 }
+    let editsScene = !interface.isChoosing && (!jammer.isOn || interface.isPanelOpen)
+    if editsScene && devices.intents.contains(where: \.isMoving) || interface.panel.isDragging { takeOver() }
+    let intents = intents
     interface.move(holding: intents.first { $0.direction != .zero }?.direction ?? .zero)
 
-    if !show.isOnAutopilot {
-      if !interface.isChoosing { hands.push(intents, on: mixer.stage) }
+    if !show.isOnAutopilot || (jammer.isOn && !show.isPlayingTake) {
+      if editsScene { hands.push(intents, on: mixer.stage) }
       interface.panel.tick(intents, mapper: &hands.mapper, on: mixer.stage)
       hands.tick(intents, on: mixer.stage, into: &show.commands)
     }
@@ -203,12 +244,11 @@ package struct LivePlayer {
     switch choice {
     case .control(let control): perform(control, seat: 0)
     case .lastTake: effects.append(.open(.lastTake))
+    case .favourites: effects.append(.open(.favourites(interface.favourites)))
+    case .entry(let index): jump(to: index)
+    case .delete(let path): effects.append(.deleteTake(path: path))
     case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
-    case .scene(let name):
-      guard let index = show.set?.entries.firstIndex(where: { $0.name == name }) else {
-        return effects.append(.open(.named(name)))
-      }
-      jump(to: index)
+    case .scene(let name): effects.append(.open(.named(name)))
     case .delay(let milliseconds):
       effects += [
         .window(.delay(milliseconds: milliseconds)), .keepSound(key: "delay", value: "\(milliseconds)"),
@@ -229,11 +269,17 @@ package struct LivePlayer {
       interface.close()
       hands.startAfresh()
       remote.axes = Axes()
+      remote.held = 0
+      jammer = Jammer(isOn: options.startsInJam)
       show.reset()
     }
     guard idleTicks >= Self.patience, let state = show.autopilot?.state, state != .stopped else { return }
     interface.closePage()
-    if state == .paused { show.autopilot?.resume() }
+    // A piece that loops is being played, even with no hand on it.
+    let isLooping =
+      options.keepsChanges && !mixer.stage.gestures.isEmpty
+      && mixer.stage.gestures != mixer.stage.scene.gestures
+    if state == .paused, !isLooping { show.autopilot?.resume() }
   }
 
   private mutating func takeUp(_ arrival: Arrival) {
@@ -242,7 +288,9 @@ package struct LivePlayer {
     case .chosen(let entry):
       idleTicks = 0
       show.go(to: entry)
-    case .demo(let timeline): show.start(demo: timeline)
+    case .demo(let timeline):
+      show.start(demo: timeline)
+      if jammer.cut != nil { show.autopilot?.pause() }
     case .catalogue(let items): interface.openBrowser(of: items, showing: show.history.name)
     // What is on show may have changed while a file was being read.
     case .editedScene(let entry): if entry.name == show.history.name { show.edit(entry) }
@@ -280,13 +328,13 @@ package struct LivePlayer {
   private mutating func settle() {
     if show.isOnAutopilot {
       hands.rest(on: mixer.stage)
-      remote.axes = Axes()
+      if !jammer.isOn { remote.axes = Axes() }
     }
     interface.panel.list(hands.mapper, on: mixer.stage, size: interface.size)
     if remote.learning != nil {
       remote.learning = interface.panel.target(hands.mapper, in: mixer.stage.scene)
     }
-    display.tick(touched: show.isOnAutopilot ? nil : hands.mapper.touched)
+    display.tick(touched: show.isOnAutopilot || jammer.isOn ? nil : hands.mapper.touched)
   }
 
   // MARK: Buttons
@@ -301,10 +349,16 @@ package struct LivePlayer {
   private mutating func perform(_ control: Control, seat: Int) {
     guard options.bindings.offered.contains(control) else { return }
     if let index = control.jumpIndex { return jump(to: index) }
+    if let hit = control.hit { return strike(hit) }
     switch control {
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
     case .help: interface.isHelpOpen ? interface.closePage() : interface.open(.help)
-    case .menu: interface.open(.menu(Menu(music: interface.music, isListening: show.listener.isListening)))
+    case .menu:
+      interface.open(
+        .menu(
+          Menu(
+            music: interface.music, isListening: show.listener.isListening,
+            hasFavourites: !interface.favourites.isEmpty)))
     case .browser: effects.append(.listScenes)
     case .close:
       interface.hasPageOpen || interface.isPanelOpen ? interface.close() : perform(.quit, seat: seat)
@@ -315,6 +369,15 @@ package struct LivePlayer {
     case .save: effects.append(.saveScene)
     case .demo: toggleDemo()
     case .learn: toggleLearning()
+    case .jam:
+      jammer = Jammer(isOn: !jammer.isOn)
+      interface.close()
+      display.showJam(isOn: jammer.isOn)
+    case .calmer, .wilder:
+      jammer.cutOnNextBeat(to: control == .calmer ? .calm : .wild, on: mixer.stage)
+      if show.autopilot == nil { effects.append(.open(.demo)) }
+    case .palette where jammer.isOn, .undo where jammer.isOn:
+      _ = hands.tap(control, seat: seat, among: 1, on: show.upcoming.stage, into: &show.commands)
     case .pause, .nextSong, .previousSong, .shuffle: playMusic(control)
     case .blackout:
       show.commands.append(.blackout(!show.upcoming.blackout.isOn))
@@ -338,6 +401,19 @@ package struct LivePlayer {
     let stage = show.upcoming.stage
     let news = hands.tap(control, seat: seat, among: devices.intents.count, on: stage, into: &show.commands)
     if let news { display.say(news) }
+  }
+
+  private mutating func strike(_ hit: JamControls.Channel) {
+    jammer.strike(hit)
+    switch hit {
+    case .punch: rumble(low: 1, high: 0.4, seconds: 0.11)
+    case .burst: rumble(low: 0.6, high: 0.8, seconds: 0.3)
+    default: rumble(low: 0, high: 0.7, seconds: 0.05)
+    }
+  }
+
+  private mutating func rumble(low: Double, high: Double, seconds: Seconds) {
+    if options.bindings.rumbles { effects.append(.window(.rumble(low: low, high: high, seconds: seconds))) }
   }
 
   private mutating func hold(_ control: Control, seat: Int) {

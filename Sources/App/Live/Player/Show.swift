@@ -42,6 +42,7 @@ package struct Show {
 
   package var title: String { history.entry.title(of: mixer.stage.scene) }
   package var isOnAutopilot: Bool { autopilot?.state == .playing }
+  var isPlayingTake: Bool { isOnAutopilot && autopilot?.player.take != nil }
   /// The playlist that the user opened.
   var set: Timeline? { autopilot?.isSet == true ? autopilot?.timeline : nil }
 

@@ -7,6 +7,8 @@ struct Remote {
   enum Request {
     /// It has moved something on the scene.
     case takeOver
+    /// It holds a stick or a trigger.
+    case push
     /// It has moved something else.
     case wake
     case press(Control)
@@ -21,6 +23,8 @@ struct Remote {
   var axes: Axes = Axes()
   /// The `[LAYER.]KEY` that the next knob or pad is taught, while one is to be.
   var learning: String?
+  /// The bits of the hits that are held down.
+  var held: UInt64 = 0
   var knobs: Knobs
   /// The last change of scene that was asked for. It waits for the fade before it, so that a flood costs little.
   private var sceneWish: Request?
@@ -70,8 +74,9 @@ struct Remote {
 
   /// Moving an axis is a touch, but resting where it was put is none. A button's release does not count.
   private mutating func follow(_ control: Control, at value: Double) {
+    if control.hit != nil { held = value > 0 ? held | control.bit : held & ~control.bit }
     if axes.hold(control, at: value) {
-      if axes != Axes() { requests.append(.takeOver) }
+      if axes != Axes() { requests.append(.push) }
     } else if value > 0, control == .nextScene || control == .previousScene || control.jumpIndex != nil {
       sceneWish = .press(control)
       requests.append(.wake)

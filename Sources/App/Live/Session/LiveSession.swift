@@ -130,6 +130,12 @@ package final class LiveSession {
       run { [stage = player.mixer.stage, title = player.show.title] in
         [.news("saved \(try folder.save(stage, title: title))")]
       }
+    case .deleteTake(let path):
+      run { [isRecording = path == recorder.path] in
+        guard !isRecording else { return [.news("that take is still being recorded")] }
+        try Path.remove(path)
+        return [.news("deleted \(path)")]
+      }
     case .toggleRecording: recorder.toggle(from: player.mixer, in: folder, title: player.show.title)
     case .keepRecentPast:
       recorder.keepRecentPast(reaching: player.mixer, in: folder, title: player.show.title)

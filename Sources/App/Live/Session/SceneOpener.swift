@@ -31,18 +31,25 @@ struct SceneOpener: Sendable {
       guard let path = library.takes.first else { return [.news("there is no take yet")] }
       return arrive(try library.open(path))
     case .demo: return [.arrival(.demo(try library.openDemo()))]
+    case .favourites(let names):
+      var library = library
+      library.favourites = names
+      var demo = try library.openDemo()
+      demo.entries.removeAll { !$0.isFavourite }
+      return [demo.entries.isEmpty ? .news("no favourite is a scene that opens") : .arrival(.demo(demo))]
     }
   }
 
   /// All that the browser shows.
   var catalogue: [Browser.Item] {
-    var seen: Set<String> = []
+    let entries = (set ?? []).enumerated().map { Browser.Item(name: $1, kind: .entry($0)) }
     let scenes = library.scenesByKind.filter(isInReach)
-    let names = reachesSavedFiles ? (set ?? []) + scenes + library.takes : set ?? scenes
-    return names.filter { seen.insert($0).inserted }.map { (name: String) in
-      Browser.Item(
-        name: name, kind: Path.suffix(of: name) == "take" ? .take : name.contains("/") ? .saved : .builtIn)
-    }
+    let others = reachesSavedFiles ? scenes + library.takes : set == nil ? scenes : []
+    return entries
+      + others.filter { set?.contains($0) != true }.map { (name: String) in
+        Browser.Item(
+          name: name, kind: Path.suffix(of: name) == "take" ? .take : name.contains("/") ? .saved : .builtIn)
+      }
   }
 
   /// Decodes, scales and typesets what these will draw first.

@@ -59,6 +59,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   options.hasMIDI = invocation.has(.midi)
   options.hasOverlay = invocation.has(.overlay)
   options.speaksUp = !invocation.has(.noHUD)
+  options.startsInJam = invocation.has(.jam)
   let remembered = try SoundSettings(reading: settings)
   let isDeafDemo =
     plan.source == nil && !invocation.has(.audio)
@@ -89,7 +90,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
 
   let captions = try invocation.text(.captions).map(Captions.init)
   guard captions == nil || plan.songs?.paths.count == 1 else {
-    throw Problem.badInput("--captions: the window needs one sound file to time them by; add --audio FILE")
+    throw Problem.badInput(
+      "--captions: the window needs exactly one sound file to time them by, as in --audio FILE")
   }
   let osc = try invocation.text(.osc).map { (place: String) in
     try reporting(at: "--osc") { try OSCListener(on: place) }

@@ -81,6 +81,10 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
     guard job.start + duration <= longestRender else {
       throw Problem.badInput("--at plus --duration is past the limit of 24 hours (86400 s)")
     }
+    // A teaser of a song that peaks late starts early enough not to end in silence.
+    if isPeak, !format.isStill, let length = sound?.length {
+      job.start = min(job.start, Tick.seconds(in: Int(max(0, length - duration) * Double(Tick.rate))))
+    }
     job.frameCount = Int((duration * job.rate.perSecond).rounded())
     guard job.frameCount > 0 || (format.isStill && !job.isLoop) else {
       throw Problem.badInput(
@@ -99,7 +103,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
     report("warning: no caption falls between \(times.lowerBound.brief()) and \(times.upperBound.brief()) s")
   }
 
-  let progress = ProgressBar()
+  let progress = ProgressBar(isForced: invocation.has(.progress))
   defer { progress.erase() }
   var exporter = Exporter(
     job, to: output, overwrite: invocation.has(.force), artwork: artwork, pool: pool)

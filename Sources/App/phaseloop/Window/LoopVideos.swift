@@ -10,11 +10,14 @@ final class LoopVideos {
     let sides = [size.width, size.height].map { max(2, Int(Double($0) / max(1, size.unit) / 2) * 2) }
     let render = try Subprocess(
       Host.executablePath,
-      ["render", "--loop", "--threads", "1", "--size", "\(sides[0])x\(sides[1])", "-o", video]
+      ["render", "--loop", "--progress", "--threads", "1", "--size", "\(sides[0])x\(sides[1])", "-o", video]
         + (overlay.map { ["--overlay=" + $0] } ?? []) + ["--", take])
     render.lowerPriority()
     running.append((video, render))
   }
+
+  /// Of the oldest that is still being rendered.
+  var progress: Double? { running.first.map { ProgressBar.share(in: $0.render.errorsSoFar) } }
 
   /// News of one that has ended, if any has.
   func poll() -> String? {

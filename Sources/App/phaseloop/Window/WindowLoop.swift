@@ -105,6 +105,7 @@ final class WindowLoop {
     if song.follow(audio, at: clock.position) { session.player.beginSong() }
     song.sleeve.caption = audio.timeInFile.flatMap { captions?.text(at: $0) } ?? ""
     if let news = loopVideos.poll() { session.player.announce(news) }
+    session.player.loopProgress = loopVideos.progress
 
     guard !window.isHidden else {
       tick(to: clock.position)
@@ -174,7 +175,7 @@ final class WindowLoop {
 
   private func serveRequests() {
     while let request = session.nextRequest() { attempt { try serve(request) } }
-    if showsCursor != session.player.interface.hasCursor {
+    if showsCursor != session.player.wantsCursor {
       showsCursor.toggle()
       window.updateDesktop(wantsCursor: showsCursor)
     }
@@ -209,6 +210,7 @@ final class WindowLoop {
       try window.setFullscreen(!window.isFullscreen)
       window.updateDesktop(wantsCursor: showsCursor)
     case .savePicture: session.save(on: .pictures) { [picture = snapshot()] in try picture.png() }
+    case .rumble(let low, let high, let seconds): pads?.rumble(low: low, high: high, seconds: seconds)
     case .playSound(let path): audio.open(dropped: path)
     case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)
     case .music(let request): audio.music?.follow(request)

@@ -1,0 +1,70 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+/// Turns the sticks, the mouse and the hits into a jam's commands. The hits work outside the jam too.
+package struct Jammer {
+  /// A hit stays down for this many ticks, so that the looper cannot miss it.
+  private static let shortestHit: Int = 6
+  /// How far a stick takes a hand toward the picture's edges.
+  private static let reach: SIMD2<Double> = [0.8, 0.9]
+
+  package internal(set) var isOn: Bool
+  /// From -1 to 1, with y up.
+  var pointer: SIMD2<Double> = .zero
+  var isPointerDown: Bool = false
+  private var struck: [JamControls.Channel: Int] = [:]
+  private var sent: JamControls = JamControls()
+  /// The mood to cut to, once the beat's count has reached `beat`.
+  private(set) var cut: (mood: Timeline.Entry.Mood, beat: Double)?
+
+  init(isOn: Bool) { self.isOn = isOn }
+
+  mutating func strike(_ hit: JamControls.Channel) { struck[hit] = struck[hit] ?? Self.shortestHit }
+
+  mutating func cutOnNextBeat(to mood: Timeline.Entry.Mood, on stage: Stage) {
+    cut = (mood, stage.beatClock.beats().rounded(.down) + 1)
+  }
+
+  /// It is due in the tick that takes the count past the beat.
+  mutating func dueCut(on stage: Stage) -> Timeline.Entry.Mood? {
+    stage.beatClock.beats() + stage.beatClock.bpm / Double(60 * Tick.rate) >= cut?.beat ?? .infinity
+      ? cut.take()?.mood : nil
+  }
+
+  /// `held` are the bits of the controls that MIDI and OSC hold down. While a take plays, only what changes overrules it.
+  mutating func tick(
+    _ intents: [Intent], hasSticks: Bool, held: UInt64, on stage: Stage, underTake: Bool,
+    into commands: inout [Command]
+  ) {
+    let down = intents.reduce(held) { $0 | $1.down }
+    guard isOn || down != 0 || !struck.isEmpty || sent != JamControls() || stage.jam.dialled != sent else {
+      return
+    }
+    var wanted = isOn && hasSticks ? places(of: intents) : JamControls()
+    for hit in struck.keys { wanted[hit] = 1 }
+    struck = struck.compactMapValues { $0 > 1 ? $0 - 1 : nil }
+    if down & Control.mirror.bit != 0 { wanted[.mirror] = 1 }
+    if down & Control.stutter.bit != 0 { wanted[.stutter] = 1 }
+    let known = underTake ? sent : stage.jam.dialled
+    for channel in JamControls.Channel.allCases where wanted[channel] != known[channel] {
+      commands.append(.jam(channel, wanted[channel]))
+    }
+    sent = wanted
+  }
+
+  private mutating func places(of intents: [Intent]) -> JamControls {
+    var controls = JamControls()
+    for (seat, (intent, hand)) in zip(intents, JamControls.Channel.ofHands).enumerated() {
+      let stick = intent.axes.sticks.lowHalf * Self.reach
+      if seat == 0, stick != .zero { pointer = .zero }
+      let place = seat == 0 && stick == .zero ? pointer : stick
+      controls[hand.x] = place.x.quantized
+      controls[hand.y] = place.y.quantized
+      controls[hand.grip] = stick != .zero || (seat == 0 && isPointerDown) ? 1 : 0
+    }
+    let lean = intents.reduce(.zero) { $0 + $1.axes.sticks.highHalf }
+    controls[.leanX] = lean.x.quantized
+    controls[.leanY] = lean.y.quantized
+    return controls
+  }
+}
