@@ -42,7 +42,7 @@ struct JamTests {
 
   @Test(
     "each control changes the very next frame, and leaves the show where it would have been",
-    arguments: ["a", "b", "x", "y", "lefty", "rightx"], ["siri", "bloom"])
+    arguments: ["a", "b", "x", "y", "lefty", "righty"], ["siri", "bloom"])
   func answering(input: String, scene: String) throws {
     let (rig, untouched) = (try Rig(scene, options: jamming), try Rig(scene))
     func run(_ seconds: Seconds) { for rig in [rig, untouched] { rig.run(seconds) } }

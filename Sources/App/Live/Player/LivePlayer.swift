@@ -232,6 +232,7 @@ package struct LivePlayer {
     for (seat, intent) in intents.enumerated() {
       for control in intent.taps where !interface.take(control) {
         if control.sceneStep == 0 { perform(control, seat: seat) }
+        if let hit = control.hit { rumble(for: hit) }
         sceneSteps += control.sceneStep
       }
       for control in intent.holds { hold(control, seat: seat) }
@@ -349,7 +350,7 @@ package struct LivePlayer {
   private mutating func perform(_ control: Control, seat: Int) {
     guard options.bindings.offered.contains(control) else { return }
     if let index = control.jumpIndex { return jump(to: index) }
-    if let hit = control.hit { return strike(hit) }
+    if let hit = control.hit { return jammer.strike(hit) }
     switch control {
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
     case .help: interface.isHelpOpen ? interface.closePage() : interface.open(.help)
@@ -403,8 +404,7 @@ package struct LivePlayer {
     if let news { display.say(news) }
   }
 
-  private mutating func strike(_ hit: JamControls.Channel) {
-    jammer.strike(hit)
+  private mutating func rumble(for hit: JamControls.Channel) {
     switch hit {
     case .punch: rumble(low: 1, high: 0.4, seconds: 0.11)
     case .burst: rumble(low: 0.6, high: 0.8, seconds: 0.3)
