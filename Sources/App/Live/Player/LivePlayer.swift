@@ -194,7 +194,7 @@ package struct LivePlayer {
   private mutating func follow(_ request: Remote.Request) {
     switch request {
     case .takeOver: takeOver()
-    case .push: jammer.isOn ? idleTicks = 0 : takeOver()
+    case .push: if jammer.isOn { idleTicks = 0 } else { takeOver() }
     case .wake: idleTicks = 0
     case .press(let control):
       idleTicks = 0
