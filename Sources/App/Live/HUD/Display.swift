@@ -183,7 +183,7 @@ struct Display {
   }
 
   private func drawLoopProgress(_ share: Double, with sketch: inout Sketch) {
-    let top = sketch.height - 128
+    let top = 34.0
     sketch.card(x: 40, y: top, width: 330, height: 88)
     sketch.text("Rendering the loop", x: 66, y: top + 31, size: 22, color: Sketch.faint)
     sketch.text("\(Int(share * 100))%", x: 344, y: top + 31, size: 22, anchor: 1)

@@ -49,7 +49,7 @@ struct HelpPage {
   ]
   private static let holds: [Control: String] = [
     .undo: "reset", .tap: "follow the music", .gesture: "clear", .panel: "browse scenes",
-    .record: "keep a loop", .help: "quit (with the help closed: menu)",
+    .record: "keep loop", .help: "quit (with the help closed: menu)",
   ]
   private static let axisKeys: [Control: [Control]] = [
     .leftY: [.leftUp, .leftDown], .leftX: [.leftLeft, .leftRight],
