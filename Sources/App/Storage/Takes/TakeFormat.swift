@@ -20,7 +20,7 @@ enum TakeFormat {
       .object([
         "stage": snapshot($0.stage), "elapsed": JSON($0.elapsed), "fade": JSON($0.length),
         "transition": json($0.transition),
-        "beats": JSON($0.stage.beatClock.count),
+        "beats": JSON($0.stage.beatClock.count), "jam": json($0.stage.jam),
       ])
     }
     let sound: SoundFrame = mixer.stage.dialled.sound
@@ -30,7 +30,7 @@ enum TakeFormat {
       "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
       "blackout": mixer.blackout == Blackout()
         ? nil : JSON([JSON(mixer.blackout.isOn), JSON(mixer.blackout.ticks)]),
-      "jam": mixer.stage.jam.numbers == Jam().numbers ? nil : JSON(mixer.stage.jam.numbers.map(JSON.init)),
+      "jam": json(mixer.stage.jam),
       "sound": sound == SoundFrame() ? nil : JSON(sound.stored), "trace": trace(of: sound, scope: &scope),
     ])
   }
@@ -80,6 +80,10 @@ enum TakeFormat {
     JSON([JSON(scene.place(of: id)?.layer ?? -1), JSON(id.key + (id.isRatio ? ratioMark : "")), JSON(offset)])
   }
 
+  private static func json(_ jam: Jam) -> JSON? {
+    jam.numbers == Jam().numbers ? nil : JSON(jam.numbers.map(JSON.init))
+  }
+
   private static func json(_ transition: Transition) -> JSON? {
     transition == .dissolve ? nil : JSON(transition.rawValue)
   }
@@ -96,6 +100,7 @@ enum TakeFormat {
       (field: Field) in
       var stage = try stage(from: try field.required("stage"), overrides: overrides)
       stage.beatClock = try beatClock(of: field, in: header)
+      stage.jam = try jam(from: field["jam"])
       return SceneMixer.Outgoing(
         stage: stage,
         elapsed: try field.required("elapsed").integer(in: ticks),
@@ -106,10 +111,7 @@ enum TakeFormat {
       mixer.blackout = Blackout(
         isOn: try parts[0].bool(), ticks: try parts[1].integer(in: 0...Blackout.length))
     }
-    let count = Jam().numbers.count
-    if let parts = try header["jam"]?.elements(count: count...count) {
-      mixer.stage.jam.numbers = try parts.map { try $0.number(in: -1e9...1e9) }
-    }
+    mixer.stage.jam = try jam(from: header["jam"])
     if let field = header["sound"] {
       mixer.apply(.sound(try sound(from: field, trace: header["trace"], scope: &scope)))
     }
@@ -123,6 +125,15 @@ enum TakeFormat {
   private static func beatClock(of stage: Field, in header: Field) throws -> BeatClock {
     guard let target = header["beat"] else { return BeatClock() }
     return BeatClock(target: try beat(from: target), count: try stage.required("beats").number(in: counts))
+  }
+
+  private static func jam(from field: Field?) throws -> Jam {
+    var jam = Jam()
+    let count = jam.numbers.count
+    if let field {
+      jam.numbers = try field.elements(count: count...count).map { try $0.number(in: -1e9...1e9) }
+    }
+    return jam
   }
 
   static func tick(of line: Field) throws -> Int { try line.required("tick").integer(in: ticks) }

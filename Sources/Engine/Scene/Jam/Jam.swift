@@ -67,6 +67,7 @@ package struct Jam: Sendable {
   package init() {}
 
   package var isAtRest: Bool { quiet >= Self.settling }
+  var isLeaning: Bool { lean.position != .zero || dialled[.leanX] != 0 || dialled[.leanY] != 0 }
   var isStuttering: Bool { stutterTime > 0 }
 
   /// `gestures` is what the looper plays in this tick.

@@ -2,7 +2,7 @@ import PhaseloopBase
 
 extension Stage {
   /// A parameter that a jam leans, and the offsets that it may lean to.
-  struct Lean: Sendable {
+  private struct Lean: Sendable {
     let axis: Int
     let slot: Int
     let reach: ClosedRange<Double>
@@ -10,13 +10,8 @@ extension Stage {
 
   /// Takes what the scene has on its left stick, which is its best, part of the way to either end.
   mutating func applyLean() {
-    guard jam.lean.position != .zero else {
-      leans = nil
-      return
-    }
-    let found = leans ?? findLeans()
-    leans = found
-    for lean in found {
+    guard jam.lean.position != .zero else { return }
+    for lean in leans {
       let amount = jam.lean.position[lean.axis].clamped(to: -1...1)
       let reach = lean.reach.widened(toInclude: current.offsets[lean.slot])
       current.offsets[lean.slot] = mix(
@@ -24,7 +19,8 @@ extension Stage {
     }
   }
 
-  private func findLeans() -> [Lean] {
+  /// Found afresh in each tick, so that a take that starts in the middle of a lean replays it exactly.
+  private var leans: [Lean] {
     [StickAxis.leftX, .leftY].enumerated().flatMap { (index: Int, axis: StickAxis) in
       let usual = scene.layers.indices.filter { !scene.layers[$0].isLocked }.map {
         scene.id(

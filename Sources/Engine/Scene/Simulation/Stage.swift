@@ -29,8 +29,7 @@ package struct Stage: Sendable {
   var current: Inputs
   /// When a loop is being closed, the scene time that it spans.
   var loop: (start: Seconds, length: Seconds)?
-  /// Found when the jam begins to lean.
-  var leans: [Lean]?
+
   private var gesturePlayer: GesturePlayer = GesturePlayer()
   private let hasSpeedFormulas: Bool
   private var previousClock: Int = 0
@@ -66,7 +65,7 @@ package struct Stage: Sendable {
 
   /// With `homing`, the inputs are taken that share of the way to some others.
   package mutating func tick(homing: Homing? = nil) {
-    if jam.lean.position != .zero { unsettledTicks = 2 }
+    if jam.isLeaning { unsettledTicks = 2 }
     let isMoving = unsettledTicks > 0 || homing != nil || !gestures.isEmpty
     if isMoving { takeUpInputs(homing: homing) }
     // A looped freeze must leave the beat running, or it would never end.
