@@ -15,6 +15,11 @@ struct SongDisplay {
   init(artwork: any ArtworkSource, card scene: Scene?) {
     sleeve = Sleeve(artwork)
     card = scene.map { [sleeve] in TitleCard($0, artwork: sleeve) }
+    // Its fonts are read now, so that the first song does not hold up the picture.
+    var list = DrawList(size: PixelSize(width: 640, height: 360))
+    sleeve.playing = NowPlaying(title: "A", artist: "A")
+    card?.draw(age: 2, over: &list)
+    sleeve.playing = NowPlaying()
   }
 
   /// Returns whether one song has given way to another.

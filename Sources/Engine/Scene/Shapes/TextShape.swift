@@ -31,7 +31,7 @@ struct TextShape: Shape {
     let template = values.settings.text(Self.template)
     let text = template.isEmpty ? values.settings.text(Self.text) : pen.artwork?.fill(template).trimmed ?? ""
     // The captions are then not shown a second time.
-    if template.mentions("{caption}") { pen.list.captionFrame = .zero }
+    if !template.isEmpty, template.mentions("{caption}") { pen.list.captionFrame = .zero }
     let font = values.settings.text(Self.font)
     guard let artwork = pen.artwork, !text.isEmpty else { return }
     let isMoving = values.isFormula(Self.size) || values.isFormula(Layer.scale)
