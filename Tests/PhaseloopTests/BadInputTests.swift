@@ -82,7 +82,8 @@ struct BadInputTests {
       ("render siri -o a.png --set alfa=1", "unknown key"),
       ("render siri -o a.png --set waves=2.5", "whole number"),
       ("render siri -o a.png --set density=0.001", "4 million"), ("--threads 0", "limits"),
-      ("list pad", "pads"), ("talk.mp3", "--audio"), ("render siri -o a.mp4 --audio system", "sound file"),
+      ("list pad", "pads"), ("talk.mp3", "talk.mp3: cannot be read"),
+      ("render siri -o a.mp4 --audio system", "sound file"),
     ])
   func calls(arguments: String, words: String) throws {
     try expectRefusal(arguments, words)

@@ -69,7 +69,7 @@ struct RandomPlayTests {
     }
   }
 
-  @Test("in a kiosk, nothing is written, nothing is asked of the window, and the show goes on")
+  @Test("in a kiosk, nothing is written, the window is only asked to rumble, and the show goes on")
   func kiosk() throws {
     var options = LiveOptions()
     options.admitGuests()
@@ -78,7 +78,12 @@ struct RandomPlayTests {
       let files = hands.rig.box.files()
       while hands.eventCount < Self.eventsPerRun { try hands.burst() }
       #expect(hands.rig.box.files() == files, "run \(run)")
-      #expect(hands.rig.requests.allSatisfy { if case .report = $0 { true } else { false } }, "run \(run)")
+      for request in hands.rig.requests {
+        switch request {
+        case .report, .rumble: break
+        default: Issue.record("run \(run) asked for \(request)")
+        }
+      }
     }
   }
 }
