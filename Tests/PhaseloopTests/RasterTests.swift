@@ -243,16 +243,14 @@ struct RasterTests {
   func reusedMemory() throws {
     let size = PixelSize(width: 640, height: 360)
     let rasterizer = Rasterizer(size: size, format: .rgba, pool: WorkerPool(threadCount: 2))
-    let points = [SIMD2(320, 90), SIMD2(320, 270), SIMD2(639, 359)]
-    let frame = FrameBuffer(size: size, probing: points)
-    var probed: [UInt32] = []
+    let frame = FrameBuffer(size: size)
     for (y, background) in [(0.5, "black"), (-0.5, "black"), (-0.5, "navy"), (0.5, "navy")] {
       let layer = #"{"shape": "formula", "y": "\#(y)", "lineWidth": 20}"#
       let list = drawList(Stage(try scene(#"{"background": "\#(background)", "layers": [\#(layer)]}"#)))
       rasterizer.draw(list, into: frame)
-      frame.copyProbes(into: &probed)
+
       #expect(Picture(frame.pixels, size: size) == Picture(list))
-      #expect(probed == points.map { frame.pixels[$0.y * 640 + $0.x] })
+
     }
   }
 

@@ -47,9 +47,9 @@ package final class FrameSequence {
     afterEach: (_ frame: Int) -> Void, write: @escaping @Sendable (_ frame: Int, FrameBuffer) throws -> Void
   ) throws -> FlashCounter.Finding? {
     let counter = Mutex(FlashCounter(rate: job.rate, isTransparent: job.isTransparent))
-    let points = FlashCounter.points(in: job.size)
+
     try FrameQueue.run(
-      frameCount: job.frameCount, makeBuffer: { FrameBuffer(size: job.size, probing: points) },
+      frameCount: job.frameCount, makeBuffer: { FrameBuffer(size: job.size) },
       draw: { (frame: Int, buffer: FrameBuffer) in
         try draw(frame: frame, into: buffer)
         afterEach(frame)

@@ -1,54 +1,60 @@
 import PhaseloopBase
+import PhaseloopCLanes
 import PhaseloopPosix
 import PhaseloopTile
 
 /// Memory that pictures of one size and format are drawn into, again and again. It remembers which tiles hold
 /// only background, so that they are not written twice. One thread may use it at a time.
 package final class FrameBuffer: @unchecked Sendable {
-  private struct Probe {
-    /// Among the pixels, and among the probed values.
-    let pixel: Int32
-    let slot: Int32
-  }
+  private static let linear: [Float] = (0...255).map { Color.linear(Float($0) / 255) }
 
   package let size: PixelSize
   private let memory: Buffer<UInt32>
   private let blankTiles: Buffer<Bool>
   private var background: Gradient?
-  /// By tile, and where each tile's begin.
-  private let probes: Buffer<Probe>
-  private let probeStarts: Buffer<Int>
-  private let values: Buffer<UInt32>
 
-  /// The pixels at `points` are noted as they are drawn. Fetching them later would cost as much as a light frame.
-  package init(size: PixelSize, probing points: [SIMD2<Int>] = []) {
-    let grid = TileGrid(size: size)
+  package init(size: PixelSize) {
     self.size = size
-    memory = Buffer(count: size.area, isDense: true)
-    blankTiles = Buffer(count: grid.count)
-    probes = Buffer(count: points.count)
-    probeStarts = Buffer(count: grid.count + 1)
-    values = Buffer(count: points.count)
-    let tiles = points.map { $0.y / Tile.side * grid.columns + $0.x / Tile.side }
-    for tile in tiles { probeStarts[tile] += 1 }
-    for tile in 0..<grid.count { probeStarts[tile + 1] += probeStarts[tile] }
-    for (slot, point) in points.enumerated().reversed() {
-      probeStarts[tiles[slot]] -= 1
-      probes[probeStarts[tiles[slot]]] = Probe(
-        pixel: Int32(point.y * size.width + point.x), slot: Int32(slot))
-    }
+    // A vector can be read from the last pixel on.
+    memory = Buffer(count: size.area + 8, isDense: true)
+    blankTiles = Buffer(count: TileGrid(size: size).count)
   }
 
-  package var pixels: [UInt32] { Array(UnsafeBufferPointer(start: memory.start, count: memory.count)) }
+  package var pixels: [UInt32] { Array(UnsafeBufferPointer(start: memory.start, count: size.area)) }
 
-  /// Fills `probed` with the pixels at the points, in their order.
-  package func copyProbes(into probed: inout [UInt32]) {
-    probed.removeAll(keepingCapacity: true)
-    probed.append(contentsOf: UnsafeBufferPointer(start: values.start, count: values.count))
+  /// The mean linear light around a pixel, with weights that fall to nothing at `reach`. With alpha, it lies over black.
+  package func light(aroundX x: Int, y: Int, reach: Int, hasAlpha: Bool) -> SIMD3<Float> {
+    let rows = max(0, y - reach + 1)..<min(size.height, y + reach)
+    let columns = max(0, x - reach + 1)..<min(size.width, x + reach)
+    var sum = SIMD4<Float>.zero
+    for first in stride(from: columns.lowerBound, to: columns.upperBound, by: 8) {
+      let places = lanes_counting_from(Float(first))
+      let across =
+        lanes_max(Float(reach) - lanes_abs(places - Float(x)), .zero)
+        * (Float(size.width) - places).clamped(lowerBound: .zero, upperBound: .one)
+      var (red, green, blue, weights) = (Floats.zero, Floats.zero, Floats.zero, Floats.zero)
+      for row in rows {
+        let pixels = UnsafeRawPointer(memory.start + row * size.width + first).loadUnaligned(as: Lanes.self)
+        // Squares stand in for light while they are summed, which is exact for an even spot.
+        @inline(__always) func square(_ shift: UInt32) -> Floats {
+          let codes = lanes_float(lanes_down(pixels, shift) & 255)
+          return codes * codes
+        }
+        let weight = across * Float(reach - abs(row - y))
+        let share = hasAlpha ? weight * square(24) / (255 * 255) : weight
+        red += square(0) * share
+        green += square(8) * share
+        blue += square(16) * share
+        weights += weight
+      }
+      sum += SIMD4(red.sum(), green.sum(), blue.sum(), weights.sum())
+    }
+    func light(_ squares: Float) -> Float { Self.linear[Int((squares / sum.w).squareRoot() + 0.5) & 255] }
+    return SIMD3(light(sum.x), light(sum.y), light(sum.z))
   }
 
   package func write(to file: File) throws {
-    try file.write(UnsafeRawBufferPointer(start: memory.start, count: 4 * memory.count))
+    try file.write(UnsafeRawBufferPointer(start: memory.start, count: 4 * size.area))
   }
 
   /// For a picture with this background.
@@ -80,8 +86,6 @@ package final class FrameBuffer: @unchecked Sendable {
   /// Call it once a tile's pixels have been written.
   func note(tile: Int, isBlank: Bool) {
     blankTiles[tile] = isBlank
-    for index in probeStarts[tile]..<probeStarts[tile + 1] {
-      values[Int(probes[index].slot)] = memory[Int(probes[index].pixel)]
-    }
+
   }
 }
