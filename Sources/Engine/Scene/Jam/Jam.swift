@@ -15,7 +15,9 @@ package struct Jam: Sendable {
     mutating func tick(
       from before: SIMD2<Double>, to place: SIMD2<Double>, isGripping: Bool, wasGripping: Bool
     ) {
-      guard isGripping else { return stretch.tick(toward: .zero, hertz: 2.8, damping: 0.14) }
+      // A wide swing dies sooner than a narrow one, which can ring on without flashing.
+      let swing = hypot(Self.length(stretch.position), Self.length(stretch.velocity) / 14)
+      guard isGripping else { return stretch.tick(toward: .zero, hertz: 2.3, damping: 0.14 + 0.35 * swing) }
       // One that still rings is taken up where it is, so that nothing jumps.
       if !wasGripping {
         anchor +=
@@ -84,7 +86,7 @@ package struct Jam: Sendable {
 
     let leaning = SIMD2(played[.leanX] + looped[.leanX], played[.leanY] + looped[.leanY])
     lean.tick(toward: leaning, hertz: 4, damping: 0.55)
-    punch.tick(toward: .zero, hertz: 2.6, damping: 0.45)
+    punch.tick(toward: .zero, hertz: 1.7, damping: 0.55)
     for index in waves.indices { waves[index].age = min(Wave.life, waves[index].age + Tick.duration) }
     mirrorTime = hold(.mirror, after: mirrorTime)
     stutterTime = hold(.stutter, after: stutterTime)
@@ -106,8 +108,9 @@ package struct Jam: Sendable {
     }
     if now.isDown(.punch), !before.isDown(.punch) {
       let strength = strike()
-      punch.position.x += 0.55 * strength
-      punch.velocity.x += 16 * strength
+      // It lands at once, since a quick way there would sweep stripes over the same pixels twice.
+      punch.position.x += strength * max(0, 1 - punch.position.x)
+      punch.velocity.x = mix(punch.velocity.x, 3, strength)
     }
     if now.isDown(.burst), !before.isDown(.burst) {
       let hand = now.isDown(.secondGrip) && !now.isDown(.grip) ? 1 : 0
