@@ -46,7 +46,7 @@ package final class FrameSequence {
   package func stream(
     afterEach: (_ frame: Int) -> Void, write: @escaping @Sendable (_ frame: Int, FrameBuffer) throws -> Void
   ) throws -> FlashCounter.Finding? {
-    let counter = Mutex(FlashCounter(rate: job.rate, isTransparent: job.isTransparent))
+    let counter = Mutex(FlashCounter(rate: job.rate.perSecond, isTransparent: job.isTransparent))
 
     try FrameQueue.run(
       frameCount: job.frameCount, makeBuffer: { FrameBuffer(size: job.size) },

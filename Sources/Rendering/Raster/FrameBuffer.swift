@@ -23,7 +23,7 @@ package final class FrameBuffer: @unchecked Sendable {
   package var pixels: [UInt32] { Array(UnsafeBufferPointer(start: memory.start, count: size.area)) }
 
   /// The mean linear light around a pixel, with weights that fall to nothing at `reach`. With alpha, it lies over black.
-  package func light(aroundX x: Int, y: Int, reach: Int, hasAlpha: Bool) -> SIMD3<Float> {
+  func light(aroundX x: Int, y: Int, reach: Int, hasAlpha: Bool) -> SIMD3<Float> {
     let rows = max(0, y - reach + 1)..<min(size.height, y + reach)
     let columns = max(0, x - reach + 1)..<min(size.width, x + reach)
     var sum = SIMD4<Float>.zero

@@ -1,5 +1,5 @@
 import PhaseloopBase
-import PhaseloopRaster
+
 
 /// Looks for what WCAG 2.2's criterion 2.3.1 forbids: more than three flashes in a second, general or red, over a quarter
 /// of any ninth of the picture. It follows a fixed number of small spots, so it costs about the same at any size.
@@ -40,13 +40,14 @@ package struct FlashCounter: Sendable {
   /// The first second, for a loop to run into.
   private var opening: [SIMD3<Float>] = []
 
-  init(rate: FrameRate, isTransparent: Bool) {
-    self.rate = rate.perSecond
+  /// `rate` is the frames in a second.
+package init(rate: Double, isTransparent: Bool) {
+self.rate = rate
     self.isTransparent = isTransparent
   }
 
   /// The buffer is RGBA. A transparent picture is judged over black.
-  mutating func add(_ buffer: FrameBuffer) {
+  package mutating func add(_ buffer: FrameBuffer) {
     guard finding == nil else { return }
     let size = SIMD2(Double(buffer.size.width), Double(buffer.size.height))
     let reach = max(1, Int((size.min() / Self.spotsInHeight).rounded()))
