@@ -97,7 +97,7 @@ struct JamTests {
     let rig = try Rig()
     rig.run(1)
     rig.osc("control/stutter", .number(1))
-    rig.run(0.1)
+    rig.run(0.85)
     let first = drawList(rig.player.mixer)
     rig.run(0.125)
     #expect(drawList(rig.player.mixer) != first)
@@ -189,7 +189,7 @@ struct JamTests {
     #expect(try rig.box.frames("live.take --loop --fps 5").count > 20)
   }
 
-  @Test("mashing the hits does not flash", arguments: ["siri", "smoke", "canyon"], [4.0, 12])
+  @Test("mashing the hits does not flash", arguments: ["siri", "smoke", "hills", "brush"], [4.0, 12])
   func mashing(scene: String, hertz: Double) throws {
     let rig = try Rig(scene, options: jamming)
     try rig.record()
@@ -199,6 +199,38 @@ struct JamTests {
     }
     _ = try rig.take()
     #expect(
+      try !rig.box.run("phaseloop render live.take --size 400x225 -o - >/dev/null").errors.contains("flash"))
+  }
+
+  @Test("a stutter that would flash is veiled, and the veil lifts when it is let go")
+  func veiling() throws {
+    let rig = try Rig(
+      layer: #""shape": "formula", "y": "9*sin(9*x - phase)", "speed": 12, "fill": "under", "fillAlpha": 1"#,
+      options: jamming)
+    try rig.record()
+    rig.press("y", for: 2)
+    rig.run(2.5)
+    _ = try rig.take()
+    let frames = try rig.box.frames("live.take")
+    #expect(
+      frames[100].meanLight < 0.7 * frames[0].meanLight && frames[260].meanLight > 0.9 * frames[0].meanLight)
+    #expect(
       try !rig.box.run("phaseloop render live.take --size 160x90 -o - >/dev/null").errors.contains("flash"))
+  }
+
+  @Test(
+    "with a virtual pad, a press changes the next frame of the window, and nothing before it",
+    arguments: ["a", "b", "x", "y"])
+  func virtualPad(button: String) throws {
+    let box = try Sandbox()
+    func frames(_ script: String) throws -> [Picture] {
+      try box.run(
+        "SDL_VIDEODRIVER=dummy \(try box.steadily(pad: script)) phaseloop siri --jam --size 160x90 --force --record a.take --quit-after 1"
+      )
+      return try box.frames("a.take --duration 0.8")
+    }
+    let (plain, pressed) = (try frames("0.1 plug"), try frames("0.1 plug; 0.5 \(button) 1"))
+    let first = try #require(plain.indices.first { plain[$0] != pressed[$0] })
+    #expect((30...32).contains(first))
   }
 }

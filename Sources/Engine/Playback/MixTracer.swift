@@ -3,7 +3,7 @@ import PhaseloopBase
 /// Turns a mixer's stages into one draw list.
 package struct MixTracer {
   /// A stutter starts this much closer each time, so that even a slow scene jerks.
-  private static let stutterZoom: Double = 0.02
+  private static let stutterZoom: Double = 0.012
 
   private var tracer: StageTracer
   private let isTransparent: Bool

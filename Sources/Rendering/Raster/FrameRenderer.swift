@@ -7,6 +7,9 @@ package final class FrameRenderer {
   package var list: DrawList
   package private(set) var clock: TrailClock
   private let rasterizer: Rasterizer
+  private let pool: WorkerPool
+  /// Made when a jam first moves the picture.
+  private var flashGuard: FlashGuard?
 
   package init(
     size: PixelSize, format: PixelFormat, clock: TrailClock, smoke: Smoke = Smoke(), pool: WorkerPool
@@ -15,6 +18,7 @@ package final class FrameRenderer {
     rasterizer = Rasterizer(
       size: size, format: format, budget: clock.pacing == .live ? .live : .export, smoke: smoke, pool: pool)
     self.clock = clock
+    self.pool = pool
   }
 
   /// Whether the last picture had to leave something out.
@@ -34,11 +38,13 @@ package final class FrameRenderer {
   package func stamp(at position: Double) { rasterizer.stamp(list, step: clock.step(to: position)) }
 
   package func draw(at position: Double, on canvas: Canvas) {
-    rasterizer.draw(list, step: clock.step(to: position), on: canvas)
+    let step = prepare(at: position)
+    rasterizer.draw(list, step: step, on: canvas)
   }
 
   package func draw(at position: Double, into frame: FrameBuffer) {
-    rasterizer.draw(list, step: clock.step(to: position), into: frame)
+    let step = prepare(at: position)
+    rasterizer.draw(list, step: step, into: frame)
   }
 
   /// For a picture that is drawn only now and then.
@@ -46,5 +52,11 @@ package final class FrameRenderer {
     let frame = FrameBuffer(size: list.size)
     draw(at: position, into: frame)
     return frame
+  }
+
+  private func prepare(at position: Double) -> TrailStep {
+    if list.jam != nil, flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
+    if list.jam != nil || flashGuard?.isVeiling == true { flashGuard?.check(&list, at: position) }
+    return clock.step(to: position)
   }
 }

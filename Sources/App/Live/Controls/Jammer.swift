@@ -10,7 +10,7 @@ package struct Jammer {
 
   package internal(set) var isOn: Bool
   /// From -1 to 1, with y up.
-  var pointer: SIMD2<Double> = .zero
+  private(set) var pointer: SIMD2<Double> = .zero
   var isPointerDown: Bool = false
   private var struck: [JamControls.Channel: Int] = [:]
   private var sent: JamControls = JamControls()
@@ -18,6 +18,10 @@ package struct Jammer {
   private(set) var cut: (mood: Timeline.Entry.Mood, beat: Double)?
 
   init(isOn: Bool) { self.isOn = isOn }
+
+  mutating func point(at pixel: SIMD2<Double>, in size: PixelSize) {
+    pointer = (2 * pixel / SIMD2(Double(size.width), Double(size.height)) - 1) * SIMD2(1, -1)
+  }
 
   mutating func strike(_ hit: JamControls.Channel) { struck[hit] = struck[hit] ?? Self.shortestHit }
 

@@ -40,8 +40,7 @@ package enum WindowRequest: Equatable, Sendable {
   case quit
   case toggleFullscreen
   case savePicture
-  /// Of the pads' low and high motors, from 0 to 1.
-  case rumble(low: Double, high: Double, seconds: Seconds)
+  case rumble(Rumble)
   case playSound(path: String)
   case listen(to: SoundChoice)
   case music(MusicRequest)

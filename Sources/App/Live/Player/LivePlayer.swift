@@ -123,7 +123,7 @@ package struct LivePlayer {
       underTake: show.isPlayingTake, into: &show.commands)
     let drop = mixer.stage.dialled.sound[.drop]
     show.step(hearing: blocks)
-    if jammer.isOn, mixer.stage.dialled.sound[.drop] > drop + 0.5 { rumble(low: 1, high: 0.6, seconds: 0.7) }
+    if jammer.isOn, mixer.stage.dialled.sound[.drop] > drop + 0.5 { rumble(.drop) }
     settle()
   }
 
@@ -177,8 +177,7 @@ package struct LivePlayer {
 
   private mutating func point(at pixel: SIMD2<Double>) {
     guard jammer.isOn, !interface.hasCursor else { return }
-    jammer.pointer =
-      (2 * pixel / SIMD2(Double(interface.size.width), Double(interface.size.height)) - 1) * SIMD2(1, -1)
+    jammer.point(at: pixel, in: interface.size)
     idleTicks = 0
   }
 
@@ -232,7 +231,7 @@ package struct LivePlayer {
     for (seat, intent) in intents.enumerated() {
       for control in intent.taps where !interface.take(control) {
         if control.sceneStep == 0 { perform(control, seat: seat) }
-        if let hit = control.hit { rumble(for: hit) }
+        if let hit = control.hit { rumble(Rumble(of: hit)) }
         sceneSteps += control.sceneStep
       }
       for control in intent.holds { hold(control, seat: seat) }
@@ -404,16 +403,8 @@ package struct LivePlayer {
     if let news { display.say(news) }
   }
 
-  private mutating func rumble(for hit: JamControls.Channel) {
-    switch hit {
-    case .punch: rumble(low: 1, high: 0.4, seconds: 0.11)
-    case .burst: rumble(low: 0.6, high: 0.8, seconds: 0.3)
-    default: rumble(low: 0, high: 0.7, seconds: 0.05)
-    }
-  }
-
-  private mutating func rumble(low: Double, high: Double, seconds: Seconds) {
-    if options.bindings.rumbles { effects.append(.window(.rumble(low: low, high: high, seconds: seconds))) }
+  private mutating func rumble(_ rumble: Rumble) {
+    if options.bindings.rumbles { effects.append(.window(.rumble(rumble))) }
   }
 
   private mutating func hold(_ control: Control, seat: Int) {

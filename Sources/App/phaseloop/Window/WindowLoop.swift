@@ -210,7 +210,7 @@ final class WindowLoop {
       try window.setFullscreen(!window.isFullscreen)
       window.updateDesktop(wantsCursor: showsCursor)
     case .savePicture: session.save(on: .pictures) { [picture = snapshot()] in try picture.png() }
-    case .rumble(let low, let high, let seconds): pads?.rumble(low: low, high: high, seconds: seconds)
+    case .rumble(let rumble): pads?.rumble(low: rumble.low, high: rumble.high, seconds: rumble.seconds)
     case .playSound(let path): audio.open(dropped: path)
     case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)
     case .music(let request): audio.music?.follow(request)

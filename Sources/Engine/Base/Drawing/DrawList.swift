@@ -1,5 +1,7 @@
 /// One picture, as shapes in pixel coordinates. It knows nothing of how it is drawn.
 @usableFromInline package struct DrawList: Equatable, Sendable {
+  package enum JamState: Sendable { case played, mashed }
+
   package static let mostVertices: Int = 4_000_000
 
   package var size: PixelSize
@@ -8,6 +10,8 @@
   package var field: VelocityField = VelocityField()
   /// For a kaleidoscope of all but the overlay: how far up and to the left of the middle its mirrors meet, from 0 to 1.
   package var fold: SIMD2<Float>?
+  /// What a jam is doing to it, for whatever keeps it from flashing.
+  package var jam: JamState?
   /// Whether something was left out, or drawn coarsely, to stay within a `WorkBudget`.
   package var isThinned: Bool = false
   /// Where the scene wants captions: x, y, width and height, as fractions of the picture. Zero if it shows them itself.
@@ -26,6 +30,7 @@
     light = Light()
     field.reset(for: size)
     fold = nil
+    jam = nil
     isThinned = false
     captionFrame = nil
     items.removeAll(keepingCapacity: true)
@@ -41,12 +46,35 @@
     light = other.light
     field.nodes.append(contentsOf: other.field.nodes)
     fold = other.fold
+    jam = other.jam
     isThinned = other.isThinned
     captionFrame = other.captionFrame
     items.append(contentsOf: other.items)
     vertices.append(contentsOf: other.vertices)
     stops.append(contentsOf: other.stops)
     images.append(contentsOf: other.images)
+  }
+
+  /// Becomes some of the items of `other`, at another size of about the same shape.
+  package mutating func copy(_ other: DrawList, resizedTo size: PixelSize, where isKept: (Item) -> Bool) {
+    let scale = SIMD2(
+      Float(size.width) / Float(other.size.width), Float(size.height) / Float(other.size.height))
+    reset(size: size)
+    (background, light, field, fold) = (other.background, other.light, other.field, other.fold)
+    for var item in other.items where isKept(item) {
+      if case .stroke(let width) = item.form { item.form = .stroke(width: width * scale.y) }
+      item.paint.shading = item.paint.shading.moved(scale: scale)
+      append(item, of: other, weight: 1)
+    }
+    for index in vertices.indices {
+      vertices[index].x *= scale.x
+      vertices[index].y *= scale.y
+    }
+    for index in images.indices {
+      images[index].origin *= scale
+      images[index].xAxis *= scale
+      images[index].yAxis *= scale
+    }
   }
 
   @inlinable package mutating func addStops(_ colors: some Sequence<Color>) -> Range<Int> {

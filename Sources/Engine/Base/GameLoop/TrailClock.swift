@@ -57,12 +57,18 @@ package struct TrailClock: Sendable {
 /// Where a picture lies on the grid of stamps.
 package struct TrailStep: Equatable, Sendable {
   package static let stampsPerSecond: Double = 60
-  /// A frame on the grid, one step after the last.
-  package static let next: TrailStep = TrailStep(sinceLastStamp: 1, isStamp: true, smokeSteps: 1)
+  package static let next: TrailStep = TrailStep(after: 1)
 
   /// In steps of the grid.
   package let sinceLastStamp: Double
   package let isStamp: Bool
   /// How many steps the smoke moves on by, all at once.
   package let smokeSteps: Int
+}
+
+extension TrailStep {
+  /// A frame on the grid, some steps after the last.
+  package init(after steps: Int) {
+    self.init(sinceLastStamp: Double(steps), isStamp: true, smokeSteps: min(steps, 15))
+  }
 }

@@ -17,7 +17,7 @@ package struct Jam: Sendable {
     ) {
       // A wide swing dies sooner than a narrow one, which can ring on without flashing.
       let swing = hypot(Self.length(stretch.position), Self.length(stretch.velocity) / 14)
-      guard isGripping else { return stretch.tick(toward: .zero, hertz: 2.3, damping: 0.14 + 0.35 * swing) }
+      guard isGripping else { return stretch.tick(toward: .zero, hertz: 2.3, damping: 0.14 + 0.8 * swing) }
       // One that still rings is taken up where it is, so that nothing jumps.
       if !wasGripping {
         anchor +=
@@ -46,6 +46,8 @@ package struct Jam: Sendable {
   /// Full hits a second, of all kinds together. Faster ones are weaker, so that mashing does not make a strobe.
   private static let recovery: Double = 2.1
   private static let mostStamina: Double = 2
+  /// All but the punch stir so much of the picture that they cost this much.
+  private static let heavyHit: Double = 1.6
   /// For the same reason, the mirror and the stutter stay on or off for this long.
   private static let shortestHold: Seconds = 0.3
 
@@ -60,7 +62,7 @@ package struct Jam: Sendable {
   private(set) var punch: Spring = Spring()
   /// The seconds that the mirror has been on or, below zero, off.
   private(set) var mirrorTime: Seconds = -shortestHold
-  private var stutterTime: Seconds = -shortestHold
+  private(set) var stutterTime: Seconds = -shortestHold
   private var played: JamControls = JamControls()
   private var looped: JamControls = JamControls()
   private var stamina: Double = mostStamina
@@ -71,6 +73,8 @@ package struct Jam: Sendable {
   package var isAtRest: Bool { quiet >= Self.settling }
   var isLeaning: Bool { lean.position != .zero || dialled[.leanX] != 0 || dialled[.leanY] != 0 }
   var isStuttering: Bool { stutterTime > 0 }
+  /// Whether hits come too fast for their full strength, or repeat the picture in time or in space.
+  var isMashed: Bool { isStuttering || mirrorTime > 0 || stamina < 0.3 }
 
   /// `gestures` is what the looper plays in this tick.
   mutating func tick(with gestures: JamControls) {
@@ -107,14 +111,15 @@ package struct Jam: Sendable {
         wasGripping: before.isDown(channels.grip))
     }
     if now.isDown(.punch), !before.isDown(.punch) {
-      let strength = strike()
+      let strength = strike(costing: 1)
       // It lands at once, since a quick way there would sweep stripes over the same pixels twice.
       punch.position.x += strength * max(0, 1 - punch.position.x)
       punch.velocity.x = mix(punch.velocity.x, 3, strength)
     }
     if now.isDown(.burst), !before.isDown(.burst) {
       let hand = now.isDown(.secondGrip) && !now.isDown(.grip) ? 1 : 0
-      let wave = Wave(origin: now.place(ofHand: hand), age: Tick.duration, strength: strike())
+      let wave = Wave(
+        origin: now.place(ofHand: hand), age: Tick.duration, strength: strike(costing: Self.heavyHit))
       waves[waves.map { $0.age - $0.strength }.indexOfGreatest] = wave
     }
   }
@@ -125,15 +130,15 @@ package struct Jam: Sendable {
     if time > 0 { return !isDown && time >= Self.shortestHold ? -Tick.duration : time + Tick.duration }
     guard isDown, time <= -Self.shortestHold, stamina >= 1 else { return time - Tick.duration }
     // Coming and going are two changes of the whole picture.
-    stamina -= 2
+    stamina -= Self.heavyHit
     return Tick.duration
   }
 
   /// The strength of one more hit.
-  private mutating func strike() -> Double {
-    let spent = stamina.clamped(to: 0...1)
+  private mutating func strike(costing cost: Double) -> Double {
+    let spent = stamina.clamped(to: 0...cost)
     stamina -= spent
-    return spent * spent * spent
+    return pow(spent / cost, 3)
   }
 }
 

@@ -1,6 +1,5 @@
 import PhaseloopBase
 
-
 /// Looks for what WCAG 2.2's criterion 2.3.1 forbids: more than three flashes in a second, general or red, over a quarter
 /// of any ninth of the picture. It follows a fixed number of small spots, so it costs about the same at any size.
 package struct FlashCounter: Sendable {
@@ -33,6 +32,7 @@ package struct FlashCounter: Sendable {
   package private(set) var finding: Finding?
   private let rate: Double
   private let isTransparent: Bool
+  private var isWary: Bool = false
   private var frame: Int = 0
   private var colors: [SIMD3<Float>] = Array(repeating: .zero, count: spots.count)
   private var general: [Swings] = Array(repeating: Swings(), count: spots.count)
@@ -41,22 +41,41 @@ package struct FlashCounter: Sendable {
   private var opening: [SIMD3<Float>] = []
 
   /// `rate` is the frames in a second.
-package init(rate: Double, isTransparent: Bool) {
-self.rate = rate
+  package init(rate: Double, isTransparent: Bool) {
+    self.rate = rate
     self.isTransparent = isTransparent
+  }
+
+  /// One that speaks up if one more swing of the whole picture would come near the limit.
+  static func wary(rate: Double) -> FlashCounter {
+    var counter = FlashCounter(rate: rate, isTransparent: false)
+    counter.isWary = true
+    return counter
   }
 
   /// The buffer is RGBA. A transparent picture is judged over black.
   package mutating func add(_ buffer: FrameBuffer) {
     guard finding == nil else { return }
+    read(buffer)
+    if Double(frame) < rate { opening += colors }
+    judge(isAtJoin: false)
+  }
+
+  /// Whether the picture flashes now, `frames` after the last one.
+  mutating func isFlashing(_ buffer: FrameBuffer, after frames: Int) -> Bool {
+    read(buffer)
+    frame += frames - 1
+    judge(isAtJoin: false)
+    return finding.take() != nil
+  }
+
+  private mutating func read(_ buffer: FrameBuffer) {
     let size = SIMD2(Double(buffer.size.width), Double(buffer.size.height))
     let reach = max(1, Int((size.min() / Self.spotsInHeight).rounded()))
     for (index, spot) in Self.spots.enumerated() {
       colors[index] = buffer.light(
         aroundX: Int(spot.x * size.x), y: Int(spot.y * size.y), reach: reach, hasAlpha: isTransparent)
     }
-    if Double(frame) < rate { opening += colors }
-    judge(isAtJoin: false)
   }
 
   /// Plays on from the last frame into the first.
@@ -80,32 +99,42 @@ self.rate = rate
     }
   }
 
-  /// Spots flash together if their seven swings both began and ended together. Lines that only drift past do not.
+  /// Spots flash together if their swings both began and ended together. Lines that only drift past do not.
   private func flashingRegion(of swings: [Swings]) -> String? {
     let slack = Int(Self.together * rate)
-    let flashing = swings.indices.filter {
-      frame - swings[$0].latest <= slack && Double(frame - swings[$0].seventhLatest) < rate - 1e-9
+    let least = swings.count / (isWary ? 40 : 36)
+    var byAge = [[Int]](repeating: [], count: Int(rate - 1e-9) + 1)
+    for (spot, own) in swings.enumerated() {
+      let hasEnded = frame - own.frame(back: 0) <= slack
+      func count(from start: Int) { if frame - start < byAge.count { byAge[frame - start].append(spot) } }
+      if hasEnded { count(from: own.frame(back: 6)) }
+      if isWary, !hasEnded || own.frame(back: 5) - own.frame(back: 6) > slack {
+        count(from: own.frame(back: 5))
+      }
     }
-    guard flashing.count > swings.count / 36 else { return nil }
-    return Set(flashing.map { swings[$0].seventhLatest }).sorted().lazy.compactMap { (first: Int) in
-      Self.crowdedNinth(of: flashing.filter { (first...first + slack).contains(swings[$0].seventhLatest) })
+    return byAge.indices.lazy.compactMap {
+      Self.ninth(withOver: least, of: byAge[$0...].prefix(slack + 1).joined())
     }.first
   }
 
-  /// The name of the ninth, wherever it lies, that has most of these spots, if they are over a quarter of its own.
-  private static func crowdedNinth(of chosen: [Int]) -> String? {
-    var worst = (count: spots.count / 36, x: -1, y: -1)
+  /// The name of the ninth, wherever it lies, that has most of the chosen spots.
+  private static func ninth(withOver least: Int, of chosen: some Collection<Int>) -> String? {
+    var worst = (count: least, x: -1, y: -1)
     guard chosen.count > worst.count else { return nil }
     guard chosen.count < spots.count * 3 / 4 else { return "whole" }
-    var cells = [Int](repeating: 0, count: side * side)
+    // Each entry ends up as the count of all that lie above it and to its left.
+    var sums = [Int](repeating: 0, count: (side + 1) * (side + 1))
+    func place(_ x: Int, _ y: Int) -> Int { y * (side + 1) + x }
     for index in chosen {
-      cells[Int(spots[index].y * Double(side)) * side + Int(spots[index].x * Double(side))] += 1
+      sums[place(Int(spots[index].x * Double(side)) + 1, Int(spots[index].y * Double(side)) + 1)] += 1
     }
     let third = side / 3
-    for y in 0...side - third {
-      for x in 0...side - third {
-        let count = (0..<third * third).reduce(0) { $0 + cells[(y + $1 / third) * side + x + $1 % third] }
-        if count > worst.count { worst = (count, x, y) }
+    for y in 1...side {
+      for x in 1...side {
+        sums[place(x, y)] += sums[place(x - 1, y)] + sums[place(x, y - 1)] - sums[place(x - 1, y - 1)]
+        guard case (let left, let top) = (x - third, y - third), min(left, top) >= 0 else { continue }
+        let count = sums[place(x, y)] - sums[place(left, y)] - sums[place(x, top)] + sums[place(left, top)]
+        if count > worst.count { worst = (count, left, top) }
       }
     }
     let names = [

@@ -10,8 +10,8 @@ struct Swings: Sendable {
   /// The frames of the last swings, newest first.
   private var frames: SIMD8<Int32> = SIMD8(repeating: .min)
 
-  var latest: Int { Int(frames[0]) }
-  var seventhLatest: Int { Int(frames[6]) }
+  /// When the last swing was or, further `back`, one before it.
+  func frame(back: Int) -> Int { Int(frames[back]) }
 
   /// A general swing is a tenth of full luminance, and its darker side is below 0.8.
   @inline(__always) mutating func follow(luminanceOf light: SIMD3<Float>, at frame: Int) {

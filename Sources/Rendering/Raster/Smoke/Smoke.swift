@@ -29,12 +29,10 @@ package final class Smoke: ParallelWork, @unchecked Sendable {
   private var sweeper: StrokeSweeper = StrokeSweeper()
   private var solids: SolidSmoke?
 
-  package init() { detail = Self.fullDetail }
+  package init(isCoarse: Bool = false) { detail = isCoarse ? Self.fullDetail / 3 : Self.fullDetail }
 
   /// For a picture that keeps its size. A thumbnail is too small to show what the whole grid would cost.
-  package init(for size: PixelSize) {
-    detail = min(size.width, size.height) > 200 ? Self.fullDetail : Self.fullDetail / 3
-  }
+  package convenience init(for size: PixelSize) { self.init(isCoarse: min(size.width, size.height) <= 200) }
 
   /// Becomes the smoke of another of the same detail.
   package func take(from other: Smoke) {

@@ -41,27 +41,11 @@ final class SolidSmoke {
   }
 
   private func load(_ list: DrawList) {
-    let scale = SmokeSpace(picture: list.size, grid: size).scale
-    solids.reset(size: size)
-    solids.stops += list.stops
-    for item in list.items where Self.takes(item) {
-      var paint = item.paint
-      paint.alpha = min(1, paint.alpha * paint.smoke * Self.thinning)
-      paint.blend = .normal
-      paint.shading = paint.shading.moved(scale: scale)
-      if case .image(let index) = item.form {
-        var image = list.images[index]
-        image.origin *= scale
-        image.xAxis *= scale
-        image.yAxis *= scale
-        solids.add(image, paint: paint)
-      } else {
-        let start = solids.vertices.count
-        solids.vertices += list.vertices[item.vertices].lazy.map {
-          Vertex(x: $0.x * scale.x, y: $0.y * scale.y)
-        }
-        solids.items.append(Item(.fill, vertices: start..<solids.vertices.count, paint: paint))
-      }
+    solids.copy(list, resizedTo: size, where: Self.takes)
+    (solids.light, solids.fold) = (Light(), nil)
+    for (index, item) in solids.items.enumerated() {
+      solids.items[index].paint.alpha = min(1, item.paint.alpha * item.paint.smoke * Self.thinning)
+      solids.items[index].paint.blend = .normal
     }
   }
 }

@@ -1,0 +1,22 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+/// A shake of the pads.
+package struct Rumble: Equatable, Sendable {
+  static let drop: Rumble = Rumble(low: 1, high: 0.6, seconds: 0.7)
+
+  /// Of the low and the high motor, from 0 to 1.
+  package let low: Double
+  package let high: Double
+  package let seconds: Seconds
+}
+
+extension Rumble {
+  init(of hit: JamControls.Channel) {
+    switch hit {
+    case .punch: self.init(low: 1, high: 0.4, seconds: 0.11)
+    case .burst: self.init(low: 0.6, high: 0.8, seconds: 0.3)
+    default: self.init(low: 0, high: 0.7, seconds: 0.05)
+    }
+  }
+}
