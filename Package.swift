@@ -61,6 +61,9 @@ let decoders: Target = .target(
   linkerSettings: ["png", "jpeg", "tiff", "gif", "webpdemux", "lcms2", "exif"].map { .linkedLibrary($0) })
 let images: Target = module("Platform", "Images", [base, posix, decoders])
 
+let gumbo: Target = .systemLibrary(name: "PhaseloopCGumbo", path: "Sources/Platform/CGumbo")
+let html: Target = module("Platform", "HTML", [gumbo])
+
 let pango: Target = .systemLibrary(
   name: "PhaseloopCPango", path: "Sources/Platform/CPango", pkgConfig: pangoPackage)
 let text: Target = module("Platform", "Text", [base, posix, pango], settings: pangoHeaders)
@@ -88,7 +91,7 @@ let raster: Target = module("Rendering", "Raster", [base, posix, lanes, tile] + 
 
 // MARK: App
 
-let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples])
+let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples, html])
 let live: Target = module("App", "Live", [base, engine, posix, storage])
 let export: Target = module("App", "Export", [base, engine, posix, raster, zlib])
 let options: Target = module("App", "Options", [base])
@@ -96,8 +99,8 @@ let options: Target = module("App", "Options", [base])
 let testable: [Target] = [
   base, engine, builtIn, kit, posix, osc, samples, raster, storage, live, export, options,
 ]
-let devices: [Target] = [sdl, midi, pulse, images, text, desktop]
-let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, pango, lanes]
+let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html]
+let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, pango, lanes]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.
 let quietLinker: [String] = ["-Xlinker", "--defsym=mktemp=0"]

@@ -131,12 +131,15 @@ struct MusicInputTests {
       path: box.write(
         "a.lrc",
         "[ti:x]\r\n[offset:+500]\r\n[00:02.00][00:10:50]Again <00:02.50>and a<b\r\n[00:04.5]Once\r\n[00:06]\r\n"
-      ))
+      )
+    ) { Issue.record("\($0)") }
     #expect(
       [1.4, 1.5, 4, 5.5, 9.9, 10].map(captions.text) == [
         "", "Again and a<b", "Once", "", "", "Again and a<b",
       ])
-    #expect(refusal { try Captions(path: box.write("b.lrc", "[00:01.00]a\n[00:7x]b")) }.contains("b.lrc:2"))
+    #expect(
+      refusal { try Captions(path: box.write("b.lrc", "[00:01.00]a\n[00:7x]b")) { _ in } }.contains("b.lrc:2")
+    )
   }
 
   @Test("the lyrics overlay takes the captions' place")

@@ -15,6 +15,10 @@ extension Invocation {
     WorkerPool(threadCount: try integer(.threads, in: 1...64) ?? min(8, Host.processorCount))
   }
 
+  func captions() throws -> Captions? {
+    try text(.captions).map { try Captions(path: $0) { report("warning: \($0)") } }
+  }
+
   func bpm() throws -> Double { try number(.bpm, in: Beat.tempos) ?? Beat.usualTempo }
 
   func seed() throws -> Int? { try integer(.seed, in: 0...1_000_000_000_000_000) }

@@ -88,7 +88,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   var audio = AudioInput(sound, opener: opener)
   audio.delay = Tick.count(in: Double(options.delay) / 1000)
 
-  let captions = try invocation.text(.captions).map(Captions.init)
+  let captions = try invocation.captions()
   guard captions == nil || plan.songs?.paths.count == 1 else {
     throw Problem.badInput(
       "--captions: the window needs exactly one sound file to time them by, as in --audio FILE")

@@ -60,7 +60,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
 
   var job = RenderJob(input, size: size)
   job.isLoop = invocation.has(.loop)
-  job.captions = try invocation.text(.captions).map(Captions.init)
+  job.captions = try invocation.captions()
   job.card = isMusic && !job.isLoop ? try library.card(for: timeline) : nil
   if let soundPath,
     isMusic || (timeline.entries + [timeline.overlay].compactMap(\.self)).contains(where: \.scene.showsSong)

@@ -1,0 +1,51 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+extension Captions {
+  private static let mostWarnings: Int = 10
+
+  /// Reads SRT, WebVTT or LRC. The content says which. `warn` is told of each cue that has to be skipped.
+  package init(path: String, warn: (String) -> Void) throws {
+    let text = String(decoding: try TextFile.read(path), as: UTF8.self)
+    guard !LyricsReader.reads(text) else {
+      self.init(try LyricsReader.cues(in: text, source: path))
+      return
+    }
+    let found = WebVTT.reads(text) ? WebVTT.cues(in: text) : SubRip.cues(in: text)
+    guard !found.cues.isEmpty else {
+      throw Problem.badInput(found.remarks.first?.text ?? "there are no captions in it").at(
+        "\(path):\(found.remarks.first?.line ?? 1)")
+    }
+    for remark in found.remarks.prefix(Self.mostWarnings) {
+      warn("\(path):\(remark.line): \(remark.text)\(remark.skips ? "; it is skipped" : "")")
+    }
+    if case let more = found.remarks.count - Self.mostWarnings, more > 0 {
+      warn("\(path): and \(more) more like those")
+    }
+    self.init(found.cues.filter { !$0.text.isEmpty })
+  }
+}
+
+/// The cues of a file, and what was wrong in it.
+struct FoundCues {
+  private(set) var cues: [Captions.Cue] = []
+  var remarks: [(line: Int, text: String, skips: Bool)] = []
+
+  /// `line` is that of its times. `words` takes the markup out of its text.
+  mutating func add(from start: Seconds, to end: Seconds, text: String, line: Int, words: (String) -> String)
+  {
+    guard start <= end else { return remarks.append((line, "this caption ends before it starts", true)) }
+    guard text.utf8.count <= Captions.longestCue else {
+      return remarks.append(
+        (line, "this caption is longer than the limit of \(Captions.longestCue) bytes", true))
+    }
+    let lines = words(text).unicodeScalars.split(separator: "\n").map {
+      $0.split { $0 == " " || $0 == "\t" }.map(String.init).joined(separator: " ")
+    }
+    cues.append(Captions.Cue(times: start..<end, text: lines.filter { !$0.isEmpty }.joined(separator: "\n")))
+  }
+
+  mutating func skip(_ text: String, at line: Int, expecting example: String) {
+    remarks.append((line, "expected a caption's times, as in \(example), not \(quoted(text))", true))
+  }
+}

@@ -1,0 +1,36 @@
+/// Reads text from the front. It goes by Unicode scalars, so that an accent cannot hide the sign that it follows.
+struct TextScanner {
+  private(set) var rest: Substring.UnicodeScalarView
+
+  init(_ text: String) { rest = text[...].unicodeScalars }
+
+  /// A line ends at CR, LF or both.
+  static func lines(of text: String) -> [String] {
+    text.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r" || $0 == "\r\n" }.map(String.init)
+  }
+
+  mutating func skip(_ word: String) -> Bool {
+    guard rest.starts(with: word.unicodeScalars) else { return false }
+    rest.removeFirst(word.unicodeScalars.count)
+    return true
+  }
+
+  mutating func next() -> Unicode.Scalar? { rest.popFirst() }
+
+  @discardableResult mutating func take(while belongs: (Unicode.Scalar) -> Bool) -> String {
+    let taken = rest.prefix(while: belongs)
+    rest = rest[taken.endIndex...]
+    return String(taken)
+  }
+
+  mutating func skipSpace() { take { $0 == " " || $0 == "\t" || $0 == "\u{C}" } }
+
+  mutating func digits() -> (value: Double, count: Int)? {
+    let digits = take { ("0"..."9").contains($0) }
+    return digits.count > 100 ? nil : Double(digits).map { ($0, digits.count) }
+  }
+}
+
+extension String {
+  var hasArrow: Bool { utf8.firstRange(of: "-->".utf8) != nil }
+}
