@@ -30,7 +30,9 @@ struct PlotCommandTests {
       ("sin⁻¹x", 0.523_599), ("log10(200x)", 2), ("sec(x)", 1.139_494), ("max(x, 2x)", 1), ("1/2x", 0.25),
       ("sin 2(x+1)", 0.141_120), ("sin x (x+1)", 0.719_138), ("coth x", 2.163_953),
       ("sinh⁻¹x", 0.481_212), ("tanh^-1(x)", 0.549_306), ("tg x", 0.546_302), ("e⁻²ˣ", 0.367_879),
-      ("½∛(16x)", 1),
+      ("½∛(16x)", 1), ("arcsinh x", 0.481_212), ("artanh x", 0.549_306), ("arccot x", 1.107_149),
+      ("cot⁻¹x", 1.107_149), ("asech x", 1.316_958), ("1E-1x", 0.05), ("1e−1x", 0.05), ("E^x", 1.648_721),
+      ("𝑦 = 2𝜋𝑥", 3.141_593), ("τx", 3.141_593),
     ] as [(String, Double)])
   func typing(text: String, expected: Double) throws {
     var variables = Variables()
@@ -43,7 +45,8 @@ struct PlotCommandTests {
     arguments: [
       ("sine(x)", "did you mean \"sin\""), ("x2", "column 2"), ("x^2 + y^2 = 1", "only y as a function of x"),
       ("1,5x", "decimal point"), ("(x", "expected )"), ("", "expected a value"), ("x!", "no meaning"),
-      ("erf x", "unknown function"), ("log3(x)", "another base"), ("cot⁻¹x", "reciprocal"),
+      ("erf x", "unknown function"), ("log3(x)", "another base"), ("exp⁻¹x", "reciprocal"),
+      ("sine x", "unknown function"), ("sh x", "unknown function"), ("Si(x)", "unknown function"),
     ])
   func refusals(text: String, words: String) {
     #expect(refusal { try scene(text) }.contains(words), "\(refusal { try scene(text) })")
@@ -67,12 +70,56 @@ struct PlotCommandTests {
       ("'x^2'", 0.0, 40.0), ("'exp(x)'", 0, 500), ("'1000*sin(x)/x'", -200, 1000), ("'sqrt(1-x^2)'", 0, 1),
       ("'tan(x)'", -6, 6), ("'1/x'", -6, 6), ("x 3x --range 0,10", 0, 30), ("-x --range 1e-9:2e-6", -2e-6, 0),
       ("4", 2, 6), ("1/x --range 0,10", 0, 6), ("'cot x'", -8, 8), ("'ln x' --range 0,10", -3, 2),
-      ("'exp(-900x²)'", 0, 1),
+      ("'exp(-900x²)'", 0, 1), ("'sin(300x)'", -1, 1), ("'sin(120pi x)' --range 0,20", -1, 1),
+      ("'(1-cos x)/x^2'", 0, 0.5), ("'sin²x+cos²x-1'", -1, 1), ("'csc²x-cot²x'", 0.6, 1.4),
+      ("'exp(-1e5(x-1)²)'", 0, 1),
     ] as [(String, Double, Double)])
   func fitting(arguments: String, low: Double, high: Double) throws {
     let ticks = try heights(arguments)
     #expect(ticks.first == low, "\(ticks)")
     #expect(ticks.last == high, "\(ticks)")
+  }
+
+  @Test(
+    "near 0/0, no point is drawn that rounding has moved",
+    arguments: [
+      "(1-cos x)/x^2", "(x-sin x)/x^3", "(e^x-1-x)/x^2", "(sqrt(1+x^2)-1)x^-2", "(cos x-1+x^2/2)/x^4",
+    ])
+  func cancelling(text: String) throws {
+    let curve = try #require(
+      drawList(Stage(try scene(text, range: "-1,1")), width: 1280, height: 720).vertices.split { $0.isGap }
+        .max { $0.count < $1.count })
+    #expect(
+      curve.count > 100
+        && zip(curve, curve.dropFirst()).allSatisfy { abs($0.y - $1.y) < 6 || abs($0.x - $1.x) > 20 })
+  }
+
+  @Test(
+    "what cannot be drawn truly gets a warning",
+    arguments: [
+      ("x^(1/3)", "cbrt"), ("(x-1)^0.4", "cbrt"), ("sin(1e5 x)", "too fast"), ("sin θ", "the variable is x"),
+      ("(1e15 + x/9) - 1e15", "rounding"),
+      ("x^0.5", ""), ("tan x", ""), ("floor x", ""), ("sin(50x)/x", ""), ("abs(x)^(1/3)", ""),
+      ("sin²x+cos²x-1", ""),
+    ])
+  func warnings(text: String, words: String) throws {
+    let said = try Plot([text], range: nil).warnings.joined()
+    #expect(words.isEmpty ? said.isEmpty : said.contains(words), "\(said)")
+  }
+
+  @Test(
+    "inverse functions keep their digits over their whole domains, as Python's do",
+    arguments: ["asinh", "acosh", "atanh"])
+  func digits(name: String) throws {
+    let points: [Double] = [-1e200, -1e9, -0.999_999_999_9, -1e-20, 1e-9, 0.5, 1.000_000_000_1, 1e200]
+    let script =
+      "import math\nfor x in \(points):\n  try: print(math.\(name)(x))\n  except ValueError: print(math.nan)"
+    for (x, line) in zip(points, try Sandbox().run("python3 -c '\(script)'").output.split(separator: "\n")) {
+      var variables = Variables()
+      variables[.sample] = x
+      let (ours, theirs) = (try scene(name + " x").formulas[0].value(variables), try #require(Double(line)))
+      #expect(ours.isNaN && theirs.isNaN || abs(ours / theirs - 1) < 1e-14)
+    }
   }
 
   @Test("a plot has a legend, opens in the window, and is saved as a scene that draws the same")

@@ -37,7 +37,8 @@ extension Operation {
     case .if: place == 0
     case .smoothstep: place < 2
     case .lfo, .noise, .planeNoise, .swirlX, .swirlY: place == 0
-    case .remainder, .less, .atMost, .greater, .atLeast, .equal, .unequal, .tan, .asin, .acos, .atan2, .log,
+    case .remainder, .less, .atMost, .greater, .atLeast, .equal, .unequal, .tan, .asin, .acos, .acosh, .atanh,
+      .atan2, .log,
       .log2,
       .log10, .pow, .sqrt, .sign, .floor, .ceil, .round, .fract, .step, .saw:
       true
@@ -54,11 +55,13 @@ extension Operation {
     if a.isEmpty || b.isEmpty || c.isEmpty || (a.isPoint && b.isPoint && c.isPoint) { return ends }
 
     switch self {
-    case .add, .negate, .atan, .sinh, .tanh, .exp, .min, .max, .clamp, .if, .now: return ends
+    case .add, .negate, .atan, .sinh, .tanh, .asinh, .cbrt, .exp, .min, .max, .clamp, .if, .now: return ends
     case .subtract, .multiply: return corners
     case .divide: return b.holdsZero ? nil : corners
     case .sqrt, .log, .log2, .log10:
       return a.high < 0 || a.low > 0 || (a.low == 0 && self == .sqrt) ? ends : nil
+    case .acosh: return a.low >= 1 || a.high < 1 ? ends : nil
+    case .atanh: return a.magnitude.high < 1 || a.magnitude.low > 1 ? ends : nil
     case .asin, .acos: return a.magnitude.high <= 1 || a.magnitude.low > 1 ? ends : nil
     case .less, .atMost, .greater, .atLeast, .step, .sign, .floor, .ceil, .round:
       return corners.isPoint ? corners : nil

@@ -12,6 +12,7 @@ package final class FormulaSampler: ParallelWork {
     /// Each worker has so many registers.
     let registers: (start: Register, count: Int)
     let results: Register
+    let isPrecise: Bool
   }
 
   private static let blockSize: Int = 256
@@ -19,6 +20,8 @@ package final class FormulaSampler: ParallelWork {
   private static let leastSharedWork: Int = 40_000
 
   var workers: (any Workers)?
+  /// Whether sines must have all their digits, as in a chart, which may magnify them without limit.
+  var isPrecise: Bool = false
   private var registers: [Double] = []
   private var job: Job?
   private var variables: Variables = Variables()
@@ -45,7 +48,8 @@ package final class FormulaSampler: ParallelWork {
       results.withUnsafeMutableBufferPointer { (results: inout UnsafeMutableBufferPointer<Double>) in
         guard let start = registers.baseAddress, let target = results.baseAddress else { return }
         let job = Job(
-          formula: formula, samples: samples, nears: nears, registers: (start, count), results: target)
+          formula: formula, samples: samples, nears: nears, registers: (start, count), results: target,
+          isPrecise: isPrecise)
         guard let workers else {
           for piece in 0..<pieces { Self.perform(piece: piece, of: job, worker: 0, variables) }
           return
@@ -66,7 +70,7 @@ package final class FormulaSampler: ParallelWork {
     let start = piece * blockSize
     let block = Block(
       formula: job.formula, samples: job.samples[start...].prefix(blockSize),
-      nears: job.nears.dropFirst(start).prefix(blockSize))
+      nears: job.nears.dropFirst(start).prefix(blockSize), isPrecise: job.isPrecise)
     let first = job.registers.start + worker * job.registers.count
     block.evaluate(Int32(job.formula.nodes.count - 1), variables, into: first)
     (job.results + start).update(from: first, count: block.samples.count)
@@ -76,6 +80,7 @@ package final class FormulaSampler: ParallelWork {
     let formula: Formula
     let samples: ArraySlice<Double>
     let nears: ArraySlice<Double>
+    let isPrecise: Bool
 
     /// Leaves the node's values in `a`, and may use the registers after it.
     func evaluate(_ index: Int32, _ variables: borrowing Variables, into a: Register) {
@@ -149,6 +154,7 @@ package final class FormulaSampler: ParallelWork {
 
     /// Whether the angles are small enough for `fastSine` to stay far inside a pixel.
     private func isModest(_ angles: Register) -> Bool {
+      guard !isPrecise else { return false }
       var large: Int = 0
       for k in 0..<samples.count { large &+= abs(angles[k]) > 1e9 ? 1 : 0 }
       return large == 0

@@ -6,8 +6,8 @@ enum Operation: CaseIterable, Comparable, Sendable {
   case less, atMost, greater, atLeast, equal, unequal
   /// `noise` with three arguments.
   case planeNoise
-  case sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh
-  case exp, log, log2, log10, pow, sqrt, hypot
+  case sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, asinh, acosh, atanh
+  case exp, log, log2, log10, pow, sqrt, cbrt, hypot
   case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep, `if`
   case lfo, saw, noise, terrain, random, pulse, band
   case swirlX, swirlY
@@ -74,6 +74,10 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .sinh: PhaseloopBase.sinh(a)
     case .cosh: PhaseloopBase.cosh(a)
     case .tanh: PhaseloopBase.tanh(a)
+    case .asinh: PhaseloopBase.asinh(a)
+    case .acosh: PhaseloopBase.acosh(a)
+    case .atanh: PhaseloopBase.atanh(a)
+    case .cbrt: PhaseloopBase.cbrt(a)
     case .exp: PhaseloopBase.exp(a)
     case .log: PhaseloopBase.log(a)
     case .log2: PhaseloopBase.log2(a)

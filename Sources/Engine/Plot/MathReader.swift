@@ -10,7 +10,7 @@ struct MathReader {
   private var isWithinBars: Bool = false
 
   mutating func formula(from typed: String) throws -> String {
-    let text = Array(typed)
+    let text = typed.map(MathToken.plainForm)
     guard text.count <= Parameter.longestText else {
       throw Problem.badInput("it is longer than the limit of \(Parameter.longestText) characters")
     }
@@ -121,7 +121,7 @@ struct MathReader {
     var power = try exponent()
     var name = name
     if power == "-1" || power == "(-1)" {
-      guard ["sin", "cos", "tan", "sinh", "cosh", "tanh"].contains(name) else {
+      guard MathToken.invertible.contains(name) else {
         throw problem("\(name) has no inverse here; for its reciprocal, write 1/\(name)(x)")
       }
       name = "a" + name

@@ -12,12 +12,20 @@ enum MathToken: Equatable {
 
   /// Functions that formulas lack, and how to write each. The argument goes in place of every #.
   static let derived: [String: String] = [
-    "sec": "(1/cos(#))", "csc": "(1/sin(#))", "cot": "(1/tan(#))", "arcsin": "asin(#)", "arccos": "acos(#)",
-    "arctan": "atan(#)", "sgn": "sign(#)", "sinc": "(sin(#)/(#))", "cbrt": "(sign(#)*abs(#)^(1/3))",
+    "sec": "(1/cos(#))", "csc": "(1/sin(#))", "cot": "(1/tan(#))", "sgn": "sign(#)", "sinc": "(sin(#)/(#))",
     "lg": "log10(#)", "tg": "tan(#)", "ctg": "(1/tan(#))", "cosec": "(1/sin(#))", "coth": "(1/tanh(#))",
-    "sech": "(1/cosh(#))", "csch": "(1/sinh(#))", "asinh": "log(# + hypot(#, 1))",
-    "acosh": "log(# + sqrt((#)^2 - 1))",
-    "atanh": "(log((1 + (#))/(1 - (#)))/2)",
+    "sech": "(1/cosh(#))", "csch": "(1/sinh(#))", "asec": "acos(1/(#))", "acsc": "asin(1/(#))",
+    "acot": "atan(1/(#))", "asech": "acosh(1/(#))",
+    "acsch": "asinh(1/(#))", "acoth": "atanh(1/(#))", "arctg": "atan(#)", "sen": "sin(#)",
+    "signum": "sign(#)", "ceiling": "ceil(#)",
+  ]
+  /// An inverse may be spelt asinh, arsinh or arcsinh.
+  private static let spellings: [String: String] = Dictionary(
+    uniqueKeysWithValues: invertible.flatMap { [("arc" + $0, "a" + $0), ("ar" + $0, "a" + $0)] })
+  static let invertible: [String] = ["sin", "cos", "tan", "sec", "csc", "cot"].flatMap { [$0, $0 + "h"] }
+  /// Functions that a plot lacks, and whose names would otherwise pass for two dials.
+  private static let missing: [String] = [
+    "sh", "ch", "th", "ld", "lb", "Si", "Ci", "Ei", "Li", "li", "Ai", "Bi", "Re", "Im", "Γ", "ζ",
   ]
   /// The words of formulas that a plot knows. Any other is free, and becomes a dial, however the language grows.
   private static let variables: [String] = [
@@ -26,18 +34,18 @@ enum MathToken: Equatable {
     "age",
   ]
   private static let operations: [String] = Operation.functions.filter { $0.value <= .band }.map(\.key)
-  private static let functions: [String] = (operations + derived.keys).sorted {
+  private static let functions: [String] = (operations + derived.keys + spellings.keys).sorted {
     ($1.count, $0) < ($0.count, $1)
   }
   private static let constants: [String] = ["pi", "tau"]
   private static let raised: [Character: Character] = Dictionary(
     uniqueKeysWithValues: zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ", "0123456789-x"))
   private static let symbols: [Character: MathToken] = [
-    "π": .name("pi"), "√": .function("sqrt"), "∛": .function("cbrt"), "½": .number("0.5"),
+    "π": .name("pi"), "τ": .name("tau"), "√": .function("sqrt"), "∛": .function("cbrt"), "½": .number("0.5"),
     "¼": .number("0.25"),
   ]
   private static let plain: [Character: Character] = Dictionary(
-    uniqueKeysWithValues: zip("×·⋅∙÷−–[{]}", "****/--(())"))
+    uniqueKeysWithValues: zip("×·⋅∙∗÷∕⁄−–—[{]}ℯⅇℎх𝜋", "*****///---(())eehxπ"))
 
   var isName: Bool {
     if case .name = self { true } else { false }
@@ -45,6 +53,17 @@ enum MathToken: Equatable {
 
   static func isBuiltIn(_ name: String) -> Bool {
     (variables + operations + constants + ["x", "u", "e", "π"]).contains(name)
+  }
+
+  /// Word processors have letters of their own for maths, and East Asian keyboards wide ones.
+  static func plainForm(of character: Character) -> Character {
+    let code = character.unicodeScalars.first?.value ?? 0
+    switch code {
+    case 0x1D400...0x1D6A3:
+      return Array("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")[Int(code - 0x1D400) % 52]
+    case 0xFF01...0xFF5E: return plainForm(of: Character(Unicode.Scalar(UInt8(code - 0xFEE0))))
+    default: return plain[character] ?? character
+    }
   }
 
   /// Each token, and the column at which it starts.
@@ -61,7 +80,7 @@ enum MathToken: Equatable {
       var found: [MathToken] = []
       if first.isDigit || first == "." {
         var digits = take { $0.isDigit || $0 == "." }
-        let mark = rest.starts(with: "e-") || rest.starts(with: "e+") ? 2 : 1
+        let mark = rest.dropFirst().first.map("+-".contains) == true ? 2 : 1
         if rest.first?.lowercased() == "e", rest.dropFirst(mark).first?.isDigit == true {
           digits += rest.prefix(mark)
           rest = rest.dropFirst(mark)
@@ -75,8 +94,11 @@ enum MathToken: Equatable {
       } else if let symbol = symbols[first] {
         found = [symbol]
         rest.removeFirst()
+      } else if first == "E", rest.dropFirst().first.map({ $0 == "^" || raised[$0] != nil }) == true {
+        found = [.name("e")]
+        rest.removeFirst()
       } else if first.isLetter {
-        var word = take { $0.isLetter && $0 != "π" && $0 != "ˣ" }
+        var word = take { $0.isLetter && symbols[$0] == nil && $0 != "ˣ" }
         // Digits belong to a name such as log10 or k2, and otherwise follow it, as in sin2x.
         let numbered = word + rest.prefix(while: \.isDigit)
         if functions.contains(where: numbered.lowercased().hasSuffix)
@@ -95,7 +117,7 @@ enum MathToken: Equatable {
         found = [.sign("^")]
         rest = rest.dropFirst(2)
       } else {
-        found = first.isWhitespace ? [] : [.sign(plain[first] ?? first)]
+        found = first.isWhitespace ? [] : [.sign(first)]
         rest.removeFirst()
       }
       tokens += found.map { ($0, column) }
@@ -111,7 +133,7 @@ enum MathToken: Equatable {
     while let first = rest.first {
       let known = (functions + constants).first(where: rest.lowercased().hasPrefix)
       let name = known ?? (first == "X" ? "x" : String(first))
-      tokens.append(functions.contains(name) ? .function(name) : .name(name))
+      tokens.append(functions.contains(name) ? .function(spellings[name] ?? name) : .name(name))
       rest = rest.dropFirst(name.count)
     }
     let free = tokens.count {
@@ -124,7 +146,11 @@ enum MathToken: Equatable {
     let isWord = free > 2 || (word.count > 3 && free > 1)
     // A misspelt function must not become a product of dials.
     let isOdd = free > 1 || !endsInFunction && (free > 0 || hasFunction)
-    if !isVariable, next == "(" ? word.count > 2 && isOdd : isWord && (next.isLetter || next.isDigit) {
+    let hasArgument = next == "(" || next.isLetter || next.isDigit
+    let endsInDial = hasFunction && free > 0 && !endsInFunction && word.last.map("xXt".contains) == false
+    if !isVariable, hasArgument,
+      missing.contains(word) || (next == "(" ? word.count > 2 && isOdd : isWord || endsInDial)
+    {
       throw Problem.badInput("unknown function \(quoted(word))" + suggestion(for: word, among: functions))
     }
     return isWord || isVariable ? [.name(word)] : tokens

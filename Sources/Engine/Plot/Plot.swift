@@ -12,6 +12,8 @@ package struct Plot {
   private var functions: [(label: String, formula: Formula)] = []
   private var dials: [String] = []
   private var range: ClosedRange<Double> = usualRange
+  /// For each function.
+  private var steps: [Int] = []
 
   /// With no `range`, it is the usual one, or the part of that in which the functions have values.
   package init(_ typed: [String], range given: String?) throws {
@@ -32,6 +34,14 @@ package struct Plot {
       }
     }
     if let given { range = try reporting(at: "--range") { try Self.range(from: given) } }
+    for (label, formula) in functions {
+      let survey = PlotSurvey(formula, over: range)
+      steps.append(survey.steps)
+      warnings += survey.warnings.map { "\(quoted(label)) \($0)" }
+      if !formula.reads(.sample), dials.indices.contains(where: formula.reads(dial:)) {
+        warnings.append("\(quoted(label)) is a level line, since its letters are dials; the variable is x")
+      }
+    }
     let domains = functions.map { domain(of: $0.formula) }
     let isStill = dials.isEmpty && !functions.contains { $0.formula.reads(.t) }
     for (function, domain) in zip(functions, domains) where domain == nil && isStill {
@@ -50,7 +60,8 @@ package struct Plot {
     let layers = functions.enumerated().map { (index: Int, function: (label: String, formula: Formula)) in
       JSON.object([
         "shape": JSON("formula"), "y": JSON(function.formula.text), "label": JSON(function.label),
-        "range": JSON(range), "steps": JSON(1201), "fit": JSON(true), "axes": index == 0 ? JSON(true) : nil,
+        "range": JSON(range), "steps": JSON(steps[index]), "fit": JSON(true),
+        "axes": index == 0 ? JSON(true) : nil,
         "frame": JSON([0.1, 0.13, 0.86, 0.75].map { JSON($0) }), "color": JSON(Self.colors[index]),
         "lineWidth": JSON(5),
       ])

@@ -2,7 +2,8 @@ import PhaseloopBase
 
 /// Finds the heights that show some graphs best: all of their values, but for the last stretch up to a pole.
 struct RangeFit {
-  private static let mostSamples: Int = 2001
+  /// For a graph that stands still, and for one that moves. Each makes a prime number of steps, which few periods divide.
+  private static let mostSamples: (still: Int, moving: Int) = (19_208, 2004)
   /// A graph that moves is also fitted at these times, so that the view stands still while it does.
   private static let times: [Seconds] = (0..<24).map { Double($0) * 0.53 }
   /// As shares of the width: what is left out on each side of a pole, and for all poles together.
@@ -28,30 +29,60 @@ struct RangeFit {
     dials: SIMD16<Double>,
     using plotter: inout FormulaPlotter
   ) {
-    let count = steps.clamped(to: 2...Self.mostSamples)
+    let moves = y.reads(.t) || y.reads(.phase)
+    let count = steps.clamped(to: 2...(moves ? Self.mostSamples.moving : Self.mostSamples.still))
+    plotter.sampler.isPrecise = true
     var usual = variables
     usual.readings.dials = dials
     var hasPoles = false
-    for time in y.reads(.t) || y.reads(.phase) ? Self.times : [0] {
+    for time in moves ? Self.times : [0] {
       usual[.t] = time
       usual[.phase] = time
-      hasPoles = include(.graph(y: y), over: range, count: count, usual, using: &plotter) || hasPoles
+      hasPoles = include(y, over: range, count: count, usual, using: &plotter) || hasPoles
     }
     // Poles that slide past the samples would make the view tremble.
-    if !hasPoles { _ = include(.graph(y: y), over: range, count: count, variables, using: &plotter) }
+    if !hasPoles { _ = include(y, over: range, count: count, variables, using: &plotter) }
+  }
+
+  /// The least range that the points are sure to reach, so that rounding is never magnified into a curve.
+  private static func heights(
+    of points: [SIMD2<Double>], on y: Formula, over range: (start: Double, end: Double),
+    _ variables: Variables
+  ) -> ClosedRange<Double>? {
+    guard let lowest = points.min(by: { $0.y < $1.y }), let highest = points.max(by: { $0.y < $1.y }) else {
+      return nil
+    }
+    var variables = variables
+    func error(at point: SIMD2<Double>) -> Double {
+      variables[.sample] = mix(range.start, range.end, (point.x + 1) / 2)
+      return 4 * y.roundingError(variables)
+    }
+    guard max(error(at: lowest), error(at: highest)) > 1e-3 * (highest.y - lowest.y) else {
+      return lowest.y...highest.y
+    }
+    var (low, high) = (Double.infinity, -Double.infinity)
+    for point in points {
+      let error = error(at: point)
+      (low, high) = (min(low, point.y + error), max(high, point.y - error))
+    }
+    guard low > high else { return low...high }
+    // All of it may be one value, which is zero if it can be.
+    let flat = high <= 0 && low >= 0 ? 0 : (low + high) / 2
+    return flat...flat
   }
 
   /// Returns whether it has poles.
   private mutating func include(
-    _ curve: Curve, over range: (start: Double, end: Double), count: Int, _ variables: Variables,
+    _ y: Formula, over range: (start: Double, end: Double), count: Int, _ variables: Variables,
     using plotter: inout FormulaPlotter
   ) -> Bool {
+    let curve = Curve.graph(y: y)
     var path: [SIMD2<Double>] = []
     plotter.sample(curve, range: range, count: count, variables, into: &path)
     guard !curve.isUnbroken(over: Bounds(range.start, range.end), variables) else {
-      for point in path where abs(point.y) < 1e300 {
-        low = min(low, point.y)
-        high = max(high, point.y)
+      if let heights = Self.heights(of: path.filter { abs($0.y) < 1e300 }, on: y, over: range, variables) {
+        low = min(low, heights.lowerBound)
+        high = max(high, heights.upperBound)
       }
       return false
     }
@@ -78,8 +109,9 @@ struct RangeFit {
     let kept = runs.joined().filter { (point: SIMD2<Double>) in
       while next < poles.count, poles[next].x + margin <= point.x { next += 1 }
       return next == poles.count || point.x <= poles[next].x - margin
-    }.map(\.y)
-    guard let least = kept.min(), let most = kept.max() else { return !poles.isEmpty }
+    }
+    guard let seen = Self.heights(of: kept, on: y, over: range, variables) else { return !poles.isEmpty }
+    let (least, most) = (seen.lowerBound, seen.upperBound)
     let room = (most - least) * Self.poleRoom
     low = min(low, least - (poles.contains { $0.y < middle } ? room : 0))
     high = max(high, most + (poles.contains { $0.y > middle } ? room : 0))

@@ -95,6 +95,8 @@ struct FormulaShape: Shape {
     if case .graph = curve {} else { pen.placement.depthUnit *= values[Wave.amplitude] }
     pen.profile.isDotted = values.settings.flag(Self.dots)
     let count = pen.grant(values[Wave.steps], cost: 1 + (curve.cost + values.pointCost) / 32)
+    pen.plotter.sampler.isPrecise = hasAxes || isFitted
+    defer { pen.plotter.sampler.isPrecise = false }
     pen.plotter.sample(
       curve, range: range, count: count, isExact: pen.profile.isDotted, values.variables, into: &pen.path)
     if !pen.profile.isDotted {

@@ -31,6 +31,8 @@ struct CurveMender {
   var progress: [Double] = []
   private var looks: Int = 0
   private var previous: Point?
+  /// Of a graph whose values may be only rounding, as near 0/0.
+  private var fragile: Formula?
 
   init(
     _ curve: Curve, z: Formula?, range: (start: Double, end: Double), samples: [SIMD2<Double>],
@@ -43,6 +45,7 @@ struct CurveMender {
     self.scale = scale
     self.variables = variables
     self.effort = effort
+    if case .graph(let y) = curve, y.magnifiesRounding { fragile = y }
   }
 
   mutating func mend() {
@@ -56,7 +59,14 @@ struct CurveMender {
 
   private mutating func sample(_ index: Int) -> Point {
     variables[.sample] = value(at: Double(index))
-    return Point(position: Double(index), place: SIMD3(samples[index], z?.value(variables) ?? 0))
+    return Point(position: Double(index), place: SIMD3(trusted(samples[index]), z?.value(variables) ?? 0))
+  }
+
+  /// A point that rounding may have moved by a pixel has no value. Beside a pole, it is enough that its first digits hold.
+  private func trusted(_ place: SIMD2<Double>) -> SIMD2<Double> {
+    guard let error = fragile?.roundingError(variables), error * abs(scale.y) > 1, error > 1e-4 * abs(place.y)
+    else { return place }
+    return SIMD2(place.x, .nan)
   }
 
   private func value(at position: Double) -> Double { mix(range.start, range.end, position / last) }
@@ -66,7 +76,7 @@ struct CurveMender {
     variables[.sample] = value(at: position)
     var place = curve.point(variables)
     if case .graph = curve { place.x = 2 * position / last - 1 }
-    return Point(position: position, place: SIMD3(place, z?.value(variables) ?? 0))
+    return Point(position: position, place: SIMD3(trusted(place), z?.value(variables) ?? 0))
   }
 
   private mutating func isUnbroken(from: Double, to: Double) -> Bool {
