@@ -44,4 +44,20 @@ struct ImageTests {
       #expect(outcome.errors.contains(words), "\(outcome.errors)")
     }
   }
+
+  @Test("an SVG is as sharp as the picture, whatever size it names")
+  func sharpSVG() throws {
+    let box = try Sandbox()
+    try box.write(
+      "a.svg",
+      "<svg viewBox='0 0 24 24' width='24' height='24'><circle cx='12' cy='12' r='9' fill='#fff'/></svg>")
+    try box.write("a.json", #"{"background": "black", "layers": [{"shape": "image", "file": "a.svg"}]}"#)
+    let picture = try box.still("a.json", width: 480, height: 480)
+    // A sharp edge half lights about one pixel for each of its length.
+    #expect(
+      Double((0..<480 * 480).count { (0.1...0.9).contains(picture.green($0 % 480, $0 / 480)) }) < 2 * .pi
+        * 180)
+    #expect(abs(picture.ink / (.pi * 180 * 180) - 1) < 0.01)
+  }
+
 }

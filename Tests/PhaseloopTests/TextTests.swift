@@ -114,4 +114,38 @@ struct TextTests {
       #expect(try #require(try rows(title: title, episode: "").last) < below)
     }
   }
+
+  @Test("a WOFF or WOFF2 font draws as the font inside it does", arguments: ["woff", "woff2"])
+  func webFonts(kind: String) throws {
+    let box = try Sandbox()
+    try box.run(
+      """
+      cp "$(fc-match -f '%{file}' 'DejaVu Serif:bold')" a.ttf && /usr/bin/python3 -c 'from fontTools.ttLib import TTFont
+      font = TTFont("a.ttf"); font.flavor = "\(kind)"; font.save("a.\(kind)")'
+      """)
+    try box.write("a.json", #"{"layers": [{"shape": "text", "text": "Evening", "size": 400}]}"#)
+    let web = try box.still("a.json --set font=a.\(kind)")
+    #expect(try web == box.still("a.json --set font=a.ttf") && web != box.still("a.json"))
+  }
+
+  @Test(
+    "Han characters take the forms of the text's language",
+    arguments: [("这门直", "SC"), ("骨と直", "JP"), ("說骨直", "TC")])
+  func hanForms(text: String, forms: String) throws {
+    let box = try Sandbox()
+    try box.write("a.json", #"{"layers": [{"shape": "text", "text": "\#(text)", "size": 400}]}"#)
+    #expect(
+      try box.still("a.json --set font=Inter")
+        == box.still("a.json --set 'font=Inter, Noto Sans CJK \(forms)'"))
+  }
+
+  @Test("text that drifts a sixth of a pixel a frame moves in every frame")
+  func drifting() throws {
+    let box = try Sandbox()
+    try box.write(
+      "a.json", #"{"layers": [{"shape": "text", "text": "Tide", "size": 300, "offsetX": "t/160"}]}"#)
+    let frames = try box.frames("a.json --duration 1 --fps 6")
+    #expect(zip(frames, frames.dropFirst()).allSatisfy { $0 != $1 })
+  }
+
 }

@@ -50,7 +50,13 @@ final class Artwork: ArtworkSource, Sendable {
     let revision = revision(of: path)
     let key = ScaledKey(image: ImageKey(path: path, size: size, isCovering: covering), revision: revision)
     return scaled.value(for: key) {
-      originals.value(for: revision) { try? Self.read(path) }?.scaled(to: size, covering: covering)
+      guard let original = originals.value(for: revision, make: { try? Self.read(path) }) else { return nil }
+      let sides = SIMD2(Double(original.size.width), Double(original.size.height))
+      let sharp = SIMD2<Int>(
+        sides * min(original.zoom(to: size, covering: covering), Double(PixelSize.longestSide) / sides.max()),
+        rounding: .up)
+      return (Bitmap.read(svg: path, size: PixelSize(width: sharp.x, height: sharp.y)) ?? original).scaled(
+        to: size, covering: covering)
     }
   }
 

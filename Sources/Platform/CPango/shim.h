@@ -1,3 +1,5 @@
+#include <freetype/freetype.h>
+#include <freetype/tttables.h>
 #include <gio/gio.h>
 #include <pango/pangocairo.h>
 #include <pango/pangofc-fontmap.h>

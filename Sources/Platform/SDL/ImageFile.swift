@@ -7,6 +7,16 @@ extension Bitmap {
     try Bitmap(consuming: try unwrap(IMG_Load(path), "\(path): the picture cannot be read"))
   }
 
+  /// An SVG, drawn to fit a size. Nil for any other kind of file.
+  package static func read(svg path: String, size: PixelSize) -> Bitmap? {
+    guard let file = SDL_RWFromFile(path, "rb") else { return nil }
+    defer { SDL_RWclose(file) }
+    guard IMG_isSVG(file) != 0 else { return nil }
+    return IMG_LoadSizedSVG_RW(file, Int32(size.width), Int32(size.height)).flatMap {
+      try? Bitmap(consuming: $0)
+    }
+  }
+
   /// Frees the surface.
   convenience init(consuming surface: UnsafeMutablePointer<SDL_Surface>) throws(SDLError) {
     defer { SDL_FreeSurface(surface) }

@@ -23,15 +23,14 @@ package final class Font {
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF)
     pango_cairo_context_set_font_options(context, options)
     pango_context_set_round_glyph_positions(context, 0)
-    // The picture must not depend on the user's language.
-    pango_context_set_language(context, pango_language_from_string("en"))
+
     description = pango_font_description_from_string(Self.usualFamilies + " Medium")
     if !name.isEmpty { choose(name) }
   }
 
   package convenience init(file path: String) throws {
-    _ = try File(reading: path)
-    guard FcConfigAppFontAddFile(nil, Array(path.utf8) + [0]) != 0 else {
+    let plain = try WebFont.plainFile(for: path)
+    guard FcConfigAppFontAddFile(nil, Array(plain.utf8) + [0]) != 0 else {
       throw Problem.badInput("\(path): is not a font")
     }
     self.init(named: "")
@@ -39,7 +38,7 @@ package final class Font {
     // A file counts for more than any family, so this one comes first, and the rest stay behind it.
     pango_fc_font_map_set_default_substitute(
       OpaquePointer(map), { FcPatternAddString($0, FC_FILE, $1?.assumingMemoryBound(to: FcChar8.self)) },
-      strdup(path), { free($0) })
+      strdup(plain), { free($0) })
   }
 
   deinit {
@@ -51,6 +50,7 @@ package final class Font {
   /// The text is only ever text, and never markup.
   func layout(_ text: String, size: Int) -> Layout {
     pango_font_description_set_absolute_size(description, Double(size) * Layout.scale)
+    pango_context_set_language(context, pango_language_from_string(language(of: text)))
     return Layout(text, font: description, in: context)
   }
 

@@ -29,6 +29,6 @@ struct ImageShape: Shape {
       width: Int((box.x * detail).rounded()), height: Int((box.y * detail).rounded()))
     guard let bitmap = pen.artwork?.image(at: path, size: size, covering: fit != .contain) else { return }
     let zoom = bitmap.zoom(to: size, covering: fit != .contain) * abs(pen.placement.scale) / detail
-    pen.draw(bitmap, at: SIMD2(pen.width, pen.height) / 2, zoom: zoom)
+    pen.draw(bitmap, at: SIMD2(pen.width, pen.height) / 2, zoom: zoom, isDrifting: values.isDrifting)
   }
 }

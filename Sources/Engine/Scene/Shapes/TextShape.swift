@@ -51,7 +51,8 @@ struct TextShape: Shape {
       for (index, line) in paragraph.lines.enumerated() {
         let place = SIMD2(anchor * pen.width, top + (Double(index) + 0.5) * Paragraph.leading * size)
         pen.write(
-          line, at: place, size: size, font: font, anchor: anchor, isMoving: isMoving, asShadow: asShadow)
+          line, at: place, size: size, font: font, anchor: anchor, isMoving: isMoving,
+          isDrifting: values.isDrifting, asShadow: asShadow)
       }
     }
     if values[Self.shadow] > 0 {

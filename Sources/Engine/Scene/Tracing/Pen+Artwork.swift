@@ -5,7 +5,7 @@ extension Pen {
   /// a quarter left when `isUpright` is false.
   mutating func draw(
     _ bitmap: Bitmap, at point: SIMD2<Double>, zoom: Double = 1, isUpright: Bool = true,
-    lettering: Lettering? = nil
+    isDrifting: Bool = false, lettering: Lettering? = nil
   ) {
     guard placement.scale != 0 else { return }
     // Each new bitmap had to be made, and is held until the frame is drawn.
@@ -22,8 +22,8 @@ extension Pen {
       }
       var corner = placement.place(point.x, point.y, in: image)
       corner -= (right * Double(bitmap.size.width) + down * Double(bitmap.size.height)) / 2
-      // On whole pixels a bitmap stays sharp, and is only copied.
-      if zoom == 1 && (right.x == 0 || right.y == 0) { corner.round(.toNearestOrEven) }
+      // On whole pixels a bitmap stays sharp, and is only copied. One that drifts would jump between them.
+      if !isDrifting && zoom == 1 && (right.x == 0 || right.y == 0) { corner.round(.toNearestOrEven) }
       let origin: Vertex = Self.vertex(corner)
       var placed = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y))
       placed.xAxis = SIMD2<Float>(right)
@@ -43,7 +43,7 @@ extension Pen {
   mutating func write(
     _ text: String, at point: SIMD2<Double>, size: Double, font: String = "", anchor: Double = 0.5,
     isUpright: Bool = true,
-    isMoving: Bool = false, asShadow: Bool = false
+    isMoving: Bool = false, isDrifting: Bool = false, asShadow: Bool = false
   ) {
     let exact: Double = size * abs(placement.scale)
     guard exact >= 1, !text.isEmpty else { return }
@@ -55,10 +55,12 @@ extension Pen {
     let zoom: Double = isMoving || exact > 2048 ? exact / pixels : 1
     let shift: Double = (0.5 - anchor) * Double(bitmap.size.width) * zoom / abs(placement.scale)
     guard !asShadow else {
-      return draw(line.shadow.bitmap, at: point + SIMD2(shift, size / 24), zoom: zoom * line.shadow.zoom)
+      return draw(
+        line.shadow.bitmap, at: point + SIMD2(shift, size / 24), zoom: zoom * line.shadow.zoom,
+        isDrifting: isDrifting)
     }
     draw(
       bitmap, at: point + SIMD2(shift, 0), zoom: zoom, isUpright: isUpright,
-      lettering: line)
+      isDrifting: isDrifting || isMoving, lettering: line)
   }
 }

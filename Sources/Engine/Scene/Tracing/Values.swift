@@ -54,6 +54,13 @@ package struct Values {
 
   func isFormula(_ parameter: Parameter) -> Bool { settings[parameter]?.formula != nil }
 
+  /// Whether a formula or a control moves the layer across the picture.
+  var isDrifting: Bool { moves(Layer.offsetX) || moves(Layer.offsetY) }
+
+  private func moves(_ parameter: Parameter) -> Bool {
+    isFormula(parameter) || self[parameter] != settings.number(parameter)
+  }
+
   /// `inputs` and `variables` are those of the present, or for an echo those of its birth.
   mutating func load(
     _ entity: Entity, of stage: borrowing Stage, at fraction: Double, inputs: borrowing Inputs,
