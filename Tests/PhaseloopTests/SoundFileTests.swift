@@ -162,4 +162,33 @@ struct SoundFileTests {
     }
     for hertz in [400.0, 800] { #expect(frame.bands[Int(64 * log(hertz / 50) / log(200))] > 0.5) }
   }
+
+  @Test(
+    "a gap in a recording's timestamps becomes silence",
+    arguments: ["a.webm -c:a libopus", "a.mka -c:a flac"])
+  func gap(file: String) throws {
+    let box = try Sandbox()
+    let name = file.prefix { $0 != " " }
+    try box.run(
+      "ffmpeg -v error -f lavfi -i sine=d=4:r=48000 -af \"aselect='not(between(t,1,2))'\" \(file.dropFirst(name.count)) \(name)"
+    )
+    let survey = try SoundFile.survey(path: box.path(String(name)))
+    #expect(abs(survey.length - 4) < 0.05 && survey.warning == nil)
+  }
+
+  @Test(
+    "damage is judged by the sound, and not by what ffmpeg says of a cover",
+    arguments: ["mp3", "m4a", "webm"])
+  func damage(suffix: String) throws {
+    let box = try Sandbox()
+    try box.run(
+      """
+      ffmpeg -v error -f lavfi -i anoisesrc=d=4 -movflags faststart a.\(suffix) && head -c 15000 a.\(suffix) > cut.\(suffix) &&
+      ffmpeg -v error -f lavfi -i color -frames 1 c.jpg && ffmpeg -v error -i a.\(suffix) -i c.jpg -map 0 -map 1 -c:v copy b.mp3 &&
+      sed -i 's,image/jpeg,image/png\\x00,' b.mp3
+      """)
+    #expect(try SoundFile.survey(path: box.path("b.mp3")).warning == nil)
+    #expect(try SoundFile.survey(path: box.path("cut.\(suffix)")).warning?.contains("truncated") == true)
+  }
+
 }

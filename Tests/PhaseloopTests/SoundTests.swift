@@ -162,4 +162,23 @@ struct SoundTests {
       try Sandbox().run("phaseloop render ring --gain 2 --size 16x16 -o a.png").errors.contains(
         "only on --audio"))
   }
+
+  @Test("a constant offset changes neither the scope nor the level", arguments: [0.1, -0.4])
+  func offset(amount: Double) {
+    func hear(offset: Double) -> SoundFrame {
+      var analyzer = Analyzer(gain: 10)
+      return (0..<240).map { (tick: Int) in
+        analyzer.analyze(
+          (0..<Audio.blockLength).map {
+            Sample(
+              repeating: Int16(
+                32767 * (offset + 0.05 * sin(tau * 440 * Double(tick * Audio.blockLength + $0) / 48000))))
+          })
+      }[239]
+    }
+    let (clean, shifted) = (hear(offset: 0), hear(offset: amount))
+    #expect(abs(clean[.level] - shifted[.level]) < 0.02)
+    #expect(!clean.trace.isEmpty && zip(clean.trace, shifted.trace).allSatisfy { abs($0.x - $1.x) < 0.02 })
+  }
+
 }

@@ -8,12 +8,14 @@ package struct Scope: Sendable {
 
   private var samples: [SIMD2<Float>] = Array(repeating: .zero, count: window + search)
 
+  private var offset: OffsetRemover = OffsetRemover()
+
   package init() {}
 
   /// Takes in a frame's samples, and gives it its trace.
   package mutating func trace(_ frame: inout SoundFrame) {
     samples.removeFirst(frame.samples.count)
-    samples += frame.samples.lazy.map { SIMD2(Float($0.x), Float($0.y)) / 32768 }
+    samples += offset.clean(frame.samples).lazy.map { SIMD2(Float($0.x), Float($0.y)) / 32768 }
     guard frame.gain > 0 else {
       frame.trace = []
       return

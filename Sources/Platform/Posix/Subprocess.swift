@@ -77,6 +77,9 @@ package final class Subprocess {
     return status == nil
   }
 
+  /// Nil while it runs, and after a signal.
+  package var exitStatus: Int? { status.flatMap { $0 & 0x7F == 0 ? Int($0 >> 8 & 0xFF) : nil } }
+
   /// Whether a signal has ended it. ffmpeg answers those that it can catch with a status of 255.
   package var wasStopped: Bool { status.map { $0 & 0x7F != 0 || $0 >> 8 & 0xFF == 255 } ?? false }
 

@@ -4,9 +4,16 @@ import PhaseloopSamples
 
 /// One run of ffmpeg that decodes a file's sound: the track that a player would choose, at the times that it would.
 struct SoundDecoder {
+  /// How ffmpeg ends when it has decoded what it could, but not all.
+  private static let damagedStatus: Int = 69
+  /// A stated length may include this much of the encoder's own.
+  private static let padding: Seconds = 0.2
+
   let samples: SampleFile
   /// What the file claims, if anything.
   let statedLength: Seconds?
+  /// The length that the file is sure of. One that ffmpeg has only guessed from a bit rate is not.
+  private let promisedLength: Seconds?
   private let path: String
   private let process: Subprocess
 
@@ -14,14 +21,15 @@ struct SoundDecoder {
     let input = Self.arguments(toRead: path)
     let tracks = try reporting(at: path) { try Self.tracks(of: input) }
     let sound = tracks.filter { $0.contains("codec_type=audio") }
-    let map = ["-map", "0:a:\(sound.firstIndex { $0.contains("disposition:default=1") } ?? 0)"]
-    var arguments = ["-nostdin", "-v", "warning"] + input
-    if tracks.contains(where: { $0.contains("codec_type=video") && $0.contains("disposition:attached_pic=0") }
-    ) {
-      // Time starts with the picture only if that is read too. Silence fills a late start and any gap.
-      arguments += ["-map", "0:v:0", "-c", "copy", "-frames", "1", "-f", "null", "-"]
-      arguments += ["-af", "aresample=async=1:first_pts=0:min_hard_comp=0.04"]
+    let chosen = sound.firstIndex { $0.contains("disposition:default=1") } ?? 0
+    let map = ["-map", "0:a:\(chosen)"]
+    var arguments = ["-nostdin", "-v", "warning", "-max_error_rate", "0"] + input
+    let hasPicture = tracks.contains {
+      $0.contains("codec_type=video") && $0.contains("disposition:attached_pic=0")
     }
+    // Time starts with the picture only if that is read too. Silence fills a late start and any gap.
+    if hasPicture { arguments += ["-map", "0:v:0", "-c", "copy", "-frames", "1", "-f", "null", "-"] }
+    arguments += ["-af", "aresample=async=1:min_hard_comp=0.04" + (hasPicture ? ":first_pts=0" : "")]
     arguments += map + ["-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1"]
     let (output, process) = try reporting(at: "\(path): is not a plain WAV") {
       try Subprocess.startReading("ffmpeg", arguments, outputName: path)
@@ -31,9 +39,15 @@ struct SoundDecoder {
       throw Self.refusal(of: path, by: process)
     }
     self.samples = samples
-    statedLength =
-      sound.joined().lazy.compactMap { $0.hasPrefix("duration=") ? Double(decimal: $0.dropFirst(9)) : nil }
-      .first
+    func number(_ key: String) -> Double? {
+      sound.dropFirst(chosen).first?.lazy.compactMap {
+        $0.hasPrefix(key + "=") ? Double(time: $0.dropFirst(key.count + 1)) : nil
+      }.first
+    }
+    statedLength = number("duration") ?? number("tag:DURATION").map { $0 - (number("start_time") ?? 0) }
+    // A guess is made from the size, so it never claims more bytes than there are.
+    let bytes = (statedLength ?? 0) * (number("bit_rate") ?? .infinity) / 8
+    promisedLength = bytes > 1.01 * Double(FileStatus(path)?.size ?? 0) ? statedLength : nil
     self.path = path
     self.process = process
   }
@@ -43,14 +57,14 @@ struct SoundDecoder {
     ["-protocol_whitelist", "file", "-i", "file:" + Path.absolute(path)]
   }
 
-  /// Call it after the last sample. Returns ffmpeg's words if they speak of damage.
+  /// Call it after the last sample. Returns ffmpeg's words if some of the sound could not be decoded, or it ended early.
   func finish() throws -> String? {
-    try Self.finish(process, decoding: path)
-    let words = Set(process.lastWords.lowercased().split { !$0.isLetter })
-    let isWhole = words.isDisjoint(with: [
-      "error", "invalid", "partial", "truncated", "corrupt", "filesize", "prematurely",
-    ])
-    return isWhole ? nil : process.lastWords
+    do { try Self.finish(process, decoding: path) } catch  where process.exitStatus == Self.damagedStatus {
+      return process.lastWords
+    }
+    let length = Double(samples.position) / Double(samples.rate)
+    guard let promisedLength, length < promisedLength - Self.padding else { return nil }
+    return process.lastWords.isEmpty ? "  it ends before its header says" : process.lastWords
   }
 
   /// An ffmpeg that was killed says nothing of the file.
@@ -66,7 +80,8 @@ struct SoundDecoder {
 
   /// What ffprobe says of each track, as `key=value`. Where it is missing or refuses the file, ffmpeg has its say.
   private static func tracks(of input: [String]) throws -> [[Substring]] {
-    let entries = "stream=codec_type,duration:stream_disposition=default,attached_pic"
+    let entries =
+      "stream=codec_type,duration,start_time,bit_rate:stream_tags=DURATION:stream_disposition=default,attached_pic"
     let arguments = ["-show_entries", entries, "-of", "compact"] + input
     guard let (output, process) = try? Subprocess.startReading("ffprobe", arguments, outputName: "ffprobe")
     else {
