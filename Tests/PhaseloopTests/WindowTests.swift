@@ -225,4 +225,25 @@ struct WindowTests {
     _ = try box.start(["env", "-u", "DISPLAY", "WAYLAND_DISPLAY=wayland", program, "still.json", "--no-hud"])
     try waitUntil("it shows") { try box.screenshot()[400, 20] == [0x20, 0, 0x40, 255] }
   }
+
+  @Test("Ctrl+Q is the key that says Q, and the help shows the user's letters")
+  func frenchKeyboard() throws {
+    func help(layout: String) throws -> (Sandbox.Job, Picture) {
+      try box.write("a.json", #"{"layers": [{"shape": "siri", "alpha": 0}]}"#)
+      let job = try box.openWindow("a.json --fullscreen --no-hud")
+      // The first key from xdotool brings a keyboard of its own.
+      try box.run("xdotool key shift && setxkbmap \(layout) && xdotool key ctrl+a h")
+      var shown = [try box.screenshot()]
+      try waitUntil("the help stands") {
+        shown = [shown[shown.count - 1], try box.screenshot()]
+        return shown[0] == shown[1] && shown[1].inkHeight > 300
+      }
+      try box.run("xdotool key ctrl+q")
+      try job.wait()
+      return (job, shown[1])
+    }
+    let (american, french) = (try help(layout: "us"), try help(layout: "fr"))
+    #expect(french.0.process.status == 0 && american.1 != french.1)
+  }
+
 }

@@ -2,9 +2,6 @@ import PhaseloopBase
 import PhaseloopCSDL2
 
 extension InputEvent {
-  package static var keyNames: [String] {
-    (0..<SDL_NUM_SCANCODES.rawValue).map { name(of: SDL_Scancode($0)) }.filter { !$0.isEmpty }
-  }
 
   /// Hands every waiting event to `handle`.
   package static func poll(_ window: Window, pads: Gamepads?, _ handle: (InputEvent) -> Void) {
@@ -22,19 +19,9 @@ extension InputEvent {
     case SDL_WINDOWEVENT, SDL_RENDER_TARGETS_RESET, SDL_RENDER_DEVICE_RESET:
       self = .windowChanged(size: window.pixelSize)
     case SDL_KEYDOWN where raw.key.repeat == 0, SDL_KEYUP:
-      let name = Self.name(of: raw.key.keysym.scancode)
-      let modifiers = UInt32(raw.key.keysym.mod)
-      let isDown = raw.key.state != 0
-      let isModifier = raw.key.keysym.scancode.rawValue & ~7 == SDL_SCANCODE_LCTRL.rawValue
-      if isDown, !isModifier, modifiers & (KMOD_ALT.rawValue | KMOD_GUI.rawValue) != 0 {
-        // Such chords are the desktop's, but for one.
-        guard modifiers & KMOD_GUI.rawValue == 0, ["return", "keypad enter"].contains(name) else {
-          return nil
-        }
-        self = .toggleFullscreen
-      } else {
-        self = .key(name, isDown: isDown, withControl: modifiers & KMOD_CTRL.rawValue != 0)
-      }
+      guard let event = window.keyboard.translate(raw.key) else { return nil }
+      self = event
+    case SDL_KEYMAPCHANGED: self = .keyboardChanged(Keyboard.labels)
     case SDL_MOUSEMOTION:
       self = .mouseMoved(SIMD2(Double(raw.motion.x), Double(raw.motion.y)) * window.pixelsPerPoint)
     case SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP:
@@ -51,7 +38,4 @@ extension InputEvent {
     }
   }
 
-  private static func name(of key: SDL_Scancode) -> String {
-    text(SDL_GetScancodeName(key))?.lowercased() ?? ""
-  }
 }

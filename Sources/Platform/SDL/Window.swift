@@ -5,6 +5,7 @@ import PhaseloopCSDL2
 package final class Window {
   /// Whether presenting may wait for the display.
   package let isAccelerated: Bool
+  var keyboard: Keyboard = Keyboard()
   private let video: Video
   private let window: OpaquePointer
   private let renderer: OpaquePointer

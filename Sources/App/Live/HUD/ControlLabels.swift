@@ -9,9 +9,11 @@ struct ControlLabels {
   ]
 
   let bindings: Bindings
-  let family: PadFamily
+  var family: PadFamily { didSet { pad = padLabels(for: family) } }
+  /// What the user's keys say, where that is not their name.
+  var printed: [String: String] = [:]
   /// By SDL's names. An input with no label is not on the pad.
-  let pad: [String: String]
+  private(set) var pad: [String: String]
 
   init(bindings: Bindings, family: PadFamily) {
     self.bindings = bindings
@@ -40,8 +42,10 @@ struct ControlLabels {
 
   /// The shortest first.
   func keys(for control: Control) -> [String] {
-    bindings.keys.filter { $0.value == control }.map { Self.label(ofKey: $0.key) }.filter { !$0.isEmpty }
-      .sorted { ($0.count, $0) < ($1.count, $1) }
+    bindings.keys.filter { $0.value == control }.map { printed[$0.key] ?? Self.label(ofKey: $0.key) }.filter {
+      !$0.isEmpty
+    }
+    .sorted { ($0.count, $0) < ($1.count, $1) }
   }
 
   func buttons(for control: Control) -> [String] {

@@ -41,8 +41,10 @@ struct Display {
   }
 
   /// From now on, buttons are named as they are on this pad.
+  mutating func noteKeyboard(_ printed: [String: String]) { labels.printed = printed }
+
   mutating func greet(pad name: String, of family: PadFamily) {
-    labels = ControlLabels(bindings: options.bindings, family: family)
+    labels.family = family
     say("\(name)  ·  \(labels.hint)")
   }
 

@@ -139,6 +139,7 @@ package struct LivePlayer {
 
     case .key(let name, let isDown, let withControl):
       devices.key(name, isDown: isDown, withControl: withControl)
+    case .keyboardChanged(let labels): display.noteKeyboard(labels)
     case .focusLost:
       devices.release(pad: nil)
       jammer.isPointerDown = false

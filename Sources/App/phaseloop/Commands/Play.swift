@@ -52,7 +52,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   if let warning = SettingsFile.standard.setAsideIfBlank() { report("warning: \(warning)") }
   let settings = try SettingsFile.standard.read()
   if let root = settings {
-    options.bindings = try Bindings(reading: root, keyNames: InputEvent.keyNames)
+    options.bindings = try Bindings(reading: root, keyNames: Keyboard.names)
   }
   let isKiosk = invocation.has(.kiosk)
   if isKiosk { options.admitGuests() }

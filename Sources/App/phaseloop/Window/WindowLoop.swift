@@ -57,6 +57,7 @@ final class WindowLoop {
     // Finding pads can take a tenth of a second, so the first frame does not wait for it. Ticks do,
     // since they start the sound on another thread, and SDL can only start one thing at a time.
     session.player.handle(.windowChanged(size: window.pixelSize))
+    session.player.handle(.keyboardChanged(Keyboard.labels))
     session.waitForPictures()
     try frame(began: start)
     do { pads = try Gamepads(mappingFiles: padMappingFiles) } catch { report("warning: \(error)") }

@@ -6,8 +6,10 @@ package enum InputEvent: Sendable {
   case focusLost
   /// Alt+Enter.
   case toggleFullscreen
-  /// By position on the keyboard. Repeats are left out.
+  /// By position on the keyboard or, with Ctrl, by the letter on the key. Repeats are left out.
   case key(String, isDown: Bool, withControl: Bool)
+  /// What is printed on the keys, by their positions, where that is not as on a US keyboard.
+  case keyboardChanged([String: String])
   /// In the picture's pixels.
   case mouseMoved(SIMD2<Double>)
   case mouseButton(SIMD2<Double>, isDown: Bool)
