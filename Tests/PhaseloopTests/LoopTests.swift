@@ -90,6 +90,10 @@ struct LoopTests {
       "becomes \((15 * tau / 97 / 10).brief())"
     ),
     (#""shape": "tapered", "amplitude": "lfo(3)""#, "period 3 s becomes 3.333 s"),
+    (#""shape": "tapered", "amplitude": "noise(10)""#, "period 10 s becomes 5 s"),
+    (#""shape": "tapered", "amplitude": "pulse(3)""#, "pulse(3) comes every 2 beats"),
+    (#""shape": "tapered", "amplitude": "noise(30, 0, 0)""#, "noise with period 30 s run"),
+    (#""shape": "tapered", "amplitude": "lfo(3 + i)""#, "rounded to fit"),
   ]
 
   @Test("speeds and periods snap to the nearest that close, but never to a stop", arguments: snaps)
@@ -101,4 +105,12 @@ struct LoopTests {
 
   @Test("four bars at 120 beats a minute are eight seconds")
   func bars() throws { #expect(try Sandbox().frames("siri --loop --bpm 120 --bars 4 --fps 10").count == 80) }
+
+  @Test("it says nothing of a tempo or a speed that the scene does not use")
+  func unused() throws {
+    let box = try Sandbox()
+    try box.write("a.json", #"{"layers": [{"shape": "formula", "y": "x/9", "speed": 2}]}"#)
+    #expect(try box.run("phaseloop render a.json --loop --duration 3.3 --size 16x16 -o a.png").errors == "")
+  }
+
 }

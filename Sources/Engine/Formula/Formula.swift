@@ -62,13 +62,13 @@ package struct Formula: Sendable {
   /// A measure of the work in one evaluation.
   package var cost: Int { nodes[nodes.count - 1].cost }
 
-  /// The fixed periods given to `lfo`, `saw` and `noise`.
-  package var periods: [Double] {
+  /// Each function that repeats, with its period if that is fixed.
+  var rhythms: [(operation: Operation, period: Double?)] {
     nodes.compactMap { (node: Node) in
-      guard case .call(let operation, let arguments) = node.kind, operation.isPeriodic,
-        nodes[Int(arguments.x)].reads == 0
+      guard case .call(let operation, let arguments) = node.kind,
+        operation.hiddenInput == .t || operation == .pulse
       else { return nil }
-      return abs(value(of: arguments.x, Variables()))
+      return (operation, nodes[Int(arguments.x)].reads == 0 ? abs(value(of: arguments.x, Variables())) : nil)
     }
   }
 

@@ -33,6 +33,7 @@ struct PlaneNoise {
       slowness: 2.1 + 2.4 * flooredRemainder(Double(index) * 2.0.squareRoot(), 1))
   }
 
+  static var slownesses: [Double] { waves.map(\.slowness) }
   static var cost: Int { waves.count }
 
   private var phases: SIMD16<Double> = .zero

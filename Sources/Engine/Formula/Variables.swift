@@ -54,7 +54,7 @@ package struct Variables: Sendable {
   }
 
   /// A period that divides the loop. One of whole beats stays whole, so that it stays on the beat.
-  private func closing(beats period: Double) -> Double {
+  func closing(beats period: Double) -> Double {
     guard let loopBeats, period.isFinite, period > 0 else { return period }
     guard period == period.rounded() else { return loopBeats / Self.repeats(of: period, inLoop: loopBeats) }
     var divisor = min(period, loopBeats)

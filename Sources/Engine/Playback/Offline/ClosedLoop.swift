@@ -63,6 +63,9 @@ package final class ClosedLoop: FrameSource {
     let trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
     if input.timeline.hasControls { notes.append("the controls ease back to where they began") }
+    if input.hasSound, scenes.contains(where: \.followsSound) {
+      notes.append("the answer to the sound eases back to where it began")
+    }
     trimBeat(toMeet: trial.stage.beatClock, at: end.fraction)
     if staysInScene { try closeStage(\.stage, after: trial, at: end) }
     if opening.overlay != nil { try closeStage(\.overlayOrStage, after: trial, at: end) }
@@ -73,6 +76,10 @@ package final class ClosedLoop: FrameSource {
     let reason: String =
       staysInScene ? "something does not repeat (a formula in plain t or phase?)" : "the scene changes"
     notes.append("\(reason), so the last \(Tick.seconds(in: fade).brief()) s cross-fade into the start")
+  }
+
+  private var scenes: [Scene] {
+    (input.timeline.entries + [input.timeline.overlay].compactMap(\.self)).map(\.scene)
   }
 
   /// Snaps one stage's periods, trims its speeds and runs its echoes in. `trial` has been run to the `end`.
@@ -105,7 +112,9 @@ package final class ClosedLoop: FrameSource {
     opening.stage.beatClock.trim = trim
     opening.overlay?.beatClock.trim = trim
     for index in opening.outgoing.indices { opening.outgoing[index].stage.beatClock.trim = trim }
-    guard abs(beats - gained) / minutes >= 5e-4 else { return }
+    guard abs(beats - gained) / minutes >= 5e-4, turn > 0 || scenes.contains(where: \.followsBeat) else {
+      return
+    }
     notes.append(
       "the tempo \((gained / minutes).brief()) becomes \(trim.bpm.brief()), for exactly \(beats.exact) beats")
   }
@@ -202,5 +211,16 @@ extension SceneMixer {
   fileprivate var overlayOrStage: Stage {
     get { overlay ?? stage }
     set { overlay = newValue }
+  }
+}
+
+extension Scene {
+  fileprivate var followsBeat: Bool {
+    !gestures.isEmpty || formulas.contains { Variable.rhythm.contains(where: $0.reads) }
+  }
+
+  fileprivate var followsSound: Bool {
+    formulas.contains { Variable.sound.contains(where: $0.reads) }
+      || layers.contains { $0.shape is ScopeShape || $0.shape is SpectrumShape }
   }
 }

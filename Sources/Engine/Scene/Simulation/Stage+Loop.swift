@@ -30,6 +30,7 @@ extension Stage {
     let length: Seconds = end.time(at: fraction) - time(at: 1)
     guard length > 0 else { return [] }
     var notes: [String] = []
+    var toldLayers: Set<Int> = []
     var values = Values()
     var instant = Instant()
     load(&instant, at: 1)
@@ -48,7 +49,9 @@ extension Stage {
       let target: Double = max(least, (abs(gain) / period).rounded()) * (gain < 0 ? -period : period)
       speed.trim = (target - gain) / length
       world.set(speed, for: entity)
-      if copy.index == 0, abs(speed.trim) >= max(5e-4, abs(gain / length) / 500) {
+      let isSeen = matters(Layer.speed, inLayer: copy.layer) && !toldLayers.contains(copy.layer)
+      if isSeen, abs(speed.trim) >= max(5e-4, abs(gain / length) / 500) {
+        toldLayers.insert(copy.layer)
         notes.append(
           "\(scene.title(ofLayer: copy.layer)): speed \((gain / length).brief()) becomes \((target / length).brief())"
         )
@@ -77,13 +80,34 @@ extension Stage {
     }
   }
 
-  /// The periods of `lfo`, `saw` and `noise` that the loop changes, in words.
+  /// What the loop does to the periods of the scene's formulas, in words.
   package var snappedPeriods: [String] {
-    guard let loopLength = loop?.length else { return [] }
-    return Set(scene.formulas.flatMap(\.periods)).filter { $0 > 0 && $0.isFinite }.sorted().compactMap {
-      (period: Seconds) in
-      let snapped: Seconds = loopLength / Variables.repeats(of: period, inLoop: loopLength)
-      return abs(snapped - period) < 5e-4 ? nil : "period \(period.brief()) s becomes \(snapped.brief()) s"
+    guard let length = loop?.length else { return [] }
+    var variables = Variables()
+    variables.loopBeats = beatClock.trim?.beats
+    func snapped(_ period: Seconds, leastRepeats: Double = 1) -> Seconds {
+      length / max(leastRepeats, Variables.repeats(of: period, inLoop: length))
     }
+    let notes = scene.formulas.flatMap(\.rhythms).compactMap {
+      (operation: Operation, period: Double?) -> String? in
+      guard let period else { return "periods that a dial or a formula gives are rounded to fit" }
+      guard period > 0, period.isFinite else { return nil }
+      switch operation {
+      case .pulse:
+        let beats = variables.closing(beats: period)
+        return abs(beats - period) < 5e-4
+          ? nil : "pulse(\(period.brief())) comes every \(beats.brief()) beats"
+      case .lfo, .saw, .noise:
+        let seconds = snapped(period, leastRepeats: operation == .noise ? 2 : 1)
+        return abs(seconds - period) < 5e-4
+          ? nil
+          : "\(operation == .noise ? "noise's " : "")period \(period.brief()) s becomes \(seconds.brief()) s"
+      default:
+        let speeds = PlaneNoise.slownesses.map { period * $0 / snapped(period * $0) }
+        return
+          "the waves of noise with period \(period.brief()) s run \((speeds.min() ?? 1).brief(1)) to \((speeds.max() ?? 1).brief(1)) times as fast"
+      }
+    }
+    return Set(notes).sorted()
   }
 }
