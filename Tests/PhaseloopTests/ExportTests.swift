@@ -193,4 +193,21 @@ struct ExportTests {
     }
     #expect(peaks[1] < peaks[0] + 1500)
   }
+
+  @Test("the next export clears what a killed one left, and not what a running one is writing")
+  func leftovers() throws {
+    let box = try Sandbox()
+    let jobs = try ["a", "b"].map {
+      try box.start([
+        program, "render", "sine", "--size", "64x36", "--duration", "80000", "--threads", "1", "-o",
+        $0 + ".mp4",
+      ])
+    }
+    try waitUntil("both write") { box.files().count == 2 }
+    jobs[0].process.send(SIGKILL)
+    try jobs[0].wait()
+    try box.run("phaseloop render sine --size 64x36 -o c.png")
+    #expect(box.files().count { $0.hasSuffix(".part") } == 1)
+  }
+
 }

@@ -51,10 +51,10 @@ package enum Path {
 
   package static func exists(_ path: String) -> Bool { FileStatus(path) != nil }
 
-  /// In order, and without hidden files.
-  package static func contents(of folder: String) -> [String] {
+  /// In order.
+  package static func contents(of folder: String, withHidden: Bool = false) -> [String] {
     let names = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
-    return names.filter { !$0.hasPrefix(".") }.sorted()
+    return names.filter { withHidden || !$0.hasPrefix(".") }.sorted()
   }
 
   package static func remove(_ path: String) throws {

@@ -1,8 +1,20 @@
 import PhaseloopBase
+import Synchronization
 
 /// A file written beside its target and then renamed, so that a failure never costs the old one.
 /// Dropped without `commit()`, it leaves nothing behind.
 package final class PendingFile: Sendable {
+  /// A process's number means something only on one machine, and in one container of it.
+  private static let prefix: String = {
+    var name = [UInt8](repeating: 0, count: 256)
+    gethostname(&name, name.count - 1)
+    var container = stat()
+    stat("/proc/self/ns/pid", &container)
+    return
+      ".phaseloop-\(String(name.reduce(UInt32(truncatingIfNeeded: container.st_ino)) { $0 &* 31 &+ UInt32($1) }, radix: 36))-"
+  }()
+  private static let sweptFolders: Mutex<Set<String>> = Mutex([])
+
   package let target: String
   package let temporaryPath: String
   private let overwrite: Bool
@@ -12,8 +24,10 @@ package final class PendingFile: Sendable {
     // A link keeps pointing at the file that it names.
     self.target = overwrite ? Path.absolute(target) : target
     self.overwrite = overwrite
+    let folder = Path.folder(of: self.target)
     temporaryPath =
-      Path.folder(of: self.target) + "/.phaseloop-\(String(UInt64.random(in: 0...(.max)), radix: 36)).part"
+      "\(folder)/\(Self.prefix)\(getpid())-\(String(UInt64.random(in: 0...(.max)), radix: 36)).part"
+    if Self.sweptFolders.withLock({ $0.insert(folder).inserted }) { Self.sweep(folder) }
   }
 
   deinit { unlink(temporaryPath) }
@@ -50,6 +64,17 @@ package final class PendingFile: Sendable {
     if let old = FileStatus(target) { try prepareToReplace(old) }
     guard rename(temporaryPath, target) == 0 else {
       throw Problem.failure("\(target): cannot be written: \(systemError())")
+    }
+  }
+
+  /// Clears what was left by processes that were killed: at once on this machine, and otherwise after two days.
+  private static func sweep(_ folder: String) {
+    for name in Path.contents(of: folder, withHidden: true)
+    where name.hasPrefix(".phaseloop-") && name.hasSuffix(".part") {
+      let owner = name.hasPrefix(prefix) ? pid_t(name.dropFirst(prefix.count).prefix(while: \.isNumber)) : nil
+      let isStale =
+        FileStatus(folder + "/" + name).map { Double(time(nil)) - $0.changed > 2 * 86_400 } == true
+      if owner.map({ kill($0, 0) != 0 && errno == ESRCH }) ?? isStale { unlink(folder + "/" + name) }
     }
   }
 

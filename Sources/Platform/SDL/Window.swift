@@ -38,6 +38,14 @@ package final class Window {
     SDL_DestroyWindow(window)
   }
 
+  /// A window is opened in points, of which a high-density display has fewer than it has pixels.
+  package func resize(toPixels size: PixelSize) {
+    guard !isFullscreen, case let density = pixelsPerPoint, density != 1 else { return }
+    SDL_SetWindowSize(
+      window, Int32((Double(size.width) / density).rounded(.up)),
+      Int32((Double(size.height) / density).rounded(.up)))
+  }
+
   /// The size to draw at.
   package var pixelSize: PixelSize {
     var width: Int32 = 1

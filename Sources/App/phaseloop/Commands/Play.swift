@@ -107,6 +107,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let window = try Window(
     on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen) || isKiosk)
   if isKiosk { window.holdScreen() }
+  if invocation.has(.size) { window.resize(toPixels: size) }
   if let path = invocation.text(.record) {
     try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
