@@ -109,7 +109,7 @@ package final class FrameSequence {
     guard renderer.needsSmoke, hasStamped || (position == 0 && !job.isLoop), let past = source.smokePast
     else { return }
     let life = Seconds(renderer.list.light.flow?.life ?? 0)
-    renderer.smoke.runIn(past, seconds: life, size: job.size, artwork: artwork, pool: pool)
+    renderer.painter.openSmoke { $0.runIn(past, seconds: life, size: job.size, artwork: artwork, pool: pool) }
   }
 
   /// The first frame's shapes.

@@ -62,6 +62,14 @@ final class BinnedFrame: ParallelWork {
 
   var isThinned: Bool { (0..<Self.shareCount).contains { shares[$0].isFull } }
 
+  func range(of planes: ClosedRange<Plane>) -> Range<Int32> {
+    planeStarts[Int(planes.lowerBound.rawValue)]..<planeStarts[Int(planes.upperBound.rawValue) + 1]
+  }
+
+  @inline(__always) func runs(ofTile tile: Int) -> TileRuns {
+    TileRuns(shares: shares, items: items.start, tile: tile)
+  }
+
   func unload() { list = emptyList }
 
   private func prepare(_ plane: Plane) {

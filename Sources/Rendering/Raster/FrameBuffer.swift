@@ -57,6 +57,12 @@ package final class FrameBuffer: @unchecked Sendable {
     try file.write(UnsafeRawBufferPointer(start: memory.start, count: 4 * size.area))
   }
 
+  /// Becomes a copy of rows that were drawn elsewhere.
+  package func load(_ rows: UnsafeRawPointer) {
+    UnsafeMutableRawPointer(memory.start).copyMemory(from: rows, byteCount: 4 * size.area)
+    blankTiles.start.update(repeating: false, count: blankTiles.count)
+  }
+
   /// For a picture with this background.
   func canvas(over gradient: Gradient) -> Canvas {
     if gradient != background { blankTiles.start.update(repeating: false, count: blankTiles.count) }

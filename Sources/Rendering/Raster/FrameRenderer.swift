@@ -1,50 +1,41 @@
 import PhaseloopBase
 import PhaseloopPosix
 
-/// Draws a run of frames on the processor, and keeps their trails. It knows nothing of what they show.
+/// Draws a run of frames with either painter. It decides when trails are stamped, and guards a jam against flashes.
 package final class FrameRenderer {
   /// The picture to stamp or draw next.
   package var list: DrawList
   package private(set) var clock: TrailClock
-  private let rasterizer: Rasterizer
+  package let painter: any Painter
   private let pool: WorkerPool
   /// Made when a jam first moves the picture.
   private var flashGuard: FlashGuard?
 
-  package init(
-    size: PixelSize, format: PixelFormat, clock: TrailClock, smoke: Smoke = Smoke(), pool: WorkerPool
-  ) {
-    list = DrawList(size: size)
-    rasterizer = Rasterizer(
-      size: size, format: format, budget: clock.pacing == .live ? .live : .export, smoke: smoke, pool: pool)
+  package init(_ painter: any Painter, clock: TrailClock, pool: WorkerPool) {
+    list = DrawList(size: painter.size)
+    self.painter = painter
     self.clock = clock
     self.pool = pool
   }
 
   /// Whether the last picture had to leave something out.
-  package var isThinned: Bool { list.isThinned || rasterizer.isThinned }
-
-  package var smoke: Smoke { rasterizer.smoke }
-
+  package var isThinned: Bool { list.isThinned || painter.isThinned }
   /// Whether the list is the first to flow, so that its scene needs a past.
-  package var needsSmoke: Bool { smoke.isEmpty && list.light.flow?.life ?? 0 > 0 }
-
-  package var smokeOpacity: Float {
-    get { rasterizer.smokeOpacity }
-    set { rasterizer.smokeOpacity = newValue }
-  }
+  package var needsSmoke: Bool { !painter.hasSmoke && list.light.flow?.life ?? 0 > 0 }
 
   /// Adds the list to the trails.
-  package func stamp(at position: Double) { rasterizer.stamp(list, step: clock.step(to: position)) }
+  package func stamp(at position: Double) { painter.stamp(list, step: clock.step(to: position)) }
 
-  package func draw(at position: Double, on canvas: Canvas) {
-    let step = prepare(at: position)
-    rasterizer.draw(list, step: step, on: canvas)
+  /// Makes the list ready to show. Returns the step that the painter is to draw it with.
+  package func prepare(at position: Double) -> TrailStep {
+    if list.jam != nil, flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
+    if list.jam != nil || flashGuard?.isVeiling == true { flashGuard?.check(&list, at: position) }
+    return clock.step(to: position)
   }
 
   package func draw(at position: Double, into frame: FrameBuffer) {
     let step = prepare(at: position)
-    rasterizer.draw(list, step: step, into: frame)
+    painter.draw(list, step: step, into: frame)
   }
 
   /// For a picture that is drawn only now and then.
@@ -52,11 +43,5 @@ package final class FrameRenderer {
     let frame = FrameBuffer(size: list.size)
     draw(at: position, into: frame)
     return frame
-  }
-
-  private func prepare(at position: Double) -> TrailStep {
-    if list.jam != nil, flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
-    if list.jam != nil || flashGuard?.isVeiling == true { flashGuard?.check(&list, at: position) }
-    return clock.step(to: position)
   }
 }

@@ -7,7 +7,7 @@ import PhaseloopTile
 final class Glow: ParallelWork {
   /// Three planes of floats with a dark margin, so that a blur can read past the edges.
   private struct Grid {
-    static let margin: Int = 24
+    static let margin: Int = GlowPlan.widestBlur + 3
     let width: Int
     let height: Int
     let planes: Planes
@@ -28,7 +28,7 @@ final class Glow: ParallelWork {
     }
   }
 
-  private static let coarseness: Int = 4
+  private static let coarseness: Int = GlowPlan.coarseness
   private static let rowsPerPiece: Int = 8
 
   private let kernel: any TileKernel
@@ -48,27 +48,17 @@ final class Glow: ParallelWork {
 
   init(grid: TileGrid, kernel: any TileKernel, threadCount: Int) {
     self.kernel = kernel
-    cellSize = [16, 8, 4].first { Double($0) <= grid.size.unit * 5.4 } ?? 2
-    let width: Int = grid.columns * Tile.side / cellSize
-    let height: Int = grid.rows * Tile.side / cellSize
+    let plan = GlowPlan(for: grid.size)
+    let (width, height) = (plan.cells.width, plan.cells.height)
+    cellSize = plan.cellSize
     fine = Grid(width: width, height: height)
     coarse = Grid(width: width / Self.coarseness, height: height / Self.coarseness)
     wide = Grid(width: width, height: coarse.height + 2, marginRows: 0)
     scratch = (0..<threadCount).map { _ in Grid(width: width, height: 2, marginRows: 0) }
-    tightWeights = Self.bell(sigma: 5 * grid.size.unit / Double(cellSize))
-    wideWeights = Self.bell(sigma: 36 * grid.size.unit / Double(cellSize * Self.coarseness))
+    tightWeights = plan.tightWeights
+    wideWeights = plan.wideWeights
     haloRowStep = width + 24
     halo = Buffer(count: 2 * haloRowStep * (height + 2))
-  }
-
-  /// A Gaussian that ends at exactly zero, less the blur that shrinking and stretching add by themselves.
-  private static func bell(sigma: Double) -> [Float] {
-    let variance: Double = max(sigma * sigma - 0.25, 0.05)
-    let radius: Int = min(Int(3 * variance.squareRoot()), Grid.margin - 3)
-    func height(_ x: Int) -> Double { exp(-Double(x * x) / (2 * variance)) }
-    let weights: [Double] = (-radius...radius).map { height($0) - height(radius + 1) }
-    let total: Double = weights.reduce(0, +)
-    return weights.map { Float($0 / total) }
   }
 
   /// Takes in the light that a tile has gained over `base`.

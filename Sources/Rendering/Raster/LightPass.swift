@@ -32,9 +32,7 @@ final class LightPass {
   }
 
   func begin(_ list: DrawList, step: TrailStep, isShown: Bool) {
-    // Rounding the fade up makes a trail reach exactly nothing in time.
-    let perStamp: Double = (0xFF00 / (Double(list.light.trails) * TrailStep.stampsPerSecond)).rounded(.up)
-    fade = list.light.trails > 0 ? UInt32(min(perStamp * step.sinceLastStamp, 0xFFFF)) : nil
+    fade = list.light.trails > 0 ? step.fade(of: list.light) : nil
     isStamp = step.isStamp
     isGlowing = isShown && list.light.glow > 0
   }
@@ -83,5 +81,13 @@ final class LightPass {
     guard isGlowing else { return }
     glow.collect(from: painter.tile, over: base)
     states[index].feedsGlow = true
+  }
+}
+
+extension TrailStep {
+  /// How much trails have lost since the last stamp, where 0xFF00 is full. Rounding up makes them reach exactly nothing in time.
+  package func fade(of light: Light) -> UInt32 {
+    let perStamp = (0xFF00 / (Double(light.trails) * Self.stampsPerSecond)).rounded(.up)
+    return UInt32(min(perStamp * sinceLastStamp, 0xFFFF))
   }
 }

@@ -4,7 +4,7 @@ import PhaseloopTile
 
 /// Draws draw lists of one size into pixels, tile by tile, on several threads. A frame is up to four stages:
 /// bin the items, draw the light, spread the glow, and finish each tile.
-package final class Rasterizer: ParallelWork {
+package final class Rasterizer: Painter, ParallelWork {
   private enum Pass {
     case light
     case finish(on: Canvas)
@@ -14,12 +14,11 @@ package final class Rasterizer: ParallelWork {
   package let size: PixelSize
   /// It can be handed on to a rasteriser of another size.
   package let smoke: Smoke
-  /// How much of it shows, while it is brought in.
+
   package var smokeOpacity: Float = 1
   /// The name of the instruction set in use.
   package let instructionSet: String
-  /// Whether the last picture had to leave something out.
-  private(set) var isThinned: Bool = false
+  package private(set) var isThinned: Bool = false
   private let kernel: any TileKernel
   private let pool: WorkerPool
   private let frame: BinnedFrame
@@ -76,7 +75,9 @@ package final class Rasterizer: ParallelWork {
     draw(list, step: step, on: frame.canvas(over: list.background))
   }
 
-  /// Adds to the trails a picture that falls between two frames.
+  package var hasSmoke: Bool { !smoke.isEmpty }
+  package func openSmoke(_ make: (Smoke) -> Void) { make(smoke) }
+
   package func stamp(_ list: DrawList, step: TrailStep = .next) {
     smoke.advance(to: list, steps: step.smokeSteps, pool: pool)
     for painter in painters { painter.smoke = nil }

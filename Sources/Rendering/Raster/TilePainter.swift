@@ -1,17 +1,8 @@
 import PhaseloopBase
-import PhaseloopCLanes
 import PhaseloopTile
 
 /// One thread's tile, and the drawing of the items that touch it.
 final class TilePainter {
-  /// A run of one of the frame's shares. At a `position` of 0, it is past either end of the tile's list.
-  private struct Place {
-    var share: Int
-    var position: Int
-  }
-
-  /// What lies under fills that let less than this through cannot change a pixel.
-  private static let leastSeen: Float = 1.0 / 512
 
   var tile: Tile
   var lookahead: Lookahead = Lookahead()
@@ -51,10 +42,10 @@ final class TilePainter {
   }
 
   func hasItems(in plane: Plane) -> Bool {
-    let items = items(in: plane...plane)
+    let items = frame.range(of: plane...plane)
     guard !items.isEmpty else { return false }
-    let place = plane == .backdrop ? first() : last(before: items.upperBound)
-    return place.position != 0 && items.contains(run(at: place).item)
+    let place = plane == .backdrop ? runs.first() : runs.last(before: items.upperBound)
+    return place.position != 0 && items.contains(runs.run(at: place).item)
   }
 
   func load(_ swatch: Swatch) { kernel.copy(swatch, to: TileWindow(tile: tile.pixels)) }
@@ -73,14 +64,14 @@ final class TilePainter {
   }
 
   func draw(_ planes: ClosedRange<Plane>) {
-    let items = items(in: planes)
-    var place = firstSeen(of: items)
+    let items = frame.range(of: planes)
+    var place = runs.firstSeen(of: items)
     var covers = CoverStack()
     defer { flush(&covers) }
-    while place.position != 0, case let item = run(at: place).item, item < items.upperBound {
+    while place.position != 0, case let item = runs.run(at: place).item, item < items.upperBound {
       let prepared = frame.items.start + Int(item)
       let brush = prepared.pointee.brush
-      if case .fill = prepared.pointee.item.form, run(at: place).count == 0, CoverStack.canHold(brush) {
+      if case .fill = prepared.pointee.item.form, runs.run(at: place).count == 0, CoverStack.canHold(brush) {
         if !covers.takes(brush) { flush(&covers) }
         covers.add(brush)
         forEachRun(from: &place) { _, _ in }
@@ -124,68 +115,14 @@ final class TilePainter {
     kernel.blendFill(brush, winding: 1, sources: Swatch(tile: tile.sources), in: tile)
   }
 
-  private func items(in planes: ClosedRange<Plane>) -> Range<Int32> {
-    frame.planeStarts[
-      Int(planes.lowerBound.rawValue)]..<frame.planeStarts[Int(planes.upperBound.rawValue) + 1]
-  }
+  private var runs: TileRuns { frame.runs(ofTile: index) }
 
-  /// Goes from the front to the back, until the fills that cover the whole tile hide all that is left.
-  private func firstSeen(of items: Range<Int32>) -> Place {
-    var seen = Place(share: 0, position: 0)
-    var transparency: Float = 1
-    var place = last(before: items.upperBound)
-    while place.position != 0, case let current = run(at: place), current.item >= items.lowerBound,
-      transparency >= Self.leastSeen
-    {
-      seen = place
-      lanes_prefetch(frame.shares[place.share].segments.start + Int(current.start))
-      place = before(place)
-      // A fill's edges in a tile come before its inside, so an inside that comes first has none.
-      if current.count == 0, place.position == 0 || run(at: place).item != current.item {
-        transparency *= frame.items.start[Int(current.item)].brush.transparency
-      }
-    }
-    return seen
-  }
-
-  // MARK: The tile's list of runs
-
-  @inline(__always) private func run(at place: Place) -> Bins.Run {
-    frame.shares[place.share].runs.start[place.position]
-  }
-
-  private func first() -> Place { settled(Place(share: -1, position: 0), step: 1) }
-
-  private func last(before item: Int32) -> Place {
-    var place = settled(Place(share: BinnedFrame.shareCount, position: 0), step: -1)
-    while place.position != 0, run(at: place).item >= item { place = before(place) }
-    return place
-  }
-
-  @inline(__always) private func before(_ place: Place) -> Place {
-    settled(Place(share: place.share, position: Int(run(at: place).previous)), step: -1)
-  }
-
-  /// At the end of one share's runs, goes on to the nearest share that has any.
-  @inline(__always) private func settled(_ place: Place, step: Int) -> Place {
-    var place = place
-    while place.position == 0, (0..<BinnedFrame.shareCount).contains(place.share + step) {
-      place.share += step
-      let bins = frame.shares + place.share
-      place.position = step > 0 ? bins.pointee.firstRun(ofTile: index) : bins.pointee.lastRun(ofTile: index)
-    }
-    return place
-  }
-
-  /// Visits the runs of one item.
   @inline(__always) private func forEachRun(
-    from place: inout Place, _ body: (UnsafePointer<Segment>, Bins.Run) -> Void
+    from place: inout TileRuns.Place, _ body: (UnsafePointer<Segment>, Bins.Run) -> Void
   ) {
-    let item = run(at: place).item
-    while place.position != 0, case let current = run(at: place), current.item == item {
+    runs.forEachRun(from: &place) {
       lookahead.step()
-      body(frame.shares[place.share].segments.start + Int(current.start), current)
-      place = settled(Place(share: place.share, position: Int(current.next)), step: 1)
+      body($0, $1)
     }
   }
 

@@ -23,7 +23,7 @@ struct SmokeOpening {
   mutating func update(_ renderer: FrameRenderer, showing mixer: SceneMixer, at position: Double) {
     if let ready = making?.answer {
       making = nil
-      renderer.smoke.take(from: ready)
+      renderer.painter.openSmoke { $0.take(from: ready) }
       arrival = position
     } else if making == nil, renderer.needsSmoke, let past = SmokePast(of: mixer) {
       let seconds = min(Self.longestPast, Seconds(renderer.list.light.flow?.life ?? 0))
@@ -35,6 +35,6 @@ struct SmokeOpening {
     }
     let progress = arrival.map { (position - $0) / Double(Tick.count(in: Self.fade)) } ?? 1
     if progress >= 1 { arrival = nil }
-    renderer.smokeOpacity = making == nil ? Float(ease(progress)) : 0
+    renderer.painter.smokeOpacity = making == nil ? Float(ease(progress)) : 0
   }
 }

@@ -6,20 +6,20 @@ import PhaseloopRaster
 
 /// The window's picture at one moment, to be made into a PNG on another thread.
 enum Snapshot: Sendable {
-  /// In BGRA.
-  case drawn(FrameBuffer)
+  case drawn(FrameBuffer, isBGRA: Bool)
   /// For a window that is drawing fewer pixels than it has.
   case redrawn(size: PixelSize, smoke: Smoke, trace: @Sendable (inout DrawList) -> Void)
 
   func png() throws -> [UInt8] {
     switch self {
-    case .drawn(let frame):
-      let rgba = frame.pixels.map { $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 }
+    case .drawn(let frame, let isBGRA):
+      let rgba = frame.pixels.map { isBGRA ? $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 : $0 }
       return try PNG.encode(rgba, size: frame.size, hasAlpha: false)
     case .redrawn(let size, let smoke, let trace):
+      let pool = WorkerPool(threadCount: 1)
       let renderer = FrameRenderer(
-        size: size, format: .rgba, clock: TrailClock(pacing: .live), smoke: smoke,
-        pool: WorkerPool(threadCount: 1))
+        Rasterizer(size: size, format: .rgba, smoke: smoke, pool: pool), clock: TrailClock(pacing: .live),
+        pool: pool)
       trace(&renderer.list)
       return try PNG.encode(renderer.frame(at: 0).pixels, size: size, hasAlpha: false)
     }

@@ -77,11 +77,12 @@ private final class Miniature {
     self.tick = tick
     tracer = MixTracer(artwork: artwork)
     let pool = WorkerPool(threadCount: 1)
+    let smoke = Smoke(for: size)
     renderer = FrameRenderer(
-      size: size, format: .rgba, clock: TrailClock(pacing: .live), smoke: Smoke(for: size),
+      Rasterizer(size: size, format: .rgba, smoke: smoke, pool: pool), clock: TrailClock(pacing: .live),
       pool: pool)
     guard let mixer, let past = SmokePast(of: mixer) else { return }
-    renderer.smoke.runIn(past, seconds: 2, size: size, artwork: artwork, pool: pool)
+    smoke.runIn(past, seconds: 2, size: size, artwork: artwork, pool: pool)
   }
 
   func picture(at now: Int) -> Bitmap? {

@@ -60,7 +60,8 @@
     let scale = SIMD2(
       Float(size.width) / Float(other.size.width), Float(size.height) / Float(other.size.height))
     reset(size: size)
-    (background, light, field, fold) = (other.background, other.light, other.field, other.fold)
+    (background, light, fold) = (other.background, other.light, other.fold)
+    field.copy(other.field)
     for var item in other.items where isKept(item) {
       if case .stroke(let width) = item.form { item.form = .stroke(width: width * scale.y) }
       item.paint.shading = item.paint.shading.moved(scale: scale)

@@ -1,0 +1,17 @@
+import PhaseloopBase
+
+/// Makes pixels of draw lists of one size, and keeps their trails and smoke: on the processor, or on a GPU.
+package protocol Painter: AnyObject {
+  var size: PixelSize { get }
+  /// Whether the last picture had to leave something out.
+  var isThinned: Bool { get }
+  var hasSmoke: Bool { get }
+  /// How much of the smoke shows, while it is brought in.
+  var smokeOpacity: Float { get set }
+
+  /// Gives it the smoke that `make` leaves on the processor.
+  func openSmoke(_ make: (Smoke) -> Void)
+  /// Adds to the trails a picture that falls between two frames.
+  func stamp(_ list: DrawList, step: TrailStep)
+  func draw(_ list: DrawList, step: TrailStep, into frame: FrameBuffer)
+}
