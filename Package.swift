@@ -64,6 +64,9 @@ let images: Target = module("Platform", "Images", [base, posix, decoders])
 let gumbo: Target = .systemLibrary(name: "PhaseloopCGumbo", path: "Sources/Platform/CGumbo")
 let html: Target = module("Platform", "HTML", [gumbo])
 
+// It links nothing: OpenGL is loaded at run time.
+let openGL: Target = module("Platform", "GL", [base, posix])
+
 let pango: Target = .systemLibrary(
   name: "PhaseloopCPango", path: "Sources/Platform/CPango", pkgConfig: pangoPackage)
 let text: Target = module("Platform", "Text", [base, posix, pango], settings: pangoHeaders)
@@ -89,17 +92,27 @@ var kernels: [Target] = [module("Rendering", "Kernel", [base, lanes, tile], sett
 #endif
 let raster: Target = module("Rendering", "Raster", [base, posix, lanes, tile] + kernels, settings: hotLoops)
 
+let shaders: [Resource] = [
+  "common.glsl", "light.glsl", "drift.glsl", "whole.vert", "shape.vert", "shape.frag", "ground.frag",
+  "stamp.frag", "collect.frag",
+  "shrink.frag", "blur.frag", "halo.frag", "finish.frag", "copy.frag", "carry.frag", "settle.frag",
+  "puff.vert", "puff.frag", "solids.frag",
+].map { .embedInCode("Shaders/" + $0) }
+let gpu: Target = .target(
+  name: "PhaseloopGPU", dependencies: names([base, posix, openGL, tile, raster]),
+  path: "Sources/Rendering/GPU", resources: shaders)
+
 // MARK: App
 
 let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples, html])
 let live: Target = module("App", "Live", [base, engine, posix, storage])
-let export: Target = module("App", "Export", [base, engine, posix, raster, zlib])
+let export: Target = module("App", "Export", [base, engine, posix, raster, openGL, gpu, zlib])
 let options: Target = module("App", "Options", [base])
 
 let testable: [Target] = [
   base, engine, builtIn, kit, posix, osc, samples, raster, storage, live, export, options,
 ]
-let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html]
+let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, openGL, gpu]
 let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, pango, lanes]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.

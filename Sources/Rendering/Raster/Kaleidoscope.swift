@@ -11,14 +11,7 @@ final class Kaleidoscope {
 
   init(size: PixelSize) { source = FrameBuffer(size: size) }
 
-  func place(at fold: SIMD2<Float>) {
-    func start(_ share: Float, of side: Int) -> Int { Int(Float(side / 2) * (1 - share.clamped(to: 0...1))) }
-    let (width, height) = (source.size.width, source.size.height)
-    apex =
-      width >= height
-      ? SIMD2(start(fold.x, of: width), start(fold.y, of: height))
-      : SIMD2(start(fold.y, of: width), start(fold.x, of: height))
-  }
+  func place(at fold: SIMD2<Float>) { apex = source.size.apex(of: fold) }
 
   func fill(_ tile: Tile) {
     let (width, height) = (source.size.width, source.size.height)
@@ -33,5 +26,15 @@ final class Kaleidoscope {
         pixels[row &* Tile.side &+ column] = wedge[max(right, down) &* along &+ min(right, down) &* across]
       }
     }
+  }
+}
+
+extension PixelSize {
+  /// The pixel at the point of a kaleidoscope's wedge.
+  package func apex(of fold: SIMD2<Float>) -> SIMD2<Int> {
+    func start(_ share: Float, of side: Int) -> Int { Int(Float(side / 2) * (1 - share.clamped(to: 0...1))) }
+    return SIMD2(
+      start(width >= height ? fold.x : fold.y, of: width),
+      start(width >= height ? fold.y : fold.x, of: height))
   }
 }

@@ -1,0 +1,106 @@
+import PhaseloopBase
+import PhaseloopPosix
+
+/// An OpenGL context that is current on this thread. No GL library is linked: the calls come from whoever made it.
+package final class GLContext {
+  package enum Dialect: String, CaseIterable {
+    case desktop = "3.3"
+    case embedded = "es"
+
+    /// `PHASELOOP_GL` names the only one to try.
+    package static var asked: Dialect? { Host.variable("PHASELOOP_GL").flatMap(Dialect.init) }
+    package static var candidates: [Dialect] { asked.map { [$0] } ?? allCases }
+  }
+
+  /// How what is drawn meets what is there. Colours are premultiplied.
+  package enum Mixing {
+    case replace, over, screen
+    /// Takes away the share of each channel that is drawn.
+    case darken
+  }
+
+  /// What has been asked of the GPU.
+  package struct Load {
+    package var calls: Int = 0
+    package var bytes: Int = 0
+    package var uploading: Seconds = 0
+  }
+
+  /// The driver's name for the device.
+  package let name: String
+  package internal(set) var load: Load = Load()
+  let gl: Functions
+  let dialect: Dialect
+  /// Without 16-bit whole numbers, deep textures hold half floats.
+  let hasDeepIntegers: Bool
+  let longestSide: Int
+  /// Kept until the last texture has gone.
+  private let owner: AnyObject
+
+  package init(_ dialect: Dialect, owner: AnyObject, lookUp: @escaping (String) -> UnsafeMutableRawPointer?)
+    throws
+  {
+    let gl = Functions(lookUp: lookUp)
+    guard lookUp("glGetIntegerv") != nil, gl.integer(GL.majorVersion) >= 3 else {
+      throw Problem.failure("OpenGL is too old")
+    }
+    (self.gl, self.dialect, self.owner) = (gl, dialect, owner)
+    name = gl.getString(GL.renderer).map { String(cString: $0) } ?? ""
+    longestSide = gl.integer(GL.largestTexture)
+    hasDeepIntegers =
+      dialect == .desktop
+      || (0..<gl.integer(GL.extensionCount)).contains {
+        gl.getStringi(GL.extensions, UInt32($0)).map { String(cString: $0) } == "GL_EXT_texture_norm16"
+      }
+    // Shaders make their own corners, so one empty array serves all.
+    gl.bindVertexArray(gl.name(from: gl.genVertexArrays))
+    gl.disable(GL.dither)
+  }
+
+  package var isSoftware: Bool {
+    ["llvmpipe", "softpipe", "swrast", "SwiftShader", "software", "Basic Render"].contains(
+      where: name.mentions)
+  }
+
+  /// Throws if any call has failed since the last check.
+  package func check() throws {
+    switch gl.getError() {
+    case 0: break
+    case GL.outOfMemory: throw Problem.failure("the GPU is out of memory")
+    case GL.contextLost: throw Problem.failure("the GPU was reset")
+    case let code:
+      throw Problem.failure("the GPU refused a picture (OpenGL error 0x\(String(code, radix: 16)))")
+    }
+  }
+
+  package func startCounting() { load = Load() }
+
+  /// Waits until all has been drawn.
+  package func finish() { gl.finish() }
+
+  /// Draws into `target` from now on.
+  package func aim(at target: Texture) {
+    gl.bindFramebuffer(GL.framebuffer, target.framebuffer)
+    gl.viewport(0, 0, Int32(target.size.width), Int32(target.size.height))
+  }
+
+  /// Clears the window, and draws into a box of it from now on. That counts from the bottom left.
+  package func aimAtWindow(from corner: SIMD2<Int>, size: PixelSize) {
+    gl.bindFramebuffer(GL.framebuffer, 0)
+    gl.clear(GL.colorBit)
+    gl.viewport(Int32(corner.x), Int32(corner.y), Int32(size.width), Int32(size.height))
+  }
+
+  /// Draws rectangles of six corners each, which the program tells apart by their numbers. With a `channel`, the others stay.
+  package func draw(_ rectangles: Range<Int> = 0..<1, mixing: Mixing = .replace, channel: Int? = nil) {
+    (mixing == .replace ? gl.disable : gl.enable)(GL.blend)
+    gl.blendFunc(
+      mixing == .darken ? GL.zero : GL.one, mixing == .over ? GL.oneMinusSourceAlpha : GL.oneMinusSourceColor)
+    if let channel {
+      gl.colorMask(channel == 0 ? 1 : 0, channel == 1 ? 1 : 0, channel == 2 ? 1 : 0, channel == 3 ? 1 : 0)
+    }
+    gl.drawArrays(GL.triangles, Int32(6 * rectangles.lowerBound), Int32(6 * rectangles.count))
+    if channel != nil { gl.colorMask(1, 1, 1, 1) }
+    load.calls += 1
+  }
+}

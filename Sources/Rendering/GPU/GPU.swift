@@ -1,0 +1,101 @@
+import PhaseloopBase
+import PhaseloopGL
+import PhaseloopPosix
+
+/// A context with the renderer's shaders in it. All that is drawn with it must be drawn on the thread that made it.
+package final class GPU {
+  /// What drawing has cost, beside the context's `load`.
+  package struct Work {
+    /// The processor's time for binning, sweeping and packing.
+    package var preparing: Seconds = 0
+    /// The pixels that shaders have run for, and the values that they have read.
+    package var fragments: Double = 0
+    package var reads: Double = 0
+  }
+
+  /// How `copy.frag` treats alpha.
+  enum Alpha: Int { case asItIs, premultiplied, straight }
+
+  package let context: GLContext
+  package internal(set) var work: Work = Work()
+  let shape: Program
+  let ground: Program
+  let stamp: Program
+  let collect: Program
+  let shrink: Program
+  let blur: Program
+  let halo: Program
+  let finish: Program
+  let carry: Program
+  let settle: Program
+  let puff: Program
+  let solids: Program
+  private let copy: Program
+
+  package init(_ context: GLContext) throws {
+    typealias Files = PackageResources
+    func program(_ fragment: [UInt8]..., vertex: [UInt8] = Files.whole_vert) throws -> Program {
+      try Program(
+        vertex: String(decoding: Files.common_glsl + vertex, as: UTF8.self),
+        fragment: String(decoding: Files.common_glsl + fragment.joined(), as: UTF8.self), in: context)
+    }
+    self.context = context
+    shape = try program(Files.shape_frag, vertex: Files.shape_vert)
+    ground = try program(Files.light_glsl, Files.ground_frag)
+    stamp = try program(Files.light_glsl, Files.stamp_frag)
+    collect = try program(Files.light_glsl, Files.collect_frag)
+    shrink = try program(Files.shrink_frag)
+    blur = try program(Files.blur_frag)
+    halo = try program(Files.halo_frag)
+    finish = try program(Files.light_glsl, Files.finish_frag)
+    carry = try program(Files.drift_glsl, Files.carry_frag)
+    settle = try program(Files.drift_glsl, Files.settle_frag)
+    puff = try program(Files.puff_frag, vertex: Files.puff_vert)
+    solids = try program(Files.solids_frag)
+    copy = try program(Files.copy_frag)
+  }
+
+  package func startCounting() {
+    work = Work()
+    context.startCounting()
+  }
+
+  func texture(_ size: PixelSize, _ format: Texture.Format = .deep) -> Texture {
+    Texture(size, format, in: context)
+  }
+
+  func prepare<Result>(_ body: () -> Result) -> Result {
+    let start = Host.now
+    defer { work.preparing += Host.now - start }
+    return body()
+  }
+
+  /// Runs a program over all of a target. Each pixel `reads` so many values.
+  func fill(_ target: Texture, with program: Program, reads: Int, _ setUp: (Program) -> Void) {
+    context.aim(at: target)
+    program.use()
+    program.set("size", target.size)
+    setUp(program)
+    context.draw()
+    work.fragments += Double(target.size.area)
+    work.reads += Double(target.size.area * reads)
+  }
+
+  func shrink(_ source: Texture, by factor: Int, into target: Texture) {
+    fill(target, with: shrink, reads: factor * factor) {
+      $0.set("source", source)
+      $0.set("factor", factor)
+    }
+  }
+
+  /// Into whatever the context is aimed at. `placing` is a factor and a shift, in the source's widths and heights.
+  func copy(_ source: Texture, placing: SIMD4<Float> = [1, 1, 0, 0], alpha: Alpha = .asItIs) {
+    copy.use()
+    copy.set("source", source)
+    copy.set("placing", placing)
+    copy.set("alpha", alpha.rawValue)
+    context.draw()
+    work.fragments += Double(source.size.area)
+    work.reads += Double(source.size.area)
+  }
+}
