@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopGPU
 import PhaseloopPosix
 import PhaseloopRaster
 import Synchronization
@@ -13,6 +14,8 @@ package struct Exporter {
   private var flashes: FlashCounter.Finding?
   private var hasToldOfLoop: Bool = false
   package var limit: SizeLimit?
+  /// Nil to draw on the processor.
+  package var gpu: GPU?
   /// Told what was changed, to close a loop or to meet the limit.
   package var onNote: (String) -> Void = { _ in }
   /// Told the share of the work that is done.
@@ -48,7 +51,7 @@ package struct Exporter {
   }
 
   mutating func newSequence() throws -> FrameSequence {
-    let sequence = try FrameSequence(job, artwork: artwork, pool: pool)
+    let sequence = try FrameSequence(job, artwork: artwork, pool: pool, gpu: gpu)
     for note in sequence.notes where !hasToldOfLoop { onNote("to close the loop, \(note)") }
     hasToldOfLoop = true
     return sequence

@@ -1,5 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopGL
+import PhaseloopGPU
 import PhaseloopPosix
 import PhaseloopRaster
 import Synchronization
@@ -15,11 +17,12 @@ package final class FrameSequence {
   private let artwork: Sleeve?
   private var card: TitleCard?
   private let renderer: FrameRenderer
+  private let gpuPainter: GPUPainter?
   private let pool: WorkerPool
   private var hasStamped: Bool = false
   private lazy var exposure: Exposure = Exposure(size: job.size, isTransparent: job.isTransparent, pool: pool)
 
-  package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool) throws {
+  package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool, gpu: GPU? = nil) throws {
     self.job = job
     let artwork = artwork.map { Sleeve($0, playing: job.playing) }
     self.artwork = artwork
@@ -37,9 +40,17 @@ package final class FrameSequence {
       source = try Playback(job.input, start: job.start, tracer: tracer)
       notes = []
     }
-    renderer = FrameRenderer(
-      size: job.size, format: job.isTransparent ? .transparent : .rgba,
-      clock: TrailClock(grid: source.stampGrid, pacing: .exact), smoke: Smoke(for: job.size), pool: pool)
+    gpuPainter = gpu.map {
+      GPUPainter(
+        size: job.size, isTransparent: job.isTransparent, budget: .export,
+        smoke: GPUSmoke(isCoarse: SmokePlanner.isCoarse(for: job.size), on: $0), on: $0)
+    }
+    let painter: any Painter =
+      gpuPainter
+      ?? Rasterizer(
+        size: job.size, format: job.isTransparent ? .transparent : .rgba, budget: .export,
+        smoke: Smoke(for: job.size), pool: pool)
+    renderer = FrameRenderer(painter, clock: TrailClock(grid: source.stampGrid, pacing: .exact), pool: pool)
   }
 
   /// Draws every frame, and hands each to `write` on another thread. Returns where they flash too much, if they do.
@@ -51,7 +62,7 @@ package final class FrameSequence {
     try FrameQueue.run(
       frameCount: job.frameCount, makeBuffer: { FrameBuffer(size: job.size) },
       draw: { (frame: Int, buffer: FrameBuffer) in
-        try draw(frame: frame, into: buffer)
+        try drawAhead(of: frame, into: buffer)
         afterEach(frame)
       },
       write: { (frame: Int, buffer: FrameBuffer) in
@@ -68,8 +79,23 @@ package final class FrameSequence {
     return buffer.pixels
   }
 
+  private func position(ofFrame frame: Int) -> Double {
+    job.startPosition + job.rate.position(ofFrame: frame)
+  }
+
+  /// A GPU is given the next frame before this one is fetched, so that it never waits.
+  private func drawAhead(of frame: Int, into buffer: FrameBuffer) throws {
+    guard let gpuPainter, job.shutter == 0 else { return try draw(frame: frame, into: buffer) }
+    for next in (frame == 0 ? 0 : frame + 1)..<min(frame + 2, job.frameCount) {
+      try draw(at: position(ofFrame: next)) { gpuPainter.draw(renderer.list, step: $0) }
+      gpuPainter.startFetching()
+    }
+    gpuPainter.finishFetching(into: buffer)
+    try gpuPainter.gpu.context.check()
+  }
+
   private func draw(frame: Int, into buffer: FrameBuffer) throws {
-    let position = job.startPosition + job.rate.position(ofFrame: frame)
+    let position = position(ofFrame: frame)
     guard job.shutter > 0 else { return try draw(at: position, into: buffer) }
     var shutter = Shutter(size: job.size)
     var (before, share) = (0.0, 0.0)
@@ -83,6 +109,10 @@ package final class FrameSequence {
   }
 
   private func draw(at position: Double, into buffer: FrameBuffer) throws {
+    try draw(at: position) { renderer.painter.draw(renderer.list, step: $0, into: buffer) }
+  }
+
+  private func draw(at position: Double, paint: (TrailStep) -> Void) throws {
     let start = Host.now
     for number in renderer.clock.stampsDue(before: position, trailReach: source.trailReach) {
       let stamp = source.stampGrid.position(of: number)
@@ -98,7 +128,8 @@ package final class FrameSequence {
     trace(at: position, into: &renderer.list)
     if renderer.clock.isStamp(position) { openSmoke(at: position) }
     let traced = Host.now
-    renderer.draw(at: position, into: buffer)
+    paint(renderer.prepare(at: position))
+    try gpuPainter?.gpu.context.check()
     times = (traced - start, Host.now - traced)
     if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
   }

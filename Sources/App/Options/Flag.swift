@@ -87,6 +87,9 @@ package struct Flag: Sendable, Equatable {
   package static let force: Flag = Flag("force", nil, "overwrite a file that exists, whatever it holds")
   package static let set: Flag = Flag(
     "set", "[LAYER.]KEY=VALUE", "change a key; LAYER is a name or an index from 0")
+  package static let renderer: Flag = Flag(
+    "renderer", "NAME", choices: ["auto", "cpu", "gpu"],
+    "auto, cpu or gpu; only the window takes the GPU unasked")
   package static let threads: Flag = Flag("threads", "N", "threads to draw with (one for each core, up to 8)")
   package static let frames: Flag = Flag("frames", "N", "how many frames to time (120)")
   package static let json: Flag = Flag("json", nil, "print the times as JSON")

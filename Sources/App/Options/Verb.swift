@@ -54,7 +54,7 @@ package enum Verb: String, CaseIterable, Sendable {
         .bpm,
         .record, .force, .save, .set, .noHUD,
         .quitAfter,
-        .stats, .threads, .help, .version,
+        .stats, .renderer, .threads, .help, .version,
       ]
     case .render:
       [
@@ -64,13 +64,13 @@ package enum Verb: String, CaseIterable, Sendable {
         .overlay,
         .audioFile, .noLookahead, .seed, .captions,
         .gain,
-        .force, .set, .threads, .help,
+        .force, .set, .renderer, .threads, .help,
       ]
     case .plot:
       // With -o it takes those of render, and without it those of the window.
       [.range] + Verb.render.flags
         + Verb.play.flags.filter { (flag: Flag) in !Verb.render.flags.contains { $0.name == flag.name } }
-    case .bench: [.size, .frames, .at, .set, .threads, .json, .help]
+    case .bench: [.size, .frames, .at, .set, .renderer, .threads, .json, .help]
     case .sections, .list, .show, .check, .generate: [.help]
     }
   }

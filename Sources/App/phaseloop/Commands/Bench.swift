@@ -16,27 +16,42 @@ func bench(_ invocation: Invocation) throws {
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let frames: Int = try invocation.integer(.frames, in: 1...100_000) ?? 120
   let start: Seconds = try invocation.number(.at, in: 0...86_400) ?? 0
+  let inputs = invocation.operands.isEmpty ? BuiltIn.sceneNames : invocation.operands
+  if let gpu = try RendererChoice(invocation).headlessGPU() {
+    let bench = GPUBench(gpu: gpu, artwork: artwork, size: size, frames: frames)
+    let heading =
+      "\(size), \(gpu.context.name); the median of \(frames) frames, in ms of one core; shaded and reads are for each pixel"
+    return try tabulate(inputs, heading: heading, columns: GPUBench.columns, asJSON: invocation.has(.json)) {
+      try bench.measure(try library.openOperand($0), from: start)
+    }
+  }
   let window: Window? = try? Window(on: Video(), display: 0, size: size, isFullscreen: false)
   let bench = Bench(artwork: artwork, pool: pool, size: size, frames: frames, window: window)
-  let columns: [String] = ["tick", "geometry", "raster", "effects", "frame", "present"]
+  let instructionSet = Rasterizer(size: size, format: .rgba, pool: pool).instructionSet
+  try tabulate(
+    inputs,
+    heading:
+      "\(size), \(pool.threadCount) threads, \(instructionSet); the median of \(frames) frames, in ms (tick in µs)",
+    columns: ["tick", "geometry", "raster", "effects", "frame", "present"], asJSON: invocation.has(.json)
+  ) { try bench.measure(try library.openOperand($0), plain: try plain.open($0), from: start) }
+}
+
+private func tabulate(
+  _ inputs: [String], heading: String, columns: [String], asJSON: Bool, measure: (String) throws -> [Double?]
+) throws {
   func row(_ name: String, _ cells: [String]) -> String {
     name.padded(toRight: 14) + cells.map { $0.padded(toLeft: 10) }.joined() + "\n"
   }
-
-  if !invocation.has(.json) {
-    let heading: String =
-      "\(size), \(pool.threadCount) threads, \(Rasterizer(size: size, format: .rgba, pool: pool).instructionSet); the median of \(frames) frames, in ms (tick in µs)\n"
-    try File.standardOutput.write(heading + row("scene", columns))
-  }
-  for input in invocation.operands.isEmpty ? BuiltIn.sceneNames : invocation.operands {
-    let times = try bench.measure(try library.openOperand(input), plain: try plain.open(input), from: start)
-    let members: [JSON.Member] = zip(columns, times).compactMap { (name: String, time: Double?) in
-      time.map { JSON.Member(name, JSON($0)) }
+  if !asJSON { try File.standardOutput.write(heading + "\n" + row("scene", columns)) }
+  for input in inputs {
+    let figures = try measure(input)
+    let members = zip(columns, figures).compactMap { (name: String, figure: Double?) in
+      figure.map { JSON.Member(name, JSON($0)) }
     }
     try File.standardOutput.write(
-      invocation.has(.json)
+      asJSON
         ? JSON(members: [JSON.Member("scene", JSON(input))] + members).compact + "\n"
-        : row(Path.stem(of: input), times.map { $0?.fixed(2) ?? "-" }))
+        : row(Path.stem(of: input), figures.map { $0?.fixed(2) ?? "-" }))
   }
 }
 

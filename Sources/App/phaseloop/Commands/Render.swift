@@ -32,6 +32,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
       "--audio \(source): render needs a sound file; to keep live sound, --record a take and render that")
   }
   let pool = try invocation.workerPool()
+  let renderer = try RendererChoice(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   var timeline = try library.openOperand(isMusic ? BuiltIn.demoName : invocation.operands[0])
   timeline.bpm = try invocation.bpm()
@@ -115,6 +116,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
     SizeLimit(bytes: $0, keepsSize: invocation.has(.size), keepsRate: invocation.has(.fps))
   }
   exporter.onProgress = progress.update
+  exporter.gpu = format == .svg ? nil : try renderer.headlessGPU()
   if let flashes = try exporter.write(as: format) {
     progress.erase()
     report("warning: \(flashes)")
