@@ -76,4 +76,21 @@ struct ResolutionTests {
     #expect(lowest[1] == 1)
     #expect(try box.json("a.json")["size"] as? [Int] == [3840, 2160])
   }
+
+  @Test(
+    "a fast display drops to a whole fraction of its rate before it drops pixels",
+    arguments: [
+      (240.0, 3.0, 1, true), (240, 5, 2, true), (240, 14, 4, true), (144, 10, 2, true), (240, 30, 4, false),
+      (100, 14, 1, false),
+    ] as [(Double, Double, Int, Bool)])
+  func fastDisplays(rate: Double, milliseconds: Double, divisor: Int, keepsPixels: Bool) {
+    var governor = ResolutionGovernor()
+    for _ in 0..<3000 {
+      governor.fit(to: PixelSize(width: 1920, height: 1080), rate: rate)
+      let work = milliseconds / 1000 * governor.scale * governor.scale
+      governor.note(work: work, drawing: work, budget: Double(governor.divisor) / rate)
+    }
+    #expect(governor.divisor == divisor && (governor.lowest == 1) == keepsPixels)
+  }
+
 }

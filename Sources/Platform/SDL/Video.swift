@@ -11,7 +11,7 @@ package final class Video {
   }
 
   /// Without a GPU, SDL would draw through software OpenGL: three times slower, and 100 MB larger.
-  let hasGPU: Bool
+  package let hasGPU: Bool
   private let subsystem: Subsystem
 
   package init() throws(SDLError) {

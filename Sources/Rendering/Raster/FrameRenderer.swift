@@ -23,13 +23,16 @@ package final class FrameRenderer {
   /// Whether the list is the first to flow, so that its scene needs a past.
   package var needsSmoke: Bool { !painter.hasSmoke && list.light.flow?.life ?? 0 > 0 }
 
+  /// Whether the flash guard is changing the picture, even if the list stays the same.
+  package var isVeiling: Bool { flashGuard?.isVeiling == true }
+
   /// Adds the list to the trails.
   package func stamp(at position: Double) { painter.stamp(list, step: clock.step(to: position)) }
 
   /// Makes the list ready to show. Returns the step that the painter is to draw it with.
   package func prepare(at position: Double) -> TrailStep {
     if list.jam != nil, flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
-    if list.jam != nil || flashGuard?.isVeiling == true { flashGuard?.check(&list, at: position) }
+    if list.jam != nil || isVeiling { flashGuard?.check(&list, at: position) }
     return clock.step(to: position)
   }
 

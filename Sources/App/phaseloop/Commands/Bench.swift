@@ -91,11 +91,12 @@ private struct Bench {
   }
 
   private func present(in window: Window) throws -> Double {
+    let surface = try PixelSurface(in: window)
     let times: [Double] = try (0..<15).map { _ in
       InputEvent.poll(window, pads: nil) { _ in }
       return try milliseconds {
-        try window.draw(size: size) { _, _ in }
-        window.present()
+        try surface.draw(size: size) { _, _ in }
+        surface.present()
       }
     }
     return times.sorted()[times.count / 2]

@@ -31,6 +31,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   library.favourites = favourites.names.filter { !invocation.has(.kiosk) || !$0.contains("/") }
   library.seed = try invocation.seed() ?? .random(in: 0...1 << 32)
   let pool = try invocation.workerPool()
+  let renderer = try RendererChoice(invocation)
   let isForced = invocation.has(.force)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
   let display: Int = try invocation.integer(.display, in: 0...255) ?? 0
@@ -105,14 +106,16 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let session = LiveSession(
     timeline, options: options, library: library, settings: .standard, artwork: artwork)
   let window = try Window(
-    on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen) || isKiosk)
+    on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen) || isKiosk,
+    wantsOpenGL: Screen.triesGPU(renderer, on: video))
   if isKiosk { window.holdScreen() }
   if invocation.has(.size) { window.resize(toPixels: size) }
+  let screen = try Screen(window: window, on: video, choice: renderer, pool: pool)
   if let path = invocation.text(.record) {
     try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
   let loop = WindowLoop(
-    window: window, session: session, audio: audio, artwork: artwork,
+    window: window, screen: screen, session: session, audio: audio, artwork: artwork,
     pool: pool, fpsCap: fpsCap, card: options.speaksUp ? try library.card(for: timeline) : nil,
     isMusicInput: plan.isMusicInput)
   if listensAgain {

@@ -8,12 +8,15 @@ struct FrameStatistics {
   var start: Seconds = 0
   var end: Seconds = 0
   private var size: PixelSize = PixelSize(width: 0, height: 0)
+  /// Of the last frame.
+  private var renderer: RendererChoice = .cpu
   private var frames: Int = 0
   private var longest: Double = 0
   private var bins: [Int] = Array(repeating: 0, count: 25_000)
 
-  mutating func add(frame work: Seconds, size: PixelSize) {
+  mutating func add(frame work: Seconds, size: PixelSize, isOnGPU: Bool) {
     self.size = size
+    renderer = isOnGPU ? .gpu : .cpu
     frames += 1
     longest = max(longest, work * 1000)
     bins[min(bins.count - 1, Int(work * 1000 * Self.binsPerMillisecond))] += 1
@@ -23,7 +26,7 @@ struct FrameStatistics {
     func rounded(_ value: Double) -> JSON { JSON((value * 1000).rounded() / 1000) }
     return .object([
       "seconds": rounded(end - start), "frames": JSON(frames), "ticks": JSON(ticks),
-      "size": JSON([JSON(size.width), JSON(size.height)]),
+      "renderer": JSON(renderer.rawValue), "size": JSON([JSON(size.width), JSON(size.height)]),
       "frameMs": .object([
         "p50": rounded(percentile(0.5)), "p99": rounded(percentile(0.99)), "max": rounded(longest),
       ]),

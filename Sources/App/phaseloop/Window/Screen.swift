@@ -1,31 +1,52 @@
 import PhaseloopBase
+import PhaseloopGL
 import PhaseloopPosix
 import PhaseloopRaster
 import PhaseloopSDL
 
-/// Draws into the window's texture, and leaves a picture alone once it has stopped changing.
+/// Draws the window's pictures with the better renderer, and leaves one alone once it has stopped changing.
 final class Screen {
+  /// A race between the renderers costs a few frames, so it is run no more often than this.
+  private static let racePause: Seconds = 60
+
   var needsRedraw: Bool = true
-  /// The share of the window's width and height that is drawn. SDL stretches it over the rest.
+  /// The share of the window's width and height that is drawn. It is stretched over the rest.
   var scale: Double = 1
-  /// What the last frame's pixels took.
+  /// What the processor spent on the last frame's pixels.
   private(set) var drawingTime: Seconds = 0
+  /// Why the GPU is not used, until that has been said.
+  var news: String?
   private let window: Window
-  private let makeRenderer: (PixelSize) -> FrameRenderer
-  private var renderer: FrameRenderer
+  private let choice: RendererChoice
+  private let pool: WorkerPool
+  /// Nil only between two, since a window can have one at a time.
+  private var easel: (any Easel)?
+  private var renderer: FrameRenderer?
+  private var lastRace: Seconds = -.infinity
   /// What is on screen, and for how many frames it has not changed.
   private var shown: DrawList
   private var stillFrames: Int = 0
 
-  init(window: Window, pool: WorkerPool) {
-    self.window = window
-    makeRenderer = { [smoke = Smoke()] in
-      FrameRenderer(size: $0, format: .bgra, clock: TrailClock(pacing: .live), smoke: smoke, pool: pool)
-    }
-    renderer = makeRenderer(window.pixelSize)
-    shown = DrawList(size: window.pixelSize)
+  /// Whether a window should be opened for OpenGL. Without a device, that would only load a software driver.
+  static func triesGPU(_ choice: RendererChoice, on video: Video) -> Bool {
+    choice == .gpu || choice == .auto && (video.hasGPU || GLContext.Dialect.asked != nil)
   }
 
+  init(window: Window, on video: Video, choice: RendererChoice, pool: WorkerPool) throws {
+    (self.window, self.choice, self.pool) = (window, choice, pool)
+    shown = DrawList(size: window.pixelSize)
+    do {
+      if Self.triesGPU(choice, on: video) {
+        easel = try GPUEasel(in: window, takesSoftware: choice == .gpu || GLContext.Dialect.asked != nil)
+      }
+    } catch {
+      try leaveGPU(because: "\(error)")
+    }
+    if easel == nil { easel = try ProcessorEasel(in: window, pool: pool) }
+  }
+
+  var isOnGPU: Bool { easel?.renderer == .gpu }
+  var waitsForDisplay: Bool { easel?.waitsForDisplay == true }
   /// How long the trails of the picture on screen are.
   var trails: Seconds { Seconds(shown.light.trails) }
 
@@ -36,15 +57,20 @@ final class Screen {
   }
 
   /// One for the size that is drawn at now.
-  func fittedRenderer() -> FrameRenderer {
-    if size != renderer.list.size { renderer = makeRenderer(size) }
-    return renderer
+  func fittedRenderer() throws -> FrameRenderer {
+    if let renderer, renderer.list.size == size { return renderer }
+    let easel = try easel ?? ProcessorEasel(in: window, pool: pool)
+    let made = FrameRenderer(easel.makePainter(size: size), clock: TrailClock(pacing: .live), pool: pool)
+    (self.easel, renderer) = (easel, made)
+    return made
   }
 
   /// Draws the renderer's list. Returns false if that is on screen already, and its trails and smoke have settled.
   func draw(at position: Double, refreshRate: Double) throws -> Bool {
     drawingTime = 0
-    if needsRedraw || renderer.list != shown {
+    guard let renderer, let easel else { return false }
+
+    if needsRedraw || renderer.isVeiling || renderer.list != shown {
       shown.copy(renderer.list)
       stillFrames = 0
       needsRedraw = false
@@ -54,20 +80,44 @@ final class Screen {
         trails, Seconds(shown.light.flow.map { $0.pace > 0 ? 2 * $0.life / $0.pace : 0 } ?? 0))
       guard Double(stillFrames) <= settling * refreshRate * 1.1 else { return false }
     }
-    try window.draw(size: renderer.list.size) {
-      let start = Host.now
-      renderer.draw(at: position, on: Canvas(start: $0, bytesPerRow: $1))
-      drawingTime = Host.now - start
+    do {
+      let step = renderer.prepare(at: position)
+      drawingTime = try easel.draw(renderer.list, step: step)
+      return true
+    } catch  where isOnGPU {
+      try leaveGPU(because: "\(error)")
+      return false
     }
+  }
+
+  func present() { easel?.present() }
+
+  /// For when frames come late. Returns whether the processor has taken over, as the faster of the two.
+  func raceRenderers() throws -> Bool {
+    guard choice == .auto, Host.now - lastRace > Self.racePause else { return false }
+    lastRace = Host.now
+    guard (easel as? GPUEasel)?.isSlowerThanProcessor(at: shown, pool: pool) == true else { return false }
+    try leaveGPU(because: "the GPU is slower here")
     return true
   }
 
-  func copySmoke() -> Smoke {
+  /// Nil if the GPU has it.
+  func copySmoke() -> Smoke? {
+    guard let smoke = (easel as? ProcessorEasel)?.smoke else { return nil }
     let copy = Smoke()
-    copy.take(from: renderer.smoke)
+    copy.take(from: smoke)
     return copy
   }
 
   /// The renderer's list, drawn apart from the window.
-  func capture(at position: Double) -> FrameBuffer { renderer.frame(at: position) }
+  func capture(at position: Double) throws -> Snapshot {
+    .drawn(try fittedRenderer().frame(at: position), isBGRA: !isOnGPU)
+  }
+
+  /// The processor's easel is made with the next frame, when nothing holds the context any more.
+  private func leaveGPU(because reason: String) throws {
+    guard choice == .auto else { throw Problem.failure("--renderer gpu: \(reason)") }
+    news = "\(reason), so the processor draws instead"
+    (easel, renderer, needsRedraw) = (nil, nil, true)
+  }
 }

@@ -29,18 +29,21 @@ final class WindowLoop {
   private var pads: Gamepads?
   private var clock: FrameClock
   private var windowSize: PixelSize
+  /// Of the last half second or so.
+  private var lateShare: Double = 0
   private var showsCursor: Bool = false
   private var wantsToQuit: Bool = false
 
   init(
-    window: Window, session: LiveSession, audio: AudioInput, artwork: Artwork, pool: WorkerPool,
+    window: Window, screen: Screen, session: LiveSession, audio: AudioInput, artwork: Artwork,
+    pool: WorkerPool,
     fpsCap: Double?, card: Scene?, isMusicInput: Bool
   ) {
     self.window = window
     self.session = session
     self.audio = audio
     self.artwork = artwork
-    screen = Screen(window: window, pool: pool)
+    self.screen = screen
     promptArtwork = PromptArtwork(artwork)
     song = SongDisplay(artwork: promptArtwork, card: card)
     song.announcesFiles = isMusicInput
@@ -67,7 +70,7 @@ final class WindowLoop {
       let now = Host.now
       clock.advance(to: now)
       let waited = try frame(began: now)
-      govern(work: Host.now - min(due, now) - waited)
+      try govern(elapsed: Host.now - min(due, now), waited: waited)
     }
   }
 
@@ -83,9 +86,19 @@ final class WindowLoop {
     }
   }
 
-  private func govern(work: Seconds) {
-    governor?.fit(to: window.pixelSize)
-    governor?.note(work: work, drawing: screen.drawingTime, budget: 1 / clock.rate)
+  private func govern(elapsed: Seconds, waited: Seconds) throws {
+    let budget = 1 / clock.rate
+    // A GPU that cannot keep up shows only as a long wait for the display. A far longer one is a window that is covered.
+    let drawingWait = screen.isOnGPU && elapsed > 1.5 * budget && waited < 0.5 ? waited : 0
+    lateShare +=
+      ((drawingWait > 0 || elapsed - waited > 1.2 * budget ? 1 : 0) - lateShare) * min(0.3, 2 * elapsed)
+    if screen.isOnGPU, lateShare > 0.6, try screen.raceRenderers() {
+      governor = governor.map { _ in ResolutionGovernor() }
+    }
+    governor?.fit(to: window.pixelSize, rate: clock.fullRate)
+    governor?.note(
+      work: elapsed - waited + drawingWait, drawing: screen.drawingTime + drawingWait, budget: budget)
+    clock.divisor = governor?.divisor ?? 1
     guard let scale = governor?.scale, scale != screen.scale else { return }
     screen.scale = scale
     session.player.handle(.windowChanged(size: screen.size))
@@ -113,7 +126,8 @@ final class WindowLoop {
       serveRequests()
       return 0
     }
-    let renderer = screen.fittedRenderer()
+    if let news = screen.news.take() { session.player.announce(news) }
+    let renderer = try screen.fittedRenderer()
     for number in renderer.clock.stampsDue(before: clock.position, trailReach: screen.trails) {
       let stamp = renderer.clock.grid.position(of: number)
       tick(to: stamp)
@@ -136,11 +150,13 @@ final class WindowLoop {
 
     if renderer.isThinned { session.noteThinning() }
     let drawn = Host.now
-    window.present()
+    screen.present()
     // With vsync, presenting is mostly waiting: it is not work, and it has paced the frame already.
-    statistics.add(frame: (window.isAccelerated ? drawn : Host.now) - began, size: window.pixelSize)
-    if window.isAccelerated, Host.now - drawn > 0.002 { clock.skipWait(at: Host.now) }
-    return window.isAccelerated ? Host.now - drawn : 0
+    statistics.add(
+      frame: (screen.waitsForDisplay ? drawn : Host.now) - began, size: window.pixelSize,
+      isOnGPU: screen.isOnGPU)
+    if screen.waitsForDisplay, Host.now - drawn > 0.002 { clock.skipWait(at: Host.now) }
+    return screen.waitsForDisplay ? Host.now - drawn : 0
   }
 
   private func handle(_ event: InputEvent) {
@@ -187,10 +203,12 @@ final class WindowLoop {
     do { try work() } catch { session.player.announce("\(error)") }
   }
 
-  private func snapshot() -> Snapshot {
-    guard screen.scale != 1 else { return .drawn(screen.capture(at: clock.position)) }
+  private func snapshot() throws -> Snapshot {
+    guard screen.scale != 1, let smoke = screen.copySmoke() else {
+      return try screen.capture(at: clock.position)
+    }
     let fraction = Moment(position: clock.position).fraction
-    return .redrawn(size: windowSize, smoke: screen.copySmoke()) {
+    return .redrawn(size: windowSize, smoke: smoke) {
       [
         artwork, captions, mixer = session.player.mixer, time = audio.timeInFile,
         playing = song.sleeve.playing, caption = song.sleeve.caption
@@ -210,7 +228,7 @@ final class WindowLoop {
     case .toggleFullscreen:
       try window.setFullscreen(!window.isFullscreen)
       window.updateDesktop(wantsCursor: showsCursor)
-    case .savePicture: session.save(on: .pictures) { [picture = snapshot()] in try picture.png() }
+    case .savePicture: session.save(on: .pictures) { [picture = try snapshot()] in try picture.png() }
     case .rumble(let rumble): pads?.rumble(low: rumble.low, high: rumble.high, seconds: rumble.seconds)
     case .playSound(let path): audio.open(dropped: path)
     case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)

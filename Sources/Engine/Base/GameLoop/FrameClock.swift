@@ -9,6 +9,8 @@ package struct FrameClock: Sendable {
   package private(set) var deadline: Seconds
   /// Frames a second on the display.
   package var refreshRate: Double
+  /// One frame is drawn for this many of the display's.
+  package var divisor: Int = 1
   /// The most frames a second that are wanted.
   private let cap: Double
   private var lastReading: Seconds
@@ -24,11 +26,17 @@ package struct FrameClock: Sendable {
 
   /// Notes that the display has done the waiting for this frame.
   package mutating func skipWait(at now: Seconds) {
-    if cap >= refreshRate { deadline = min(deadline, now) }
+    if cap >= refreshRate, divisor == 1 { deadline = min(deadline, now) }
   }
 
   /// Frames a second. 59.94 Hz counts as 60: frames then fall on the grid that trails are stamped on, and cost one pass.
-  package var rate: Double { min(cap, abs(refreshRate - 60) < 1.5 ? 60 : refreshRate) }
+  package var rate: Double {
+    let rate = fullRate / Double(divisor)
+    return abs(rate - 60) < 1.5 && cap >= 60 ? 60 : rate
+  }
+
+  /// Before the `divisor`.
+  package var fullRate: Double { min(cap, refreshRate) }
 
   /// Moves on by a whole number of display frames, so that jitter in waking up never shows as judder.
   package mutating func advance(to now: Seconds) {

@@ -1,4 +1,5 @@
-/// Lowers the window's resolution while frames keep running late, and raises it again when there is time to spare.
+/// Gives up quality while the window's frames keep running late, and takes it back when there is time to spare. A fast
+/// display first drops to a whole fraction of its rate, down to 60. Only then are fewer pixels drawn.
 package struct ResolutionGovernor: Sendable {
   private struct Sums {
     var frames: Double = 0
@@ -26,7 +27,9 @@ package struct ResolutionGovernor: Sendable {
   package private(set) var lowest: Double = 1
   package private(set) var changes: Int = 0
   package private(set) var reducedSeconds: Seconds = 0
+  /// The first levels after 0 divide the rate, and the rest are the scales.
   private var level: Int = 0
+  private var rateLevels: Int = 0
   private var lastLevel: Int = scales.count - 1
   private var sums: Sums = Sums()
   private var wasLate: Bool = false
@@ -37,11 +40,16 @@ package struct ResolutionGovernor: Sendable {
 
   package init() {}
 
-  package var scale: Double { Self.scales[level] }
+  package var scale: Double { scale(at: level) }
+  package var divisor: Int { divisor(at: level) }
 
-  package mutating func fit(to window: PixelSize) {
+  /// `rate` is the display's.
+  package mutating func fit(to window: PixelSize, rate: Double = 60) {
+    if case let levels = max(0, Int(rate / 59) - 1), levels != rateLevels {
+      (rateLevels, level) = (levels, 0)
+    }
     let side = Double(min(window.width, window.height))
-    lastLevel = Self.scales.lastIndex { $0 * side >= Self.leastSide } ?? 0
+    lastLevel = rateLevels + (Self.scales.lastIndex { $0 * side >= Self.leastSide } ?? 0)
     if level > lastLevel { move(to: lastLevel) }
   }
 
@@ -54,13 +62,15 @@ package struct ResolutionGovernor: Sendable {
     sums.work += work
     sums.drawing += drawing
     sums.overrun += seconds - budget
-    if level > 0 { reducedSeconds += seconds }
+    if scale < 1 { reducedSeconds += seconds }
     guard sums.seconds >= Self.stretch, sums.frames >= 2 else { return }
     defer { sums = Sums() }
     let load = sums.work / sums.frames / budget
     let isLate = sums.overrun > Self.lateShare * sums.seconds
     trialSeconds = trialSeconds.map { $0 + sums.seconds }
-    if isLate, wasLate, sums.drawing > Self.leastDrawing * sums.work { return lower(load: load) }
+    if isLate, wasLate, level < rateLevels || sums.drawing > Self.leastDrawing * sums.work {
+      return lower(load: load)
+    }
     wasLate = isLate
     if trialSeconds ?? 0 > 10 {
       trialSeconds = nil
@@ -75,13 +85,16 @@ package struct ResolutionGovernor: Sendable {
 
   /// Part of the work does not grow with the pixels, so this errs toward staying.
   private func predicted(_ load: Double, at other: Int) -> Double {
-    load * pow(Self.scales[other] / scale, 2)
+    load * pow(scale(at: other) / scale, 2) * Double(divisor) / Double(divisor(at: other))
   }
+
+  private func scale(at level: Int) -> Double { Self.scales[max(0, level - rateLevels)] }
+  private func divisor(at level: Int) -> Int { min(level, rateLevels) + 1 }
 
   private mutating func lower(load: Double) {
     if trialSeconds.take() != nil { patience = (4 * patience).clamped(to: Self.patiences) }
-    let lower = min(level + 1, lastLevel)..<lastLevel
-    move(to: lower.first { predicted(load, at: $0) < Self.comfortable } ?? lastLevel)
+    let limit = level < rateLevels ? rateLevels : lastLevel
+    move(to: (min(level + 1, limit)..<limit).first { predicted(load, at: $0) < Self.comfortable } ?? limit)
   }
 
   private mutating func move(to next: Int) {

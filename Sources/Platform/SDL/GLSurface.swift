@@ -1,0 +1,41 @@
+import PhaseloopCSDL2
+
+/// An OpenGL context that draws in a window. It is current for as long as this object lasts.
+package final class GLSurface {
+  private let window: Window
+  private let context: SDL_GLContext
+
+  /// With `isEmbedded` it is OpenGL ES 3.0, and otherwise OpenGL 3.3.
+  package init(in window: Window, isEmbedded: Bool) throws(SDLError) {
+    SDL_GL_SetAttribute(
+      SDL_GL_CONTEXT_PROFILE_MASK,
+      Int32((isEmbedded ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE).rawValue))
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3)
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, isEmbedded ? 0 : 3)
+    // SDL's own renderer may come after this, and reads the same attributes.
+    defer { SDL_GL_ResetAttributes() }
+    func make(reportingResets: Bool) -> SDL_GLContext? {
+      SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, reportingResets ? 1 : 0)
+      return SDL_GL_CreateContext(window.handle)
+    }
+    context = try unwrap(
+      make(reportingResets: true) ?? make(reportingResets: false),
+      "no driver offers OpenGL 3.3 or OpenGL ES 3.0")
+    self.window = window
+    SDL_GL_SetSwapInterval(1)
+  }
+
+  deinit { SDL_GL_DeleteContext(context) }
+
+  /// Before the window is made. SDL would be content with 3 bits a channel, and would add a depth buffer.
+  static func askForPlainBuffers() {
+    for channel in [SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE] { SDL_GL_SetAttribute(channel, 8) }
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0)
+  }
+
+  package static func lookUp(_ function: String) -> UnsafeMutableRawPointer? {
+    SDL_GL_GetProcAddress(function)
+  }
+
+  package func present() { SDL_GL_SwapWindow(window.handle) }
+}

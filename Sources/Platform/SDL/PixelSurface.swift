@@ -1,0 +1,54 @@
+import PhaseloopBase
+import PhaseloopCSDL2
+
+/// Shows a window what the processor has drawn, through SDL's renderer and one texture.
+package final class PixelSurface {
+  /// Whether presenting may wait for the display.
+  package let isAccelerated: Bool
+  private let window: Window
+  private let renderer: OpaquePointer
+  private var texture: (pointer: OpaquePointer, size: PixelSize)?
+
+  package init(in window: Window) throws(SDLError) {
+    self.window = window
+    let fast: OpaquePointer? =
+      window.video.hasGPU
+      ? SDL_CreateRenderer(
+        window.handle, -1, SDL_RENDERER_ACCELERATED.rawValue | SDL_RENDERER_PRESENTVSYNC.rawValue) : nil
+    isAccelerated = fast != nil
+    renderer = try unwrap(
+      fast ?? SDL_CreateRenderer(window.handle, -1, SDL_RENDERER_SOFTWARE.rawValue),
+      "the window cannot be drawn in")
+  }
+
+  deinit { SDL_DestroyRenderer(renderer) }
+
+  /// Lends `draw` the texture's own memory, as rows of BGRA, and then shows it.
+  package func draw(size: PixelSize, _ draw: (_ pixels: UnsafeMutableRawPointer, _ bytesPerRow: Int) -> Void)
+    throws(SDLError)
+  {
+    let texture: OpaquePointer = try self.texture(size: size)
+    var pixels: UnsafeMutableRawPointer? = nil
+    var pitch: Int32 = 0
+    try check(SDL_LockTexture(texture, nil, &pixels, &pitch), "the window's texture cannot be drawn in")
+    if let pixels { draw(pixels, Int(pitch)) }
+    SDL_UnlockTexture(texture)
+    try check(SDL_RenderCopy(renderer, texture, nil, nil), "the frame cannot be shown")
+  }
+
+  package func present() { SDL_RenderPresent(renderer) }
+
+  private func texture(size: PixelSize) throws(SDLError) -> OpaquePointer {
+    if let texture, texture.size == size { return texture.pointer }
+    if let old = texture.take() { SDL_DestroyTexture(old.pointer) }
+    let pointer: OpaquePointer = try unwrap(
+      SDL_CreateTexture(
+        renderer, SDL_PIXELFORMAT_RGB888.rawValue, Int32(SDL_TEXTUREACCESS_STREAMING.rawValue),
+        Int32(size.width), Int32(size.height)),
+      "no texture of \(size) can be made")
+    // In software, smooth stretching would cost most of what a lower resolution saves.
+    if isAccelerated { SDL_SetTextureScaleMode(pointer, SDL_ScaleModeLinear) }
+    texture = (pointer, size)
+    return pointer
+  }
+}
