@@ -80,9 +80,8 @@ private final class Screen {
   let rig: Rig
   private(set) var picture: Picture = Picture(bytes: [], width: 0, height: 0)
   private let renderer: FrameRenderer = FrameRenderer(
-    size: size, format: .rgba, clock: TrailClock(pacing: .live),
-    smoke: Smoke(for: PixelSize(width: 160, height: 90)),
-    pool: WorkerPool(threadCount: 1))
+    Rasterizer(size: size, format: .rgba, smoke: Smoke(isCoarse: true), pool: WorkerPool(threadCount: 1)),
+    clock: TrailClock(pacing: .live), pool: WorkerPool(threadCount: 1))
 
   init(_ name: String) throws { rig = try Rig(name) }
 
