@@ -83,18 +83,23 @@ package final class FrameSequence {
     job.startPosition + job.rate.position(ofFrame: frame)
   }
 
+  /// The picture stays there.
+  package func drawOnGPU(frame: Int) throws {
+    try draw(at: position(ofFrame: frame)) { gpuPainter?.draw(renderer.list, step: $0) }
+  }
+
   /// A GPU is given the next frame before this one is fetched, so that it never waits.
   private func drawAhead(of frame: Int, into buffer: FrameBuffer) throws {
     guard let gpuPainter, job.shutter == 0 else { return try draw(frame: frame, into: buffer) }
     for next in (frame == 0 ? 0 : frame + 1)..<min(frame + 2, job.frameCount) {
-      try draw(at: position(ofFrame: next)) { gpuPainter.draw(renderer.list, step: $0) }
+      try drawOnGPU(frame: next)
       gpuPainter.startFetching()
     }
     gpuPainter.finishFetching(into: buffer)
     try gpuPainter.gpu.context.check()
   }
 
-  private func draw(frame: Int, into buffer: FrameBuffer) throws {
+  package func draw(frame: Int, into buffer: FrameBuffer) throws {
     let position = position(ofFrame: frame)
     guard job.shutter > 0 else { return try draw(at: position, into: buffer) }
     var shutter = Shutter(size: job.size)

@@ -95,6 +95,7 @@ enum GL {
   static let one: UInt32 = 1
   static let oneMinusSourceColor: UInt32 = 0x301
   static let oneMinusSourceAlpha: UInt32 = 0x303
+  static let skipPixels: UInt32 = 0x8C89
   static let blend: UInt32 = 0xBE2
   static let dither: UInt32 = 0xBD0
   static let colorBit: UInt32 = 0x4000

@@ -73,6 +73,9 @@ package final class GLContext {
     }
   }
 
+  /// The context then does all but make pixels.
+  package func skipPixels() { gl.enable(GL.skipPixels) }
+
   package func startCounting() { load = Load() }
 
   /// Waits until all has been drawn.

@@ -27,7 +27,8 @@ package final class GPUSmoke {
 
   /// Becomes the smoke that `make` leaves on the processor.
   func open(_ make: (Smoke) -> Void) {
-    let smoke = Smoke(isCoarse: planner.isCoarse)
+    // With the same planner, the next strokes join up with the last.
+    let smoke = Smoke(planner: planner)
     make(smoke)
     guard let bitmap = smoke.bitmap else { return }
     start(at: bitmap.size, from: Texture(bitmap, in: gpu.context))
@@ -43,6 +44,7 @@ package final class GPUSmoke {
     }
     if case let size = planner.grid(for: list.size), size != grids?.now.size {
       start(at: size, from: grids?.now)
+      planner.forget()
     }
     guard let (now, spare) = grids, let plan = gpu.prepare({ planner.plan(list, steps: steps) }) else {
       return
@@ -97,7 +99,6 @@ package final class GPUSmoke {
           lowHalf: Self.sides(size) / Self.sides(old.size), highHalf: shift / Self.sides(old.size)))
     }
     grids = (fresh, gpu.texture(size))
-    planner.forget()
   }
 
   /// Lays out the drifts, the patches and then their rectangles. Returns where those begin.

@@ -25,31 +25,33 @@ package final class FrameBuffer: @unchecked Sendable {
   /// The mean linear light around a pixel, with weights that fall to nothing at `reach`. With alpha, it lies over black.
   func light(aroundX x: Int, y: Int, reach: Int, hasAlpha: Bool) -> SIMD3<Float> {
     let rows = max(0, y - reach + 1)..<min(size.height, y + reach)
-    let columns = max(0, x - reach + 1)..<min(size.width, x + reach)
+    let step = 65535 / rows.reduce(0) { $0 + reach - abs($1 - y) }
+    let down = Float(rows.reduce(0) { $0 + step * (reach - abs($1 - y)) }) / 65536
     var sum = SIMD4<Float>.zero
-    for first in stride(from: columns.lowerBound, to: columns.upperBound, by: 8) {
+    for first in stride(from: max(0, x - reach + 1), to: min(size.width, x + reach), by: 8) {
+      // Squares stand in for light while they are summed, which is right for an even spot. Each lane holds two channels.
+      var (even, odd) = (
+        Lanes(repeating: UInt32(rows.count / 2) * 0x1_0001), Lanes(repeating: UInt32(rows.count / 2))
+      )
+      for row in rows {
+        let pixels = UnsafeRawPointer(memory.start + row * size.width + first).loadUnaligned(as: Lanes.self)
+        let (low, high) = (halves_up8(pixels), pixels & 0xFF00_FF00)
+        let squares = halves_scale(high, high)
+        var weight = Lanes(repeating: UInt32(step * (reach - abs(row - y))) * 0x1_0001)
+        if hasAlpha {
+          weight = halves_scale(weight, halves_repeat(lanes_down(squares, 16) &+ lanes_down(squares, 23)))
+        }
+        even = halves_add(even, halves_scale(halves_scale(low, low), weight))
+        odd = halves_add(odd, halves_scale(squares, weight))
+      }
       let places = lanes_counting_from(Float(first))
       let across =
         lanes_max(Float(reach) - lanes_abs(places - Float(x)), .zero)
-        * (Float(size.width) - places).clamped(lowerBound: .zero, upperBound: .one)
-      var (red, green, blue, weights) = (Floats.zero, Floats.zero, Floats.zero, Floats.zero)
-      for row in rows {
-        let pixels = UnsafeRawPointer(memory.start + row * size.width + first).loadUnaligned(as: Lanes.self)
-        // Squares stand in for light while they are summed, which is exact for an even spot.
-        @inline(__always) func square(_ shift: UInt32) -> Floats {
-          let codes = lanes_float(lanes_down(pixels, shift) & 255)
-          return codes * codes
-        }
-        let weight = across * Float(reach - abs(row - y))
-        let share = hasAlpha ? weight * square(24) / (255 * 255) : weight
-        red += square(0) * share
-        green += square(8) * share
-        blue += square(16) * share
-        weights += weight
-      }
-      sum += SIMD4(red.sum(), green.sum(), blue.sum(), weights.sum())
+        * lanes_min(lanes_max(Float(size.width) - places, .zero), .one)
+      func total(_ squares: Lanes) -> Float { (lanes_float(squares & 0xFFFF) * across).sum() }
+      sum += SIMD4(total(even), total(odd), total(lanes_down(even, 16)), across.sum() * down)
     }
-    func light(_ squares: Float) -> Float { Self.linear[Int((squares / sum.w).squareRoot() + 0.5) & 255] }
+    func light(_ squares: Float) -> Float { Self.linear[min(255, Int((squares / sum.w).squareRoot() + 0.5))] }
     return SIMD3(light(sum.x), light(sum.y), light(sum.z))
   }
 

@@ -22,7 +22,9 @@ package final class Smoke: ParallelWork, @unchecked Sendable {
 
   private var solids: SolidSmoke?
 
-  package init(isCoarse: Bool = false) { planner = SmokePlanner(isCoarse: isCoarse) }
+  package init(planner: SmokePlanner) { self.planner = planner }
+
+  package convenience init(isCoarse: Bool = false) { self.init(planner: SmokePlanner(isCoarse: isCoarse)) }
 
   /// For a picture that keeps its size.
   package convenience init(for size: PixelSize) { self.init(isCoarse: SmokePlanner.isCoarse(for: size)) }
