@@ -47,8 +47,12 @@ let sdlHeaders: Target = .systemLibrary(
   providers: [.brew(["sdl2", "sdl2_image"])])
 let sdl: Target = module("Platform", "SDL", [base, posix, sdlHeaders])
 
+let xcb: Target = .systemLibrary(name: "PhaseloopCXCB", path: "Sources/Platform/CXCB")
+let x11: Target = module("Platform", "X11", [base, posix, xcb])
+
 let rtMidi: Target = .systemLibrary(name: "PhaseloopCRtMidi", path: "Sources/Platform/CRtMidi")
-let midi: Target = module("Platform", "MIDI", [base, posix, rtMidi])
+let jack: Target = .systemLibrary(name: "PhaseloopCJack", path: "Sources/Platform/CJack")
+let midi: Target = module("Platform", "MIDI", [base, posix, rtMidi, jack])
 let liblo: Target = .systemLibrary(name: "PhaseloopCLo", path: "Sources/Platform/CLo")
 let osc: Target = module("Platform", "OSC", [base, posix, liblo])
 
@@ -112,8 +116,10 @@ let options: Target = module("App", "Options", [base])
 let testable: [Target] = [
   base, engine, builtIn, kit, posix, osc, samples, raster, storage, live, export, options,
 ]
-let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, openGL, gpu]
-let cModules: [Target] = [zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, pango, lanes]
+let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, x11, openGL, gpu]
+let cModules: [Target] = [
+  zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, xcb, jack, pango, lanes,
+]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.
 let quietLinker: [String] = ["-Xlinker", "--defsym=mktemp=0"]

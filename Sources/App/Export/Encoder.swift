@@ -48,7 +48,7 @@ final class Encoder: Sendable {
     -> (Encoder, Subprocess)
   {
     let pipe = try Pipe(name: "ffmpeg")
-    pipe.enlarge()
+    pipe.writer.enlargePipe()
     let soundPipe: Pipe? = sound == nil ? nil : try Pipe(name: "ffmpeg")
     var inputs: [String] = [
       "-f", "rawvideo", "-pix_fmt", "rgba", "-s", "\(size)", "-framerate", "\(rate)", "-i", "pipe:0",

@@ -45,6 +45,12 @@ package struct Flag: Sendable, Equatable {
   package static let maxSize: Flag = Flag(
     "max-size", "SIZE", "fit an MP4, WebM or GIF under a size such as 8MB")
   package static let range: Flag = Flag("range", "FROM,TO", "the values of x, such as -5,5 or 0,2pi")
+  package static let stream: Flag = Flag(
+    "stream", "FILE", "send the picture as NUT to a named pipe, or - for standard output")
+  package static let transparentWindow: Flag = Flag(
+    "transparent", nil, "drop the background, on the desktop and in the stream")
+  package static let onTop: Flag = Flag("on-top", nil, "stay above other windows")
+  package static let wallpaper: Flag = Flag("wallpaper", nil, "play behind the desktop's windows (X11)")
   package static let fullResolution: Flag = Flag("full-resolution", nil, "never draw fewer pixels to keep up")
   package static let kiosk: Flag = Flag(
     "kiosk", nil, "fullscreen, and guests can only play; hold Ctrl+Q to quit")

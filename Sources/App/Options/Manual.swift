@@ -23,12 +23,11 @@ package enum Manual {
     var sections: [String] = ["Usage:\n" + usage.joined()]
     if verb == .play { sections.insert("phaseloop: \(tagline)\n", at: 0) }
     if verb == .play || verb == .render { sections.append(input + "\n") }
-    for shown in verb == .play ? [Verb.play, .render] : [verb] {
-      let title: String = shown == .play ? "Options for the window" : "Options for \(shown.rawValue)"
-      sections.append(title + ":\n" + shown.flags.map { row($0.synopsis, $0.help, width: 25) }.joined())
-    }
     if verb == .play {
       sections.append("Examples:\n" + examples.map { row($0.key, $0.value, width: 44) }.joined())
+    }
+    for (title, flags) in verb.flagGroups + (verb == .play ? Verb.render.flagGroups : []) {
+      sections.append(title + ":\n" + flags.map { row($0.synopsis, $0.help, width: 25) }.joined())
     }
     return sections.joined(separator: "\n")
   }
@@ -47,6 +46,7 @@ package enum Manual {
       "FILES": item("$XDG_DATA_HOME/phaseloop", "scenes, takes, pictures and loops saved from the window")
         + item("$XDG_CONFIG_HOME/phaseloop", "settings.json, and pad mappings in gamecontrollerdb.txt"),
       "ENVIRONMENT": item("PHASELOOP_FONT", "the font file for text that names none")
+        + item("PHASELOOP_GL", "3.3 or es: the only OpenGL to try, even on a software driver")
         + item("PHASELOOP_PORTABLE", "if set, AVX2 is not used"),
       "EXIT STATUS": "0 on success, 2 for a wrong call or bad input, and 1 for any other failure.\n",
     ]

@@ -44,34 +44,41 @@ package enum Verb: String, CaseIterable, Sendable {
     }
   }
 
-  package var flags: [Flag] {
+  package var flags: [Flag] { flagGroups.flatMap(\.flags) }
+
+  /// As the help shows them, the common ones first.
+  var flagGroups: [(title: String, flags: [Flag])] {
     switch self {
     case .play:
       [
-        .fullscreen, .kiosk, .display, .size, .fpsCap, .fullResolution, .demo, .jam, .overlay, .midi, .osc,
-        .audio,
-        .delay, .noLookahead, .seed, .captions, .gain,
-        .bpm,
-        .record, .force, .save, .set, .noHUD,
-        .quitAfter,
-        .stats, .renderer, .threads, .help, .version,
+        ("The window", [.demo, .fullscreen, .audio, .jam, .size, .set, .record, .save]),
+        ("Sound and words", [.delay, .gain, .bpm, .seed, .noLookahead, .overlay, .captions]),
+        (
+          "Beside other programs",
+          [.stream, .transparentWindow, .onTop, .wallpaper, .kiosk, .display, .midi, .osc, .noHUD]
+        ),
+        (
+          "Speed, and the rest",
+          [.renderer, .fpsCap, .fullResolution, .threads, .stats, .quitAfter, .force, .help, .version]
+        ),
       ]
     case .render:
       [
-        .output, .size, .fps, .at, .duration, .progress, .fade, .loop, .shutter, .bpm, .bars, .transparent,
-        .codec,
-        .maxSize,
-        .overlay,
-        .audioFile, .noLookahead, .seed, .captions,
-        .gain,
-        .force, .set, .renderer, .threads, .help,
+        ("Render", [.output, .size, .duration, .loop, .audioFile, .at, .fps, .set, .force]),
+        ("Render: the picture", [.transparent, .overlay, .captions, .fade, .shutter, .codec, .maxSize]),
+        (
+          "Render: the rest",
+          [.bpm, .bars, .gain, .seed, .noLookahead, .renderer, .threads, .progress, .help]
+        ),
       ]
     case .plot:
       // With -o it takes those of render, and without it those of the window.
-      [.range] + Verb.render.flags
-        + Verb.play.flags.filter { (flag: Flag) in !Verb.render.flags.contains { $0.name == flag.name } }
-    case .bench: [.size, .frames, .at, .set, .renderer, .threads, .json, .help]
-    case .sections, .list, .show, .check, .generate: [.help]
+      [("Plot", [.range])] + Verb.render.flagGroups
+        + Verb.play.flagGroups.map { (title: String, flags: [Flag]) in
+          (title, flags.filter { (flag: Flag) in !Verb.render.flags.contains { $0.name == flag.name } })
+        }
+    case .bench: [("Options", [.size, .frames, .at, .set, .renderer, .threads, .json, .help])]
+    case .sections, .list, .show, .check, .generate: [("Options", [.help])]
     }
   }
 

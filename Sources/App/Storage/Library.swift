@@ -131,7 +131,7 @@ package struct Library: Sendable {
       var playlist = try readPlaylist(root, in: home)
       playlist.file = revision
       playlist.seed = seed
-      if origin.path == nil { addFavourites(to: &playlist) }
+      if origin.path == nil, input.matches(BuiltIn.demoName) { addFavourites(to: &playlist) }
       return playlist
     }
     var scene = try Scene(reading: root, locate: pathLocator(in: home))

@@ -44,7 +44,8 @@ package enum Origin {
   private static func savedFile(named name: String, in folder: String, saved: UserFolder) throws -> String {
     let files = savedFiles(in: saved)
     if let file = files.first(where: { Path.stem(of: $0).matches(name) }) { return file }
-    let names = BuiltIn.sceneNames + [BuiltIn.demoName] + BuiltIn.overlayNames + files.map(Path.stem)
+    let names =
+      BuiltIn.sceneNames + [BuiltIn.demoName, BuiltIn.calmName] + BuiltIn.overlayNames + files.map(Path.stem)
     let hint =
       Path.exists(Path.resolve(name, in: folder))
       ? "; for the file, write ./\(name)" : suggestion(for: name, among: names)

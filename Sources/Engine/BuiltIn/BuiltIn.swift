@@ -1,6 +1,7 @@
-/// The scenes in `assets/scenes` and the demo playlist, compiled into the program.
+/// The scenes in `assets/scenes` and the playlists, compiled into the program.
 package enum BuiltIn {
   package static let demoName: String = "demo"
+  package static let calmName: String = "calm"
   package static let cardName: String = "card"
   package static let overlayNames: [String] = [cardName, "lyrics"]
 
@@ -8,7 +9,7 @@ package enum BuiltIn {
   package static let sceneNames: [String] = secondNames + firstNames + thirdNames
 
   /// Someone may have saved a scene under one of these before it was built in. The name then stays theirs.
-  package static let newerNames: [String] = secondNames + thirdNames + overlayNames
+  package static let newerNames: [String] = secondNames + thirdNames + overlayNames + [calmName]
 
   private static let thirdNames: [String] = [
     "smoke", "ink", "fire", "marble", "nebula", "gale", "corona", "mist", "whirlpool", "veil", "horizon",

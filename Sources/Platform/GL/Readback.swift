@@ -21,8 +21,6 @@ package final class Readback {
 
   deinit { context.gl.deleteBuffers(2, &buffers) }
 
-  package var waiting: Int { started - finished }
-
   package func start(_ texture: Texture) {
     context.aim(at: texture)
     context.gl.bindBuffer(GL.packBuffer, buffers[started % 2])

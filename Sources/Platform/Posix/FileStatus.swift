@@ -4,6 +4,7 @@ import PhaseloopBase
 package struct FileStatus: Sendable {
   package let isFolder: Bool
   package let isRegular: Bool
+  let isPipe: Bool
   package let size: Int
   /// It changes whenever the file is saved again, in place or by rename.
   package let revision: FileRevision
@@ -26,6 +27,7 @@ package struct FileStatus: Sendable {
     #endif
     isFolder = status.st_mode & S_IFMT == S_IFDIR
     isRegular = status.st_mode & S_IFMT == S_IFREG
+    isPipe = status.st_mode & S_IFMT == S_IFIFO
     size = Int(status.st_size)
     self.changed = Double(changed.tv_sec) + Double(changed.tv_nsec) / 1e9
     permissions = status.st_mode & 0o777

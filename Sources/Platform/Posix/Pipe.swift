@@ -11,12 +11,14 @@ package struct Pipe {
     reader = File(descriptor: ends[0], name: name)
     writer = File(descriptor: ends[1], name: name)
   }
+}
 
+extension File {
   /// Lets a frame of video through in a few writes instead of hundreds.
-  package func enlarge() {
+  package func enlargePipe() {
     #if os(Linux)
       let setPipeSize: Int32 = 1031
-      _ = fcntl(writer.descriptor, setPipeSize, 1 << 20)
+      _ = fcntl(descriptor, setPipeSize, 1 << 20)
     #endif
   }
 }

@@ -28,7 +28,8 @@ package final class GLSurface {
   deinit { SDL_GL_DeleteContext(context) }
 
   /// Before the window is made. SDL would be content with 3 bits a channel, and would add a depth buffer.
-  static func askForPlainBuffers() {
+  static func askForPlainBuffers(withAlpha: Bool) {
+    SDL_GL_SetAttribute(SDL_GL_ALPHA_SIZE, withAlpha ? 8 : 0)
     for channel in [SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE] { SDL_GL_SetAttribute(channel, 8) }
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0)
   }

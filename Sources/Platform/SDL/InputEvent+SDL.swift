@@ -18,6 +18,7 @@ extension InputEvent {
       self = .focusLost
     case SDL_WINDOWEVENT, SDL_RENDER_TARGETS_RESET, SDL_RENDER_DEVICE_RESET:
       self = .windowChanged(size: window.pixelSize)
+    case _ where window.kind.isWallpaper: return nil
     case SDL_KEYDOWN where raw.key.repeat == 0, SDL_KEYUP:
       guard let event = window.keyboard.translate(raw.key) else { return nil }
       self = event

@@ -23,8 +23,11 @@ package final class PixelSurface {
 
   deinit { SDL_DestroyRenderer(renderer) }
 
-  /// Lends `draw` the texture's own memory, as rows of BGRA, and then shows it.
-  package func draw(size: PixelSize, _ draw: (_ pixels: UnsafeMutableRawPointer, _ bytesPerRow: Int) -> Void)
+  /// Lends `draw` the texture's own memory, as rows of BGRA, and then shows it in a box of the window.
+  package func draw(
+    size: PixelSize, in box: (corner: SIMD2<Int>, size: PixelSize),
+    _ draw: (_ pixels: UnsafeMutableRawPointer, _ bytesPerRow: Int) -> Void
+  )
     throws(SDLError)
   {
     let texture: OpaquePointer = try self.texture(size: size)
@@ -33,7 +36,13 @@ package final class PixelSurface {
     try check(SDL_LockTexture(texture, nil, &pixels, &pitch), "the window's texture cannot be drawn in")
     if let pixels { draw(pixels, Int(pitch)) }
     SDL_UnlockTexture(texture)
-    try check(SDL_RenderCopy(renderer, texture, nil, nil), "the frame cannot be shown")
+    if box.size != window.pixelSize {
+      SDL_SetRenderDrawColor(renderer, 0, 0, 0, window.kind.isTransparent ? 0 : 255)
+      SDL_RenderClear(renderer)
+    }
+    var place = SDL_Rect(
+      x: Int32(box.corner.x), y: Int32(box.corner.y), w: Int32(box.size.width), h: Int32(box.size.height))
+    try check(SDL_RenderCopy(renderer, texture, nil, &place), "the frame cannot be shown")
   }
 
   package func present() { SDL_RenderPresent(renderer) }
@@ -43,11 +52,13 @@ package final class PixelSurface {
     if let old = texture.take() { SDL_DestroyTexture(old.pointer) }
     let pointer: OpaquePointer = try unwrap(
       SDL_CreateTexture(
-        renderer, SDL_PIXELFORMAT_RGB888.rawValue, Int32(SDL_TEXTUREACCESS_STREAMING.rawValue),
+        renderer, (window.kind.isTransparent ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_RGB888).rawValue,
+        Int32(SDL_TEXTUREACCESS_STREAMING.rawValue),
         Int32(size.width), Int32(size.height)),
       "no texture of \(size) can be made")
     // In software, smooth stretching would cost most of what a lower resolution saves.
     if isAccelerated { SDL_SetTextureScaleMode(pointer, SDL_ScaleModeLinear) }
+    SDL_SetTextureBlendMode(pointer, SDL_BLENDMODE_NONE)
     texture = (pointer, size)
     return pointer
   }

@@ -6,6 +6,7 @@ import PhaseloopPosix
 package final class Video {
   package struct Display {
     package let name: String
+    package let corner: SIMD2<Int>
     package let size: PixelSize
     package let refreshRate: Int
   }
@@ -36,7 +37,7 @@ package final class Video {
     #endif
     subsystem = try Subsystem.start(SDL_INIT_VIDEO, orSay: advice)
     // Only X11 takes plain memory from SDL 2. Wayland needs OpenGL, even if that is in software.
-    if !hasGPU, text(SDL_GetCurrentVideoDriver()) == "x11" {
+    if !hasGPU, isX11 {
       SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0")
     }
     // With no display, SDL quietly falls back on a driver that shows nothing.
@@ -47,12 +48,17 @@ package final class Video {
     }
   }
 
+  package var isX11: Bool { text(SDL_GetCurrentVideoDriver()) == "x11" }
+
   package var displays: [Display] {
     (0..<max(0, SDL_GetNumVideoDisplays())).map { (index: Int32) in
       var mode = SDL_DisplayMode()
       SDL_GetDesktopDisplayMode(index, &mode)
+      var bounds = SDL_Rect()
+      SDL_GetDisplayBounds(index, &bounds)
       return Display(
-        name: text(SDL_GetDisplayName(index)) ?? "", size: PixelSize(width: Int(mode.w), height: Int(mode.h)),
+        name: text(SDL_GetDisplayName(index)) ?? "", corner: SIMD2(Int(bounds.x), Int(bounds.y)),
+        size: PixelSize(width: Int(mode.w), height: Int(mode.h)),
         refreshRate: Int(mode.refresh_rate))
     }
   }

@@ -5,24 +5,50 @@ import PhaseloopCSDL2
 package final class Window {
 
   var keyboard: Keyboard = Keyboard()
+  package struct Kind {
+    package var isFullscreen: Bool = false
+    /// It has no frame either.
+    package var isTransparent: Bool = false
+    package var isOnTop: Bool = false
+    /// It lies behind all others, covers its display, and takes no input.
+    package var isWallpaper: Bool = false
+    package var wantsOpenGL: Bool = false
+    /// Under X11, a visual with an alpha channel.
+    package var visual: UInt32?
+
+    package init() {}
+  }
+
+  package let kind: Kind
+  /// Whether a drag moves a window that has no frame. Otherwise the picture gets it.
+  package var isDraggable: Bool = true
   let video: Video
   let handle: OpaquePointer
   private var holdsScreen: Bool = false
 
-  package init(on video: Video, display: Int, size: PixelSize, isFullscreen: Bool, wantsOpenGL: Bool = false)
-    throws(SDLError)
-  {
-    self.video = video
+  package init(on video: Video, display: Int, size: PixelSize, kind: Kind) throws(SDLError) {
+    (self.video, self.kind) = (video, kind)
     let centred = Int32(SDL_WINDOWPOS_CENTERED_MASK) | Int32(display)
-    let flags: UInt32 =
-      SDL_WINDOW_RESIZABLE.rawValue | SDL_WINDOW_ALLOW_HIGHDPI.rawValue
-      | (isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP.rawValue : 0)
-    func open(_ flags: UInt32) -> OpaquePointer? {
-      SDL_CreateWindow("phaseloop", centred, centred, Int32(size.width), Int32(size.height), flags)
+    var box = SDL_Rect(x: centred, y: centred, w: Int32(size.width), h: Int32(size.height))
+    var flags =
+      SDL_WINDOW_ALLOW_HIGHDPI.rawValue
+      | (kind.isWallpaper ? SDL_WINDOW_SKIP_TASKBAR : SDL_WINDOW_RESIZABLE).rawValue
+    if kind.isFullscreen { flags |= SDL_WINDOW_FULLSCREEN_DESKTOP.rawValue }
+    if kind.isOnTop { flags |= SDL_WINDOW_ALWAYS_ON_TOP.rawValue }
+    if kind.isTransparent || kind.isWallpaper { flags |= SDL_WINDOW_BORDERLESS.rawValue }
+    if kind.isTransparent { SDL_SetHint(SDL_HINT_VIDEO_EGL_ALLOW_TRANSPARENCY, "1") }
+    if let visual = kind.visual { SDL_SetHint(SDL_HINT_VIDEO_X11_WINDOW_VISUALID, "\(visual)") }
+    if kind.isWallpaper {
+      SDL_GetDisplayBounds(Int32(display), &box)
+      SDL_SetHint(SDL_HINT_X11_WINDOW_TYPE, "_NET_WM_WINDOW_TYPE_DESKTOP")
+      SDL_SetHint(SDL_HINT_WINDOW_NO_ACTIVATION_WHEN_SHOWN, "1")
     }
-    if wantsOpenGL { GLSurface.askForPlainBuffers() }
+    func open(_ flags: UInt32) -> OpaquePointer? {
+      SDL_CreateWindow("phaseloop", box.x, box.y, box.w, box.h, flags)
+    }
+    GLSurface.askForPlainBuffers(withAlpha: kind.isTransparent)
     handle = try unwrap(
-      (wantsOpenGL ? open(flags | SDL_WINDOW_OPENGL.rawValue) : nil) ?? open(flags),
+      (kind.wantsOpenGL ? open(flags | SDL_WINDOW_OPENGL.rawValue) : nil) ?? open(flags),
       "the window cannot be opened")
     // Keys are controls, not text, so an input method must not swallow them.
     SDL_StopTextInput()
@@ -32,6 +58,16 @@ package final class Window {
   deinit {
 
     SDL_DestroyWindow(handle)
+  }
+
+  /// Call it once the window has its surface, since making that can make the window anew.
+  package func allowDragging() {
+    SDL_SetWindowHitTest(
+      handle,
+      { _, _, owner in
+        let window = owner.map { Unmanaged<Window>.fromOpaque($0).takeUnretainedValue() }
+        return window?.isDraggable == true ? SDL_HITTEST_DRAGGABLE : SDL_HITTEST_NORMAL
+      }, Unmanaged.passUnretained(self).toOpaque())
   }
 
   /// A window is opened in points, of which a high-density display has fewer than it has pixels.

@@ -17,10 +17,11 @@ package final class GPUPainter: Painter {
   private var finished: Texture
   // These are made when they are first needed.
   private lazy var backdrop: Texture = gpu.texture(size)
+  private lazy var displayShapes: ShapePass = ShapePass(
+    size: size, isTransparent: false, budget: .live, on: gpu)
   private lazy var glow: GlowPass = GlowPass(size: size, on: gpu)
-  private lazy var output: (texture: Texture, readback: Readback) = (
-    gpu.texture(size, .plain), Readback(size: size, in: gpu.context)
-  )
+  private lazy var output: Texture = gpu.texture(size, .plain)
+  private lazy var readback: Readback = Readback(size: size, in: gpu.context)
   /// Nil while the picture has none.
   private var trails: (now: Texture, next: Texture)?
 
@@ -71,8 +72,16 @@ package final class GPUPainter: Painter {
 
   package func draw(_ list: DrawList, step: TrailStep, into frame: FrameBuffer) {
     draw(list, step: step)
-    startFetching()
-    while isFetching { finishFetching(into: frame) }
+    // A frame may be on its way to a stream, so this one comes by itself.
+    let readback = Readback(size: size, in: gpu.context)
+    readback.start(converted())
+    readback.finish(frame.load)
+  }
+
+  /// Adds the on-screen display to the last picture, after that has been fetched without it.
+  package func draw(display: DrawList) {
+    displayShapes.load(display)
+    displayShapes.draw(.overlay, on: finished)
   }
 
   /// Shows the last picture in a box of the window, which counts from the bottom left.
@@ -81,17 +90,17 @@ package final class GPUPainter: Painter {
     gpu.copy(finished, placing: [1, -1, 0, 1], alpha: .premultiplied)
   }
 
-  package var isFetching: Bool { output.readback.waiting > 0 }
-
   /// The last picture comes over while the next is drawn. No more than two may be on their way.
-  package func startFetching() {
-    gpu.context.aim(at: output.texture)
-    gpu.copy(finished, alpha: isTransparent ? .straight : .asItIs)
-    output.readback.start(output.texture)
-  }
+  package func startFetching() { readback.start(converted()) }
 
   /// Takes the oldest, in RGBA.
-  package func finishFetching(into frame: FrameBuffer) { output.readback.finish(frame.load) }
+  package func finishFetching(into frame: FrameBuffer) { readback.finish(frame.load) }
+
+  private func converted() -> Texture {
+    gpu.context.aim(at: output)
+    gpu.copy(finished, alpha: isTransparent ? .straight : .asItIs)
+    return output
+  }
 
   /// Draws the ground and the lit plane.
   private func drawLight(_ list: DrawList, step: TrailStep, smokeOpacity: Float) -> LightInputs {

@@ -25,7 +25,7 @@ func bench(_ invocation: Invocation) throws {
       try bench.measure(try library.openOperand($0), from: start)
     }
   }
-  let window: Window? = try? Window(on: Video(), display: 0, size: size, isFullscreen: false)
+  let window: Window? = try? Window(on: Video(), display: 0, size: size, kind: Window.Kind())
   let bench = Bench(artwork: artwork, pool: pool, size: size, frames: frames, window: window)
   let instructionSet = Rasterizer(size: size, format: .rgba, pool: pool).instructionSet
   try tabulate(
@@ -95,7 +95,7 @@ private struct Bench {
     let times: [Double] = try (0..<15).map { _ in
       InputEvent.poll(window, pads: nil) { _ in }
       return try milliseconds {
-        try surface.draw(size: size) { _, _ in }
+        try surface.draw(size: size, in: (.zero, window.pixelSize)) { _, _ in }
         surface.present()
       }
     }

@@ -31,19 +31,16 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   library.favourites = favourites.names.filter { !invocation.has(.kiosk) || !$0.contains("/") }
   library.seed = try invocation.seed() ?? .random(in: 0...1 << 32)
   let pool = try invocation.workerPool()
-  let renderer = try RendererChoice(invocation)
+  let windowPlan = try WindowPlan(invocation)
   let isForced = invocation.has(.force)
-  let size: PixelSize = try invocation.size() ?? PixelSize(width: 1280, height: 720)
-  let display: Int = try invocation.integer(.display, in: 0...255) ?? 0
-  let fpsCap = try invocation.text(.fpsCap).map { (text: String) in
-    try reporting(at: "--fps") { try FrameRate(parsing: text) }.perSecond
-  }
-  guard fpsCap ?? 1 >= 1 else { throw Problem.badInput("--fps: the window needs at least 1 frame a second") }
+
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
   let plan = try SoundPlan(invocation, library: library)
   let input =
     plan.isMusicInput
-    ? BuiltIn.demoName : invocation.operands.first ?? (invocation.has(.demo) ? BuiltIn.demoName : "siri")
+    ? BuiltIn.demoName
+    : invocation.operands.first
+      ?? (invocation.has(.demo) ? BuiltIn.demoName : invocation.has(.wallpaper) ? BuiltIn.calmName : "siri")
   var timeline = try library.openOperand(input)
   if invocation.has(.demo), timeline.length == nil {
     timeline = timeline.followed(by: try library.openDemo())
@@ -59,7 +56,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   if isKiosk { options.admitGuests() }
   options.hasMIDI = invocation.has(.midi)
   options.hasOverlay = invocation.has(.overlay)
-  options.speaksUp = !invocation.has(.noHUD)
+  options.speaksUp = !invocation.has(.noHUD) && !invocation.has(.wallpaper)
   options.startsInJam = invocation.has(.jam)
   let remembered = try SoundSettings(reading: settings)
   let isDeafDemo =
@@ -97,26 +94,18 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let osc = try invocation.text(.osc).map { (place: String) in
     try reporting(at: "--osc") { try OSCListener(on: place) }
   }
-  let video = try Video()
-  guard display < video.displays.count else {
-    throw Problem.badInput(
-      "--display \(display): there are only displays 0 to \(video.displays.count - 1); see `phaseloop list displays`"
-    )
-  }
+
   let session = LiveSession(
     timeline, options: options, library: library, settings: .standard, artwork: artwork)
-  let window = try Window(
-    on: video, display: display, size: size, isFullscreen: invocation.has(.fullscreen) || isKiosk,
-    wantsOpenGL: Screen.triesGPU(renderer, on: video))
-  if isKiosk { window.holdScreen() }
-  if invocation.has(.size) { window.resize(toPixels: size) }
-  let screen = try Screen(window: window, on: video, choice: renderer, pool: pool)
+  let (screen, cover) = try windowPlan.open(pool: pool)
+  defer { screen.outlet.stream?.close() }
   if let path = invocation.text(.record) {
     try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
   let loop = WindowLoop(
-    window: window, screen: screen, session: session, audio: audio, artwork: artwork,
-    pool: pool, fpsCap: fpsCap, card: options.speaksUp ? try library.card(for: timeline) : nil,
+    screen: screen, session: session, audio: audio, artwork: artwork,
+    pool: pool, fpsCap: windowPlan.rate?.perSecond,
+    card: options.speaksUp ? try library.card(for: timeline) : nil,
     isMusicInput: plan.isMusicInput)
   if listensAgain {
     session.player.announce("listening to the speakers, as you chose; the menu changes that")
@@ -127,7 +116,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     }
   }
   loop.osc = osc
-  loop.governor = invocation.has(.fullResolution) ? nil : ResolutionGovernor()
+  loop.desktop = cover
+  loop.governor = invocation.has(.fullResolution) || invocation.has(.stream) ? nil : ResolutionGovernor()
   loop.captions = captions
   loop.midi = options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil
 
@@ -152,7 +142,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
       do { try attemptAll(keepWork) } catch { report("\(error)") }
     }
   }
-  try attemptAll([run] + keepWork + [{ try loop.loopVideos.finish(whileWaiting: window.hide) }])
+  try attemptAll([run] + keepWork + [{ try loop.loopVideos.finish(whileWaiting: screen.outlet.window.hide) }])
 }
 
 /// Someone may have saved a scene under a command's name before there was that command.

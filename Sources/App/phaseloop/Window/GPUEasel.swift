@@ -1,45 +1,59 @@
 import PhaseloopBase
+import PhaseloopExport
 import PhaseloopGL
 import PhaseloopGPU
 import PhaseloopPosix
 import PhaseloopRaster
 import PhaseloopSDL
 
-/// Draws with OpenGL. Nothing is read back.
+/// Draws with OpenGL. Nothing is read back, but for a stream's readers.
 final class GPUEasel: Easel {
   let renderer: RendererChoice = .gpu
   let waitsForDisplay: Bool = true
-  private let window: Window
+  private let outlet: Outlet
   private let surface: GLSurface
   private let gpu: GPU
   private let smoke: GPUSmoke
   private var painter: GPUPainter?
+  /// Of the picture that is on its way to the stream.
+  private var fetching: Double?
 
   /// Nil for a software driver, unless it `takesSoftware`. Throws unless a test picture comes out right.
-  init?(in window: Window, takesSoftware: Bool) throws {
+  init?(for outlet: Outlet, takesSoftware: Bool) throws {
     var made: Result<(GLSurface, GLContext), any Error> = .failure(Problem.failure("there is no OpenGL"))
     for dialect in GLContext.Dialect.candidates where (try? made.get()) == nil {
       made = Result {
-        let surface = try GLSurface(in: window, isEmbedded: dialect == .embedded)
+        let surface = try GLSurface(in: outlet.window, isEmbedded: dialect == .embedded)
         return (surface, try GLContext(dialect, owner: surface, lookUp: GLSurface.lookUp))
       }
     }
     let (surface, context) = try made.get()
     guard takesSoftware || !context.isSoftware else { return nil }
-    (self.window, self.surface) = (window, surface)
+    (self.outlet, self.surface) = (outlet, surface)
     gpu = try GPU(checked: context)
     smoke = GPUSmoke(on: gpu)
   }
 
   func makePainter(size: PixelSize) -> any Painter {
-    let made = GPUPainter(size: size, smoke: smoke, on: gpu)
+    let made = GPUPainter(size: size, isTransparent: outlet.window.kind.isTransparent, smoke: smoke, on: gpu)
     painter = made
     return made
   }
 
-  func draw(_ list: DrawList, step: TrailStep) throws -> Seconds {
-    painter?.draw(list, step: step)
-    painter?.present(from: .zero, size: window.pixelSize)
+  func draw(_ list: DrawList, display: DrawList?, step: TrailStep, at position: Double) throws -> Seconds {
+    guard let painter else { return 0 }
+    if let stream = outlet.stream, let earlier = fetching.take() {
+      let frame = stream.freeFrame()
+      painter.finishFetching(into: frame)
+      stream.send(frame, at: earlier)
+    }
+    painter.draw(list, step: step)
+    if outlet.stream?.hasReaders == true {
+      painter.startFetching()
+      fetching = position
+    }
+    if let display { painter.draw(display: display) }
+    painter.present(from: outlet.box.corner, size: outlet.box.size)
     try gpu.context.check()
     return 0
   }

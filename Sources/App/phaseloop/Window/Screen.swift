@@ -16,7 +16,9 @@ final class Screen {
   private(set) var drawingTime: Seconds = 0
   /// Why the GPU is not used, until that has been said.
   var news: String?
-  private let window: Window
+  /// The on-screen display, where it is not drawn with the picture.
+  private var display: DrawList?
+  let outlet: Outlet
   private let choice: RendererChoice
   private let pool: WorkerPool
   /// Nil only between two, since a window can have one at a time.
@@ -32,17 +34,18 @@ final class Screen {
     choice == .gpu || choice == .auto && (video.hasGPU || GLContext.Dialect.asked != nil)
   }
 
-  init(window: Window, on video: Video, choice: RendererChoice, pool: WorkerPool) throws {
-    (self.window, self.choice, self.pool) = (window, choice, pool)
-    shown = DrawList(size: window.pixelSize)
+  init(for outlet: Outlet, on video: Video, choice: RendererChoice, pool: WorkerPool) throws {
+    (self.outlet, self.choice, self.pool) = (outlet, choice, pool)
+    shown = DrawList(size: outlet.window.pixelSize)
+    display = outlet.keepsDisplayApart ? shown : nil
     do {
       if Self.triesGPU(choice, on: video) {
-        easel = try GPUEasel(in: window, takesSoftware: choice == .gpu || GLContext.Dialect.asked != nil)
+        easel = try GPUEasel(for: outlet, takesSoftware: choice == .gpu || GLContext.Dialect.asked != nil)
       }
     } catch {
       try leaveGPU(because: "\(error)")
     }
-    if easel == nil { easel = try ProcessorEasel(in: window, pool: pool) }
+    if easel == nil { easel = try ProcessorEasel(for: outlet, pool: pool) }
   }
 
   var isOnGPU: Bool { easel?.renderer == .gpu }
@@ -51,15 +54,33 @@ final class Screen {
   var trails: Seconds { Seconds(shown.light.trails) }
 
   var size: PixelSize {
-    let whole = window.pixelSize
+    if let stream = outlet.stream { return stream.size }
+    let whole = outlet.window.pixelSize
     return PixelSize(
       width: max(1, Int(Double(whole.width) * scale)), height: max(1, Int(Double(whole.height) * scale)))
+  }
+
+  /// The picture's pixel that lies at one of the window's.
+  func place(of pixel: SIMD2<Double>) -> SIMD2<Double> {
+    (pixel - SIMD2(outlet.box.corner)) * Double(size.width) / Double(outlet.box.size.width)
+  }
+
+  /// Lends `draw` the list that the on-screen display goes into.
+  func addDisplay(_ draw: (inout DrawList) -> Void) {
+    guard let renderer else { return }
+    guard var own = display.take() else { return draw(&renderer.list) }
+    // The frame after its last must be drawn too.
+    needsRedraw = needsRedraw || !own.items.isEmpty || outlet.stream != nil
+    own.reset(size: renderer.list.size)
+    draw(&own)
+    needsRedraw = needsRedraw || !own.items.isEmpty
+    display = own
   }
 
   /// One for the size that is drawn at now.
   func fittedRenderer() throws -> FrameRenderer {
     if let renderer, renderer.list.size == size { return renderer }
-    let easel = try easel ?? ProcessorEasel(in: window, pool: pool)
+    let easel = try easel ?? ProcessorEasel(for: outlet, pool: pool)
     let made = FrameRenderer(easel.makePainter(size: size), clock: TrailClock(pacing: .live), pool: pool)
     (self.easel, renderer) = (easel, made)
     return made
@@ -82,7 +103,7 @@ final class Screen {
     }
     do {
       let step = renderer.prepare(at: position)
-      drawingTime = try easel.draw(renderer.list, step: step)
+      drawingTime = try easel.draw(renderer.list, display: display, step: step, at: position)
       return true
     } catch  where isOnGPU {
       try leaveGPU(because: "\(error)")
@@ -90,7 +111,7 @@ final class Screen {
     }
   }
 
-  func present() { easel?.present() }
+  func present() { if !outlet.window.isHidden { easel?.present() } }
 
   /// For when frames come late. Returns whether the processor has taken over, as the faster of the two.
   func raceRenderers() throws -> Bool {
@@ -101,9 +122,11 @@ final class Screen {
     return true
   }
 
-  /// Nil if the GPU has it.
+  /// For a picture that is to be drawn again at the window's full size. Nil if it is to be taken as it is.
   func copySmoke() -> Smoke? {
-    guard let smoke = (easel as? ProcessorEasel)?.smoke else { return nil }
+    guard scale != 1, !outlet.keepsDisplayApart, let smoke = (easel as? ProcessorEasel)?.smoke else {
+      return nil
+    }
     let copy = Smoke()
     copy.take(from: smoke)
     return copy
@@ -111,7 +134,10 @@ final class Screen {
 
   /// The renderer's list, drawn apart from the window.
   func capture(at position: Double) throws -> Snapshot {
-    .drawn(try fittedRenderer().frame(at: position), isBGRA: !isOnGPU)
+    .drawn(
+      try fittedRenderer().frame(at: position),
+      format: outlet.window.kind.isTransparent
+        ? .transparent : isOnGPU || outlet.keepsDisplayApart ? .rgba : .bgra)
   }
 
   /// The processor's easel is made with the next frame, when nothing holds the context any more.

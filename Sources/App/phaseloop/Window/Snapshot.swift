@@ -6,15 +6,17 @@ import PhaseloopRaster
 
 /// The window's picture at one moment, to be made into a PNG on another thread.
 enum Snapshot: Sendable {
-  case drawn(FrameBuffer, isBGRA: Bool)
+  case drawn(FrameBuffer, format: PixelFormat)
   /// For a window that is drawing fewer pixels than it has.
   case redrawn(size: PixelSize, smoke: Smoke, trace: @Sendable (inout DrawList) -> Void)
 
   func png() throws -> [UInt8] {
     switch self {
-    case .drawn(let frame, let isBGRA):
-      let rgba = frame.pixels.map { isBGRA ? $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 : $0 }
-      return try PNG.encode(rgba, size: frame.size, hasAlpha: false)
+    case .drawn(let frame, let format):
+      let rgba = frame.pixels.map {
+        format == .bgra ? $0 & 0xFF00_FF00 | $0 >> 16 & 0xFF | ($0 & 0xFF) << 16 : $0
+      }
+      return try PNG.encode(rgba, size: frame.size, hasAlpha: format == .transparent)
     case .redrawn(let size, let smoke, let trace):
       let pool = WorkerPool(threadCount: 1)
       let renderer = FrameRenderer(

@@ -1,10 +1,12 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopExport
 import PhaseloopLive
 import PhaseloopMIDI
 import PhaseloopOSC
 import PhaseloopPosix
 import PhaseloopSDL
+import PhaseloopX11
 
 /// The window's frames. Each polls, runs the ticks that are due, and draws, in that order.
 final class WindowLoop {
@@ -13,6 +15,8 @@ final class WindowLoop {
   var midi: MIDIInput?
   var osc: OSCListener?
   var captions: Captions?
+  /// For a wallpaper.
+  var desktop: CoverWatch?
   /// Nil when the resolution must stay as it is.
   var governor: ResolutionGovernor?
   private let window: Window
@@ -35,11 +39,11 @@ final class WindowLoop {
   private var wantsToQuit: Bool = false
 
   init(
-    window: Window, screen: Screen, session: LiveSession, audio: AudioInput, artwork: Artwork,
+    screen: Screen, session: LiveSession, audio: AudioInput, artwork: Artwork,
     pool: WorkerPool,
     fpsCap: Double?, card: Scene?, isMusicInput: Bool
   ) {
-    self.window = window
+    window = screen.outlet.window
     self.session = session
     self.audio = audio
     self.artwork = artwork
@@ -47,7 +51,7 @@ final class WindowLoop {
     promptArtwork = PromptArtwork(artwork)
     song = SongDisplay(artwork: promptArtwork, card: card)
     song.announcesFiles = isMusicInput
-    tracer = MixTracer(artwork: song.sleeve, workers: pool)
+    tracer = MixTracer(artwork: song.sleeve, isTransparent: window.kind.isTransparent, workers: pool)
     windowSize = window.pixelSize
     smokeOpening = SmokeOpening(artwork: artwork)
     thumbnails = Thumbnails(library: session.library, artwork: artwork)
@@ -59,11 +63,13 @@ final class WindowLoop {
     statistics.start = start
     // Finding pads can take a tenth of a second, so the first frame does not wait for it. Ticks do,
     // since they start the sound on another thread, and SDL can only start one thing at a time.
-    session.player.handle(.windowChanged(size: window.pixelSize))
+    session.player.handle(.windowChanged(size: screen.size))
     session.player.handle(.keyboardChanged(Keyboard.labels))
     session.waitForPictures()
     try frame(began: start)
-    do { pads = try Gamepads(mappingFiles: padMappingFiles) } catch { report("warning: \(error)") }
+    do { if !window.kind.isWallpaper { pads = try Gamepads(mappingFiles: padMappingFiles) } } catch {
+      report("warning: \(error)")
+    }
     while !wantsToQuit, !Interrupt.isPending, Host.now - start < limit ?? .infinity {
       let due = max(clock.deadline, Host.now)
       Host.sleep(seconds: due - Host.now)
@@ -121,7 +127,7 @@ final class WindowLoop {
     if let news = loopVideos.poll() { session.player.announce(news) }
     session.player.loopProgress = loopVideos.progress
 
-    guard !window.isHidden else {
+    guard screen.outlet.stream?.hasReaders == true || !window.isHidden && desktop?.isCovered != true else {
       tick(to: clock.position)
       serveRequests()
       return 0
@@ -142,8 +148,10 @@ final class WindowLoop {
     song.drawCard(at: clock.position, over: &renderer.list)
     if let time = audio.timeInFile { captions?.draw(at: time, over: &renderer.list, artwork: artwork) }
     serveRequests()
-    session.player.drawDisplay(
-      over: &renderer.list, recorded: session.recorder.recorded, artwork: artwork, thumbnails: thumbnails)
+    screen.addDisplay {
+      session.player.drawDisplay(
+        over: &$0, recorded: session.recorder.recorded, artwork: artwork, thumbnails: thumbnails)
+    }
     thumbnails.endFrame(at: clock.position)
     promptArtwork.endFrame()
     guard try screen.draw(at: clock.position, refreshRate: clock.rate) else { return 0 }
@@ -169,9 +177,9 @@ final class WindowLoop {
     // The player knows only the pixels that are drawn.
     switch event {
     case .windowChanged: session.player.handle(.windowChanged(size: screen.size))
-    case .mouseMoved(let pixel): session.player.handle(.mouseMoved(pixel * screen.scale))
+    case .mouseMoved(let pixel): session.player.handle(.mouseMoved(screen.place(of: pixel)))
     case .mouseButton(let pixel, let isDown):
-      session.player.handle(.mouseButton(pixel * screen.scale, isDown: isDown))
+      session.player.handle(.mouseButton(screen.place(of: pixel), isDown: isDown))
     default: session.player.handle(event)
     }
   }
@@ -192,6 +200,7 @@ final class WindowLoop {
 
   private func serveRequests() {
     while let request = session.nextRequest() { attempt { try serve(request) } }
+    window.isDraggable = !session.player.wantsCursor && !session.player.jammer.isOn
     if showsCursor != session.player.wantsCursor {
       showsCursor.toggle()
       window.updateDesktop(wantsCursor: showsCursor)
@@ -204,7 +213,7 @@ final class WindowLoop {
   }
 
   private func snapshot() throws -> Snapshot {
-    guard screen.scale != 1, let smoke = screen.copySmoke() else {
+    guard let smoke = screen.copySmoke() else {
       return try screen.capture(at: clock.position)
     }
     let fraction = Moment(position: clock.position).fraction

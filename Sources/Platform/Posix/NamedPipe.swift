@@ -1,0 +1,45 @@
+import PhaseloopBase
+import Synchronization
+
+/// A pipe at a path, to which readers come and go.
+package final class NamedPipe: Sendable {
+  private let path: String
+  private let isOurs: Bool
+
+  /// Makes one, unless one is there. Anything else there is refused.
+  package init(path: String) throws {
+    isOurs = mkfifo(path, 0o600) == 0
+    let cause = systemError()
+    guard let status = FileStatus(path) else {
+      throw Problem.badInput("\(path): no pipe can be made there: \(cause)")
+    }
+    guard status.isPipe else {
+      throw Problem.badInput("\(path): is not a named pipe; give one, a new name, or - for standard output")
+    }
+    guard access(path, W_OK) == 0 else {
+      throw Problem.badInput("\(path): cannot be written: \(systemError())")
+    }
+    self.path = Path.absolute(path)
+  }
+
+  /// Nil if no reader is waiting. A reader takes its pipe with it, and a fresh one takes that one's place. So the next
+  /// reader cannot start in the middle of another's stream, however soon it comes.
+  package func accept() -> File? {
+    guard let status = FileStatus(path), status.isPipe,
+      case let descriptor = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC), descriptor >= 0
+    else { return nil }
+    let fresh = "\(Path.folder(of: path))/.phaseloop-\(getpid()).pipe"
+    wasRenewed.store(
+      mkfifo(fresh, 0o600) == 0 && chmod(fresh, status.permissions) == 0 && rename(fresh, path) == 0,
+      ordering: .relaxed)
+    _ = fcntl(descriptor, F_SETFL, 0)
+    return File(descriptor: descriptor, name: path)
+  }
+
+  /// False where the folder cannot be changed. Readers then have to take turns.
+  package var takesSeveral: Bool { wasRenewed.load(ordering: .relaxed) }
+  private let wasRenewed: Atomic<Bool> = Atomic(true)
+
+  /// Takes away one that was made here.
+  package func remove() { if isOurs, FileStatus(path)?.isPipe == true { unlink(path) } }
+}
