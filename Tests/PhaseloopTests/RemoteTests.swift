@@ -163,4 +163,69 @@ struct RemoteTests {
       #expect(OSCListener.messages(in: packet).count <= 12)
     }
   }
+
+  private func set() throws -> Rig {
+    let box = try Sandbox()
+    try box.write(
+      "logo.json",
+      #"{"layers": [{"name": "who", "shape": "text", "template": "{title}"}, {"name": "bar", "shape": "formula", "y": "0"}]}"#
+    )
+    try box.write(
+      "set.json",
+      #"{"overlay": "logo.json", "fade": 0.5, "playlist": [{"play": "sine", "seconds": 3}, {"play": "ring", "seconds": 3}, {"play": "tide", "seconds": 3}]}"#
+    )
+    return try Rig("set.json", box: box)
+  }
+
+  @Test("a held set stays, changes on the bar line when it is cued, and then goes on")
+  func holding() throws {
+    let rig = try set()
+    rig.osc("hold", .number(1))
+    rig.run(40.5)
+    #expect(rig.player.mixer.changeCount == 0)
+    rig.osc("fade", .number(4))
+    rig.osc("transition", .text("zoom"))
+    rig.osc("next", .impulse)
+    rig.run(1.45)
+    #expect(rig.player.mixer.changeCount == 0)
+    rig.run(0.1)
+    #expect(
+      rig.player.mixer.outgoing.map(\.length) == [480] && rig.player.mixer.outgoing[0].transition == .zoom)
+    rig.run(10)
+    #expect(rig.player.show.history.name == "ring")
+    rig.osc("hold", .number(0))
+    rig.run(3.1)
+    #expect(rig.player.show.history.name == "tide")
+  }
+
+  @Test("black is set and not toggled, and the overlay is faded and reworded")
+  func overlayOrders() throws {
+    let rig = try set()
+    for _ in 0..<2 {
+      rig.osc("black", .number(1))
+      rig.tick()
+    }
+    #expect(rig.player.mixer.blackout.isOn)
+    rig.osc("overlay/bar/alpha", .number(0), .number(2))
+    rig.osc("overlay/who/text", .text("{artist} " + String(repeating: "x", count: 999)))
+    rig.run(1)
+    #expect(abs((drawList(rig.player.mixer).items.last?.paint.alpha ?? 0) - 0.5) < 0.02)
+    let saved = rig.player.mixer.overlay?.scene.json.compact ?? ""
+    #expect(
+      saved.contains("\"{artist} " + String(repeating: "x", count: 191) + "\"") && !saved.contains("{title}"))
+  }
+
+  @Test(
+    "address patterns reach what OSC 1.0 and 1.1 say",
+    arguments: [
+      ("bla?k", true), ("*k", true), ("{hold,black}", true), ("[a-c]lack", true), ("/black", true),
+      ("[!b]lack", false), ("b*/k", false), ("blac[k", false),
+    ])
+  func patterns(pattern: String, reaches: Bool) throws {
+    let rig = try set()
+    rig.osc(pattern, .number(1))
+    rig.tick()
+    #expect(rig.player.mixer.blackout.isOn == reaches)
+  }
+
 }

@@ -67,11 +67,13 @@ package final class OSCListener {
     }
     defer { lo_message_free(message) }
     let values = lo_message_get_argv(message)
-    let arguments = String(cString: lo_message_get_types(message)).utf8.prefix(2).enumerated().map {
+    let arguments = String(cString: lo_message_get_types(message)).utf8.prefix(3).enumerated().map {
       (index: Int, type: UInt8) -> OSCMessage.Argument in
       switch (Unicode.Scalar(type), values?[index].map(UnsafeRawPointer.init)) {
       case ("T", _): .number(1)
       case ("F", _): .number(0)
+      case ("I", _), ("N", _): .impulse
+      case ("c", let value?): .text(String(Unicode.Scalar(value.load(as: UInt8.self))))
       case ("i", let value?): .number(Double(value.loadUnaligned(as: Int32.self)))
       case ("h", let value?): .number(Double(value.loadUnaligned(as: Int64.self)))
       case ("f", let value?): .number(Double(value.loadUnaligned(as: Float.self)))

@@ -16,6 +16,8 @@ struct Autopilot {
   /// What the next tick fades to.
   private var cue: TimelinePlayer.Cue?
   private var failures: Int = 0
+  /// Its time then stands still, and only a cue changes the scene.
+  var isHeld: Bool = false
 
   /// It starts as if the first entry were on show.
   init(_ timeline: Timeline) { player = TimelinePlayer(timeline, repeats: true) }
@@ -37,7 +39,7 @@ struct Autopilot {
   mutating func beginSong() {
     guard timeline.isDirected else { return }
     player.forgetSong()
-    if state == .playing { cue = .next }
+    if state == .playing, !isHeld { cue = .next }
   }
 
   mutating func pause() {
@@ -64,7 +66,7 @@ struct Autopilot {
   }
 
   mutating func tick(after stage: Stage, at place: SongPlace?, into commands: inout [Command]) throws {
-    guard state == .playing else { return }
+    guard state == .playing, !isHeld || cue != nil else { return }
     if let cue { player.skip(to: cue, after: stage, into: &commands) }
     cue = nil
     do {

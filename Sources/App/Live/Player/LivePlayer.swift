@@ -172,7 +172,7 @@ package struct LivePlayer {
       remote.follow(
         midi: bytes, from: port, on: mixer.stage, mapper: &hands.mapper, metronome: &show.listener.metronome)
     case .osc(let message):
-      remote.follow(message, on: mixer.stage, mapper: &hands.mapper, metronome: &show.listener.metronome)
+      remote.follow(message, in: mixer, mapper: &hands.mapper, metronome: &show.listener.metronome)
     }
   }
 
@@ -184,6 +184,15 @@ package struct LivePlayer {
 
   private mutating func followRemote() {
     while let request = remote.nextRequest() { follow(request) }
+    if let cued = show.desk.dueCue(on: mixer.stage) {
+      if let cued {
+        choose(cued)
+      } else if show.autopilot != nil {
+        show.autopilot?.resume()
+      } else {
+        stepScenes(by: 1)
+      }
+    }
     guard remote.hasSceneWish, mixer.outgoing.isEmpty, arrivals.isEmpty, let wish = remote.takeSceneWish()
     else {
       return
@@ -200,6 +209,9 @@ package struct LivePlayer {
       idleTicks = 0
       if control == .close { interface.close() } else { perform(control, seat: 0) }
     case .scene(let scene): choose(scene)
+    case .order(let order):
+      idleTicks = 0
+      if !show.follow(order) { effects.append(.complain(.unknownLayer, address: nil)) }
     case .show(let id): display.show(id)
     case .learned(let control, let target):
       effects.append(.keepLearned(control, target: target))
@@ -280,7 +292,7 @@ package struct LivePlayer {
     let isLooping =
       options.keepsChanges && !mixer.stage.gestures.isEmpty
       && mixer.stage.gestures != mixer.stage.scene.gestures
-    if state == .paused, !isLooping { show.autopilot?.resume() }
+    if state == .paused, !isLooping, show.autopilot?.isHeld == false { show.autopilot?.resume() }
   }
 
   private mutating func takeUp(_ arrival: Arrival) {

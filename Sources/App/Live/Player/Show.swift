@@ -22,6 +22,7 @@ package struct Show {
   package private(set) var overlay: Timeline.Entry?
   var listener: Listener
   var autopilot: Autopilot?
+  var desk: Operator = Operator()
   /// The scene that it was opened with.
   private var home: Timeline.Entry
   /// One that `--overlay` names stays, whatever playlist is opened.
@@ -81,6 +82,9 @@ package struct Show {
 
   /// `blocks` are what was heard since the last tick; nil when there is no source.
   mutating func step(hearing blocks: [[Sample]]?) {
+    if desk.hasLayers, let overlay = upcoming.overlay, let changed = desk.tick(overlay: overlay) {
+      commands.append(.overlay(changed))
+    }
     listener.step(&mixer, with: &commands, hearing: blocks, underTake: autopilot?.setsBeat == true)
   }
 
@@ -134,6 +138,31 @@ package struct Show {
     change(to: home.stage, of: home, fade: Tick.rate, .cue)
   }
 
+  /// Returns false for a layer that the overlay cannot do that with.
+  mutating func follow(_ order: Operator.Order) -> Bool {
+    let layers = mixer.overlay?.scene.layers ?? []
+    func position(of name: String) -> Int? {
+      layers.firstIndex { $0.name?.matches(name) == true }
+        ?? Int(name).flatMap { layers.indices.contains($0) ? $0 : nil }
+    }
+    switch order {
+    case .hold(let isOn):
+      autopilot?.isHeld = isOn
+      if !isOn, !isOnAutopilot { autopilot?.resume() }
+    case .fade(let seconds): desk.fade = seconds
+    case .transition(let transition): desk.transition = transition
+    case .cue(let scene): desk.cueOnNextBar(scene, on: mixer.stage)
+    case .black(let isOn): if isOn != upcoming.blackout.isOn { commands.append(.blackout(isOn)) }
+    case .overlayAlpha(let name, let level, let seconds):
+      guard let layer = position(of: name) else { return false }
+      desk.fade(layer: layer, to: level, over: seconds)
+    case .overlayText(let name, let text):
+      guard let layer = position(of: name), layers[layer].shape.isText else { return false }
+      desk.reword(layer: layer, to: text)
+    }
+    return true
+  }
+
   // MARK: Edits
 
   mutating func edit(_ entry: Timeline.Entry) {
@@ -154,6 +183,7 @@ package struct Show {
   }
 
   mutating func setOverlay(_ entry: Timeline.Entry?) {
+    if entry?.name != overlay?.name { desk.forgetLayers() }
     overlay = entry
     commands.append(.overlay(entry.map { upcoming.overlay?.reloaded(with: $0.scene) ?? $0.stage }))
   }
@@ -163,8 +193,14 @@ package struct Show {
     to stage: Stage, of entry: Timeline.Entry, fade: Int, by transition: Transition = .dissolve,
     _ change: Change
   ) {
-    var stage = stage
-    if case .edit = change {} else { history.leave(upcoming.stage) }
+    var (stage, fade, transition) = (stage, fade, transition)
+    if case .edit = change {
+    } else {
+      history.leave(upcoming.stage)
+      if !isPlayingTake {
+        (fade, transition) = desk.restyled(fade: fade, by: transition, otherwise: Self.sceneFade)
+      }
+    }
     history.arrive(at: entry)
     if case .choice = change { history.restoreOffsets(on: &stage) }
     commands.append(.change(stage, fade: fade, by: transition))

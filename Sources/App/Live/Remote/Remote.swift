@@ -13,6 +13,7 @@ struct Remote {
     case wake
     case press(Control)
     case scene(ListedScene)
+    case order(Operator.Order)
     /// A knob has yet to catch up with this.
     case show(ParameterID)
     case learned(MIDIControl, target: String)
@@ -31,6 +32,9 @@ struct Remote {
   private var requests: [Request] = []
   /// A button counts once in a tick.
   private var pressed: Set<Control> = []
+  /// Each is tried against every address, so a tick takes only a few.
+  private var patternsLeft: Int = mostPatterns
+  private static let mostPatterns: Int = 8
 
   init(bindings: [MIDIControl: MIDIBinding]) { knobs = Knobs(bindings: bindings) }
 
@@ -39,6 +43,8 @@ struct Remote {
   mutating func nextRequest() -> Request? {
     guard requests.isEmpty else { return requests.removeFirst() }
     if !pressed.isEmpty { pressed = [] }
+    patternsLeft = Self.mostPatterns
+    knobs.endTick()
     return nil
   }
 
@@ -47,6 +53,20 @@ struct Remote {
   // MARK: OSC
 
   mutating func follow(
+    _ message: OSCMessage?, in mixer: SceneMixer, mapper: inout InputMapper, metronome: inout Metronome
+  ) {
+    var addresses: [String] = []
+    if let message, let pattern = OSCPattern(message.address) {
+      guard patternsLeft > 0 else { return }
+      patternsLeft -= 1
+      addresses = OSCRequest.addresses(on: mixer).filter(pattern.matches)
+    }
+    for own in addresses.isEmpty ? [message] : addresses.map({ OSCMessage($0, message?.arguments ?? []) }) {
+      follow(own, on: mixer.stage, mapper: &mapper, metronome: &metronome)
+    }
+  }
+
+  private mutating func follow(
     _ message: OSCMessage?, on stage: Stage, mapper: inout InputMapper, metronome: inout Metronome
   ) {
     do throws(OSCRequest.Complaint) {
@@ -66,6 +86,8 @@ struct Remote {
         metronome.set(bpm: bpm)
         requests.append(.wake)
       case .control(let control, let value): follow(control, at: value)
+      case .order(let order): requests.append(.order(order))
+      case .nothing: break
       }
     } catch {
       requests.append(.complain(error, address: message?.address))

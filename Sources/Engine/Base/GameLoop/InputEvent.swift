@@ -30,6 +30,8 @@ package struct OSCMessage: Equatable, Sendable {
   package enum Argument: Equatable, Sendable {
     case number(Double)
     case text(String)
+    /// Or a nil.
+    case impulse
     case other
   }
 

@@ -19,6 +19,8 @@ package struct Stage: Sendable {
   package private(set) var clock: Int = 0
   /// It is handed on from scene to scene.
   package var beatClock: BeatClock = BeatClock()
+  /// For an overlay: how much shows of the layers at these positions.
+  package var layerLevels: [Int: Double] = [:]
   /// So is this.
   package var jam: Jam = Jam()
   /// As the controls left them. The next tick takes them up.

@@ -54,7 +54,12 @@ package struct StageTracer {
       copies.pen.plane = index < firstLit ? .backdrop : index > lastLit ? .overlay : .lit
       copies.pen.forgetStrokes()
       copies.pen.openDots = nil
+      let first = copies.pen.list.items.count
       traceLayer(index, of: stage, at: fraction)
+      guard let level = stage.layerLevels[index] else { continue }
+      for item in first..<copies.pen.list.items.count {
+        copies.pen.list.items[item].paint.alpha *= Float(level)
+      }
     }
   }
 
