@@ -174,7 +174,7 @@ struct RemoteTests {
       "set.json",
       #"{"overlay": "logo.json", "fade": 0.5, "playlist": [{"play": "sine", "seconds": 3}, {"play": "ring", "seconds": 3}, {"play": "tide", "seconds": 3}]}"#
     )
-    return try Rig("set.json", box: box)
+    return try Rig("set.json", in: box)
   }
 
   @Test("a held set stays, changes on the bar line when it is cued, and then goes on")
@@ -226,6 +226,35 @@ struct RemoteTests {
     rig.osc(pattern, .number(1))
     rig.tick()
     #expect(rig.player.mixer.blackout.isOn == reaches)
+  }
+
+  @Test("a knob with 14 bits takes one dial, and its fine byte counts")
+  func fineKnob() throws {
+    let rig = try Rig(
+      scene:
+        #"{"dials": {"one": {"value": 0.5, "range": [0, 1]}, "two": {"value": 0.5, "range": [0, 1]}}, "layers": [{"shape": "siri", "amplitude": "one*two"}]}"#
+    )
+    for level in stride(from: 8000, through: 9000, by: 50) {
+      rig.midi(0xB0, 16, UInt8(level >> 7))
+      rig.midi(0xB0, 48, UInt8(level & 127))
+      rig.tick()
+    }
+    rig.run(1)
+    #expect(abs(rig.value("one", of: nil) - 9000.0 / 16383) < 0.001 && rig.value("two", of: nil) == 0.5)
+  }
+
+  @Test("clock between Stop and Continue is no part of the song", arguments: [0, 24, 60])
+  func stopping(pulses: Int) throws {
+    let rig = try Rig()
+    // At 100 beats a minute, a pulse is three ticks.
+    for (message, count) in [(0xFA, 96), (0xFC, pulses), (0xFB, 192)] as [(UInt8, Int)] {
+      rig.midi(message)
+      for _ in 0..<count {
+        rig.midi(0xF8)
+        rig.run(0.025)
+      }
+    }
+    #expect(abs(remainder(rig.stage.beatClock.target.count, 4)) < 0.1)
   }
 
 }

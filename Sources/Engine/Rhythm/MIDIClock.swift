@@ -11,6 +11,8 @@ package struct MIDIClock: Sendable {
   private var arrivals: [Int] = []
   /// The number of the next pulse, from the start of the song.
   private var next: Int = 0
+  /// Where the song stands while it is stopped. Pulses go on meanwhile, and keep the tempo.
+  private var stoppedAt: Int?
   private var port: Int?
   private var tick: Int = 0
   private var hasNews: Bool = false
@@ -28,7 +30,21 @@ package struct MIDIClock: Sendable {
   /// The next pulse is this many sixteenth notes into the song.
   package mutating func locate(sixteenths: Int, from port: Int) {
     guard self.port ?? port == port else { return }
-    next = sixteenths * Self.pulsesPerBeat / 4
+    let pulse = sixteenths * Self.pulsesPerBeat / 4
+    if stoppedAt == nil { play(from: pulse) } else { stoppedAt = pulse }
+  }
+
+  package mutating func stop(from port: Int) {
+    if self.port ?? port == port { stoppedAt = stoppedAt ?? next }
+  }
+
+  /// For Start and Continue.
+  package mutating func run(from port: Int) {
+    if self.port ?? port == port, let pulse = stoppedAt.take() { play(from: pulse) }
+  }
+
+  private mutating func play(from pulse: Int) {
+    next = pulse
     // A sender that sends no clock while it is stopped has left a gap.
     if let last = arrivals.last, tick - last > Tick.rate / 8 { arrivals = [] }
   }

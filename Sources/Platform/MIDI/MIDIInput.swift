@@ -19,7 +19,7 @@ package final class MIDIInput: Sendable {
   private static let hasStarted: Atomic<Bool> = Atomic(false)
 
   package static var deviceNames: [String] {
-    MIDISystem.running.flatMap { MIDIPort(on: $0)?.deviceNames ?? [] }
+    openSystems(beside: []) { _, _ in }.flatMap(\.deviceNames)
   }
 
   /// With `name`, only devices that have it in theirs. It listens for as long as the program runs.
@@ -38,35 +38,26 @@ package final class MIDIInput: Sendable {
   }
 
   private func watch(for name: String?) {
-    var systems: [MIDISystem] = []
-    var lookouts: [(system: MIDISystem, port: MIDIPort)] = []
-    var devices: [String: MIDIPort?] = [:]
-    var portCount = 0
-    func newPort(on system: MIDISystem) -> MIDIPort? {
-      portCount += 1
-      return MIDIPort(on: system) { [self, portCount] (message: SIMD3<UInt8>) in
-        inbox.withLock {
-          if $0.events.count < Self.mostWaiting { $0.events.append(.midi(portCount, message)) }
-        }
-      }
-    }
+    var systems: [any MIDISystem] = []
+    // Whether each could be opened.
+    var devices: [String: Bool] = [:]
     for round in 0... {
-      if case let running = MIDISystem.running, running != systems {
-        systems = running
-        drop(Array(devices.keys), from: &devices)
-        lookouts = []
-        lookouts = systems.compactMap { (system: MIDISystem) in newPort(on: system).map { (system, $0) } }
-        for lookout in lookouts { lookout.port.offerPort() }
+      systems.removeAll { !$0.isAlive }
+      systems += openSystems(beside: systems) { [self] (port: Int, message: SIMD3<UInt8>) in
+        inbox.withLock { if $0.events.count < Self.mostWaiting { $0.events.append(.midi(port, message)) } }
       }
-      let present = lookouts.flatMap { system, port in port.deviceNames.map { (system: system, name: $0) } }
-        .filter { name.map($0.name.mentions) ?? true }
-      drop(
-        devices.keys.filter { (device: String) in !present.contains { $0.name == device } }, from: &devices)
-      for (system, device) in present where !devices.keys.contains(device) {
-        let port = newPort(on: system).flatMap { $0.listen(to: device) ? $0 : nil }
-        devices[device] = .some(port)
-        tell(
-          port == nil ? "MIDI: \(quoted(device)) cannot be opened" : "MIDI: listening to \(quoted(device))")
+      let present = systems.flatMap { (system: any MIDISystem) in
+        system.deviceNames.map { (system: system, name: $0) }
+      }.filter { name.map($0.name.mentions) ?? true }
+      for device in devices.keys where !present.contains(where: { $0.name == device }) {
+        for system in systems { system.forget(device) }
+        devices[device] = nil
+        tell("MIDI: \(quoted(device)) went away")
+      }
+      for (system, device) in present {
+        let isOpen = system.listen(to: device)
+        guard devices.updateValue(isOpen, forKey: device) != isOpen else { continue }
+        tell(isOpen ? "MIDI: listening to \(quoted(device))" : "MIDI: \(quoted(device)) cannot be opened")
       }
       if round == 0, devices.isEmpty {
         tell(
@@ -74,13 +65,6 @@ package final class MIDIInput: Sendable {
         )
       }
       Host.sleep(seconds: Self.pause)
-    }
-  }
-
-  private func drop(_ names: [String], from devices: inout [String: MIDIPort?]) {
-    for name in names {
-      devices.removeValue(forKey: name)
-      tell("MIDI: \(quoted(name)) went away")
     }
   }
 

@@ -1,33 +1,7 @@
 import PhaseloopBase
 import PhaseloopCRtMidi
-import PhaseloopPosix
-import Synchronization
 
-/// A MIDI system that is running on this machine.
-struct MIDISystem: Equatable {
-  let api: RtMidiApi
-  /// It changes when the system's server is restarted.
-  let revision: FileRevision?
-
-  /// Trying one that is not there would only print its complaints.
-  static var running: [MIDISystem] {
-    #if os(Linux)
-      let server = Host.variable("JACK_DEFAULT_SERVER") ?? "default"
-      let signs = [
-        (RTMIDI_API_LINUX_ALSA, "/dev/snd/seq"),
-        (RTMIDI_API_UNIX_JACK, "/dev/shm/jack_\(server)_\(getuid())_0"),
-        (RTMIDI_API_UNIX_JACK, "/dev/shm/jack-\(getuid())/\(server)/jack_0"),
-      ]
-      return signs.compactMap { api, path in
-        FileStatus(path).map { MIDISystem(api: api, revision: $0.revision) }
-      }
-    #else
-      return [MIDISystem(api: RTMIDI_API_MACOSX_CORE, revision: nil)]
-    #endif
-  }
-}
-
-/// One client of a MIDI system. It lists the devices, and can listen to one.
+/// One client of RtMidi. It lists the devices, and can listen to one.
 final class MIDIPort {
   /// Called on the system's own thread.
   private final class Receiver: Sendable {
@@ -38,8 +12,13 @@ final class MIDIPort {
   private let client: RtMidiInPtr
   private let receiver: Receiver
 
-  init?(on system: MIDISystem, receive: @escaping @Sendable (SIMD3<UInt8>) -> Void = { _ in }) {
-    guard let client = rtmidi_in_create(system.api, "phaseloop", 1), client.pointee.ok else { return nil }
+  init?(receive: @escaping @Sendable (SIMD3<UInt8>) -> Void) {
+    #if os(Linux)
+      let api = RTMIDI_API_LINUX_ALSA
+    #else
+      let api = RTMIDI_API_MACOSX_CORE
+    #endif
+    guard let client = rtmidi_in_create(api, "phaseloop", 1), client.pointee.ok else { return nil }
     self.client = client
     receiver = Receiver(receive)
     rtmidi_in_ignore_types(client, true, false, true)
@@ -64,9 +43,9 @@ final class MIDIPort {
   }
 
   /// Returns whether that worked.
-  func listen(to device: String) -> Bool {
+  func listen(to device: String, as name: String) -> Bool {
     guard let index = deviceNames.firstIndex(of: device) else { return false }
-    rtmidi_open_port(client, UInt32(index), "from device")
+    rtmidi_open_port(client, UInt32(index), name)
     return client.pointee.ok
   }
 

@@ -16,7 +16,32 @@ struct Knobs {
   /// What each pad that is down will spring back to.
   private var rests: [MIDIControl: [ParameterID: Double]] = [:]
 
+  /// Each knob's coarse byte, and how many ticks ago the last knob was turned.
+  private var coarse: [MIDIControl: Int] = [:]
+  private var lastTurned: (knob: MIDIControl, ticks: Int)?
+  /// Those that have shown that they have 14 bits.
+  private var fine: Set<MIDIControl> = []
+
   init(bindings: [MIDIControl: MIDIBinding]) { self.bindings = bindings }
+
+  mutating func endTick() { lastTurned?.ticks += 1 }
+
+  /// The knob that a message turns, and where to. Controller N + 32 is the fine byte of N. Many desks use those numbers for
+  /// buttons instead, so it must once have come straight after N.
+  mutating func read(_ knob: MIDIControl, value: Int) -> (knob: MIDIControl, position: Double) {
+    let partner = MIDIControl(isPad: false, channel: knob.channel, number: knob.number - 32)
+    if (32..<64).contains(knob.number), bindings[knob] == nil, lastTurned?.knob == partner,
+      lastTurned?.ticks ?? 0 < 5
+    {
+      fine.insert(partner)
+    }
+    if fine.contains(partner), let high = coarse[partner] {
+      return (partner, Double(high << 7 | value) / 16383)
+    }
+    coarse[knob] = value
+    lastTurned = (knob, 0)
+    return (knob, fine.contains(knob) ? Double(value << 7) / 16383 : Double(value) / 127)
+  }
 
   mutating func letGo() {
     grips = [:]

@@ -119,12 +119,18 @@ struct Remote {
     let knob = MIDIControl(isPad: false, channel: pad.channel, number: number)
     switch bytes[0] {
     case 0xF8: metronome.midiClock.pulse(from: port)
-    case 0xFA: metronome.midiClock.locate(sixteenths: 0, from: port)
+    case 0xFA:
+      metronome.midiClock.locate(sixteenths: 0, from: port)
+      metronome.midiClock.run(from: port)
+    case 0xFB: metronome.midiClock.run(from: port)
+    case 0xFC: metronome.midiClock.stop(from: port)
     case 0xF2: metronome.midiClock.locate(sixteenths: value << 7 | number, from: port)
     case 0x80...0x8F: follow(pad, at: 0, on: stage, mapper: &mapper)
     case 0x90...0x9F: follow(pad, at: Double(value) / 127, on: stage, mapper: &mapper)
     // From 120 on they are not knobs, but orders such as "all notes off".
-    case 0xB0...0xBF where number < 120: follow(knob, at: Double(value) / 127, on: stage, mapper: &mapper)
+    case 0xB0...0xBF where number < 120:
+      let (whole, position) = knobs.read(knob, value: value)
+      follow(whole, at: position, on: stage, mapper: &mapper)
     default: break
     }
   }

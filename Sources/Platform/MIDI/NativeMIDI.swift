@@ -1,0 +1,48 @@
+import PhaseloopBase
+import PhaseloopPosix
+
+/// MIDI through ALSA's sequencer, or on a Mac through Core MIDI.
+final class NativeMIDI: MIDISystem {
+  private let receive: Receiver
+  private let lookout: MIDIPort
+  private var ports: [String: (port: MIDIPort, name: String)] = [:]
+  private var portCount: Int = 0
+
+  /// A login manager changes the device's permissions with the active user, which is no reason to let go of it.
+  static var isRunning: Bool {
+    #if os(Linux)
+      Path.exists("/dev/snd/seq")
+    #else
+      true
+    #endif
+  }
+
+  init?(receive: @escaping Receiver) {
+    guard let lookout = MIDIPort(receive: { receive(0, $0) }) else { return nil }
+    (self.receive, self.lookout) = (receive, lookout)
+    lookout.offerPort()
+  }
+
+  var isAlive: Bool { Self.isRunning }
+  var deviceNames: [String] { lookout.deviceNames }
+
+  func listen(to device: String) -> Bool {
+    if let known = ports[device], !Self.isCutOff(port: known.name) { return true }
+    portCount += 1
+    let name = "from device \(getpid()).\(portCount)"
+    let port = MIDIPort { [receive, portCount] in receive(portCount, $0) }
+    ports[device] = port.flatMap { $0.listen(to: device, as: name) ? ($0, name) : nil }
+    return ports[device] != nil
+  }
+
+  func forget(_ device: String) { ports[device] = nil }
+
+  /// RtMidi cannot tell, but the kernel lists each port, and under it its connections.
+  private static func isCutOff(port name: String) -> Bool {
+    guard let bytes = try? File(reading: "/proc/asound/seq/clients").read(upTo: 1 << 18) else { return false }
+    let lines = String(decoding: bytes, as: UTF8.self).split(separator: "\n").drop {
+      !$0.mentions("\"\(name)\"")
+    }
+    return !lines.isEmpty && lines.dropFirst().first?.mentions("Connected From") != true
+  }
+}
