@@ -5,7 +5,7 @@ package struct Beat: Equatable, Sendable {
   package static let perBar: Double = 4
   package static let usualTempo: Double = 120
   package static let tempos: ClosedRange<Double> = 1...1000
-  static let ticksPerMinute: Double = Double(60 * Tick.rate)
+  package static let ticksPerMinute: Double = Double(60 * Tick.rate)
 
   /// Whole on each beat, and a multiple of four on each bar line.
   package var count: Double

@@ -4,7 +4,7 @@ import PhaseloopBase
 /// A running program. Foundation's `Process` can miss the end of one whose own children live on.
 final class Child {
   let words: [String]
-  private var identifier: pid_t = 0
+  private(set) var identifier: pid_t = 0
   private var result: Int32?
 
   /// Its output goes to `log` + ".out" and ".err".
