@@ -7,11 +7,11 @@ import PackagePlugin
     let root = context.package.directoryURL
     let script = root.appending(path: "Plugins/EmbedScenes/embed")
     let output = context.pluginWorkDirectoryURL.appending(path: "EmbeddedTexts.swift")
-    let scenes = try ["assets/scenes", "assets/overlays"].flatMap {
+    let scenes = try ["assets/scenes", "assets/overlays", "assets/playlists"].flatMap {
       try FileManager.default.contentsOfDirectory(
         at: root.appending(path: $0), includingPropertiesForKeys: nil)
     }
-    let files = scenes.filter { $0.pathExtension == "json" } + [root.appending(path: "assets/demo.json")]
+    let files = scenes.filter { $0.pathExtension == "json" }
     return [
       .buildCommand(
         displayName: "Embedding the built-in scenes", executable: URL(filePath: "/bin/sh"),
