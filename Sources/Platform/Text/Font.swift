@@ -50,7 +50,8 @@ package final class Font {
   /// The text is only ever text, and never markup.
   func layout(_ text: String, size: Int) -> Layout {
     pango_font_description_set_absolute_size(description, Double(size) * Layout.scale)
-    pango_context_set_language(context, pango_language_from_string(language(of: text)))
+    // A change lays out again whatever is in hand, so measuring the empty line must not make one.
+    if !text.isEmpty { pango_context_set_language(context, pango_language_from_string(language(of: text))) }
     return Layout(text, font: description, in: context)
   }
 
