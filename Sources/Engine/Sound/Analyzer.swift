@@ -19,7 +19,7 @@ package struct Analyzer: Sendable {
   private static let drift: Int = Tick.count(in: 2)
 
   private let fixedGain: Float?
-  private var offset: OffsetRemover = OffsetRemover()
+
   private var loudness: LoudnessMeter = LoudnessMeter()
   private var gains: [AutomaticGain] = LoudnessMeter.meters.map { _ in AutomaticGain() }
   private var bands: BandMeter = BandMeter()
@@ -44,7 +44,7 @@ package struct Analyzer: Sendable {
   var pulse: Pulse { tracker.pulse }
 
   package mutating func analyze(_ block: [Sample]) -> SoundFrame {
-    loudness.hear(offset.clean(block))
+    loudness.hear(block)
     bands.hear(middle: loudness.middle, side: loudness.side)
     for lane in gains.indices { gains[lane].follow(loudness.loudness[lane]) }
     bandGain.follow(bands.bands.max())

@@ -1,6 +1,7 @@
 import PhaseloopBase
 
-/// Takes away the constant offset that some inputs add. Sound that has none passes unchanged.
+/// Takes away the constant offset that some inputs add. Sound that has none passes unchanged, where the meters' filter
+/// would tilt a bass note on the scope.
 struct OffsetRemover: Sendable {
   /// The most blocks that are averaged.
   private static let memory: Int = Tick.count(in: 1)
