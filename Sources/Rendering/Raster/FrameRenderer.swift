@@ -10,9 +10,11 @@ package final class FrameRenderer {
   private let pool: WorkerPool
   /// Made when a jam first moves the picture.
   private var flashGuard: FlashGuard?
+  private var lastCalm: (list: DrawList, position: Double?)
 
   package init(_ painter: any Painter, clock: TrailClock, pool: WorkerPool) {
     list = DrawList(size: painter.size)
+    lastCalm = (list, nil)
     self.painter = painter
     self.clock = clock
     self.pool = pool
@@ -31,8 +33,15 @@ package final class FrameRenderer {
 
   /// Makes the list ready to show. Returns the step that the painter is to draw it with.
   package func prepare(at position: Double) -> TrailStep {
-    if list.jam != nil, flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
-    if list.jam != nil || isVeiling { flashGuard?.check(&list, at: position) }
+    if list.jam != nil || isVeiling {
+      if flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
+      // The jam's first jump is a swing too, so the guard must see what it jumped from.
+      if let before = lastCalm.position.take() { flashGuard?.check(&lastCalm.list, at: before) }
+      flashGuard?.check(&list, at: position)
+    } else {
+      lastCalm.list.copy(list)
+      lastCalm.position = position
+    }
     return clock.step(to: position)
   }
 
