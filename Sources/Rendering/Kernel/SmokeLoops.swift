@@ -54,6 +54,11 @@ extension VectorKernel {
       eight(from: 0)
       eight(from: 8)
     }
+    // Beyond the picture, its last column stands in too.
+    for half in 0..<2 {
+      cells[half - 2] = cells[half]
+      cells[2 * source.width + half] = cells[2 * source.width - 2 + half]
+    }
   }
 
   /// Reading a fraction f of the way between two cells spreads a share of f(1 - f)/2 to each neighbour. Four fifths of
