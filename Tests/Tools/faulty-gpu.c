@@ -1,4 +1,4 @@
-// Makes the GPU of an SDL program fail. GPU_FAULT says how: "wrong" draws nothing, "lost" is reset after a while, and
+// Makes the GPU of an SDL program fail. GPU_FAULT says how: "wrong" draws nothing, "lost" is reset after its trial, and
 // "slow" takes a long time over each call.
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static void (*real_draw)(unsigned, int, int);
-static int calls;
+static int calls, checks;
 
 static int is(const char *fault) { return strcmp(getenv("GPU_FAULT"), fault) == 0; }
 
@@ -16,7 +16,7 @@ static void draw(unsigned mode, int first, int count) {
   if (!is("wrong")) real_draw(mode, first, count);
 }
 
-static unsigned get_error(void) { return is("lost") && calls > 100 ? 0x507 : 0; }
+static unsigned get_error(void) { return is("lost") && ++checks > 1 ? 0x507 : 0; }
 
 void *SDL_GL_GetProcAddress(const char *name) {
   void *(*look_up)(const char *) = dlsym(RTLD_NEXT, "SDL_GL_GetProcAddress");

@@ -37,7 +37,11 @@ package final class Window {
     if kind.isOnTop { flags |= SDL_WINDOW_ALWAYS_ON_TOP.rawValue }
     if kind.isTransparent || kind.isWallpaper { flags |= SDL_WINDOW_BORDERLESS.rawValue }
     if kind.isTransparent { SDL_SetHint(SDL_HINT_VIDEO_EGL_ALLOW_TRANSPARENCY, "1") }
-    if let visual = kind.visual { SDL_SetHint(SDL_HINT_VIDEO_X11_WINDOW_VISUALID, "\(visual)") }
+    if let visual = kind.visual {
+      SDL_SetHint(SDL_HINT_VIDEO_X11_WINDOW_VISUALID, "\(visual)")
+      // GLX would draw with another depth than the window has.
+      SDL_SetHint(SDL_HINT_VIDEO_X11_FORCE_EGL, "1")
+    }
     if kind.isWallpaper {
       SDL_GetDisplayBounds(Int32(display), &box)
       SDL_SetHint(SDL_HINT_X11_WINDOW_TYPE, "_NET_WM_WINDOW_TYPE_DESKTOP")
