@@ -28,6 +28,9 @@ package struct FlashCounter: Sendable {
   private static let together: Seconds = 0.04
   /// Regions are searched on a grid of this many cells each way.
   private static let side: Int = 30
+  private static let ninths: [String] = [
+    "top left", "top", "top right", "left", "middle", "right", "bottom left", "bottom", "bottom right",
+  ]
 
   package private(set) var finding: Finding?
   private let rate: Double
@@ -39,11 +42,18 @@ package struct FlashCounter: Sendable {
   private var red: [Swings] = Array(repeating: Swings(), count: spots.count)
   /// The first second, for a loop to run into.
   private var opening: [SIMD3<Float>] = []
+  // Working memory. An age is the frames since the first of a spot's swings, and is under a second.
+  private var flashing: [(spot: Int, age: Int)] = []
+  private var totals: [Int]
+  /// For each cell, the count of all the spots that lie above it and to its left.
+  private var sums: [Int] = Array(repeating: 0, count: (side + 1) * (side + 1))
 
   /// `rate` is the frames in a second.
   package init(rate: Double, isTransparent: Bool) {
     self.rate = rate
     self.isTransparent = isTransparent
+    totals = Array(repeating: 0, count: Int(rate - 1e-9) + 1)
+    flashing.reserveCapacity(2 * Self.spots.count)
   }
 
   /// One that speaks up if one more swing of the whole picture would come near the limit.
@@ -92,43 +102,50 @@ package struct FlashCounter: Sendable {
       general[index].follow(luminanceOf: color, at: frame)
       red[index].follow(rednessOf: color, at: frame)
     }
-    for isRed in [false, true] where finding == nil {
-      guard let region = flashingRegion(of: isRed ? red : general) else { continue }
-      finding = Finding(
-        time: max(0, Double(frame - 1) / rate - 1), isRed: isRed, region: region, isAtJoin: isAtJoin)
+    var isRed = false
+    var region = flashingRegion(of: general)
+    if region == nil { (isRed, region) = (true, flashingRegion(of: red)) }
+    finding = region.map {
+      Finding(time: max(0, Double(frame - 1) / rate - 1), isRed: isRed, region: $0, isAtJoin: isAtJoin)
     }
   }
 
   /// Spots flash together if their swings both began and ended together. Lines that only drift past do not.
-  private func flashingRegion(of swings: [Swings]) -> String? {
+  private mutating func flashingRegion(of swings: [Swings]) -> String? {
     let slack = Int(Self.together * rate)
     let least = swings.count / (isWary ? 40 : 36)
-    var byAge = [[Int]](repeating: [], count: Int(rate - 1e-9) + 1)
+    flashing.removeAll(keepingCapacity: true)
+    for age in totals.indices { totals[age] = 0 }
     for (spot, own) in swings.enumerated() {
       let hasEnded = frame - own.frame(back: 0) <= slack
-      func count(from start: Int) { if frame - start < byAge.count { byAge[frame - start].append(spot) } }
-      if hasEnded { count(from: own.frame(back: 6)) }
+      if hasEnded { note(spot, age: frame - own.frame(back: 6)) }
       if isWary, !hasEnded || own.frame(back: 5) - own.frame(back: 6) > slack {
-        count(from: own.frame(back: 5))
+        note(spot, age: frame - own.frame(back: 5))
       }
     }
-    return byAge.indices.lazy.compactMap {
-      Self.ninth(withOver: least, of: byAge[$0...].prefix(slack + 1).joined())
-    }.first
+    for age in totals.indices {
+      let total = totals[age...].prefix(slack + 1).reduce(0, +)
+      guard total < swings.count * 3 / 4 else { return "whole" }
+      if total > least, let name = ninth(withOver: least, aged: age...age + slack) { return name }
+    }
+    return nil
   }
 
-  /// The name of the ninth, wherever it lies, that has most of the chosen spots.
-  private static func ninth(withOver least: Int, of chosen: some Collection<Int>) -> String? {
-    var worst = (count: least, x: -1, y: -1)
-    guard chosen.count > worst.count else { return nil }
-    guard chosen.count < spots.count * 3 / 4 else { return "whole" }
-    // Each entry ends up as the count of all that lie above it and to its left.
-    var sums = [Int](repeating: 0, count: (side + 1) * (side + 1))
+  private mutating func note(_ spot: Int, age: Int) {
+    guard age < totals.count else { return }
+    flashing.append((spot, age))
+    totals[age] += 1
+  }
+
+  /// The name of the ninth, wherever it lies, that has most of the flashing spots of these ages.
+  private mutating func ninth(withOver least: Int, aged ages: ClosedRange<Int>) -> String? {
+    let (side, third) = (Self.side, Self.side / 3)
     func place(_ x: Int, _ y: Int) -> Int { y * (side + 1) + x }
-    for index in chosen {
-      sums[place(Int(spots[index].x * Double(side)) + 1, Int(spots[index].y * Double(side)) + 1)] += 1
+    for index in sums.indices { sums[index] = 0 }
+    for (spot, age) in flashing where ages.contains(age) {
+      sums[place(Int(Self.spots[spot].x * Double(side)) + 1, Int(Self.spots[spot].y * Double(side)) + 1)] += 1
     }
-    let third = side / 3
+    var worst = (count: least, x: -1, y: -1)
     for y in 1...side {
       for x in 1...side {
         sums[place(x, y)] += sums[place(x - 1, y)] + sums[place(x, y - 1)] - sums[place(x - 1, y - 1)]
@@ -137,9 +154,6 @@ package struct FlashCounter: Sendable {
         if count > worst.count { worst = (count, left, top) }
       }
     }
-    let names = [
-      "top left", "top", "top right", "left", "middle", "right", "bottom left", "bottom", "bottom right",
-    ]
-    return worst.x < 0 ? nil : names[(worst.y + third / 2) / third * 3 + (worst.x + third / 2) / third]
+    return worst.x < 0 ? nil : Self.ninths[(worst.y + third / 2) / third * 3 + (worst.x + third / 2) / third]
   }
 }
