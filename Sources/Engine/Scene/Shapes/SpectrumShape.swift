@@ -60,10 +60,9 @@ struct SpectrumShape: Shape {
       return pen.stroke()
     }
     // A quadratic B-spline rounds the line without overshooting.
+    var (before, here, after) = (0.0, level(0), level(0))
     for bar in 0..<count {
-      let before: Double = level(bar - 1)
-      let here: Double = level(bar)
-      let after: Double = level(bar + 1)
+      (before, here, after) = (here, after, level(bar + 1))
       for piece in 0..<(bar == count - 1 ? 7 : 6) {
         let share = Double(piece) / 6
         let value: Double = mix(

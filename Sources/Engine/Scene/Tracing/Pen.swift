@@ -140,7 +140,9 @@ package struct Pen {
   mutating func addStroke(vertices: Range<Int>) {
     guard !profile.isDotted else { return addDots(vertices: vertices) }
     let color = profile.shifts.isEmpty ? ink.color : nil
-    var paint = paint(stops: color.map { list.addStops(CollectionOfOne($0)) } ?? ramp.stops)
+    // In one expression with `paint`, this would copy all the stops so far.
+    let stops = color.map { list.addStops(CollectionOfOne($0)) } ?? ramp.stops
+    var paint = paint(stops: stops)
     paint.shading =
       profile.isTapered ? .tapered : color == nil || fade > 0 || !profile.alphas.isEmpty ? .perVertex : .flat
     paint.strand = strand
@@ -166,55 +168,58 @@ package struct Pen {
 
   /// Adds one image of the path to the list's vertices.
   mutating func placePath(image index: Int) -> Range<Int> {
-    let image = placement.image(index)
-    let start: Int = list.vertices.count
-    defer { if profile.isOn { applyProfile(to: start..<list.vertices.count) } }
-    let placement: Placement = placement
-    let ramp: Ramp = ramp
-    let fade: Double = fade
+    let start = list.vertices.count
     allowance -= path.count
-    if ink.color != nil, fade == 0, !placement.isBent, placement.camera == nil {
+    list.vertices.append(contentsOf: repeatElement(.gap, count: path.count))
+    // The list is set aside, so that the rest of the pen can be read while it is written.
+    var vertices: [Vertex] = []
+    swap(&vertices, &list.vertices)
+    vertices.withUnsafeMutableBufferPointer {
+      place(in: placement.image(index), into: UnsafeMutableBufferPointer(rebasing: $0[start...]))
+    }
+    swap(&vertices, &list.vertices)
+    if profile.isOn { applyProfile(to: start..<list.vertices.count) }
+    return start..<list.vertices.count
+  }
+
+  /// The vertices come as gaps.
+  @inline(__always) private func place(
+    in image: Placement.Image, into vertices: UnsafeMutableBufferPointer<Vertex>
+  ) {
+    let (path, placement, ramp, fade) = (path, placement, ramp, fade)
+    let isShaded = ink.color == nil
+    if !isShaded, fade == 0, !placement.isBent, placement.camera == nil {
       // Most strokes have one colour and no bend, and need only an affine map.
       let origin = placement.place(0, 0, in: image)
-      list.vertices.append(contentsOf: repeatElement(.gap, count: path.count))
-      list.vertices.withUnsafeMutableBufferPointer {
-        [path] (vertices: inout UnsafeMutableBufferPointer<Vertex>) in
-        for index in path.indices {
-          let placed: SIMD2<Double> = origin + image.across * path[index].x + image.down * path[index].y
-          let size: Double = abs(placed.x) + abs(placed.y)
-          if size < Self.farthest {
-            vertices[start + index] = Vertex(x: Float(placed.x), y: Float(placed.y))
-          } else if path[index].x.isFinite, path[index].y.isFinite {
-            vertices[start + index] = Self.vertex(placed)
-          }
+      for index in path.indices {
+        let placed = origin + image.across * path[index].x + image.down * path[index].y
+        if abs(placed.x) + abs(placed.y) < Self.farthest {
+          vertices[index] = Vertex(x: Float(placed.x), y: Float(placed.y))
+        } else if path[index].x.isFinite, path[index].y.isFinite {
+          vertices[index] = Self.vertex(placed)
         }
       }
-      return start..<list.vertices.count
+      return
     }
-    let isShaded: Bool = ink.color == nil
-    let step: Double = 1 / Double(max(1, path.count - 1))
-    for (index, point) in path.enumerated() {
-      guard point.x.isFinite, point.y.isFinite else {
-        list.vertices.append(.gap)
-        continue
-      }
-      let placed: SIMD2<Double> = placement.place(point.x, point.y, z: profile.z(at: index), in: image)
-      var vertex: Vertex = Self.vertex(placed)
-      let along = profile.progress.count == path.count ? profile.progress[index] : Double(index) * step
-      if fade > 0 { vertex.opacity = Float(ease(min(along, 1 - along) / fade)) }
-      if isShaded {
-        let away: SIMD2<Double> = placed - image.centre
+    let (zs, progress, nears) = (profile.zs, profile.progress, profile.nears)
+    let step = 1 / Double(max(1, path.count - 1))
+    for (index, point) in path.enumerated() where point.x.isFinite && point.y.isFinite {
+      let placed = placement.place(point.x, point.y, z: zs.isEmpty ? nil : zs[index], in: image)
+      vertices[index] = Self.vertex(placed)
+      let along = progress.count == path.count ? progress[index] : Double(index) * step
+      if fade > 0 { vertices[index].opacity = Float(ease(min(along, 1 - along) / fade)) }
+      guard isShaded else { continue }
+      let away = placed - image.centre
+      let position =
         switch ramp.axis {
-        case .stroke, .copies, .age: vertex.shade = ramp.shade(along)
-        case .near: vertex.shade = ramp.shade(profile.nears[index])
-        case .x: vertex.shade = ramp.shade(point.x / placement.width)
-        case .y: vertex.shade = ramp.shade(1 - point.y / placement.height)
-        case .radius: vertex.shade = ramp.shade((away * away).sum().squareRoot() / placement.reach)
+        case .stroke, .copies, .age: along
+        case .near: nears[index]
+        case .x: point.x / placement.width
+        case .y: 1 - point.y / placement.height
+        case .radius: (away * away).sum().squareRoot() / placement.reach
         }
-      }
-      list.vertices.append(vertex)
+      vertices[index].shade = ramp.shade(position)
     }
-    return start..<list.vertices.count
   }
 
   @inline(__always) static func vertex(_ point: SIMD2<Double>) -> Vertex {
