@@ -1,11 +1,11 @@
 /// An arithmetic expression, compiled once. Evaluating it never traps: what has no value is NaN.
-package struct Formula: Sendable {
+package final class Formula: Sendable {
   package static let longestText: Int = 4096
   package static let mostOperations: Int = 4096
   package static let deepestNesting: Int = 64
 
   struct Node: Sendable {
-    enum Kind: Sendable {
+    enum Kind: Hashable, Sendable {
       case constant(Double)
       case variable(Variable)
       case dial(Int)
@@ -18,8 +18,7 @@ package struct Formula: Sendable {
     let kind: Kind
     /// The `bit` of each variable that the value depends on, and the last bit for any dial.
     let reads: UInt64
-    /// How many arrays it takes to evaluate this over samples.
-    var registers: Int = 1
+
     /// The operations in one evaluation. A `let` counts each time that it is used.
     var cost: Int = 1
     /// Whether it could have a pole, a jump or an edge of its domain at some sample.
@@ -36,6 +35,10 @@ package struct Formula: Sendable {
   /// Of a formula that is a Swift closure, and nothing else.
   let function: (@Sendable (_ x: Double, _ t: Double) -> Double)?
 
+  /// For a `Worksheet`: the same as steps, among which other formulas may have theirs.
+  let program: FormulaProgram
+  let root: Int32
+
   /// Compiles `text`, which may read only the variables that are known in `scope`.
   package init(_ text: String, in scope: Variable.Scope = .curve, vocabulary: Vocabulary = Vocabulary())
     throws
@@ -43,12 +46,27 @@ package struct Formula: Sendable {
     self.text = text
     nodes = try FormulaParser.parse(text, in: scope, vocabulary: vocabulary)
     function = nil
+    program = FormulaProgram([nodes])
+    root = program.roots[0]
   }
 
   package init(function: @escaping @Sendable (_ x: Double, _ t: Double) -> Double) {
     text = "0"
     nodes = [Node(kind: .function, reads: Variable.sample.bit | Variable.t.bit, mayBreak: true)]
     self.function = function
+    program = FormulaProgram([nodes])
+    root = program.roots[0]
+  }
+
+  private init(_ formula: Formula, program: FormulaProgram, root: Int32) {
+    (text, nodes, function) = (formula.text, formula.nodes, formula.function)
+    (self.program, self.root) = (program, root)
+  }
+
+  /// The same formulas in one program, so that a worksheet does their common work once.
+  package static func sharingWork(_ formulas: [Formula]) -> [Formula] {
+    let program = FormulaProgram(formulas.map(\.nodes))
+    return zip(formulas, program.roots).map { Formula($0, program: program, root: $1) }
   }
 
   package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }

@@ -220,7 +220,7 @@ struct FormulaParser {
   private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {
     var positions = SIMD3<Int32>(repeating: -1)
     var reads = operation.hiddenInput?.bit ?? 0
-    var registers: Int = 1
+
     var cost = operation.cost
     var mayBreak = false
     for (slot, argument) in arguments.enumerated() {
@@ -232,11 +232,11 @@ struct FormulaParser {
       }
       reads |= nodes[Int(argument)].reads
       cost = min(cost + nodes[Int(argument)].cost, Formula.mostOperations + 1)
-      registers = max(registers, slot + nodes[Int(argument)].registers)
+
     }
     return add(
       Formula.Node(
-        kind: .call(operation, positions), reads: reads, registers: registers, cost: cost, mayBreak: mayBreak)
+        kind: .call(operation, positions), reads: reads, cost: cost, mayBreak: mayBreak)
     )
   }
 

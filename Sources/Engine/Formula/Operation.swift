@@ -51,6 +51,19 @@ enum Operation: CaseIterable, Comparable, Sendable {
     -> Double
   {
     switch self {
+    case .lfo: PhaseloopBase.sin(tau * (variables.cycles(of: a).count + b))
+    case .saw: flooredRemainder(variables.cycles(of: a).count + b, 1)
+    case .noise: Noise(period: a, variables).value(at: b)
+    case .pulse: variables.pulse(every: a, shift: b)
+    case .band: variables.band(at: a)
+    case .planeNoise, .swirlX, .swirlY: PlaneNoise(period: a, variables).value(.init(self), x: b, y: c)
+    default: apply(a, b, c)
+    }
+  }
+
+  /// For one that has no `hiddenInput`.
+  @inline(__always) func apply(_ a: Double, _ b: Double, _ c: Double) -> Double {
+    switch self {
     case .add: a + b
     case .subtract: a - b
     case .multiply: a * b
@@ -97,15 +110,10 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .mix: PhaseloopBase.mix(a, b, c)
     case .step: b < a ? 0 : 1
     case .smoothstep: ease((c - a) / (b - a))
-    case .lfo: PhaseloopBase.sin(tau * (variables.cycles(of: a).count + b))
-    case .saw: flooredRemainder(variables.cycles(of: a).count + b, 1)
-    case .noise: Noise(period: a, variables).value(at: b)
     case .terrain: Noise(period: 1, Variables()).value(at: a)
     case .random: Noise.random(seed: a)
-    case .pulse: variables.pulse(every: a, shift: b)
-    case .band: variables.band(at: a)
-    case .planeNoise, .swirlX, .swirlY: PlaneNoise(period: a, variables).value(.init(self), x: b, y: c)
     case .now: a
+    case .lfo, .saw, .noise, .pulse, .band, .planeNoise, .swirlX, .swirlY: .nan
     }
   }
 }

@@ -59,14 +59,10 @@ struct PlaneNoise {
 
   /// The same for many places, one wave at a time.
   func values(
-    _ reading: Reading, x: UnsafeMutablePointer<Double>, y: UnsafeMutablePointer<Double>,
+    _ reading: Reading, x: UnsafePointer<Double>, y: UnsafePointer<Double>,
     into sums: UnsafeMutablePointer<Double>, count: Int
   ) {
-    for k in 0..<count {
-      x[k] = Self.tamed(x[k])
-      y[k] = Self.tamed(y[k])
-      sums[k] = 0
-    }
+    for k in 0..<count { sums[k] = 0 * (Self.tamed(x[k]) + Self.tamed(y[k])) }
     for (index, wave) in Self.waves.enumerated() {
       let weight = Self.weight(of: wave, reading)
       let (across, up, phase) = (wave.slope.x, wave.slope.y, phases[index])

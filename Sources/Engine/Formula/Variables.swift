@@ -10,8 +10,9 @@ package struct Variables: Sendable {
   }
 
   var readings: Readings = Readings()
-  /// In an echo, whose own readings are those of its birth: the present ones.
-  var present: Readings?
+  /// An echo's own readings are those of its birth, and it has the present ones too.
+  package var isEcho: Bool = false
+  var present: Readings = Readings()
   /// When a loop is being closed, its length in seconds: every period is then snapped to divide it.
   package var loopLength: Double?
   /// The beats in that loop.
@@ -21,7 +22,7 @@ package struct Variables: Sendable {
 
   /// As `now(…)` reads them. What is being drawn is still the same sample of the same echo.
   var atPresent: Variables {
-    guard let present else { return self }
+    guard isEcho else { return self }
     var moved = self
     moved.readings = present
     moved[.i] = self[.i]

@@ -22,6 +22,12 @@ struct Drive: Sendable {
     moved(formula?.value(variables) ?? constant, offset: offset, doublings: doublings)
   }
 
+  /// The variables are `inout` only so that they are not copied.
+  @inline(__always) func result(on sheet: Worksheet, _ variables: inout Variables) -> Double {
+    guard let formula else { return constant }
+    return sheet.value(of: formula, &variables)
+  }
+
   /// What the controls make of the formula's result.
   @inline(__always) func moved(_ base: Double, offset: Double, doublings: Double) -> Double {
     let sum = (base.isNaN ? constant : base) + offset

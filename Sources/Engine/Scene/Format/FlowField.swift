@@ -24,6 +24,7 @@ struct FlowField: Sendable {
     }
     let text = try field.string()
     formulas[index] = try reporting(at: field.place) { try Formula(text, in: .field, vocabulary: vocabulary) }
+    formulas = Formula.sharingWork(formulas)
   }
 
   var json: JSON { JSON(members: zip(Self.axes, formulas).map { JSON.Member($0, JSON($1.text)) }) }

@@ -12,6 +12,8 @@ package struct Settings: Sendable {
   /// What each comes to with no formula and no offset.
   private(set) var constants: [Double]
   private var identities: [UInt64]
+  /// For each last byte of an identity, a parameter that has it. Tracing looks up dozens for every copy of a layer.
+  private var hints: [Int] = Array(repeating: 0, count: 256)
 
   init(_ parameters: [Parameter]) {
     self.parameters = parameters
@@ -19,6 +21,7 @@ package struct Settings: Sendable {
     drives = parameters.map { Drive($0, given: nil) }
     constants = drives.map(\.resting)
     identities = parameters.map(\.identity)
+    for index in identities.indices.reversed() { hints[Int(identities[index] & 255)] = index }
   }
 
   /// Reads every member of `object` but those in `otherKeys`, which the caller reads.
@@ -30,8 +33,9 @@ package struct Settings: Sendable {
       guard let index = index(ofKey: key) else {
         throw field.unknownKey(key, among: parameters.map(\.key) + otherKeys)
       }
-      self[index] = try parameters[index].read(field, in: context)
+      store(try parameters[index].read(field, in: context), at: index)
     }
+    shareWork()
   }
 
   mutating func append(_ parameter: Parameter, value: Value?) {
@@ -43,7 +47,26 @@ package struct Settings: Sendable {
     self[parameters.count - 1] = value
   }
 
-  package func index(of parameter: Parameter) -> Int? { identities.firstIndex(of: parameter.identity) }
+  private mutating func store(_ value: Value?, at index: Int) {
+    given[index] = value
+    drives[index] = Drive(parameters[index], given: value)
+    constants[index] = drives[index].resting
+  }
+
+  private mutating func shareWork() {
+    for (index, formula) in zip(
+      given.indices.filter { given[$0]?.formula != nil }, Formula.sharingWork(formulas))
+    {
+      store(.formula(formula), at: index)
+    }
+    formulaIndices = drives.indices.filter { drives[$0].formula != nil }
+  }
+
+  @inline(__always) package func index(of parameter: Parameter) -> Int? {
+    let hint = hints[Int(parameter.identity & 255)]
+    return hint < identities.count && identities[hint] == parameter.identity
+      ? hint : identities.firstIndex(of: parameter.identity)
+  }
 
   /// For a parameter that the code knows to be there. No file can make this trap.
   func declaredIndex(of parameter: Parameter) -> Int {
@@ -62,10 +85,9 @@ package struct Settings: Sendable {
   package subscript(index: Int) -> Value? {
     get { given[index] ?? parameters[index].fallback }
     set {
-      given[index] = newValue
-      drives[index] = Drive(parameters[index], given: newValue)
-      constants[index] = drives[index].resting
-      formulaIndices = drives.indices.filter { drives[$0].formula != nil }
+      let changesFormulas = given[index]?.formula != nil || newValue?.formula != nil
+      store(newValue, at: index)
+      if changesFormulas { shareWork() }
     }
   }
 

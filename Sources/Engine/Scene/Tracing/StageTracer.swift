@@ -153,7 +153,7 @@ package struct StageTracer {
     let presence = min(1, seconds / onset) * ease((1 - age) / Self.echoFade)
     guard presence > 1e-5 else { return }
     var variables = stage.variables(at: birth)
-    variables.present = present.readings
+    (variables.isEcho, variables.present) = (true, present.readings)
     variables[.age] = age
     variables[.aspect] = present[.aspect]
     variables[.cover] = present[.cover]

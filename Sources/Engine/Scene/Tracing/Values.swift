@@ -16,6 +16,8 @@ package struct Values {
   /// The keys that change from point to point, with what the controls do to them. Their plain values are neutral.
   private var pointKeys: [(index: Int, offset: Double, doublings: Double)] = []
   private var swell: Double = 0
+  /// The second is for what an echo takes from the present.
+  private let sheets: (own: Worksheet, present: Worksheet) = (Worksheet(), Worksheet())
   // From the entity's components.
   private(set) var alpha: Double = 1
   private(set) var lineWidth: Double = 1
@@ -77,16 +79,22 @@ package struct Values {
     let firstSlot = stage.casts[copy.layer].firstSlot
     let offsets = inputs.offsets
     func value(_ drive: Drive, slot: Int) -> Double {
-      drive.value(offset: offsets[slot], doublings: offsets[slot + offsets.count / 2], self.variables)
+      drive.moved(
+        drive.result(on: sheets.own, &self.variables), offset: offsets[slot],
+        doublings: offsets[slot + offsets.count / 2])
     }
 
     let phaseIndex = settings.declaredIndex(of: Layer.phase)
-    if variables.present != nil {
+    if variables.isEcho {
       let source = stage.casts[copy.layer].copies[copy.index]
       let drive = settings.drives[phaseIndex]
       let slot = firstSlot + phaseIndex
-      let offset = drive.formula == nil ? drive.constant : drive.value(offset: 0, self.variables.atPresent)
-      self.variables.present?.values[Variable.phase.rawValue] =
+      var offset = drive.constant
+      if drive.formula != nil {
+        var present = self.variables.atPresent
+        offset = drive.moved(drive.result(on: sheets.present, &present), offset: 0, doublings: 0)
+      }
+      self.variables.present.values[Variable.phase.rawValue] =
         offset + stage.current.offsets[slot] + stage.phase(of: source, at: fraction)
     }
     self.variables[.phase] =
@@ -117,19 +125,21 @@ package struct Values {
       let isComponent = slot == alpha.slot || slot == lineWidth.slot || slot == colorShift.slot
       numbers[index] = isComponent ? .nan : value(settings.drives[index], slot: slot)
     }
-    if variables.present != nil { loadPresentCamera(of: stage, at: fraction, firstSlot: firstSlot) }
+    if variables.isEcho { loadPresentCamera(of: stage, at: fraction, firstSlot: firstSlot) }
     swell(by: inputs.swell)
   }
 
   /// An echo keeps its place in space, and is seen from where its layer is seen now.
   private mutating func loadPresentCamera(of stage: borrowing Stage, at fraction: Double, firstSlot: Int) {
+    var present = variables.atPresent
     for key in Camera.keys {
       let index = settings.declaredIndex(of: key)
       let drive = settings.drives[index]
       let offset = mix(
         stage.previous.offsets[firstSlot + index], stage.current.offsets[firstSlot + index], fraction)
       numbers[index] = drive.moved(
-        drive.formula?.value(variables.atPresent) ?? drive.constant, offset: offset, doublings: 0)
+        drive.result(on: sheets.present, &present),
+        offset: offset, doublings: 0)
     }
   }
 
