@@ -103,15 +103,14 @@ package final class GPUSmoke {
 
   /// Lays out the drifts, the patches and then their rectangles. Returns where those begin.
   private func pack(_ plan: SmokePlanner.Plan) -> Int {
-    func word(_ numbers: SIMD4<Float>) -> SIMD4<UInt32> { unsafeBitCast(numbers, to: SIMD4<UInt32>.self) }
     func pair(_ first: Int32, _ second: Int32) -> UInt32 { UInt32(first & 0x7FFF | (second & 0x7FFF) << 16) }
     words.removeAll(keepingCapacity: true)
     rectangles.removeAll(keepingCapacity: true)
     // Each node has its right neighbour with it, which halves the reading.
     for node in 0..<plan.driftCount {
       words.append(
-        word(
-          SIMD4(
+        SIMD4(
+          bitsOf: SIMD4(
             lowHalf: plan.step.drifts[node], highHalf: plan.step.drifts[min(node + 1, plan.driftCount - 1)])))
     }
     let limit = Self.sides(plan.grid)
@@ -137,8 +136,8 @@ package final class GPUSmoke {
       }
       let color =
         patch.color.x >> 7 & 255 | patch.color.y << 1 & 0xFF00 | patch.color.x >> 7 & 0xFF_0000 | 255 << 24
-      words.append(word(patch.now))
-      words.append(word(patch.before))
+      words.append(SIMD4(bitsOf: patch.now))
+      words.append(SIMD4(bitsOf: patch.before))
       words.append(
         SIMD4(
           pair(patch.puffs.x, patch.puffs.y), patch.radius.bitPattern,

@@ -19,8 +19,6 @@ final class BinnedFrame: ParallelWork {
   /// Work is cut up the same way whatever the thread count, so the pixels never depend on it.
   static let shareCount: Int = 4
   private static let pieceLength: Int = 512
-  /// Where a narrower stroke crosses itself, nobody can see which part lies on top.
-  private static let leastRibbonWidth: Float = 4
 
   let grid: TileGrid
   let format: PixelFormat
@@ -74,7 +72,7 @@ final class BinnedFrame: ParallelWork {
 
   private func prepare(_ plane: Plane) {
     for item in list.items where item.paint.plane == plane && item.paint.alpha > 0 {
-      let brush = brush(for: item)
+      let brush = Brush(for: item, in: list, format: format)
       var step = Int(Int32.max)
       // A ribbon is measured from its start, so it stays in one piece.
       if case .stroke = item.form, !brush.isRibbon { step = Self.pieceLength }
@@ -93,41 +91,11 @@ final class BinnedFrame: ParallelWork {
     planeStarts[Int(plane.rawValue) + 1] = Int32(items.count)
   }
 
-  private func transparency(of item: Item) -> Float {
-    guard case .fill = item.form, case .normal = item.paint.blend else { return 1 }
-    return 1 - min(1, item.paint.alpha) * list.stops[item.paint.stops].reduce(1) { min($0, $1.alpha) }
-  }
-
-  private func brush(for item: Item) -> Brush {
-    var color: Color = list.stops[item.paint.stops.lowerBound]
-    // These two reshape what is beneath, and over nothing are the same as normal.
-    let isPlain = format == .transparent && (item.paint.blend == .overlay || item.paint.blend == .multiply)
-    let blend = isPlain ? .normal : item.paint.blend
-    let alpha: Float = min(1, item.paint.alpha) * (item.paint.shading == .flat ? color.alpha : 1)
-    color.alpha = 1
-    var brush = Brush(color: format.pack(color), alpha: alpha, blend: blend)
-    brush.usesSources = item.paint.shading != .flat
-    brush.erases = format == .transparent && item.paint.isBackground
-    var strongest: Float = 1
-    if item.paint.shading == .dots {
-      strongest = list.vertices[item.vertices].reduce(0) { $1.isGap ? $0 : max($0, $1.opacity) }
-    } else if case .stroke(let width) = item.form {
-      // A line thinner than a pixel is drawn one pixel wide, and fainter.
-      brush.reach = max(width, 1) / 2 + 0.5
-      brush.alpha *= width.clamped(to: 0...1)
-      brush.isRibbon = item.paint.shading == .tapered || (brush.usesSources && width > Self.leastRibbonWidth)
-    }
-    if !brush.erases { brush.transparency = transparency(of: item) }
-
-    brush.carries = !brush.erases && blend != .overlay && brush.alpha * strongest < Brush.faint
-    return brush
-  }
-
   func perform(piece share: Int, worker: Int) {
     // Neighbouring shares lie in the same cache line, so each is filled on its thread's own stack.
     var bins: Bins = (shares + share).move()
     defer { (shares + share).initialize(to: bins) }
-    bins.reset(for: budget)
+    bins.reset(for: budget, shares: 1)
     list.vertices.withUnsafeBufferPointer { (vertices: UnsafeBufferPointer<Vertex>) in
       list.stops.withUnsafeBufferPointer { (stops: UnsafeBufferPointer<Color>) in
         for index in share * pieces.count / Self.shareCount..<(share + 1) * pieces.count / Self.shareCount
@@ -160,14 +128,7 @@ final class BinnedFrame: ParallelWork {
     case .fill:
       var binner = FillBinner(item: piece.item)
       binner.bin(UnsafeBufferPointer(rebasing: vertices[piece.vertices]), into: &bins)
-    case .image(let index):
-      let box: SIMD4<Int> = list.images[index].box(in: grid.size)
-      guard box.x < box.z, box.y < box.w else { return }
-      for row in box.y >> 6...(box.w - 1) >> 6 {
-        for column in box.x >> 6...(box.z - 1) >> 6 {
-          bins.addCover(toTile: row * grid.columns + column, item: piece.item)
-        }
-      }
+    case .image(let index): bins.addCover(over: list.images[index].box(in: grid.size), item: piece.item)
     }
   }
 }

@@ -19,6 +19,10 @@ struct Bins {
   private(set) var runs: GrowingBuffer<Run> = GrowingBuffer()
   /// The first and last run of each tile.
   private let ends: Buffer<SIMD2<Int32>>
+  /// The tiles that have any.
+  private(set) var touched: GrowingBuffer<Int> = GrowingBuffer()
+  /// Nothing is filed under these.
+  let isHidden: Buffer<Bool>
   /// For each tile, how the winding number of the fill being binned changes on entering it from the left.
   let windingSteps: Buffer<Int32>
   /// The vectors of pixels that may still be visited. Past it, items are left out rather than hang a frame.
@@ -29,16 +33,21 @@ struct Bins {
     self.grid = grid
     ends = Buffer(count: grid.count)
     windingSteps = Buffer(count: grid.count)
+    isHidden = Buffer(count: grid.count)
   }
 
   var isFull: Bool { budget <= 0 || runs.count > mostEntries || segments.count > mostEntries }
 
-  mutating func reset(for work: WorkBudget) {
-    budget = max(100_000_000, grid.size.area * 8) * work.pixelWork
-    mostEntries = work.points / 2
-    segments.count = 0
-    runs.count = 1
-    ends.start.update(repeating: .zero, count: grid.count)
+  /// It may then do so many `shares` of a frame's work.
+  mutating func reset(for work: WorkBudget, shares: Int) {
+    budget = max(100_000_000, grid.size.area * 8) * work.pixelWork * shares
+    mostEntries = work.points / 2 * shares
+    removeAll()
+  }
+
+  mutating func removeAll() {
+    for index in 0..<touched.count { ends[touched.start[index]] = .zero }
+    (segments.count, runs.count, touched.count) = (0, 1, 0)
   }
 
   func firstRun(ofTile tile: Int) -> Int { Int(ends[tile].x) }
@@ -56,17 +65,33 @@ struct Bins {
   }
 
   /// Adds an item that covers a tile with no segment in it: the inside of a fill, or an image.
-  mutating func addCover(toTile tile: Int, item: Int32, winding: Int32 = 0) {
+  @inline(__always) mutating func addCover(toTile tile: Int, item: Int32, winding: Int32 = 0) {
     add(Run(item: item, start: 0, count: 0, winding: winding), toTile: tile)
     budget -= Tile.vectorCount
   }
 
-  private mutating func add(_ run: Run, toTile tile: Int) {
+  /// `box` is left, top, right and bottom, in pixels.
+  mutating func addCover(over box: SIMD4<Int>, item: Int32) {
+    guard box.x < box.z, box.y < box.w else { return }
+    for row in box.y >> 6...(box.w - 1) >> 6 {
+      for column in box.x >> 6...(box.z - 1) >> 6 {
+        addCover(toTile: row * grid.columns + column, item: item)
+      }
+    }
+  }
+
+  @inline(__always) private mutating func add(_ run: Run, toTile tile: Int) {
+    guard !isHidden[tile] else { return }
     let index = Int32(truncatingIfNeeded: runs.count)
     var run = run
     run.previous = ends[tile].y
     runs.append(run)
-    if ends[tile].y == 0 { ends[tile].x = index } else { runs.start[Int(ends[tile].y)].next = index }
+    if ends[tile].y == 0 {
+      ends[tile].x = index
+      touched.append(tile)
+    } else {
+      runs.start[Int(ends[tile].y)].next = index
+    }
     ends[tile].y = index
     budget -= 16
   }

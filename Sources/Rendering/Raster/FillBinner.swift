@@ -39,7 +39,16 @@ struct FillBinner {
     }
   }
 
-  private mutating func add(from: Vertex, to: Vertex, into bins: inout Bins) {
+  @inline(__always) private mutating func add(from: Vertex, to: Vertex, into bins: inout Bins) {
+    // Most edges stay in one row.
+    guard min(from.y, to.y) >= 0, case let row = Int(from.y) >> 6, row == Int(to.y) >> 6, row < bins.grid.rows
+    else {
+      return addAcrossRows(from: from, to: to, into: &bins)
+    }
+    file(from: SIMD2(from.x, from.y), to: SIMD2(to.x, to.y), row: row, into: &bins)
+  }
+
+  private mutating func addAcrossRows(from: Vertex, to: Vertex, into bins: inout Bins) {
     let isDownward: Bool = to.y > from.y
     let (upper, lower) = isDownward ? (from, to) : (to, from)
     guard lower.y >= 0 else { return }
@@ -71,7 +80,7 @@ struct FillBinner {
     file(from: step > 0 ? point : corner, to: step > 0 ? corner : point, row: row, into: &bins)
   }
 
-  private func file(from: SIMD2<Float>, to: SIMD2<Float>, row: Int, into bins: inout Bins) {
+  @inline(__always) private func file(from: SIMD2<Float>, to: SIMD2<Float>, row: Int, into bins: inout Bins) {
     let left: Float = max(min(from.x, to.x), 0)
     let right: Float = min(max(from.x, to.x), Float(bins.grid.columns * Tile.side))
     bins.budget -= 8

@@ -59,10 +59,10 @@ struct StripBox {
   }
 
   /// Three pairs of 16 bits. Lengths are in 64ths of a pixel, and the axis in 16,384ths.
-  @inline(__always) func packed(with color: UInt32) -> SIMD4<UInt32> {
+  @inline(__always) var packed: SIMD4<UInt32> {
     func pair(_ value: SIMD2<Float>) -> UInt32 {
       UInt32(truncatingIfNeeded: Int32(value.x)) & 0xFFFF | UInt32(truncatingIfNeeded: Int32(value.y)) << 16
     }
-    return SIMD4(pair(centre * 64), pair(half * 64 + 4), pair(axis * 16384), color)
+    return SIMD4(pair(centre * 64), pair(half * 64 + 4), pair(axis * 16384), 0)
   }
 }

@@ -4,12 +4,17 @@ import PhaseloopTile
 
 /// Turns part of a stroke into segments, and files each under the tiles that it touches.
 struct StrokeBinner {
+  /// A GPU loses little by looking at a few more pixels around a stroke that reaches no farther than this.
+  private static let looseReach: Float = 6
+
   private let item: Int32
   private let reach: Float
   private let isRibbon: Bool
   private let format: PixelFormat
   /// Empty when the stroke has one colour.
   private let stops: UnsafeBufferPointer<Color>
+  /// For a GPU, which works out the colour at each pixel. A segment's `color` then holds the tints of its two ends.
+  private let isSmooth: Bool
   private let colorStep: Float
   private let limit: SIMD2<Float>
   private var isPenDown: Bool = false
@@ -17,14 +22,18 @@ struct StrokeBinner {
   private var along: Float = 0
   private var slope: Float = 0
 
-  init(item: Int32, brush: Brush, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize) {
+  init(
+    item: Int32, brush: Brush, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize,
+    isSmooth: Bool = false
+  ) {
     self.item = item
+    self.isSmooth = isSmooth
     reach = brush.reach
     isRibbon = brush.isRibbon
     self.stops = stops
     self.format = format
-    // Each segment has one colour, so neighbours must be close enough that no step shows.
-    colorStep = stops.isEmpty ? .infinity : 1 / Float(64 * min(max(stops.count - 1, 1), 4))
+    // Unless it is smooth, a segment has one colour, so neighbours must be close enough that no step shows.
+    colorStep = stops.isEmpty ? .infinity : 1 / Float((isSmooth ? 16 : 64) * min(max(stops.count - 1, 1), 4))
     limit = SIMD2(Float(size.width), Float(size.height))
   }
 
@@ -48,7 +57,14 @@ struct StrokeBinner {
     var heading: SIMD2<Float> = .zero
     for index in firstSegment..<bins.segments.count {
       let own = isRibbon ? measure(&bins.segments.start[index]) : (reach: reach, flare: 0)
-      bound(&bins.segments.start[index], reach: own.reach, flare: own.flare, heading: &heading)
+      if isSmooth, reach <= Self.looseReach {
+        let segment = bins.segments.start + index
+        segment.pointee.box = box_around(
+          segment.pointee.start, segment.pointee.start + segment.pointee.delta, SIMD2(own.reach, own.reach),
+          limit)
+      } else {
+        bound(&bins.segments.start[index], reach: own.reach, flare: own.flare, heading: &heading)
+      }
     }
     for index in firstSegment..<bins.segments.count where !bins.isFull { file(index, into: &bins) }
   }
@@ -69,9 +85,28 @@ struct StrokeBinner {
       kept = visible
     }
     guard !stops.isEmpty else { return add(from: from, to: to, color: 0, isLast: isLast, into: &bins) }
+    guard isSmooth else {
+      return addInSteps(start, end, from: from, to: to, kept: kept, isLast: isLast, into: &bins)
+    }
+    func ends(_ first: Float, _ second: Float) -> SIMD2<Float> {
+      first + (second - first) * SIMD2(kept.lowerBound, kept.upperBound)
+    }
+    let (shades, opacities) = (ends(start.shade, end.shade), ends(start.opacity, end.opacity))
+    add(
+      from: from, to: to, color: Self.tint(shades.x, opacities.x) | Self.tint(shades.y, opacities.y) << 16,
+      isLast: isLast, into: &bins)
+    guard isRibbon else { return }
+    let girths = width * ends(start.girth, end.girth)
+    bins.segments.start[bins.segments.count - 1].girths = SIMD2(
+      level(ofGirth: girths.x), level(ofGirth: girths.y))
+  }
 
+  /// Cuts a chord into segments of one colour each. `from` and `to` are the part of it that was `kept`.
+  @inline(never) private mutating func addInSteps(
+    _ start: Vertex, _ end: Vertex, from: SIMD2<Float>, to: SIMD2<Float>, kept: ClosedRange<Float>,
+    isLast: Bool, into bins: inout Bins
+  ) {
     // Where a ribbon is thinner than a pixel, it is drawn one pixel wide, and fainter.
-    let width = 2 * reach - 1
     let thinning =
       isRibbon && width * min(start.girth, end.girth) < 1 ? width * abs(end.girth - start.girth) / 4 : 0
     let change = abs(end.shade - start.shade) + abs(end.opacity - start.opacity) + thinning
@@ -90,11 +125,20 @@ struct StrokeBinner {
         from: from + (to - from) * (Float(piece) * step), to: from + (to - from) * (Float(piece + 1) * step),
         color: format.pack(color), isLast: isLast && piece == pieces - 1, into: &bins)
       guard isRibbon else { continue }
-      func level(_ part: Float) -> UInt16 {
-        UInt16(((max(girth(part), 1) + 1) / (width + 1)).clamped(to: 0...1) * 65535)
-      }
-      bins.segments.start[bins.segments.count - 1].girths = SIMD2(level(0), level(1))
+      bins.segments.start[bins.segments.count - 1].girths = SIMD2(
+        level(ofGirth: max(girth(0), 1)), level(ofGirth: max(girth(1), 1)))
     }
+  }
+
+  private var width: Float { 2 * reach - 1 }
+
+  @inline(__always) private func level(ofGirth girth: Float) -> UInt16 {
+    UInt16(((girth + 1) / (width + 1)).clamped(to: 0...1) * 65535)
+  }
+
+  /// Nine bits of shade, and seven of opacity above them.
+  @inline(__always) private static func tint(_ shade: Float, _ opacity: Float) -> UInt32 {
+    UInt32(shade.clamped(to: 0...1) * 511 + 0.5) | UInt32(opacity.clamped(to: 0...1) * 127 + 0.5) << 9
   }
 
   @inline(__always)
@@ -117,7 +161,7 @@ struct StrokeBinner {
     // A line that begins anew lies over all that came before.
     segment.along = along + 3 * reach * segment.overhang.x
     along = segment.along + length
-    return (max(ends.x, ends.y), min(1, slope + before))
+    return (max(ends.x, ends.y, 1), min(1, slope + before))
   }
 
   /// Works out which pixels can be nearest to a segment. Its overhang comes in as 1 where a line begins with it.

@@ -11,7 +11,7 @@ struct TileRuns {
   }
 
   /// What lies under fills that let less than this through cannot change a pixel.
-  private static var leastSeen: Float { 1.0 / 512 }
+  static var leastSeen: Float { 1.0 / 512 }
 
   let shares: UnsafeMutablePointer<Bins>
   let items: UnsafeMutablePointer<BinnedFrame.Prepared>

@@ -4,6 +4,9 @@ precision highp int;
 precision highp sampler2D;
 precision highp usampler2D;
 
+// The forms of a strip.
+const int FLAT_STROKE = 0, SHADED_STROKE = 1, RIBBON = 2, DOT = 3, FLAT_FILL = 4, FILL_ACROSS = 5, IMAGE = 7, COVER = 8;
+
 uniform vec2 size;  // of the target, in pixels
 uniform usampler2D words;
 

@@ -1,5 +1,4 @@
 // One item's colour at a pixel, from all of its segments in the tile. Each function has a twin in Rendering/Kernel.
-const int FLAT_STROKE = 0, SHADED_STROKE = 1, RIBBON = 2, DOT = 3, FLAT_FILL = 4, FILL_ACROSS = 5, IMAGE = 7;
 const int NORMAL = 0, OVERLAY = 3, MULTIPLY = 4, ERASE = 5;
 
 uniform sampler2D image;
@@ -12,20 +11,45 @@ flat in vec4 paint;
 flat in vec2 brush;
 out vec4 color;
 
+vec4 gradient(float place) {
+  vec3 ramp = numbers(strip.x + 1).xyz;  // from, to, and the number of stops
+  float position = unit((place - ramp.x) / (ramp.y - ramp.x)) * (ramp.z - 1.0);
+  int first = strip.x + 2 + int(position);
+  vec4 straight = mix(numbers(first), numbers(min(first + 1, strip.x + 1 + int(ramp.z))), fract(position));
+  return vec4(straight.rgb, 1.0) * straight.a;
+}
+
+// A segment's colours are taken at least a pixel from its ends, so one that is very short has those of its middle.
+float inset(float share, vec2 delta) {
+  float margin = 1.0 / max(abs(delta.x) + abs(delta.y), 2.0);
+  return clamp(share, margin, 1.0 - margin);
+}
+
+// A segment has a shade and an opacity for each of its ends.
+vec4 tint(uint ends, float share) {
+  vec4 both = vec4(uvec4(ends) >> uvec4(0, 9, 16, 25) & uvec4(511, 127, 511, 127));
+  vec2 here = mix(both.xy, both.zw, share) / vec2(511.0, 127.0);
+  return gradient(here.x) * here.y;
+}
+
 // The nearest segment decides, so a line is blended once where it crosses itself.
 vec4 stroke(vec2 pixel, int step) {
-  float least = 1e18;
+  float least = 1e18, nearestShare = 0.0;
   int nearest = strip.y;
   for (int index = strip.y; index < strip.z; index += step) {
     vec4 line = numbers(index);
     vec2 away = pixel - line.xy;
-    away -= line.zw * unit(dot(away, line.zw) / max(dot(line.zw, line.zw), 1e-8));
+    float share = unit(dot(away, line.zw) / max(dot(line.zw, line.zw), 1e-8));
+    away -= line.zw * share;
     if (dot(away, away) < least) {
       least = dot(away, away);
       nearest = index;
+      nearestShare = share;
     }
   }
-  return (step == 1 ? paint : unpackColor(word(nearest + 1).x)) * unit(brush.y - sqrt(least));
+  float cover = unit(brush.y - sqrt(least));
+  if (step == 1 || cover == 0.0) return paint * cover;
+  return tint(word(nearest + 1).x, inset(nearestShare, numbers(nearest).zw)) * cover;
 }
 
 // Together, two parts of a ribbon are only as opaque as the stronger.
@@ -33,8 +57,9 @@ vec4 laid(vec4 later, vec4 earlier) { return later + earlier * unit(1.0 - later.
 
 // Its width changes, and a much later part lies over an earlier one. Distances count from its edge.
 vec4 ribbon(vec2 pixel) {
-  float least = 1e18, reached = 0.0;
-  vec4 latest = vec4(0.0), crossed = vec4(0.0);
+  float least = 1e18, reached = 0.0, nearestShare = 0.0, cover = 0.0;
+  uint tints = 0u;
+  vec4 crossed = vec4(0.0);
   for (int index = strip.y; index < strip.z; index += 2) {
     vec4 line = numbers(index);
     uvec4 more = word(index + 1);
@@ -44,19 +69,23 @@ vec4 ribbon(vec2 pixel) {
     // On a cone, the edge is nearest a little toward the wider end.
     float lean = growth * inversesqrt(max(squared - growth * growth, 1e-6));
     float share = unit((dot(away, line.zw) + abs(away.x * line.w - away.y * line.z) * lean) / squared);
-    float gap = length(away - line.zw * share) - (ends.x + growth * share);
+    float reach = ends.x + growth * share;
+    float gap = length(away - line.zw * share) - max(reach, 1.0);
     float along = uintBitsToFloat(more.y) + share * sqrt(squared);
-    if (max(gap, least) < 0.0 && reached + 2.5 * ends.x < along) {
-      crossed = laid(latest * unit(-least), crossed);
+    if (max(gap, least) < 0.0 && reached + 2.5 * max(reach, 1.0) < along) {
+      crossed = laid(tint(tints, nearestShare) * cover, crossed);
       least = 1e18;
     }
     if (gap < least) {
       least = gap;
       reached = along;
-      latest = unpackColor(more.x);
+      tints = more.x;
+      nearestShare = inset(share, line.zw);
+      // Where it is thinner than a pixel, it is drawn one pixel wide, and fainter.
+      cover = unit(-gap) * unit(2.0 * mix(ends.x, ends.y, nearestShare) - 1.0);
     }
   }
-  return laid(latest * unit(-least), crossed);
+  return cover == 0.0 ? crossed : laid(tint(tints, nearestShare) * cover, crossed);
 }
 
 // The exact area: each edge adds the part of the pixel that lies under it.
@@ -75,23 +104,13 @@ float fill(vec2 pixel) {
   return unit(abs(cover) * 1.002 - 0.001);
 }
 
-vec4 gradient(float place) {
-  vec3 ramp = numbers(strip.x + 1).xyz;  // from, to, and the number of stops
-  float position = unit((place - ramp.x) / (ramp.y - ramp.x)) * (ramp.z - 1.0);
-  int first = strip.x + 2 + int(position);
-  vec4 straight = mix(numbers(first), numbers(min(first + 1, strip.x + 1 + int(ramp.z))), fract(position));
-  return vec4(straight.rgb, 1.0) * straight.a;
-}
-
 vec4 source(vec2 pixel) {
   if (style.x == FLAT_STROKE) return stroke(pixel, 1);
   if (style.x == SHADED_STROKE) return stroke(pixel, 2);
   if (style.x == RIBBON) return ribbon(pixel);
   if (style.x == FLAT_FILL) return paint * fill(pixel);
-  if (style.x == DOT) {
-    vec4 disc = numbers(strip.y);  // its centre, reach and opacity
-    return paint * unit(disc.z - distance(pixel, disc.xy)) * disc.w;
-  }
+  if (style.x == DOT) return paint * unit(brush.y - length(pixel));
+  if (style.x == COVER) return paint;
   if (style.x == IMAGE) {
     vec4 toImage = numbers(strip.x + 1);
     return paint * readBordered(image, mat2(toImage.xy, toImage.zw) * (gl_FragCoord.xy - numbers(strip.x + 2).xy));
@@ -101,9 +120,9 @@ vec4 source(vec2 pixel) {
 
 void main() {
   vec2 pixel = gl_FragCoord.xy - tile;
-  if (min(pixel.x, pixel.y) < 0.0 || max(pixel.x, pixel.y) > 64.0) discard;
+  if (style.x != DOT && (min(pixel.x, pixel.y) < 0.0 || max(pixel.x, pixel.y) > 64.0)) discard;
   color = source(pixel) * brush.x;
-  if (color.a <= 0.0) discard;
+  if (color == vec4(0.0)) discard;
 
   // What is written here completes the mixing that the batch is drawn with.
   if (style.y == ERASE) {
