@@ -126,9 +126,12 @@ struct JamTests {
       })
   }
 
-  @Test("the d-pad cuts to a wilder scene on the next beat", arguments: ["demo", "siri"])
+  @Test(
+    "the d-pad cuts to a wilder scene on the next beat, whatever fade an operator has set",
+    arguments: ["demo", "siri"])
   func cut(input: String) throws {
     let rig = try Rig(input, options: jamming)
+    rig.osc("fade", .number(5))
     rig.run(1.1)
     rig.press("dpup")
     rig.run(0.35)

@@ -110,10 +110,8 @@ package struct LivePlayer {
     while let choice = interface.nextChoice() { follow(choice) }
     carryOnWhenIdle()
     while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
-    if show.autopilot != nil, let mood = jammer.dueCut(on: mixer.stage) {
-      show.autopilot?.resume(at: .cut(mood))
-    }
-    do { try show.followAutopilot(at: place) } catch { announce("skipping \(error)") }
+    let cut = show.autopilot == nil ? nil : jammer.dueCut(on: mixer.stage)
+    do { try show.followAutopilot(at: place, cut: cut) } catch { announce("skipping \(error)") }
     followChanges()
     for case .sound(let frame) in show.commands where !frame.samples.isEmpty {
       effects.append(.window(.speak(frame.samples)))

@@ -69,13 +69,14 @@ package struct Show {
 
   // MARK: The tick
 
-  /// Adds the playlist's or take's commands. It throws why an entry has to be skipped.
-  mutating func followAutopilot(at place: SongPlace?) throws {
+  /// Adds the playlist's or take's commands, or a jam's `cut` to a scene of that mood. It throws why an entry has to be skipped.
+  mutating func followAutopilot(at place: SongPlace?, cut: Timeline.Entry.Mood?) throws {
+    if let cut { autopilot?.resume(at: .cut(cut)) }
     defer { silenceTake() }
     timelineCommands.removeAll(keepingCapacity: true)
     defer {
       listener.follow(place, under: isOnAutopilot ? autopilot?.player.take : nil)
-      takeUpTimelineCommands()
+      takeUpTimelineCommands(keepingStyle: cut != nil || isPlayingTake)
     }
     try autopilot?.tick(after: mixer.stage, at: place, into: &timelineCommands)
   }
@@ -88,11 +89,11 @@ package struct Show {
     listener.step(&mixer, with: &commands, hearing: blocks, underTake: autopilot?.setsBeat == true)
   }
 
-  private mutating func takeUpTimelineCommands() {
+  private mutating func takeUpTimelineCommands(keepingStyle: Bool) {
     guard !timelineCommands.isEmpty, let entry = autopilot?.entry, isOnAutopilot else { return }
     for command in timelineCommands where !listener.replaces(command) {
       if case .change(let stage, let fade, let transition) = command {
-        change(to: stage, of: entry, fade: fade, by: transition, .cue)
+        change(to: stage, of: entry, fade: fade, by: transition, keepingStyle: keepingStyle, .cue)
       } else {
         commands.append(command)
       }
@@ -115,7 +116,7 @@ package struct Show {
     autopilot = timeline.length == nil ? nil : Autopilot(timeline)
     guard autopilot != nil else { return go(to: entry) }
     if !listener.isListening { commands.append(.sound(SoundFrame())) }
-    change(to: entry.stage, of: entry, fade: Self.sceneFade, .cue)
+    change(to: entry.stage, of: entry, fade: Self.sceneFade, keepingStyle: isPlayingTake, .cue)
     if let beat = entry.ownBeat, !listener.replaces(beat) { commands.append(beat) }
   }
 
@@ -140,24 +141,22 @@ package struct Show {
 
   /// Returns false for a layer that the overlay cannot do that with.
   mutating func follow(_ order: Operator.Order) -> Bool {
-    let layers = mixer.overlay?.scene.layers ?? []
-    func position(of name: String) -> Int? {
-      layers.firstIndex { $0.name?.matches(name) == true }
-        ?? Int(name).flatMap { layers.indices.contains($0) ? $0 : nil }
-    }
+    let scene = mixer.overlay?.scene
     switch order {
     case .hold(let isOn):
       autopilot?.isHeld = isOn
       if !isOn, !isOnAutopilot { autopilot?.resume() }
     case .fade(let seconds): desk.fade = seconds
     case .transition(let transition): desk.transition = transition
-    case .cue(let scene): desk.cueOnNextBar(scene, on: mixer.stage)
+    case .cue(let cued): desk.cueOnNextBar(cued, on: mixer.stage)
     case .black(let isOn): if isOn != upcoming.blackout.isOn { commands.append(.blackout(isOn)) }
     case .overlayAlpha(let name, let level, let seconds):
-      guard let layer = position(of: name) else { return false }
+      guard let layer = try? scene?.layerIndex(name) else { return false }
       desk.fade(layer: layer, to: level, over: seconds)
     case .overlayText(let name, let text):
-      guard let layer = position(of: name), layers[layer].shape.isText else { return false }
+      guard let layer = try? scene?.layerIndex(name), scene?.layers[layer].shape.isText == true else {
+        return false
+      }
       desk.reword(layer: layer, to: text)
     }
     return true
@@ -188,16 +187,16 @@ package struct Show {
     commands.append(.overlay(entry.map { upcoming.overlay?.reloaded(with: $0.scene) ?? $0.stage }))
   }
 
-  /// The one place where the scene changes.
+  /// The one place where the scene changes. Unless it is `keepingStyle`, an operator's fade and transition win.
   private mutating func change(
     to stage: Stage, of entry: Timeline.Entry, fade: Int, by transition: Transition = .dissolve,
-    _ change: Change
+    keepingStyle: Bool = false, _ change: Change
   ) {
     var (stage, fade, transition) = (stage, fade, transition)
     if case .edit = change {
     } else {
       history.leave(upcoming.stage)
-      if !isPlayingTake {
+      if !keepingStyle {
         (fade, transition) = desk.restyled(fade: fade, by: transition, otherwise: Self.sceneFade)
       }
     }

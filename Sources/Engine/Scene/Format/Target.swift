@@ -48,7 +48,7 @@ extension Scene {
     return ids
   }
 
-  private func layerIndex(_ name: String) throws -> Int {
+  package func layerIndex(_ name: String) throws -> Int {
     if let index = Int(name) {
       guard layers.indices.contains(index) else {
         throw Problem.badInput("there is no layer \(index); the scene has layers 0 to \(layers.count - 1)")
