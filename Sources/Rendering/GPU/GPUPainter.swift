@@ -34,6 +34,7 @@ package final class GPUPainter: Painter {
     finished = gpu.texture(size, .plain)
   }
 
+  package var format: PixelFormat { isTransparent ? .transparent : .rgba }
   package var isThinned: Bool { shapes.isThinned }
   package var hasSmoke: Bool { !smoke.isEmpty }
   package func openSmoke(_ make: (Smoke) -> Void) { smoke.open(make) }

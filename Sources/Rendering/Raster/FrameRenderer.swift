@@ -5,16 +5,19 @@ import PhaseloopPosix
 package final class FrameRenderer {
   /// The picture to stamp or draw next.
   package var list: DrawList
+  /// The last picture that was prepared, before any veil.
+  package private(set) var previous: DrawList
   package private(set) var clock: TrailClock
   package let painter: any Painter
   private let pool: WorkerPool
   /// Made when a jam first moves the picture.
   private var flashGuard: FlashGuard?
-  private var lastCalm: (list: DrawList, position: Double?)
+  /// Of the `previous` picture, if the guard has not seen that.
+  private var unguardedPosition: Double?
 
   package init(_ painter: any Painter, clock: TrailClock, pool: WorkerPool) {
     list = DrawList(size: painter.size)
-    lastCalm = (list, nil)
+    previous = list
     self.painter = painter
     self.clock = clock
     self.pool = pool
@@ -33,15 +36,13 @@ package final class FrameRenderer {
 
   /// Makes the list ready to show. Returns the step that the painter is to draw it with.
   package func prepare(at position: Double) -> TrailStep {
-    if list.jam != nil || isVeiling {
-      if flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
-      // The jam's first jump is a swing too, so the guard must see what it jumped from.
-      if let before = lastCalm.position.take() { flashGuard?.check(&lastCalm.list, at: before) }
-      flashGuard?.check(&list, at: position)
-    } else {
-      lastCalm.list.copy(list)
-      lastCalm.position = position
-    }
+    let isGuarded = list.jam != nil || isVeiling
+    if isGuarded, flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
+    // The jam's first jump is a swing too, so the guard must see what it jumped from.
+    if isGuarded, let unguardedPosition { flashGuard?.check(&previous, at: unguardedPosition) }
+    previous.copy(list)
+    unguardedPosition = isGuarded ? nil : position
+    if isGuarded { flashGuard?.check(&list, at: position) }
     return clock.step(to: position)
   }
 

@@ -3,6 +3,8 @@ import PhaseloopBase
 /// Makes pixels of draw lists of one size, and keeps their trails and smoke: on the processor, or on a GPU.
 package protocol Painter: AnyObject {
   var size: PixelSize { get }
+  /// Of the frames that it draws into.
+  var format: PixelFormat { get }
   /// Whether the last picture had to leave something out.
   var isThinned: Bool { get }
   var hasSmoke: Bool { get }

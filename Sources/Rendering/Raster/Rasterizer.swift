@@ -12,6 +12,7 @@ package final class Rasterizer: Painter, ParallelWork {
   }
 
   package let size: PixelSize
+  package var format: PixelFormat { frame.format }
   /// It can be handed on to a rasteriser of another size.
   package let smoke: Smoke
 

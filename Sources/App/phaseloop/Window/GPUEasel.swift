@@ -53,7 +53,8 @@ final class GPUEasel: Easel {
       fetching = position
     }
     if let display { painter.draw(display: display) }
-    painter.present(from: outlet.box.corner, size: outlet.box.size)
+    let box = outlet.box
+    painter.present(from: box.corner, size: box.size)
     try gpu.context.check()
     return 0
   }

@@ -25,8 +25,8 @@ final class Screen {
   private var easel: (any Easel)?
   private var renderer: FrameRenderer?
   private var lastRace: Seconds = -.infinity
-  /// What is on screen, and for how many frames it has not changed.
-  private var shown: DrawList
+  /// Of what is on screen: its light, and for how many frames it has not changed.
+  private var light: Light = Light()
   private var stillFrames: Int = 0
 
   /// Whether a window should be opened for OpenGL. Without a device, that would only load a software driver.
@@ -36,8 +36,7 @@ final class Screen {
 
   init(for outlet: Outlet, on video: Video, choice: RendererChoice, pool: WorkerPool) throws {
     (self.outlet, self.choice, self.pool) = (outlet, choice, pool)
-    shown = DrawList(size: outlet.window.pixelSize)
-    display = outlet.keepsDisplayApart ? shown : nil
+    display = outlet.keepsDisplayApart ? DrawList(size: outlet.window.pixelSize) : nil
     do {
       if Self.triesGPU(choice, on: video) {
         easel = try GPUEasel(for: outlet, takesSoftware: choice == .gpu || GLContext.Dialect.asked != nil)
@@ -51,7 +50,7 @@ final class Screen {
   var isOnGPU: Bool { easel?.renderer == .gpu }
   var waitsForDisplay: Bool { easel?.waitsForDisplay == true }
   /// How long the trails of the picture on screen are.
-  var trails: Seconds { Seconds(shown.light.trails) }
+  var trails: Seconds { Seconds(light.trails) }
 
   var size: PixelSize {
     if let stream = outlet.stream { return stream.size }
@@ -62,7 +61,8 @@ final class Screen {
 
   /// The picture's pixel that lies at one of the window's.
   func place(of pixel: SIMD2<Double>) -> SIMD2<Double> {
-    (pixel - SIMD2(outlet.box.corner)) * Double(size.width) / Double(outlet.box.size.width)
+    let box = outlet.box
+    return (pixel - SIMD2(box.corner)) * Double(size.width) / Double(box.size.width)
   }
 
   /// Lends `draw` the list that the on-screen display goes into.
@@ -70,7 +70,7 @@ final class Screen {
     guard let renderer else { return }
     guard var own = display.take() else { return draw(&renderer.list) }
     // The frame after its last must be drawn too.
-    needsRedraw = needsRedraw || !own.items.isEmpty || outlet.stream != nil
+    needsRedraw = needsRedraw || !own.items.isEmpty
     own.reset(size: renderer.list.size)
     draw(&own)
     needsRedraw = needsRedraw || !own.items.isEmpty
@@ -91,14 +91,15 @@ final class Screen {
     drawingTime = 0
     guard let renderer, let easel else { return false }
 
-    if needsRedraw || renderer.isVeiling || renderer.list != shown {
-      shown.copy(renderer.list)
+    // A stream's readers need every frame, even of a still picture.
+    if needsRedraw || outlet.stream != nil || renderer.isVeiling || renderer.list != renderer.previous {
+      light = renderer.list.light
       stillFrames = 0
       needsRedraw = false
     } else {
       stillFrames += 1
       let settling = max(
-        trails, Seconds(shown.light.flow.map { $0.pace > 0 ? 2 * $0.life / $0.pace : 0 } ?? 0))
+        trails, Seconds(light.flow.map { $0.pace > 0 ? 2 * $0.life / $0.pace : 0 } ?? 0))
       guard Double(stillFrames) <= settling * refreshRate * 1.1 else { return false }
     }
     do {
@@ -117,7 +118,8 @@ final class Screen {
   func raceRenderers() throws -> Bool {
     guard choice == .auto, Host.now - lastRace > Self.racePause else { return false }
     lastRace = Host.now
-    guard (easel as? GPUEasel)?.isSlowerThanProcessor(at: shown, pool: pool) == true else { return false }
+    guard let renderer, (easel as? GPUEasel)?.isSlowerThanProcessor(at: renderer.previous, pool: pool) == true
+    else { return false }
     try leaveGPU(because: "the GPU is slower here")
     return true
   }
@@ -134,10 +136,8 @@ final class Screen {
 
   /// The renderer's list, drawn apart from the window.
   func capture(at position: Double) throws -> Snapshot {
-    .drawn(
-      try fittedRenderer().frame(at: position),
-      format: outlet.window.kind.isTransparent
-        ? .transparent : isOnGPU || outlet.keepsDisplayApart ? .rgba : .bgra)
+    let renderer = try fittedRenderer()
+    return .drawn(renderer.frame(at: position), format: renderer.painter.format)
   }
 
   /// The processor's easel is made with the next frame, when nothing holds the context any more.
