@@ -12,22 +12,22 @@ package struct LivePlayer {
   /// With no control touched for this long, the demo takes back over.
   private static let patience: Int = Tick.count(in: 30)
 
-  package private(set) var show: Show
-  package private(set) var interface: Interface
-  package private(set) var hands: Hands
-  package private(set) var jammer: Jammer
+  package internal(set) var show: Show
+  package internal(set) var interface: Interface
+  package internal(set) var hands: Hands
+  package internal(set) var jammer: Jammer
   /// How much of a loop has been rendered, while one is.
   package var loopProgress: Double?
   package private(set) var ticks: Int = 0
-  private let options: LiveOptions
+  let options: LiveOptions
   private var guestFilter: GuestFilter?
-  private var devices: Devices
-  private var remote: Remote
-  private var display: Display
+  var devices: Devices
+  var remote: Remote
+  var display: Display
   private var events: [InputEvent] = []
-  private var arrivals: [Arrival] = []
-  private var effects: [Effect] = []
-  private var idleTicks: Int = 0
+  var arrivals: [Arrival] = []
+  var effects: [Effect] = []
+  var idleTicks: Int = 0
 
   package init(_ timeline: Timeline, options: LiveOptions) {
     self.options = options
@@ -125,155 +125,6 @@ package struct LivePlayer {
     settle()
   }
 
-  private mutating func follow(_ event: InputEvent) {
-    switch event {
-    case .quit: effects.append(.window(.quit))
-    case .toggleFullscreen: effects.append(.window(.toggleFullscreen))
-    case .windowChanged: break
-    case .dropped(let path):
-      effects.append(
-        ["json", "take"].contains(Path.suffix(of: path))
-          ? .open(.file(path)) : .window(.playSound(path: path)))
-
-    case .key(let name, let isDown, let withControl):
-      devices.key(name, isDown: isDown, withControl: withControl)
-    case .keyboardChanged(let labels): display.noteKeyboard(labels)
-    case .focusLost:
-      devices.release(pad: nil)
-      jammer.isPointerDown = false
-    case .padButton(let pad, let name, let isDown):
-      devices.button(name, ofPad: pad, isDown: isDown)
-      display.notePadTouch()
-    case .padAxis(let pad, let name, let value):
-      devices.axis(name, ofPad: pad, value: value)
-      if abs(value) > 0.5 { display.notePadTouch() }
-    case .padAdded(let name, let family): display.greet(pad: name, of: family)
-    case .padRemoved(let pad):
-      devices.release(pad: pad)
-      display.say("pad unplugged")
-
-    case .mouseMoved(let pixel):
-      point(at: pixel)
-      interface.point(at: pixel, clicking: false)
-      if interface.hasCursor { idleTicks = 0 }
-    case .mouseButton(_, isDown: false):
-      interface.panel.release()
-      jammer.isPointerDown = false
-    case .mouseButton(let pixel, _):
-      point(at: pixel)
-      jammer.isPointerDown = !interface.hasCursor
-      if interface.panel.press(at: pixel, mapper: &hands.mapper, in: mixer.stage.scene) { takeOver() }
-      interface.point(at: pixel, clicking: true)
-    case .wheel(let steps): interface.scroll(by: steps)
-
-    case .midi(let port, let bytes):
-      remote.follow(
-        midi: bytes, from: port, on: mixer.stage, mapper: &hands.mapper, metronome: &show.listener.metronome)
-    case .osc(let message):
-      remote.follow(message, in: mixer, mapper: &hands.mapper, metronome: &show.listener.metronome)
-    }
-  }
-
-  private mutating func point(at pixel: SIMD2<Double>) {
-    guard jammer.isOn, !interface.hasCursor else { return }
-    jammer.point(at: pixel, in: interface.size)
-    idleTicks = 0
-  }
-
-  private mutating func followRemote() {
-    while let request = remote.nextRequest() { follow(request) }
-    if let cued = show.desk.dueCue(on: mixer.stage) {
-      if let cued {
-        choose(cued)
-      } else if show.autopilot != nil {
-        show.autopilot?.resume()
-      } else {
-        stepScenes(by: 1)
-      }
-    }
-    guard remote.hasSceneWish, mixer.outgoing.isEmpty, arrivals.isEmpty, let wish = remote.takeSceneWish()
-    else {
-      return
-    }
-    follow(wish)
-  }
-
-  private mutating func follow(_ request: Remote.Request) {
-    switch request {
-    case .takeOver: takeOver()
-    case .push: if jammer.isOn { idleTicks = 0 } else { takeOver() }
-    case .wake: idleTicks = 0
-    case .press(let control):
-      idleTicks = 0
-      if control == .close { interface.close() } else { perform(control, seat: 0) }
-    case .scene(let scene): choose(scene)
-    case .order(let order):
-      idleTicks = 0
-      if !show.follow(order) { effects.append(.complain(.unknownLayer, address: nil)) }
-    case .show(let id): display.show(id)
-    case .learned(let control, let target):
-      effects.append(.keepLearned(control, target: target))
-      display.say("\(control.name) now moves \(target)")
-    case .complain(let complaint, let address): effects.append(.complain(complaint, address: address))
-    }
-  }
-
-  /// The players', with what MIDI and OSC hold in the first.
-  private var intents: [Intent] {
-    var intents = devices.intents
-    if remote.axes != Axes() { intents[0].axes.add(remote.axes) }
-    return intents
-  }
-
-  private mutating func followDevices() {
-    devices.tick(wantsArrows: interface.hasCursor, isHelpOpen: interface.isHelpOpen)
-    if !devices.intents.allSatisfy(\.isIdle) { idleTicks = 0 }
-    let editsScene = !interface.isChoosing && (!jammer.isOn || interface.isPanelOpen)
-    if editsScene && devices.intents.contains(where: \.isMoving) || interface.panel.isDragging { takeOver() }
-    let intents = intents
-    interface.move(holding: intents.first { $0.direction != .zero }?.direction ?? .zero)
-
-    if !show.isOnAutopilot || (jammer.isOn && !show.isPlayingTake) {
-      if editsScene { hands.push(intents, on: mixer.stage) }
-      interface.panel.tick(intents, mapper: &hands.mapper, on: mixer.stage)
-      hands.tick(intents, on: mixer.stage, into: &show.commands)
-    }
-    var sceneSteps = 0
-    for (seat, intent) in intents.enumerated() {
-      for control in intent.taps where !interface.take(control) {
-        if control.sceneStep == 0 { perform(control, seat: seat) }
-        if let hit = control.hit { rumble(Rumble(of: hit)) }
-        sceneSteps += control.sceneStep
-      }
-      for control in intent.holds { hold(control, seat: seat) }
-    }
-    if sceneSteps != 0 { stepScenes(by: sceneSteps) }
-    if hands.mapper.pass?.recorder.isFull == true { play(.gesture, seat: 0) }
-  }
-
-  private mutating func follow(_ choice: Interface.Choice) {
-    switch choice {
-    case .control(let control): perform(control, seat: 0)
-    case .lastTake: effects.append(.open(.lastTake))
-    case .favourites: effects.append(.open(.favourites(interface.favourites)))
-    case .entry(let index): jump(to: index)
-    case .delete(let path): effects.append(.deleteTake(path: path))
-    case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
-    case .scene(let name): effects.append(.open(.named(name)))
-    case .delay(let milliseconds):
-      effects += [
-        .window(.delay(milliseconds: milliseconds)), .keepSound(key: "delay", value: "\(milliseconds)"),
-      ]
-    case .sound(let source):
-      // The microphone is never opened unasked.
-      if source != .mic {
-        effects.append(.keepSound(key: "listen", value: source == .system ? "system" : "none"))
-      }
-      effects.append(.window(.listen(to: source)))
-      if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }
-    }
-  }
-
   private mutating func carryOnWhenIdle() {
     idleTicks += 1
     if idleTicks == Self.patience, !options.keepsChanges {
@@ -348,156 +199,4 @@ package struct LivePlayer {
     display.tick(touched: show.isOnAutopilot || jammer.isOn ? nil : hands.mapper.touched)
   }
 
-  // MARK: Buttons
-
-  /// The player takes over from exactly what is on screen.
-  private mutating func takeOver() {
-    show.autopilot?.pause()
-    idleTicks = 0
-  }
-
-  /// What a control does where no page has a use for it.
-  private mutating func perform(_ control: Control, seat: Int) {
-    guard options.bindings.offered.contains(control) else { return }
-    if let index = control.jumpIndex { return jump(to: index) }
-    if let hit = control.hit { return jammer.strike(hit) }
-    switch control {
-    // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
-    case .help: interface.isHelpOpen ? interface.closePage() : interface.open(.help)
-    case .menu:
-      interface.open(
-        .menu(
-          Menu(
-            music: interface.music, isListening: show.listener.isListening,
-            hasFavourites: !interface.favourites.isEmpty)))
-    case .browser: effects.append(.listScenes)
-    case .close:
-      interface.hasPageOpen || interface.isPanelOpen ? interface.close() : perform(.quit, seat: seat)
-    case .quit: effects.append(.window(.quit))
-    case .fullscreen: effects.append(.window(.toggleFullscreen))
-    case .picture: effects.append(.window(.savePicture))
-    case .record: effects.append(.toggleRecording)
-    case .save: effects.append(.saveScene)
-    case .demo: toggleDemo()
-    case .learn: toggleLearning()
-    case .jam:
-      jammer = Jammer(isOn: !jammer.isOn)
-      interface.close()
-      display.showJam(isOn: jammer.isOn)
-    case .calmer, .wilder:
-      jammer.cutOnNextBeat(to: control == .calmer ? .calm : .wild, on: mixer.stage)
-      if show.autopilot == nil { effects.append(.open(.demo)) }
-    case .palette where jammer.isOn, .undo where jammer.isOn:
-      _ = hands.tap(control, seat: seat, among: 1, on: show.upcoming.stage, into: &show.commands)
-    case .pause, .nextSong, .previousSong, .shuffle: playMusic(control)
-    case .blackout:
-      show.commands.append(.blackout(!show.upcoming.blackout.isOn))
-      display.dismissNotice()
-    case .tap:
-      show.listener.metronome.tap()
-      display.showTempo()
-
-    case .previousScene, .nextScene: stepScenes(by: control.sceneStep)
-    case .panel:
-      takeOver()
-      interface.togglePanel(seat: seat)
-      if interface.isPanelOpen { display.dismissNotice() }
-    default:
-      takeOver()
-      play(control, seat: seat)
-    }
-  }
-
-  private mutating func play(_ control: Control, seat: Int) {
-    let stage = show.upcoming.stage
-    let news = hands.tap(control, seat: seat, among: devices.intents.count, on: stage, into: &show.commands)
-    if let news { display.say(news) }
-  }
-
-  private mutating func rumble(_ rumble: Rumble) {
-    if options.bindings.rumbles { effects.append(.window(.rumble(rumble))) }
-  }
-
-  private mutating func hold(_ control: Control, seat: Int) {
-    switch control {
-    case .record: effects.append(.keepRecentPast)
-    case .panel: if !interface.take(.browser) { perform(.browser, seat: seat) }
-    case .help:
-      if interface.isHelpOpen || !interface.take(.menu) {
-        perform(interface.isHelpOpen ? .quit : .menu, seat: seat)
-      }
-    case .tap:
-      show.listener.metronome.handBack()
-      display.showTempo()
-    case .undo where interface.isChoosing: break
-    default:
-      takeOver()
-      if let news = hands.hold(control, on: show.upcoming.stage, into: &show.commands) { display.say(news) }
-    }
-  }
-
-  private mutating func playMusic(_ control: Control) {
-    guard var music = interface.music else { return }
-    if control == .pause { music.isPaused.toggle() }
-    if control == .shuffle { music.isShuffled.toggle() }
-    interface.music = music
-    switch control {
-    case .pause:
-      effects.append(.window(.music(.pause(music.isPaused))))
-      display.say(music.isPaused ? "paused" : "playing")
-    case .shuffle:
-      effects.append(.window(.music(.shuffle(music.isShuffled))))
-      display.say(music.isShuffled ? "shuffled" : "in order")
-    default: effects.append(.window(.music(control == .nextSong ? .next : .previous)))
-    }
-  }
-
-  private mutating func toggleDemo() {
-    if show.isOnAutopilot {
-      if show.set != nil { show.autopilot?.stop() } else { show.autopilot = nil }
-      return display.say("demo stopped")
-    }
-    show.autopilot?.resume()
-    if show.autopilot == nil { effects.append(.open(.demo)) }
-    interface.closePage()
-    display.say("demo")
-  }
-
-  private mutating func toggleLearning() {
-    guard options.hasMIDI else { return display.say("start with --midi to learn a knob") }
-    remote.learning =
-      remote.learning == nil ? interface.panel.target(hands.mapper, in: mixer.stage.scene) : nil
-    display.say(
-      remote.learning != nil ? "move a knob, or hit a pad" : "to learn, choose a row of the panel first")
-  }
-
-  // MARK: Choosing a scene
-
-  /// Within the playlist that the user opened, if there is one.
-  private mutating func stepScenes(by steps: Int) {
-    takeOver()
-    guard show.set != nil, let index = show.autopilot?.neighbour(by: steps) else {
-      return effects.append(.open(.neighbour(steps: steps)))
-    }
-    jump(to: index)
-  }
-
-  private mutating func choose(_ scene: ListedScene) {
-    guard let index = show.set.flatMap({ scene.position(among: $0.entries.map(\.name)) }) else {
-      return effects.append(.open(.listed(scene)))
-    }
-    jump(to: index)
-  }
-
-  /// To an entry of the open playlist, or else to a favourite.
-  private mutating func jump(to index: Int) {
-    guard let entries = show.set?.entries else {
-      guard index < interface.favourites.count else {
-        return display.say("there is no favourite \(index + 1); mark some in the browser")
-      }
-      return effects.append(.open(.named(interface.favourites[index])))
-    }
-    guard index < entries.count else { return display.say("the playlist has no entry \(index + 1)") }
-    if let entry = show.autopilot?.go(to: index) { effects.append(.open(.entry(entry))) }
-  }
 }
