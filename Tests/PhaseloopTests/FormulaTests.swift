@@ -22,6 +22,42 @@ struct FormulaTests {
     }
   }
 
+  @Test("a sampler that keeps its work follows every change to what its formulas read")
+  func keptWork() throws {
+    let formulas = Formula.sharingWork(
+      try ["sin(x + i)*t", "sin(x + i) + near*level", "t + i", "saw(3, x)*now(t + i)", "pulse(2)*x"].map {
+        try Formula($0, in: .point)
+      })
+    let sampler = FormulaSampler()
+    var random = SeededRandom(7, 1)
+    var (variables, xs, nears, results) = (Variables(), [0.5], [0.5], [Double]())
+    func whole(_ count: Int) -> Int { min(count - 1, Int(random.next(in: 0...Double(count)))) }
+    for _ in 0..<2000 {
+      switch whole(6) {
+      case 0: xs = (0..<[1, 2, 2, 7, 1100][whole(5)]).map { _ in random.next(in: -3...3) }
+      case 1: nears = []
+      case 2: variables.isEcho.toggle()
+      case 3: variables.loopLength = [nil, 4][whole(2)]
+      default: variables[[.t, .i, .level, .beats][whole(4)]] = random.next(in: 0...9)
+      }
+      if nears.count != xs.count { nears = xs.map { _ in random.next(in: 0...1) } }
+      let (t, i, chosen) = (variables[.t], variables[.i], whole(formulas.count))
+      sampler.evaluate(formulas[chosen], at: xs, nears: nears, variables, into: &results)
+      // This echo's present time is 0, and a loop of 4 s stretches a period of 3 s to fit.
+      let (now, period) = (variables.isEcho ? 0 : t, variables.loopLength ?? 3)
+      let expected = zip(xs, nears).map { (x: Double, near: Double) -> Double in
+        switch chosen {
+        case 0: sin(x + i) * t
+        case 1: sin(x + i) + near * variables[.level]
+        case 2: t + i
+        case 3: flooredRemainder(t / period + x, 1) * (now + i)
+        default: pow(1 - flooredRemainder(variables[.beats] / 2, 1), 3) * x
+        }
+      }
+      try #require(results.count == xs.count && zip(results, expected).allSatisfy { abs($0 - $1) < 1e-6 })
+    }
+  }
+
   @Test(
     "operators bind as documented",
     arguments: [

@@ -93,6 +93,20 @@ struct GPUTests {
     try compare("a.json --fps 1 --duration 1 --set copies=500 --set alpha=0.001 --set y=0 --set steps=2")
   }
 
+  @Test(
+    "so are a line of no length that fades, a hairline that tapers, a huge dot and a wide bend",
+    arguments: [
+      #""x": "0*u", "y": "0*u", "steps": 6, "fade": 0.45, "lineWidth": 300"#,
+      #""y": "i/n - 0.5", "copies": 20, "steps": 2, "range": [0, 1], "lineWidth": "12*x""#,
+      #""y": "0*x", "dots": true, "steps": 3, "lineWidth": 5000, "alpha": 0.4"#,
+      #""y": "0.5*sin(3*x)", "lineWidth": 200, "colorBy": "x""#,
+    ])
+  func corners(keys: String) throws {
+    try box.write(
+      "a.json", #"{"layers": [{"shape": "formula", "color": ["orange", "teal", "white"], \#(keys)}]}"#)
+    try compare("a.json --fps 1 --duration 1", in: ["es"])
+  }
+
   @Test("so are the hits, and a GPU that has only half floats")
   func hits() throws {
     var options = LiveOptions()

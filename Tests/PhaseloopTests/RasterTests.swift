@@ -198,7 +198,9 @@ struct RasterTests {
 
   @Test(
     "a steady frame allocates nothing",
-    arguments: ["siri", "comets", "ridges", "podcast", "spirograph", "bloom", "smoke", "helix", "iris"])
+    arguments: [
+      "siri", "comets", "ridges", "podcast", "spirograph", "bloom", "smoke", "helix", "iris", "harp",
+    ])
   func allocations(name: String) throws {
     let box = try Sandbox()
     let counter: String = try box.library("count-allocations")

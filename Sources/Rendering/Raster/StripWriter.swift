@@ -150,7 +150,9 @@ struct StripWriter {
         words.append(Word(bitsOf: SIMD4(lowHalf: segment.start - corner, highHalf: segment.delta)))
         guard isShaded else { continue }
         words.append(
-          Word(segment.color, segment.along.bitPattern, UInt32(segment.girths.x), UInt32(segment.girths.y)))
+          Word(
+            segment.color, segment.along.bitPattern,
+            UInt32(segment.girths.x) | UInt32(segment.girths.y) << 16, segment.overhang.x.bitPattern))
       }
       (position, winding) = (Int(run.next), winding + run.winding)
     }

@@ -59,6 +59,7 @@ struct StrokeBinner {
       let own = isRibbon ? measure(&bins.segments.start[index]) : (reach: reach, flare: 0)
       if isSmooth, reach <= Self.looseReach {
         let segment = bins.segments.start + index
+        segment.pointee.overhang.x = own.reach
         segment.pointee.box = box_around(
           segment.pointee.start, segment.pointee.start + segment.pointee.delta, SIMD2(own.reach, own.reach),
           limit)

@@ -63,9 +63,11 @@ vec4 ribbon(vec2 pixel) {
   for (int index = strip.y; index < strip.z; index += 2) {
     vec4 line = numbers(index);
     uvec4 more = word(index + 1);
-    vec2 ends = vec2(more.zw) * (brush.y / 65535.0);
+    vec2 ends = vec2(more.z & 65535u, more.z >> 16) * (brush.y / 65535.0);
     vec2 away = pixel - line.xy;
     float squared = max(dot(line.zw, line.zw), 1e-8), growth = ends.y - ends.x;
+    // Behind its overhang, the part before it is nearer, and no crossing begins.
+    if (dot(away, line.zw) < -uintBitsToFloat(more.w) * sqrt(squared)) continue;
     // On a cone, the edge is nearest a little toward the wider end.
     float lean = growth * inversesqrt(max(squared - growth * growth, 1e-6));
     float share = unit((dot(away, line.zw) + abs(away.x * line.w - away.y * line.z) * lean) / squared);
