@@ -198,6 +198,19 @@ struct MusicInputTests {
         == (button == "a"))
   }
 
+  @Test("the jam takes the offer's place, so a first punch answers nothing")
+  func jamOverOffer() throws {
+    var options = LiveOptions()
+    options.asksToListen = true
+    let rig = try Rig("demo", options: options)
+    rig.tap("j")
+    rig.tick()
+    rig.press("a")
+    #expect(
+      rig.player.jammer.isOn && !rig.player.interface.isOffering
+        && !rig.requests.contains(.listen(to: .system)))
+  }
+
   @Test("the menu changes the delay and keeps it, and never keeps the microphone")
   func menu() throws {
     var options = LiveOptions()

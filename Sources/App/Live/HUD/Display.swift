@@ -76,8 +76,8 @@ struct Display {
 
   mutating func dismissNotice() { notice.left = 0 }
 
-  mutating func tick(touched: ParameterID?) {
-    jamHintLeft = max(0, jamHintLeft - Tick.duration)
+  mutating func tick(touched: ParameterID?, isOffering: Bool) {
+    if !isOffering { jamHintLeft = max(0, jamHintLeft - Tick.duration) }
     tempoLeft = max(0, tempoLeft - Tick.duration)
     notice.left = max(0, notice.left - Tick.duration)
     readout = touched == nil ? (readout.id, max(0, readout.left - Tick.duration)) : (touched, 1.2)
@@ -108,7 +108,8 @@ struct Display {
       sketch.alpha = 1
       if subject.interface.isOffering { drawOffer(ticksLeft: subject.interface.offerTicks, with: &sketch) }
       if jamHintLeft > 0, !subject.interface.isOffering, !subject.interface.hasCursor, !subject.isBlack {
-        drawJamHint(isJamming: subject.isJamming, with: &sketch)
+        let isRowTaken = subject.recorded != nil || subject.loopProgress != nil
+        drawJamHint(isJamming: subject.isJamming, top: isRowTaken ? 136 : 40, with: &sketch)
       }
       if let share = subject.loopProgress { drawLoopProgress(share, with: &sketch) }
       if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
@@ -152,7 +153,7 @@ struct Display {
     labels.drawLegend([(.choose, "yes"), (.decline, "no")], x: left + 32, y: 172, with: &sketch)
   }
 
-  private func drawJamHint(isJamming: Bool, with sketch: inout Sketch) {
+  private func drawJamHint(isJamming: Bool, top: Double, with sketch: inout Sketch) {
     var parts = [
       (
         buttons: [labels.chord], keys: labels.keys(for: .jam),
@@ -176,10 +177,10 @@ struct Display {
     var x = (sketch.width - widths.reduce(0, +)) / 2 + 18
     sketch.alpha = ease(jamHintLeft / 0.5)
     defer { sketch.alpha = 1 }
-    sketch.card(x: x - 28, y: 40, width: widths.reduce(20, +), height: 72)
+    sketch.card(x: x - 28, y: top, width: widths.reduce(20, +), height: 72)
     for (index, part) in parts.enumerated() {
-      let room = sketch.cap(caps[index], x: x, y: 76, isButton: hasPadBeenTouched)
-      sketch.text(part.meaning, x: x + room + 4, y: 76, size: 28)
+      let room = sketch.cap(caps[index], x: x, y: top + 36, isButton: hasPadBeenTouched)
+      sketch.text(part.meaning, x: x + room + 4, y: top + 36, size: 28)
       x += widths[index]
     }
   }

@@ -35,6 +35,8 @@ extension LivePlayer {
     case .learn: toggleLearning()
     case .jam:
       jammer = Jammer(isOn: !jammer.isOn)
+      // It has the place of the jam's card, and two of its buttons.
+      interface.offerTicks = 0
       interface.close()
       display.showJam(isOn: jammer.isOn)
     case .calmer, .wilder:

@@ -196,7 +196,9 @@ package struct LivePlayer {
     if remote.learning != nil {
       remote.learning = interface.panel.target(hands.mapper, in: mixer.stage.scene)
     }
-    display.tick(touched: show.isOnAutopilot || jammer.isOn ? nil : hands.mapper.touched)
+    display.tick(
+      touched: show.isOnAutopilot || jammer.isOn ? nil : hands.mapper.touched,
+      isOffering: interface.isOffering)
   }
 
 }
