@@ -72,7 +72,8 @@ struct FormulaTests {
     "an error points at its column and suggests the name meant",
     arguments: [
       ("1 + lvel", "column 5", "\"level\""), ("sinn(t)", "column 1", "\"sin\""),
-      ("2 t", "column 3", "operator"), ("(1 + 2", "column 7", "expected )"),
+      ("2 t", "column 3", "operator"), ("0.5 sin(t)", "column 5", "before \"sin\""),
+      ("(1 + 2", "column 7", "expected )"),
       ("1,5", "column 2", "decimal point"), ("min(1)", "column 1", "2 arguments"),
     ])
   func errors(text: String, column: String, cause: String) {

@@ -1,3 +1,4 @@
+import PhaseloopBase
 import Testing
 
 struct TextTests {
@@ -148,4 +149,10 @@ struct TextTests {
     #expect(zip(frames, frames.dropFirst()).allSatisfy { $0 != $1 })
   }
 
+  @Test("a notice breaks between words, unless a word is too long")
+  func noticeLines() {
+    #expect("files are played"[...].wrapped(toWidth: 12) == ["files are", "played"])
+    #expect("to /a/very/long/path"[...].wrapped(toWidth: 10) == ["to", "/a/very/lo", "ng/path"])
+    #expect("exactly ten"[...].wrapped(toWidth: 7) == ["exactly", "ten"])
+  }
 }

@@ -52,11 +52,13 @@ struct FormulaParser {
     }
     let root = try comparison()
     guard let extra = peek() else { return root }
+    let place = offset
+    let word = extra.isLetter ? take(while: \.isInName) : String(extra)
     throw problem(
       extra == ","
         ? "a comma outside a function; write numbers with a decimal point, as in 1.5"
         : extra == ")"
-          ? "this ) closes nothing" : "expected an operator such as * before \(quoted(String(extra)))")
+          ? "this ) closes nothing" : "expected an operator such as * before \(quoted(word))", at: place)
   }
 
   private mutating func comparison() throws -> Int32 {

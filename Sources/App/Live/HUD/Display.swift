@@ -215,9 +215,7 @@ struct Display {
     // A caret under a formula lines up only in a terminal.
     let lines: [String] = text.split(whereSeparator: \.isNewline).filter { !$0.hasSuffix(" ^") }.flatMap {
       (line: Substring) in
-      stride(from: 0, to: min(line.count, 6 * perLine), by: perLine).map {
-        String(line.dropFirst($0).prefix(perLine))
-      }
+      line.prefix(6 * perLine).wrapped(toWidth: perLine)
     }
     let width: Double = 56 + (lines.prefix(6).map { sketch.measure($0, size: 22) }.max() ?? 0)
     let height: Double = 26 + 32 * Double(min(lines.count, 6))

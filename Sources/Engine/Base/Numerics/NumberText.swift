@@ -58,3 +58,17 @@ extension String {
     self + String(repeating: " ", count: Swift.max(0, width - count))
   }
 }
+
+extension Substring {
+  /// Lines of at most `width` characters, broken at spaces wherever a word fits.
+  package func wrapped(toWidth width: Int) -> [String] {
+    var (lines, rest) = ([String](), self)
+    while rest.count > width {
+      let space = rest.prefix(width + 1).dropFirst().lastIndex(of: " ")
+      let line = space.map { rest[..<$0] } ?? rest.prefix(width)
+      lines.append(String(line))
+      rest = rest[line.endIndex...].drop { $0 == " " }
+    }
+    return rest.isEmpty ? lines : lines + [String(rest)]
+  }
+}
