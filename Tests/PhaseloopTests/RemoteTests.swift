@@ -198,6 +198,17 @@ struct RemoteTests {
     #expect(rig.player.show.history.name == "tide")
   }
 
+  @Test("a palette is chosen by its name, and 0 comes back from it")
+  func palette() {
+    let own = drawList(rig.player.mixer).background
+    rig.osc("set/palette", .text("Paper"))
+    rig.run(0.5)
+    #expect(drawList(rig.player.mixer).background.top.rgba.x > 0.8)
+    rig.osc("set/palette", .number(0))
+    rig.run(0.5)
+    #expect(drawList(rig.player.mixer).background == own)
+  }
+
   @Test("black is set and not toggled, and the overlay is faded and reworded")
   func overlayOrders() throws {
     let rig = try set()

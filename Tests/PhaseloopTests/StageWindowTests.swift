@@ -26,7 +26,7 @@ struct StageWindowTests {
     try box.waitForTake(toHold: ",97]")
     try box.waitForTake(toHold: "\"waves\",-3]")
     job.process.send(SIGTERM)
-    #expect(try job.wait().errors.contains("unknown address"))
+    #expect(try job.wait().errors.contains("an action that OSC may not take"))
     #expect(try box.text("saved.json").contains(#""tall": {"value": 0.5"#))
   }
 

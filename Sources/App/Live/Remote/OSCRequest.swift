@@ -12,10 +12,14 @@ package enum OSCRequest {
     case unknownKey = "a key or dial that the scene does not have, or that cannot move"
     case unknownScene = "a scene that is not listed"
     case unknownLayer = "a layer that the overlay does not have, or that has no text"
+    case unknownPalette = "a palette that is not built in"
+    case notAllowed = "an action that OSC may not take"
     case unknownTransition = "a transition that is not dissolve, cut, zoom, morph or auto"
   }
 
   case set(Target, Double)
+  /// With no `name`, the scene has the named palette that it came with, if any.
+  case palette(number: Double, name: Double?)
   /// From 0.
   case dial(Int, Double)
   case scene(ListedScene)
@@ -51,6 +55,13 @@ package enum OSCRequest {
     }
     func isOn() throws(Complaint) -> Bool { message.arguments.isEmpty ? true : try number() > 0 }
     switch (parts[1], parts.count) {
+    case ("set", 3) where parts[2].matches(Scene.palette.key):
+      guard let name = try? text() else {
+        self = .palette(number: try number(), name: nil)
+        return
+      }
+      guard let places = Scene.places(ofPalette: name) else { throw .unknownPalette }
+      self = .palette(number: places.number, name: places.name)
     case ("set", 3), ("set", 4): self = .set(Target(parts[2...].joined(separator: ".")), try number())
     case ("dial", 3):
       guard let dial = Int(parts[2]), dial >= 1 else { throw .unknownAddress }
@@ -83,7 +94,7 @@ package enum OSCRequest {
       self = .order(.overlayAlpha(layer: parts[2], try number().clamped(to: 0...1), over: seconds))
     case ("control", 3):
       guard let control = Control.remote.first(where: { $0.rawValue.matches(parts[2]) }) else {
-        throw .unknownAddress
+        throw Control.allCases.contains { $0.rawValue.matches(parts[2]) } ? .notAllowed : .unknownAddress
       }
       self = .control(control, message.arguments.isEmpty ? 1 : try number())
     default: throw .unknownAddress

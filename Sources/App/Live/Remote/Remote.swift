@@ -76,6 +76,12 @@ struct Remote {
         guard !ids.isEmpty else { throw .unknownKey }
         mapper.place(ids, within: \.motion.limits, on: stage) { _ in value }
         requests.append(.takeOver)
+      case .palette(let number, let name):
+        for (key, place) in [(Scene.palette.key, number), (Scene.namedPalette.key, name)] {
+          let id = ParameterID(layer: nil, key: key)
+          mapper.place([id], within: \.motion.limits, on: stage) { _ in place ?? stage.baseValue(of: id) }
+        }
+        requests.append(.takeOver)
       case .dial(let index, let share):
         let dials = Fader.dials(of: stage.scene)
         guard index < dials.count else { throw .unknownKey }

@@ -23,6 +23,12 @@ extension Scene {
     key == palette.key ? NumberedPalette.all.cycle : key == namedPalette.key ? Palette.named.cycle : nil
   }
 
+  /// The values of `palette` and `namedPalette` that choose a built-in palette.
+  package static func places(ofPalette text: String) -> (number: Double, name: Double)? {
+    NumberedPalette.all.firstIndex { $0.name.matches(text) }.map { (Double($0 + 1), 0) }
+      ?? Palette.named.firstIndex { $0.name.matches(text) }.map { (0, Double($0 + 1)) }
+  }
+
   mutating func setPalette(_ field: Field, in context: ReadingContext) throws {
     let number = settings.declaredIndex(of: Self.palette)
     let name = settings.declaredIndex(of: Self.namedPalette)
@@ -38,10 +44,8 @@ extension Scene {
     } catch {
       guard case .string(let whole) = field.json.content, case let text = whole.trimmed else { throw error }
       let words = text.split { $0 == "," || $0.isWhitespace }.map(String.init)
-      if let index = NumberedPalette.all.firstIndex(where: { $0.name.matches(text) }) {
-        settings[number] = .number(Double(index + 1))
-      } else if let index = Palette.named.firstIndex(where: { $0.name.matches(text) }) {
-        settings[name] = .number(Double(index + 1))
+      if let places = Self.places(ofPalette: text) {
+        settings[places.name == 0 ? number : name] = .number(max(places.number, places.name))
       } else if text.matches("cover") || text == NowPlaying.coverPath {
         ownPalette = .picture(path: NowPlaying.coverPath)
       } else if Self.pictureSuffixes.contains(where: { text.lowercased().hasSuffix("." + $0) }) {
