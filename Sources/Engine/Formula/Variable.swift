@@ -47,10 +47,15 @@ package enum Variable: Int, CaseIterable, Sendable {
     case .mid: (.meter(.mid), "how loud its middle notes are, from 0 to 1")
     case .treble: (.meter(.treble), "how loud its high notes are, from 0 to 1")
     case .beat: (.meter(.beat), "jumps to 1 at each kick drum, and falls back to 0")
-    case .energy: (.meter(.energy), "how far into its stride the music is, from 0 to 1")
+    case .energy:
+      (.meter(.energy), "from 0 in a quiet passage to 1 when the music is loud, full and driven by a kick")
     case .build:
       (.meter(.build), "rises from 0 to 1 over the bars before a drop in a sound file, and is then 0")
-    case .drop: (.meter(.drop), "1 as a much stronger section begins, and 0 again six beats later")
+    case .drop:
+      (
+        .meter(.drop),
+        "1 as a much stronger section begins, and 0 again six beats later; with live sound, 3 s later"
+      )
     case .progress: (.meter(.progress), "from 0 to 1 through a sound file")
     case .listening:
       (.meter(.listening), "1 while there is sound; 0 with no source, or after five seconds of silence")

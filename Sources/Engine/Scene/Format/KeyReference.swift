@@ -11,6 +11,8 @@ package enum KeyReference {
       A key that has a **range** can move while the scene plays. Its value may be a [formula](formulas.md), and the
       range is what its slider and its stick cover. A file may go past the range, as far as the key's **limits**.
 
+      Where a shape lists a key that every layer has, it gives that key another default or range.
+
       """
     let sceneNote =
       "[Scenes](scenes.md) describes the other keys of a scene: `version`, `name`, `background`, `dials`, `let`, "
@@ -37,7 +39,8 @@ package enum KeyReference {
         $0.key.isEmpty
           ? section("Every layer", "A layer must also have a `shape`, and may have a `name`.", $0.value)
           : section(
-            "Every layer but \($0.key)", "On those shapes, `phaseloop check` warns of these keys.", $0.value)
+            "Every layer but \($0.key)",
+            "`phaseloop check` warns of these keys on a shape that ignores them.", $0.value)
       }
   }
 
@@ -76,7 +79,8 @@ package enum KeyReference {
     let limits: String =
       switch parameter.kind {
       case .number(let motion):
-        (motion.limits == Parameter.wideLimits ? "±1000000" : text(motion.limits))
+        (motion.limits.lowerBound == -motion.limits.upperBound
+          ? "±" + motion.limits.upperBound.brief(2) : text(motion.limits))
           + (motion.grain == .continuous ? "" : ", whole")
       case .fixed(let limits): text(limits)
       case .integer(let limits): "\(limits.lowerBound)…\(limits.upperBound), whole"

@@ -9,7 +9,7 @@ package struct Layer: Sendable {
   package static let frame: Parameter = Parameter(
     "frame", .numbers(count: 4), .numbers([0, 0, 1, 1]), "[x, y, width, height] as fractions of the picture")
   package static let minAspect: Parameter = .number(
-    "minAspect", 0, range: 0...4, limits: 0...100, "the frame is never taller than its width over this")
+    "minAspect", 0, range: 0...4, limits: 0...100, "the frame is never taller than its width divided by this")
   package static let color: Parameter = Parameter(
     "color", .colors, .colors([.white]), "a colour, or a list of up to 16 to run through")
   package static let colorBy: Parameter = .choice(
@@ -43,7 +43,7 @@ package struct Layer: Sendable {
     "yaw", 0, range: -180...180, limits: -1e12...1e12, "degrees that its front turns to the right")
   static let perspective: Parameter = .number(
     "perspective", 1, range: 0...3, limits: 0...100,
-    "0 for none; the eye is 3 over this in front of the frame")
+    "0 for none; the eye's distance from the frame is 3 divided by this")
   package static let mirror: Parameter = .choice(
     "mirror", Mirror.none, "adds a mirror image: `x` left to right, `y` top to bottom")
   package static let bend: Parameter = .number(

@@ -16,7 +16,7 @@ package struct Scene: Sendable {
     "palette", 0, range: 0...Double(NumberedPalette.all.count), grain: .morphed, scope: .scene,
     "0 for the scene's own colours, or a palette's number; also a name, a list of colours or a picture")
   static let captions: Parameter = Parameter(
-    "captions", .numbers(count: 4), nil, "the frame at whose bottom `--captions` stand, as a layer's")
+    "captions", .numbers(count: 4), nil, "a frame, written as a layer's is; `--captions` stand at its bottom")
   static let loop: Parameter = Parameter(
     "loop", .fixed(0.05...3600), nil, "the seconds that `--loop` renders, when no length is given")
   package static let parameters: [Parameter] = [glow, trails, palette, captions, loop]

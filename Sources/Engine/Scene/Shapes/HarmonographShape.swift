@@ -17,7 +17,7 @@ struct HarmonographShape: Shape {
     "added to the first frequencies, so that the figure drifts as it dies")
   static let damping: Parameter = .number(
     "damping", 0.05, range: 0...0.3, limits: 0...1000, variation: 0.7...1.4,
-    "the swing falls by e to this power each turn")
+    "how fast the swing dies: each turn multiplies it by exp(-damping)")
   static let turns: Parameter = .number(
     "turns", 30, range: 1...100, limits: 0...100_000, "how long the pen runs, in turns of 2π")
 

@@ -104,7 +104,8 @@ enum Wave {
   static let steps: Parameter = Parameter(
     "steps", .integer(1...DrawList.mostVertices), .number(300), "the number of samples")
   static let range: Parameter = Parameter(
-    "range", .numbers(count: 2), .numbers([-tau, tau]), "the first and last sample")
+    "range", .numbers(count: 2), .numbers([-tau, tau]),
+    "the first and last value of `x`, which is also called `u`")
 
   static func amplitude(upTo most: Double) -> Parameter {
     .number(
