@@ -43,8 +43,9 @@ final class Worksheet {
     memory.moments.deallocate()
   }
 
-  /// Of a formula that is the same at every sample.
+  /// A formula that changes from point to point has no one value, and gives NaN.
   func value(of formula: Formula, _ variables: UnsafePointer<Variables>) -> Double {
+    guard !formula.variesByPoint else { return .nan }
     let changed = load(formula.program, variables)
     memory.mark(changed)
     memory.refresh(formula.root)
@@ -151,9 +152,10 @@ extension Worksheet.Memory {
 
   /// Returns whether that changed it.
   fileprivate func replace(column index: Int, with values: UnsafeBufferPointer<Double>) -> Bool {
-    guard !values.isEmpty, let start = values.baseAddress, memcmp(column(index), start, 8 * values.count) != 0
+    guard !values.isEmpty, let start = values.baseAddress, case let count = min(values.count, sampleCount),
+      memcmp(column(index), start, 8 * count) != 0
     else { return false }
-    column(index).update(from: start, count: values.count)
+    column(index).update(from: start, count: count)
     return true
   }
 
