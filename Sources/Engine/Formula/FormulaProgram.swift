@@ -12,6 +12,8 @@ final class FormulaProgram: Sendable {
 
   /// What a step depends on: a bit for each variable, and then the same again for the present ones.
   struct Inputs: OptionSet, Hashable {
+    /// Every step counts as reading this, so a change to it makes all stale. The variables' bits must stay below it.
+    static let anything: Inputs = Inputs(rawValue: 1 << 29)
     static let dials: Inputs = Inputs(rawValue: 1 << 30)
     static let bands: Inputs = Inputs(rawValue: 1 << 31)
     static let ofPoints: Inputs = [Inputs(.sample), Inputs(.near)]

@@ -7,7 +7,7 @@ package final class FormulaSampler: ParallelWork {
     let samples: UnsafeBufferPointer<Double>
     let nears: UnsafeBufferPointer<Double>
     let variables: UnsafePointer<Variables>
-    let results: Worksheet.Column
+    let results: Cells.Column
     let blockSize: Int
   }
 
