@@ -23,11 +23,6 @@ final class FormulaProgram: Sendable {
     var present: Inputs { Inputs(rawValue: rawValue << 32) }
   }
 
-  private struct Key: Hashable {
-    let kind: Formula.Node.Kind
-    let isPresent: Bool
-  }
-
   let steps: [Step]
   /// The last step of each formula.
   let roots: [Int32]
@@ -35,55 +30,70 @@ final class FormulaProgram: Sendable {
   let columnCount: Int
 
   init(_ formulas: [[Formula.Node]]) {
-    var steps: [Step] = []
-    var places: [Key: Int32] = [:]
-    var columnCount: Int32 = 0
-    func place(_ kind: Formula.Node.Kind, isPresent: Bool) -> Int32 {
-      let own = Inputs(readBy: kind)
-      // What is being drawn is the same at both moments.
-      let key = Key(
-        kind: kind,
-        isPresent: isPresent && !own.isSubset(of: [.ofPoints, Inputs(.i), Inputs(.n), Inputs(.age)]))
-      if let known = places[key] { return known }
-      var inputs = key.isPresent ? own.present : own
-      if case .call(_, let arguments) = kind {
-        for slot in 0..<3 where arguments[slot] >= 0 { inputs.formUnion(steps[Int(arguments[slot])].inputs) }
-      }
-      let varies = !inputs.isDisjoint(with: .ofPoints)
-      steps.append(
-        Step(kind: kind, isPresent: key.isPresent, inputs: inputs, column: varies ? columnCount : -1))
-      columnCount += varies ? 1 : 0
-      places[key] = Int32(steps.count - 1)
-      return Int32(steps.count - 1)
+    var list = StepList()
+    roots = formulas.map { list.add(formula: $0) }
+    (steps, columnCount) = (list.steps, Int(list.columnCount))
+    inputs = steps.reduce([]) { $0.union($1.inputs) }
+  }
+}
+
+private struct StepList {
+  private typealias Inputs = FormulaProgram.Inputs
+
+  private struct Key: Hashable {
+    let kind: Formula.Node.Kind
+    let isPresent: Bool
+  }
+
+  /// What is being drawn is the same for an echo and for the present.
+  private static let timeless: Inputs = [.ofPoints, Inputs(.i), Inputs(.n), Inputs(.age)]
+
+  private(set) var steps: [FormulaProgram.Step] = []
+  private(set) var columnCount: Int32 = 0
+  private var places: [Key: Int32] = [:]
+
+  /// Returns its last step. A node may be needed at two moments: 0 is the formula's own, and 1 the present.
+  mutating func add(formula nodes: [Formula.Node]) -> Int32 {
+    var isNeeded = [SIMD2<Int8>](repeating: .zero, count: nodes.count)
+    isNeeded[nodes.count - 1][0] = 1
+    for index in nodes.indices.reversed() {
+      guard case .call(let operation, let arguments) = nodes[index].kind else { continue }
+      let needs = operation == .now ? SIMD2(0, isNeeded[index].max()) : isNeeded[index]
+      for slot in 0..<3 where arguments[slot] >= 0 { isNeeded[Int(arguments[slot])] |= needs }
     }
-    roots = formulas.map { (nodes: [Formula.Node]) in
-      // For each node: whether it is needed, and then its step. The second of each pair is for the present.
-      var isNeeded = [SIMD2<Int8>](repeating: .zero, count: nodes.count)
-      isNeeded[nodes.count - 1][0] = 1
-      for index in nodes.indices.reversed() {
-        guard case .call(let operation, let arguments) = nodes[index].kind else { continue }
-        let needs = operation == .now ? SIMD2(0, isNeeded[index].max()) : isNeeded[index]
-        for slot in 0..<3 where arguments[slot] >= 0 { isNeeded[Int(arguments[slot])] |= needs }
-      }
-      var found = [SIMD2<Int32>](repeating: .zero, count: nodes.count)
-      for index in nodes.indices {
-        for moment in 0..<2 where isNeeded[index][moment] == 1 {
-          switch nodes[index].kind {
-          case .call(.now, let arguments): found[index][moment] = found[Int(arguments.x)][1]
-          case .call(let operation, var arguments):
-            for slot in 0..<3 where arguments[slot] >= 0 {
-              arguments[slot] = found[Int(arguments[slot])][moment]
-            }
-            found[index][moment] = place(.call(operation, arguments), isPresent: moment == 1)
-          case let leaf: found[index][moment] = place(leaf, isPresent: moment == 1)
+    var found = [SIMD2<Int32>](repeating: .zero, count: nodes.count)
+    for index in nodes.indices {
+      for moment in 0..<2 where isNeeded[index][moment] == 1 {
+        switch nodes[index].kind {
+        case .call(.now, let arguments): found[index][moment] = found[Int(arguments.x)][1]
+        case .call(let operation, var arguments):
+          for slot in 0..<3 where arguments[slot] >= 0 {
+            arguments[slot] = found[Int(arguments[slot])][moment]
           }
+          found[index][moment] = add(.call(operation, arguments), isPresent: moment == 1)
+        case let leaf: found[index][moment] = add(leaf, isPresent: moment == 1)
         }
       }
-      return found[nodes.count - 1][0]
     }
-    self.steps = steps
-    self.columnCount = Int(columnCount)
-    inputs = steps.reduce([]) { $0.union($1.inputs) }
+    return found[nodes.count - 1][0]
+  }
+
+  /// Returns the step's place, which it may have had already.
+  private mutating func add(_ kind: Formula.Node.Kind, isPresent: Bool) -> Int32 {
+    let own = Inputs(readBy: kind)
+    let key = Key(kind: kind, isPresent: isPresent && !own.isSubset(of: Self.timeless))
+    if let known = places[key] { return known }
+    var inputs = key.isPresent ? own.present : own
+    if case .call(_, let arguments) = kind {
+      for slot in 0..<3 where arguments[slot] >= 0 { inputs.formUnion(steps[Int(arguments[slot])].inputs) }
+    }
+    let varies = !inputs.isDisjoint(with: .ofPoints)
+    steps.append(
+      FormulaProgram.Step(
+        kind: kind, isPresent: key.isPresent, inputs: inputs, column: varies ? columnCount : -1))
+    columnCount += varies ? 1 : 0
+    places[key] = Int32(steps.count - 1)
+    return Int32(steps.count - 1)
   }
 }
 

@@ -30,9 +30,6 @@ enum Operation: CaseIterable, Comparable, Sendable {
     }
   }
 
-  /// Whether the first argument is a period of time.
-  var isPeriodic: Bool { self == .lfo || self == .saw || self == .noise }
-
   /// As so many plain operations.
   var cost: Int { [.planeNoise, .swirlX, .swirlY].contains(self) ? PlaneNoise.cost : 1 }
 
