@@ -54,15 +54,20 @@ struct MusicWindowTests {
     #expect(loud.reduce(0, +) == 3 * 48_144 && loud.dropLast().allSatisfy { $0 == 400 })
   }
 
-  @Test("the media keys skip among the songs")
+  @Test("the media keys skip among the songs, and a song that is over is closed")
   func mediaKeys() throws {
     for color in ["red", "lime"] { try makeSong(color, seconds: 200) }
     try box.write("a.m3u", "red.flac\nmissing.flac\nlime.flac\n")
     box.environment["SDL_AUDIODRIVER"] = "dummy"
-    _ = try box.openWindow("cover.json --fullscreen --audio a.m3u")
+    let job = try box.openWindow("cover.json --fullscreen --audio a.m3u")
+    func isOpen(_ name: String) throws -> Bool {
+      try box.attempt("ls -l /proc/\(job.process.identifier)/fd").output.contains(name)
+    }
     try waitForCover("red")
+    #expect(try isOpen("red.flac"))
     try box.run("xdotool key XF86AudioNext")
     try waitForCover("lime")
+    try waitUntil("the first song is closed") { try !isOpen("red.flac") }
     try waitUntil("it has gone back past the missing song") {
       try box.run("xdotool key XF86AudioPrev")
       return try box.screenshot()[700, 150][0] > 128

@@ -16,6 +16,8 @@ final class FilePlayer: Sendable {
     var blocksPastEnd: Int = 0
     var news: [String] = []
     var requests: [MusicRequest] = []
+    /// Until the thread takes it. A closure that held it would keep its first two songs open for ever.
+    fileprivate var jukebox: Jukebox?
   }
 
   static let lead: Int = 36
@@ -23,21 +25,21 @@ final class FilePlayer: Sendable {
   private static let leadingSilence: Int = 12
   private static let mostPending: Int = Tick.count(in: 60)
 
-  let state: Mutex<State> = Mutex(State())
+  let state: Mutex<State>
   private let isStopped: Atomic<Bool> = Atomic(false)
   private let running: DispatchGroup = DispatchGroup()
 
-  func start(_ jukebox: Jukebox) {
-    DispatchQueue(label: "sound", qos: .userInteractive).async(group: running) { [self] in run(jukebox) }
-  }
+  init(_ jukebox: Jukebox) { state = Mutex(State(jukebox: jukebox)) }
+
+  func start() { DispatchQueue(label: "sound", qos: .userInteractive).async(group: running, execute: run) }
 
   func stop() {
     isStopped.store(true, ordering: .relaxed)
     _ = running.wait(timeout: .now() + 0.1)
   }
 
-  private func run(_ jukebox: Jukebox) {
-    var jukebox = jukebox
+  @Sendable private func run() {
+    guard var jukebox = state.withLock({ $0.jukebox.take() }) else { return }
     let speaker = Speaker()
     var output = ServerConnection(word: nil)
     var silenceToPlay = Self.leadingSilence

@@ -8,14 +8,13 @@ final class FileSource: AudioSource {
   let hasSeveralSongs: Bool
   /// The last block that the picture was given.
   private(set) var heard: Jukebox.Block = Jukebox.Block()
-  private let player: FilePlayer = FilePlayer()
-  /// Until it starts.
-  private var jukebox: Jukebox?
+  private let player: FilePlayer
+  private var hasStarted: Bool = false
   private var hasComplained: Bool = false
   private var ticksWithoutProgress: Int = 0
 
   init(_ jukebox: Jukebox) {
-    self.jukebox = jukebox
+    player = FilePlayer(jukebox)
     hasSeveralSongs = jukebox.hasSeveral
   }
 
@@ -32,7 +31,8 @@ final class FileSource: AudioSource {
   func follow(_ request: MusicRequest) { player.state.withLock { $0.requests.append(request) } }
 
   func nextBlocks(ticksToFollow: Int, delay: Int, telling announce: (String) -> Void) -> [[Sample]] {
-    if let jukebox = jukebox.take() { player.start(jukebox) }
+    if !hasStarted { player.start() }
+    hasStarted = true
     while let news = player.state.withLock({ $0.news.isEmpty ? nil : $0.news.removeFirst() }) {
       announce(news)
     }
