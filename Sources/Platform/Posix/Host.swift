@@ -27,6 +27,15 @@ package enum Host {
 
   private static let launch: SuspendingClock.Instant = .now
 
+  /// Has large blocks go back to the system when they are freed. Left alone, glibc soon keeps them, and a long show
+  /// grows by the gaps that they leave.
+  package static func returnLargeBlocks() {
+    // Swift's Glibc module leaves out malloc.h.
+    guard let mallopt = dlsym(dlopen(nil, RTLD_NOW), "mallopt") else { return }
+    let mmapThreshold: Int32 = -3
+    _ = unsafeBitCast(mallopt, to: (@convention(c) (Int32, Int32) -> Int32).self)(mmapThreshold, 256 << 10)
+  }
+
   package static func sleep(seconds: Double) {
     usleep(UInt32(seconds.clamped(to: 0...1) * 1e6))
   }

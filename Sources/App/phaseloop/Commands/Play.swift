@@ -17,6 +17,7 @@ var padMappingFiles: [String] {
 
 /// Opens the window. Everything that can be refused is checked before it appears.
 func play(_ invocation: Invocation, plot: String? = nil) throws {
+  Host.returnLargeBlocks()
   var invocation = invocation
   // In `phaseloop --midi bloom`, the word is the scene.
   if invocation.operands.isEmpty, let word = invocation.text(.midi),
