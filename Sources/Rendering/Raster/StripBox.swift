@@ -13,22 +13,22 @@ struct StripBox {
 
   var area: Float { 4 * half.x * half.y }
 
-  @inline(__always) init(from low: SIMD2<Float>, to high: SIMD2<Float>) {
-    let (left, right) = (max(low.x, 0), min(high.x, Self.side))
-    let (top, bottom) = (max(low.y, 0), min(high.y, Self.side))
-    centre = SIMD2(min(left, Self.side) + max(right, 0), min(top, Self.side) + max(bottom, 0)) / 2
-    half = SIMD2(max(0, right - left), max(0, bottom - top)) / 2
+  /// Both corners lie in the tile.
+  @inline(__always) private init(from low: SIMD2<Float>, to high: SIMD2<Float>) {
+    centre = (low + high) / 2
+    half = (high - low) / 2
   }
 
   /// For a fill that is outside at the tile's corner. Each edge, a start and a step, covers only what is under it.
   @inline(__always) init(under edges: UnsafePointer<SIMD4<Float>>, count: Int) {
     var (left, top, right) = (Self.side, Self.side, Float(0))
     for edge in UnsafeBufferPointer(start: edges, count: count) {
-      left = min(left, edge.x + min(edge.z, 0))
-      right = max(right, edge.x + max(edge.z, 0))
-      top = min(top, edge.y + min(edge.w, 0))
+      left = min(left, min(edge.x, edge.x + edge.z))
+      right = max(right, max(edge.x, edge.x + edge.z))
+      top = min(top, min(edge.y, edge.y + edge.w))
     }
-    self.init(from: SIMD2(left - 1, top - 1), to: SIMD2(right + 1, Self.side))
+    let low = SIMD2(max(left - 1, 0), max(top - 1, 0))
+    self.init(from: low, to: SIMD2(max(low.x, min(right + 1, Self.side)), Self.side))
   }
 
   /// For a stroke. It lies along the way from the first segment to the last, unless an upright box is smaller.
@@ -36,7 +36,7 @@ struct StripBox {
     let last = lines[words - step]
     let way = last.lowHalf + last.highHalf - lines[0].lowHalf
     let length = (way.x * way.x + way.y * way.y).squareRoot()
-    let axis = length > 0.01 ? way / length : SIMD2(1, 0)
+    let axis = length > 0.01 ? way * (1 / length) : SIMD2(1, 0)
     // Each point is measured across, down, along the axis and to its side, all at once.
     let (byX, byY) = (SIMD4(1, 0, axis.x, -axis.y), SIMD4(0, 1, axis.y, axis.x))
     let middle = (byX + byY) * (Self.side / 2)

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopCLanes
 import PhaseloopTile
 
 /// Lays out the words of brushes and strips, as `shape.vert` and `shape.frag` read them. Strips come from the front to the back.
@@ -143,10 +144,14 @@ struct StripWriter {
     let corner = SIMD2(Float(tile.place & 255), Float(tile.place >> 8)) * Float(Tile.side)
     let isShaded = form == .shadedStroke || form == .ribbon
     let first = words.count
+    // The words are written once a frame, so they have left the cache.
+
+    lanes_prefetch(strips.start + strips.count + 16)
     var (position, winding) = (firstRun, Int32(0))
     while position != 0, case let run = bins.runs.start[position] {
       for index in run.start..<run.start + run.count {
         let segment = bins.segments.start[Int(index)]
+        lanes_prefetch(words.start + words.count + 64)
         words.append(Word(bitsOf: SIMD4(lowHalf: segment.start - corner, highHalf: segment.delta)))
         guard isShaded else { continue }
         words.append(
