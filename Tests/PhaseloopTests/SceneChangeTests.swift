@@ -1,3 +1,4 @@
+import PhaseloopBase
 import PhaseloopBuiltIn
 import Testing
 
@@ -93,5 +94,16 @@ struct SceneChangeTests {
     #expect(rig.player.show.history.name == "siri")
     rig.run(0.2)
     #expect(rig.player.show.history.name == "ring")
+  }
+
+  @Test("a list gives back the memory of one heavy picture, and keeps that of a steady one")
+  func listMemory() {
+    var list = DrawList(size: PixelSize(width: 16, height: 9))
+    let capacities = [400_000, 400_000, 1000, 1000].map { (count: Int) in
+      list.vertices += repeatElement(.gap, count: count)
+      list.reset(size: list.size)
+      return list.vertices.capacity
+    }
+    #expect(capacities[1] >= 400_000 && (1000..<4000).contains(capacities[3]))
   }
 }

@@ -23,7 +23,7 @@
 
   package init(size: PixelSize) { self.size = size }
 
-  /// Empties the list and keeps its memory.
+  /// Empties the list and keeps its memory, unless that is far more than it has needed since a heavy transition.
   package mutating func reset(size: PixelSize) {
     self.size = size
     background = Gradient(top: .black, bottom: .black)
@@ -34,7 +34,8 @@
     isThinned = false
     captionFrame = nil
     items.removeAll(keepingCapacity: true)
-    vertices.removeAll(keepingCapacity: true)
+    vertices.removeAll(
+      keepingCapacity: vertices.isEmpty || vertices.capacity < max(100_000, 4 * vertices.count))
     stops.removeAll(keepingCapacity: true)
     images.removeAll(keepingCapacity: true)
   }
