@@ -145,7 +145,6 @@ struct StripWriter {
     let isShaded = form == .shadedStroke || form == .ribbon
     let first = words.count
     // The words are written once a frame, so they have left the cache.
-
     lanes_prefetch(strips.start + strips.count + 16)
     var (position, winding) = (firstRun, Int32(0))
     while position != 0, case let run = bins.runs.start[position] {
