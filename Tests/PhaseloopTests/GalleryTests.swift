@@ -50,6 +50,17 @@ struct GalleryTests {
     #expect(still.count <= BuiltIn.sceneNames.count / 4, "\(still)")
   }
 
+  @Test("nor do the scenes with the boldest stripes flash in a fast drop", arguments: [160.0, 174])
+  func fastDrop(bpm: Double) throws {
+    var music = Music()
+    music.play(.drop, bars: 8, bpm: bpm)
+    try music.write(to: "song.wav", in: box)
+    for name in ["hills", "knot", "loom", "ocean", "orb", "reeds", "ripples"] {
+      let outcome = try box.run("phaseloop render \(name) --audio song.wav --size 480x270 -o - > /dev/null")
+      #expect(outcome.errors == "", "\(name)")
+    }
+  }
+
   @Test("the demo changes on bar lines, to a calm scene in a breakdown and a wild one at the drop")
   func demo() throws {
     var music = Music()
