@@ -59,7 +59,7 @@ struct FlashTests {
     let side = Int(degrees * 20)
     try box.run(
       """
-      python3 -c 'from PIL import Image
+      /usr/bin/python3 -c 'from PIL import Image
       for flip in 0, 1:
           cell = lambda x, y: 255 * ((\(pattern)) + flip & 1)
           Image.frombytes("L", (600, 600), bytes(cell(k % 600 // \(side), k // 600 // \(side)) for k in range(360000))).save(f"{flip}.png")'

@@ -83,11 +83,11 @@ struct MusicInputTests {
     "a broken or huge cover costs only the cover",
     arguments: [
       "head -c 60 small.png > art.png",
-      "python3 -c 'from PIL import Image; Image.new(\"1\", (15000, 15000)).save(\"art.png\")'",
+      "/usr/bin/python3 -c 'from PIL import Image; Image.new(\"1\", (15000, 15000)).save(\"art.png\")'",
     ])
   func badCovers(making: String) throws {
     try box.run(
-      "ffmpeg -v error -f lavfi -i color=red:s=64x64 -frames 1 small.png; PATH=/usr/bin:$PATH; \(making)")
+      "ffmpeg -v error -f lavfi -i color=red:s=64x64 -frames 1 small.png; \(making)")
     try box.run("ffmpeg -v error -f lavfi -i sine=d=1 plain.flac")
     // A PICTURE block, put in after the first block of the file.
     let (plain, art) = (try box.bytes("plain.flac"), try box.bytes("art.png"))
