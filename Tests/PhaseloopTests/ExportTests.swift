@@ -116,10 +116,9 @@ struct ExportTests {
   func missingEncoders(edit: String, output: String, words: String) throws {
     let real = try box.run("command -v ffmpeg").output.dropLast()
     let script = #"case "$*" in *-encoders) \#(real) "$@" | sed '\#(edit)';; *) echo "$*" >&2; exit 1;; esac"#
-    try box.write(".logs/ffmpeg", "#!/bin/sh\n" + script)
-    let line =
-      "chmod +x .logs/ffmpeg; PATH=$PWD/.logs:$PATH phaseloop render siri --size 320x180 -o \(output)"
-    #expect(try box.attempt(line).errors.contains(words))
+    try box.replace(program: "ffmpeg", with: "#!/bin/sh\n" + script)
+    let errors = try box.attempt("phaseloop render siri --size 320x180 -o \(output)").errors
+    #expect(errors.contains(words), "\(errors)")
   }
 
   @Test("a user's text stays text, in an SVG and in a file name")
@@ -142,10 +141,9 @@ struct ExportTests {
       ("head -c 99999 >/dev/null; kill -9 $$", "signal 9"), ("exit 0", "stopped before the last frame"),
     ])
   func failingEncoder(script: String, words: String) throws {
-    try box.write(".logs/ffmpeg", "#!/bin/sh\n" + script)
+    try box.replace(program: "ffmpeg", with: "#!/bin/sh\n" + script)
     try box.write("a.mp4", "old")
-    let outcome: Outcome = try box.attempt(
-      "chmod +x .logs/ffmpeg; PATH=$PWD/.logs:$PATH phaseloop render siri --size 320x180 -o a.mp4 --force")
+    let outcome: Outcome = try box.attempt("phaseloop render siri --size 320x180 -o a.mp4 --force")
     #expect(outcome.status == 1, "\(outcome.errors)")
     #expect(outcome.errors.contains(words), "\(outcome.errors)")
     #expect(outcome.errors.count < 2000, "\(outcome.errors)")

@@ -99,21 +99,19 @@ struct KeptWorkTests {
     "a decoder that dies fails the render, and leaves no file",
     arguments: [(1, "KILL"), (2, "KILL"), (3, "KILL"), (2, "TERM")])
   func deadDecoder(run: Int, signal: String) throws {
-    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=6 song.mp3; mkdir .logs/bin")
-    try box.write(
-      ".logs/bin/ffmpeg",
-      """
-      #!/bin/bash
-      PATH=${PATH#*:}
-      if [[ "$*" == *pcm_f32le* ]]; then
-        run=1; until mkdir .logs/run$run 2>/dev/null; do run=$((run + 1)); done
-        if [ $run = \(run) ]; then ffmpeg "$@" 2>/dev/null | head -c 400000; kill -\(signal) $$; fi
-      fi
-      exec ffmpeg "$@"
-      """)
-    let outcome = try box.attempt(
-      "chmod +x .logs/bin/*; PATH=$PWD/.logs/bin:$PATH phaseloop render scope --audio song.mp3 --size 64x36 --fps 5 -o a.mp4"
-    )
+    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=6 song.mp3")
+    try box.replace(
+      program: "ffmpeg",
+      with: """
+        #!/bin/bash
+        PATH=${PATH#*:}
+        if [[ "$*" == *pcm_f32le* ]]; then
+          run=1; until mkdir .logs/run$run 2>/dev/null; do run=$((run + 1)); done
+          if [ $run = \(run) ]; then ffmpeg "$@" 2>/dev/null | head -c 400000; kill -\(signal) $$; fi
+        fi
+        exec ffmpeg "$@"
+        """)
+    let outcome = try box.attempt("phaseloop render scope --audio song.mp3 --size 64x36 --fps 5 -o a.mp4")
     #expect(outcome.status == 1)
     #expect(outcome.errors.contains("song.mp3: cannot be decoded"))
     #expect(box.files() == ["song.mp3"])

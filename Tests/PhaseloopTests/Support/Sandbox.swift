@@ -115,6 +115,14 @@ final class Sandbox {
     return outcome
   }
 
+  /// Puts a script first on the path. It runs as a copy, since a program that another test starts can inherit the
+  /// file while we write it, and Linux runs no file that is open for writing.
+  func replace(program name: String, with script: String) throws {
+    try write(".logs/script", script)
+    try run("install -D .logs/script .logs/bin/\(name)")
+    environment["PATH"] = path(".logs/bin:") + environment["PATH", default: ""]
+  }
+
   /// Builds some of the libraries in Tests/Tools, for LD_PRELOAD.
   func library(_ names: String...) throws -> String {
     try names.map { (name: String) in
