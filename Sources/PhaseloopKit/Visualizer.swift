@@ -45,8 +45,7 @@ public struct Visualizer: Sendable {
   private static let longestStep: Seconds = 3600
   private static let loopLengths: ClosedRange<Seconds> = 0.1...600
 
-  private var mixer: SceneMixer
-  private var listener: Listener = Listener(gain: nil, bpm: Beat.usualTempo)
+  private var show: Show
   private var sound: SoundQueue?
   /// In ticks.
   private var position: Double = 0
@@ -76,11 +75,11 @@ public struct Visualizer: Sendable {
     self.init(try Failure.catching(as: Failure.invalidScene) { try Wave.scene(of: waves) })
   }
 
-  private init(_ scene: Scene) { mixer = Timeline(scene).start() }
+  private init(_ scene: Scene) { show = Show(Timeline(scene)) }
 
   /// The scene's dials, in the order that it declares them.
   public var dials: [Dial] {
-    mixer.stage.scene.dials.map {
+    show.mixer.stage.scene.dials.map {
       Dial(
         name: $0.key, value: value(of: ParameterID(layer: nil, key: $0.key)), range: $0.motion?.range ?? 0...1
       )
@@ -88,7 +87,7 @@ public struct Visualizer: Sendable {
   }
 
   /// In beats a minute: the one that was set, or else the sound's, or else 120.
-  public var tempo: Double { chosenTempo ?? (loop == nil ? mixer.stage.beatClock.bpm : Beat.usualTempo) }
+  public var tempo: Double { chosenTempo ?? (loop == nil ? show.mixer.stage.beatClock.bpm : Beat.usualTempo) }
 
   /// Whether `closeLoop` has made it a loop.
   public var isLooping: Bool { loop != nil }
@@ -96,7 +95,7 @@ public struct Visualizer: Sendable {
   /// What a dial or a number is now, named as `KEY` or `LAYER.KEY`. Of several layers, the first counts.
   public func value(of key: String) throws(Failure) -> Double {
     try Failure.catching(as: Failure.invalidValue) {
-      value(of: try mixer.stage.scene.resolveMoving(Target(key), byRatio: false)[0])
+      value(of: try show.mixer.stage.scene.resolveMoving(Target(key), byRatio: false)[0])
     }
   }
 
@@ -106,9 +105,9 @@ public struct Visualizer: Sendable {
       guard Beat.tempos.contains(bpm) else {
         throw .invalidValue("a tempo of \(bpm) is outside the limits of 1 to 1000")
       }
-      listener.metronome.set(bpm: bpm)
+      show.listener.metronome.set(bpm: bpm)
     } else {
-      listener.metronome.handBack()
+      show.listener.metronome.handBack()
     }
     chosenTempo = bpm
     try settle()
@@ -119,18 +118,15 @@ public struct Visualizer: Sendable {
     let done = Moment(position: position).tick
     position += seconds.clamped(to: 0...Self.longestStep) * Double(Tick.rate)
     guard loop == nil else { return }
-    var commands: [Command] = []
     for _ in done..<Moment(position: position).tick {
-      commands.removeAll(keepingCapacity: true)
-      // A level that was given holds, and must not fade as a source that ended would.
-      listener.step(
-        &mixer, with: &commands, hearing: sound?.nextBlocks() ?? (listener.isListening ? [] : nil))
+      // A level that was given holds, and must not fade as a source that ended would. Only a take can fail.
+      try? show.tick(hearing: sound?.nextBlocks() ?? (show.listener.isListening ? [] : nil))
     }
   }
 
   /// Sets a key or a dial, named as `KEY` or `LAYER.KEY`. The waves carry on from where they are.
   public mutating func set(_ key: String, to value: Double) throws(Failure) {
-    let scene = mixer.stage.scene
+    let scene = show.mixer.stage.scene
     let ids = (try? scene.resolve(Target(key))) ?? []
     let places = ids.compactMap(scene.place)
     let canSlide = places.allSatisfy { (place: Scene.Place) in
@@ -139,20 +135,20 @@ public struct Visualizer: Sendable {
     }
     guard canSlide, !ids.isEmpty else { return try set(key, to: value.exact) }
     // As a stick would move it, so that older echoes keep the value that they were born with.
-    for id in ids { mixer.stage.setOffset(value - mixer.stage.baseValue(of: id), of: id) }
+    for id in ids { show.mixer.stage.setOffset(value - show.mixer.stage.baseValue(of: id), of: id) }
     try settle()
   }
 
   /// Sets a key to anything that `--set` takes, such as a colour, a choice or a formula.
   public mutating func set(_ key: String, to text: String) throws(Failure) {
-    var scene = mixer.stage.scene
+    var scene = show.mixer.stage.scene
     try Failure.catching(as: Failure.invalidValue) {
       let change = Override(key: key, text: text)
       try change.check(against: scene)
       try Override.apply([change], to: &scene)
     }
-    for id in (try? scene.resolve(Target(key))) ?? [] { mixer.stage.setOffset(0, of: id) }
-    mixer.stage.replaceScene(with: scene)
+    for id in (try? scene.resolve(Target(key))) ?? [] { show.mixer.stage.setOffset(0, of: id) }
+    show.mixer.stage.replaceScene(with: scene)
     try settle()
   }
 
@@ -163,8 +159,8 @@ public struct Visualizer: Sendable {
     let level = Float(level.clamped(to: 0...1))
     for meter: Meter in [.level, .bass, .mid, .treble, .energy] { frame[meter] = level }
     frame.bands = SIMD64(repeating: level)
-    mixer.apply(.sound(frame))
-    mixer.stage.settle()
+    show.mixer.apply(.sound(frame))
+    show.mixer.stage.settle()
   }
 
   /// Queues mono samples from -1 to 1, at `rate` a second. They are heard as time advances, with their
@@ -185,7 +181,7 @@ public struct Visualizer: Sendable {
       throw .invalidValue("a loop of \(seconds) s is outside the limits of 0.1 to 600")
     }
     loop = try Failure.catching(as: Failure.invalidValue) {
-      try Loop(mixer.stage.dialledScene(), seconds: seconds, bpm: chosenTempo ?? Beat.usualTempo)
+      try Loop(show.mixer.stage.dialledScene(), seconds: seconds, bpm: chosenTempo ?? Beat.usualTempo)
     }
     position = 0
     if sound != nil { sound = SoundQueue() }
@@ -194,7 +190,7 @@ public struct Visualizer: Sendable {
   /// Plays on from where the loop is, and hears sound again. Outside a loop it does nothing.
   public mutating func leaveLoop() {
     guard let loop = loop.take() else { return }
-    mixer = loop.released(at: position) ?? mixer
+    show.mixer = loop.released(at: position) ?? show.mixer
     position = flooredRemainder(position, loop.seconds * Double(Tick.rate))
   }
 
@@ -203,18 +199,18 @@ public struct Visualizer: Sendable {
     Frame(width: width, height: height) { (list: inout DrawList) in
       if let loop { return loop.trace(at: position, into: &list) }
       var tracer = MixTracer(artwork: nil)
-      tracer.trace(mixer, at: Moment(position: position).fraction, into: &list)
+      tracer.trace(show.mixer, at: Moment(position: position).fraction, into: &list)
     }
   }
 
   private func value(of id: ParameterID) -> Double {
-    let stage = loop?.released(at: position)?.stage ?? mixer.stage
+    let stage = loop?.released(at: position)?.stage ?? show.mixer.stage
     return stage.baseValue(of: id) + stage.offset(of: id)
   }
 
   /// Makes a change show in the very next frame.
   private mutating func settle() throws(Failure) {
-    mixer.stage.settle()
+    show.mixer.stage.settle()
     guard let seconds = loop?.seconds else { return }
     let kept = position
     try closeLoop(seconds: seconds)

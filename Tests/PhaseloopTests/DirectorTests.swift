@@ -13,15 +13,16 @@ struct DirectorTests {
 
   /// With no pictures. A scene that costs nothing keeps the beat.
   private func changes(of timeline: Timeline, seconds: Seconds, song: SongMap? = nil) throws -> [Change] {
-    var player = TimelinePlayer(timeline, repeats: true)
+    var player = Programme(timeline, repeats: true)
     var clock = Stage(try scene(#"{"layers": [{"shape": "siri"}]}"#))
-    var changes = [Change(time: 0, entry: player.entry, transition: nil)]
+    var changes = [Change(time: 0, entry: try #require(player.entry), transition: nil)]
     for tick in 1..<Tick.count(in: seconds) {
       let time = Tick.seconds(in: tick)
       var commands: [Command] = []
-      try player.nextCommands(after: clock, at: song.map { SongPlace(time: time, in: $0) }, into: &commands)
+      try player.tick(after: clock, at: song.map { SongPlace(time: time, in: $0) }, into: &commands)
       for case .change(_, let fade, let transition) in commands {
-        changes.append(Change(time: time, entry: player.entry, transition: fade == 0 ? nil : transition))
+        changes.append(
+          Change(time: time, entry: try #require(player.entry), transition: fade == 0 ? nil : transition))
       }
       if let song { clock.beatClock.target = song.beat(at: time - Tick.duration) }
       clock.tick()

@@ -221,7 +221,7 @@ struct RemoteTests {
     rig.osc("overlay/who/text", .text("{artist} " + String(repeating: "x", count: 999)))
     rig.run(1)
     #expect(abs((drawList(rig.player.mixer).items.last?.paint.alpha ?? 0) - 0.5) < 0.02)
-    let saved = rig.player.mixer.overlay?.scene.json.compact ?? ""
+    let saved = rig.player.mixer.overlays.first?.scene.json.compact ?? ""
     #expect(
       saved.contains("\"{artist} " + String(repeating: "x", count: 191) + "\"") && !saved.contains("{title}"))
   }

@@ -14,19 +14,19 @@ package struct Library: Sendable {
   /// For a director. The demo also draws on the favourites.
   package var seed: Int = 1
   package var favourites: [String] = []
-  /// The scene that `--overlay` names.
-  package let overlay: String?
+  /// What `--overlay` names.
+  private let overlays: [String]
   /// Throws if a picture or a font file cannot be used.
   private let checkArtwork: @Sendable (String) throws -> Void
 
   package init(
-    userFolder: UserFolder = .standard, overrides: [Override] = [], overlay: String? = nil,
+    userFolder: UserFolder = .standard, overrides: [Override] = [], overlays: [String] = [],
     plot: String? = nil,
     checkArtwork: @escaping @Sendable (String) throws -> Void = { _ in }
   ) {
     self.userFolder = userFolder
     self.overrides = overrides
-    self.overlay = overlay
+    self.overlays = overlays
     self.plot = plot
     self.checkArtwork = checkArtwork
   }
@@ -61,7 +61,7 @@ package struct Library: Sendable {
 
   /// The built-in card, unless the timeline shows the title itself.
   package func card(for timeline: Timeline) throws -> Scene? {
-    guard timeline.overlay?.scene.showsTitle != true, !timeline.entries[0].scene.showsTitle else {
+    guard !timeline.overlays.contains(where: \.scene.showsTitle), !timeline.entries[0].scene.showsTitle else {
       return nil
     }
     return try Scene(
@@ -82,8 +82,10 @@ package struct Library: Sendable {
   /// Opens what the user asked for, which must have a use for every `--set`.
   package func openChecked(_ input: String) throws -> Timeline {
     var timeline = try open(input)
-    if let overlay { timeline.overlay = try reporting(at: "--overlay") { try openOverlay(overlay) } }
-    let scenes = (timeline.entries + [timeline.overlay].compactMap(\.self)).map(\.scene)
+    if !overlays.isEmpty {
+      timeline.overlays = try reporting(at: "--overlay") { try overlays.map { try openOverlay($0) } }
+    }
+    let scenes = timeline.scenes
     for change in overrides where !scenes.contains(where: { (try? change.check(against: $0)) != nil }) {
       try change.check(against: scenes[0])
     }
@@ -172,7 +174,7 @@ package struct Library: Sendable {
     }
     if let field = root["overlay"], case let name = try field.string().trimmed {
       note(name)
-      playlist.overlay = try reporting(at: field.place) { try openOverlay(name, in: folder) }
+      playlist.overlays = [try reporting(at: field.place) { try openOverlay(name, in: folder) }]
     }
     playlist.sources = sources
     return playlist

@@ -8,7 +8,7 @@ import PhaseloopStorage
 extension Invocation {
   func library(checkingWith artwork: Artwork, plot: String? = nil) throws -> Library {
     let overrides = try all(.set).map { try Override($0, locate: pathLocator(in: ".")) }
-    return Library(overrides: overrides, overlay: text(.overlay), plot: plot, checkArtwork: artwork.check)
+    return Library(overrides: overrides, overlays: all(.overlay), plot: plot, checkArtwork: artwork.check)
   }
 
   func workerPool() throws -> WorkerPool {

@@ -12,7 +12,7 @@ package enum Command: Sendable {
   /// Replaces all that the looper plays.
   case gestures([Gesture])
   /// What is drawn over all else. It is no part of a take.
-  case overlay(Stage?)
+  case overlays([Stage])
   /// Fades to black, or back.
   case blackout(Bool)
   /// Changes to another stage over `fade` ticks.

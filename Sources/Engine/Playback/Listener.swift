@@ -26,13 +26,13 @@ package struct Listener: Sendable {
   package mutating func startAfresh() { analyzer = Analyzer(gain: gain) }
 
   /// Call it before each tick of a sound file. The beat of a `take` that insists on it overrules the song's map.
-  package mutating func follow(_ place: SongPlace?, under take: Take?) {
+  mutating func locate(at place: SongPlace?, under take: Take?) {
     self.place = place
     yieldsToTake = place?.map != nil && take?.insistsOnBeat == true
   }
 
   /// Whether a take's `command` gives way to what is heard or tapped.
-  package func replaces(_ command: Command) -> Bool {
+  func replaces(_ command: Command) -> Bool {
     switch command {
     case .sound: isListening
     case .beat: (isListening && !yieldsToTake) || metronome.isInHand
@@ -40,21 +40,8 @@ package struct Listener: Sendable {
     }
   }
 
-  /// One tick of a show: hears, keeps time, and steps the mixer with `commands` and with what the first two add to them.
-  /// `blocks` is nil when there is no source. A take that is playing keeps its own beat, unless that is replaced.
-  package mutating func step(
-    _ mixer: inout SceneMixer, with commands: inout [Command], hearing blocks: [[Sample]]?,
-    underTake: Bool = false,
-    homing: Homing? = nil
-  ) {
-    hear(blocks, into: &commands)
-    // Past the end of a loop, the beat runs on by itself.
-    if homing?.sound != 1 { keepTime(of: mixer.stage.beatClock, underTake: underTake, into: &commands) }
-    mixer.step(commands, homing: homing)
-  }
-
-  /// Every block becomes a command, so that a take loses none.
-  mutating func hear(_ blocks: [[Sample]]?, into commands: inout [Command]) {
+  /// Every block becomes a command, so that a take loses none. `blocks` is nil when there is no source.
+  package mutating func hear(_ blocks: [[Sample]]?, into commands: inout [Command]) {
     guard let blocks else { return fadeOut(into: &commands) }
     if !isListening { startAfresh() }
     for block in blocks {
@@ -68,7 +55,8 @@ package struct Listener: Sendable {
     }
   }
 
-  private mutating func keepTime(of clock: BeatClock, underTake: Bool, into commands: inout [Command]) {
+  /// A take that is playing keeps its own beat, unless that is replaced.
+  mutating func keepTime(of clock: BeatClock, underTake: Bool, into commands: inout [Command]) {
     let wasInHand = metronome.isInHand
     // The target is set before the tick moves it on.
     let known = place.flatMap { $0.map?.hasPulse == true ? $0.song?.beat(at: $0.time - Tick.duration) : nil }

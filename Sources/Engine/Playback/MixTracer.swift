@@ -27,11 +27,11 @@ package struct MixTracer {
   package mutating func trace(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
     holdImages(of: list)
     traceScenes(mixer, at: fraction, into: &list)
-    guard let overlay = mixer.overlay else { return }
-    tracer.trace(
-      overlay, at: fraction, size: list.size, isTransparent: true, over: ground(of: mixer, in: list),
-      into: &over)
-    list.overlay(over)
+    let ground = ground(of: mixer, in: list)
+    for overlay in mixer.overlays {
+      tracer.trace(overlay, at: fraction, size: list.size, isTransparent: true, over: ground, into: &over)
+      list.overlay(over)
+    }
   }
 
   /// The picture `amount` of the way from one mixer's to another's. Their overlays fade apart from the scenes, so
@@ -53,13 +53,14 @@ package struct MixTracer {
       let progress = 0.5 - sin(asin(1 - 2 * Double(amount)) / 3)
       list.change(from: &ending, to: &beginning, by: .dissolve, progress: progress, morph: &morph)
     }
-    guard let old = first.mixer.overlay, let new = second.mixer.overlay else { return }
     let ground = ground(of: second.mixer, in: list)
-    tracer.trace(old, at: first.fraction, size: list.size, isTransparent: true, over: ground, into: &ending)
-    tracer.trace(
-      new, at: second.fraction, size: list.size, isTransparent: true, over: ground, into: &beginning)
-    over.crossFade(from: ending, to: beginning, amount: amount)
-    list.overlay(over)
+    for (old, new) in zip(first.mixer.overlays, second.mixer.overlays) {
+      tracer.trace(old, at: first.fraction, size: list.size, isTransparent: true, over: ground, into: &ending)
+      tracer.trace(
+        new, at: second.fraction, size: list.size, isTransparent: true, over: ground, into: &beginning)
+      over.crossFade(from: ending, to: beginning, amount: amount)
+      list.overlay(over)
+    }
   }
 
   /// A palette or a flowing scene may have brought a ground that the overlay's maker never saw.

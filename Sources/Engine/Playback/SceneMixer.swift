@@ -28,8 +28,8 @@ package struct SceneMixer: Sendable {
   /// Oldest first.
   package var outgoing: [Outgoing] = []
   package var blackout: Blackout = Blackout()
-  /// It hears the sound and the beat, and nothing else.
-  package var overlay: Stage?
+  /// They hear the sound and the beat, and nothing else.
+  package var overlays: [Stage] = []
   private(set) var stutter: Stutter?
   /// How often the stage has been replaced.
   package private(set) var changeCount: Int = 0
@@ -42,17 +42,11 @@ package struct SceneMixer: Sendable {
     case .swell(let amount): stage.change { $0.swell = amount }
     case .brake(let amount): stage.change { $0.brake = amount }
     case .jam(let channel, let value): stage.jam.dialled[channel] = value
-    case .sound(let frame):
-      stage.change { $0.sound = frame }
-      overlay?.change { $0.sound = frame }
-      for index in outgoing.indices { outgoing[index].stage.change { $0.sound = frame } }
-    case .beat(let beat):
-      stage.beatClock.target = beat
-      overlay?.beatClock.target = beat
-      for index in outgoing.indices { outgoing[index].stage.beatClock.target = beat }
+    case .sound(let frame): changeEveryStage { $0.change { $0.sound = frame } }
+    case .beat(let beat): changeEveryStage { $0.beatClock.target = beat }
     case .gestures(let gestures): stage.gestures = gestures
     case .blackout(let isOn): blackout.isOn = isOn
-    case .overlay(let next): overlay = next.map(joining)
+    case .overlays(let next): overlays = next.map(joining)
     case .change(let next, let fade, let transition):
       var next = next
       next.jam = stage.jam
@@ -65,6 +59,12 @@ package struct SceneMixer: Sendable {
       stage = next
       changeCount += 1
     }
+  }
+
+  mutating func changeEveryStage(_ change: (inout Stage) -> Void) {
+    change(&stage)
+    for index in overlays.indices { change(&overlays[index]) }
+    for index in outgoing.indices { change(&outgoing[index].stage) }
   }
 
   /// A stage, made ready to take up the music where it is.
@@ -99,7 +99,7 @@ package struct SceneMixer: Sendable {
   private mutating func tickScenes(homing: Homing?) {
     stage.tick(homing: homing?.changeCount == changeCount ? homing : homing?.soundOnly)
     blackout.tick()
-    overlay?.tick(homing: homing?.soundOnly)
+    for index in overlays.indices { overlays[index].tick(homing: homing?.soundOnly) }
     guard !outgoing.isEmpty else { return }
     if let covered = outgoing.lastIndex(where: { $0.elapsed >= $0.length }) {
       outgoing.removeFirst(covered + 1)
@@ -114,7 +114,7 @@ package struct SceneMixer: Sendable {
     var early = SceneMixer(stage.rewound(by: ticks))
     early.blackout = blackout
     early.stutter = stutter
-    early.overlay = overlay?.rewound(by: ticks)
+    early.overlays = overlays.map { $0.rewound(by: ticks) }
     early.outgoing = outgoing.map {
       Outgoing(
         stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length,

@@ -9,8 +9,8 @@ package struct Take: Sendable {
   package private(set) var hasSound: Bool = false
   package private(set) var artworkPaths: Set<String> = []
   private(set) var hasControls: Bool = false
-  private(set) var hasJam: Bool
-  private(set) var hasBlackout: Bool
+  private var hasJam: Bool
+  private var hasBlackout: Bool
   private(set) var accumulatesSound: Bool = false
   /// Takes from before there was a beat clock have no beat of their own.
   package let hasBeat: Bool
@@ -39,6 +39,15 @@ package struct Take: Sendable {
   /// No afterimage in it lasts longer.
   var longestTrails: Seconds { min(sceneTrails + addedTrails, Scene.longestTrails) }
 
+  /// Sets the beat to where it began.
+  var openingBeat: Command? { hasBeat ? .beat(start.stage.beatClock.target) : nil }
+
+  /// They let go of whatever it may hold when it ends.
+  var closingCommands: [Command] {
+    (hasSound ? [.sound(SoundFrame())] : []) + (hasBlackout ? [.blackout(false)] : [])
+      + (hasJam ? JamControls.Channel.allCases.map { .jam($0, 0) } : [])
+  }
+
   /// With no command, the take only lasts until `tick`.
   package mutating func note(_ command: Command?, at tick: Int) {
     slowedSeconds += brake * Tick.seconds(in: tick - ticks)
@@ -57,7 +66,7 @@ package struct Take: Sendable {
     case .jam: hasJam = true
     case .blackout: hasBlackout = true
     case .beat: insistsOnBeat = true
-    case .overlay, nil: break
+    case .overlays, nil: break
     }
   }
 

@@ -71,6 +71,9 @@ package struct Timeline: Sendable {
       }
     }
 
+    /// All that it was read from, as it was then.
+    package var files: [FileRevision] { (file.map { [$0] } ?? []) + artworkFiles }
+
     package var take: Take? {
       if case .take(let take) = content { take } else { nil }
     }
@@ -90,7 +93,7 @@ package struct Timeline: Sendable {
   /// The files that its entries and overlay name, whether or not they opened.
   package var sources: [FileRevision] = []
   /// Drawn over whatever plays.
-  package var overlay: Entry?
+  package var overlays: [Entry] = []
   /// The seed, for a playlist that is shuffled.
   package var shuffle: Int?
   var transition: Transition?
@@ -114,8 +117,11 @@ package struct Timeline: Sendable {
       ? nil : entries.reduce(0) { (isDirected ? $0 : $1.start ?? $0) + ($1.length?.seconds(at: bpm) ?? 0) }
   }
 
+  /// What its entries open with, and its overlays.
+  package var scenes: [Scene] { (entries + overlays).map(\.scene) }
+
   /// The entry that plays first.
-  package var first: Entry { isPlaylist ? TimelinePlayer(self, repeats: false).entry : entries[0] }
+  package var first: Entry { isPlaylist ? RunningOrder(self).entry : entries[0] }
 
   /// Before the first tick. `sound` is what is being heard by then.
   package func start(hearing sound: SoundFrame? = nil) -> SceneMixer {
@@ -124,13 +130,13 @@ package struct Timeline: Sendable {
     if first.take?.hasBeat != true { mixer.apply(.beat(Beat(bpm: bpm))) }
     if let sound { mixer.apply(.sound(sound)) }
     mixer.stage.settle()
-    if let overlay { mixer.apply(.overlay(overlay.stage)) }
+    mixer.apply(.overlays(overlays.map(\.stage)))
     return mixer
   }
 
   /// Whether a picture depends on all the sound before it.
   var accumulatesSound: Bool {
-    isDirected || overlay?.scene.accumulatesSound == true
+    isDirected || overlays.contains(where: \.scene.accumulatesSound)
       || entries.contains { (entry: Entry) in
         if case .bars = entry.length { return true }
         return entry.mood != nil || entry.take?.accumulatesSound ?? entry.scene.accumulatesSound
@@ -151,13 +157,13 @@ package struct Timeline: Sendable {
   }
 
   var echoReach: Seconds {
-    (entries + [overlay].compactMap(\.self)).map { $0.take?.echoReach ?? $0.scene.echoReach }.max() ?? 0
+    (entries + overlays).map { $0.take?.echoReach ?? $0.scene.echoReach }.max() ?? 0
   }
 
   /// This scene as the opening of a playlist.
   package func followed(by playlist: Timeline) -> Timeline {
     var result: Timeline = playlist
-    result.overlay = overlay
+    result.overlays = overlays
     result.opensWithFirst = true
     result.entries.insert(entries[0], at: 0)
     result.entries[0].length = .ticks(Tick.count(in: Self.usualSeconds))

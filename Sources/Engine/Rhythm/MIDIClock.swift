@@ -2,6 +2,12 @@ import PhaseloopBase
 
 /// Finds the beat in MIDI clock. Its pulses arrive in bunches, so a line is fitted through the last few beats.
 package struct MIDIClock: Sendable {
+  package enum Message: Sendable {
+    case pulse, start, stop, resume
+    /// The next pulse is this many sixteenth notes into the song.
+    case position(sixteenths: Int)
+  }
+
   private static let pulsesPerBeat: Int = 24
   private static let remembered: Int = 6 * pulsesPerBeat
   /// After this long without a pulse, the clock is gone.
@@ -18,29 +24,24 @@ package struct MIDIClock: Sendable {
   private var hasNews: Bool = false
 
   /// Only one sender is followed at a time.
-  package mutating func pulse(from port: Int) {
+  package mutating func receive(_ message: Message, from port: Int) {
     guard self.port ?? port == port else { return }
-    self.port = port
-    arrivals.append(tick)
-    if arrivals.count > Self.remembered { arrivals.removeFirst() }
-    next += 1
-    hasNews = hasNews || next % (Self.pulsesPerBeat / 4) == 0
-  }
-
-  /// The next pulse is this many sixteenth notes into the song.
-  package mutating func locate(sixteenths: Int, from port: Int) {
-    guard self.port ?? port == port else { return }
-    let pulse = sixteenths * Self.pulsesPerBeat / 4
-    if stoppedAt == nil { play(from: pulse) } else { stoppedAt = pulse }
-  }
-
-  package mutating func stop(from port: Int) {
-    if self.port ?? port == port { stoppedAt = stoppedAt ?? next }
-  }
-
-  /// For Start and Continue.
-  package mutating func run(from port: Int) {
-    if self.port ?? port == port, let pulse = stoppedAt.take() { play(from: pulse) }
+    switch message {
+    case .pulse:
+      self.port = port
+      arrivals.append(tick)
+      if arrivals.count > Self.remembered { arrivals.removeFirst() }
+      next += 1
+      hasNews = hasNews || next % (Self.pulsesPerBeat / 4) == 0
+    case .start:
+      stoppedAt = nil
+      play(from: 0)
+    case .stop: stoppedAt = stoppedAt ?? next
+    case .resume: if let pulse = stoppedAt.take() { play(from: pulse) }
+    case .position(let sixteenths):
+      let pulse = sixteenths * Self.pulsesPerBeat / 4
+      if stoppedAt == nil { play(from: pulse) } else { stoppedAt = pulse }
+    }
   }
 
   private mutating func play(from pulse: Int) {

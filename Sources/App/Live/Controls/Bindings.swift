@@ -41,10 +41,8 @@ package enum Control: String, CaseIterable, Sendable {
   /// How far it goes through the scenes.
   var sceneStep: Int { self == .nextScene ? 1 : self == .previousScene ? -1 : 0 }
 
-  /// The control's place in a set of bits.
-  var bit: UInt64 { 1 << UInt64(Self.positions[self] ?? 0) }
-
-  private static let positions: [Control: Int] = Dictionary(uniqueKeysWithValues: zip(allCases, 0...))
+  /// For one that goes to another scene.
+  var cue: Cue? { jumpIndex.map(Cue.shortcut) ?? (sceneStep == 0 ? nil : .step(sceneStep)) }
 }
 
 /// Which keys and pad inputs do what, and how the sticks feel. Names are SDL's, in lower case.

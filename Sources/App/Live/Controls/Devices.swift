@@ -138,7 +138,7 @@ struct Devices {
   /// Works out this tick's `intents`.
   mutating func tick(wantsArrows: Bool, isHelpOpen: Bool) {
     for seat in intents.indices { intents[seat] = Intent() }
-    var held: UInt64 = 0
+    var held: Set<Control> = []
     for index in presses.indices {
       let (source, press) = presses[index]
       presses[index].press.ticks += 1
@@ -146,8 +146,8 @@ struct Devices {
         intents[press.seat].arrows = press.arrow
         continue
       }
-      if source.pad != nil || !isControlDown { held |= press.control.bit }
-      intents[press.seat].down |= press.control.bit
+      if source.pad != nil || !isControlDown { held.insert(press.control) }
+      intents[press.seat].down.insert(press.control)
       guard !press.wasHeld else { continue }
       let holdTime = holdTime(of: press.control, isHelpOpen: isHelpOpen)
       if let holdTime, press.ticks >= Tick.count(in: holdTime) {
@@ -181,10 +181,10 @@ struct Devices {
     }
   }
 
-  private mutating func rampKeyAxes(held: UInt64) {
-    guard held != 0 || keyAxes != Axes() else { return }
+  private mutating func rampKeyAxes(held: Set<Control>) {
+    guard !held.isEmpty || keyAxes != Axes() else { return }
     func push(_ plus: Control, _ minus: Control? = nil) -> Double {
-      (held & plus.bit != 0 ? 1 : 0) - (held & (minus?.bit ?? 0) != 0 ? 1 : 0)
+      (held.contains(plus) ? 1 : 0) - (minus.map(held.contains) == true ? 1 : 0)
     }
     func ramped(_ value: Double, to target: Double) -> Double {
       let step = Tick.duration / Self.ramp

@@ -7,12 +7,32 @@ package struct Hands {
   /// Whoever acted last, whose chosen layer the display speaks of.
   private(set) var lastSeat: Int = 0
   private var triggers: Triggers = Triggers()
+  private var knobs: Knobs = Knobs()
   private var random: SeededRandom
 
   init(seed: UInt64) { random = SeededRandom(seed: seed) }
 
   /// Forgets the chosen layers, the glides and undo, which all belong to one scene.
-  mutating func startAfresh() { mapper = InputMapper() }
+  mutating func startAfresh() { (mapper, knobs) = (InputMapper(), Knobs()) }
+
+  /// Carries on in the same scene, after an edit.
+  mutating func carryOver(_ match: LayerMatch, on stage: Stage) {
+    mapper.follow(match, on: stage)
+    knobs = Knobs()
+  }
+
+  /// Returns whether the knob has caught up with the value, and so has moved it.
+  mutating func turn(
+    _ knob: MIDIControl, from before: Double, to position: Double, fader: Fader, on stage: Stage
+  )
+    -> Bool
+  {
+    knobs.turn(knob, from: before, to: position, fader: fader, mapper: &mapper, on: stage)
+  }
+
+  mutating func strike(_ pad: MIDIControl, force: Double, fader: Fader, on stage: Stage) {
+    knobs.strike(pad, force: force, fader: fader, mapper: &mapper, on: stage)
+  }
 
   /// Moves what is on each player's sticks.
   mutating func push(_ intents: [Intent], on stage: Stage) {

@@ -97,6 +97,14 @@ package struct InputMapper {
     }
   }
 
+  /// With no `name`, the scene has the named palette that it came with, if any.
+  mutating func placePalette(number: Double, name: Double?, on stage: Stage) {
+    for (key, value) in [(Scene.palette.key, number), (Scene.namedPalette.key, name)] {
+      let id = ParameterID(layer: nil, key: key)
+      place([id], within: \.motion.limits, on: stage) { _ in value ?? stage.baseValue(of: id) }
+    }
+  }
+
   /// Where a parameter's offset will be, once this tick and any glide are over.
   func destination(of id: ParameterID, on stage: Stage) -> Double {
     moved[id] ?? glides.destination(of: id, on: stage)

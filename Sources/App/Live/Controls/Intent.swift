@@ -48,13 +48,12 @@ package struct Intent: Sendable {
   package var arrows: SIMD2<Int> = .zero
   package var taps: [Control] = []
   package var holds: [Control] = []
-  /// The bits of the controls that are down.
-  var down: UInt64 = 0
+  var down: Set<Control> = []
 
   var isMoving: Bool { axes != Axes() || arrows != .zero }
 
   var isIdle: Bool {
-    !isMoving && taps.isEmpty && holds.isEmpty && down & (Control.mirror.bit | Control.stutter.bit) == 0
+    !isMoving && taps.isEmpty && holds.isEmpty && !down.contains(.mirror) && !down.contains(.stutter)
   }
 
   /// The arrows, or else the way that the left stick leans most.

@@ -14,8 +14,6 @@ package struct Jammer {
   var isPointerDown: Bool = false
   private var struck: [JamControls.Channel: Int] = [:]
   private var sent: JamControls = JamControls()
-  /// The mood to cut to, once the beat's count has reached `beat`.
-  private(set) var cut: (mood: Timeline.Entry.Mood, beat: Double)?
 
   init(isOn: Bool) { self.isOn = isOn }
 
@@ -25,30 +23,22 @@ package struct Jammer {
 
   mutating func strike(_ hit: JamControls.Channel) { struck[hit] = struck[hit] ?? Self.shortestHit }
 
-  mutating func cutOnNextBeat(to mood: Timeline.Entry.Mood, on stage: Stage) {
-    cut = (mood, stage.beatClock.beats().rounded(.down) + 1)
-  }
-
-  /// It is due in the tick that takes the count past the beat.
-  mutating func dueCut(on stage: Stage) -> Timeline.Entry.Mood? {
-    stage.beatClock.beats() + stage.beatClock.bpm / Double(60 * Tick.rate) >= cut?.beat ?? .infinity
-      ? cut.take()?.mood : nil
-  }
-
-  /// `held` are the bits of the controls that MIDI and OSC hold down. While a take plays, only what changes overrules it.
+  /// While a take plays, only what changes overrules it.
   mutating func tick(
-    _ intents: [Intent], hasSticks: Bool, held: UInt64, on stage: Stage, underTake: Bool,
-    into commands: inout [Command]
+    _ intents: [Intent], hasSticks: Bool, on stage: Stage, underTake: Bool, into commands: inout [Command]
   ) {
-    let down = intents.reduce(held) { $0 | $1.down }
-    guard isOn || down != 0 || !struck.isEmpty || sent != JamControls() || stage.jam.dialled != sent else {
+    func isDown(_ control: Control) -> Bool { intents.contains { $0.down.contains(control) } }
+    guard
+      isOn || isDown(.mirror) || isDown(.stutter) || !struck.isEmpty || sent != JamControls()
+        || stage.jam.dialled != sent
+    else {
       return
     }
     var wanted = isOn && hasSticks ? places(of: intents) : JamControls()
     for hit in struck.keys { wanted[hit] = 1 }
     struck = struck.compactMapValues { $0 > 1 ? $0 - 1 : nil }
-    if down & Control.mirror.bit != 0 { wanted[.mirror] = 1 }
-    if down & Control.stutter.bit != 0 { wanted[.stutter] = 1 }
+    if isDown(.mirror) { wanted[.mirror] = 1 }
+    if isDown(.stutter) { wanted[.stutter] = 1 }
     let known = underTake ? sent : stage.jam.dialled
     for channel in JamControls.Channel.allCases where wanted[channel] != known[channel] {
       commands.append(.jam(channel, wanted[channel]))

@@ -34,19 +34,6 @@ package struct Interface {
     }
   }
 
-  /// What the user has asked for on a page.
-  enum Choice {
-    case control(Control)
-    case scene(name: String)
-    case entry(Int)
-    case favourites
-    case delete(path: String)
-    case lastTake
-    case sound(SoundChoice)
-    case favourite(name: String, isOn: Bool)
-    case delay(milliseconds: Int)
-  }
-
   /// The songs that are playing.
   struct Music {
     let hasSeveralSongs: Bool
@@ -72,7 +59,7 @@ package struct Interface {
   /// Marking a favourite writes a file, as saving does.
   let canMark: Bool
   private var keyRepeat: KeyRepeat = KeyRepeat()
-  private var choices: [Choice] = []
+  private var requests: [Request] = []
 
   init(options: LiveOptions) {
     favourites = options.favourites
@@ -92,7 +79,7 @@ package struct Interface {
   /// Whether it has the arrows and the mouse.
   package var hasCursor: Bool { panel.isOpen || isChoosing }
 
-  mutating func nextChoice() -> Choice? { choices.isEmpty ? nil : choices.removeFirst() }
+  mutating func nextRequest() -> Request? { requests.isEmpty ? nil : requests.removeFirst() }
 
   // MARK: Opening and closing
 
@@ -129,7 +116,7 @@ package struct Interface {
     case (.menu(let menu), .choose, _): choose(menu.items[menu.row])
     case (.browser(var browser), let verb, _) where browser.isAsking:
       if verb == .choose {
-        choices.append(.delete(path: browser.item.name))
+        requests.append(.deleteTake(path: browser.item.name))
         if favourites.contains(browser.item.name) { mark(browser.item) }
         browser.removeItem()
       }
@@ -198,32 +185,32 @@ package struct Interface {
   private mutating func choose(_ item: Menu.Item) {
     guard item != .delay else { return changeDelay(by: 1) }
     page = nil
-    if let control = item.control { choices.append(.control(control)) }
-    if item == .favourites { choices.append(.favourites) }
-    if item == .lastTake { choices.append(.lastTake) }
+    if let control = item.control { requests.append(.press(control)) }
+    if item == .favourites { requests.append(.scene(.favourites(favourites))) }
+    if item == .lastTake { requests.append(.scene(.lastTake)) }
     if let choice = item.sound, choice != sound || offerTicks > 0 { listen(to: choice) }
   }
 
   private mutating func listen(to choice: SoundChoice) {
     offerTicks = 0
     sound = choice
-    choices.append(.sound(choice))
+    requests.append(.listen(to: choice))
   }
 
   private mutating func changeDelay(by steps: Int) {
     delay = (delay + steps * Self.delayStep).clamped(to: SoundSettings.delays)
-    choices.append(.delay(milliseconds: delay))
+    requests.append(.delay(milliseconds: delay))
   }
 
   private mutating func choose(_ item: Browser.Item) {
     page = nil
-    choices.append(item.entry.map(Choice.entry) ?? .scene(name: item.name))
+    requests.append(.scene(item.entry.map(Cue.shortcut) ?? .named(item.name)))
   }
 
   private mutating func mark(_ item: Browser.Item) {
     guard canMark else { return }
     let isOn = !favourites.contains(item.name)
     favourites = favourites.filter { $0 != item.name } + (isOn ? [item.name] : [])
-    choices.append(.favourite(name: item.name, isOn: isOn))
+    requests.append(.favourite(name: item.name, isOn: isOn))
   }
 }

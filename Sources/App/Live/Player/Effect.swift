@@ -4,10 +4,10 @@ import PhaseloopEngine
 /// Something that `LivePlayer` wants done, and cannot do itself because it takes a file or a device.
 package enum Effect: Sendable {
   /// These two are answered with an `Arrival`.
-  case open(SceneWish)
+  case open(Cue)
   case listScenes
   case keepFavourite(String, isOn: Bool)
-  case complain(OSCRequest.Complaint, address: String?)
+  case complain(OSCComplaint, address: String?)
   case keepLearned(MIDIControl, target: String)
   /// In the settings' section on sound.
   case keepSound(key: String, value: String)
@@ -17,22 +17,6 @@ package enum Effect: Sendable {
   case keepRecentPast
 
   case window(WindowRequest)
-}
-
-/// What the player wants to see next.
-package enum SceneWish: Sendable {
-  /// One that was dropped on the window.
-  case file(String)
-  /// From the browser or the favourites.
-  case named(String)
-  case listed(ListedScene)
-  case neighbour(steps: Int)
-  /// Of the open playlist. It has been read, but its pictures may not be ready.
-  case entry(Timeline.Entry)
-  case lastTake
-  case demo
-  /// The demo, with only these in it.
-  case favourites([String])
 }
 
 /// What only the program that has the window can do.
@@ -63,7 +47,7 @@ package enum Arrival: Sendable {
   // Something on show, or a file that it names, has been saved again.
   case editedScene(Timeline.Entry)
   case editedSet(Timeline)
-  case editedOverlay(Timeline.Entry)
+  case editedOverlays([Timeline.Entry])
   /// The scene's file no longer opens, for this reason.
   case brokenEdit(String)
 }

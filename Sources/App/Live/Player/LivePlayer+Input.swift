@@ -2,17 +2,16 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
 
-// What the devices, the remote controls and the pages ask for in a tick.
+// Events go to their devices, and what those ask for is served.
 extension LivePlayer {
-  mutating func follow(_ event: InputEvent) {
+  mutating func route(_ event: InputEvent) {
     switch event {
     case .quit: effects.append(.window(.quit))
     case .toggleFullscreen: effects.append(.window(.toggleFullscreen))
     case .windowChanged: break
     case .dropped(let path):
-      effects.append(
-        ["json", "take"].contains(Path.suffix(of: path))
-          ? .open(.file(path)) : .window(.playSound(path: path)))
+      let isScene = ["json", "take"].contains(Path.suffix(of: path))
+      if isScene { go(to: .file(path)) } else { effects.append(.window(.playSound(path: path))) }
 
     case .key(let name, let isDown, let withControl):
       devices.key(name, isDown: isDown, withControl: withControl)
@@ -46,10 +45,15 @@ extension LivePlayer {
     case .wheel(let steps): interface.scroll(by: steps)
 
     case .midi(let port, let bytes):
-      remote.follow(
-        midi: bytes, from: port, on: mixer.stage, mapper: &hands.mapper, metronome: &show.listener.metronome)
-    case .osc(let message):
-      remote.follow(message, in: mixer, mapper: &hands.mapper, metronome: &show.listener.metronome)
+      for request in remote.requests(forMIDI: bytes, from: port, in: mixer.stage.scene) { serve(request) }
+    case .osc(let packet):
+      for message in remote.expand(packet, in: show) {
+        do {
+          if let request = try remote.request(for: message, in: show) { serve(request) }
+        } catch {
+          effects.append(.complain(error, address: message?.address))
+        }
+      }
     }
   }
 
@@ -59,52 +63,15 @@ extension LivePlayer {
     idleTicks = 0
   }
 
-  mutating func followRemote() {
-    while let request = remote.nextRequest() { follow(request) }
-    if let cued = show.desk.dueCue(on: mixer.stage) {
-      if let cued {
-        choose(cued)
-      } else if show.autopilot != nil {
-        show.autopilot?.resume()
-      } else {
-        stepScenes(by: 1)
-      }
-    }
-    guard remote.hasSceneWish, mixer.outgoing.isEmpty, arrivals.isEmpty, let wish = remote.takeSceneWish()
-    else {
-      return
-    }
-    follow(wish)
-  }
-
-  private mutating func follow(_ request: Remote.Request) {
-    switch request {
-    case .takeOver: takeOver()
-    case .push: if jammer.isOn { idleTicks = 0 } else { takeOver() }
-    case .wake: idleTicks = 0
-    case .press(let control):
-      idleTicks = 0
-      if control == .close { interface.close() } else { perform(control, seat: 0) }
-    case .scene(let scene): choose(scene)
-    case .order(let order):
-      idleTicks = 0
-      if !show.follow(order) { effects.append(.complain(.unknownLayer, address: nil)) }
-    case .show(let id): display.show(id)
-    case .learned(let control, let target):
-      effects.append(.keepLearned(control, target: target))
-      display.say("\(control.name) now moves \(target)")
-    case .complain(let complaint, let address): effects.append(.complain(complaint, address: address))
-    }
-  }
-
   /// The players', with what MIDI and OSC hold in the first.
   var intents: [Intent] {
     var intents = devices.intents
     if remote.axes != Axes() { intents[0].axes.add(remote.axes) }
+    if !remote.held.isEmpty { intents[0].down.formUnion(remote.held) }
     return intents
   }
 
-  mutating func followDevices() {
+  mutating func readDevices() {
     devices.tick(wantsArrows: interface.hasCursor, isHelpOpen: interface.isHelpOpen)
     if !devices.intents.allSatisfy(\.isIdle) { idleTicks = 0 }
     let editsScene = !interface.isChoosing && (!jammer.isOn || interface.isPanelOpen)
@@ -112,7 +79,7 @@ extension LivePlayer {
     let intents = intents
     interface.move(holding: intents.first { $0.direction != .zero }?.direction ?? .zero)
 
-    if !show.isOnAutopilot || (jammer.isOn && !show.isPlayingTake) {
+    if !show.isOnAutopilot || (jammer.isOn && show.programme.take == nil) {
       if editsScene { hands.push(intents, on: mixer.stage) }
       interface.panel.tick(intents, mapper: &hands.mapper, on: mixer.stage)
       hands.tick(intents, on: mixer.stage, into: &show.commands)
@@ -120,37 +87,13 @@ extension LivePlayer {
     var sceneSteps = 0
     for (seat, intent) in intents.enumerated() {
       for control in intent.taps where !interface.take(control) {
-        if control.sceneStep == 0 { perform(control, seat: seat) }
+        if control.sceneStep == 0 { serve(.press(control, seat: seat)) }
         if let hit = control.hit { rumble(Rumble(of: hit)) }
         sceneSteps += control.sceneStep
       }
-      for control in intent.holds { hold(control, seat: seat) }
+      for control in intent.holds { serve(.hold(control, seat: seat)) }
     }
-    if sceneSteps != 0 { stepScenes(by: sceneSteps) }
+    if sceneSteps != 0 { serve(.scene(.step(sceneSteps))) }
     if hands.mapper.pass?.recorder.isFull == true { play(.gesture, seat: 0) }
   }
-
-  mutating func follow(_ choice: Interface.Choice) {
-    switch choice {
-    case .control(let control): perform(control, seat: 0)
-    case .lastTake: effects.append(.open(.lastTake))
-    case .favourites: effects.append(.open(.favourites(interface.favourites)))
-    case .entry(let index): jump(to: index)
-    case .delete(let path): effects.append(.deleteTake(path: path))
-    case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
-    case .scene(let name): effects.append(.open(.named(name)))
-    case .delay(let milliseconds):
-      effects += [
-        .window(.delay(milliseconds: milliseconds)), .keepSound(key: "delay", value: "\(milliseconds)"),
-      ]
-    case .sound(let source):
-      // The microphone is never opened unasked.
-      if source != .mic {
-        effects.append(.keepSound(key: "listen", value: source == .system ? "system" : "none"))
-      }
-      effects.append(.window(.listen(to: source)))
-      if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }
-    }
-  }
-
 }

@@ -32,7 +32,8 @@ package struct LivePlayer {
   package init(_ timeline: Timeline, options: LiveOptions) {
     self.options = options
     guestFilter = options.guestFilter
-    show = Show(timeline, options: options)
+    show = Show(timeline, isListening: options.soundSource != nil, gain: options.gain)
+    show.history.keepsChanges = options.keepsChanges
     interface = Interface(options: options)
     hands = Hands(seed: options.seed)
     jammer = Jammer(isOn: options.startsInJam)
@@ -66,7 +67,7 @@ package struct LivePlayer {
     interface.sound = nil
     interface.music = nil
     interface.offerTicks = 0
-    if options.dropStartsDemo, show.autopilot == nil { effects.append(.open(.demo)) }
+    if options.dropStartsDemo, show.programme.state == .empty { go(to: .demo) }
   }
 
   /// Nil while no sound file is playing.
@@ -75,7 +76,7 @@ package struct LivePlayer {
   }
 
   /// For a director, it is a new start.
-  package mutating func beginSong() { show.autopilot?.beginSong() }
+  package mutating func beginSong() { show.programme.beginSong() }
 
   /// Says something on screen and in the terminal.
   package mutating func announce(_ message: String) {
@@ -100,27 +101,27 @@ package struct LivePlayer {
   /// `blocks` are what was heard since the last tick; nil when there is no source. A file has a `place`.
   package mutating func tick(hearing blocks: [[Sample]]? = nil, at place: SongPlace? = nil) {
     ticks += 1
-    show.commands.removeAll(keepingCapacity: true)
     if guestFilter?.tick() == true { effects.append(.window(.quit)) }
     devices.isJamming = jammer.isOn && !interface.hasCursor && !interface.isOffering
-    for event in events { follow(event) }
+    for event in events { route(event) }
     events.removeAll(keepingCapacity: true)
-    followRemote()
-    followDevices()
-    while let choice = interface.nextChoice() { follow(choice) }
+    remote.endTick()
+    readDevices()
+    while let request = interface.nextRequest() { serve(request) }
     carryOnWhenIdle()
     while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
-    let cut = show.autopilot == nil ? nil : jammer.dueCut(on: mixer.stage)
-    do { try show.followAutopilot(at: place, cut: cut) } catch { announce("skipping \(error)") }
+    while let cue = show.nextDueCue() { go(to: cue) }
+    jammer.tick(
+      intents, hasSticks: !interface.hasCursor, on: mixer.stage, underTake: show.programme.take != nil,
+      into: &show.overrulingCommands)
+
+    let drop = mixer.stage.dialled.sound[.drop]
+    do { try show.tick(hearing: blocks, at: place) } catch { announce("skipping \(error)") }
     followChanges()
-    for case .sound(let frame) in show.commands where !frame.samples.isEmpty {
+    // With no source, any sound is a take's.
+    for case .sound(let frame) in show.lastCommands where blocks == nil && !frame.samples.isEmpty {
       effects.append(.window(.speak(frame.samples)))
     }
-    jammer.tick(
-      intents, hasSticks: !interface.hasCursor, held: remote.held, on: mixer.stage,
-      underTake: show.isPlayingTake, into: &show.commands)
-    let drop = mixer.stage.dialled.sound[.drop]
-    show.step(hearing: blocks)
     if jammer.isOn, mixer.stage.dialled.sound[.drop] > drop + 0.5 { rumble(.drop) }
     settle()
   }
@@ -131,35 +132,37 @@ package struct LivePlayer {
       interface.close()
       hands.startAfresh()
       remote.axes = Axes()
-      remote.held = 0
-      jammer = Jammer(isOn: options.startsInJam)
+      remote.held = []
+      restartJam(isOn: options.startsInJam)
       show.reset()
     }
-    guard idleTicks >= Self.patience, let state = show.autopilot?.state, state != .stopped else { return }
+    guard idleTicks >= Self.patience, [.playing, .paused].contains(show.programme.state) else { return }
     interface.closePage()
     // A piece that loops is being played, even with no hand on it.
     let isLooping =
       options.keepsChanges && !mixer.stage.gestures.isEmpty
       && mixer.stage.gestures != mixer.stage.scene.gestures
-    if state == .paused, !isLooping, show.autopilot?.isHeld == false { show.autopilot?.resume() }
+    if show.programme.state == .paused, !isLooping, !show.programme.isHeld { show.programme.resume() }
   }
 
   private mutating func takeUp(_ arrival: Arrival) {
     switch arrival {
-    case .opened(let timeline): show.open(timeline)
+    case .opened(let timeline):
+      if timeline.file != nil, !options.hasOverlay { show.setOverlays(timeline.overlays) }
+      show.open(timeline)
     case .chosen(let entry):
       idleTicks = 0
       show.go(to: entry)
-    case .demo(let timeline):
-      show.start(demo: timeline)
-      if jammer.cut != nil { show.autopilot?.pause() }
+    case .demo(let timeline): show.start(demo: timeline)
     case .catalogue(let items): interface.openBrowser(of: items, showing: show.history.name)
     // What is on show may have changed while a file was being read.
     case .editedScene(let entry): if entry.name == show.history.name { show.edit(entry) }
-    case .editedOverlay(let entry): if entry.name == show.overlay?.name { show.setOverlay(entry) }
+    case .editedOverlays(let entries):
+      if entries.map(\.name) == show.overlays.entries.map(\.name) { show.setOverlays(entries) }
     case .editedSet(let timeline):
-      guard timeline.file?.path == show.set?.file?.path else { return }
+      guard timeline.file?.path == show.programme.set?.file?.path else { return }
       display.error = nil
+      if !options.hasOverlay { show.setOverlays(timeline.overlays) }
       show.edit(set: timeline)
     case .brokenEdit(let message):
       display.error = message
@@ -173,7 +176,6 @@ package struct LivePlayer {
     while let change = show.nextChange() {
       display.error = nil
       interface.panel.cancelDrag()
-      remote.knobs.letGo()
       switch change {
       case .choice:
         hands.startAfresh()
@@ -181,7 +183,7 @@ package struct LivePlayer {
       case .cue:
         hands.startAfresh()
         interface.panel.close()
-      case .edit(let match, let stage): hands.mapper.follow(match, on: stage)
+      case .edit(let match, let stage): hands.carryOver(match, on: stage)
       }
     }
   }
@@ -200,5 +202,4 @@ package struct LivePlayer {
       touched: show.isOnAutopilot || jammer.isOn ? nil : hands.mapper.touched,
       isOffering: interface.isOffering)
   }
-
 }

@@ -1,171 +1,91 @@
 import PhaseloopBase
 import PhaseloopEngine
 
-/// MIDI and OSC, which move the same things as the hands do.
+/// Turns MIDI and OSC into requests. Like a pad, it also has sticks, triggers and hits that stay where they were put.
 struct Remote {
-  /// What a message asks of the rest of the player.
-  enum Request {
-    /// It has moved something on the scene.
-    case takeOver
-    /// It holds a stick or a trigger.
-    case push
-    /// It has moved something else.
-    case wake
-    case press(Control)
-    case scene(ListedScene)
-    case order(Operator.Order)
-    /// A knob has yet to catch up with this.
-    case show(ParameterID)
-    case learned(MIDIControl, target: String)
-    case complain(OSCRequest.Complaint, address: String?)
-  }
-
-  /// Each stays where it was put.
-  var axes: Axes = Axes()
-  /// The `[LAYER.]KEY` that the next knob or pad is taught, while one is to be.
-  var learning: String?
-  /// The bits of the hits that are held down.
-  var held: UInt64 = 0
-  var knobs: Knobs
-  /// The last change of scene that was asked for. It waits for the fade before it, so that a flood costs little.
-  private var sceneWish: Request?
-  private var requests: [Request] = []
-  /// A button counts once in a tick.
-  private var pressed: Set<Control> = []
   /// Each is tried against every address, so a tick takes only a few.
-  private var patternsLeft: Int = mostPatterns
   private static let mostPatterns: Int = 8
 
-  init(bindings: [MIDIControl: MIDIBinding]) { knobs = Knobs(bindings: bindings) }
+  var axes: Axes = Axes()
+  var held: Set<Control> = []
+  /// The `[LAYER.]KEY` that the next knob or pad is taught, while one is to be.
+  var learning: String?
+  private var controller: MIDIController
+  /// A button counts once in a tick.
+  private var pressed: Set<Control> = []
+  private var patternsLeft: Int = mostPatterns
 
-  var hasSceneWish: Bool { sceneWish != nil }
+  init(bindings: [MIDIControl: MIDIBinding]) { controller = MIDIController(bindings: bindings) }
 
-  mutating func nextRequest() -> Request? {
-    guard requests.isEmpty else { return requests.removeFirst() }
+  mutating func endTick() {
     if !pressed.isEmpty { pressed = [] }
     patternsLeft = Self.mostPatterns
-    knobs.endTick()
-    return nil
+    controller.endTick()
   }
-
-  mutating func takeSceneWish() -> Request? { sceneWish.take() }
 
   // MARK: OSC
 
-  mutating func follow(
-    _ message: OSCMessage?, in mixer: SceneMixer, mapper: inout InputMapper, metronome: inout Metronome
-  ) {
-    var addresses: [String] = []
-    if let message, let pattern = OSCPattern(message.address) {
-      guard patternsLeft > 0 else { return }
-      patternsLeft -= 1
-      addresses = OSCRequest.addresses(on: mixer).filter(pattern.matches)
-    }
-    for own in addresses.isEmpty ? [message] : addresses.map({ OSCMessage($0, message?.arguments ?? []) }) {
-      follow(own, on: mixer.stage, mapper: &mapper, metronome: &metronome)
-    }
+  /// The messages that one with a pattern stands for. Any other stands for itself.
+  mutating func expand(_ message: OSCMessage?, in show: Show) -> [OSCMessage?] {
+    guard let message, let pattern = OSCPattern(message.address) else { return [message] }
+    guard patternsLeft > 0 else { return [] }
+    patternsLeft -= 1
+    let addresses = Request.oscAddresses(on: show.mixer).filter(pattern.matches)
+    return addresses.isEmpty ? [message] : addresses.map { OSCMessage($0, message.arguments) }
   }
 
-  private mutating func follow(
-    _ message: OSCMessage?, on stage: Stage, mapper: inout InputMapper, metronome: inout Metronome
-  ) {
-    do throws(OSCRequest.Complaint) {
-      switch try OSCRequest(message) {
-      case .set(let target, let value):
-        let ids = stage.scene.movingParameters(target)
-        guard !ids.isEmpty else { throw .unknownKey }
-        mapper.place(ids, within: \.motion.limits, on: stage) { _ in value }
-        requests.append(.takeOver)
-      case .palette(let number, let name):
-        for (key, place) in [(Scene.palette.key, number), (Scene.namedPalette.key, name)] {
-          let id = ParameterID(layer: nil, key: key)
-          mapper.place([id], within: \.motion.limits, on: stage) { _ in place ?? stage.baseValue(of: id) }
-        }
-        requests.append(.takeOver)
-      case .dial(let index, let share):
-        let dials = Fader.dials(of: stage.scene)
-        guard index < dials.count else { throw .unknownKey }
-        dials[index].move(to: share, with: &mapper, on: stage)
-        requests.append(.takeOver)
-      case .scene(let scene): sceneWish = .scene(scene)
-      case .bpm(let bpm):
-        metronome.set(bpm: bpm)
-        requests.append(.wake)
-      case .control(let control, let value): follow(control, at: value)
-      case .order(let order): requests.append(.order(order))
-      case .nothing: break
-      }
-    } catch {
-      requests.append(.complain(error, address: message?.address))
-    }
-  }
-
-  /// Moving an axis is a touch, but resting where it was put is none. A button's release does not count.
-  private mutating func follow(_ control: Control, at value: Double) {
-    if control.hit != nil { held = value > 0 ? held | control.bit : held & ~control.bit }
-    if axes.hold(control, at: value) {
-      if axes != Axes() { requests.append(.push) }
-    } else if value > 0, control == .nextScene || control == .previousScene || control.jumpIndex != nil {
-      sceneWish = .press(control)
-      requests.append(.wake)
-    } else if value > 0, pressed.insert(control).inserted {
-      requests.append(.press(control))
-    }
+  mutating func request(for message: OSCMessage?, in show: Show) throws(OSCComplaint) -> Request? {
+    try Request(message, in: show) { request(for: $0, at: $1) }
   }
 
   // MARK: MIDI
 
-  mutating func follow(
-    midi bytes: SIMD3<UInt8>, from port: Int, on stage: Stage, mapper: inout InputMapper,
-    metronome: inout Metronome
-  ) {
+  mutating func requests(forMIDI bytes: SIMD3<UInt8>, from port: Int, in scene: Scene) -> [Request] {
     let number = Int(bytes[1] & 0x7F)
     let value = Int(bytes[2] & 0x7F)
     let pad = MIDIControl(isPad: true, channel: Int(bytes[0] & 0x0F) + 1, number: number)
-    let knob = MIDIControl(isPad: false, channel: pad.channel, number: number)
     switch bytes[0] {
-    case 0xF8: metronome.midiClock.pulse(from: port)
-    case 0xFA:
-      metronome.midiClock.locate(sixteenths: 0, from: port)
-      metronome.midiClock.run(from: port)
-    case 0xFB: metronome.midiClock.run(from: port)
-    case 0xFC: metronome.midiClock.stop(from: port)
-    case 0xF2: metronome.midiClock.locate(sixteenths: value << 7 | number, from: port)
-    case 0x80...0x8F: follow(pad, at: 0, on: stage, mapper: &mapper)
-    case 0x90...0x9F: follow(pad, at: Double(value) / 127, on: stage, mapper: &mapper)
+    case 0xF8: return [.clock(.pulse, port: port)]
+    case 0xFA: return [.clock(.start, port: port)]
+    case 0xFB: return [.clock(.resume, port: port)]
+    case 0xFC: return [.clock(.stop, port: port)]
+    case 0xF2: return [.clock(.position(sixteenths: value << 7 | number), port: port)]
+    case 0x80...0x8F: return requests(for: pad, at: 0, in: scene)
+    case 0x90...0x9F: return requests(for: pad, at: Double(value) / 127, in: scene)
     // From 120 on they are not knobs, but orders such as "all notes off".
     case 0xB0...0xBF where number < 120:
-      let (whole, position) = knobs.read(knob, value: value)
-      follow(whole, at: position, on: stage, mapper: &mapper)
-    default: break
+      let (knob, position) = controller.read(
+        MIDIControl(isPad: false, channel: pad.channel, number: number), value: value)
+      return requests(for: knob, at: position, in: scene)
+    default: return []
     }
   }
 
-  private mutating func follow(
-    _ control: MIDIControl, at position: Double, on stage: Stage, mapper: inout InputMapper
-  ) {
+  private mutating func requests(for control: MIDIControl, at position: Double, in scene: Scene) -> [Request]
+  {
+    var requests: [Request?] = []
     if position > 0 || !control.isPad, let target = learning.take() {
-      knobs.bindings[control] = .parameter(Target(target))
-      requests.append(.learned(control, target: target))
+      controller.bindings[control] = .parameter(Target(target))
+      requests.append(.learn(control, target: target))
     }
-    if case .control(let bound) = knobs.bindings[control] {
+    if case .control(let bound) = controller.bindings[control] {
       let isStick = StickAxis(rawValue: bound.rawValue) != nil && !control.isPad
-      return follow(bound, at: isStick ? ((position * 127 - 64) / 63).rounded(toStep: 0.1) : position)
+      // In tenths, so that a knob near its middle is at rest.
+      let tilt = ((position * 127 - 64) / 6.3).rounded() * 0.1
+      requests.append(request(for: bound, at: isStick ? tilt : position))
+    } else {
+      requests.append(controller.request(for: control, at: position, in: scene))
     }
-    guard let fader = knobs.fader(for: control, at: position, in: stage.scene), let id = fader.ids.first
-    else {
-      return
-    }
-    if control.isPad {
-      knobs.hit(control, force: position, fader: fader, mapper: &mapper, on: stage)
-    } else if !knobs.turn(control, to: position, fader: fader, mapper: &mapper, on: stage) {
-      return requests.append(.show(id))
-    }
-    requests.append(.takeOver)
+    return requests.compactMap(\.self)
   }
-}
 
-extension Double {
-  /// So that a knob near its middle is at rest.
-  fileprivate func rounded(toStep step: Double) -> Double { (self / step).rounded() * step }
+  /// Moving an axis is a touch, but resting where it was put is none. A button's release does not count.
+  private mutating func request(for control: Control, at value: Double) -> Request? {
+    if control.hit != nil { held = value > 0 ? held.union([control]) : held.subtracting([control]) }
+    guard !axes.hold(control, at: value) else { return axes == Axes() ? nil : .push }
+    guard value > 0 else { return nil }
+    if let cue = control.cue { return .scene(cue, .afterFade) }
+    guard pressed.insert(control).inserted else { return nil }
+    return control == .close ? .closePages : .press(control)
+  }
 }

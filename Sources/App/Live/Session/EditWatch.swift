@@ -7,7 +7,7 @@ struct EditWatch {
   private struct Watches: Sendable {
     var scene: FileWatch = FileWatch([])
     var set: FileWatch = FileWatch([])
-    var overlay: FileWatch = FileWatch([])
+    var overlays: FileWatch = FileWatch([])
   }
 
   private static let ticksBetweenLooks: Int = Tick.rate / 20
@@ -31,9 +31,9 @@ struct EditWatch {
     guard look == nil, ticks >= nextLook else { return }
     nextLook = ticks + Self.ticksBetweenLooks
     let scene = show.history.entry
-    let set = show.set
-    let overlay = show.overlay
-    guard scene.hasFiles || set != nil || overlay?.hasFiles == true else { return }
+    let set = show.programme.set
+    let overlays = show.overlays.entries
+    guard scene.hasFiles || set != nil || overlays.contains(where: \.hasFiles) else { return }
     // A playlist may bring back a scene as it was before its last edit.
     if changeCount != show.mixer.changeCount { watches.scene = FileWatch([]) }
     changeCount = show.mixer.changeCount
@@ -44,10 +44,10 @@ struct EditWatch {
       if let set, let file = set.file, watches.set.hasChanged(since: [file] + set.sources) {
         outcomes += Outcome.of { try Self.reopen(set: file.path, with: opener) }
       }
-      if let overlay, watches.overlay.hasChanged(since: overlay.files) {
+      if watches.overlays.hasChanged(since: overlays.flatMap(\.files)) {
         outcomes += Outcome.of {
-          let edited = try opener.library.openOverlay(overlay.name)
-          return [.pictures(opener.prepare([edited])), .arrival(.editedOverlay(edited))]
+          let edited = try overlays.map { $0.hasFiles ? try opener.library.openOverlay($0.name) : $0 }
+          return [.pictures(opener.prepare(edited)), .arrival(.editedOverlays(edited))]
         }
       }
       if watches.scene.hasChanged(since: scene.files) { outcomes += Self.reopen(scene, with: opener) }
@@ -58,9 +58,9 @@ struct EditWatch {
   private static func reopen(set path: String, with opener: SceneOpener) throws -> [Outcome] {
     let timeline = try opener.library.open(path)
     guard timeline.isPlaylist else { throw Problem.badInput("\(path): is no longer a playlist") }
-    let shown = timeline.entries.first { $0.name == opener.history.name }
+    let shown = timeline.entries.filter { $0.name == opener.history.name }.prefix(1)
     return timeline.skipped.prefix(8).map { .request(.report("warning: skipping \($0)")) } + [
-      .pictures(opener.prepare([shown, timeline.overlay])), .arrival(.editedSet(timeline)),
+      .pictures(opener.prepare(shown + timeline.overlays)), .arrival(.editedSet(timeline)),
     ]
   }
 
@@ -79,5 +79,4 @@ struct EditWatch {
 
 extension Timeline.Entry {
   fileprivate var hasFiles: Bool { file != nil || !artworkFiles.isEmpty }
-  fileprivate var files: [FileRevision] { (file.map { [$0] } ?? []) + artworkFiles }
 }

@@ -17,13 +17,13 @@ package final class LiveSession {
   private let errands: Errands<Outcome> = Errands()
   /// One scene is read at a time. Of those that are asked for meanwhile, the last comes next.
   private var opening: BackgroundWork<[Outcome]>?
-  private var nextWish: SceneWish?
+  private var nextCue: Cue?
   private var edits: EditWatch = EditWatch()
   /// The pictures of what has just been read, and of what a playlist may come to next.
   private var pictures: [PlacedImage] = []
   private var picturesAhead: (changeCount: Int, size: PixelSize, work: BackgroundWork<[PlacedImage]>)?
   /// Each of these is told once.
-  private var complaints: Set<OSCRequest.Complaint> = []
+  private var complaints: Set<OSCComplaint> = []
   private var thinnedScenes: Set<String> = []
 
   package init(
@@ -51,10 +51,10 @@ package final class LiveSession {
   /// `blocks` are what was heard since the last tick; nil when there is no source.
   package func tick(hearing blocks: [[Sample]]? = nil, at place: SongPlace? = nil) {
     player.tick(hearing: blocks, at: place)
-    recorder.add(player.show.commands, reaching: player.mixer)
+    recorder.add(player.show.lastCommands, reaching: player.mixer)
     carryOutEffects()
-    if opening == nil, let wish = nextWish.take() {
-      opening = BackgroundWork { [opener] in Outcome.of { try opener.open(wish) } }
+    if opening == nil, let cue = nextCue.take() {
+      opening = BackgroundWork { [opener] in Outcome.of { try opener.open(cue) } }
     }
     edits.lookIfDue(at: player.show, ticks: player.ticks, opener: opener)
     prepareAhead()
@@ -80,7 +80,7 @@ package final class LiveSession {
 
   /// Before the first frame.
   package func waitForPictures() {
-    pictures = opener.prepare([player.show.history.entry, player.show.overlay])
+    pictures = opener.prepare([player.show.history.entry] + player.show.overlays.entries)
   }
 
   package func waitForWrites() {
@@ -100,7 +100,8 @@ package final class LiveSession {
   private var opener: SceneOpener {
     SceneOpener(
       library: library, artwork: artwork, reachesSavedFiles: options.reachesSavedFiles,
-      history: player.show.history, set: player.show.set?.entries.map(\.name), size: player.interface.size)
+      history: player.show.history, set: player.show.programme.set?.entries.map(\.name),
+      size: player.interface.size)
   }
 
   private func run(_ job: @escaping @Sendable () throws -> [Outcome]) { errands.run { Outcome.of(job) } }
@@ -112,7 +113,7 @@ package final class LiveSession {
   private func carryOut(_ effect: Effect) {
     let folder = library.userFolder
     switch effect {
-    case .open(let wish): nextWish = wish.following(nextWish)
+    case .open(let cue): nextCue = cue.following(nextCue)
     case .listScenes: run { [opener] in [.arrival(.catalogue(opener.catalogue))] }
     case .keepLearned(let control, let target):
       run { [settings] in
@@ -168,19 +169,21 @@ package final class LiveSession {
       else { return }
       pictures = ready
     }
-    guard let playlist = player.show.autopilot?.player else {
+    guard player.show.programme.state != .empty else {
       picturesAhead = nil
       return
     }
-    let work = BackgroundWork { [opener] in opener.prepare(playlist.coming) }
+    let work = BackgroundWork { [opener, programme = player.show.programme] in
+      opener.prepare(programme.coming)
+    }
     picturesAhead = (changeCount, player.interface.size, work)
   }
 }
 
-extension SceneWish {
-  /// This wish in place of an earlier one that is still waiting. Steps add up.
-  fileprivate func following(_ earlier: SceneWish?) -> SceneWish? {
-    guard case .neighbour(let steps) = self, case .neighbour(let before) = earlier else { return self }
-    return steps + before == 0 ? nil : .neighbour(steps: steps + before)
+extension Cue {
+  /// This cue in place of an earlier one that is still waiting. Steps add up.
+  fileprivate func following(_ earlier: Cue?) -> Cue? {
+    guard case .step(let steps) = self, case .step(let before) = earlier else { return self }
+    return steps + before == 0 ? nil : .step(steps + before)
   }
 }

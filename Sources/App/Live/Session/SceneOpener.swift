@@ -14,18 +14,18 @@ struct SceneOpener: Sendable {
   /// Of the window's picture.
   let size: PixelSize
 
-  func open(_ wish: SceneWish) throws -> [Outcome] {
-    switch wish {
+  func open(_ cue: Cue) throws -> [Outcome] {
+    switch cue {
     case .file(let path): return arrive(try library.open(path), alone: true)
     case .named(let name):
       return reachesSavedFiles || scenes.contains(name) ? arrive(try library.open(name)) : []
-    case .listed(let scene):
-      // A name may lead out of the playlist, and a number may not.
-      guard set == nil || (scene.isName && reachesSavedFiles), case let scenes = scenes,
-        let index = scene.position(among: scenes)
-      else { return [.unknownScene] }
-      return choose(try library.open(scenes[index]).first)
-    case .neighbour(let steps): return neighbour(by: steps)
+    // A name may lead out of the playlist, and a number may not.
+    case .listed(let name) where set == nil || reachesSavedFiles:
+      return try choose(listed: scenes.first { Path.stem(of: $0).matches(name) })
+    case .position(let index) where set == nil && index >= 0:
+      return try choose(listed: scenes.dropFirst(index).first)
+    case .listed, .position, .shortcut, .next, .cut: return [.unknownScene]
+    case .step(let steps): return neighbour(by: steps)
     case .entry(let entry): return choose(entry)
     case .lastTake:
       guard let path = library.takes.first else { return [.news("there is no take yet")] }
@@ -53,8 +53,8 @@ struct SceneOpener: Sendable {
   }
 
   /// Decodes, scales and typesets what these will draw first.
-  func prepare(_ entries: [Timeline.Entry?]) -> [PlacedImage] {
-    entries.compactMap(\.self).filter(\.scene.hasArtwork).flatMap { (entry: Timeline.Entry) in
+  func prepare(_ entries: [Timeline.Entry]) -> [PlacedImage] {
+    entries.filter(\.scene.hasArtwork).flatMap { (entry: Timeline.Entry) in
       var tracer = MixTracer(artwork: artwork)
       var list = DrawList(size: size)
       tracer.trace(SceneMixer(entry.stage), at: 1, into: &list)
@@ -70,8 +70,12 @@ struct SceneOpener: Sendable {
   private func arrive(_ timeline: Timeline, alone: Bool = false) -> [Outcome] {
     guard alone || timeline.length != nil else { return choose(timeline.first) }
     return timeline.skipped.prefix(8).map { .request(.report("warning: skipping \($0)")) } + [
-      .pictures(prepare([timeline.first, timeline.overlay])), .arrival(.opened(timeline)),
+      .pictures(prepare([timeline.first] + timeline.overlays)), .arrival(.opened(timeline)),
     ]
+  }
+
+  private func choose(listed name: String?) throws -> [Outcome] {
+    try name.map { choose(try library.open($0).first) } ?? [.unknownScene]
   }
 
   private func choose(_ entry: Timeline.Entry) -> [Outcome] {

@@ -38,7 +38,7 @@ enum TakeFormat {
   /// With no command, the line only marks how far the take has come.
   static func line(_ command: Command?, tick: Int, in scene: Scene, scope: inout Scope) -> JSON {
     switch command {
-    case nil, .overlay: .object(["tick": JSON(tick)])
+    case nil, .overlays: .object(["tick": JSON(tick)])
     case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset, in: scene)])
     case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
     case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])

@@ -51,7 +51,7 @@ func check(_ invocation: Invocation) throws {
         throw Problem.badInput(timeline.skipped.joined(separator: "\nphaseloop: "))
       }
       var seen: Set<String> = []
-      for entry in timeline.entries + [timeline.overlay].compactMap(\.self)
+      for entry in timeline.entries + timeline.overlays
       where entry.take == nil && seen.insert(entry.name).inserted {
         for warning in entry.scene.warnings { report("warning: \(entry.name): \(warning)") }
       }

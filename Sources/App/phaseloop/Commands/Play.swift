@@ -168,9 +168,7 @@ private func attemptAll(_ steps: [() throws -> Void]) throws {
 private func checkFilesDiffer(_ invocation: Invocation) throws {
   let input: String? = invocation.operands.first.flatMap { Path.exists($0) ? $0 : nil }
   let sound: String? = invocation.text(.audio).flatMap { Path.exists($0) ? $0 : nil }
-  var earlier: [String?] = [
-    sound, invocation.text(.captions), invocation.text(.overlay).flatMap { Path.exists($0) ? $0 : nil },
-  ]
+  var earlier: [String?] = [sound, invocation.text(.captions)] + invocation.all(.overlay).filter(Path.exists)
   for flag: Flag in [.save, .record, .stats] {
     guard let path = invocation.text(flag) else { continue }
     let others: [String] = (earlier + [flag == .save ? nil : input]).compactMap(\.self)

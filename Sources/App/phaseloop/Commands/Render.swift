@@ -64,7 +64,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   job.captions = try invocation.captions()
   job.card = isMusic && !job.isLoop ? try library.card(for: timeline) : nil
   if let soundPath,
-    isMusic || (timeline.entries + [timeline.overlay].compactMap(\.self)).contains(where: \.scene.showsSong)
+    isMusic || timeline.scenes.contains(where: \.showsSong)
   {
     job.playing = artwork.playing(file: soundPath)
   }

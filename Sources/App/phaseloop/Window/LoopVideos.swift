@@ -6,12 +6,12 @@ final class LoopVideos {
   private var running: [(path: String, render: Subprocess)] = []
 
   /// The video has the window's shape, and is at most 1080p.
-  func start(take: String, video: String, windowSize size: PixelSize, overlay: String?) throws {
+  func start(take: String, video: String, windowSize size: PixelSize, overlays: [String]) throws {
     let sides = [size.width, size.height].map { max(2, Int(Double($0) / max(1, size.unit) / 2) * 2) }
     let render = try Subprocess(
       Host.executablePath,
       ["render", "--loop", "--progress", "--threads", "1", "--size", "\(sides[0])x\(sides[1])", "-o", video]
-        + (overlay.map { ["--overlay=" + $0] } ?? []) + ["--", take])
+        + overlays.map { "--overlay=" + $0 } + ["--", take])
     render.lowerPriority()
     running.append((video, render))
   }

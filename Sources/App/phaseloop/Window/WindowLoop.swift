@@ -248,7 +248,8 @@ final class WindowLoop {
       takeSpeaker?.playSteadily(block)
     case .renderLoop(let take, let video):
       try loopVideos.start(
-        take: take, video: video, windowSize: windowSize, overlay: session.player.show.overlay?.name)
+        take: take, video: video, windowSize: windowSize,
+        overlays: session.player.show.overlays.entries.map(\.name))
     }
   }
 }

@@ -63,12 +63,12 @@ package final class ClosedLoop: FrameSource {
     let trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
     if input.timeline.hasControls { notes.append("the controls ease back to where they began") }
-    if input.hasSound, scenes.contains(where: \.followsSound) {
+    if input.hasSound, input.timeline.scenes.contains(where: \.followsSound) {
       notes.append("the answer to the sound eases back to where it began")
     }
     trimBeat(toMeet: trial.stage.beatClock, at: end.fraction)
     if staysInScene { try closeStage(\.stage, after: trial, at: end) }
-    if opening.overlay != nil { try closeStage(\.overlayOrStage, after: trial, at: end) }
+    for index in opening.overlays.indices { try closeStage(\.overlays[index], after: trial, at: end) }
     guard try !staysInScene || !endMeetsStart() else { return }
     let seconds: Seconds = input.timeline.isPlaylist ? input.timeline.fade : 1.5
     fade = min(Tick.count(in: seconds), Int(length / 3))
@@ -76,10 +76,6 @@ package final class ClosedLoop: FrameSource {
     let reason: String =
       staysInScene ? "something does not repeat (a formula in plain t or phase?)" : "the scene changes"
     notes.append("\(reason), so the last \(Tick.seconds(in: fade).brief()) s cross-fade into the start")
-  }
-
-  private var scenes: [Scene] {
-    (input.timeline.entries + [input.timeline.overlay].compactMap(\.self)).map(\.scene)
   }
 
   /// Snaps one stage's periods, trims its speeds and runs its echoes in. `trial` has been run to the `end`.
@@ -109,10 +105,10 @@ package final class ClosedLoop: FrameSource {
     let beats = max(1, (gained / unit).rounded()) * unit
     let minutes = length / Beat.ticksPerMinute
     let trim = BeatClock.Trim(origin: origin, stretch: beats / gained, beats: beats, bpm: beats / minutes)
-    opening.stage.beatClock.trim = trim
-    opening.overlay?.beatClock.trim = trim
-    for index in opening.outgoing.indices { opening.outgoing[index].stage.beatClock.trim = trim }
-    guard abs(beats - gained) / minutes >= 5e-4, turn > 0 || scenes.contains(where: \.followsBeat) else {
+    opening.changeEveryStage { $0.beatClock.trim = trim }
+    guard abs(beats - gained) / minutes >= 5e-4,
+      turn > 0 || input.timeline.scenes.contains(where: \.followsBeat)
+    else {
       return
     }
     notes.append(
@@ -128,8 +124,7 @@ package final class ClosedLoop: FrameSource {
     let clock = playback.mixer.stage.beatClock
     let overshoot = clock.beats() - clock.beats(at: Moment(position: Double(start) + length).fraction)
     again.stage.beatClock = clock.earlier(by: overshoot + (clock.trim?.beats ?? 0))
-    let shared = again.stage.beatClock
-    again.overlay?.beatClock = shared
+    for index in again.overlays.indices { again.overlays[index].beatClock = again.stage.beatClock }
     for ticks in [0, 7] {
       try playback.advance(to: Double(start + ticks) + length)
       playback.trace(into: &ending)
@@ -142,7 +137,7 @@ package final class ClosedLoop: FrameSource {
 
   private func play(to tick: Int) throws -> Playback {
     let playback = try Playback(resuming: paused)
-    playback.mixer = opening
+    playback.show.mixer = opening
     if input.hasSound || input.timeline.hasControls {
       playback.homing = { [opening, start, length] (tick: Int) in
         let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
@@ -204,13 +199,6 @@ package final class ClosedLoop: FrameSource {
     tracer.trace(
       from: (lap.playback.mixer, lap.playback.fraction), to: (lap.lead, lap.leadFraction),
       amount: Float(lap.leadShare), into: &list)
-  }
-}
-
-extension SceneMixer {
-  fileprivate var overlayOrStage: Stage {
-    get { overlay ?? stage }
-    set { overlay = newValue }
   }
 }
 

@@ -4,17 +4,13 @@ import PhaseloopBase
 package final class Playback: FrameSource {
   package let stampGrid: StampGrid = StampGrid()
   package let trailReach: Seconds
-  package internal(set) var mixer: SceneMixer
-  /// What the last tick gave to the mixer.
-  private(set) var commands: [Command] = []
+  var show: Show
   /// For a loop: how far home the inputs are at a tick.
   var homing: ((_ tick: Int) -> Homing?)?
   private let input: PlaybackInput
   private var tick: Int = 0
   private(set) var fraction: Double = 1
-  private var player: TimelinePlayer
   private var tracer: MixTracer
-  private var listener: Listener
   private let sound: (any SoundStream)?
   private let firstHeardTick: Int
 
@@ -24,29 +20,28 @@ package final class Playback: FrameSource {
     self.input = input
     self.tracer = tracer
     trailReach = timeline.trailReach
-    player = TimelinePlayer(timeline, repeats: timeline.isPlaylist)
-    listener = Listener(gain: input.gain, bpm: timeline.bpm)
     sound = try input.openSound?()
     // The gain keeps its peaks on a grid, which must lie where it would in a run from the start.
     let skipped =
       timeline.accumulatesSound
       ? 0 : max(0, Tick.count(in: start - trailReach - timeline.echoReach - Analyzer.memory))
     firstHeardTick = skipped - skipped % AutomaticGain.slotLength
-    mixer = timeline.start(hearing: sound == nil ? nil : SoundFrame(listening: 1))
+    show = Show(timeline, repeats: timeline.isPlaylist, isListening: sound != nil, gain: input.gain)
     guard let sound else { return }
-    listener.startAfresh()
-    listener.follow(input.place(atTick: 0), under: player.take)
+    let take = show.programme.take
+    show.listener.locate(at: input.place(atTick: 0), under: take)
     // The first frame is on the beat already.
-    if let song = input.song, song.hasPulse, listener.replaces(.beat(Beat())) {
-      mixer.stage.beatClock = BeatClock(target: song.beat(at: 0))
-      let clock = mixer.stage.beatClock
-      mixer.overlay?.beatClock = clock
-      mixer.stage.echoRecords = player.take == nil ? [] : mixer.stage.echoRecords
+    if let song = input.song, song.hasPulse, show.listener.replaces(.beat(Beat())) {
+      let clock = BeatClock(target: song.beat(at: 0))
+      show.mixer.stage.beatClock = clock
+      for index in mixer.overlays.indices { show.mixer.overlays[index].beatClock = clock }
+      if take == nil { show.mixer.stage.echoRecords = [] }
     }
     try sound.skip(blocks: firstHeardTick)
-    if firstHeardTick == 0 { listener.hear(try nextBlocks(), into: &commands) }
-    for command in commands { mixer.apply(command) }
-    mixer.stage.settle()
+    var heard: [Command] = []
+    if firstHeardTick == 0 { show.listener.hear(try nextBlocks(), into: &heard) }
+    for command in heard { show.mixer.apply(command) }
+    show.mixer.stage.settle()
   }
 
   /// A second playback that carries on from where `other` is.
@@ -54,26 +49,21 @@ package final class Playback: FrameSource {
     input = other.input
     tracer = other.tracer
     trailReach = other.trailReach
-    player = other.player
-    listener = other.listener
+    show = other.show
     firstHeardTick = other.firstHeardTick
-    mixer = other.mixer
     tick = other.tick
     sound = try input.openSound?()
     try sound?.skip(blocks: max(firstHeardTick, tick + 1))
   }
+
+  package var mixer: SceneMixer { show.mixer }
 
   package func advance(to position: Double) throws {
     let moment = Moment(position: position)
     fraction = moment.fraction
     while tick < moment.tick {
       tick += 1
-      commands.removeAll(keepingCapacity: true)
-      try player.nextCommands(after: mixer.stage, at: input.place(atTick: tick), into: &commands)
-      listener.follow(input.place(atTick: tick), under: player.take)
-      if !commands.isEmpty { commands.removeAll(where: listener.replaces) }
-      listener.step(
-        &mixer, with: &commands, hearing: try nextBlocks(), underTake: player.setsBeat, homing: homing?(tick))
+      try show.tick(hearing: try nextBlocks(), at: input.place(atTick: tick), homing: homing?(tick))
       if tick & 255 == 0 { try input.checkpoint() }
     }
   }

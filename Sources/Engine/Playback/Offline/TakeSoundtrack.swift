@@ -35,7 +35,7 @@ package final class TakeSoundtrack: SoundStream {
   private func readTick() throws {
     ticksRead += 1
     try playback.advance(to: Double(ticksRead))
-    for case .sound(let frame) in playback.commands where !frame.samples.isEmpty {
+    for case .sound(let frame) in playback.show.lastCommands where !frame.samples.isEmpty {
       waiting.append(frame.samples)
     }
   }

@@ -5,14 +5,14 @@ import PhaseloopEngine
 extension LivePlayer {
   /// The player takes over from exactly what is on screen.
   mutating func takeOver() {
-    show.autopilot?.pause()
+    show.programme.pause()
     idleTicks = 0
   }
 
   /// What a control does where no page has a use for it.
-  mutating func perform(_ control: Control, seat: Int) {
+  mutating func press(_ control: Control, seat: Int) {
     guard options.bindings.offered.contains(control) else { return }
-    if let index = control.jumpIndex { return jump(to: index) }
+    if let cue = control.cue { return go(to: cue) }
     if let hit = control.hit { return jammer.strike(hit) }
     switch control {
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
@@ -25,7 +25,7 @@ extension LivePlayer {
             hasFavourites: !interface.favourites.isEmpty)))
     case .browser: effects.append(.listScenes)
     case .close:
-      interface.hasPageOpen || interface.isPanelOpen ? interface.close() : perform(.quit, seat: seat)
+      interface.hasPageOpen || interface.isPanelOpen ? interface.close() : press(.quit, seat: seat)
     case .quit: effects.append(.window(.quit))
     case .fullscreen: effects.append(.window(.toggleFullscreen))
     case .picture: effects.append(.window(.savePicture))
@@ -34,14 +34,14 @@ extension LivePlayer {
     case .demo: toggleDemo()
     case .learn: toggleLearning()
     case .jam:
-      jammer = Jammer(isOn: !jammer.isOn)
+      restartJam(isOn: !jammer.isOn)
       // It has the place of the jam's card, and two of its buttons.
       interface.offerTicks = 0
       interface.close()
       display.showJam(isOn: jammer.isOn)
     case .calmer, .wilder:
-      jammer.cutOnNextBeat(to: control == .calmer ? .calm : .wild, on: mixer.stage)
-      if show.autopilot == nil { effects.append(.open(.demo)) }
+      serve(.scene(.cut(control == .calmer ? .calm : .wild), .onBeat))
+      if show.programme.state == .empty { go(to: .demo) }
     case .palette where jammer.isOn, .undo where jammer.isOn:
       _ = hands.tap(control, seat: seat, among: 1, on: show.upcoming.stage, into: &show.commands)
     case .pause, .nextSong, .previousSong, .shuffle: playMusic(control)
@@ -51,8 +51,6 @@ extension LivePlayer {
     case .tap:
       show.listener.metronome.tap()
       display.showTempo()
-
-    case .previousScene, .nextScene: stepScenes(by: control.sceneStep)
     case .panel:
       takeOver()
       interface.togglePanel(seat: seat)
@@ -69,6 +67,11 @@ extension LivePlayer {
     if let news { display.say(news) }
   }
 
+  mutating func restartJam(isOn: Bool) {
+    jammer = Jammer(isOn: isOn)
+    show.programme.waiting.cancel(.onBeat)
+  }
+
   mutating func rumble(_ rumble: Rumble) {
     if options.bindings.rumbles { effects.append(.window(.rumble(rumble))) }
   }
@@ -76,10 +79,10 @@ extension LivePlayer {
   mutating func hold(_ control: Control, seat: Int) {
     switch control {
     case .record: effects.append(.keepRecentPast)
-    case .panel: if !interface.take(.browser) { perform(.browser, seat: seat) }
+    case .panel: if !interface.take(.browser) { press(.browser, seat: seat) }
     case .help:
       if interface.isHelpOpen || !interface.take(.menu) {
-        perform(interface.isHelpOpen ? .quit : .menu, seat: seat)
+        press(interface.isHelpOpen ? .quit : .menu, seat: seat)
       }
     case .tap:
       show.listener.metronome.handBack()
@@ -109,11 +112,10 @@ extension LivePlayer {
 
   private mutating func toggleDemo() {
     if show.isOnAutopilot {
-      if show.set != nil { show.autopilot?.stop() } else { show.autopilot = nil }
+      if show.programme.set != nil { show.programme.stop() } else { show.programme.load(nil) }
       return display.say("demo stopped")
     }
-    show.autopilot?.resume()
-    if show.autopilot == nil { effects.append(.open(.demo)) }
+    go(to: show.programme.state == .empty ? .demo : .next)
     interface.closePage()
     display.say("demo")
   }
@@ -124,35 +126,5 @@ extension LivePlayer {
       remote.learning == nil ? interface.panel.target(hands.mapper, in: mixer.stage.scene) : nil
     display.say(
       remote.learning != nil ? "move a knob, or hit a pad" : "to learn, choose a row of the panel first")
-  }
-
-  // MARK: Choosing a scene
-
-  /// Within the playlist that the user opened, if there is one.
-  mutating func stepScenes(by steps: Int) {
-    takeOver()
-    guard show.set != nil, let index = show.autopilot?.neighbour(by: steps) else {
-      return effects.append(.open(.neighbour(steps: steps)))
-    }
-    jump(to: index)
-  }
-
-  mutating func choose(_ scene: ListedScene) {
-    guard let index = show.set.flatMap({ scene.position(among: $0.entries.map(\.name)) }) else {
-      return effects.append(.open(.listed(scene)))
-    }
-    jump(to: index)
-  }
-
-  /// To an entry of the open playlist, or else to a favourite.
-  mutating func jump(to index: Int) {
-    guard let entries = show.set?.entries else {
-      guard index < interface.favourites.count else {
-        return display.say("there is no favourite \(index + 1); mark some in the browser")
-      }
-      return effects.append(.open(.named(interface.favourites[index])))
-    }
-    guard index < entries.count else { return display.say("the playlist has no entry \(index + 1)") }
-    if let entry = show.autopilot?.go(to: index) { effects.append(.open(.entry(entry))) }
   }
 }

@@ -1,20 +1,22 @@
 import PhaseloopBase
-import PhaseloopEngine
-import PhaseloopPosix
 
 /// Which scene is on show, which others have been, and what was dialled in on them.
 package struct SceneHistory: Sendable {
   /// What is on show, as it was read.
   package private(set) var entry: Timeline.Entry
-  private let keepsChanges: Bool
+  /// Without it, what was played on a scene goes when that is left.
+  package var keepsChanges: Bool = true
+  /// The scene that the show was opened with.
+  var home: Timeline.Entry
   /// Scene files that have been on show.
   private var opened: [String] = []
   private var kept: [String: (scene: Scene, dialling: Stage.Dialling)] = [:]
   /// Whether the stage on show began with what was kept for it, and so may replace that even with nothing.
   private var isRestored: Bool = false
-  init(showing entry: Timeline.Entry, keepsChanges: Bool) {
+
+  init(showing entry: Timeline.Entry) {
     self.entry = entry
-    self.keepsChanges = keepsChanges
+    home = entry
     arrive(at: entry)
   }
 
@@ -42,15 +44,10 @@ package struct SceneHistory: Sendable {
   }
 
   /// The scene that lies `steps` from this one, and then those beyond it, in case it does not open.
-  func neighbours(by steps: Int, among known: [String]) -> [String] {
+  package func neighbours(by steps: Int, among known: [String]) -> [String] {
     let all = opened.filter { !known.contains($0) } + known
     let names = steps > 0 ? all : all.reversed()
     let first = ((names.firstIndex(of: name) ?? -1) + abs(steps)) % names.count
     return Array(names[first...] + names[..<first])
   }
-}
-
-extension Timeline.Entry {
-  /// For the screen, and for the names of saved files. A take goes through many scenes.
-  func title(of scene: Scene) -> String { scene.name ?? Path.stem(of: name) }
 }

@@ -1,0 +1,85 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopPosix
+
+extension LivePlayer {
+  /// Does what anyone has asked for.
+  mutating func serve(_ request: Request) {
+    // A sender's clock runs on with nobody there.
+    if case .clock = request {} else { idleTicks = 0 }
+    switch request {
+    case .press(let control, let seat): press(control, seat: seat)
+    case .hold(let control, let seat): hold(control, seat: seat)
+    case .closePages: interface.close()
+    case .push: if !jammer.isOn { takeOver() }
+
+    case .set(let ids, let value):
+      hands.mapper.place(ids, within: \.motion.limits, on: mixer.stage) { _ in value }
+      takeOver()
+    case .palette(let number, let name):
+      hands.mapper.placePalette(number: number, name: name, on: mixer.stage)
+      takeOver()
+    case .move(let fader, let share):
+      fader.move(to: share, with: &hands.mapper, on: mixer.stage)
+      takeOver()
+    case .turn(let knob, let fader, let before, let position):
+      let hasMoved = hands.turn(knob, from: before, to: position, fader: fader, on: mixer.stage)
+      if hasMoved { takeOver() } else { display.show(fader.ids[0]) }
+    case .strike(let pad, let fader, let force):
+      hands.strike(pad, force: force, fader: fader, on: mixer.stage)
+      takeOver()
+
+    case .tempo(let bpm): show.listener.metronome.set(bpm: bpm)
+    case .clock(let message, let port): show.listener.metronome.midiClock.receive(message, from: port)
+
+    case .scene(let cue, .now): go(to: cue)
+    case .scene(let cue, let timing): show.programme.waiting.add(cue, timing, on: mixer.stage.beatClock)
+    case .holdProgramme(let isOn): show.programme.hold(isOn)
+    case .fade(let seconds): show.programme.fade = seconds
+    case .transition(let transition): show.programme.transition = transition
+    case .black(let isOn): if isOn != show.upcoming.blackout.isOn { show.commands.append(.blackout(isOn)) }
+    case .overlayAlpha(let places, let level, let seconds):
+      for place in places { show.overlays.fade(place, to: level, over: seconds) }
+    case .overlayText(let places, let text):
+      for place in places { show.overlays.reword(place, to: text) }
+
+    case .learn(let control, let target):
+      effects.append(.keepLearned(control, target: target))
+      display.say("\(control.name) now moves \(target)")
+    case .listen(let source): listen(to: source)
+    case .delay(let milliseconds):
+      effects.append(.window(.delay(milliseconds: milliseconds)))
+      effects.append(.keepSound(key: "delay", value: "\(milliseconds)"))
+    case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
+    case .deleteTake(let path): effects.append(.deleteTake(path: path))
+    }
+  }
+
+  /// Within the playlist that the user opened, if there is one. Anything else has to be read first.
+  mutating func go(to cue: Cue) {
+    var cue = cue
+    switch (cue, show.programme.set?.entries) {
+    case (.listed(let name), let entries?):
+      cue = entries.firstIndex { Path.stem(of: $0.name).matches(name) }.map(Cue.position) ?? cue
+    case (.shortcut(let index), let entries?):
+      guard index < entries.count else { return display.say("the playlist has no entry \(index + 1)") }
+      cue = .position(index)
+    case (.shortcut(let index), nil):
+      guard index < interface.favourites.count else {
+        return display.say("there is no favourite \(index + 1); mark some in the browser")
+      }
+      cue = .named(interface.favourites[index])
+    default: break
+    }
+    if let rest = show.programme.answer(cue) { effects.append(.open(rest)) }
+  }
+
+  private mutating func listen(to source: SoundChoice) {
+    // The microphone is never opened unasked.
+    if source != .mic {
+      effects.append(.keepSound(key: "listen", value: source == .system ? "system" : "none"))
+    }
+    effects.append(.window(.listen(to: source)))
+    if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }
+  }
+}
