@@ -46,7 +46,7 @@ public struct Visualizer: Sendable {
   private static let loopLengths: ClosedRange<Seconds> = 0.1...600
 
   private var show: Show
-  private var sound: SoundQueue?
+  private var sound: CallerSound?
   /// In ticks.
   private var position: Double = 0
   private var loop: Loop?
@@ -166,11 +166,11 @@ public struct Visualizer: Sendable {
   /// Queues mono samples from -1 to 1, at `rate` a second. They are heard as time advances, with their
   /// spectrum and their beat. If earlier ones are still waiting after time has advanced, it catches up with these.
   public mutating func hear(samples: [Float], rate: Double = 48_000) throws(Failure) {
-    guard SoundQueue.rates.contains(rate) else {
+    guard CallerSound.rates.contains(rate) else {
       throw .invalidValue("a rate of \(rate) is outside the limits of 1000 to 768000")
     }
     guard loop == nil else { return }
-    if sound == nil { sound = SoundQueue() }
+    if sound == nil { sound = CallerSound() }
     sound?.append(samples, rate: rate)
   }
 
@@ -184,7 +184,7 @@ public struct Visualizer: Sendable {
       try Loop(show.mixer.stage.dialledScene(), seconds: seconds, bpm: chosenTempo ?? Beat.usualTempo)
     }
     position = 0
-    if sound != nil { sound = SoundQueue() }
+    if sound != nil { sound = CallerSound() }
   }
 
   /// Plays on from where the loop is, and hears sound again. Outside a loop it does nothing.

@@ -13,6 +13,8 @@ final class CaptureSource: AudioSource {
   /// For a machine with no sound server, which has no monitors either.
   private var direct: DeviceConnection?
   private let players: PlayerWatch?
+  /// A little is kept in hand, to ride out bursts.
+  private var buffer: SoundBuffer<[Sample]> = SoundBuffer(limit: Tick.rate / 2, inHand: 8, hurries: true)
   private var samples: [Sample] = []
   private var deviceName: String?
   private var hasSpoken: Bool = false
@@ -37,18 +39,14 @@ final class CaptureSource: AudioSource {
     ticksWithoutBlocks += 1
     poll(hasStalled: deviceName != nil && ticksWithoutBlocks > Self.longestStall)
     if let news = takeNews() { announce(news) }
+    buffer.append(takingFrom: &samples)
     // A monitor gives its sound before the speakers do.
-    let held = max(0, delay + server.latency)
-    guard samples.count >= (1 + held) * Audio.blockLength else {
-      // A short wait is only the sound arriving in bursts.
-      return deviceName == nil || ticksWithoutBlocks > Tick.rate / 4 ? [Audio.silentBlock] : []
+    let blocks = buffer.take(holding: max(0, delay + server.latency), early: ticksToFollow)
+    if let blocks, !blocks.isEmpty {
+      ticksWithoutBlocks = 0
+      return blocks
     }
-    ticksWithoutBlocks = 0
-    let waiting = samples.count / Audio.blockLength - ticksToFollow - held
-    // A little is kept in hand, to ride out bursts. After a stall, the rest is caught up with at once.
-    let count = waiting > 60 ? waiting - 8 : waiting > 8 ? 2 : 1
-    defer { samples.removeFirst(count * Audio.blockLength) }
-    return (0..<count).map { Array(samples[($0 * Audio.blockLength)...].prefix(Audio.blockLength)) }
+    return blocks == nil || deviceName == nil ? [Audio.silentBlock] : []
   }
 
   private func poll(hasStalled: Bool) {

@@ -9,7 +9,8 @@ import Synchronization
 final class FilePlayer: Sendable {
   struct State {
     /// Read from the files, and not yet given to the picture.
-    var pending: [Jukebox.Block] = []
+    /// Ticks and the sound card both move in bursts, so only a drift of over three blocks either way is corrected.
+    var pending: SoundBuffer<Jukebox.Block> = SoundBuffer(limit: 2 * slack - 1, inHand: slack)
     /// How many of those have not been heard yet; nil while there is nothing to play on.
     var backlog: Int?
     var hasNoSpeakers: Bool = false
@@ -20,7 +21,8 @@ final class FilePlayer: Sendable {
     fileprivate var jukebox: Jukebox?
   }
 
-  static let lead: Int = 36
+  static let slack: Int = 4
+  private static let lead: Int = 36
   /// Speakers that wake up take a few blocks and then pause, so those are silence.
   private static let leadingSilence: Int = 12
   private static let mostPending: Int = Tick.count(in: 60)
@@ -56,8 +58,7 @@ final class FilePlayer: Sendable {
         silenceToPlay -= 1
       }
       let requests = state.withLock { (state: inout State) in
-        state.pending += blocks
-        state.pending.removeFirst(max(0, state.pending.count - Self.mostPending))
+        state.pending.append(blocks, most: Self.mostPending)
         state.backlog = backlog.map { $0 + blocks.count + output.latency }
         state.hasNoSpeakers = speaker.isMissing
         state.blocksPastEnd = jukebox.hasEnded ? state.blocksPastEnd + blocks.count : 0

@@ -11,7 +11,6 @@ final class FileSource: AudioSource {
   private let player: FilePlayer
   private var hasStarted: Bool = false
   private var hasComplained: Bool = false
-  private var ticksWithoutProgress: Int = 0
 
   init(_ jukebox: Jukebox) {
     player = FilePlayer(jukebox)
@@ -43,17 +42,11 @@ final class FileSource: AudioSource {
     }
     let blocks = player.state.withLock { (state: inout FilePlayer.State) -> [Jukebox.Block]? in
       // With nothing to play on, the window's ticks set the pace.
-      guard
-        let due = hasNoSpeakers ? 0 : state.backlog.map({ state.pending.count - $0 - ticksToFollow - delay })
-      else { return nil }
-      // Ticks and the sound card both move in bursts, so only a real drift is corrected.
-      let count = min(state.pending.count, due < -3 ? 0 : due > 3 ? due : 1)
-      defer { state.pending.removeFirst(count) }
-      return Array(state.pending.prefix(count))
+      guard !hasNoSpeakers else { return state.pending.take(early: state.pending.count) }
+      guard let backlog = state.backlog else { return nil }
+      return state.pending.take(holding: backlog + ticksToFollow + delay - FilePlayer.slack)
     }
     heard = blocks?.last ?? heard
-    ticksWithoutProgress = blocks?.isEmpty == true ? ticksWithoutProgress + 1 : 0
-    guard let blocks, ticksWithoutProgress < Tick.rate / 4 + ticksToFollow else { return [Audio.silentBlock] }
-    return blocks.map(\.samples)
+    return blocks?.map(\.samples) ?? [Audio.silentBlock]
   }
 }

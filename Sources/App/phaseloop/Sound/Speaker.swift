@@ -8,6 +8,8 @@ final class Speaker {
     return try? AudioDevice(on: system, name: nil, capturing: false, rate: Audio.rate)
   }
 
+  private var waiting: SoundBuffer<[Sample]> = SoundBuffer(limit: .max, inHand: 0)
+
   var isMissing: Bool { link.isMissing }
 
   /// The blocks that have been given and not heard yet; nil while there is nothing to play on.
@@ -20,8 +22,9 @@ final class Speaker {
 
   /// For sound that comes a tick at a time: keeps a little in hand, and never lets it pile up.
   func playSteadily(_ block: [Sample]) {
-    guard let backlog = backlog(), backlog < 20 else { return }
-    for _ in 0..<(link.device?.queued == 0 ? 4 : 0) { play(Audio.silentBlock) }
-    play(block)
+    waiting.append([block], most: 5)
+    while backlog() ?? .max < 20, let next = waiting.take(holding: link.device?.queued == 0 ? 4 : 0)?.last {
+      play(next)
+    }
   }
 }

@@ -4,13 +4,9 @@ import PhaseloopBase
 ///
 /// Live sound comes in bursts, so a tick may have brought no block or several. They are played in one piece.
 package final class TakeSoundtrack: SoundStream {
-  /// A block that came up to this many ticks late still follows on from the one before.
-  private static let patience: Int = Tick.rate / 4
-  /// Sound that has fallen this far behind its picture, as after a stall, skips ahead.
-  private static let longestLag: Int = Tick.rate / 2
-
   private let playback: Playback
-  private var waiting: [[Sample]] = []
+  /// Sound that has fallen half a second behind its picture, as after a stall, skips ahead.
+  private var buffer: SoundBuffer<[Sample]> = SoundBuffer(limit: Tick.rate / 2, inHand: 0)
   private var ticksRead: Int = 0
   private var ticksPlayed: Int = 0
   private var isSounding: Bool = false
@@ -21,11 +17,12 @@ package final class TakeSoundtrack: SoundStream {
 
   package func nextBlock() throws -> [Sample]? {
     ticksPlayed += 1
-    let horizon = ticksPlayed + (isSounding ? Self.patience : 0)
-    while ticksRead < ticksPlayed || (waiting.isEmpty && ticksRead < horizon) { try readTick() }
-    if waiting.count > Self.longestLag { waiting.removeFirst(waiting.count - 1) }
-    isSounding = !waiting.isEmpty
-    return isSounding ? waiting.removeFirst() : Audio.silentBlock
+    // A block that came a little late still follows on from the one before.
+    let horizon = ticksPlayed + (isSounding ? SoundBuffer<[Sample]>.patience : 0)
+    while ticksRead < ticksPlayed || (buffer.count == 0 && ticksRead < horizon) { try readTick() }
+    let block = buffer.take()?.last
+    isSounding = block != nil
+    return block ?? Audio.silentBlock
   }
 
   package func skip(blocks: Int) throws {
@@ -36,7 +33,7 @@ package final class TakeSoundtrack: SoundStream {
     ticksRead += 1
     try playback.advance(to: Double(ticksRead))
     for case .sound(let frame) in playback.show.lastCommands where !frame.samples.isEmpty {
-      waiting.append(frame.samples)
+      buffer.append([frame.samples])
     }
   }
 }

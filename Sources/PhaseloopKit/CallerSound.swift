@@ -1,0 +1,43 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+/// A caller's samples, brought to the engine's rate and heard a tick at a time.
+struct CallerSound: Sendable {
+  static let rates: ClosedRange<Double> = 1000...768_000
+
+  /// In blocks. Of late sound, older than this is not worth hearing.
+  private static let mostCaughtUp: Int = 2 * Tick.rate
+  /// Where time stands still, older sound than this is dropped.
+  private static let mostKept: Int = 600 * Tick.rate
+
+  private var buffer: SoundBuffer<[Sample]> = SoundBuffer(limit: Tick.rate / 4, inHand: Tick.rate / 20)
+  private var spare: [Sample] = []
+  private var last: Float = 0
+  /// How far past the last input sample the next output lies. Straight lines are close enough for measuring.
+  private var phase: Double = 1
+  /// The blocks that the caller has queued for time to come. They are late only if more come after time has moved on.
+  private var early: Int = 0
+  private var hasTicked: Bool = false
+
+  mutating func append(_ input: [Float], rate: Double) {
+    for value in input {
+      let next = value.isFinite ? value.clamped(to: -1...1) : 0
+      while phase <= 1 {
+        spare.append(Sample(repeating: Int16(mix(Double(last), Double(next), phase) * 32767)))
+        phase += rate / Double(Audio.rate)
+      }
+      phase -= 1
+      last = next
+    }
+    let added = spare.count / Audio.blockLength
+    early = (hasTicked ? 0 : early) + added
+    hasTicked = false
+    buffer.append(takingFrom: &spare, most: Self.mostKept + added)
+  }
+
+  mutating func nextBlocks() -> [[Sample]] {
+    hasTicked = true
+    defer { early = max(0, early - 1) }
+    return buffer.take(early: early)?.suffix(Self.mostCaughtUp) ?? [Audio.silentBlock]
+  }
+}
