@@ -16,7 +16,7 @@ package struct LayerChoice: Sendable {
 
   /// The keys that can move and would show: the dials, each shape's own, the scene's, and the common ones.
   func keys(on stage: Stage) -> [String] {
-    let layers = layers(in: stage.scene)
+    let layers = stage.scene.layers(reachedBy: layer)
     let dials = stage.scene.dials.filter { (dial: Parameter) in
       layer.map(stage.scene.readers(ofDial: dial.key).contains) ?? true
     }
@@ -33,48 +33,15 @@ package struct LayerChoice: Sendable {
     return all.filter { $0.motion != nil && seen.insert($0.key).inserted }.map(\.key)
   }
 
-  /// With no layer chosen, locked layers, text and images are left alone, unless there is nothing else.
-  func layers(in scene: Scene) -> [Int] {
-    if let layer { return [layer] }
-    let waves = scene.layers.indices.filter { !scene.layers[$0].isLocked }
-    return waves.isEmpty ? Array(scene.layers.indices) : waves
-  }
-
   /// The scene's own key, or that key on each chosen layer that has it.
   func parameters(key: String, in scene: Scene) -> [ParameterID] {
     if scene.settings.index(ofKey: key) != nil { return [ParameterID(layer: nil, key: key)] }
-    return layers(in: scene).map { scene.id(layer: $0, key: key) }.filter {
+    return scene.layers(reachedBy: layer).map { scene.id(layer: $0, key: key) }.filter {
       scene.parameter(of: $0)?.motion != nil
     }
   }
 
-  /// What the scene's `controls` put on an axis, or else what it usually drives.
   func parameters(on axis: StickAxis, in scene: Scene) -> [ParameterID] {
-    let bound = scene.controls[axis].map { parameters(of: $0.target, in: scene) } ?? []
-    return bound.isEmpty ? usualParameters(on: axis, in: scene) : bound
-  }
-
-  private func usualParameters(on axis: StickAxis, in scene: Scene) -> [ParameterID] {
-    layers(in: scene).map { (layer: Int) in
-      switch axis {
-      case .leftX: scene.id(layer: layer, key: scene.layers[layer].shape.stickX.key)
-      case .leftY: scene.id(layer: layer, key: scene.layers[layer].shape.stickY.key)
-      case .rightX: scene.id(layer: layer, key: Layer.speed.key)
-      case .rightY: scene.id(layer: layer, key: Layer.lineWidth.key)
-      }
-    }
-  }
-
-  private func parameters(of target: Target, in scene: Scene) -> [ParameterID] {
-    let reached = Set(layers(in: scene))
-    return ((try? scene.resolve(target)) ?? []).filter { (id: ParameterID) in
-      guard let index = scene.place(of: id)?.layer else {
-        // Whoever has chosen one layer must not move the others through a dial.
-        return layer == nil || scene.readers(ofDial: id.key).allSatisfy { $0 == layer }
-      }
-      // Text and images are only passed over by default, so a scene may still put one on a stick by name.
-      let isNamed = layer == nil && target.layer != nil && !scene.layers[index].saysLocked
-      return reached.contains(index) || isNamed
-    }
+    scene.parameters(on: axis, for: .dialling(layer: layer))
   }
 }

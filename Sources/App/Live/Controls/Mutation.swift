@@ -19,7 +19,7 @@ struct Mutation {
     self.present = present
     random = SeededRandom(seed: seed)
     let scene = stage.scene
-    let layers = choice.layers(in: scene)
+    let layers = scene.layers(reachedBy: choice.layer)
     if choice.layer == nil {
       for dial in scene.dials where scene.settings[dial]?.formula == nil {
         leap([ParameterID(layer: nil, key: dial.key)])

@@ -43,8 +43,8 @@ struct Visit: Sendable {
     let own = scene.dials.filter { scene.settings[$0]?.formula == nil }.map {
       ParameterID(layer: nil, key: $0.key)
     }
-    let bound = StickAxis.allCases.compactMap { scene.controls[$0] }.filter(\.isNarrowed).compactMap {
-      try? scene.resolve($0.target)
+    let bound = StickAxis.allCases.filter { scene.controls[$0]?.isNarrowed == true }.map {
+      scene.parameters(on: $0, for: .leaning)
     }
     return own
       + bound.filter { $0.count == 1 }.joined().filter {

@@ -22,14 +22,7 @@ extension Stage {
   /// Found afresh in each tick, so that a take that starts in the middle of a lean replays it exactly.
   private var leans: [Lean] {
     [StickAxis.leftX, .leftY].enumerated().flatMap { (index: Int, axis: StickAxis) in
-      let usual = scene.layers.indices.filter { !scene.layers[$0].isLocked }.map {
-        scene.id(
-          layer: $0, key: (axis == .leftX ? scene.layers[$0].shape.stickX : scene.layers[$0].shape.stickY).key
-        )
-      }
-      let dial = scene.dials.dropFirst(index).first.map { [ParameterID(layer: nil, key: $0.key)] }
-      let ids = scene.controls[axis].flatMap { try? scene.resolve($0.target) } ?? dial ?? usual
-      return ids.map(stickParameter).compactMap { id in
+      scene.parameters(on: axis, for: .leaning).map(stickParameter).compactMap { id in
         slot(of: id).map { Lean(axis: index, slot: $0, reach: stickReach(of: id)) }
       }
     }
