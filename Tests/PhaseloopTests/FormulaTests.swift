@@ -48,7 +48,7 @@ struct FormulaTests {
       let expected = zip(xs, nears).map { (x: Double, near: Double) -> Double in
         switch chosen {
         case 0: sin(x + i) * t
-        case 1: sin(x + i) + near * variables[.level]
+        case 1: sin(x + i) + near * variables[.meter(.level)]
         case 2: t + i
         case 3: flooredRemainder(t / period + x, 1) * (now + i)
         default: pow(1 - flooredRemainder(variables[.beats] / 2, 1), 3) * x

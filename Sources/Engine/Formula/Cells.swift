@@ -58,7 +58,7 @@ struct Cells {
     }
   }
 
-  func mark(_ changed: FormulaProgram.Inputs) {
+  func mark(_ changed: Dependencies) {
     guard !changed.isEmpty else { return }
     for index in 0..<stepCount { changes[index] |= inputs[index] & changed.rawValue }
   }

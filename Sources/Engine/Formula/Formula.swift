@@ -16,15 +16,19 @@ package final class Formula: Sendable {
     }
 
     let kind: Kind
-    /// The `bit` of each variable that the value depends on, and the last bit for any dial.
-    let reads: UInt64
-
+    /// With those of its arguments.
+    var reads: Dependencies
     /// The operations in one evaluation. A `let` counts each time that it is used.
     var cost: Int = 1
     /// Whether it could have a pole, a jump or an edge of its domain at some sample.
     var mayBreak: Bool = false
 
-    @inline(__always) func reads(_ variable: Variable) -> Bool { reads & variable.bit != 0 }
+    init(kind: Kind) {
+      self.kind = kind
+      reads = Dependencies(of: kind)
+    }
+
+    @inline(__always) func reads(_ variable: Variable) -> Bool { reads.contains(Dependencies(variable)) }
 
     var variesByPoint: Bool { reads(.sample) || reads(.near) }
   }
@@ -52,7 +56,9 @@ package final class Formula: Sendable {
 
   package init(function: @escaping @Sendable (_ x: Double, _ t: Double) -> Double) {
     text = "0"
-    nodes = [Node(kind: .function, reads: Variable.sample.bit | Variable.t.bit, mayBreak: true)]
+    var node = Node(kind: .function)
+    node.mayBreak = true
+    nodes = [node]
     self.function = function
     program = FormulaProgram([nodes])
     root = program.roots[0]
@@ -69,7 +75,18 @@ package final class Formula: Sendable {
     return zip(formulas, program.roots).map { Formula($0, program: program, root: $1) }
   }
 
-  package func reads(_ variable: Variable) -> Bool { nodes[nodes.count - 1].reads(variable) }
+  package func reads(_ variable: Variable) -> Bool {
+    variable.slot == nil
+      ? nodes.contains { $0.kind == .variable(variable) } : nodes[nodes.count - 1].reads(variable)
+  }
+
+  var isConstant: Bool { nodes[nodes.count - 1].reads.isEmpty }
+  var readsBeat: Bool { reads(.beats) || reads(.bpm) }
+  /// Beyond whether there is any.
+  var readsSound: Bool {
+    nodes[nodes.count - 1].reads.contains(.bands)
+      || Meter.allCases.contains { $0 != .listening && reads(.meter($0)) }
+  }
 
   var variesByPoint: Bool { nodes[nodes.count - 1].variesByPoint }
 
@@ -86,7 +103,9 @@ package final class Formula: Sendable {
       guard case .call(let operation, let arguments) = node.kind,
         operation.hiddenInput == .t || operation == .pulse
       else { return nil }
-      return (operation, nodes[Int(arguments.x)].reads == 0 ? abs(value(of: arguments.x, Variables())) : nil)
+      return (
+        operation, nodes[Int(arguments.x)].reads.isEmpty ? abs(value(of: arguments.x, Variables())) : nil
+      )
     }
   }
 

@@ -139,12 +139,12 @@ struct FormulaParser {
     guard let value = Double(decimal: digits) else {
       throw problem("\(quoted(digits)) is not a finite number", at: start)
     }
-    return add(Formula.Node(kind: .constant(value), reads: 0))
+    return add(Formula.Node(kind: .constant(value)))
   }
 
   private mutating func value(_ name: String, at start: Int) throws -> Int32 {
     if let dial = vocabulary.dials.firstIndex(of: name) {
-      return add(Formula.Node(kind: .dial(dial), reads: 1 << 63))
+      return add(Formula.Node(kind: .dial(dial)))
     }
     if let definition = vocabulary.definitions[name] { return try expand(name, to: definition, at: start) }
     guard !vocabulary.outOfReach.contains(name) else {
@@ -155,7 +155,7 @@ struct FormulaParser {
       return try expand(builtIn: builtIn.formula)
     }
     if let value = Self.constants[name] {
-      return add(Formula.Node(kind: .constant(value), reads: 0))
+      return add(Formula.Node(kind: .constant(value)))
     }
     if Operation.functions[name] != nil {
       throw problem("\(name) is a function; write \(name)(…)", at: start)
@@ -167,7 +167,7 @@ struct FormulaParser {
       throw problem("unknown name \(quoted(name))" + suggestion(for: name, among: known), at: start)
     }
     guard scope.knows(variable) else { throw problem("this key cannot read \(quoted(name))", at: start) }
-    return add(Formula.Node(kind: .variable(variable), reads: variable.bit))
+    return add(Formula.Node(kind: .variable(variable)))
   }
 
   /// Reads a `let` in place of its name, once however often it is used.
@@ -221,25 +221,18 @@ struct FormulaParser {
 
   private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {
     var positions = SIMD3<Int32>(repeating: -1)
-    var reads = operation.hiddenInput?.bit ?? 0
-
-    var cost = operation.cost
-    var mayBreak = false
+    for (slot, argument) in arguments.enumerated() { positions[slot] = argument }
+    var call = Formula.Node(kind: .call(operation, positions))
+    call.cost = operation.cost
     for (slot, argument) in arguments.enumerated() {
-      positions[slot] = argument
       let node = nodes[Int(argument)]
-      mayBreak = mayBreak || node.mayBreak
-      if node.reads(.sample), operation.mayBreak(atArgument: slot), !isHarmlessPower(operation, arguments) {
-        mayBreak = true
-      }
-      reads |= nodes[Int(argument)].reads
-      cost = min(cost + nodes[Int(argument)].cost, Formula.mostOperations + 1)
-
+      let breaks =
+        node.reads(.sample) && operation.mayBreak(atArgument: slot) && !isHarmlessPower(operation, arguments)
+      call.mayBreak = call.mayBreak || node.mayBreak || breaks
+      call.reads.formUnion(node.reads)
+      call.cost = min(call.cost + node.cost, Formula.mostOperations + 1)
     }
-    return add(
-      Formula.Node(
-        kind: .call(operation, positions), reads: reads, cost: cost, mayBreak: mayBreak)
-    )
+    return add(call)
   }
 
   /// As in 2^x and x^2.

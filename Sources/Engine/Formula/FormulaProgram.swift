@@ -5,28 +5,15 @@ final class FormulaProgram: Sendable {
     let kind: Formula.Node.Kind
     /// Whether it reads the present, as all inside `now(…)` does.
     let isPresent: Bool
-    let inputs: Inputs
+    let inputs: Dependencies
     /// Where its values are kept, if it has one for each sample, and otherwise -1.
     let column: Int32
-  }
-
-  /// What a step depends on: a bit for each variable, and then the same again for the present ones.
-  struct Inputs: OptionSet, Hashable {
-    /// Every step counts as reading this, so a change to it makes all stale. The variables' bits must stay below it.
-    static let anything: Inputs = Inputs(rawValue: 1 << 29)
-    static let dials: Inputs = Inputs(rawValue: 1 << 30)
-    static let bands: Inputs = Inputs(rawValue: 1 << 31)
-    static let ofPoints: Inputs = [Inputs(.sample), Inputs(.near)]
-
-    let rawValue: UInt64
-
-    var present: Inputs { Inputs(rawValue: rawValue << 32) }
   }
 
   let steps: [Step]
   /// The last step of each formula.
   let roots: [Int32]
-  let inputs: Inputs
+  let inputs: Dependencies
   let columnCount: Int
 
   init(_ formulas: [[Formula.Node]]) {
@@ -38,15 +25,15 @@ final class FormulaProgram: Sendable {
 }
 
 private struct StepList {
-  private typealias Inputs = FormulaProgram.Inputs
-
   private struct Key: Hashable {
     let kind: Formula.Node.Kind
     let isPresent: Bool
   }
 
   /// What is being drawn is the same for an echo and for the present.
-  private static let timeless: Inputs = [.ofPoints, Inputs(.i), Inputs(.n), Inputs(.age)]
+  private static let timeless: Dependencies = [
+    .ofPoints, Dependencies(.i), Dependencies(.n), Dependencies(.age),
+  ]
 
   private(set) var steps: [FormulaProgram.Step] = []
   private(set) var columnCount: Int32 = 0
@@ -80,7 +67,7 @@ private struct StepList {
 
   /// Returns the step's place, which it may have had already.
   private mutating func add(_ kind: Formula.Node.Kind, isPresent: Bool) -> Int32 {
-    let own = Inputs(readBy: kind)
+    let own = Dependencies(of: kind)
     let key = Key(kind: kind, isPresent: isPresent && !own.isSubset(of: Self.timeless))
     if let known = places[key] { return known }
     var inputs = key.isPresent ? own.present : own
@@ -94,20 +81,5 @@ private struct StepList {
     columnCount += varies ? 1 : 0
     places[key] = Int32(steps.count - 1)
     return Int32(steps.count - 1)
-  }
-}
-
-extension FormulaProgram.Inputs {
-  init(_ variable: Variable) { self.init(rawValue: variable.bit) }
-
-  /// Beside its arguments.
-  fileprivate init(readBy kind: Formula.Node.Kind) {
-    switch kind {
-    case .constant, .function: self = []
-    case .variable(let variable): self.init(variable)
-    case .dial: self = .dials
-    case .call(.band, _): self = .bands
-    case .call(let operation, _): self = operation.hiddenInput.map(Self.init) ?? []
-    }
   }
 }

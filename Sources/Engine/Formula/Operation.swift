@@ -38,7 +38,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
     switch self {
     case .lfo, .saw, .noise, .planeNoise, .swirlX, .swirlY: .t
     case .pulse: .beats
-    case .band: .level
+    case .band: .meter(.level)
     default: nil
     }
   }

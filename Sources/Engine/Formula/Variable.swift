@@ -1,7 +1,7 @@
 /// A name that a formula can read. The parser, the manual and the schema all follow from its declaration.
-package enum Variable: Int, CaseIterable, Sendable {
-  case t, beats, bpm, level, bass, mid, treble, beat, energy, build, drop, progress, listening, i, n, age,
-    phase, aspect, cover
+package enum Variable: Hashable, CaseIterable, Sendable {
+  case t, beats, bpm, i, n, age, phase, aspect, cover
+  case meter(Meter)
   /// Formulas call it `x` or `u`.
   case sample
   case near, y
@@ -30,61 +30,51 @@ package enum Variable: Int, CaseIterable, Sendable {
     }
   }
 
-  enum Source {
-    case time, beatCount, tempo
-    case meter(Meter)
-    /// Whatever works out a copy or a curve sets it.
-    case tracer(Scope)
-  }
+  package static let allCases: [Variable] =
+    [.t, .beats, .bpm] + Meter.allCases.map(meter) + [
+      .i, .n, .age, .phase, .aspect, .cover, .sample, .near, .y,
+    ]
 
-  var declaration: (source: Source, meaning: String) {
+  var declaration: (scope: Scope, meaning: String) {
     switch self {
-    case .t: (.time, "the scene's time in seconds, which the left trigger slows")
-    case .beats: (.beatCount, "the number of beats so far; it counts in silence too")
-    case .bpm: (.tempo, "the tempo, in beats a minute")
-    case .level: (.meter(.level), "how loud the sound is, from 0 to 1")
-    case .bass: (.meter(.bass), "how loud its low notes are, from 0 to 1")
-    case .mid: (.meter(.mid), "how loud its middle notes are, from 0 to 1")
-    case .treble: (.meter(.treble), "how loud its high notes are, from 0 to 1")
-    case .beat: (.meter(.beat), "jumps to 1 at each kick drum, and falls back to 0")
-    case .energy:
-      (.meter(.energy), "from 0 in a quiet passage to 1 when the music is loud, full and driven by a kick")
-    case .build:
-      (.meter(.build), "rises from 0 to 1 over the bars before a drop in a sound file, and is then 0")
-    case .drop:
-      (
-        .meter(.drop),
-        "1 as a much stronger section begins, and 0 again six beats later; with live sound, 3 s later"
-      )
-    case .progress: (.meter(.progress), "from 0 to 1 through a sound file")
-    case .listening:
-      (.meter(.listening), "1 while there is sound; 0 with no source, or after five seconds of silence")
-    case .i: (.tracer(.copy), "the number of this copy of the layer, from 0")
-    case .n: (.tracer(.copy), "how many copies the layer has")
-    case .age: (.tracer(.copy), "in an echo, from 0 at its birth to 1 at its death; otherwise 0")
-    case .phase: (.tracer(.drawing), "the layer's phase in radians, not wrapped")
-    case .aspect: (.tracer(.drawing), "the picture's width over its height")
-    case .cover: (.tracer(.drawing), "1 if the song that is playing has a cover, and otherwise 0")
-    case .sample: (.tracer(.curve), "the sample of a `formula` shape's curve; in a `flow`, the place across")
-    case .near:
-      (.tracer(.point), "[how near](depth.md#nearness) a point of a `formula` curve is, from 0 to 1")
-    case .y: (.tracer(.field), "in a `flow`, the place upward")
+    case .t: (.scene, "the scene's time in seconds, which the left trigger slows")
+    case .beats: (.scene, "the number of beats so far; it counts in silence too")
+    case .bpm: (.scene, "the tempo, in beats a minute")
+    case .meter(let meter): (.scene, meter.meaning)
+    case .i: (.copy, "the number of this copy of the layer, from 0")
+    case .n: (.copy, "how many copies the layer has")
+    case .age: (.copy, "in an echo, from 0 at its birth to 1 at its death; otherwise 0")
+    case .phase: (.drawing, "the layer's phase in radians, not wrapped")
+    case .aspect: (.drawing, "the picture's width over its height")
+    case .cover: (.drawing, "1 if the song that is playing has a cover, and otherwise 0")
+    case .sample: (.curve, "the sample of a `formula` shape's curve; in a `flow`, the place across")
+    case .near: (.point, "[how near](depth.md#nearness) a point of a `formula` curve is, from 0 to 1")
+    case .y: (.field, "in a `flow`, the place upward")
     }
   }
 
-  static let ofScene: [Variable] = allCases.filter { $0.scope == .scene }
-  package static let sound: [Variable] = allCases.filter { $0.meter != nil && $0 != .listening }
-  package static let rhythm: [Variable] = [.beats, .bpm]
-
-  var names: [String] { self == .sample ? ["x", "u"] : ["\(self)"] }
-
-  var scope: Scope {
-    if case .tracer(let scope) = declaration.source { scope } else { .scene }
+  /// Its place among the plain variables; nil for a meter.
+  @inline(__always) var slot: Int? {
+    switch self {
+    case .t: 0
+    case .beats: 1
+    case .bpm: 2
+    case .i: 3
+    case .n: 4
+    case .age: 5
+    case .phase: 6
+    case .aspect: 7
+    case .cover: 8
+    case .sample: 9
+    case .near: 10
+    case .y: 11
+    case .meter: nil
+    }
   }
 
-  var bit: UInt64 { 1 << UInt64(rawValue) }
-
-  private var meter: Meter? {
-    if case .meter(let meter) = declaration.source { meter } else { nil }
+  var names: [String] {
+    if case .meter(let meter) = self { ["\(meter)"] } else { self == .sample ? ["x", "u"] : ["\(self)"] }
   }
+
+  var scope: Scope { declaration.scope }
 }

@@ -2,11 +2,25 @@ import PhaseloopBase
 
 /// All that a formula's value depends on.
 package struct Variables: Sendable {
+  typealias Plain = SIMD16<Double>
+
   /// What changes from moment to moment.
   struct Readings: Sendable {
-    var values: SIMD32<Double> = .zero
+    var plain: Plain = .zero
+    var meters: Meter.Values = .zero
     var dials: SIMD16<Double> = .zero
     var bands: SIMD64<Float> = .zero
+
+    @inline(__always) subscript(variable: Variable) -> Double {
+      get {
+        if case .meter(let meter) = variable { return Double(meters[meter.rawValue]) }
+        return plain[variable.slot ?? 0]
+      }
+      set {
+        if case .meter(let meter) = variable { meters[meter.rawValue] = Float(newValue) }
+        if let slot = variable.slot { plain[slot] = newValue }
+      }
+    }
   }
 
   var readings: Readings = Readings()
@@ -34,8 +48,8 @@ package struct Variables: Sendable {
   }
 
   package subscript(variable: Variable) -> Double {
-    get { readings.values[variable.rawValue] }
-    set { readings.values[variable.rawValue] = newValue }
+    @inline(__always) get { readings[variable] }
+    @inline(__always) set { readings[variable] = newValue }
   }
 
   /// The spectrum, from 50 Hz at 0 to 10 kHz at 1.

@@ -3,8 +3,6 @@ import PhaseloopBase
 /// Works formulas out as a spreadsheet does: it keeps the value of each step, until something that the step reads has
 /// changed. So the keys of a layer share their lets, and its copies share all that does not read `i`.
 final class Worksheet {
-  private typealias Inputs = FormulaProgram.Inputs
-
   private var program: FormulaProgram?
   private var cells: Cells = Cells()
 
@@ -28,16 +26,16 @@ final class Worksheet {
     if cells.fit(columns: formula.program.columnCount, ofLength: samples.count, isPrecise: isPrecise) {
       changed.formUnion(.ofPoints)
     }
-    if cells.replace(column: 0, with: samples) { changed.formUnion(Inputs(.sample)) }
-    if cells.replace(column: 1, with: nears) { changed.formUnion(Inputs(.near)) }
+    if cells.replace(column: 0, with: samples) { changed.formUnion(Dependencies(.sample)) }
+    if cells.replace(column: 1, with: nears) { changed.formUnion(Dependencies(.near)) }
     cells.mark(changed)
     cells.refresh(formula.root)
     results.update(from: cells.values(of: formula.root, slot: 0), count: samples.count)
   }
 
   /// Returns what has changed. Variables are large, so they are compared where they lie.
-  private func load(_ program: FormulaProgram, _ variables: UnsafePointer<Variables>) -> Inputs {
-    var changed: Inputs = []
+  private func load(_ program: FormulaProgram, _ variables: UnsafePointer<Variables>) -> Dependencies {
+    var changed: Dependencies = []
     if program !== self.program {
       self.program = program
       cells.load(program.steps)
@@ -53,27 +51,31 @@ final class Worksheet {
     let wanted = program.inputs.subtracting(.ofPoints)
     let readings = Variables.readings(in: variables, atPresent: false)
     changed.formUnion(
-      Self.update(own, from: readings, where: Inputs(rawValue: wanted.rawValue & 0xFFFF_FFFF)))
+      Self.update(own, from: readings, where: Dependencies(rawValue: wanted.rawValue & 0xFFFF_FFFF)))
     let now = Variables.readings(in: variables, atPresent: variables.pointee.isEcho)
     return changed.union(
-      Self.update(present, from: now, where: Inputs(rawValue: wanted.rawValue >> 32)).present)
+      Self.update(present, from: now, where: Dependencies(rawValue: wanted.rawValue >> 32)).present)
   }
 
   @inline(__always) private static func update(
-    _ moment: UnsafeMutablePointer<Variables>, from readings: UnsafeRawPointer, where wanted: Inputs
-  ) -> Inputs {
+    _ moment: UnsafeMutablePointer<Variables>, from readings: UnsafeRawPointer, where wanted: Dependencies
+  ) -> Dependencies {
     typealias Layout = MemoryLayout<Variables.Readings>
     let known = UnsafeMutableRawPointer(mutating: Variables.readings(in: moment, atPresent: false))
-    var changed: Inputs = []
-    @inline(__always) func take(_ input: Inputs, at offset: Int?, bytes: Int) {
+    var changed: Dependencies = []
+    @inline(__always) func take(_ input: Dependencies, at offset: Int?, bytes: Int) {
       guard let offset, memcmp(known + offset, readings + offset, bytes) != 0 else { return }
       (known + offset).copyMemory(from: readings + offset, byteCount: bytes)
       changed.formUnion(input)
     }
-    var left = wanted.subtracting([.dials, .bands]).rawValue
+    var left = wanted.subtracting([.meters, .dials, .bands]).rawValue
     while left != 0, case let index = left.trailingZeroBitCount {
-      take(Inputs(rawValue: 1 << index), at: Layout.offset(of: \.values).map { $0 + 8 * index }, bytes: 8)
+      take(
+        Dependencies(rawValue: 1 << index), at: Layout.offset(of: \.plain).map { $0 + 8 * index }, bytes: 8)
       left &= left - 1
+    }
+    if wanted.contains(.meters) {
+      take(.meters, at: Layout.offset(of: \.meters), bytes: MemoryLayout<Meter.Values>.size)
     }
     if wanted.contains(.dials) {
       take(.dials, at: Layout.offset(of: \.dials), bytes: 8 * Vocabulary.mostDials)

@@ -1,19 +1,10 @@
 import PhaseloopBase
 
-/// A measure of the sound that formulas read, from 0 to 1. Takes keep them by position, so a new one goes last.
-package enum Meter: Int, CaseIterable, Sendable {
-  case level, bass, mid, treble, beat, listening, energy, build, drop, progress
-
-  /// How many steps above 0 a take can store. Those from energy on move so slowly that 255ths would show.
-  package var steps: Float { rawValue < Meter.energy.rawValue ? 255 : 65535 }
-}
-
 /// What one tick of sound means for the picture.
 package struct SoundFrame: Equatable, Sendable {
   package static let bandCount: Int = 64
 
-  /// In the order of `Meter`.
-  package var meters: SIMD16<Float> = .zero
+  package var meters: Meter.Values = .zero
   /// Log-spaced from 50 Hz to 10 kHz, each 0...1.
   package var bands: SIMD64<Float> = .zero
   /// The triggered waveform, left and right, with the gain applied. Empty in silence.

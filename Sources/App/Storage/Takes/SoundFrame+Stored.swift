@@ -32,7 +32,7 @@ extension SoundFrame {
     let samplesEnd =
       Self.headerLength + (bytes.count < Self.headerLength + Self.samplesLength ? 0 : Self.samplesLength)
     let further = bytes.count - samplesEnd
-    guard (0...2 * SIMD16<Float>.scalarCount).contains(further), further % 2 == 0 else {
+    guard (0...2 * Meter.Values.scalarCount).contains(further), further % 2 == 0 else {
       throw field.problem("the sound is damaged")
     }
     self.init()

@@ -204,11 +204,11 @@ package final class ClosedLoop: FrameSource {
 
 extension Scene {
   fileprivate var followsBeat: Bool {
-    !gestures.isEmpty || formulas.contains { Variable.rhythm.contains(where: $0.reads) }
+    !gestures.isEmpty || formulas.contains(where: \.readsBeat)
   }
 
   fileprivate var followsSound: Bool {
-    formulas.contains { Variable.sound.contains(where: $0.reads) }
+    formulas.contains(where: \.readsSound)
       || layers.contains { $0.shape is ScopeShape || $0.shape is SpectrumShape }
   }
 }

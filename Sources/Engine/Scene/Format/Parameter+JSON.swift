@@ -82,7 +82,7 @@ extension Parameter {
     }
     let formula: Formula = try reporting(at: field.place) { try Formula(text, in: .nothing) }
     let value: Double = formula.value(Variables())
-    guard !Variable.allCases.contains(where: formula.reads), wideLimits.contains(value) else {
+    guard formula.isConstant, wideLimits.contains(value) else {
       throw field.mismatch("a fixed number within ±1000000")
     }
     return value

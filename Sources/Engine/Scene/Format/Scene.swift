@@ -210,10 +210,10 @@ package struct Scene: Sendable {
 
   /// Whether the picture depends on all the sound since the start: by counting beats, or through a phase.
   package var accumulatesSound: Bool {
-    !gestures.isEmpty || formulas.contains { Variable.rhythm.contains(where: $0.reads) }
+    !gestures.isEmpty || formulas.contains(where: \.readsBeat)
       || dials.contains { settings[$0]?.formula != nil }
       || layers.contains { (layer: Layer) in
-        layer.settings[Layer.speed]?.formula.map { Variable.sound.contains(where: $0.reads) } ?? false
+        layer.settings[Layer.speed]?.formula?.readsSound == true
       }
   }
 }

@@ -20,15 +20,10 @@ extension Stage {
   /// What formulas read at `instant`.
   func variables(at instant: borrowing Instant) -> Variables {
     var variables = Variables()
-    for variable in Variable.ofScene {
-      switch variable.declaration.source {
-      case .time: variables[variable] = instant.time
-      case .beatCount: variables[variable] = instant.beat.count
-      case .tempo: variables[variable] = instant.beat.bpm
-      case .meter(let meter): variables[variable] = Double(instant.inputs.sound[meter])
-      case .tracer: break
-      }
-    }
+    variables[.t] = instant.time
+    variables[.beats] = instant.beat.count
+    variables[.bpm] = instant.beat.bpm
+    variables.readings.meters = instant.inputs.sound.meters
     variables.loopLength = loop?.length
     variables.loopBeats = beatClock.trim?.beats
     variables.readings.bands = instant.inputs.sound.bands

@@ -94,7 +94,7 @@ package struct Values {
         var present = self.variables.atPresent
         offset = drive.moved(drive.result(on: sheets.present, &present), offset: 0, doublings: 0)
       }
-      self.variables.present.values[Variable.phase.rawValue] =
+      self.variables.present[.phase] =
         offset + stage.current.offsets[slot] + stage.phase(of: source, at: fraction)
     }
     self.variables[.phase] =
