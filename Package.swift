@@ -41,7 +41,6 @@ let pangoHeaders: [SwiftSetting] = [
 ]
 
 let posix: Target = module("Platform", "Posix", [base])
-let zlib: Target = .systemLibrary(name: "PhaseloopCZlib", path: "Sources/Platform/CZlib")
 let sdlHeaders: Target = .systemLibrary(
   name: "PhaseloopCSDL2", path: "Sources/Platform/CSDL2", pkgConfig: sdlPackage,
   providers: [.brew(["sdl2", "sdl2_image"])])
@@ -86,15 +85,22 @@ let sealed: [SwiftSetting] = [.unsafeFlags(["-disable-cmo"])]
 /// Pixel loops are of no use unoptimised, and index only within buffers of a fixed size.
 let hotLoops: [SwiftSetting] = [.unsafeFlags(["-Ounchecked", "-enforce-exclusivity=unchecked"])]
 
-let lanes: Target = .target(name: "PhaseloopCLanes", path: "Sources/Rendering/CLanes")
-let tile: Target = module("Rendering", "Tile", [base], settings: inlined)
-var kernels: [Target] = [module("Rendering", "Kernel", [base, lanes, tile], settings: hotLoops + sealed)]
+let lanes: Target = .target(name: "PhaseloopCLanes", path: "Sources/Rendering/Shared/CLanes")
+let tile: Target = module("Rendering/Shared", "Tile", [base], settings: inlined)
+let painting: Target = module(
+  "Rendering/Shared", "Painting", [base, posix, lanes, tile], settings: hotLoops + inlined)
+
+var kernels: [Target] = [
+  module("Rendering/Processor", "Kernel", [base, lanes, tile], settings: hotLoops + sealed)
+]
 // The kernel is compiled a second time for AVX2, and the processor decides at run time.
 #if arch(x86_64)
   let avx2: [SwiftSetting] = [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])]
-  kernels.append(module("Rendering", "KernelAVX2", [base, lanes, tile], settings: hotLoops + sealed + avx2))
+  kernels.append(
+    module("Rendering/Processor", "KernelAVX2", [base, lanes, tile], settings: hotLoops + sealed + avx2))
 #endif
-let raster: Target = module("Rendering", "Raster", [base, posix, lanes, tile] + kernels, settings: hotLoops)
+let raster: Target = module(
+  "Rendering/Processor", "Raster", [base, posix, lanes, tile, painting] + kernels, settings: hotLoops)
 
 let shaders: [Resource] = [
   "common.glsl", "light.glsl", "drift.glsl", "whole.vert", "shape.vert", "shape.frag", "ground.frag",
@@ -102,23 +108,38 @@ let shaders: [Resource] = [
   "shrink.frag", "blur.frag", "halo.frag", "finish.frag", "copy.frag", "carry.frag", "settle.frag",
   "puff.vert", "puff.frag", "solids.frag",
 ].map { .embedInCode("Shaders/" + $0) }
+let strips: Target = module("Rendering/GPU", "Strips", [base, lanes, tile, painting], settings: hotLoops)
 let gpu: Target = .target(
-  name: "PhaseloopGPU", dependencies: names([base, posix, openGL, tile, raster]),
-  path: "Sources/Rendering/GPU", resources: shaders)
+  name: "PhaseloopGPU", dependencies: names([base, posix, openGL, tile, painting, strips]),
+  path: "Sources/Rendering/GPU/Drawing", resources: shaders)
 
 // MARK: App
 
 let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples, html])
 let live: Target = module("App", "Live", [base, engine, posix, storage])
-let export: Target = module("App", "Export", [base, engine, posix, raster, openGL, gpu, zlib])
+let artwork: Target = module(
+  "App", "Artwork", [base, posix, images, text, sdl, storage], settings: pangoHeaders)
+let sound: Target = module(
+  "App", "Sound", [base, engine, posix, sdl, pulse, desktop, storage, live, artwork], settings: pangoHeaders)
+let frames: Target = module("App", "Frames", [base, engine, posix, painting, raster])
+let export: Target = module(
+  "App", "Export", [base, engine, posix, painting, raster, openGL, gpu, frames, images])
+let window: Target = module(
+  "App", "Window",
+  [
+    base, engine, posix, sdl, midi, osc, x11, openGL, painting, raster, gpu, storage, live, artwork, sound,
+    frames, export,
+  ],
+  settings: pangoHeaders)
 let options: Target = module("App", "Options", [base])
 
 let testable: [Target] = [
-  base, engine, builtIn, kit, posix, osc, samples, raster, storage, live, export, options,
+  base, engine, builtIn, kit, posix, osc, samples, painting, raster, storage, live, artwork, sound, frames,
+  export, window, options,
 ]
 let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, x11, openGL, gpu]
 let cModules: [Target] = [
-  zlib, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, xcb, jack, pango, lanes,
+  sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, xcb, jack, pango, lanes,
 ]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.
@@ -132,7 +153,8 @@ let staticRuntime: LinkerSetting = .unsafeFlags(
 let program: Target = .executableTarget(
   name: "phaseloop", dependencies: names(testable + devices), path: "Sources/App/phaseloop",
   swiftSettings: pangoHeaders, linkerSettings: [staticRuntime])
-let tests: Target = .testTarget(name: "PhaseloopTests", dependencies: names(testable))
+let tests: Target = .testTarget(
+  name: "PhaseloopTests", dependencies: names(testable), swiftSettings: pangoHeaders)
 
 let package: Package = Package(
   name: "phaseloop",
@@ -141,5 +163,5 @@ let package: Package = Package(
     .executable(name: "phaseloop", targets: ["phaseloop"]),
     .library(name: "PhaseloopKit", targets: ["PhaseloopKit"]),
   ],
-  targets: [testable, kernels, devices, cModules, [embedScenes, tile, program, tests]].flatMap { $0 }
+  targets: [testable, kernels, devices, cModules, [embedScenes, tile, strips, program, tests]].flatMap { $0 }
 )

@@ -18,19 +18,13 @@ final class Loop: Sendable {
   }
 
   /// `position` counts ticks.
-  func trace(at position: Double, into list: inout DrawList) { visit(position) { $0.trace(into: &list) } }
-
-  /// What plays on from `position` once the loop is left.
-  func released(at position: Double) -> SceneMixer? { visit(position) { $0.released() } }
-
-  private func visit<Result: Sendable>(_ position: Double, _ body: (ClosedLoop) -> Result) -> Result {
+  func snapshot(at position: Double) -> Snapshot? {
     let place = flooredRemainder(position, seconds * Double(Tick.rate))
     return state.withLock { (state: inout (source: ClosedLoop, position: Double)) in
       if place < state.position { state.source.rewind() }
       state.position = place
       // Only sound and takes can fail to be read.
-      try? state.source.advance(to: place)
-      return body(state.source)
+      return try? state.source.advance(to: place)
     }
   }
 }

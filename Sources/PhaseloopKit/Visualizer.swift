@@ -190,21 +190,22 @@ public struct Visualizer: Sendable {
   /// Plays on from where the loop is, and hears sound again. Outside a loop it does nothing.
   public mutating func leaveLoop() {
     guard let loop = loop.take() else { return }
-    show.mixer = loop.released(at: position) ?? show.mixer
+    show.mixer = loop.snapshot(at: position)?.released ?? show.mixer
     position = flooredRemainder(position, loop.seconds * Double(Tick.rate))
   }
 
   /// The picture now, for a view of this size. A size that is not positive gives an empty one.
   public func frame(width: Double, height: Double) -> Frame {
     Frame(width: width, height: height) { (list: inout DrawList) in
-      if let loop { return loop.trace(at: position, into: &list) }
       var tracer = MixTracer(artwork: nil)
-      tracer.trace(show.mixer, at: Moment(position: position).fraction, into: &list)
+      tracer.trace(
+        loop?.snapshot(at: position) ?? Snapshot(show.mixer, at: Moment(position: position).fraction),
+        into: &list)
     }
   }
 
   private func value(of id: ParameterID) -> Double {
-    let stage = loop?.released(at: position)?.stage ?? show.mixer.stage
+    let stage = loop?.snapshot(at: position)?.released.stage ?? show.mixer.stage
     return stage.baseValue(of: id) + stage.offset(of: id)
   }
 

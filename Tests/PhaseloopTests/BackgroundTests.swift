@@ -135,7 +135,7 @@ struct BackgroundTests {
     try writeScene("over.json", called: "newer")
     try box.write("a.png", "other")
     rig.run(0.3)
-    #expect(rig.player.mixer.overlay?.scene.name == "newer")
+    #expect(rig.player.mixer.overlays.first?.scene.name == "newer")
     #expect(rig.player.mixer.changeCount == changes + 1)
   }
 }

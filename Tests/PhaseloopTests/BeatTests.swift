@@ -127,7 +127,7 @@ struct BeatTests {
     try rig.record()
     rig.tap("t")
     let live = try follow(music, rig: rig).map { $0.beats() }
-    let playback = try Playback(PlaybackInput(try rig.take()), start: 0, tracer: MixTracer(artwork: nil))
+    let playback = try Playback(PlaybackInput(try rig.take()))
     let replayed = try live.indices.map { (tick: Int) in
       try playback.advance(to: Double(tick + 1))
       return playback.mixer.stage.beatClock.beats()

@@ -2,9 +2,11 @@ import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
 import PhaseloopLive
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopRaster
 import PhaseloopStorage
+import PhaseloopWindow
 import Testing
 
 /// No built-in scene has a bad place to be.
@@ -79,9 +81,9 @@ private final class Screen {
 
   let rig: Rig
   private(set) var picture: Picture = Picture(bytes: [], width: 0, height: 0)
-  private let renderer: FrameRenderer = FrameRenderer(
-    Rasterizer(size: size, format: .rgba, smoke: Smoke(isCoarse: true), pool: WorkerPool(threadCount: 1)),
-    clock: TrailClock(pacing: .live), pool: WorkerPool(threadCount: 1))
+  private let painter: Rasterizer = Rasterizer(
+    size: size, format: .rgba, smoke: Smoke(isCoarse: true), pool: WorkerPool(threadCount: 1))
+  private var clock: TrailClock = TrailClock(pacing: .live)
 
   init(_ name: String) throws { rig = try Rig(name) }
 
@@ -97,13 +99,11 @@ private final class Screen {
   func run(_ seconds: Seconds) {
     let hasTrails = list.light.trails > 0 || list.light.flow != nil
     for _ in 0..<Tick.count(in: seconds) / 6 {
-      if hasTrails {
-        renderer.list = list
-        renderer.stamp(at: Double(rig.player.ticks))
-      }
+      if hasTrails { painter.stamp(list, step: clock.step(to: Double(rig.player.ticks))) }
       rig.run(6 * Tick.duration)
     }
-    renderer.list = list
-    picture = Picture(renderer.frame(at: Double(rig.player.ticks)).pixels, size: Self.size)
+    let frame = FrameBuffer(size: Self.size)
+    painter.draw(list, step: clock.step(to: Double(rig.player.ticks)), into: frame)
+    picture = Picture(frame.pixels, size: Self.size)
   }
 }

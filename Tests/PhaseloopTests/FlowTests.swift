@@ -1,6 +1,7 @@
 import Foundation
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopRaster
 import Testing

@@ -38,7 +38,7 @@ struct FormulaTests {
       case 1: nears = []
       case 2: variables.isEcho.toggle()
       case 3: variables.loopLength = [nil, 4][whole(2)]
-      default: variables[[.t, .i, .level, .beats][whole(4)]] = random.next(in: 0...9)
+      default: variables[[.t, .i, .meter(.level), .beats][whole(4)]] = random.next(in: 0...9)
       }
       if nears.count != xs.count { nears = xs.map { _ in random.next(in: 0...1) } }
       let (t, i, chosen) = (variables[.t], variables[.i], whole(formulas.count))

@@ -191,7 +191,7 @@ struct MusicInputTests {
     let rig = try Rig("demo", options: options)
     rig.press(button)
     rig.run(0.1)
-    #expect(rig.requests.first == .listen(to: button == "a" ? .system : .nothing))
+    #expect(rig.requests.first == .sound(.listen(to: button == "a" ? .system : .nothing)))
     #expect(rig.player.show.isOnAutopilot && !rig.player.interface.isOffering)
     #expect(
       try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read()).listens
@@ -208,7 +208,7 @@ struct MusicInputTests {
     rig.press("a")
     #expect(
       rig.player.jammer.isOn && !rig.player.interface.isOffering
-        && !rig.requests.contains(.listen(to: .system)))
+        && !rig.requests.contains(.sound(.listen(to: .system))))
   }
 
   @Test("the menu changes the delay and keeps it, and never keeps the microphone")
@@ -226,6 +226,6 @@ struct MusicInputTests {
     let kept = try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read())
     #expect(
       kept.delay == 20 && kept.listens == nil
-        && rig.requests.suffix(2) == [.delay(milliseconds: 20), .listen(to: .mic)])
+        && rig.requests.suffix(2) == [.sound(.delay(milliseconds: 20)), .sound(.listen(to: .mic))])
   }
 }

@@ -108,7 +108,7 @@ struct PageTests {
     for _ in 0..<8 { press("dpdown", on: rig) }
     #expect(rig.requests.isEmpty)
     press("a", on: rig)
-    #expect(rig.requests == [.listen(to: .mic)])
+    #expect(rig.requests == [.sound(.listen(to: .mic))])
   }
 
   @Test(

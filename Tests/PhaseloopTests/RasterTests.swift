@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopRaster
 import Testing

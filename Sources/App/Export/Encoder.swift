@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPainting
 import PhaseloopPosix
-import PhaseloopRaster
 import Synchronization
 
 /// One run of ffmpeg, fed frames on its standard input and sound on another pipe.

@@ -1,6 +1,6 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopPosix
-import PhaseloopRaster
 
 extension Exporter {
   mutating func writeVideo(_ codec: VideoCodec) throws {

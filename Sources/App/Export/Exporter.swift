@@ -1,7 +1,8 @@
 import PhaseloopBase
 import PhaseloopGPU
+import PhaseloopImages
+import PhaseloopPainting
 import PhaseloopPosix
-import PhaseloopRaster
 import Synchronization
 
 /// Writes a job to a file. Until all of it is done the target is untouched, and a failure leaves nothing.
@@ -9,7 +10,7 @@ package struct Exporter {
   var job: RenderJob
   let path: String
   let overwrite: Bool
-  private let artwork: (any ArtworkSource)?
+  private let artwork: (any ArtworkSource & Sendable)?
   private let pool: WorkerPool
   private var flashes: FlashCounter.Finding?
   private var hasToldOfLoop: Bool = false
@@ -22,7 +23,8 @@ package struct Exporter {
   package var onProgress: (Double) -> Void = { _ in }
 
   package init(
-    _ job: RenderJob, to path: String, overwrite: Bool, artwork: (any ArtworkSource)?, pool: WorkerPool
+    _ job: RenderJob, to path: String, overwrite: Bool, artwork: (any ArtworkSource & Sendable)?,
+    pool: WorkerPool
   ) {
     self.job = job
     self.path = path

@@ -1,6 +1,6 @@
 import Dispatch
+import PhaseloopPainting
 import PhaseloopPosix
-import PhaseloopRaster
 import Synchronization
 
 /// Hands frames to a thread that writes them, so that drawing overlaps encoding. Two buffers take turns,

@@ -1,7 +1,9 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopFrames
 import PhaseloopGL
 import PhaseloopGPU
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopRaster
 import Synchronization
@@ -14,30 +16,30 @@ package final class FrameSequence {
   package private(set) var times: (geometry: Seconds, drawing: Seconds) = (0, 0)
   private let job: RenderJob
   private let source: any FrameSource
-  private let artwork: Sleeve?
-  private var card: TitleCard?
-  private let renderer: FrameRenderer
+  private let trailReach: Seconds
+  private let compositor: Compositor
   private let gpuPainter: GPUPainter?
   private let pool: WorkerPool
-  private var hasStamped: Bool = false
   private lazy var exposure: Exposure = Exposure(size: job.size, isTransparent: job.isTransparent, pool: pool)
 
-  package init(_ job: RenderJob, artwork: (any ArtworkSource)?, pool: WorkerPool, gpu: GPU? = nil) throws {
+  package init(_ job: RenderJob, artwork: (any ArtworkSource & Sendable)?, pool: WorkerPool, gpu: GPU? = nil)
+    throws
+  {
     self.job = job
-    let artwork = artwork.map { Sleeve($0, playing: job.playing) }
-    self.artwork = artwork
-    card = artwork.flatMap { sleeve in job.card.map { TitleCard($0, artwork: sleeve) } }
     self.pool = pool
-
-    let tracer = MixTracer(artwork: artwork, isTransparent: job.isTransparent, budget: .export, workers: pool)
+    trailReach = job.input.timeline.trailReach
     if job.isLoop {
+      let tracer = MixTracer(
+        artwork: artwork.map { Sleeve($0, playing: job.playing) }, isTransparent: job.isTransparent,
+        budget: .export,
+        workers: pool)
       let loop = try ClosedLoop(
         job.input, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
         size: job.size, tracer: tracer)
       source = loop
       notes = loop.notes
     } else {
-      source = try Playback(job.input, start: job.start, tracer: tracer)
+      source = try Playback(job.input, start: job.start)
       notes = []
     }
     gpuPainter = gpu.map {
@@ -45,12 +47,14 @@ package final class FrameSequence {
         size: job.size, isTransparent: job.isTransparent, budget: .export,
         smoke: GPUSmoke(isCoarse: SmokePlanner.isCoarse(for: job.size), on: $0), on: $0)
     }
-    let painter: any Painter =
+    compositor = Compositor(
+      for: .export, artwork: artwork, isTransparent: job.isTransparent, grid: source.stampGrid, pool: pool)
+    (compositor.card, compositor.captions) = (job.card, job.captions)
+    compositor.painter =
       gpuPainter
       ?? Rasterizer(
         size: job.size, format: job.isTransparent ? .transparent : .rgba, budget: .export,
         smoke: Smoke(for: job.size), pool: pool)
-    renderer = FrameRenderer(painter, clock: TrailClock(grid: source.stampGrid, pacing: .exact), pool: pool)
   }
 
   /// Draws every frame, and hands each to `write` on another thread. Returns where they flash too much, if they do.
@@ -85,7 +89,7 @@ package final class FrameSequence {
 
   /// The picture stays there.
   package func drawOnGPU(frame: Int) throws {
-    try draw(at: position(ofFrame: frame)) { gpuPainter?.draw(renderer.list, step: $0) }
+    try draw(at: position(ofFrame: frame)) { gpuPainter?.draw(compositor.list, step: $0) }
   }
 
   /// A GPU is given the next frame before this one is fetched, so that it never waits.
@@ -108,71 +112,59 @@ package final class FrameSequence {
       try draw(at: position + share * job.shutter * job.rate.position(ofFrame: 1), into: exposure.picture)
       exposure.add(from: (before + share) / 2)
       guard share < 1 else { return exposure.develop(into: buffer) }
-      (before, share) = (share, shutter.moment(after: renderer.list, at: share))
+      (before, share) = (share, shutter.moment(after: compositor.list, at: share))
       try Interrupt.check()
     }
   }
 
+  /// One frame's shapes, with no trails or smoke.
+  package func drawList(ofFrame frame: Int = 0) throws -> DrawList {
+    let position = position(ofFrame: frame)
+    compositor.trace(try advance(to: position))
+    try finishList(at: position)
+    return compositor.list
+  }
+
   private func draw(at position: Double, into buffer: FrameBuffer) throws {
-    try draw(at: position) { renderer.painter.draw(renderer.list, step: $0, into: buffer) }
+    try draw(at: position) { compositor.painter?.draw(compositor.list, step: $0, into: buffer) }
   }
 
   private func draw(at position: Double, paint: (TrailStep) -> Void) throws {
     let start = Host.now
-    for number in renderer.clock.stampsDue(before: position, trailReach: source.trailReach) {
-      let stamp = source.stampGrid.position(of: number)
-      try source.advance(to: stamp)
-      artwork?.caption = job.captions?.text(at: stamp / Double(Tick.rate)) ?? ""
-      source.trace(into: &renderer.list)
-      openSmoke(at: stamp)
-      renderer.stamp(at: stamp)
-      if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
+    try compositor.compose(at: position, trailReach: trailReach) { (next: Double) in
+      try checkWeight(at: position)
       try Interrupt.check()
+      return try advance(to: next)
     }
-    try source.advance(to: position)
-    trace(at: position, into: &renderer.list)
-    if renderer.clock.isStamp(position) { openSmoke(at: position) }
+    try finishList(at: position)
     let traced = Host.now
-    paint(renderer.prepare(at: position))
+    paint(compositor.prepare(at: position))
     try gpuPainter?.gpu.context.check()
     times = (traced - start, Host.now - traced)
-    if renderer.isThinned { throw tooHeavy(renderer.list, at: position) }
+    try checkWeight(at: position)
   }
 
-  /// Gives a scene that begins to flow its past. A run-in that begins later than the show is long enough without one.
-  private func openSmoke(at position: Double) {
-    defer { hasStamped = true }
-    guard renderer.needsSmoke, hasStamped || (position == 0 && !job.isLoop), let past = source.smokePast
-    else { return }
-    let life = Seconds(renderer.list.light.flow?.life ?? 0)
-    renderer.painter.openSmoke { $0.runIn(past, seconds: life, size: job.size, artwork: artwork, pool: pool) }
+  private func advance(to position: Double) throws -> Snapshot {
+    var snapshot = try source.advance(to: position)
+    snapshot.playing = job.playing
+    snapshot.songTime = position / Double(Tick.rate)
+    snapshot.cardAge = job.age(at: position)
+    return snapshot
   }
 
-  /// The first frame's shapes.
-  package func drawList() throws -> DrawList {
-    var list = DrawList(size: job.size)
-    try source.advance(to: job.startPosition)
-    trace(at: job.startPosition, into: &list)
-    if list.isThinned { throw tooHeavy(list, at: job.startPosition) }
-    return list
+  private func finishList(at position: Double) throws {
+    try checkWeight(at: position)
+    let gain = job.fade.gain(at: job.age(at: position), end: job.duration - 1 / job.rate.perSecond)
+    compositor.list.veil(by: Float(1 - gain))
   }
 
-  private func trace(at position: Double, into list: inout DrawList) {
-    let time = position / Double(Tick.rate)
-    let age = time - job.startPosition / Double(Tick.rate)
-    artwork?.caption = job.captions?.text(at: time) ?? ""
-    source.trace(into: &list)
-    card?.draw(age: age, over: &list)
-    if let artwork { job.captions?.draw(at: time, over: &list, artwork: artwork) }
-    list.veil(by: Float(1 - job.fade.gain(at: age, end: job.duration - 1 / job.rate.perSecond)))
-  }
-
-  private func tooHeavy(_ list: DrawList, at position: Double) -> Problem {
+  private func checkWeight(at position: Double) throws {
+    guard compositor.isThinned else { return }
     let limit =
-      list.isThinned
+      compositor.list.isThinned
       ? "\(WorkBudget.export.points / 1_000_000) million points"
       : "the pixels that one frame may draw"
-    return Problem.badInput(
+    throw Problem.badInput(
       "at \((position / Double(Tick.rate)).brief(2)) s and \(job.size), the scene passes the limit of \(limit); "
         + "use fewer copies, echoes or steps, or a smaller --size"
     ).at(job.input.timeline.entries[0].name)

@@ -17,7 +17,7 @@ package struct RenderJob: Sendable {
   package var captions: Captions?
   package var playing: NowPlaying = NowPlaying()
   /// Shown for the first seconds.
-  package var card: Scene?
+  package var card: TitleCard?
   package var fade: Fade = Fade()
   /// The share of each frame's time over which its motion is blurred.
   package var shutter: Double = 0
@@ -29,6 +29,11 @@ package struct RenderJob: Sendable {
 
   /// In ticks. A loop starts on a whole one.
   var startPosition: Double { isLoop ? Double(Tick.count(in: start)) : start * Double(Tick.rate) }
+
+  /// The time since the first frame.
+  func age(at position: Double) -> Seconds {
+    position / Double(Tick.rate) - startPosition / Double(Tick.rate)
+  }
 
   package var duration: Seconds { Double(frameCount) / rate.perSecond }
   var sampleCount: Int { Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded()) }

@@ -60,14 +60,11 @@ package struct Library: Sendable {
   }
 
   /// The built-in card, unless the timeline shows the title itself.
-  package func card(for timeline: Timeline) throws -> Scene? {
+  package func card(for timeline: Timeline) throws -> TitleCard? {
     guard !timeline.overlays.contains(where: \.scene.showsTitle), !timeline.entries[0].scene.showsTitle else {
       return nil
     }
-    return try Scene(
-      reading: try Field(
-        parsing: Array((BuiltIn.text(named: BuiltIn.cardName) ?? "").utf8), source: BuiltIn.cardName),
-      locate: { $0 })
+    return TitleCard(try openEntry(BuiltIn.cardName, in: ".", overrides: []).scene)
   }
 
   /// Whether an input is a song, a folder or a list of songs. The name of a scene wins over a folder's.

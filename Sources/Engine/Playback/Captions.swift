@@ -45,8 +45,7 @@ package struct Captions: Sendable {
       .joined(separator: "\n")
   }
 
-  package func draw(at time: Seconds, over list: inout DrawList, artwork: any ArtworkSource) {
-    let text = text(at: time)
+  package static func draw(_ text: String, over list: inout DrawList, artwork: any ArtworkSource) {
     guard !text.isEmpty, list.captionFrame != .zero else { return }
     let picture = SIMD2(Double(list.size.width), Double(list.size.height))
     let frame = list.captionFrame ?? Self.usualFrame(in: picture)

@@ -23,43 +23,44 @@ package struct MixTracer {
     self.isTransparent = isTransparent
   }
 
-  /// Traces at the size that `list` has, `fraction` of the way through the last tick.
-  package mutating func trace(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
+  /// Traces at the size that `list` has.
+  package mutating func trace(_ snapshot: Snapshot, card: TitleCard? = nil, into list: inout DrawList) {
     holdImages(of: list)
-    traceScenes(mixer, at: fraction, into: &list)
-    let ground = ground(of: mixer, in: list)
-    for overlay in mixer.overlays {
-      tracer.trace(overlay, at: fraction, size: list.size, isTransparent: true, over: ground, into: &over)
+    traceScenes(snapshot.mixer, at: snapshot.fraction, into: &list)
+    if let lead = snapshot.lead { fade(&list, of: snapshot.mixer, into: lead) }
+
+    let ground = ground(of: snapshot.lead?.mixer ?? snapshot.mixer, in: list)
+    for (index, overlay) in snapshot.mixer.overlays.enumerated() {
+      tracer.trace(
+        overlay, at: snapshot.fraction, size: list.size, isTransparent: true, over: ground, into: &over)
+      // Overlays fade apart from the scenes, so that whatever stands still in them stays whole.
+      if let lead = snapshot.lead {
+        let ending = over
+        tracer.trace(
+          lead.mixer.overlays[index], at: lead.fraction, size: list.size, isTransparent: true, over: ground,
+          into: &under)
+        over.crossFade(from: ending, to: under, amount: Float(lead.share))
+      }
       list.overlay(over)
+    }
+    if let card, case let weight = TitleCard.weight(at: snapshot.cardAge), weight > 0 {
+      tracer.trace(card.stage, at: 1, size: list.size, isTransparent: true, into: &over)
+      list.overlay(over, weight: Float(weight))
     }
   }
 
-  /// The picture `amount` of the way from one mixer's to another's. Their overlays fade apart from the scenes, so
-  /// that whatever stands still in them stays whole.
-  mutating func trace(
-    from first: (mixer: SceneMixer, fraction: Double), to second: (mixer: SceneMixer, fraction: Double),
-    amount: Float,
-    into list: inout DrawList
-  ) {
-    holdImages(of: list)
-    var ending = DrawList(size: list.size)
-    var beginning = ending
-    traceScenes(first.mixer, at: first.fraction, into: &ending)
-    traceScenes(second.mixer, at: second.fraction, into: &beginning)
-    if first.mixer.stage.scene.isVersion(of: second.mixer.stage.scene) {
+  /// Takes a picture part of the way to the start of its loop.
+  private mutating func fade(_ list: inout DrawList, of mixer: SceneMixer, into lead: Snapshot.Lead) {
+    var ending = list
+    var beginning = DrawList(size: list.size)
+    traceScenes(lead.mixer, at: lead.fraction, into: &beginning)
+    let amount = Float(lead.share)
+    if mixer.stage.scene.isVersion(of: lead.mixer.stage.scene) {
       list.crossFade(from: ending, to: beginning, amount: amount)
     } else {
       // The amount has been eased already, which this takes back.
       let progress = 0.5 - sin(asin(1 - 2 * Double(amount)) / 3)
       list.change(from: &ending, to: &beginning, by: .dissolve, progress: progress, morph: &morph)
-    }
-    let ground = ground(of: second.mixer, in: list)
-    for (old, new) in zip(first.mixer.overlays, second.mixer.overlays) {
-      tracer.trace(old, at: first.fraction, size: list.size, isTransparent: true, over: ground, into: &ending)
-      tracer.trace(
-        new, at: second.fraction, size: list.size, isTransparent: true, over: ground, into: &beginning)
-      over.crossFade(from: ending, to: beginning, amount: amount)
-      list.overlay(over)
     }
   }
 

@@ -148,7 +148,7 @@ package struct Timeline: Sendable {
   var hasControls: Bool { entries.contains { $0.take?.hasControls == true } }
 
   /// No picture depends on one that is longer ago. Smoke mixes, and so has a faint memory of two of its lives.
-  var trailReach: Seconds {
+  package var trailReach: Seconds {
     let longest = entries.map { $0.take?.longestTrails ?? $0.scene.trailReach }.max() ?? 0
     guard entries.contains(where: { $0.take?.flows ?? ($0.scene.flow != nil) }) else { return longest }
     // Smoke lasts for as long as its scene is slowed.

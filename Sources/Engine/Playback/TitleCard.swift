@@ -1,27 +1,24 @@
 import PhaseloopBase
 
-/// Shows a scene over the picture for the first seconds of a song.
-package struct TitleCard {
+/// A scene that is shown over the picture for the first seconds of a song.
+package struct TitleCard: Sendable {
   /// When it fades in, and out.
   private static let arrival: ClosedRange<Seconds> = 0.3...1.1
   private static let departure: ClosedRange<Seconds> = 8...9
 
-  private let stage: Stage
-  private var tracer: StageTracer
-  private var card: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+  let stage: Stage
 
-  package init(_ scene: Scene, artwork: any ArtworkSource) {
-    stage = Stage(scene)
-    tracer = StageTracer(artwork: artwork)
+  package init(_ scene: Scene) { stage = Stage(scene) }
+
+  /// So that the first song does not hold up the picture.
+  package func loadFonts(from artwork: any ArtworkSource) {
+    var tracer = StageTracer(artwork: Sleeve(artwork, playing: NowPlaying(title: "A", artist: "A")))
+    var list = DrawList(size: PixelSize(width: 640, height: 360))
+    tracer.trace(stage, at: 1, size: list.size, into: &list)
   }
 
-  /// `age` is the time since the song began.
-  package mutating func draw(age: Seconds, over list: inout DrawList) {
-    let weight =
-      ease((age - Self.arrival.lowerBound) / Self.arrival.span)
-      * ease((Self.departure.upperBound - age) / Self.departure.span)
-    guard age < Self.departure.upperBound else { return card.reset(size: list.size) }
-    tracer.trace(stage, at: 1, size: list.size, isTransparent: true, into: &card)
-    list.overlay(card, weight: Float(weight))
+  /// How much of it shows, this long after the song began.
+  static func weight(at age: Seconds) -> Double {
+    ease((age - arrival.lowerBound) / arrival.span) * ease((departure.upperBound - age) / departure.span)
   }
 }

@@ -58,3 +58,27 @@ bool decode_png(FILE *file, const ImageSink *sink) {
   png_destroy_read_struct(&png, &info, NULL);
   return is_read;
 }
+
+static bool write_png(png_structp png, png_infop info, const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha) {
+  if (setjmp(png_jmpbuf(png))) return false;
+  png_set_IHDR(png, info, width, height, 8, alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, 0, 0, 0);
+  // The defaults take several times as long, which a sequence of frames would feel.
+  png_set_filter(png, 0, PNG_FILTER_SUB);
+  png_set_compression_level(png, 3);
+  png_write_info(png, info);
+  if (!alpha) png_set_filler(png, 0, PNG_FILLER_AFTER);
+  for (size_t row = 0; row < height; row++) png_write_row(png, (png_const_bytep)(pixels + row * width));
+  png_write_end(png, info);
+  return true;
+}
+
+bool encode_png(const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha, char **bytes, size_t *length) {
+  FILE *memory = open_memstream(bytes, length);
+  if (!memory) return false;
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, keep_quiet);
+  png_infop info = png_create_info_struct(png);
+  png_init_io(png, memory);
+  bool is_written = info && write_png(png, info, pixels, width, height, alpha);
+  png_destroy_write_struct(&png, &info);
+  return fclose(memory) == 0 && is_written;
+}

@@ -11,7 +11,9 @@ package final class Subprocess {
   private var status: Int32?
 
   /// `files` maps the child's descriptors to ours. Standard input and output default to /dev/null.
-  package init(_ program: String, _ arguments: [String], files: [Int32: File] = [:]) throws {
+  package init(_ program: String, _ arguments: [String], files: [Int32: File] = [:], cleansUp: Bool = false)
+    throws
+  {
     #if canImport(Glibc)
       var actions = posix_spawn_file_actions_t()
       var attributes = posix_spawnattr_t()

@@ -22,6 +22,10 @@ package final class Window {
   package let kind: Kind
   /// Whether a drag moves a window that has no frame. Otherwise the picture gets it.
   package var isDraggable: Bool = true
+  /// Whether there is something to point at.
+  package var wantsCursor: Bool = false {
+    didSet { if wantsCursor != oldValue { updateDesktop() } }
+  }
   let video: Video
   let handle: OpaquePointer
   private var holdsScreen: Bool = false
@@ -56,7 +60,7 @@ package final class Window {
       "the window cannot be opened")
     // Keys are controls, not text, so an input method must not swallow them.
     SDL_StopTextInput()
-    updateDesktop(wantsCursor: false)
+    updateDesktop()
   }
 
   deinit {
@@ -120,10 +124,11 @@ package final class Window {
     try check(
       SDL_SetWindowFullscreen(handle, isOn ? SDL_WINDOW_FULLSCREEN_DESKTOP.rawValue : 0),
       "fullscreen cannot be changed")
+    if isFullscreen == isOn { updateDesktop() }
   }
 
   /// In fullscreen the screen saver stays off, and the cursor hides unless there is something to point at.
-  package func updateDesktop(wantsCursor: Bool) {
+  package func updateDesktop() {
     if holdsScreen, !isFullscreen { try? setFullscreen(true) }
     SDL_ShowCursor(wantsCursor || !isFullscreen ? SDL_ENABLE : SDL_DISABLE)
     if isFullscreen { SDL_DisableScreenSaver() } else { SDL_EnableScreenSaver() }

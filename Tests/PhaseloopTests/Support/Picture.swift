@@ -1,6 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopExport
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopRaster
 

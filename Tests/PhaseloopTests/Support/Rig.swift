@@ -107,7 +107,7 @@ final class Rig {
 
 /// A take, played to its end.
 func endOf(_ take: Timeline) throws -> SceneMixer {
-  let playback = try Playback(PlaybackInput(take), start: 0, tracer: MixTracer(artwork: nil))
+  let playback = try Playback(PlaybackInput(take))
   try playback.advance(to: Double(take.entries[0].take?.ticks ?? 0))
   return playback.mixer
 }
@@ -115,6 +115,6 @@ func endOf(_ take: Timeline) throws -> SceneMixer {
 func drawList(_ mixer: SceneMixer) -> DrawList {
   var tracer = MixTracer(artwork: nil)
   var list = DrawList(size: PixelSize(width: 320, height: 180))
-  tracer.trace(mixer, at: 1, into: &list)
+  tracer.trace(Snapshot(mixer), into: &list)
   return list
 }

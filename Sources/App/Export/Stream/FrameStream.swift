@@ -1,7 +1,7 @@
 import Dispatch
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopPosix
-import PhaseloopRaster
 import Synchronization
 
 /// Gives the window's pictures to other programs. Each reader has a thread that writes it the newest frame, so a slow one

@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPosix
 
 /// Something that `LivePlayer` wants done, and cannot do itself because it takes a file or a device.
 package enum Effect: Sendable {
@@ -25,15 +26,19 @@ package enum WindowRequest: Equatable, Sendable {
   case toggleFullscreen
   case savePicture
   case rumble(Rumble)
-  case playSound(path: String)
+  case sound(SoundRequest)
+  case renderLoop(take: String, video: String)
+  /// For the terminal.
+  case report(String)
+}
+
+package enum SoundRequest: Equatable, Sendable {
+  case play(path: String)
   case listen(to: SoundChoice)
   case music(MusicRequest)
   case delay(milliseconds: Int)
   /// One block of a take's own sound.
   case speak([Sample])
-  case renderLoop(take: String, video: String)
-  /// For the terminal.
-  case report(String)
 }
 
 /// Something that has been read from a file, for the next tick to take up.

@@ -101,12 +101,12 @@ extension LivePlayer {
     interface.music = music
     switch control {
     case .pause:
-      effects.append(.window(.music(.pause(music.isPaused))))
+      effects.append(.window(.sound(.music(.pause(music.isPaused)))))
       display.say(music.isPaused ? "paused" : "playing")
     case .shuffle:
-      effects.append(.window(.music(.shuffle(music.isShuffled))))
+      effects.append(.window(.sound(.music(.shuffle(music.isShuffled)))))
       display.say(music.isShuffled ? "shuffled" : "in order")
-    default: effects.append(.window(.music(control == .nextSong ? .next : .previous)))
+    default: effects.append(.window(.sound(.music(control == .nextSong ? .next : .previous))))
     }
   }
 

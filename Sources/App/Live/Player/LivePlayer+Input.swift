@@ -11,7 +11,7 @@ extension LivePlayer {
     case .windowChanged: break
     case .dropped(let path):
       let isScene = ["json", "take"].contains(Path.suffix(of: path))
-      if isScene { go(to: .file(path)) } else { effects.append(.window(.playSound(path: path))) }
+      if isScene { go(to: .file(path)) } else { effects.append(.window(.sound(.play(path: path)))) }
 
     case .key(let name, let isDown, let withControl):
       devices.key(name, isDown: isDown, withControl: withControl)

@@ -48,7 +48,7 @@ extension LivePlayer {
       display.say("\(control.name) now moves \(target)")
     case .listen(let source): listen(to: source)
     case .delay(let milliseconds):
-      effects.append(.window(.delay(milliseconds: milliseconds)))
+      effects.append(.window(.sound(.delay(milliseconds: milliseconds))))
       effects.append(.keepSound(key: "delay", value: "\(milliseconds)"))
     case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
     case .deleteTake(let path): effects.append(.deleteTake(path: path))
@@ -79,7 +79,7 @@ extension LivePlayer {
     if source != .mic {
       effects.append(.keepSound(key: "listen", value: source == .system ? "system" : "none"))
     }
-    effects.append(.window(.listen(to: source)))
+    effects.append(.window(.sound(.listen(to: source))))
     if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }
   }
 }

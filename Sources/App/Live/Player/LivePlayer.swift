@@ -120,7 +120,7 @@ package struct LivePlayer {
     followChanges()
     // With no source, any sound is a take's.
     for case .sound(let frame) in show.lastCommands where blocks == nil && !frame.samples.isEmpty {
-      effects.append(.window(.speak(frame.samples)))
+      effects.append(.window(.sound(.speak(frame.samples))))
     }
     if jammer.isOn, mixer.stage.dialled.sound[.drop] > drop + 0.5 { rumble(.drop) }
     settle()

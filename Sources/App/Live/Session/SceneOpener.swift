@@ -57,7 +57,7 @@ struct SceneOpener: Sendable {
     entries.filter(\.scene.hasArtwork).flatMap { (entry: Timeline.Entry) in
       var tracer = MixTracer(artwork: artwork)
       var list = DrawList(size: size)
-      tracer.trace(SceneMixer(entry.stage), at: 1, into: &list)
+      tracer.trace(Snapshot(SceneMixer(entry.stage)), into: &list)
       return list.images
     }
   }

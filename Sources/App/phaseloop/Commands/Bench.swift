@@ -1,3 +1,4 @@
+import PhaseloopArtwork
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
@@ -6,6 +7,7 @@ import PhaseloopOptions
 import PhaseloopPosix
 import PhaseloopRaster
 import PhaseloopSDL
+import PhaseloopWindow
 
 /// Times each stage of a frame, for the given scenes or all the built-in ones.
 func bench(_ invocation: Invocation) throws {
@@ -67,7 +69,7 @@ private struct Bench {
   func measure(_ timeline: Timeline, plain: Timeline, from start: Seconds) throws -> [Double?] {
     let whole = try drawFrames(timeline, from: start)
     let raster = min(whole.drawing, try drawFrames(plain, from: start).drawing)
-    let playback = try Playback(PlaybackInput(timeline), start: 0, tracer: MixTracer(artwork: nil))
+    let playback = try Playback(PlaybackInput(timeline))
     let tick = try milliseconds { try playback.advance(to: 2000) } / 2
     return [
       tick, whole.geometry, raster, whole.drawing - raster, whole.geometry + whole.drawing,

@@ -1,10 +1,11 @@
+import PhaseloopArtwork
 import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopExport
 import PhaseloopGL
 import PhaseloopGPU
+import PhaseloopPainting
 import PhaseloopPosix
-import PhaseloopRaster
 
 /// Measures what the processor still does for a GPU's frame, and counts what the GPU is asked to do.
 struct GPUBench {

@@ -1,3 +1,4 @@
+import PhaseloopArtwork
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
@@ -5,7 +6,9 @@ import PhaseloopMIDI
 import PhaseloopOptions
 import PhaseloopPosix
 import PhaseloopSDL
+import PhaseloopSound
 import PhaseloopStorage
+import PhaseloopWindow
 
 // The commands that only read and print.
 
@@ -24,7 +27,7 @@ func list(_ invocation: Invocation) throws {
   case "midi": rows = MIDIInput.deviceNames
   case "takes": rows = UserFolder.standard.files(on: .takes).map(Path.stem)
   case "pads":
-    rows = try Gamepads(mappingFiles: padMappingFiles).attached.map {
+    rows = try Gamepads(mappingFiles: InputDevices.padMappingFiles).attached.map {
       "\($0.name)\t\($0.isMapped ? "mapped" : "no mapping")"
     }
   default:

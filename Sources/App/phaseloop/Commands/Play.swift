@@ -1,3 +1,4 @@
+import PhaseloopArtwork
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
@@ -8,12 +9,9 @@ import PhaseloopOSC
 import PhaseloopOptions
 import PhaseloopPosix
 import PhaseloopSDL
+import PhaseloopSound
 import PhaseloopStorage
-
-/// Where SDL's community list of pad mappings is looked for.
-var padMappingFiles: [String] {
-  [UserFolder.standard.root, UserFolder.settings, "."].map { $0 + "/gamecontrollerdb.txt" }
-}
+import PhaseloopWindow
 
 /// Opens the window. Everything that can be refused is checked before it appears.
 func play(_ invocation: Invocation, plot: String? = nil) throws {
@@ -98,16 +96,21 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
 
   let session = LiveSession(
     timeline, options: options, library: library, settings: .standard, artwork: artwork)
-  let (screen, cover) = try windowPlan.open(pool: pool)
-  defer { screen.outlet.stream?.close() }
+  let screen = try windowPlan.open(pool: pool)
+  defer { screen.closeStream() }
   if let path = invocation.text(.record) {
     try session.recorder.start(path: path, from: session.player.mixer, overwrite: isForced)
   }
   let loop = WindowLoop(
-    screen: screen, session: session, audio: audio, artwork: artwork,
-    pool: pool, fpsCap: windowPlan.rate?.perSecond,
-    card: options.speaksUp ? try library.card(for: timeline) : nil,
-    isMusicInput: plan.isMusicInput)
+    screen: screen,
+    performance: Performance(session: session, audio: audio, announcesFiles: plan.isMusicInput),
+    devices: InputDevices(
+      midi: options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil, osc: osc),
+    pacer: Pacer(
+      clock: FrameClock(
+        now: Host.now, refreshRate: screen.window.refreshRate, cap: windowPlan.rate?.perSecond),
+      keepsQuality: invocation.has(.fullResolution) || invocation.has(.stream)),
+    card: options.speaksUp ? try library.card(for: timeline) : nil, captions: captions, artwork: artwork)
   if listensAgain {
     session.player.announce("listening to the speakers, as you chose; the menu changes that")
   }
@@ -116,23 +119,13 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
       report("warning: \(error)")
     }
   }
-  loop.osc = osc
-  loop.desktop = cover
-  loop.governor = invocation.has(.fullResolution) || invocation.has(.stream) ? nil : ResolutionGovernor()
-  loop.captions = captions
-  loop.midi = options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil
-
   let keepWork: [() throws -> Void] = [
     {
       defer { loop.finishSaving() }
       try session.recorder.stop()
     },
     { if let warning = try saveFile?.write(from: session) { report("warning: \(warning)") } },
-    {
-      try write(
-        loop.statistics.json(ticks: session.player.ticks, resolution: loop.governor ?? ResolutionGovernor()),
-        to: invocation.text(.stats), isForced: isForced)
-    },
+    { try write(loop.summary, to: invocation.text(.stats), isForced: isForced) },
   ]
   func run() throws {
     // When its display goes away, X11 ends the program from within whichever call finds that out.
@@ -143,7 +136,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
       do { try attemptAll(keepWork) } catch { report("\(error)") }
     }
   }
-  try attemptAll([run] + keepWork + [{ try loop.loopVideos.finish(whileWaiting: screen.outlet.window.hide) }])
+  try attemptAll([run] + keepWork + [{ try loop.loopVideos.finish(whileWaiting: screen.window.hide) }])
 }
 
 /// Someone may have saved a scene under a command's name before there was that command.

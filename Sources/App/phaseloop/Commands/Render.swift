@@ -1,3 +1,4 @@
+import PhaseloopArtwork
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
@@ -5,6 +6,7 @@ import PhaseloopExport
 import PhaseloopOptions
 import PhaseloopPosix
 import PhaseloopStorage
+import PhaseloopWindow
 
 private let longestRender: Seconds = 24 * 3600
 

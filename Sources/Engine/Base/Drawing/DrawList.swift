@@ -225,6 +225,18 @@ package struct PlacedImage: Equatable, Sendable {
   package init(_ bitmap: Bitmap, origin: SIMD2<Float>) {
     self.bitmap = bitmap
     self.origin = origin
+  }
 
+  /// The pixels of a picture that this may cover, as left, top, right and bottom (excluded).
+  package func box(in size: PixelSize) -> SIMD4<Int> {
+    let across: SIMD2<Float> = xAxis * Float(bitmap.size.width)
+    let down: SIMD2<Float> = yAxis * Float(bitmap.size.height)
+    let low: SIMD2<Float> = origin + pointwiseMin(across, .zero) + pointwiseMin(down, .zero) - 1
+    let high: SIMD2<Float> = origin + pointwiseMax(across, .zero) + pointwiseMax(down, .zero) + 2
+    let xs: ClosedRange<Float> = 0...Float(size.width)
+    let ys: ClosedRange<Float> = 0...Float(size.height)
+    return SIMD4(
+      Int(low.x.clamped(to: xs)), Int(low.y.clamped(to: ys)), Int(high.x.clamped(to: xs)),
+      Int(high.y.clamped(to: ys)))
   }
 }

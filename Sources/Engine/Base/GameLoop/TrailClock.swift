@@ -67,6 +67,12 @@ package struct TrailStep: Equatable, Sendable {
 }
 
 extension TrailStep {
+  /// How much trails have lost since the last stamp, where 0xFF00 is full. Rounding up makes them reach exactly nothing in time.
+  package func fade(of light: Light) -> UInt32 {
+    let perStamp = (0xFF00 / (Double(light.trails) * Self.stampsPerSecond)).rounded(.up)
+    return UInt32(min(perStamp * sinceLastStamp, 0xFFFF))
+  }
+
   /// A frame on the grid, some steps after the last.
   package init(after steps: Int) {
     self.init(sinceLastStamp: Double(steps), isStamp: true, smokeSteps: min(steps, 15))

@@ -13,13 +13,9 @@ package final class ClosedLoop: FrameSource {
     /// What the end fades into, and the tick that it has reached.
     var lead: SceneMixer
     var leadTick: Int
-    /// How far through that tick the picture lies, and how far it has faded in.
-    var leadFraction: Double = 1
-    var leadShare: Double = 0
   }
 
   package private(set) var stampGrid: StampGrid = StampGrid()
-  package let trailReach: Seconds
   /// What was changed, in words.
   package private(set) var notes: [String] = []
 
@@ -46,10 +42,9 @@ package final class ClosedLoop: FrameSource {
     self.start = start
     self.length = length
     self.tracer = tracer
-    trailReach = input.timeline.trailReach
     ending = DrawList(size: size)
     beginning = DrawList(size: size)
-    paused = try Playback(input, start: Tick.seconds(in: start), tracer: tracer)
+    paused = try Playback(input, start: Tick.seconds(in: start))
     try paused.advance(to: Double(start))
     opening = paused.mixer
     stampGrid.origin = Double(start)
@@ -126,10 +121,9 @@ package final class ClosedLoop: FrameSource {
     again.stage.beatClock = clock.earlier(by: overshoot + (clock.trim?.beats ?? 0))
     for index in again.overlays.indices { again.overlays[index].beatClock = again.stage.beatClock }
     for ticks in [0, 7] {
-      try playback.advance(to: Double(start + ticks) + length)
-      playback.trace(into: &ending)
+      tracer.trace(try playback.advance(to: Double(start + ticks) + length), into: &ending)
       for _ in 0..<ticks { again.step() }
-      tracer.trace(again, at: 1, into: &beginning)
+      tracer.trace(Snapshot(again), into: &beginning)
       if !ending.resembles(beginning) { return false }
     }
     return true
@@ -154,51 +148,43 @@ package final class ClosedLoop: FrameSource {
     return playback
   }
 
-  /// The mixer that shows most at the position last reached, with the loop's changes taken off it again.
-  package func released() -> SceneMixer? {
-    guard var mixer = lap.map({ $0.leadShare > 0.5 ? $0.lead : $0.playback.mixer }) else { return nil }
-    let clock = mixer.stage.beatClock
-    // Periods that were snapped jump back, so the two stages cross-fade.
-    mixer.apply(.change(mixer.stage.reloaded(with: mixer.stage.scene), fade: Tick.rate / 2))
-    mixer.stage.beatClock = BeatClock(target: Beat(count: clock.beats(), bpm: clock.target.bpm))
-    return mixer
-  }
-
   /// Lets the next position be an earlier one.
   package func rewind() { lap = nil }
 
-  package func advance(to position: Double) throws {
+  @discardableResult package func advance(to position: Double) throws -> Snapshot {
     let number: Int = min(0, Int(((position - Double(start)) / length + 1e-9).rounded(.down)))
     let position: Double = max(Double(start), position - Double(number) * length)
-    if lap?.number != number {
-      lap = Lap(
+    var current =
+      try lap.take().flatMap { $0.number == number ? $0 : nil }
+      ?? Lap(
         number: number, playback: try play(to: start), lead: opening.rewound(by: fade), leadTick: start - fade
       )
-    }
-    guard var current = lap.take() else { return }
     defer { lap = current }
-    try current.playback.advance(to: position)
+    var snapshot = try current.playback.advance(to: position)
     let leadPosition = position - length
-    guard fade > 0, leadPosition > Double(start - fade) else { return }
+    guard fade > 0, leadPosition > Double(start - fade) else { return snapshot }
     let moment = Moment(position: leadPosition)
     while current.leadTick < moment.tick {
       current.lead.step()
       current.leadTick += 1
     }
-    current.leadFraction = moment.fraction
-    current.leadShare = ease((leadPosition - Double(start - fade)) / Double(fade))
+    let share = ease((leadPosition - Double(start - fade)) / Double(fade))
+    if share > 0 {
+      snapshot.lead = Snapshot.Lead(mixer: current.lead, fraction: moment.fraction, share: share)
+    }
+    return snapshot
   }
+}
 
-  package var smokePast: SmokePast? {
-    lap.flatMap { SmokePast(of: $0.playback.mixer) ?? SmokePast(of: $0.lead) }
-  }
-
-  package func trace(into list: inout DrawList) {
-    guard let lap else { return }
-    guard lap.leadShare > 0 else { return lap.playback.trace(into: &list) }
-    tracer.trace(
-      from: (lap.playback.mixer, lap.playback.fraction), to: (lap.lead, lap.leadFraction),
-      amount: Float(lap.leadShare), into: &list)
+extension Snapshot {
+  /// Of a loop: the mixer that shows most, with the loop's changes taken off it again.
+  package var released: SceneMixer {
+    var mixer = lead.flatMap { $0.share > 0.5 ? $0.mixer : nil } ?? mixer
+    let clock = mixer.stage.beatClock
+    // Periods that were snapped jump back, so the two stages cross-fade.
+    mixer.apply(.change(mixer.stage.reloaded(with: mixer.stage.scene), fade: Tick.rate / 2))
+    mixer.stage.beatClock = BeatClock(target: Beat(count: clock.beats(), bpm: clock.target.bpm))
+    return mixer
   }
 }
 

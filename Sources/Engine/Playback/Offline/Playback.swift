@@ -3,28 +3,23 @@ import PhaseloopBase
 /// Plays a timeline as fast as it is asked for.
 package final class Playback: FrameSource {
   package let stampGrid: StampGrid = StampGrid()
-  package let trailReach: Seconds
   var show: Show
   /// For a loop: how far home the inputs are at a tick.
   var homing: ((_ tick: Int) -> Homing?)?
   private let input: PlaybackInput
   private var tick: Int = 0
-  private(set) var fraction: Double = 1
-  private var tracer: MixTracer
   private let sound: (any SoundStream)?
   private let firstHeardTick: Int
 
   /// No picture before `start` will be asked for, so the sound that cannot affect those is skipped.
-  package init(_ input: PlaybackInput, start: Seconds, tracer: MixTracer) throws {
+  package init(_ input: PlaybackInput, start: Seconds = 0) throws {
     let timeline = input.timeline
     self.input = input
-    self.tracer = tracer
-    trailReach = timeline.trailReach
     sound = try input.openSound?()
     // The gain keeps its peaks on a grid, which must lie where it would in a run from the start.
     let skipped =
       timeline.accumulatesSound
-      ? 0 : max(0, Tick.count(in: start - trailReach - timeline.echoReach - Analyzer.memory))
+      ? 0 : max(0, Tick.count(in: start - timeline.trailReach - timeline.echoReach - Analyzer.memory))
     firstHeardTick = skipped - skipped % AutomaticGain.slotLength
     show = Show(timeline, repeats: timeline.isPlaylist, isListening: sound != nil, gain: input.gain)
     guard let sound else { return }
@@ -47,8 +42,6 @@ package final class Playback: FrameSource {
   /// A second playback that carries on from where `other` is.
   init(resuming other: Playback) throws {
     input = other.input
-    tracer = other.tracer
-    trailReach = other.trailReach
     show = other.show
     firstHeardTick = other.firstHeardTick
     tick = other.tick
@@ -58,19 +51,15 @@ package final class Playback: FrameSource {
 
   package var mixer: SceneMixer { show.mixer }
 
-  package func advance(to position: Double) throws {
+  @discardableResult package func advance(to position: Double) throws -> Snapshot {
     let moment = Moment(position: position)
-    fraction = moment.fraction
     while tick < moment.tick {
       tick += 1
       try show.tick(hearing: try nextBlocks(), at: input.place(atTick: tick), homing: homing?(tick))
       if tick & 255 == 0 { try input.checkpoint() }
     }
+    return Snapshot(mixer, at: moment.fraction)
   }
-
-  package var smokePast: SmokePast? { SmokePast(of: mixer) }
-
-  package func trace(into list: inout DrawList) { tracer.trace(mixer, at: fraction, into: &list) }
 
   /// A tick hears the block that starts at its time, which centres the picture on the sound.
   private func nextBlocks() throws -> [[Sample]]? {

@@ -12,7 +12,7 @@ package final class TakeSoundtrack: SoundStream {
   private var isSounding: Bool = false
 
   package init(_ timeline: Timeline) throws {
-    playback = try Playback(PlaybackInput(timeline), start: 0, tracer: MixTracer(artwork: nil))
+    playback = try Playback(PlaybackInput(timeline))
   }
 
   package func nextBlock() throws -> [Sample]? {

@@ -24,6 +24,9 @@ bool decode_png(FILE *file, const ImageSink *sink);
 bool decode_jpeg(FILE *file, const ImageSink *sink);
 bool decode_tiff(FILE *file, const ImageSink *sink);
 
+// From RGBA with straight alpha. The caller frees the bytes, even after a failure.
+bool encode_png(const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha, char **bytes, size_t *length);
+
 static const cmsUInt32Number layout_rgba = TYPE_RGBA_8;
 static const cmsUInt32Number layout_inks = TYPE_CMYK_8_REV;
 static const cmsUInt32Number layout_grey = TYPE_GRAY_8 | EXTRA_SH(3);

@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopCLanes
+import PhaseloopPainting
 import PhaseloopTile
 
 /// Lays out the words of brushes and strips, as `shape.vert` and `shape.frag` read them. Strips come from the front to the back.
@@ -92,7 +93,7 @@ struct StripWriter {
 
   /// `bins` has the item at hand, and no other.
   mutating func addStrips(from bins: borrowing Bins) {
-    let canStack = form == .flatFill && CoverStack.canHold(brush)
+    let canStack = form == .flatFill && brush.canStack
     let bytes = unsafeBitCast(brush.color, to: SIMD4<UInt8>.self)
     let color =
       SIMD4(Float(bytes.x), Float(bytes.y), Float(bytes.z), brush.blend == .add ? 0 : 255)
@@ -104,7 +105,7 @@ struct StripWriter {
       let isCovered = bins.runs.start[first].count == 0
       if isCovered {
         tiles[tile].transparency *= brush.transparency
-        bins.isHidden[tile] = tiles[tile].transparency < TileRuns.leastSeen
+        bins.isHidden[tile] = tiles[tile].transparency < Brush.leastSeen
       }
       if isCovered, canStack {
         addCover(color, to: &tiles[tile])

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopTile
 
 /// A draw list as a GPU takes it. A strip is what one item has in one tile: a tight box, and all the segments that a
@@ -48,7 +49,7 @@ package final class Strips {
 
   package func load(_ list: DrawList) {
     batches.removeAll(keepingCapacity: true)
-    bins.reset(for: budget, shares: BinnedFrame.shareCount)
+    bins.reset(for: budget, shares: Bins.shareCount)
     writer.reset()
     (hasFaintOverlay, isThinned) = (false, false)
     for plane in Plane.allCases.reversed() {

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopTile
 
@@ -16,8 +17,6 @@ final class BinnedFrame: ParallelWork {
     let vertices: Range<Int>
   }
 
-  /// Work is cut up the same way whatever the thread count, so the pixels never depend on it.
-  static let shareCount: Int = 4
   private static let pieceLength: Int = 512
 
   let grid: TileGrid
@@ -41,11 +40,11 @@ final class BinnedFrame: ParallelWork {
     self.format = format
     emptyList = DrawList(size: grid.size)
     list = emptyList
-    shares = .allocate(capacity: Self.shareCount)
-    for index in 0..<Self.shareCount { (shares + index).initialize(to: Bins(grid: grid)) }
+    shares = .allocate(capacity: Bins.shareCount)
+    for index in 0..<Bins.shareCount { (shares + index).initialize(to: Bins(grid: grid)) }
   }
 
-  deinit { shares.deinitialize(count: Self.shareCount).deallocate() }
+  deinit { shares.deinitialize(count: Bins.shareCount).deallocate() }
 
   func load(_ list: DrawList, pool: WorkerPool) {
     self.list = list
@@ -55,10 +54,10 @@ final class BinnedFrame: ParallelWork {
     prepare(.backdrop)
     prepare(.lit)
     prepare(.overlay)
-    pool.run(self, pieces: Self.shareCount, moreFollows: true)
+    pool.run(self, pieces: Bins.shareCount, moreFollows: true)
   }
 
-  var isThinned: Bool { (0..<Self.shareCount).contains { shares[$0].isFull } }
+  var isThinned: Bool { (0..<Bins.shareCount).contains { shares[$0].isFull } }
 
   func range(of planes: ClosedRange<Plane>) -> Range<Int32> {
     planeStarts[Int(planes.lowerBound.rawValue)]..<planeStarts[Int(planes.upperBound.rawValue) + 1]
@@ -98,7 +97,7 @@ final class BinnedFrame: ParallelWork {
     bins.reset(for: budget, shares: 1)
     list.vertices.withUnsafeBufferPointer { (vertices: UnsafeBufferPointer<Vertex>) in
       list.stops.withUnsafeBufferPointer { (stops: UnsafeBufferPointer<Color>) in
-        for index in share * pieces.count / Self.shareCount..<(share + 1) * pieces.count / Self.shareCount
+        for index in share * pieces.count / Bins.shareCount..<(share + 1) * pieces.count / Bins.shareCount
         where !bins.isFull {
           bin(pieces.start[index], vertices: vertices, stops: stops, into: &bins)
         }

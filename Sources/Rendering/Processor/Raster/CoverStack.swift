@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopTile
 
 /// Flat fills that each cover a whole tile, one over another. Worked out for one pixel, they cost as much as one.
@@ -6,10 +7,6 @@ struct CoverStack {
   private var blend: Blend?
   /// Premultiplied, from 0 to 255, in the target's channel order.
   private var color: SIMD4<Float> = .zero
-
-  static func canHold(_ brush: Brush) -> Bool {
-    !brush.usesSources && !brush.erases && (brush.blend == .normal || brush.blend == .add)
-  }
 
   func takes(_ brush: Brush) -> Bool { blend == nil || blend == brush.blend }
 
@@ -32,9 +29,4 @@ struct CoverStack {
     if blend == .normal { brush.transparency = alpha > 0.999 ? 0 : 1 - alpha }
     return brush
   }
-}
-
-extension Brush {
-  /// Rounding matters little to an item so strong that a few like it fill a pixel.
-  static let faint: Float = 0.125
 }

@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopCLanes
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopTile
 

@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopCLanes
+import PhaseloopPainting
 import PhaseloopTile
 
 /// An 8×8 ordered dither. Gradients and halos go down to 8 bits through it, so that they show no bands.

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopTile
 

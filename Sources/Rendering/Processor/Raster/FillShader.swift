@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopTile
 
 /// Works out the colours of a fill's gradient in one tile.

@@ -1,20 +1,8 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopTile
 
 extension PlacedImage {
-  /// The pixels of a picture that this may cover, as left, top, right and bottom (excluded).
-  func box(in size: PixelSize) -> SIMD4<Int> {
-    let across: SIMD2<Float> = xAxis * Float(bitmap.size.width)
-    let down: SIMD2<Float> = yAxis * Float(bitmap.size.height)
-    let low: SIMD2<Float> = origin + pointwiseMin(across, .zero) + pointwiseMin(down, .zero) - 1
-    let high: SIMD2<Float> = origin + pointwiseMax(across, .zero) + pointwiseMax(down, .zero) + 2
-    let xs: ClosedRange<Float> = 0...Float(size.width)
-    let ys: ClosedRange<Float> = 0...Float(size.height)
-    return SIMD4(
-      Int(low.x.clamped(to: xs)), Int(low.y.clamped(to: ys)), Int(high.x.clamped(to: xs)),
-      Int(high.y.clamped(to: ys)))
-  }
-
   /// Puts the image's pixels in the tile's sources, and says which rows it set.
   func sample(into tile: Tile, pictureSize: PixelSize) -> Range<Int> {
     let box: SIMD4<Int> = box(in: pictureSize)

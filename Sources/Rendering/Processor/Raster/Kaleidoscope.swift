@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopTile
 
 /// Repeats one wedge of a picture eight times around the middle. Its mirrors lie along the rows, the columns and the
@@ -26,15 +27,5 @@ final class Kaleidoscope {
         pixels[row &* Tile.side &+ column] = wedge[max(right, down) &* along &+ min(right, down) &* across]
       }
     }
-  }
-}
-
-extension PixelSize {
-  /// The pixel at the point of a kaleidoscope's wedge.
-  package func apex(of fold: SIMD2<Float>) -> SIMD2<Int> {
-    func start(_ share: Float, of side: Int) -> Int { Int(Float(side / 2) * (1 - share.clamped(to: 0...1))) }
-    return SIMD2(
-      start(width >= height ? fold.x : fold.y, of: width),
-      start(width >= height ? fold.y : fold.x, of: height))
   }
 }

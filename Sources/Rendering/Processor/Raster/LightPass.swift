@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopTile
 
 /// The first of the two passes in a frame with glow or trails. It draws the tiles that have light in them,
@@ -81,13 +82,5 @@ final class LightPass {
     guard isGlowing else { return }
     glow.collect(from: painter.tile, over: base)
     states[index].feedsGlow = true
-  }
-}
-
-extension TrailStep {
-  /// How much trails have lost since the last stamp, where 0xFF00 is full. Rounding up makes them reach exactly nothing in time.
-  package func fade(of light: Light) -> UInt32 {
-    let perStamp = (0xFF00 / (Double(light.trails) * Self.stampsPerSecond)).rounded(.up)
-    return UInt32(min(perStamp * sinceLastStamp, 0xFFFF))
   }
 }

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopTile
 
@@ -13,13 +14,12 @@ package final class Rasterizer: Painter, ParallelWork {
 
   package let size: PixelSize
   package var format: PixelFormat { frame.format }
-  /// It can be handed on to a rasteriser of another size.
-  package let smoke: Smoke
-
+  package var smoke: any SmokeLayer { ownSmoke }
   package var smokeOpacity: Float = 1
   /// The name of the instruction set in use.
   package let instructionSet: String
   package private(set) var isThinned: Bool = false
+  private let ownSmoke: Smoke
   private let kernel: any TileKernel
   private let pool: WorkerPool
   private let frame: BinnedFrame
@@ -42,7 +42,7 @@ package final class Rasterizer: Painter, ParallelWork {
     size: PixelSize, format: PixelFormat, budget: WorkBudget = .live, smoke: Smoke = Smoke(), pool: WorkerPool
   ) {
     let choice = chosenKernel
-    self.smoke = smoke
+    ownSmoke = smoke
     self.size = size
     self.pool = pool
     kernel = choice.kernel
@@ -54,8 +54,8 @@ package final class Rasterizer: Painter, ParallelWork {
   }
 
   package func draw(_ list: DrawList, step: TrailStep = .next, on canvas: Canvas) {
-    smoke.advance(to: list, steps: step.smokeSteps, pool: pool)
-    let view = smoke.view(for: size, opacity: (list.light.flow?.presence ?? 0) * smokeOpacity)
+    ownSmoke.advance(to: list, steps: step.smokeSteps, pool: pool)
+    let view = ownSmoke.view(for: size, opacity: (list.light.flow?.presence ?? 0) * smokeOpacity)
     for painter in painters { painter.smoke = view }
     begin(list, step: step, isShown: true)
     if isGlowing { light?.glow.spread(strength: list.light.glow, pool: pool) }
@@ -76,11 +76,8 @@ package final class Rasterizer: Painter, ParallelWork {
     draw(list, step: step, on: frame.canvas(over: list.background))
   }
 
-  package var hasSmoke: Bool { !smoke.isEmpty }
-  package func openSmoke(_ make: (Smoke) -> Void) { make(smoke) }
-
   package func stamp(_ list: DrawList, step: TrailStep = .next) {
-    smoke.advance(to: list, steps: step.smokeSteps, pool: pool)
+    ownSmoke.advance(to: list, steps: step.smokeSteps, pool: pool)
     for painter in painters { painter.smoke = nil }
     guard list.light.trails > 0 else {
       light?.forgetTrails()

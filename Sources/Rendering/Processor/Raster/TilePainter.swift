@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopTile
 
 /// One thread's tile, and the drawing of the items that touch it.
@@ -71,7 +72,7 @@ final class TilePainter {
     while place.position != 0, case let item = runs.run(at: place).item, item < items.upperBound {
       let prepared = frame.items.start + Int(item)
       let brush = prepared.pointee.brush
-      if case .fill = prepared.pointee.item.form, runs.run(at: place).count == 0, CoverStack.canHold(brush) {
+      if case .fill = prepared.pointee.item.form, runs.run(at: place).count == 0, brush.canStack {
         if !covers.takes(brush) { flush(&covers) }
         covers.add(brush)
         forEachRun(from: &place) { _, _ in }

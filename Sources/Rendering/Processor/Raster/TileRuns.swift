@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopCLanes
+import PhaseloopPainting
 import PhaseloopTile
 
 /// Walks what was filed under one tile, through all of a frame's shares.
@@ -9,9 +10,6 @@ struct TileRuns {
     var share: Int
     var position: Int
   }
-
-  /// What lies under fills that let less than this through cannot change a pixel.
-  static var leastSeen: Float { 1.0 / 512 }
 
   let shares: UnsafeMutablePointer<Bins>
   let items: UnsafeMutablePointer<BinnedFrame.Prepared>
@@ -23,7 +21,7 @@ struct TileRuns {
     var transparency: Float = 1
     var place = last(before: wanted.upperBound)
     while place.position != 0, case let current = run(at: place), current.item >= wanted.lowerBound,
-      transparency >= Self.leastSeen
+      transparency >= Brush.leastSeen
     {
       seen = place
       lanes_prefetch(shares[place.share].segments.start + Int(current.start))
@@ -41,7 +39,7 @@ struct TileRuns {
   func first() -> Place { settled(Place(share: -1, position: 0), step: 1) }
 
   func last(before item: Int32) -> Place {
-    var place = settled(Place(share: BinnedFrame.shareCount, position: 0), step: -1)
+    var place = settled(Place(share: Bins.shareCount, position: 0), step: -1)
     while place.position != 0, run(at: place).item >= item { place = before(place) }
     return place
   }
@@ -64,7 +62,7 @@ struct TileRuns {
   /// At the end of one share's runs, goes on to the nearest share that has any.
   @inline(__always) private func settled(_ place: Place, step: Int) -> Place {
     var place = place
-    while place.position == 0, (0..<BinnedFrame.shareCount).contains(place.share + step) {
+    while place.position == 0, (0..<Bins.shareCount).contains(place.share + step) {
       place.share += step
       let bins = shares + place.share
       place.position = step > 0 ? bins.pointee.firstRun(ofTile: tile) : bins.pointee.lastRun(ofTile: tile)

@@ -2,14 +2,14 @@ import PhaseloopBase
 
 /// Zeroed memory for plain values, straight from the system. Pages that are never touched cost nothing, and
 /// all of it goes back when a resize drops it, which the heap would not promise.
-final class Buffer<Element> {
-  let start: UnsafeMutablePointer<Element>
-  let count: Int
+package final class Buffer<Element> {
+  package let start: UnsafeMutablePointer<Element>
+  package let count: Int
   private let allocation: UnsafeMutableRawPointer
   private let length: Int
 
   /// One that `isDense` will be used all over, so it gets large pages, which spare a tile a lookup for each row.
-  init(count: Int, isDense: Bool = false) {
+  package init(count: Int, isDense: Bool = false) {
     let page = isDense && count * MemoryLayout<Element>.stride > 1 << 21 ? 1 << 21 : 0
     length = max(1, count * MemoryLayout<Element>.stride) + page
     guard let allocation = mmap(nil, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0),
@@ -30,25 +30,25 @@ final class Buffer<Element> {
 
   deinit { munmap(allocation, length) }
 
-  subscript(index: Int) -> Element {
+  package subscript(index: Int) -> Element {
     get { start[index] }
     set { start[index] = newValue }
   }
 }
 
 /// A list that grows in place, for threads to read through plain pointers.
-struct GrowingBuffer<Element> {
+package struct GrowingBuffer<Element> {
   private var storage: Buffer<Element>
-  private(set) var start: UnsafeMutablePointer<Element>
+  package private(set) var start: UnsafeMutablePointer<Element>
   private var capacity: Int = 1024
-  var count: Int = 0
+  package var count: Int = 0
 
-  init() {
+  package init() {
     storage = Buffer(count: capacity)
     start = storage.start
   }
 
-  @inline(__always) mutating func append(_ element: Element) {
+  @inline(__always) package mutating func append(_ element: Element) {
     if count == capacity { grow() }
     start[count] = element
     count += 1

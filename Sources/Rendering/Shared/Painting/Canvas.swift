@@ -10,7 +10,7 @@ package enum PixelFormat: Sendable {
   case transparent
 
   /// `color` as one premultiplied pixel.
-  @inline(__always) func pack(_ color: Color) -> UInt32 {
+  @inline(__always) package func pack(_ color: Color) -> UInt32 {
     let scale: Float = color.alpha * 255
     @inline(__always) func byte(_ value: Float) -> UInt32 { UInt32(value * scale + 0.5) }
     let (first, third) =
@@ -19,7 +19,7 @@ package enum PixelFormat: Sendable {
   }
 
   /// The same with 16 bits a channel: the first and third channels, then the second and alpha.
-  @inline(__always) func levels(of color: Color) -> (even: UInt32, odd: UInt32) {
+  @inline(__always) package func levels(of color: Color) -> (even: UInt32, odd: UInt32) {
     let scale: Float = color.alpha * 0xFF00
     @inline(__always) func level(_ value: Float) -> UInt32 { UInt32(value * scale + 0.5) }
     let red: UInt32 = level(color.rgba.x)
@@ -30,10 +30,10 @@ package enum PixelFormat: Sendable {
 
 /// Memory to draw a picture in: a window's texture, or a frame on its way to an encoder.
 package struct Canvas {
-  let start: UnsafeMutableRawPointer
-  let bytesPerRow: Int
+  package let start: UnsafeMutableRawPointer
+  package let bytesPerRow: Int
   /// Where the memory is a frame's.
-  var frame: FrameBuffer?
+  package var frame: FrameBuffer?
 
   package init(start: UnsafeMutableRawPointer, bytesPerRow: Int) {
     self.start = start
@@ -41,7 +41,7 @@ package struct Canvas {
   }
 
   /// The part under `count` tiles side by side, of which `tile` is the last.
-  func window(for tile: Tile, count: Int = 1, in size: PixelSize) -> TileWindow {
+  package func window(for tile: Tile, count: Int = 1, in size: PixelSize) -> TileWindow {
     let left: Int = tile.x - (count - 1) * Tile.side
     return TileWindow(
       start: start + tile.y * bytesPerRow + left * 4, bytesPerRow: bytesPerRow,
@@ -50,24 +50,34 @@ package struct Canvas {
 }
 
 extension TileWindow {
-  var isWholeTile: Bool { width == Tile.side && height == Tile.side }
+  package var isWholeTile: Bool { width == Tile.side && height == Tile.side }
 
-  init(tile: UnsafeMutablePointer<Lanes>) {
+  package init(tile: UnsafeMutablePointer<Lanes>) {
     self.init(start: tile, bytesPerRow: Tile.side * 4, width: Tile.side, height: Tile.side)
   }
 }
 
-/// How a picture divides into tiles.
-struct TileGrid {
-  let size: PixelSize
-  let columns: Int
-  let rows: Int
+extension PixelSize {
+  /// The pixel at the point of a kaleidoscope's wedge.
+  package func apex(of fold: SIMD2<Float>) -> SIMD2<Int> {
+    func start(_ share: Float, of side: Int) -> Int { Int(Float(side / 2) * (1 - share.clamped(to: 0...1))) }
+    return SIMD2(
+      start(width >= height ? fold.x : fold.y, of: width),
+      start(width >= height ? fold.y : fold.x, of: height))
+  }
+}
 
-  init(size: PixelSize) {
+/// How a picture divides into tiles.
+package struct TileGrid {
+  package let size: PixelSize
+  package let columns: Int
+  package let rows: Int
+
+  package init(size: PixelSize) {
     self.size = size
     columns = (size.width + Tile.side - 1) / Tile.side
     rows = (size.height + Tile.side - 1) / Tile.side
   }
 
-  var count: Int { columns * rows }
+  package var count: Int { columns * rows }
 }

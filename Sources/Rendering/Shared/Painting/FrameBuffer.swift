@@ -23,7 +23,7 @@ package final class FrameBuffer: @unchecked Sendable {
   package var pixels: [UInt32] { Array(UnsafeBufferPointer(start: memory.start, count: size.area)) }
 
   /// The mean linear light around a pixel, with weights that fall to nothing at `reach`. With alpha, it lies over black.
-  func light(aroundX x: Int, y: Int, reach: Int, hasAlpha: Bool) -> SIMD3<Float> {
+  package func light(aroundX x: Int, y: Int, reach: Int, hasAlpha: Bool) -> SIMD3<Float> {
     let rows = max(0, y - reach + 1)..<min(size.height, y + reach)
     let step = 65535 / rows.reduce(0) { $0 + reach - abs($1 - y) }
     let down = Float(rows.reduce(0) { $0 + step * (reach - abs($1 - y)) }) / 65536
@@ -66,7 +66,7 @@ package final class FrameBuffer: @unchecked Sendable {
   }
 
   /// For a picture with this background.
-  func canvas(over gradient: Gradient) -> Canvas {
+  package func canvas(over gradient: Gradient) -> Canvas {
     if gradient != background { blankTiles.start.update(repeating: false, count: blankTiles.count) }
     background = gradient
     var canvas = Canvas(start: memory.start, bytesPerRow: 4 * size.width)
@@ -75,7 +75,7 @@ package final class FrameBuffer: @unchecked Sendable {
   }
 
   /// Visits the pixels that are not transparent.
-  @inline(__always) func forEachDrawnPixel(_ body: (_ x: Int, _ y: Int, UInt32) -> Void) {
+  @inline(__always) package func forEachDrawnPixel(_ body: (_ x: Int, _ y: Int, UInt32) -> Void) {
     let columns = TileGrid(size: size).columns
     for y in 0..<size.height {
       for column in 0..<columns where !blankTiles[y / Tile.side * columns + column] {
@@ -87,12 +87,12 @@ package final class FrameBuffer: @unchecked Sendable {
     }
   }
 
-  var start: UnsafeMutablePointer<UInt32> { memory.start }
+  package var start: UnsafeMutablePointer<UInt32> { memory.start }
 
-  func isBlank(tile: Int) -> Bool { blankTiles[tile] }
+  package func isBlank(tile: Int) -> Bool { blankTiles[tile] }
 
   /// Call it once a tile's pixels have been written.
-  func note(tile: Int, isBlank: Bool) {
+  package func note(tile: Int, isBlank: Bool) {
     blankTiles[tile] = isBlank
 
   }

@@ -7,12 +7,10 @@ package protocol Painter: AnyObject {
   var format: PixelFormat { get }
   /// Whether the last picture had to leave something out.
   var isThinned: Bool { get }
-  var hasSmoke: Bool { get }
+  var smoke: any SmokeLayer { get }
   /// How much of the smoke shows, while it is brought in.
   var smokeOpacity: Float { get set }
 
-  /// Gives it the smoke that `make` leaves on the processor.
-  func openSmoke(_ make: (Smoke) -> Void)
   /// Adds to the trails a picture that falls between two frames.
   func stamp(_ list: DrawList, step: TrailStep)
   func draw(_ list: DrawList, step: TrailStep, into frame: FrameBuffer)

@@ -1,17 +1,16 @@
 import PhaseloopBase
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopTile
 
 /// The afterimage of a picture that flows. Each step carries it along the field, fades it, and adds what the picture
 /// gives off. It has the same number of cells at any picture size, so that it always blurs alike.
-/// One thread may use it at a time.
-package final class Smoke: ParallelWork, @unchecked Sendable {
-
+package final class Smoke: SmokeLayer, ParallelWork {
   private static let bandCount: Int = 6
 
   /// Whether there is none at all, as before a flowing scene opens.
   package private(set) var isEmpty: Bool = true
-  private let planner: SmokePlanner
+  package private(set) var planner: SmokePlanner
   private let kernel: any TileKernel = chosenKernel.kernel
   /// Made when a picture first flows.
   private var grids: (now: SmokeGrid, spare: SmokeGrid)?
@@ -22,31 +21,22 @@ package final class Smoke: ParallelWork, @unchecked Sendable {
 
   private var solids: SolidSmoke?
 
-  package init(planner: SmokePlanner) { self.planner = planner }
-
-  package convenience init(isCoarse: Bool = false) { self.init(planner: SmokePlanner(isCoarse: isCoarse)) }
+  package init(isCoarse: Bool = false) { planner = SmokePlanner(isCoarse: isCoarse) }
 
   /// For a picture that keeps its size.
   package convenience init(for size: PixelSize) { self.init(isCoarse: SmokePlanner.isCoarse(for: size)) }
 
-  /// Becomes the smoke of another of the same detail.
-  package func take(from other: Smoke) {
-    planner.forget()
-    isEmpty = other.isEmpty
-    grids = other.grids.map { (SmokeGrid(size: $0.now.size), SmokeGrid(size: $0.now.size)) }
-    if let source = other.grids?.now { grids?.now.copyMiddle(of: source) }
+  package func copyGrid() -> SmokeGrid? {
+    guard !isEmpty, let now = grids?.now else { return nil }
+    let copy = SmokeGrid(size: now.size)
+    copy.copyMiddle(of: now)
+    return copy
   }
 
-  /// The grid in 8 bits, for the GPU to go on from.
-  package var bitmap: Bitmap? {
-    guard !isEmpty, let grid = grids?.now else { return nil }
-    let pixels = (0..<grid.size.area).map { (index: Int) in
-      let levels =
-        (SIMD4<UInt32>(truncatingIfNeeded: grid[index % grid.size.width, index / grid.size.width]) &+ 64)
-        &>> 7
-      return levels.x | levels.z << 8 | levels.y << 16 | levels.w << 24
-    }
-    return Bitmap(size: grid.size, pixels: pixels)
+  package func carryOn(from state: SmokeState) {
+    planner = state.planner
+    grids = (state.grid, SmokeGrid(size: state.grid.size))
+    isEmpty = false
   }
 
   /// Moves on by `steps` sixtieths of a second, up to the picture in `list`.

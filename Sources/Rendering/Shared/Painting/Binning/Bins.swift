@@ -2,59 +2,62 @@ import PhaseloopBase
 import PhaseloopTile
 
 /// For each tile, the segments that touch it, in drawing order.
-struct Bins {
+package struct Bins {
   /// Consecutive segments of one item, and links to the tile's runs around it.
-  struct Run {
-    var item: Int32
-    var start: Int32
-    var count: Int32
-    var winding: Int32
-    var next: Int32 = 0
-    var previous: Int32 = 0
+  package struct Run {
+    package var item: Int32
+    package var start: Int32
+    package var count: Int32
+    package var winding: Int32
+    package var next: Int32 = 0
+    package var previous: Int32 = 0
   }
 
-  let grid: TileGrid
-  var segments: GrowingBuffer<Segment> = GrowingBuffer()
+  /// Work is cut into this many shares whatever the thread count, so the pixels never depend on it.
+  package static var shareCount: Int { 4 }
+
+  package let grid: TileGrid
+  package var segments: GrowingBuffer<Segment> = GrowingBuffer()
   /// Position 0 is not used, so that 0 can end a list.
-  private(set) var runs: GrowingBuffer<Run> = GrowingBuffer()
+  package private(set) var runs: GrowingBuffer<Run> = GrowingBuffer()
   /// The first and last run of each tile.
   private let ends: Buffer<SIMD2<Int32>>
   /// The tiles that have any.
-  private(set) var touched: GrowingBuffer<Int> = GrowingBuffer()
+  package private(set) var touched: GrowingBuffer<Int> = GrowingBuffer()
   /// Nothing is filed under these.
-  let isHidden: Buffer<Bool>
+  package let isHidden: Buffer<Bool>
   /// For each tile, how the winding number of the fill being binned changes on entering it from the left.
-  let windingSteps: Buffer<Int32>
+  package let windingSteps: Buffer<Int32>
   /// The vectors of pixels that may still be visited. Past it, items are left out rather than hang a frame.
-  var budget: Int = 0
+  package var budget: Int = 0
   private var mostEntries: Int = 0
 
-  init(grid: TileGrid) {
+  package init(grid: TileGrid) {
     self.grid = grid
     ends = Buffer(count: grid.count)
     windingSteps = Buffer(count: grid.count)
     isHidden = Buffer(count: grid.count)
   }
 
-  var isFull: Bool { budget <= 0 || runs.count > mostEntries || segments.count > mostEntries }
+  package var isFull: Bool { budget <= 0 || runs.count > mostEntries || segments.count > mostEntries }
 
   /// It may then do so many `shares` of a frame's work.
-  mutating func reset(for work: WorkBudget, shares: Int) {
+  package mutating func reset(for work: WorkBudget, shares: Int) {
     budget = max(100_000_000, grid.size.area * 8) * work.pixelWork * shares
     mostEntries = work.points / 2 * shares
     removeAll()
   }
 
-  mutating func removeAll() {
+  package mutating func removeAll() {
     for index in 0..<touched.count { ends[touched.start[index]] = .zero }
     (segments.count, runs.count, touched.count) = (0, 1, 0)
   }
 
-  func firstRun(ofTile tile: Int) -> Int { Int(ends[tile].x) }
+  package func firstRun(ofTile tile: Int) -> Int { Int(ends[tile].x) }
 
-  func lastRun(ofTile tile: Int) -> Int { Int(ends[tile].y) }
+  package func lastRun(ofTile tile: Int) -> Int { Int(ends[tile].y) }
 
-  @inline(__always) mutating func add(segment: Int, toTile tile: Int, item: Int32) {
+  @inline(__always) package mutating func add(segment: Int, toTile tile: Int, item: Int32) {
     let last: UnsafeMutablePointer<Run> = runs.start + Int(ends[tile].y)
     let index = Int32(truncatingIfNeeded: segment)
     if last.pointee.item == item, last.pointee.start + last.pointee.count == index, last.pointee.count > 0 {
@@ -65,13 +68,13 @@ struct Bins {
   }
 
   /// Adds an item that covers a tile with no segment in it: the inside of a fill, or an image.
-  @inline(__always) mutating func addCover(toTile tile: Int, item: Int32, winding: Int32 = 0) {
+  @inline(__always) package mutating func addCover(toTile tile: Int, item: Int32, winding: Int32 = 0) {
     add(Run(item: item, start: 0, count: 0, winding: winding), toTile: tile)
     budget -= Tile.vectorCount
   }
 
   /// `box` is left, top, right and bottom, in pixels.
-  mutating func addCover(over box: SIMD4<Int>, item: Int32) {
+  package mutating func addCover(over box: SIMD4<Int>, item: Int32) {
     guard box.x < box.z, box.y < box.w else { return }
     for row in box.y >> 6...(box.w - 1) >> 6 {
       for column in box.x >> 6...(box.z - 1) >> 6 {

@@ -2,10 +2,17 @@ import PhaseloopBase
 import PhaseloopTile
 
 extension Brush {
+  /// Rounding matters little to an item so strong that a few like it fill a pixel.
+  package static var faint: Float { 0.125 }
+  /// What lies under fills that let less than this through cannot change a pixel.
+  package static var leastSeen: Float { 1.0 / 512 }
   /// Where a narrower stroke crosses itself, nobody can see which part lies on top.
   private static let leastRibbonWidth: Float = 4
 
-  init(for item: Item, in list: borrowing DrawList, format: PixelFormat) {
+  /// Whether a fill with it, where that covers a whole tile, can be blended as one with others like it.
+  package var canStack: Bool { !usesSources && !erases && (blend == .normal || blend == .add) }
+
+  package init(for item: Item, in list: borrowing DrawList, format: PixelFormat) {
     let paint = item.paint
     var color = list.stops[paint.stops.lowerBound]
     // These two reshape what is beneath, and over nothing are the same as normal.

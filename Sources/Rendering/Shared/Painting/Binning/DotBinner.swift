@@ -3,13 +3,17 @@ import PhaseloopCLanes
 import PhaseloopTile
 
 /// Files dots under the tiles that they touch.
-struct DotBinner {
-  let item: Int32
-  let width: Float
-  let stops: UnsafeBufferPointer<Color>
-  let format: PixelFormat
+package struct DotBinner {
+  private let item: Int32
+  private let width: Float
+  private let stops: UnsafeBufferPointer<Color>
+  private let format: PixelFormat
 
-  func bin(_ vertex: Vertex, into bins: inout Bins) {
+  package init(item: Int32, width: Float, stops: UnsafeBufferPointer<Color>, format: PixelFormat) {
+    (self.item, self.width, self.stops, self.format) = (item, width, stops, format)
+  }
+
+  package func bin(_ vertex: Vertex, into bins: inout Bins) {
     guard let dot = dot(for: vertex, spending: &bins) else { return }
     bins.segments.append(dot)
     for row in Int(dot.box.y) >> 6...Int(dot.box.w - 1) >> 6 {
@@ -20,7 +24,7 @@ struct DotBinner {
   }
 
   /// Nil if it lies off the picture.
-  @inline(__always) func dot(for vertex: Vertex, spending bins: inout Bins) -> Segment? {
+  @inline(__always) package func dot(for vertex: Vertex, spending bins: inout Bins) -> Segment? {
     // A soft edge adds a twelfth to the squared radius. A dot that is too small for one is drawn fainter.
     let squaredRadius = width * vertex.girth * width * vertex.girth / 4
     let reach = max(squaredRadius - 1 / 12, 0.25).squareRoot() + 0.5

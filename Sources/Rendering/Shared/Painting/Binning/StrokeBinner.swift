@@ -3,7 +3,7 @@ import PhaseloopCLanes
 import PhaseloopTile
 
 /// Turns part of a stroke into segments, and files each under the tiles that it touches.
-struct StrokeBinner {
+package struct StrokeBinner {
   /// A GPU loses little by looking at a few more pixels around a stroke that reaches no farther than this.
   private static let looseReach: Float = 6
 
@@ -22,7 +22,7 @@ struct StrokeBinner {
   private var along: Float = 0
   private var slope: Float = 0
 
-  init(
+  package init(
     item: Int32, brush: Brush, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize,
     isSmooth: Bool = false
   ) {
@@ -37,7 +37,7 @@ struct StrokeBinner {
     limit = SIMD2(Float(size.width), Float(size.height))
   }
 
-  mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
+  package mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
     let simplifier = Simplifier(
       vertices: vertices, colorStep: colorStep, girthStep: isRibbon ? 0.1 / reach : .infinity)
     let firstSegment: Int = bins.segments.count

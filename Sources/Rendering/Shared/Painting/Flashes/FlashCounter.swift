@@ -57,7 +57,7 @@ package struct FlashCounter: Sendable {
   }
 
   /// One that speaks up if one more swing of the whole picture would come near the limit.
-  static func wary(rate: Double) -> FlashCounter {
+  package static func wary(rate: Double) -> FlashCounter {
     var counter = FlashCounter(rate: rate, isTransparent: false)
     counter.isWary = true
     return counter
@@ -72,7 +72,7 @@ package struct FlashCounter: Sendable {
   }
 
   /// Whether the picture flashes now, `frames` after the last one.
-  mutating func isFlashing(_ buffer: FrameBuffer, after frames: Int) -> Bool {
+  package mutating func isFlashing(_ buffer: FrameBuffer, after frames: Int) -> Bool {
     read(buffer)
     frame += frames - 1
     judge(isAtJoin: false)

@@ -26,7 +26,7 @@ package final class SmokePlanner {
   private static let renewal: Float = 30
 
   /// A thumbnail is too small to show what the whole grid would cost.
-  private let isCoarse: Bool
+  package let isCoarse: Bool
   /// The last plan's fills, text and images, at the size of the grid.
   package private(set) var solids: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   private var drifts: GrowingBuffer<SIMD2<Float>> = GrowingBuffer()

@@ -1,0 +1,115 @@
+import PhaseloopBase
+import PhaseloopImages
+import PhaseloopPosix
+import PhaseloopSDL
+import PhaseloopStorage
+import Synchronization
+
+/// Lettering and pictures, kept while they are in use. Any thread may ask.
+package final class Artwork: ArtworkSource, Sendable {
+  private struct TextKey: Hashable {
+    let text: String
+    let font: String
+    /// The font size, or the most lines.
+    let number: Int
+  }
+
+  /// A picture at one size.
+  struct ImageKey: Hashable {
+    let path: String
+    let size: PixelSize
+    let isCovering: Bool
+  }
+
+  private struct ScaledKey: Hashable {
+    let image: ImageKey
+    let revision: FileRevision
+  }
+
+  private let letterings: Cache<TextKey, Lettering> = Cache(seconds: 5, pixels: \.letters.size.area)
+  private let paragraphs: Cache<TextKey, Paragraph> = Cache { _ in 0 }
+  private let originals: Cache<FileRevision, Bitmap> = Cache(pixels: \.size.area)
+  private let scaled: Cache<ScaledKey, Bitmap> = Cache(pixels: \.size.area)
+  /// Each picture as it was when it was last checked.
+  private let revisions: Mutex<[String: FileRevision]> = Mutex([:])
+  private let fonts: Mutex<Fonts> = Mutex(Fonts())
+
+  package init() {}
+
+  package func lettering(_ line: String, font: String, size: Int) -> Lettering? {
+    letterings.value(for: TextKey(text: line, font: font, number: size)) {
+      fonts.withLock { $0.lettering(line, font: font, size: size) }
+    }
+  }
+
+  package func paragraph(_ text: String, font: String, mostLines: Int) -> Paragraph {
+    paragraphs.value(for: TextKey(text: text, font: font, number: mostLines)) {
+      fonts.withLock { $0.font(font).paragraph(text, mostLines: mostLines) }
+    } ?? Paragraph(lines: [], width: 0)
+  }
+
+  package func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? {
+    let revision = revision(of: path)
+    let key = ScaledKey(image: ImageKey(path: path, size: size, isCovering: covering), revision: revision)
+    return scaled.value(for: key) {
+      guard let original = originals.value(for: revision, make: { try? Self.read(path) }) else { return nil }
+      let sides = SIMD2(Double(original.size.width), Double(original.size.height))
+      let sharp = SIMD2<Int>(
+        sides * min(original.zoom(to: size, covering: covering), Double(PixelSize.longestSide) / sides.max()),
+        rounding: .up)
+      return (Bitmap.read(svg: path, size: PixelSize(width: sharp.x, height: sharp.y)) ?? original).scaled(
+        to: size, covering: covering)
+    }
+  }
+
+  /// Nil if it would have to be read or scaled first.
+  func readyImage(_ key: ImageKey) -> Bitmap?? {
+    scaled.known(ScaledKey(image: key, revision: revision(of: key.path)))
+  }
+
+  /// Throws if a picture or a font cannot be used. A picture that has changed on disk is read again.
+  package func check(_ path: String) throws {
+    guard !path.isFontFile else { return try fonts.withLock { try $0.load(file: path) } }
+    let revision = FileStatus.revision(of: path)
+    guard revisions.withLock({ $0[path] }) != revision else { return }
+    let bitmap = try Self.read(path)
+    _ = originals.value(for: revision) { bitmap }
+    revisions.withLock { $0[path] = revision }
+  }
+
+  /// With the first of some covers that can be read.
+  package func playing(_ song: NowPlaying, covers: [String]) -> NowPlaying {
+    var song = song
+    song.cover =
+      covers.first { FileStatus($0)?.isRegular == true && !$0.isFontFile && (try? check($0)) != nil } ?? ""
+    return song
+  }
+
+  package func playing(file path: String) -> NowPlaying {
+    playing(NowPlaying(taggedIn: path), covers: [path])
+  }
+
+  private func revision(of path: String) -> FileRevision {
+    revisions.withLock { $0[path] } ?? FileRevision(path: path, fingerprint: [])
+  }
+
+  private static func read(_ path: String) throws -> Bitmap {
+    if let image = try DecodedImage(path: path) { return image.bitmap() }
+    if SoundFile.suffixes.contains(Path.suffix(of: path)) {
+      guard let cover = Cover.inside(path) ?? Cover.beside(path).lazy.compactMap({ try? read($0) }).first
+      else {
+        throw Problem.badInput(
+          "\(path): has no cover that can be read, in its tags or as cover.jpg beside it")
+      }
+      return cover
+    }
+    let bitmap: Bitmap
+    do { bitmap = try Bitmap.read(plain: path) } catch { throw Problem.badInput(error.description) }
+    let most = PixelSize.longestSide
+    guard max(bitmap.size.width, bitmap.size.height) <= most else {
+      throw Problem.badInput("\(path): the picture is larger than the limit of \(most)x\(most)")
+    }
+    return bitmap
+  }
+
+}

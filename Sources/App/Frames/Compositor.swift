@@ -1,0 +1,115 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopPainting
+import PhaseloopPosix
+
+/// The frame, the same for every output: the stamps of its trails, its smoke, the overlays, the card, the captions and the
+/// guard against flashes. It outlives a change of size or painter.
+package final class Compositor {
+  package enum Use: Sendable {
+    /// It would rather thin a picture, or bring its smoke in late, than fall behind.
+    case window
+    /// Its pictures do not depend on the rate, whatever that takes.
+    case export
+    /// A thumbnail or a screenshot, which is drawn in the background.
+    case preview
+  }
+
+  /// The picture to draw next.
+  package var list: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+  package var card: TitleCard?
+  package var captions: Captions?
+  /// Nil only between two, since a window can have one at a time.
+  package var painter: (any Painter)? {
+    didSet {
+      clock = TrailClock(grid: clock.grid, pacing: clock.pacing)
+      if let painter { list.reset(size: painter.size) }
+    }
+  }
+
+  private let sleeve: Sleeve?
+  private let pool: WorkerPool
+  private var tracer: MixTracer
+  private var clock: TrailClock
+  private var smokeOpening: SmokeOpening
+  /// The last picture that was prepared, before any veil.
+  package private(set) var previous: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+  /// Made when a jam first moves the picture.
+  private var flashGuard: FlashGuard?
+  /// Of the `previous` picture, if the guard has not seen that.
+  private var unguardedPosition: Double?
+
+  /// Pictures are traced with `promptly`, if that is given, and the smoke of the past always with `artwork`.
+  package init(
+    for use: Use, artwork: (any ArtworkSource & Sendable)?, promptly: (any ArtworkSource)? = nil,
+    isTransparent: Bool = false, grid: StampGrid = StampGrid(), pool: WorkerPool
+  ) {
+    self.pool = pool
+    sleeve = (promptly ?? artwork).map { Sleeve($0) }
+    tracer = MixTracer(
+      artwork: sleeve, isTransparent: isTransparent, budget: use == .export ? .export : .live, workers: pool)
+    clock = TrailClock(grid: grid, pacing: use == .export ? .exact : .live)
+    smokeOpening = SmokeOpening(for: use, beginsShow: !grid.hasPast, artwork: artwork, pool: pool)
+  }
+
+  /// Whether the last picture had to leave something out.
+  package var isThinned: Bool { list.isThinned || painter?.isThinned == true }
+
+  /// Whether the list would draw anything but the last picture, trails aside.
+  package var hasChanged: Bool {
+    smokeOpening.isUnderWay || flashGuard?.isVeiling == true || list != previous
+  }
+
+  /// Makes the stamps that are due, and leaves the picture at `position` in the list. `advance` runs the show up to a position.
+  /// No trail is longer than `trailReach`.
+  package func compose(at position: Double, trailReach: Seconds, advance: (Double) throws -> Snapshot)
+    rethrows
+  {
+    for number in clock.stampsDue(before: position, trailReach: trailReach) {
+      let stamp = clock.grid.position(of: number)
+      let snapshot = try advance(stamp)
+      trace(snapshot)
+      openSmoke(for: snapshot, at: stamp)
+      painter?.stamp(list, step: clock.step(to: stamp))
+    }
+    let snapshot = try advance(position)
+    trace(snapshot)
+    if clock.pacing == .live || clock.isStamp(position) { openSmoke(for: snapshot, at: position) }
+  }
+
+  /// Leaves a picture's shapes in the list, with no regard for trails or smoke.
+  package func trace(_ snapshot: Snapshot) {
+    sleeve?.playing = snapshot.playing
+    sleeve?.caption = snapshot.songTime.flatMap { captions?.text(at: $0) } ?? ""
+    tracer.trace(snapshot, card: snapshot.playing.title.isEmpty ? nil : card, into: &list)
+    if let sleeve { Captions.draw(sleeve.caption, over: &list, artwork: sleeve) }
+  }
+
+  /// Makes the list ready to show. Returns the step that the painter is to draw it with.
+  package func prepare(at position: Double) -> TrailStep {
+    let isGuarded = list.jam != nil || flashGuard?.isVeiling == true
+    if isGuarded, flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
+    // The jam's first jump is a swing too, so the guard must see what it jumped from.
+    if isGuarded, let unguardedPosition { flashGuard?.check(&previous, at: unguardedPosition) }
+    previous.copy(list)
+    unguardedPosition = isGuarded ? nil : position
+    if isGuarded { flashGuard?.check(&list, at: position) }
+    return clock.step(to: position)
+  }
+
+  package func draw(at position: Double, into frame: FrameBuffer) {
+    let step = prepare(at: position)
+    painter?.draw(list, step: step, into: frame)
+  }
+
+  /// For a picture that is drawn only now and then.
+  package func frame(at position: Double) -> FrameBuffer {
+    let frame = FrameBuffer(size: list.size)
+    draw(at: position, into: frame)
+    return frame
+  }
+
+  private func openSmoke(for snapshot: Snapshot, at position: Double) {
+    if let painter { smokeOpening.update(painter, drawing: list, of: snapshot, at: position) }
+  }
+}

@@ -1,0 +1,52 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopLive
+import Synchronization
+
+/// Plays songs, and gives each block to the picture at the moment that it is heard.
+package final class FileSource: AudioSource {
+  package let hasSeveralSongs: Bool
+  /// The last block that the picture was given.
+  private(set) var heard: Jukebox.Block = Jukebox.Block()
+  private let player: FilePlayer
+  private var hasStarted: Bool = false
+  private var hasComplained: Bool = false
+
+  package init(_ jukebox: Jukebox) {
+    player = FilePlayer(jukebox)
+    hasSeveralSongs = jukebox.hasSeveral
+  }
+
+  deinit { player.stop() }
+
+  package var isOver: Bool { player.state.withLock { $0.blocksPastEnd - $0.pending.count } > Tick.rate / 2 }
+
+  package var playing: NowPlaying? { heard.song?.playing }
+
+  package var place: SongPlace? {
+    heard.song.map { SongPlace(time: heard.time, in: heard.isSounding ? $0.map : nil) }
+  }
+
+  package func follow(_ request: MusicRequest) { player.state.withLock { $0.requests.append(request) } }
+
+  package func nextBlocks(ticksToFollow: Int, delay: Int, telling announce: (String) -> Void) -> [[Sample]] {
+    if !hasStarted { player.start() }
+    hasStarted = true
+    while let news = player.state.withLock({ $0.news.isEmpty ? nil : $0.news.removeFirst() }) {
+      announce(news)
+    }
+    let hasNoSpeakers = player.state.withLock { $0.hasNoSpeakers }
+    if hasNoSpeakers, !hasComplained {
+      announce("there are no speakers; the picture follows the file in silence")
+      hasComplained = true
+    }
+    let blocks = player.state.withLock { (state: inout FilePlayer.State) -> [Jukebox.Block]? in
+      // With nothing to play on, the window's ticks set the pace.
+      guard !hasNoSpeakers else { return state.pending.take(early: state.pending.count) }
+      guard let backlog = state.backlog else { return nil }
+      return state.pending.take(holding: backlog + ticksToFollow + delay - FilePlayer.slack)
+    }
+    heard = blocks?.last ?? heard
+    return blocks?.map(\.samples) ?? [Audio.silentBlock]
+  }
+}

@@ -1,0 +1,130 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopLive
+import PhaseloopPosix
+import PhaseloopStorage
+
+/// Reads songs one after another, with no gap. The next is opened and analysed while this one plays.
+package struct Jukebox: Sendable {
+  /// A tick of sound, and where it is from. Between songs, and while paused, it is silence.
+  package struct Block: Sendable {
+    package var samples: [Sample] = Audio.silentBlock
+    var song: Song?
+    var time: Seconds = 0
+    var isSounding: Bool = false
+  }
+
+  /// The first song that opens, from some place in the order on.
+  private struct Found: Sendable {
+    var place: Int
+    var song: Song?
+    var problems: [any Error] = []
+  }
+
+  /// No more than this many bad files are tried in one go.
+  private static let mostAttempts: Int = 8
+  /// Later in a song than this, going back starts it again.
+  private static let backReach: Seconds = 4
+
+  /// What to tell the user. The caller empties it.
+  package var news: [String]
+  package private(set) var hasEnded: Bool = false
+  private let paths: [String]
+  private let opener: Song.Opener
+  /// Positions among the paths.
+  private var order: [Int]
+  private var place: Int = 0
+  private var song: Song?
+  private var coming: BackgroundWork<Found>?
+  private var samplesRead: Int = 0
+  /// What is left over where one song's end and the next one's start share a block.
+  private var spare: [Sample] = []
+  /// Positions among the paths, which going back passes over.
+  private var unplayable: Set<Int> = []
+  private var isPaused: Bool = false
+
+  /// It opens the first song, and throws if none can be played.
+  package init(_ list: SongList, opener: Song.Opener) throws {
+    paths = list.paths
+    self.opener = opener
+    order = Array(paths.indices)
+    news = list.skipped.prefix(Self.mostAttempts).map { "skipping \($0)" }
+    let first = Self.find(among: paths[...], from: 0, opener: opener)
+    if first.song == nil, first.place + 1 >= paths.count, let problem = first.problems.first { throw problem }
+    takeUp(first)
+  }
+
+  package var hasSeveral: Bool { paths.count > 1 }
+
+  package mutating func follow(_ request: MusicRequest) {
+    switch request {
+    case .pause(let isOn): isPaused = isOn
+    case .next: song = nil
+    case .previous:
+      prepare(
+        from: time > Self.backReach || hasEnded
+          ? place : order[..<place].lastIndex { !unplayable.contains($0) } ?? place)
+      (song, hasEnded) = (nil, false)
+    case .shuffle(let isOn):
+      let current = order[place]
+      order = isOn ? [current] + paths.indices.filter { $0 != current }.shuffled() : Array(paths.indices)
+      place = isOn ? 0 : current
+      prepare(from: place + 1)
+    }
+  }
+
+  package mutating func nextBlock() -> Block {
+    guard !isPaused else { return Block(song: song, time: time) }
+    while spare.count < Audio.blockLength, readMore() {}
+    guard !spare.isEmpty else { return Block() }
+    let samples = Array(spare.prefix(Audio.blockLength))
+    defer { spare.removeFirst(samples.count) }
+    return Block(
+      samples: samples + Audio.silentBlock.dropFirst(samples.count), song: song, time: time, isSounding: true)
+  }
+
+  private var time: Seconds { Double(max(0, samplesRead - spare.count)) / Double(Audio.rate) }
+
+  /// False if there is nothing to read for now.
+  private mutating func readMore() -> Bool {
+    guard let song else {
+      if coming == nil, !hasEnded { news.append("the sound has ended") }
+      hasEnded = coming == nil
+      guard let found = coming?.answer else { return false }
+      takeUp(found)
+      return true
+    }
+    var more: [Sample]?
+    do { more = try song.file.withLock { try $0.nextSamples() } } catch { news.append("\(error)") }
+    spare += more ?? []
+    samplesRead += more?.count ?? 0
+    if more == nil { self.song = nil }
+    return true
+  }
+
+  private mutating func takeUp(_ found: Found) {
+    // What a decoder has to say follows on further lines, and is too much for a notice.
+    news += found.problems.map {
+      "skipping " + "\($0)".prefix { !$0.isNewline }.split(separator: "; ffmpeg says")[0]
+    }
+    unplayable.formUnion(order[..<(found.place + (found.song == nil ? 1 : 0))].suffix(found.problems.count))
+    (place, song, samplesRead) = (found.place, found.song, 0)
+    prepare(from: place + 1)
+  }
+
+  private mutating func prepare(from start: Int) {
+    let next = order.dropFirst(start).prefix(Self.mostAttempts).map { paths[$0] }
+    coming =
+      next.isEmpty
+      ? nil : BackgroundWork { [opener] in Self.find(among: next[...], from: start, opener: opener) }
+  }
+
+  private static func find(among paths: ArraySlice<String>, from start: Int, opener: Song.Opener) -> Found {
+    var found = Found(place: start - 1)
+    for path in paths.prefix(mostAttempts) where found.song == nil {
+      found.place += 1
+      do { found.song = try Song(path: path, opener: opener) } catch { found.problems.append(error) }
+    }
+    return found
+  }
+}

@@ -1,0 +1,37 @@
+import PhaseloopArtwork
+import PhaseloopBase
+import PhaseloopDesktop
+import PhaseloopPosix
+import Synchronization
+
+/// Keeps up with what the desktop's music player is playing, from a thread of its own.
+final class PlayerWatch {
+  private final class Shared: Sendable {
+    let playing: Mutex<NowPlaying?> = Mutex(nil)
+    let isStopped: Atomic<Bool> = Atomic(false)
+  }
+
+  private static let interval: Seconds = 0.5
+
+  private let shared: Shared = Shared()
+
+  init(artwork: Artwork) {
+    try? startThread { [shared] in
+      var players = MediaPlayers()
+      var last: (song: NowPlaying, covers: [String])?
+      while !shared.isStopped.load(ordering: .relaxed) {
+        let found = players.song()
+        if found?.song != last?.song || found?.covers != last?.covers {
+          let playing = found.map { artwork.playing($0.song, covers: $0.covers) }
+          shared.playing.withLock { $0 = playing }
+        }
+        last = found
+        Host.sleep(seconds: Self.interval)
+      }
+    }
+  }
+
+  deinit { shared.isStopped.store(true, ordering: .relaxed) }
+
+  var playing: NowPlaying? { shared.playing.withLock { $0 } }
+}

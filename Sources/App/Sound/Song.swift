@@ -1,0 +1,48 @@
+import PhaseloopArtwork
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopPosix
+import PhaseloopStorage
+import Synchronization
+
+/// A sound file that is open for playing. Its tags and its map are found in the background.
+package final class Song: Sendable {
+  /// What every song is opened with.
+  package struct Opener: Sendable {
+    let artwork: Artwork
+    let looksAhead: Bool
+
+    package init(artwork: Artwork, looksAhead: Bool) {
+      (self.artwork, self.looksAhead) = (artwork, looksAhead)
+    }
+  }
+
+  /// Tells the analysis that nobody is waiting for it any more.
+  private final class Interest: Sendable {
+    let isLost: Atomic<Bool> = Atomic(false)
+  }
+
+  let file: Mutex<SoundFile>
+  private let tags: BackgroundWork<NowPlaying>
+  private let analysis: BackgroundWork<SongMap?>?
+  private let interest: Interest = Interest()
+
+  init(path: String, opener: Opener) throws {
+    file = Mutex(try SoundFile(path: path))
+    tags = BackgroundWork { opener.artwork.playing(file: path) }
+    // What is wrong with a file is told when it plays.
+    analysis =
+      !opener.looksAhead
+      ? nil
+      : BackgroundWork { [interest] in
+        try? SoundFile.survey(path: path) { _ in
+          if interest.isLost.load(ordering: .relaxed) { throw CancellationError() }
+        }.song
+      }
+  }
+
+  deinit { interest.isLost.store(true, ordering: .relaxed) }
+
+  var playing: NowPlaying? { tags.answer }
+  var map: SongMap? { analysis?.answer ?? nil }
+}

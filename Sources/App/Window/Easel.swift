@@ -1,0 +1,37 @@
+import PhaseloopBase
+import PhaseloopExport
+import PhaseloopPainting
+import PhaseloopSDL
+
+/// A way to get pictures into the window: drawn by the processor, or by the GPU.
+protocol Easel: AnyObject {
+  var renderer: RendererChoice { get }
+  /// Whether presenting may wait for the display.
+  var waitsForDisplay: Bool { get }
+
+  /// All that follows is drawn by a new painter, which takes over the last one's smoke.
+  func makePainter(size: PixelSize) -> any Painter
+  /// `display` is the on-screen display, where that is not part of the list. Returns the time that it spent on pixels.
+  func draw(_ list: DrawList, display: DrawList?, step: TrailStep, at position: Double) throws -> Seconds
+  func present()
+}
+
+/// Where the pictures go.
+struct Outlet {
+  let window: Window
+  let stream: FrameStream?
+
+  /// Whether each picture is finished before the on-screen display is laid over it.
+  var keepsDisplayApart: Bool { stream != nil || window.kind.isTransparent }
+
+  /// Where in the window the picture lies. A stream's keeps its shape, with bars beside it.
+  var box: (corner: SIMD2<Int>, size: PixelSize) {
+    let whole = window.pixelSize
+    guard let own = stream?.size else { return (.zero, whole) }
+    let zoom = min(Double(whole.width) / Double(own.width), Double(whole.height) / Double(own.height))
+    let size = PixelSize(
+      width: max(1, Int(Double(own.width) * zoom + 0.5)), height: max(1, Int(Double(own.height) * zoom + 0.5))
+    )
+    return (SIMD2(whole.width - size.width, whole.height - size.height) / 2, size)
+  }
+}

@@ -1,0 +1,73 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopLive
+import PhaseloopSound
+
+/// The live show with its sound. It ticks as the window's time passes, and knows nothing of the window itself.
+package final class Performance {
+  package let session: LiveSession
+  private var audio: AudioInput
+  private var takeSpeaker: Speaker?
+  /// Whether a file's songs get the card. Dropped music and the desktop's player always do.
+  private let announcesFiles: Bool
+  private var playing: NowPlaying?
+  private var lastSong: NowPlaying?
+  /// When the card began to come in, in ticks.
+  private var cardStart: Double = -.infinity
+
+  package init(session: LiveSession, audio: AudioInput, announcesFiles: Bool) {
+    self.session = session
+    self.audio = audio
+    self.announcesFiles = announcesFiles
+  }
+
+  /// Begins the frame at `position`: takes up the files and the music that have become ready.
+  package func poll(at position: Double) {
+    session.pollFiles()
+    do {
+      if try audio.takeUpDropped() {
+        takeSpeaker = nil
+        session.player.beginDroppedMusic()
+      }
+    } catch {
+      session.player.announce("\(error)")
+    }
+    session.player.noteMusic(hasSeveralSongs: audio.music?.hasSeveralSongs)
+
+    // Between two songs of a list, the last one's colours stay.
+    playing = audio.source?.playing ?? (audio.music == nil ? nil : lastSong)
+    guard let playing else { return }
+    defer { lastSong = playing }
+    // A player may name the cover a moment after the song.
+    guard playing.title != lastSong?.title || playing.artist != lastSong?.artist else { return }
+    cardStart = announcesFiles || audio.isDropped || audio.music == nil ? position : -.infinity
+    if lastSong != nil { session.player.beginSong() }
+  }
+
+  /// Runs the ticks up to `position`, on the way to the `frame` that is being drawn.
+  @discardableResult package func advance(to position: Double, towards frame: Double) -> Snapshot {
+    let moment = Moment(position: position)
+    while session.player.ticks < moment.tick {
+      let toFollow = Moment(position: frame).tick - session.player.ticks - 1
+      let blocks = audio.nextBlocks(ticksToFollow: toFollow) { session.player.announce($0) }
+      session.tick(hearing: blocks, at: audio.source?.place)
+    }
+    var snapshot = Snapshot(session.player.mixer, at: moment.fraction)
+    snapshot.playing = playing ?? NowPlaying()
+    snapshot.songTime = audio.timeInFile
+    snapshot.cardAge = (position - cardStart) / Double(Tick.rate)
+    return snapshot
+  }
+
+  func serve(_ request: SoundRequest) {
+    switch request {
+    case .play(let path): audio.open(dropped: path)
+    case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)
+    case .music(let request): audio.music?.follow(request)
+    case .delay(let milliseconds): audio.delay = Tick.count(in: Double(milliseconds) / 1000)
+    case .speak(let block):
+      if takeSpeaker == nil { takeSpeaker = Speaker() }
+      takeSpeaker?.playSteadily(block)
+    }
+  }
+}

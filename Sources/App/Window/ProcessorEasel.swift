@@ -1,0 +1,61 @@
+import PhaseloopBase
+import PhaseloopExport
+import PhaseloopPainting
+import PhaseloopPosix
+import PhaseloopRaster
+import PhaseloopSDL
+
+/// Draws straight into the window's texture or, where the display is kept apart, into a frame that is copied there.
+final class ProcessorEasel: Easel {
+  let renderer: RendererChoice = .cpu
+  private let smoke: Smoke = Smoke()
+  private let outlet: Outlet
+  private let surface: PixelSurface
+  private let pool: WorkerPool
+  private var painter: Rasterizer?
+  private var apart: (frame: FrameBuffer, pass: DisplayPass)?
+
+  init(for outlet: Outlet, pool: WorkerPool) throws {
+    surface = try PixelSurface(in: outlet.window)
+    (self.outlet, self.pool) = (outlet, pool)
+  }
+
+  var waitsForDisplay: Bool { surface.isAccelerated }
+
+  func makePainter(size: PixelSize) -> any Painter {
+    let isTransparent = outlet.window.kind.isTransparent
+    let made = Rasterizer(
+      size: size, format: isTransparent ? .transparent : outlet.keepsDisplayApart ? .rgba : .bgra,
+      smoke: smoke, pool: pool)
+    if outlet.keepsDisplayApart {
+      apart = (FrameBuffer(size: size), DisplayPass(size: size, hasAlpha: isTransparent, pool: pool))
+    }
+    painter = made
+    return made
+  }
+
+  func draw(_ list: DrawList, display: DrawList?, step: TrailStep, at position: Double) throws -> Seconds {
+    var time: Seconds = 0
+    func timed(_ work: () -> Void) {
+      let start = Host.now
+      work()
+      time += Host.now - start
+    }
+    guard let display, let apart else {
+      try surface.draw(size: list.size, in: outlet.box) { (pixels, bytesPerRow) in
+        timed { painter?.draw(list, step: step, on: Canvas(start: pixels, bytesPerRow: bytesPerRow)) }
+      }
+      return time
+    }
+    let frame = outlet.stream?.freeFrame() ?? apart.frame
+    timed { painter?.draw(list, step: step, into: frame) }
+    outlet.stream?.send(frame, at: position)
+    guard !outlet.window.isHidden else { return time }
+    try surface.draw(size: list.size, in: outlet.box) {
+      apart.pass.draw(display, over: frame, on: Canvas(start: $0, bytesPerRow: $1))
+    }
+    return time
+  }
+
+  func present() { surface.present() }
+}

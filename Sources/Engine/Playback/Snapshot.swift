@@ -1,0 +1,29 @@
+import PhaseloopBase
+
+/// The show at one moment: all that a picture is traced from.
+package struct Snapshot: Sendable {
+  /// What the end of a loop fades into, and how far it has.
+  struct Lead: Sendable {
+    let mixer: SceneMixer
+    let fraction: Double
+    let share: Double
+  }
+
+  package let mixer: SceneMixer
+  /// How far through the mixer's last tick the picture lies.
+  package let fraction: Double
+  var lead: Lead?
+  package var playing: NowPlaying = NowPlaying()
+  /// The place in the sound that captions are timed by, if there is one.
+  package var songTime: Seconds?
+  /// How long ago the song's card began to come in.
+  package var cardAge: Seconds = .infinity
+
+  package init(_ mixer: SceneMixer, at fraction: Double = 1) {
+    self.mixer = mixer
+    self.fraction = fraction
+  }
+
+  /// For a picture that flows.
+  package var smokePast: SmokePast? { SmokePast(of: mixer) ?? lead.flatMap { SmokePast(of: $0.mixer) } }
+}

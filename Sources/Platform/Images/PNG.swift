@@ -1,0 +1,25 @@
+import PhaseloopBase
+import PhaseloopCImages
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+package enum PNG {
+  /// `pixels` are RGBA with straight alpha. Without `hasAlpha` the file has three channels.
+  package static func encode(_ pixels: [UInt32], size: PixelSize, hasAlpha: Bool) throws -> [UInt8] {
+    var (bytes, length): (UnsafeMutablePointer<CChar>?, Int) = (nil, 0)
+    defer { free(bytes) }
+    guard encode_png(pixels, UInt32(size.width), UInt32(size.height), hasAlpha, &bytes, &length) else {
+      throw Problem.failure("out of memory for a PNG")
+    }
+    return Array(UnsafeRawBufferPointer(start: bytes, count: length))
+  }
+
+  /// The picture as a URL that holds it.
+  package static func address(of pixels: [UInt32], size: PixelSize) throws -> String {
+    "data:image/png;base64," + Data(try encode(pixels, size: size, hasAlpha: true)).base64EncodedString()
+  }
+}

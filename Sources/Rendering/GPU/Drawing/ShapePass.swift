@@ -1,0 +1,69 @@
+import PhaseloopBase
+import PhaseloopGL
+import PhaseloopPainting
+import PhaseloopStrips
+
+/// Draws a list's strokes, dots, fills and images, one plane at a time.
+final class ShapePass {
+  let size: PixelSize
+  private(set) var isThinned: Bool = false
+  private let gpu: GPU
+  private let strips: Strips
+  private let table: WordTable
+  private var isLoaded: Bool = false
+  /// Each is held, so that no other can come to have its identity.
+  private var images: [ObjectIdentifier: (bitmap: Bitmap, texture: Texture)] = [:]
+  /// A copy of the target, for the overlay blend.
+  private var under: Texture?
+
+  init(size: PixelSize, isTransparent: Bool, budget: WorkBudget, on gpu: GPU) {
+    self.size = size
+    self.gpu = gpu
+    strips = Strips(size: size, isTransparent: isTransparent, budget: budget)
+    table = WordTable(in: gpu.context)
+  }
+
+  var hasFaintOverlay: Bool { strips.hasFaintOverlay }
+
+  func has(_ plane: Plane) -> Bool { strips.batches.contains { $0.plane == plane && !$0.strips.isEmpty } }
+
+  /// A picture between two frames has no overlay, so it `keepsImages` for the next.
+  func load(_ list: DrawList, keepsImages: Bool = false) {
+    gpu.prepare { strips.load(list) }
+    isLoaded = table.load(strips.words)
+    isThinned = strips.isThinned || !isLoaded
+    gpu.work.fragments += Double(strips.work.fragments)
+    gpu.work.reads += Double(strips.work.reads)
+    var used = keepsImages ? images : [:]
+    for bitmap in strips.batches.lazy.compactMap(\.image) where used[ObjectIdentifier(bitmap)] == nil {
+      used[ObjectIdentifier(bitmap)] =
+        images[ObjectIdentifier(bitmap)] ?? (bitmap, Texture(bitmap, in: gpu.context))
+    }
+    images = used
+  }
+
+  func draw(_ plane: Plane, on target: Texture) {
+    guard isLoaded, has(plane) else { return }
+    gpu.context.aim(at: target)
+    gpu.shape.use()
+    gpu.shape.set("size", size)
+    gpu.shape.set("words", table.texture)
+    gpu.shape.set("firstStrip", strips.firstStrip)
+    for batch in strips.batches where batch.plane == plane && !batch.strips.isEmpty {
+      if batch.blend == .overlay {
+        if under?.format != target.format { under = gpu.texture(size, target.format) }
+        under?.copyFromTarget(batch.box)
+      }
+      gpu.shape.set("under", under)
+      gpu.shape.set("image", batch.image.flatMap { images[ObjectIdentifier($0)]?.texture })
+      let mixing: GLContext.Mixing =
+        switch batch.blend {
+        case .normal, .add: .over
+        case .screen: .screen
+        case .multiply: .darken
+        case .overlay: .replace
+        }
+      gpu.context.draw(batch.strips, mixing: mixing)
+    }
+  }
+}
