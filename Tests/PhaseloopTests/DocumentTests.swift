@@ -26,12 +26,6 @@ struct DocumentTests {
       try box.still("'\(path)' --at \(time)", width: 480, height: 270).meanDifference(from: golden) < 0.1)
   }
 
-  @Test("a scene that was saved under a name before that was built in still opens by it")
-  func savedName() throws {
-    try box.write("data/phaseloop/scenes/ocean.json", #"{"name": "Mine", "layers": [{"shape": "siri"}]}"#)
-    #expect(try box.run("phaseloop show ocean").output.contains("Mine"))
-  }
-
   @Test("every example in the manual is valid, and every scene in it draws something")
   func examples() throws {
     let blocks: [String] = try box.run("cat \"$ROOT\"/README.md \"$ROOT\"/docs/*.md").output.components(

@@ -134,13 +134,4 @@ struct PlotCommandTests {
     }
     #expect(try box.attempt("phaseloop plot x --loop").errors.contains("needs -o"))
   }
-
-  @Test("a scene that was saved as \"plot\" still opens by that name")
-  func savedName() throws {
-    let box = try Sandbox()
-    #expect(try box.attempt("phaseloop plot").status == 2)
-    try box.write("data/phaseloop/scenes/plot.json", #"{"name": "Mine", "layers": [{"shape": "siri"}]}"#)
-    try box.run("SDL_VIDEODRIVER=dummy phaseloop plot --quit-after 0 --save a.json")
-    #expect(try box.text("a.json").contains("Mine"))
-  }
 }

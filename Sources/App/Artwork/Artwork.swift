@@ -111,5 +111,4 @@ package final class Artwork: ArtworkSource, Sendable {
     }
     return bitmap
   }
-
 }

@@ -65,10 +65,10 @@ package struct Invocation {
     values[flag.name] = []
   }
 
-  /// Makes this a call of another command, which must have a use for every flag but `own`.
-  package func handed(to other: Verb, operand: String, keeping own: Flag) throws -> Invocation {
+  /// Makes this a call of another command, which must have a use for every flag but `--range`.
+  package func handed(to other: Verb, operand: String) throws -> Invocation {
     if let name = values.keys.sorted().first(where: { name in
-      !(other.flags + [own]).contains { $0.name == name }
+      !(other.flags + [.range]).contains { $0.name == name }
     }) {
       throw Problem.badInput(
         "--\(name) \(other == .play ? "needs -o OUT" : "is for the window, and not for -o")")

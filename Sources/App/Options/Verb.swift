@@ -23,10 +23,9 @@ package enum Verb: String, CaseIterable, Sendable {
   var operandCount: ClosedRange<Int> {
     switch self {
     case .list: 0...1
-    case .render, .show, .generate: 1...1
-    case .sections: 0...1
-    case .check: 1...Int.max
-    case .play, .bench, .plot: 0...Int.max
+    case .render, .sections, .show, .generate: 1...1
+    case .check, .plot: 1...Int.max
+    case .play, .bench: 0...Int.max
     }
   }
 

@@ -60,6 +60,9 @@ final class FilePlayer: Sendable {
       let requests = state.withLock { (state: inout State) in
         state.pending.append(blocks, most: Self.mostPending)
         state.backlog = backlog.map { $0 + blocks.count + output.latency }
+        if speaker.isMissing, !state.hasNoSpeakers {
+          state.news.append("there are no speakers; the picture follows the file in silence")
+        }
         state.hasNoSpeakers = speaker.isMissing
         state.blocksPastEnd = jukebox.hasEnded ? state.blocksPastEnd + blocks.count : 0
         state.news += jukebox.news

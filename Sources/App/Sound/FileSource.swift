@@ -10,7 +10,6 @@ package final class FileSource: AudioSource {
   private(set) var heard: Jukebox.Block = Jukebox.Block()
   private let player: FilePlayer
   private var hasStarted: Bool = false
-  private var hasComplained: Bool = false
 
   package init(_ jukebox: Jukebox) {
     player = FilePlayer(jukebox)
@@ -35,14 +34,9 @@ package final class FileSource: AudioSource {
     while let news = player.state.withLock({ $0.news.isEmpty ? nil : $0.news.removeFirst() }) {
       announce(news)
     }
-    let hasNoSpeakers = player.state.withLock { $0.hasNoSpeakers }
-    if hasNoSpeakers, !hasComplained {
-      announce("there are no speakers; the picture follows the file in silence")
-      hasComplained = true
-    }
     let blocks = player.state.withLock { (state: inout FilePlayer.State) -> [Jukebox.Block]? in
       // With nothing to play on, the window's ticks set the pace.
-      guard !hasNoSpeakers else { return state.pending.take(early: state.pending.count) }
+      guard !state.hasNoSpeakers else { return state.pending.take(early: state.pending.count) }
       guard let backlog = state.backlog else { return nil }
       return state.pending.take(holding: backlog + ticksToFollow + delay - FilePlayer.slack)
     }

@@ -11,6 +11,7 @@ package struct Library: Sendable {
   /// The text of the scene that `phaseloop plot` has made.
   private let plot: String?
   private var overrides: [Override]
+  private var knowsSavedNames: Bool = true
   /// For a director. The demo also draws on the favourites.
   package var seed: Int = 1
   package var favourites: [String] = []
@@ -38,6 +39,13 @@ package struct Library: Sendable {
     return library
   }
 
+  /// The same library, for what the program names itself: a name then always means the built-in scene.
+  package var builtIn: Library {
+    var library = self
+    library.knowsSavedNames = false
+    return library
+  }
+
   /// The built-in names and then the saved paths, in the order that the shoulder buttons go through them.
   package var scenes: [String] { BuiltIn.sceneNames + userFolder.files(on: .scenes) }
 
@@ -53,7 +61,7 @@ package struct Library: Sendable {
 
   /// How something begins. Of a take, only the first line is read.
   package func preview(_ input: String) throws -> SceneMixer {
-    guard let path = try Origin(input, saved: userFolder).path, try Take.isTake(path) else {
+    guard let path = try origin(of: input).path, try Take.isTake(path) else {
       return try open(input).start()
     }
     return try Take.begin(path: path, overrides: overrides).start
@@ -64,21 +72,22 @@ package struct Library: Sendable {
     guard !timeline.overlays.contains(where: \.scene.showsTitle), !timeline.entries[0].scene.showsTitle else {
       return nil
     }
-    return TitleCard(try openEntry(BuiltIn.cardName, in: ".", overrides: []).scene)
+    return TitleCard(try builtIn.openEntry(BuiltIn.cardName, in: ".", overrides: []).scene)
   }
 
   /// Whether an input is a song, a folder or a list of songs. The name of a scene wins over a folder's.
   package func isMusic(_ input: String) -> Bool {
     let isName =
-      !input.contains("/") && !input.contains(".") && (try? Origin(input, saved: userFolder)) != nil
+      !input.contains("/") && !input.contains(".") && (try? origin(of: input)) != nil
     return !isName && SongList.takes(input)
   }
 
-  package func openDemo() throws -> Timeline { try open(BuiltIn.demoName) }
+  package func openDemo() throws -> Timeline { try builtIn.open(BuiltIn.demoName) }
 
   /// Opens what the user asked for, which must have a use for every `--set`.
-  package func openChecked(_ input: String) throws -> Timeline {
-    var timeline = try open(input)
+  /// With no `input`, it is the built-in `fallback`.
+  package func openChecked(_ input: String?, or fallback: String = BuiltIn.demoName) throws -> Timeline {
+    var timeline = try input.map { try open($0) } ?? builtIn.open(fallback)
     if !overlays.isEmpty {
       timeline.overlays = try reporting(at: "--overlay") { try overlays.map { try openOverlay($0) } }
     }
@@ -102,6 +111,11 @@ package struct Library: Sendable {
     return entry
   }
 
+  private func origin(of input: String, in folder: String = ".") throws -> Origin {
+    if let plot, input == Self.plotName { return .builtIn(text: plot) }
+    return try Origin(input, in: folder, saved: knowsSavedNames ? userFolder : nil)
+  }
+
   private func openEntry(_ input: String, in folder: String, overrides: [Override]) throws -> Timeline.Entry {
     try open(input, in: folder, overrides: overrides, isEntry: true).entries[0]
   }
@@ -109,9 +123,7 @@ package struct Library: Sendable {
   private func open(_ input: String, in folder: String, overrides: [Override], isEntry: Bool = false) throws
     -> Timeline
   {
-    let origin =
-      try plot.flatMap { input == Self.plotName ? .builtIn(text: $0) : nil }
-      ?? Origin(input, in: folder, saved: userFolder)
+    let origin = try origin(of: input, in: folder)
     if let path = origin.path, try Take.isTake(path) {
       var take = try Take(path: path, overrides: overrides)
       try reporting(at: path) { try take.artworkPaths.forEach(checkArtwork) }
@@ -127,10 +139,12 @@ package struct Library: Sendable {
       guard !isEntry else {
         throw Problem.badInput("\(input): a playlist cannot play another playlist, or be an overlay")
       }
-      var playlist = try readPlaylist(root, in: home)
+      var reader = self
+      reader.knowsSavedNames = origin.path != nil
+      var playlist = try reader.readPlaylist(root, in: home)
       playlist.file = revision
       playlist.seed = seed
-      if origin.path == nil, input.matches(BuiltIn.demoName) { addFavourites(to: &playlist) }
+      if origin.path == nil, input.matches(BuiltIn.demoName) { builtIn.addFavourites(to: &playlist) }
       return playlist
     }
     var scene = try Scene(reading: root, locate: pathLocator(in: home))
@@ -160,7 +174,7 @@ package struct Library: Sendable {
   private func readPlaylist(_ root: Field, in folder: String) throws -> Timeline {
     var sources: [FileRevision] = []
     func note(_ name: String) {
-      guard let path = try? Origin(name, in: folder, saved: userFolder).path, (try? Take.isTake(path)) != true
+      guard let path = try? origin(of: name, in: folder).path, (try? Take.isTake(path)) != true
       else { return }
       sources.append(FileStatus.revision(of: path))
     }

@@ -8,18 +8,26 @@ package enum Origin {
   case builtIn(text: String)
   case file(path: String)
 
-  /// A word with no dot or slash is a built-in or saved name. Anything else is a path from `folder`.
-  package init(_ input: String, in folder: String = ".", saved userFolder: UserFolder) throws {
-    if input.contains("/") || input.contains(".") {
+  /// A word with no dot or slash is a name: of a scene or take that is `saved`, or else of a built-in one.
+  /// Anything else is a path from `folder`.
+  package init(_ input: String, in folder: String = ".", saved: UserFolder?) throws {
+    guard !input.contains("/"), !input.contains(".") else {
       self = .file(path: Path.resolve(input, in: folder))
-    } else if BuiltIn.newerNames.contains(where: input.matches),
-      let path = Self.savedFiles(in: userFolder).first(where: { Path.stem(of: $0).matches(input) })
-    {
+      return
+    }
+    let files = saved.map { $0.files(on: .scenes) + $0.files(on: .takes) } ?? []
+    // With `phaseloop show siri > siri.json`, the shell has made the file already.
+    if let path = files.first(where: { Path.stem(of: $0).matches(input) && FileStatus($0)?.size != 0 }) {
       self = .file(path: path)
     } else if let text = BuiltIn.text(named: input) {
       self = .builtIn(text: text)
     } else {
-      self = .file(path: try Self.savedFile(named: input, in: folder, saved: userFolder))
+      let names =
+        BuiltIn.sceneNames + [BuiltIn.demoName, BuiltIn.calmName] + BuiltIn.overlayNames
+        + files.map(Path.stem)
+      let isFile = Path.exists(Path.resolve(input, in: folder))
+      let hint = isFile ? "; for the file, write ./\(input)" : suggestion(for: input, among: names)
+      throw Problem.badInput("no scene is named \(quoted(input))\(hint)")
     }
   }
 
@@ -33,23 +41,6 @@ package enum Origin {
 
   var path: String? {
     if case .file(let path) = self { path } else { nil }
-  }
-
-  private static func savedFiles(in userFolder: UserFolder) -> [String] {
-    [userFolder.path(of: .scenes), userFolder.path(of: .takes)].flatMap { (shelf: String) in
-      Path.contents(of: shelf).map { shelf + "/" + $0 }
-    }
-  }
-
-  private static func savedFile(named name: String, in folder: String, saved: UserFolder) throws -> String {
-    let files = savedFiles(in: saved)
-    if let file = files.first(where: { Path.stem(of: $0).matches(name) }) { return file }
-    let names =
-      BuiltIn.sceneNames + [BuiltIn.demoName, BuiltIn.calmName] + BuiltIn.overlayNames + files.map(Path.stem)
-    let hint =
-      Path.exists(Path.resolve(name, in: folder))
-      ? "; for the file, write ./\(name)" : suggestion(for: name, among: names)
-    throw Problem.badInput("no scene is named \(quoted(name))\(hint)")
   }
 }
 

@@ -17,19 +17,17 @@ package enum TextFile {
     if bytes.starts(with: [0xFF, 0xFE, 0, 0]) || bytes.starts(with: [0, 0]) {
       throw Problem.badInput("\(source): is not UTF-8 or UTF-16 text")
     }
-    var text: [UInt8] = bytes
-    if bytes.count >= 2, bytes[0] >= 0xFE || bytes[0] == 0 || bytes[1] == 0 {
-      let high: Int = bytes[0] == 0xFE || bytes[0] == 0 ? 0 : 1
-      let units: [UInt16] = stride(from: 0, to: bytes.count - 1, by: 2).map {
-        UInt16(bytes[$0 + high]) << 8 | UInt16(bytes[$0 + 1 - high])
+    // What is not a byte-order mark tells by the zero in its first character.
+    let isWide = bytes.count >= 2 && (bytes[0] >= 0xFE || bytes[0] == 0 || bytes[1] == 0)
+    let encoding: String.Encoding =
+      !isWide ? .utf8 : [0xFE, 0].contains(bytes[0]) ? .utf16BigEndian : .utf16LittleEndian
+    guard let text = String(bytes: bytes, encoding: encoding) else {
+      let line = bytes.split(separator: 0x0A, omittingEmptySubsequences: false).prefix {
+        String(validating: $0, as: UTF8.self) != nil
       }
-      text = Array(String(decoding: units, as: UTF16.self).utf8)
-    } else if String(validating: bytes, as: UTF8.self) == nil {
-      let line: Int =
-        bytes.split(separator: 0x0A, omittingEmptySubsequences: false)
-        .prefix { String(validating: $0, as: UTF8.self) != nil }.count + 1
-      throw Problem.badInput("\(source):\(line): is not UTF-8 or UTF-16 text; save the file as UTF-8")
+      throw Problem.badInput(
+        "\(source):\(line.count + 1): is not UTF-8 or UTF-16 text; save the file as UTF-8")
     }
-    return text.starts(with: [0xEF, 0xBB, 0xBF]) ? Array(text.dropFirst(3)) : text
+    return Array(text.utf8.dropFirst(text.unicodeScalars.first == "\u{FEFF}" ? 3 : 0))
   }
 }

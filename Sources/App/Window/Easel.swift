@@ -5,7 +5,6 @@ import PhaseloopSDL
 
 /// A way to get pictures into the window: drawn by the processor, or by the GPU.
 protocol Easel: AnyObject {
-  var renderer: RendererChoice { get }
   /// Whether presenting may wait for the display.
   var waitsForDisplay: Bool { get }
 

@@ -9,7 +9,6 @@ import PhaseloopSDL
 
 /// Draws with OpenGL. Nothing is read back, but for a stream's readers.
 final class GPUEasel: Easel {
-  let renderer: RendererChoice = .gpu
   let waitsForDisplay: Bool = true
   private let outlet: Outlet
   private let surface: GLSurface

@@ -7,7 +7,6 @@ import PhaseloopSDL
 
 /// Draws straight into the window's texture or, where the display is kept apart, into a frame that is copied there.
 final class ProcessorEasel: Easel {
-  let renderer: RendererChoice = .cpu
   private let smoke: Smoke = Smoke()
   private let outlet: Outlet
   private let surface: PixelSurface

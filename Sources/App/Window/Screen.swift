@@ -56,7 +56,7 @@ package final class Screen {
   package var window: Window { outlet.window }
   /// Whether anyone can see its pictures.
   var isWatched: Bool { outlet.stream?.hasReaders == true || !window.isHidden && cover?.isCovered != true }
-  var isOnGPU: Bool { easel?.renderer == .gpu }
+  var isOnGPU: Bool { easel is GPUEasel }
   var waitsForDisplay: Bool { easel?.waitsForDisplay == true }
   /// How long the trails of the picture on screen are.
   var trails: Seconds { Seconds(light.trails) }

@@ -1,5 +1,6 @@
 import PhaseloopArtwork
 import PhaseloopBase
+import PhaseloopBuiltIn
 import PhaseloopEngine
 import PhaseloopOptions
 import PhaseloopPosix
@@ -29,11 +30,11 @@ extension Invocation {
 
 extension Library {
   /// Opens the user's input, and warns of playlist entries that must be left out.
-  func openOperand(_ input: String) throws -> Timeline {
-    guard !SoundFile.suffixes.contains(Path.suffix(of: input)) else {
+  func openOperand(_ input: String?, or fallback: String = BuiltIn.demoName) throws -> Timeline {
+    if let input, SoundFile.suffixes.contains(Path.suffix(of: input)) {
       throw Problem.badInput("\(input): is sound, not a scene")
     }
-    let timeline = try openChecked(input)
+    let timeline = try openChecked(input, or: fallback)
     for reason in timeline.skipped { report("warning: skipping \(reason)") }
     return timeline
   }

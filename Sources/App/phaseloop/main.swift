@@ -20,9 +20,7 @@ do {
     endsBySignal = invocation.has(.output)
     try plot(invocation)
   case .render: try render(invocation)
-  case .sections:
-    endsBySignal = !invocation.operands.isEmpty
-    try sections(invocation)
+  case .sections: try sections(invocation)
   case .list: try list(invocation)
   case .show: try show(invocation)
   case .check: try check(invocation)

@@ -35,7 +35,6 @@ extension EntityWorld {
       if let other = others[entity] { body(&value, other) }
     }
   }
-
 }
 
 extension ComponentStore {

@@ -119,7 +119,6 @@ struct Cells {
   @inline(never) private func result(
     of operation: Operation, _ arguments: SIMD3<Int32>, _ variables: UnsafePointer<Variables>
   ) -> Double {
-
     let (a, b, c) = (value(of: arguments.x), value(of: arguments.y), value(of: arguments.z))
     return operation.hiddenInput == nil ? operation.apply(a, b, c) : Self.apply(operation, a, b, c, variables)
   }

@@ -2,7 +2,6 @@ import PhaseloopBase
 
 /// How much that is new a tick brings: the rises in a compressed spectrum, less what is usual.
 struct OnsetStrength: Sendable {
-
   private var meanBand: Float = 0
   private var ticks: Float = 0
   /// The compressed spectra of the last two ticks.

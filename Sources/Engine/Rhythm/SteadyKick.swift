@@ -1,6 +1,5 @@
 /// Notices a kick on every beat. It then says which tempo is meant, where the bass or a hat would suggest its double.
 struct SteadyKick: Sendable {
-
   private static let leastRun: Int = 2
 
   /// In beats a tick; nil until several kicks have come evenly.

@@ -45,7 +45,6 @@ package struct Scope: Sendable {
     }
     return (best.index, best.fraction)
   }
-
 }
 
 extension [SIMD2<Float>] {

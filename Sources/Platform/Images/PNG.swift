@@ -1,11 +1,6 @@
 import PhaseloopBase
 import PhaseloopCImages
-
-#if canImport(FoundationEssentials)
-  import FoundationEssentials
-#else
-  import Foundation
-#endif
+import PhaseloopPosix
 
 package enum PNG {
   /// `pixels` are RGBA with straight alpha. Without `hasAlpha` the file has three channels.

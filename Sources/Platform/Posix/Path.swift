@@ -1,9 +1,9 @@
 import PhaseloopBase
 
 #if canImport(FoundationEssentials)
-  import FoundationEssentials
+  @_exported import FoundationEssentials
 #else
-  import Foundation
+  @_exported import Foundation
 #endif
 
 /// File names, and the folders that hold them.

@@ -10,7 +10,6 @@ package final class AudioSystem: Sendable {
   private let subsystem: Subsystem
 
   package init() throws(SDLError) {
-
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "phaseloop")
 
     subsystem = try Subsystem.start(SDL_INIT_AUDIO, stoppingOn: Self.queue, orSay: "there is no sound system")

@@ -4,7 +4,6 @@ import PhaseloopPosix
 
 /// Every pad that is plugged in. They come and go, and work without the window's focus.
 package final class Gamepads {
-
   private enum Pad {
     case controller(OpaquePointer)
     /// One that SDL has no mapping for.

@@ -2,7 +2,6 @@ import PhaseloopBase
 import PhaseloopCSDL2
 
 extension InputEvent {
-
   /// Hands every waiting event to `handle`.
   package static func poll(_ window: Window, pads: Gamepads?, _ handle: (InputEvent) -> Void) {
     var raw = SDL_Event()
@@ -38,5 +37,4 @@ extension InputEvent {
     default: return nil
     }
   }
-
 }

@@ -3,7 +3,6 @@ import PhaseloopCSDL2
 
 /// A resizable, high-DPI window. A `PixelSurface` or a `GLSurface` draws in it.
 package final class Window {
-
   var keyboard: Keyboard = Keyboard()
   package struct Kind {
     package var isFullscreen: Bool = false
@@ -64,7 +63,6 @@ package final class Window {
   }
 
   deinit {
-
     SDL_DestroyWindow(handle)
   }
 
@@ -142,5 +140,4 @@ package final class Window {
   }
 
   package func hide() { SDL_HideWindow(handle) }
-
 }

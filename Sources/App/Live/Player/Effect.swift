@@ -2,22 +2,31 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
 
-/// Something that `LivePlayer` wants done, and cannot do itself because it takes a file or a device.
+/// Something that `LivePlayer` wants done, and cannot do itself because it takes a file or a device. What comes of
+/// that work in the background is effects again.
 package enum Effect: Sendable {
   /// These two are answered with an `Arrival`.
   case open(Cue)
   case listScenes
   case keepFavourite(String, isOn: Bool)
   case complain(OSCComplaint, address: String?)
-  case keepLearned(MIDIControl, target: String)
-  /// In the settings' section on sound.
-  case keepSound(key: String, value: String)
+  case keepSetting(String, value: String, section: String)
   case saveScene
   case deleteTake(path: String)
   case toggleRecording
   case keepRecentPast
-
   case window(WindowRequest)
+
+  case arrival(Arrival)
+  /// For the screen and the terminal.
+  case news(String)
+  /// What a scene is about to draw. Holding them keeps them in memory.
+  case pictures([PlacedImage])
+
+  /// Nothing that goes wrong during play stops it.
+  static func of(_ work: () throws -> [Effect]) -> [Effect] {
+    do { return try work() } catch { return [.news("\(error)")] }
+  }
 }
 
 /// What only the program that has the window can do.

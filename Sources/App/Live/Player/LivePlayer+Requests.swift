@@ -44,12 +44,12 @@ extension LivePlayer {
       for place in places { show.overlays.reword(place, to: text) }
 
     case .learn(let control, let target):
-      effects.append(.keepLearned(control, target: target))
+      effects.append(.keepSetting(control.name, value: target, section: "midi"))
       display.say("\(control.name) now moves \(target)")
     case .listen(let source): listen(to: source)
     case .delay(let milliseconds):
       effects.append(.window(.sound(.delay(milliseconds: milliseconds))))
-      effects.append(.keepSound(key: "delay", value: "\(milliseconds)"))
+      effects.append(.keepSetting("delay", value: "\(milliseconds)", section: SoundSettings.section))
     case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
     case .deleteTake(let path): effects.append(.deleteTake(path: path))
     }
@@ -77,7 +77,8 @@ extension LivePlayer {
   private mutating func listen(to source: SoundChoice) {
     // The microphone is never opened unasked.
     if source != .mic {
-      effects.append(.keepSound(key: "listen", value: source == .system ? "system" : "none"))
+      effects.append(
+        .keepSetting("listen", value: source == .system ? "system" : "none", section: SoundSettings.section))
     }
     effects.append(.window(.sound(.listen(to: source))))
     if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }

@@ -15,15 +15,15 @@ struct EditWatch {
   private var watches: Watches = Watches()
   private var changeCount: Int = 0
   private var nextLook: Int = 0
-  private var look: BackgroundWork<(Watches, [Outcome])>?
+  private var look: BackgroundWork<(Watches, [Effect])>?
 
   func wait() { look?.wait() }
 
-  mutating func collect() -> [Outcome] {
-    guard let (seen, outcomes) = look?.answer else { return [] }
+  mutating func collect() -> [Effect] {
+    guard let (seen, effects) = look?.answer else { return [] }
     watches = seen
     look = nil
-    return outcomes
+    return effects
   }
 
   /// Call it after a tick, when the player has taken up all that was collected.
@@ -40,31 +40,31 @@ struct EditWatch {
 
     look = BackgroundWork { [watches, opener = opener()] in
       var watches = watches
-      var outcomes: [Outcome] = []
+      var effects: [Effect] = []
       if let set, let file = set.file, watches.set.hasChanged(since: [file] + set.sources) {
-        outcomes += Outcome.of { try Self.reopen(set: file.path, with: opener) }
+        effects += Effect.of { try Self.reopen(set: file.path, with: opener) }
       }
       if watches.overlays.hasChanged(since: overlays.flatMap(\.files)) {
-        outcomes += Outcome.of {
+        effects += Effect.of {
           let edited = try overlays.map { $0.hasFiles ? try opener.library.openOverlay($0.name) : $0 }
           return [.pictures(opener.prepare(edited)), .arrival(.editedOverlays(edited))]
         }
       }
-      if watches.scene.hasChanged(since: scene.files) { outcomes += Self.reopen(scene, with: opener) }
-      return (watches, outcomes)
+      if watches.scene.hasChanged(since: scene.files) { effects += Self.reopen(scene, with: opener) }
+      return (watches, effects)
     }
   }
 
-  private static func reopen(set path: String, with opener: SceneOpener) throws -> [Outcome] {
+  private static func reopen(set path: String, with opener: SceneOpener) throws -> [Effect] {
     let timeline = try opener.library.open(path)
     guard timeline.isPlaylist else { throw Problem.badInput("\(path): is no longer a playlist") }
     let shown = timeline.entries.filter { $0.name == opener.history.name }.prefix(1)
-    return timeline.skipped.prefix(8).map { .request(.report("warning: skipping \($0)")) } + [
+    return timeline.skipped.prefix(8).map { .window(.report("warning: skipping \($0)")) } + [
       .pictures(opener.prepare(shown + timeline.overlays)), .arrival(.editedSet(timeline)),
     ]
   }
 
-  private static func reopen(_ scene: Timeline.Entry, with opener: SceneOpener) -> [Outcome] {
+  private static func reopen(_ scene: Timeline.Entry, with opener: SceneOpener) -> [Effect] {
     do {
       let timeline = try opener.library.open(scene.name, setting: scene.overrides)
       guard timeline.length == nil else { throw Problem.badInput("\(scene.name): is no longer a scene") }

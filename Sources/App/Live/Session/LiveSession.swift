@@ -14,9 +14,9 @@ package final class LiveSession {
   private let artwork: (any ArtworkSource & Sendable)?
   private var requests: [WindowRequest] = []
   /// In the order that they were asked for.
-  private let errands: Errands<Outcome> = Errands()
+  private let errands: Errands<Effect> = Errands()
   /// One scene is read at a time. Of those that are asked for meanwhile, the last comes next.
-  private var opening: BackgroundWork<[Outcome]>?
+  private var opening: BackgroundWork<[Effect]>?
   private var nextCue: Cue?
   private var edits: EditWatch = EditWatch()
   /// The pictures of what has just been read, and of what a playlist may come to next.
@@ -31,7 +31,7 @@ package final class LiveSession {
     artwork: (any ArtworkSource & Sendable)? = nil
   ) {
     self.options = options
-    self.library = library
+    self.library = library.builtIn
     self.settings = settings
     self.artwork = artwork
     player = LivePlayer(timeline, options: options)
@@ -40,12 +40,9 @@ package final class LiveSession {
 
   /// Takes up what has been read, and tells of what has been written.
   package func pollFiles() {
-    if let outcomes = opening?.answer {
-      opening = nil
-      takeUp(outcomes)
-    }
-    takeUp(edits.collect())
-    takeUp(errands.collect())
+    let opened = opening?.answer
+    if opened != nil { opening = nil }
+    for effect in (opened ?? []) + edits.collect() + errands.collect() { carryOut(effect) }
   }
 
   /// `blocks` are what was heard since the last tick; nil when there is no source.
@@ -54,7 +51,7 @@ package final class LiveSession {
     recorder.add(player.show.lastCommands, reaching: player.mixer)
     carryOutEffects()
     if opening == nil, let cue = nextCue.take() {
-      opening = BackgroundWork { [opener] in Outcome.of { try opener.open(cue) } }
+      opening = BackgroundWork { [opener] in Effect.of { try opener.open(cue) } }
     }
     edits.lookIfDue(at: player.show, ticks: player.ticks, opener: opener)
     prepareAhead()
@@ -85,7 +82,7 @@ package final class LiveSession {
 
   package func waitForWrites() {
     errands.wait()
-    takeUp(errands.collect())
+    errands.collect().forEach(carryOut)
     carryOutEffects()
   }
 
@@ -104,7 +101,7 @@ package final class LiveSession {
       size: player.interface.size)
   }
 
-  private func run(_ job: @escaping @Sendable () throws -> [Outcome]) { errands.run { Outcome.of(job) } }
+  private func run(_ job: @escaping @Sendable () throws -> [Effect]) { errands.run { Effect.of(job) } }
 
   private func carryOutEffects() {
     while let effect = player.nextEffect() { carryOut(effect) }
@@ -115,14 +112,9 @@ package final class LiveSession {
     switch effect {
     case .open(let cue): nextCue = cue.following(nextCue)
     case .listScenes: run { [opener] in [.arrival(.catalogue(opener.catalogue))] }
-    case .keepLearned(let control, let target):
+    case .keepSetting(let key, let value, let section):
       run { [settings] in
-        try settings.set(control.name, to: target, in: "midi")
-        return []
-      }
-    case .keepSound(let key, let value):
-      run { [settings] in
-        try settings.set(key, to: value, in: SoundSettings.section)
+        try settings.set(key, to: value, in: section)
         return []
       }
     case .keepFavourite(let name, let isOn):
@@ -145,18 +137,9 @@ package final class LiveSession {
       let place = address.map { " (\(quoted($0)))" } ?? ""
       requests.append(.report("OSC: ignoring \(complaint.rawValue)\(place), and any more like it"))
     case .window(let request): requests.append(request)
-    }
-  }
-
-  private func takeUp(_ outcomes: [Outcome]) {
-    for outcome in outcomes {
-      switch outcome {
-      case .arrival(let arrival): player.receive(arrival)
-      case .news(let news): player.announce(news)
-      case .request(let request): requests.append(request)
-      case .unknownScene: carryOut(.complain(.unknownScene, address: "/phaseloop/scene"))
-      case .pictures(let images): pictures = images
-      }
+    case .arrival(let arrival): player.receive(arrival)
+    case .news(let news): player.announce(news)
+    case .pictures(let images): pictures = images
     }
   }
 

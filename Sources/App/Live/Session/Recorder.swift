@@ -18,7 +18,7 @@ package final class Recorder {
     }
 
     /// The first failure ends it.
-    func attempt(_ work: () throws -> [Outcome]) -> [Outcome] {
+    func attempt(_ work: () throws -> [Effect]) -> [Effect] {
       guard !hasFailed.load(ordering: .relaxed) else { return [] }
       do {
         return try work()
@@ -32,14 +32,14 @@ package final class Recorder {
   /// Whatever happens to the program, all but about this many ticks are on disk.
   private static let batchLength: Int = Tick.rate / 4
 
-  private let errands: Errands<Outcome>
+  private let errands: Errands<Effect>
   private var past: RecentPast
   private var recording: Recording?
   private var ticks: Int = 0
   private var batch: [[Command]] = []
   private var wasCutShort: Bool = false
 
-  init(from start: SceneMixer, errands: Errands<Outcome>) {
+  init(from start: SceneMixer, errands: Errands<Effect>) {
     past = RecentPast(from: start)
     self.errands = errands
   }
@@ -89,14 +89,14 @@ package final class Recorder {
 
   func keepRecentPast(reaching present: SceneMixer, in folder: UserFolder, title: String) {
     errands.run { [past] in
-      Outcome.of {
+      Effect.of {
         let (start, ticks) = past.loop(reaching: present)
         let take = try folder.save(on: .takes, title: title) {
           try TakeWriter(path: $0, startingFrom: start).add(ticks)
         }
         // The take's name is its own, whatever other windows are saving.
         let video = try folder.freePath(on: .loops, stem: Path.stem(of: take))
-        return [.request(.renderLoop(take: take, video: video)), .news("kept \(take); rendering its loop")]
+        return [.window(.renderLoop(take: take, video: video)), .news("kept \(take); rendering its loop")]
       }
     }
   }

@@ -5,6 +5,9 @@ import PhaseloopStorage
 
 /// Finds and reads what the player asks for, and gets its pictures ready. All of it may take long.
 struct SceneOpener: Sendable {
+  private static let unknownScene: Effect = .complain(.unknownScene, address: "/phaseloop/scene")
+
+  /// Saved scenes are known by their paths here, so its names are the built-in ones.
   let library: Library
   let artwork: (any ArtworkSource & Sendable)?
   let reachesSavedFiles: Bool
@@ -14,17 +17,17 @@ struct SceneOpener: Sendable {
   /// Of the window's picture.
   let size: PixelSize
 
-  func open(_ cue: Cue) throws -> [Outcome] {
+  func open(_ cue: Cue) throws -> [Effect] {
     switch cue {
     case .file(let path): return arrive(try library.open(path), alone: true)
     case .named(let name):
       return reachesSavedFiles || scenes.contains(name) ? arrive(try library.open(name)) : []
-    // A name may lead out of the playlist, and a number may not.
+    // A name may lead out of the playlist, and a number may not. Saved scenes come last, and win.
     case .listed(let name) where set == nil || reachesSavedFiles:
-      return try choose(listed: scenes.first { Path.stem(of: $0).matches(name) })
+      return try choose(listed: scenes.last { Path.stem(of: $0).matches(name) })
     case .position(let index) where set == nil && index >= 0:
       return try choose(listed: scenes.dropFirst(index).first)
-    case .listed, .position, .shortcut, .next, .cut: return [.unknownScene]
+    case .listed, .position, .shortcut, .next, .cut: return [Self.unknownScene]
     case .step(let steps): return neighbour(by: steps)
     case .entry(let entry): return choose(entry)
     case .lastTake:
@@ -67,29 +70,29 @@ struct SceneOpener: Sendable {
   private func isInReach(_ name: String) -> Bool { reachesSavedFiles || !name.contains("/") }
 
   /// Unless it is to play `alone`, a scene leaves a playlist waiting.
-  private func arrive(_ timeline: Timeline, alone: Bool = false) -> [Outcome] {
+  private func arrive(_ timeline: Timeline, alone: Bool = false) -> [Effect] {
     guard alone || timeline.length != nil else { return choose(timeline.first) }
-    return timeline.skipped.prefix(8).map { .request(.report("warning: skipping \($0)")) } + [
+    return timeline.skipped.prefix(8).map { .window(.report("warning: skipping \($0)")) } + [
       .pictures(prepare([timeline.first] + timeline.overlays)), .arrival(.opened(timeline)),
     ]
   }
 
-  private func choose(listed name: String?) throws -> [Outcome] {
-    try name.map { choose(try library.open($0).first) } ?? [.unknownScene]
+  private func choose(listed name: String?) throws -> [Effect] {
+    try name.map { choose(try library.open($0).first) } ?? [Self.unknownScene]
   }
 
-  private func choose(_ entry: Timeline.Entry) -> [Outcome] {
+  private func choose(_ entry: Timeline.Entry) -> [Effect] {
     [.pictures(prepare([entry])), .arrival(.chosen(entry))]
   }
 
   /// A saved scene that no longer opens is passed over.
-  private func neighbour(by steps: Int) -> [Outcome] {
-    var warnings: [Outcome] = []
+  private func neighbour(by steps: Int) -> [Effect] {
+    var warnings: [Effect] = []
     for name in history.neighbours(by: steps, among: scenes) {
       do {
         return warnings + choose(try library.open(name).entries[0])
       } catch {
-        warnings.append(.request(.report("warning: skipping \(error)")))
+        warnings.append(.window(.report("warning: skipping \(error)")))
       }
     }
     return warnings

@@ -1,11 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-
-#if canImport(FoundationEssentials)
-  import FoundationEssentials
-#else
-  import Foundation
-#endif
+import PhaseloopPosix
 
 // The stored form is base64 of these, little-endian: the first meters in 8 bytes, a byte for each band, the gain as a
 // float, the samples if there are any, and two bytes for each further meter. A meter that is missing reads 0.

@@ -27,5 +27,4 @@ extension TakeFormat {
       offsets: try field["offsets"]?.elements().map(offset) ?? [],
       phases: try field.required("phases").elements().map { try $0.number(in: numbers) })
   }
-
 }

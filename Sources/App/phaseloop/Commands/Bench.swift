@@ -12,7 +12,8 @@ import PhaseloopWindow
 /// Times each stage of a frame, for the given scenes or all the built-in ones.
 func bench(_ invocation: Invocation) throws {
   let artwork = Artwork()
-  let library = try invocation.library(checkingWith: artwork)
+  var library = try invocation.library(checkingWith: artwork)
+  if invocation.operands.isEmpty { library = library.builtIn }
   let plain = library.adding(["glow", "trails"].map { Override(key: $0, text: "0") })
   let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)

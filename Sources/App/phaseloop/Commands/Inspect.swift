@@ -33,7 +33,7 @@ func list(_ invocation: Invocation) throws {
   default:
     rows =
       try BuiltIn.sceneNames.map {
-        "\($0)\t\(try Library().open($0).entries[0].scene.name ?? "")"
+        "\($0)\t\(try Library().builtIn.open($0).entries[0].scene.name ?? "")"
       } + UserFolder.standard.files(on: .scenes).map { "\(Path.stem(of: $0))\tsaved" }
   }
   if rows.isEmpty { report("none found") }

@@ -2,7 +2,6 @@ import PhaseloopArtwork
 import PhaseloopBase
 import PhaseloopBuiltIn
 import PhaseloopEngine
-import PhaseloopExport
 import PhaseloopLive
 import PhaseloopMIDI
 import PhaseloopOSC
@@ -35,12 +34,10 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
 
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
   let plan = try SoundPlan(invocation, library: library)
-  let input =
-    plan.isMusicInput
-    ? BuiltIn.demoName
-    : invocation.operands.first
-      ?? (invocation.has(.demo) ? BuiltIn.demoName : invocation.has(.wallpaper) ? BuiltIn.calmName : "siri")
-  var timeline = try library.openOperand(input)
+  let input = plan.isMusicInput ? nil : invocation.operands.first
+  let isDemo = plan.isMusicInput || invocation.has(.demo)
+  var timeline = try library.openOperand(
+    input, or: isDemo ? BuiltIn.demoName : invocation.has(.wallpaper) ? BuiltIn.calmName : "siri")
   if invocation.has(.demo), timeline.length == nil {
     timeline = timeline.followed(by: try library.openDemo())
   }
@@ -60,7 +57,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let remembered = try SoundSettings(reading: settings)
   let isDeafDemo =
     plan.source == nil && !invocation.has(.audio)
-    && (invocation.has(.demo) || input.matches(BuiltIn.demoName))
+    && (isDemo || input?.matches(BuiltIn.demoName) == true)
   let listensAgain = isDeafDemo && remembered.listens == true
   options.soundSource = listensAgain ? "system" : plan.source
   options.asksToListen = isDeafDemo && remembered.listens == nil && !isKiosk && options.speaksUp
@@ -137,15 +134,6 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     }
   }
   try attemptAll([run] + keepWork + [{ try loop.loopVideos.finish(whileWaiting: screen.window.hide) }])
-}
-
-/// Someone may have saved a scene under a command's name before there was that command.
-func playSavedScene(namedLike invocation: Invocation, usage: String) throws {
-  let name = invocation.verb.rawValue
-  guard (try? Origin(name, saved: .standard)) != nil else {
-    throw Problem.badInput("something is missing; usage: \(usage)")
-  }
-  try play(try invocation.handed(to: .play, operand: name, keeping: .help))
 }
 
 /// Whatever fails, the rest of what the user made is still written. Throws the last failure, and tells of the others.

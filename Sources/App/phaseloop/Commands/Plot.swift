@@ -8,17 +8,14 @@ import PhaseloopStorage
 /// Makes a scene of the functions, and plays or renders it as any other.
 func plot(_ invocation: Invocation) throws {
   let name = Library.plotName
-  guard !invocation.operands.isEmpty else {
-    return try playSavedScene(namedLike: invocation, usage: "phaseloop plot 'sin(x)/x' [options]")
-  }
   let plot = try Plot(invocation.operands, range: invocation.text(.range))
   for warning in plot.warnings { report("warning: \(warning)") }
   let text = plot.json.pretty
   guard let output = invocation.text(.output) else {
-    return try play(try invocation.handed(to: .play, operand: name, keeping: .range), plot: text)
+    return try play(try invocation.handed(to: .play, operand: name), plot: text)
   }
   guard Path.suffix(of: output) == "json" else {
-    return try render(try invocation.handed(to: .render, operand: name, keeping: .range), plot: text)
+    return try render(try invocation.handed(to: .render, operand: name), plot: text)
   }
   let scene = try invocation.library(checkingWith: Artwork(), plot: text).openOperand(name).first.scene
   try PendingFile.write(Array(scene.json.pretty.utf8), to: output, overwrite: invocation.has(.force))

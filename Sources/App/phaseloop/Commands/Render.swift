@@ -1,6 +1,5 @@
 import PhaseloopArtwork
 import PhaseloopBase
-import PhaseloopBuiltIn
 import PhaseloopEngine
 import PhaseloopExport
 import PhaseloopOptions
@@ -36,7 +35,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   let pool = try invocation.workerPool()
   let renderer = try RendererChoice(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  var timeline = try library.openOperand(isMusic ? BuiltIn.demoName : invocation.operands[0])
+  var timeline = try library.openOperand(isMusic ? nil : invocation.operands[0])
   timeline.bpm = try invocation.bpm()
   let isPeak = invocation.text(.at)?.matches("peak") == true
   guard !isPeak || soundPath != nil else {

@@ -6,9 +6,7 @@ import PhaseloopStorage
 
 /// Prints what a director would know of a song.
 func sections(_ invocation: Invocation) throws {
-  guard let path = invocation.operands.first else {
-    return try playSavedScene(namedLike: invocation, usage: "phaseloop sections FILE")
-  }
+  let path = invocation.operands[0]
   guard !SongList.holdsSeveral(path) else {
     throw Problem.badInput("\(path): give one sound file, and not a folder or a list")
   }

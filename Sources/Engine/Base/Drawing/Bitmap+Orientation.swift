@@ -14,5 +14,4 @@ extension Bitmap {
     }
     return Bitmap(size: turned, pixels: moved)
   }
-
 }

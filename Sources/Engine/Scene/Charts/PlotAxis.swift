@@ -44,7 +44,6 @@ struct PlotAxis {
     let digits = (value / unit).fixed(Int(-(log10(step / unit) + 1e-9).rounded(.down).clamped(to: -15...0)))
     return unit == 1 ? digits : value == 0 ? "0" : "\(digits)e\(exponent.exact)"
   }
-
 }
 
 extension String {

@@ -61,5 +61,4 @@ extension Scene {
     }
     return index
   }
-
 }

@@ -13,7 +13,6 @@ package struct Oklab: Equatable, Sendable {
   }
 
   package init(_ color: Color) {
-
     let light = SIMD3(Color.linear(color.rgba.x), Color.linear(color.rgba.y), Color.linear(color.rgba.z))
     func cone(_ weights: SIMD3<Float>) -> Float { cbrt((light * weights).sum()) }
     let cones = SIMD3(

@@ -90,7 +90,6 @@ package struct Stage: Sendable {
   }
 
   private mutating func takeUpInputs(homing: Homing?) {
-
     previous.assign(current)
     current.assign(dialled)
     homing?.apply(to: &current)

@@ -4,7 +4,6 @@ import PhaseloopTile
 
 /// One thread's tile, and the drawing of the items that touch it.
 final class TilePainter {
-
   var tile: Tile
   var lookahead: Lookahead = Lookahead()
   /// It lies over the backdrop, and under all that is lit.

@@ -94,6 +94,5 @@ package final class FrameBuffer: @unchecked Sendable {
   /// Call it once a tile's pixels have been written.
   package func note(tile: Int, isBlank: Bool) {
     blankTiles[tile] = isBlank
-
   }
 }

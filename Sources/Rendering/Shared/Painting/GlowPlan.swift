@@ -31,5 +31,4 @@ package struct GlowPlan {
     let total: Double = weights.reduce(0, +)
     return weights.map { Float($0 / total) }
   }
-
 }

@@ -6,7 +6,6 @@ import PhaseloopTile
 /// Adds the smoke of fills, text and images. They are drawn at the size of the grid, and the smoke under them takes on
 /// their colour, up to their own opacity.
 final class SolidSmoke {
-
   let size: PixelSize
   private let rasterizer: Rasterizer
   private let frame: FrameBuffer
@@ -15,7 +14,6 @@ final class SolidSmoke {
     self.size = size
     rasterizer = Rasterizer(size: size, format: .transparent, pool: pool)
     frame = FrameBuffer(size: size)
-
   }
 
   func add(_ solids: DrawList, renewal rate: Float, to grid: SmokeGrid) {
@@ -30,5 +28,4 @@ final class SolidSmoke {
       grid[x, y] = SIMD4(UInt16(mixed.x), UInt16(mixed.y), UInt16(mixed.z), UInt16(mixed.w))
     }
   }
-
 }
