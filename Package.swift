@@ -40,7 +40,8 @@ let pangoHeaders: [SwiftSetting] = [
   .unsafeFlags(pangoFolders.flatMap { ["-Xcc", "-I" + $0] }, .when(platforms: [.linux]))
 ]
 
-let posix: Target = module("Platform", "Posix", [base])
+let spawn: Target = .target(name: "PhaseloopCSpawn", path: "Sources/Platform/CSpawn")
+let posix: Target = module("Platform", "Posix", [base, spawn])
 let sdlHeaders: Target = .systemLibrary(
   name: "PhaseloopCSDL2", path: "Sources/Platform/CSDL2", pkgConfig: sdlPackage,
   providers: [.brew(["sdl2", "sdl2_image"])])
@@ -139,7 +140,7 @@ let testable: [Target] = [
 ]
 let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, x11, openGL, gpu]
 let cModules: [Target] = [
-  sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, xcb, jack, pango, lanes,
+  spawn, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, xcb, jack, pango, lanes,
 ]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.

@@ -26,7 +26,11 @@ final class Encoder: Sendable {
     defer { ffmpeg.stop() }
     do {
       try feed { (buffer: FrameBuffer) in
-        do { try encoder.frames.withLock { $0 }.map(buffer.write) } catch is Problem { throw BrokenPipe() }
+        do {
+          try ffmpeg.waiting(for: .work) { try encoder.frames.withLock { $0 }.map(buffer.write) }
+        } catch is Problem {
+          throw BrokenPipe()
+        }
       }
     } catch is BrokenPipe {
       // A broken pipe only says that ffmpeg has gone. Its own words say why.
@@ -35,7 +39,7 @@ final class Encoder: Sendable {
       throw Problem.failure("ffmpeg stopped before the last frame\n\(ffmpeg.lastWords)")
     }
     encoder.frames.withLock { $0 = nil }
-    try ffmpeg.finish()
+    try ffmpeg.finish(patience: .work)
     if let error = encoder.soundFailure.withLock({ $0 }) { throw error }
     // Some versions exit with 0 after failing to write the end of a file.
     if ffmpeg.lastWords.split(whereSeparator: \.isNewline).contains(where: { $0.hasPrefix("  Error ") }) {

@@ -41,7 +41,7 @@ package final class LoopVideos {
       guard let (path, render) = running.take() else { break }
       hideWindow()
       report("finishing \(path)")
-      do { try render.finish() } catch { failure = failure ?? error }
+      do { try render.finish(patience: .endless) } catch { failure = failure ?? error }
     }
     if let failure { throw failure }
   }

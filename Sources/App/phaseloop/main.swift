@@ -29,6 +29,7 @@ do {
   }
 } catch {
   report("\(error)")
+  if error is Interrupt { endsBySignal = true }
   status = (error as? Problem)?.kind == .badInput ? 2 : 1
 }
 if endsBySignal { Interrupt.passOn() }

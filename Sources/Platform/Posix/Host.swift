@@ -73,7 +73,7 @@ package enum Host {
     atexit {
       guard let rescue = Host.rescue.take() else { return }
       rescue()
-      _exit(1)
+      Host.finish(status: 1, abruptly: true)
     }
     self.rescue = rescue
     defer { self.rescue = nil }
@@ -84,6 +84,7 @@ package enum Host {
 
   /// An abrupt end skips the libraries' clean-up, which is unsafe while a thread is stuck in one of them.
   package static func finish(status: Int32, abruptly: Bool = false) -> Never {
+    ChildWatch.stopAll()
     if abruptly { _exit(status) }
     exit(status)
   }

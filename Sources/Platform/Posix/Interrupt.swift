@@ -37,7 +37,8 @@ package struct Interrupt: Error, CustomStringConvertible {
   package static func passOn() {
     let number = receivedSignal.load(ordering: .relaxed)
     guard number != 0 else { return }
+    ChildWatch.stopAll()
     signal(number, SIG_DFL)
-    raise(number)
+    kill(getpid(), number)
   }
 }

@@ -82,16 +82,12 @@ package final class SampleFile {
     }
   }
 
-  /// Moves on to a later frame, or as far as the sound goes.
-  package func skip(to frame: Int) throws {
-    if file.size != nil, !isCompressed {
-      position = min(frame, frameCount)
-      sf_seek(handle, sf_count_t(position), SEEK_SET)
-      return
-    }
-    while position < frame, !readValues(frames: min(frame - position, 16_384)).isEmpty {
-      try Interrupt.check()
-    }
+  /// Moves to a frame, or as far as the sound goes. Returns false for sound that has to be read through instead.
+  package func seek(to frame: Int) -> Bool {
+    guard file.size != nil, !isCompressed else { return false }
+    position = min(frame, frameCount)
+    sf_seek(handle, sf_count_t(position), SEEK_SET)
+    return true
   }
 
   private func readValues(frames count: Int) -> [Float] {

@@ -15,7 +15,7 @@ struct SoundDecoder {
   /// The length that the file is sure of. One that ffmpeg has only guessed from a bit rate is not.
   private let promisedLength: Seconds?
   private let path: String
-  private let process: Subprocess
+  let process: Subprocess
 
   init(path: String) throws {
     let input = Self.arguments(toRead: path)
@@ -34,7 +34,7 @@ struct SoundDecoder {
     let (output, process) = try reporting(at: "\(path): is not a plain WAV") {
       try Subprocess.startReading("ffmpeg", arguments, outputName: path)
     }
-    guard let samples = try SampleFile(output) else {
+    guard let samples = try process.waiting(for: .answer, { try SampleFile(output) }) else {
       try Self.finish(process, decoding: path, within: 2)
       throw Self.refusal(of: path, by: process)
     }
@@ -87,7 +87,8 @@ struct SoundDecoder {
     else {
       return []
     }
-    let rows = String(decoding: try output.read(upTo: 1 << 18), as: UTF8.self)
+    let rows = String(
+      decoding: try process.waiting(for: .answer) { try output.read(upTo: 1 << 18) }, as: UTF8.self)
     do { try process.finish(within: 5) } catch { if process.wasStopped { throw error } }
     return rows.split(separator: "\n").filter { $0.hasPrefix("stream|") }.map { $0.split(separator: "|") }
   }

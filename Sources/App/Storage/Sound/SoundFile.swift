@@ -49,7 +49,7 @@ package final class SoundFile: SoundStream {
   package func nextSamples() throws -> [Sample]? {
     try leapAhead()
     while readyStart + ready.count < position + Audio.blockLength, !isDrained {
-      let input = samples.read(frames: samples.rate / 30)
+      let input = read(frames: samples.rate / 30)
       isDrained = input.isEmpty
       // The pipe also ends when ffmpeg dies.
       if isDrained { _ = try decoder?.finish() }
@@ -81,7 +81,7 @@ package final class SoundFile: SoundStream {
       file.decoder.map { ($0.statedLength ?? .infinity) * Double(file.samples.rate) }
       ?? Double(file.samples.frameCount)
     var features = SongFeatures(rate: file.samples.rate)
-    while case let frames = file.samples.read(frames: 16_384), !frames.isEmpty {
+    while case let frames = file.read(frames: 16_384), !frames.isEmpty {
       // The same mix as for live sound, in which channels that are out of phase do not cancel.
       features.hear(frames.map { 0.55 * $0.x + 0.45 * $0.y })
       try Interrupt.check()
@@ -98,11 +98,20 @@ package final class SoundFile: SoundStream {
     )
   }
 
+  private func read(frames count: Int) -> [SIMD2<Float>] {
+    decoder?.process.waiting(for: .answer) { samples.read(frames: count) } ?? samples.read(frames: count)
+  }
+
   /// Both rates have a sample on each whole second, so converting can start afresh at one.
   private func leapAhead() throws {
     let second = position / Audio.rate - 1
     guard second * samples.rate > samples.position, !isDrained else { return }
-    try samples.skip(to: second * samples.rate)
+    let frame = second * samples.rate
+    while !samples.seek(to: frame), samples.position < frame,
+      !read(frames: min(frame - samples.position, 16_384)).isEmpty
+    {
+      try Interrupt.check()
+    }
     resampler?.reset()
     ready = []
     readyStart = second * Audio.rate

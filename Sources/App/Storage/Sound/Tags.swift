@@ -74,7 +74,8 @@ package enum Cover {
         "image2pipe", "pipe:1",
       ]
     guard let (output, process) = try? Subprocess.startReading("ffmpeg", arguments, outputName: path),
-      let bytes = try? output.read(upTo: 4 * longestSide * longestSide + 256)
+      let bytes = try? process.waiting(
+        for: .answer, { try output.read(upTo: 4 * longestSide * longestSide + 256) })
     else { return nil }
     process.stop()
     // A PAM begins "P7 WIDTH 3 HEIGHT 2", and ends with its pixels.
