@@ -1,3 +1,4 @@
+import PhaseloopBase
 import PhaseloopEngine
 
 /// A dialled scene as the text of a file that is sure to open again.
@@ -22,6 +23,22 @@ package struct SceneText {
     _ = try Scene(reading: try Field(parsing: try TextFile.decode(bytes, source: source), source: source)) {
       $0
     }
+  }
+
+  /// The text of the scene file at `path`, which lies in `folder`, with these values in it. Nil if that is no scene.
+  package func written(into path: String, in folder: String) throws -> [UInt8]? {
+    func read(_ text: [UInt8]) throws -> (written: JSON, meaning: JSON) {
+      let root = try Field(parsing: text, source: path)
+      return (root.json, try Scene(reading: root, locate: pathLocator(in: folder)).json(in: folder))
+    }
+    guard let text = try? TextFile.read(path), let (written, before) = try? read(text) else { return nil }
+    let after = try read(bytes).meaning
+    let rewritten = JSONRewriter.rewrite(text, parsedAs: written, from: before, to: after)
+    guard rewritten.count <= TextFile.largestSize, (try? read(rewritten))?.meaning.compact == after.compact
+    else {
+      throw Problem.failure("\(path): left as it is, since the new values do not fit into its text")
+    }
+    return rewritten
   }
 
   /// The file's own values are valid, so some share of the way to the dialled ones is too.

@@ -32,23 +32,15 @@ package struct SettingsFile: Sendable {
   }
 
   private func change(_ key: String, to value: String, in section: String) throws {
-    var text = Path.exists(path) ? try TextFile.read(path) : Array("{\n  \"version\": 1\n}\n".utf8)
+    let text = Path.exists(path) ? try TextFile.read(path) : Array("{\n  \"version\": 1\n}\n".utf8)
     let root = try Field(parsing: text, source: path)
     try root.checkVersion(newest: Self.formatVersion)
-    let member = "\(JSON(key).compact): \(JSON(value).compact)"
-    func insert(_ member: String, into object: Field, indent: String) throws {
-      let comma = try object.members().isEmpty ? "" : ","
-      text.insert(contentsOf: "\n\(indent)\(member)\(comma)".utf8, at: Int(object.json.span.lowerBound) + 1)
-    }
-    if let old = root[section]?[key]?.json.span {
-      text.replaceSubrange(Int(old.lowerBound)..<Int(old.upperBound), with: JSON(value).compact.utf8)
-    } else if let object = root[section] {
-      try insert(member, into: object, indent: "    ")
-    } else {
-      try insert("\(JSON(section).compact): {\n    \(member)\n  }", into: root, indent: "  ")
-    }
+    _ = try root[section]?.members()
+    let changed = root.json.setting(
+      section, to: (root[section]?.json ?? JSON(members: [])).setting(key, to: JSON(value)))
+    let rewritten = JSONRewriter.rewrite(text, parsedAs: root.json, from: root.json, to: changed)
     // Whatever was in the file, it must still open.
-    _ = try Field(parsing: text, source: path)
-    try PendingFile.write(text, to: path, overwrite: true)
+    _ = try Field(parsing: rewritten, source: path)
+    try TextFile.write(rewritten, to: path)
   }
 }

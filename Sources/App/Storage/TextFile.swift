@@ -10,6 +10,15 @@ package enum TextFile {
     try decode(try File(reading: path).read(upTo: largestSize + 1), source: path)
   }
 
+  /// Replaces the text of a file, which keeps its encoding and its byte-order mark.
+  package static func write(_ text: [UInt8], to path: String) throws {
+    let start = (try? File(reading: path).read(upTo: 3)) ?? []
+    let isMarked = [[0xEF, 0xBB], [0xFF, 0xFE], [0xFE, 0xFF]].contains(start.prefix(2))
+    let data = ((isMarked ? "\u{FEFF}" : "") + String(decoding: text, as: UTF8.self)).data(
+      using: encoding(of: start))
+    try PendingFile.write(data.map(Array.init) ?? text, to: path, overwrite: true)
+  }
+
   package static func decode(_ bytes: [UInt8], source: String) throws -> [UInt8] {
     guard bytes.count <= largestSize else {
       throw Problem.badInput("\(source): is larger than the limit of 4 MB")
@@ -17,11 +26,7 @@ package enum TextFile {
     if bytes.starts(with: [0xFF, 0xFE, 0, 0]) || bytes.starts(with: [0, 0]) {
       throw Problem.badInput("\(source): is not UTF-8 or UTF-16 text")
     }
-    // What is not a byte-order mark tells by the zero in its first character.
-    let isWide = bytes.count >= 2 && (bytes[0] >= 0xFE || bytes[0] == 0 || bytes[1] == 0)
-    let encoding: String.Encoding =
-      !isWide ? .utf8 : [0xFE, 0].contains(bytes[0]) ? .utf16BigEndian : .utf16LittleEndian
-    guard let text = String(bytes: bytes, encoding: encoding) else {
+    guard let text = String(bytes: bytes, encoding: encoding(of: bytes)) else {
       let line = bytes.split(separator: 0x0A, omittingEmptySubsequences: false).prefix {
         String(validating: $0, as: UTF8.self) != nil
       }
@@ -29,5 +34,11 @@ package enum TextFile {
         "\(source):\(line.count + 1): is not UTF-8 or UTF-16 text; save the file as UTF-8")
     }
     return Array(text.utf8.dropFirst(text.unicodeScalars.first == "\u{FEFF}" ? 3 : 0))
+  }
+
+  /// Without a byte-order mark, UTF-16 shows by the zero in its first character.
+  private static func encoding(of bytes: [UInt8]) -> String.Encoding {
+    guard bytes.count >= 2, bytes[0] >= 0xFE || bytes[0] == 0 || bytes[1] == 0 else { return .utf8 }
+    return bytes[0] == 0xFE || bytes[0] == 0 ? .utf16BigEndian : .utf16LittleEndian
   }
 }

@@ -13,7 +13,7 @@ package struct JSON: Sendable {
 
   package struct Member: Sendable {
     package let key: String
-    package let value: JSON
+    package var value: JSON
 
     package init(_ key: String, _ value: JSON) {
       self.key = key
@@ -26,7 +26,10 @@ package struct JSON: Sendable {
   package let line: Int32
   package let column: Int32
   /// Where it lies among the bytes of its file.
-  package var span: Range<Int32> = 0..<0
+  var span: Range<Int32> = 0..<0
+  /// In an object or a list there: where its key begins, if it has one, and where the comma after it is.
+  var entryStart: Int32 = 0
+  var comma: Int32?
 
   package init(_ content: Content, line: Int32 = 0, column: Int32 = 0) {
     self.content = content
@@ -44,6 +47,12 @@ package struct JSON: Sendable {
   /// An object without the members whose value is nil.
   package static func object(_ members: KeyValuePairs<String, JSON?>) -> JSON {
     JSON(members: members.compactMap { (key: String, value: JSON?) in value.map { Member(key, $0) } })
+  }
+
+  /// This object with one member set, or added at its end.
+  package func setting(_ key: String, to value: JSON) -> JSON {
+    guard case .object(let members) = content else { return JSON(members: [Member(key, value)]) }
+    return JSON(members: members.filter { !$0.key.matches(key) } + [Member(key, value)])
   }
 
   /// The value in a message, as in "expected a number, not a list".

@@ -85,8 +85,8 @@ package struct JSONParser {
       content = .object(try members(depth: depth))
     } else if skip("[") {
       var elements: [JSON] = []
-      while try continues(until: "]", isFirst: elements.isEmpty) {
-        elements.append(try value(depth: depth + 1))
+      while try continues(until: "]", after: elements.last) {
+        elements.append(try entry(startingAt: offset, depth: depth + 1))
       }
       content = .array(elements)
     } else if next == UInt8(ascii: "\"") {
@@ -99,20 +99,27 @@ package struct JSONParser {
     return json
   }
 
-  /// Steps over the comma before the next element, or over the bracket after the last.
-  private mutating func continues(until bracket: String, isFirst: Bool) throws -> Bool {
+  /// A value of an object or a list, with the comma after it.
+  private mutating func entry(startingAt start: Int, depth: Int) throws -> JSON {
+    var json = try value(depth: depth)
+    try skipBlanks()
+    json.entryStart = Int32(start)
+    if skip(",") { json.comma = Int32(offset - 1) }
+    return json
+  }
+
+  /// Steps over the bracket after the last entry.
+  private mutating func continues(until bracket: String, after last: JSON?) throws -> Bool {
     try skipBlanks()
     if skip(bracket) { return false }
-    if isFirst { return true }
-    guard skip(",") else { throw unexpected("a comma or \(bracket)") }
-    try skipBlanks()
-    return !skip(bracket)
+    guard last == nil || last?.comma != nil else { throw unexpected("a comma or \(bracket)") }
+    return true
   }
 
   private mutating func members(depth: Int) throws -> [JSON.Member] {
     var members: [JSON.Member] = []
     var lines: [String: Int32] = [:]
-    while try continues(until: "}", isFirst: members.isEmpty) {
+    while try continues(until: "}", after: members.last?.value) {
       if let byte = next, (0x30...0x39).contains(byte), case .number(let whole)? = members.last?.value.content
       {
         throw problem("a decimal comma after \(whole.exact)? Write numbers with a point, as in 1.5")
@@ -122,6 +129,7 @@ package struct JSONParser {
         throw problem("more keys in one object than the limit of \(Self.mostKeys)")
       }
       let start: (Int32, Int32) = (line, column)
+      let keyStart = offset
       let key: String = try string().trimmed
       if let first = lines.updateValue(line, forKey: key.lowercased()) {
         throw problem("the key \(quoted(key)) is given twice; the first is on line \(first)", at: start)
@@ -129,7 +137,7 @@ package struct JSONParser {
       try skipBlanks()
       guard skip(":") else { throw unexpected("a colon after \(quoted(key))") }
       try skipBlanks()
-      members.append(JSON.Member(key, try value(depth: depth + 1)))
+      members.append(JSON.Member(key, try entry(startingAt: keyStart, depth: depth + 1)))
     }
     return members
   }

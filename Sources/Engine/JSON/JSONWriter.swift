@@ -5,7 +5,7 @@ extension JSON {
   package var compact: String { text(separator: ",", colon: ":") }
 
   /// For people: what fits on a line stays on one.
-  package var pretty: String { indented(by: "") + "\n" }
+  package var pretty: String { indented(by: "", isRoot: true) + "\n" }
 
   private func text(separator: String, colon: String) -> String {
     switch content {
@@ -20,9 +20,9 @@ extension JSON {
     }
   }
 
-  private func indented(by indent: String) -> String {
+  func indented(by indent: String, isRoot: Bool = false) -> String {
     let flat: String = text(separator: ", ", colon: ": ")
-    if !indent.isEmpty && indent.count + flat.count <= 90 { return flat }
+    if !isRoot && indent.count + flat.count <= 90 { return flat }
     let inner: String = indent + "  "
     switch content {
     case .array(let elements) where elements.allSatisfy(\.isNumber):

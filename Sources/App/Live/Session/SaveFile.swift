@@ -50,13 +50,11 @@ package struct SaveFile {
   private func write(_ stage: Stage) throws -> String? {
     let folder = Path.absolute(Path.folder(of: Path.absolute(path)))
     let text = try SceneText(of: stage, in: folder)
-    // A file that says the same keeps its comments and layout.
-    let present = try? Library().open(Path.resolve(Path.name(of: Path.absolute(path)), in: folder))
-    if present?.length != nil
-      || text.bytes != present.map({ Array($0.entries[0].scene.json(in: folder).pretty.utf8) })
-    {
+    guard let rewritten = try text.written(into: path, in: folder) else {
       try PendingFile.write(text.bytes, to: path, overwrite: true)
+      return text.warning
     }
+    if try rewritten != TextFile.read(path) { try TextFile.write(rewritten, to: path) }
     return text.warning
   }
 
