@@ -12,25 +12,34 @@ extension Font {
     let em = Double(Self.em)
     let bytes = Array(text.printable.utf8)
     let layout = layout(String(decoding: bytes, as: UTF8.self), size: Self.em)
-    var widest: Double { layout.lines.map(\.width).max() ?? 0 }
-    let isWrapped = mostLines > layout.lineCount
-    if isWrapped {
-      var enough = widest
-      layout.wrap(at: 1, breakingWords: false)
-      var least = min(widest, Self.longestWord * em)
-      while enough - least > em / 8 {
-        let middle = (least + enough) / 2
-        layout.wrap(at: middle, breakingWords: true)
-        if layout.lineCount > mostLines { least = middle } else { enough = middle }
-      }
-      layout.wrap(at: enough, breakingWords: true)
+    let typed = layout.lines
+    var enough = typed.map(\.width).max() ?? 0
+    guard mostLines > typed.count else {
+      return Paragraph(
+        lines: typed.map { String(decoding: bytes[$0.bytes], as: UTF8.self) }, width: enough / em)
     }
-    let lines = layout.lines.map { line in
-      let words = String(decoding: bytes[line.bytes], as: UTF8.self)
+    var rest = layout.letters[...]
+    let breakers = typed.map { line in
+      rest = rest.drop { $0.start < line.bytes.lowerBound }
+      return LineBreaker(
+        letters: rest.prefix { $0.start < line.bytes.upperBound }, end: line.bytes.upperBound)
+    }
+    func widths(within limit: Double, breakingWords: Bool = true) -> [Double] {
+      breakers.flatMap { $0.lines(within: limit, breakingWords: breakingWords).map(\.width) }
+    }
+    var least = min(widths(within: 1, breakingWords: false).max() ?? 0, Self.longestWord * em)
+    while enough - least > em / 8 {
+      let middle = (least + enough) / 2
+      if widths(within: middle).count > mostLines { least = middle } else { enough = middle }
+    }
+    let lines = zip(typed, breakers).flatMap { line, breaker in
       // On its own, a line that starts with a foreign word would run the other way.
-      return isWrapped ? (line.isRightToLeft ? "\u{200F}" : "\u{200E}") + words.trimmed : words
+      breaker.lines(within: enough, breakingWords: true).map {
+        (line.isRightToLeft ? "\u{200F}" : "\u{200E}")
+          + String(decoding: bytes[$0.bytes], as: UTF8.self).trimmed
+      }
     }
-    return Paragraph(lines: lines, width: widest / em)
+    return Paragraph(lines: lines, width: (widths(within: enough).max() ?? 0) / em)
   }
 }
 

@@ -29,7 +29,6 @@ final class Layout {
   deinit { g_object_unref(UnsafeMutableRawPointer(handle)) }
 
   var baseline: Double { Double(pango_layout_get_baseline(handle)) / Self.scale }
-  var lineCount: Int { Int(pango_layout_get_line_count(handle)) }
   var hasUnknownGlyphs: Bool { pango_layout_get_unknown_glyphs_count(handle) > 0 }
 
   /// What is inked, and the room that it takes.
@@ -58,9 +57,28 @@ final class Layout {
     Self.elements(of: pango_layout_get_line_readonly(handle, 0)?.pointee.runs, as: PangoGlyphItem.self)
   }
 
-  func wrap(at width: Double, breakingWords: Bool) {
-    pango_layout_set_wrap(handle, breakingWords ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD)
-    pango_layout_set_width(handle, Int32(min(width * Self.scale, 2e9).rounded(.up)))
+  /// In the order of the text.
+  var letters: [LineBreaker.Letter] {
+    var count: Int32 = 0
+    guard let marks = pango_layout_get_log_attrs_readonly(handle, &count) else { return [] }
+    let bytes = String(cString: pango_layout_get_text(handle)).utf8
+    let starts = bytes.enumerated().filter { $1 & 0xC0 != 0x80 }.map(\.offset)
+    var widths = [Double](repeating: 0, count: bytes.count + 1)
+    for line in Self.elements(of: pango_layout_get_lines_readonly(handle), as: PangoLayoutLine.self) {
+      for run in Self.elements(of: line.pointee.runs, as: PangoGlyphItem.self) {
+        let glyphs = run.pointee.glyphs.pointee
+        for glyph in 0..<Int(glyphs.num_glyphs) {
+          widths[Int(run.pointee.item.pointee.offset + glyphs.log_clusters[glyph])] +=
+            Double(glyphs.glyphs[glyph].geometry.width) / Self.scale
+        }
+      }
+    }
+    return zip(starts, UnsafeBufferPointer(start: marks, count: Int(count))).map {
+      (start: Int, mark: PangoLogAttr) in
+      LineBreaker.Letter(
+        start: start, width: widths[start], isBlank: mark.is_white != 0, beginsWord: mark.is_line_break != 0,
+        beginsCharacter: mark.is_char_break != 0)
+    }
   }
 
   private static func elements<Element>(of list: UnsafeMutablePointer<GSList>?, as type: Element.Type)
