@@ -94,6 +94,29 @@ package final class Formula: Sendable {
     nodes.contains { if case .dial(dial) = $0.kind { true } else { false } }
   }
 
+  /// Whether its value would jump if a dial moved smoothly. A step that only slides along a curve is no jump.
+  func takesWholeSteps(ofDial dial: Int) -> Bool {
+    var readsDial: [Bool] = []
+    for node in nodes {
+      guard case .call(let operation, let arguments) = node.kind else {
+        readsDial.append(node.kind == .dial(dial))
+        continue
+      }
+      let follows = (0..<3).map { arguments[$0] >= 0 && readsDial[Int(arguments[$0])] }
+      readsDial.append(follows.contains(true))
+      // What only wraps round as time runs is the scene's own motion, at the dial's speed.
+      let wraps =
+        [.fract, .remainder].contains(operation) && !node.reads(.t) && !node.reads(.beats)
+        && !node.reads(.phase)
+      if !node.variesByPoint,
+        operation == .if ? follows[0] : follows.contains(true) && (operation.isStepped || wraps)
+      {
+        return true
+      }
+    }
+    return false
+  }
+
   /// A measure of the work in one evaluation.
   package var cost: Int { nodes[nodes.count - 1].cost }
 

@@ -33,6 +33,12 @@ enum Operation: CaseIterable, Comparable, Sendable {
   /// As so many plain operations.
   var cost: Int { [.planeNoise, .swirlX, .swirlY].contains(self) ? PlaneNoise.cost : 1 }
 
+  /// Whether its value only ever changes in jumps.
+  var isStepped: Bool {
+    (Self.less...Self.unequal).contains(self)
+      || [.sign, .floor, .ceil, .round, .step, .random].contains(self)
+  }
+
   /// What it reads beside its arguments.
   var hiddenInput: Variable? {
     switch self {

@@ -13,15 +13,13 @@ struct Visit: Sendable {
     entry = plain
     guard plain.take == nil else { return }
     var stage = plain.stage
-    let text = plain.scene.json.compact
     let chosen = Set(plain.overrides.map(\.key))
     for id in Self.dials(of: plain.scene).map(stage.stickParameter)
     where !chosen.contains(id.key.lowercased()) {
       let reach = stage.stickReach(of: id)
       let share = random.next(in: -1...1)
       stage.setOffset(Self.boldness * abs(share) * (share < 0 ? reach.lowerBound : reach.upperBound), of: id)
-      // A dial that is rounded would drift in jumps.
-      guard drift == nil, !text.contains("round(\(id.key)") else { continue }
+      guard drift == nil, !plain.scene.isStepped(id) else { continue }
       drift = (id, 0.25 * (share < 0 ? reach.upperBound : reach.lowerBound))
     }
     var scene = stage.dialledScene()

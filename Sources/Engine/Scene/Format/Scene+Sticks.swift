@@ -84,6 +84,14 @@ extension Scene {
     }
   }
 
+  /// Whether it is a dial that the scene uses as a whole number, or as a switch.
+  func isStepped(_ id: ParameterID) -> Bool {
+    guard id.layer == nil, let dial = vocabulary.dials.firstIndex(of: id.key.lowercased()) else {
+      return false
+    }
+    return formulas.contains { $0.takesWholeSteps(ofDial: dial) }
+  }
+
   /// The layers whose formulas read a dial.
   package func readers(ofDial key: String) -> [Int] {
     guard let dial = vocabulary.dials.firstIndex(of: key.lowercased()) else { return [] }
