@@ -15,6 +15,8 @@ package final class Compositor {
     case preview
   }
 
+  private static let thinnedLoad: Double = 0.02
+
   /// The picture to draw next.
   package var list: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   package var card: TitleCard?
@@ -34,6 +36,7 @@ package final class Compositor {
   private var smokeOpening: SmokeOpening
   /// The last picture that was prepared, before any veil.
   package private(set) var previous: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+  private var isOverloaded: Bool = false
   /// Made when a jam first moves the picture.
   private var flashGuard: FlashGuard?
   /// Of the `previous` picture, if the guard has not seen that.
@@ -53,7 +56,7 @@ package final class Compositor {
   }
 
   /// Whether the last picture had to leave something out.
-  package var isThinned: Bool { list.isThinned || painter?.isThinned == true }
+  package var isThinned: Bool { list.isThinned || isOverloaded || painter?.isThinned == true }
 
   /// Whether the list would draw anything but the last picture, trails aside.
   package var hasChanged: Bool {
@@ -69,11 +72,13 @@ package final class Compositor {
       let stamp = clock.grid.position(of: number)
       let snapshot = try advance(stamp)
       trace(snapshot)
+      thinIfOverloaded()
       openSmoke(for: snapshot, at: stamp)
       painter?.stamp(list, step: clock.step(to: stamp))
     }
     let snapshot = try advance(position)
     trace(snapshot)
+    thinIfOverloaded()
     if clock.pacing == .live || clock.isStamp(position) { openSmoke(for: snapshot, at: position) }
   }
 
@@ -109,7 +114,14 @@ package final class Compositor {
     return frame
   }
 
+  /// A picture that cannot be whole may as well be quick, so it gets a small part of the budget.
+  private func thinIfOverloaded() {
+    let overload = painter?.scales.overload(of: list)
+    if let overload { list.thin(to: Self.thinnedLoad / overload) }
+    isOverloaded = overload != nil
+  }
+
   private func openSmoke(for snapshot: Snapshot, at position: Double) {
-    if let painter { smokeOpening.update(painter, drawing: list, of: snapshot, at: position) }
+    if let painter, !isThinned { smokeOpening.update(painter, drawing: list, of: snapshot, at: position) }
   }
 }

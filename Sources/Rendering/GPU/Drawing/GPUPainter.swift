@@ -7,6 +7,7 @@ import PhaseloopPainting
 package final class GPUPainter: Painter {
   package let size: PixelSize
   package let gpu: GPU
+  package let scales: Scales
   package var smokeOpacity: Float = 1
 
   private let isTransparent: Bool
@@ -30,6 +31,7 @@ package final class GPUPainter: Painter {
   ) {
     (self.size, self.isTransparent, ownSmoke, self.gpu) = (size, isTransparent, smoke, gpu)
     shapes = ShapePass(size: size, isTransparent: isTransparent, budget: budget, on: gpu)
+    scales = Scales(size: size, budget: budget, isSmooth: true)
     picture = gpu.texture(size)
     finished = gpu.texture(size, .plain)
   }

@@ -2,6 +2,7 @@ import PhaseloopBase
 import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopTile
+import Synchronization
 
 /// The first stage of a frame: a draw list's items, sorted into tiles.
 final class BinnedFrame: ParallelWork {
@@ -30,6 +31,7 @@ final class BinnedFrame: ParallelWork {
   private(set) var list: DrawList
   /// Where each plane's items start, and where the last one's end.
   private(set) var planeStarts: SIMD4<Int32> = .zero
+  private let isFull: Atomic<Bool> = Atomic(false)
   private let emptyList: DrawList
   private var sorter: DotSorter = DotSorter()
   private var pieces: GrowingBuffer<Piece> = GrowingBuffer()
@@ -54,10 +56,14 @@ final class BinnedFrame: ParallelWork {
     prepare(.backdrop)
     prepare(.lit)
     prepare(.overlay)
+    isFull.store(false, ordering: .relaxed)
     pool.run(self, pieces: Bins.shareCount, moreFollows: true)
+    for share in 0..<Bins.shareCount where isRefused { shares[share].removeAll() }
   }
 
-  var isThinned: Bool { (0..<Bins.shareCount).contains { shares[$0].isFull } }
+  var isThinned: Bool { isFull.load(ordering: .relaxed) }
+  /// Nobody will see the frame, so no more work is spent on it.
+  private var isRefused: Bool { !budget.showsThinned && isThinned }
 
   func range(of planes: ClosedRange<Plane>) -> Range<Int32> {
     planeStarts[Int(planes.lowerBound.rawValue)]..<planeStarts[Int(planes.upperBound.rawValue) + 1]
@@ -98,11 +104,12 @@ final class BinnedFrame: ParallelWork {
     list.vertices.withUnsafeBufferPointer { (vertices: UnsafeBufferPointer<Vertex>) in
       list.stops.withUnsafeBufferPointer { (stops: UnsafeBufferPointer<Color>) in
         for index in share * pieces.count / Bins.shareCount..<(share + 1) * pieces.count / Bins.shareCount
-        where !bins.isFull {
+        where !bins.isFull && !isRefused {
           bin(pieces.start[index], vertices: vertices, stops: stops, into: &bins)
         }
       }
     }
+    if bins.isFull { isFull.store(true, ordering: .relaxed) }
   }
 
   private func bin(

@@ -15,6 +15,7 @@ package final class Rasterizer: Painter, ParallelWork {
   package let size: PixelSize
   package var format: PixelFormat { frame.format }
   package var smoke: any SmokeLayer { ownSmoke }
+  package let scales: Scales
   package var smokeOpacity: Float = 1
   /// The name of the instruction set in use.
   package let instructionSet: String
@@ -43,6 +44,7 @@ package final class Rasterizer: Painter, ParallelWork {
   ) {
     let choice = chosenKernel
     ownSmoke = smoke
+    scales = Scales(size: size, budget: budget, isSmooth: false)
     self.size = size
     self.pool = pool
     kernel = choice.kernel

@@ -7,6 +7,7 @@ package protocol Painter: AnyObject {
   var format: PixelFormat { get }
   /// Whether the last picture had to leave something out.
   var isThinned: Bool { get }
+  var scales: Scales { get }
   var smoke: any SmokeLayer { get }
   /// How much of the smoke shows, while it is brought in.
   var smokeOpacity: Float { get set }

@@ -30,7 +30,7 @@ package struct Bins {
   package let windingSteps: Buffer<Int32>
   /// The vectors of pixels that may still be visited. Past it, items are left out rather than hang a frame.
   package var budget: Int = 0
-  private var mostEntries: Int = 0
+  private(set) var mostEntries: Int = 0
 
   package init(grid: TileGrid) {
     self.grid = grid

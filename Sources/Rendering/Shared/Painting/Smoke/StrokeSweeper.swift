@@ -28,12 +28,16 @@ struct StrokeSweeper {
     let now: SIMD2<Float>
     let before: SIMD2<Float>
     let vertex: Vertex
+    /// How many times too fast the wind is there, or 1.
+    let gale: Float
   }
 
   /// A line of the least width covers this many halves of the picture's shorter side with smoke in a second.
   private static let output: Float = 0.45
   /// In those halves: what moves further than this in a step has jumped, and leaves nothing on its way.
   private static let longestMove: Float = 0.6
+  /// In those halves a second. In a faster wind, puffs lie further apart instead of growing in number.
+  private static let fastestSmoothWind: Float = 4
   /// The cells of a stroke that go into one patch.
   private static let pieceLength: Float = 5
   /// No step works on more vectors than this. Past it, the last strokes give off nothing.
@@ -100,9 +104,11 @@ struct StrokeSweeper {
     func joint(_ index: Int) -> Joint {
       var before = past.map { $0[index * ($0.count - 1) / max(1, places.count - 1)] } ?? places[index]
       if !(length(before - places[index]) < Self.longestMove * reach) { before = places[index] }
-      before += space.drift(of: list.field, at: before) * seconds
+      let drift = space.drift(of: list.field, at: before)
       return Joint(
-        now: places[index], before: before, vertex: list.vertices[item.vertices.lowerBound + index])
+        now: places[index], before: before + drift * seconds,
+        vertex: list.vertices[item.vertices.lowerBound + index],
+        gale: max(1, length(drift) / (Self.fastestSmoothWind * reach)))
     }
     func source(width: Float) -> SmokeSource {
       // A wide stroke gives off more, but far less than in proportion.
@@ -168,7 +174,9 @@ struct StrokeSweeper {
       let now = span(from.now, to.now)
       let before = span(from.before, to.before)
       let way = max(length((before - now).lowHalf), length((before - now).highHalf))
-      let puffs = SIMD2(1 + Int32(extent / Float(count) / spacing), 1 + Int32(min(way / spacing, 4096)))
+      let puffs = SIMD2(
+        1 + Int32(extent / Float(count) / spacing),
+        1 + Int32(min(way / (spacing * max(from.gale, to.gale)), 4096)))
       var color = list.stops[source.stops.lowerBound]
       if !source.isFlat {
         color = list.stops[source.stops].color(
