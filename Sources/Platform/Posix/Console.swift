@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// Writes a message to standard error.
 package func report(_ message: String) {
-  try? File.standardError.write("phaseloop: \(message)\n")
+  try? File.standardError.write("phaseloop: \(message.inert(keeping: "\n\t"))\n")
 }
 
 /// A bar with the time left, on a terminal. Anywhere else it stays quiet, unless it is forced.

@@ -54,7 +54,7 @@ private func tabulate(
     try File.standardOutput.write(
       asJSON
         ? JSON(members: [JSON.Member("scene", JSON(input))] + members).compact + "\n"
-        : row(Path.stem(of: input), figures.map { $0?.fixed(2) ?? "-" }))
+        : row(Path.stem(of: input).inert(), figures.map { $0?.fixed(2) ?? "-" }))
   }
 }
 

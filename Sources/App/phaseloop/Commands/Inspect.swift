@@ -13,31 +13,31 @@ import PhaseloopWindow
 // The commands that only read and print.
 
 func list(_ invocation: Invocation) throws {
-  let rows: [String]
+  let rows: [[String]]
   switch try choose(invocation.operands.first ?? "scenes", among: Verb.lists) {
   case "displays":
     rows = try Video().displays.enumerated().map {
-      "\($1.name)\t--display \($0)\t\($1.size)" + ($1.refreshRate > 0 ? "\t\($1.refreshRate) Hz" : "")
+      [$1.name, "--display \($0)", "\($1.size)"] + ($1.refreshRate > 0 ? ["\($1.refreshRate) Hz"] : [])
     }
   case "audio":
     let sources = ServerConnection.sources() ?? (try? AudioSystem())?.microphones ?? []
     rows = sources.map { (source: SoundSource) in
-      ([source.name] + ["mic", "system"].filter { sources.source(for: $0) == source }).joined(separator: "\t")
+      [source.name] + ["mic", "system"].filter { sources.source(for: $0) == source }
     }
-  case "midi": rows = MIDIInput.deviceNames
-  case "takes": rows = UserFolder.standard.files(on: .takes).map(Path.stem)
+  case "midi": rows = MIDIInput.deviceNames.map { [$0] }
+  case "takes": rows = UserFolder.standard.files(on: .takes).map { [Path.stem(of: $0)] }
   case "pads":
     rows = try Gamepads(mappingFiles: InputDevices.padMappingFiles).attached.map {
-      "\($0.name)\t\($0.isMapped ? "mapped" : "no mapping")"
+      [$0.name, $0.isMapped ? "mapped" : "no mapping"]
     }
   default:
     rows =
       try BuiltIn.sceneNames.map {
-        "\($0)\t\(try Library().builtIn.open($0).entries[0].scene.name ?? "")"
-      } + UserFolder.standard.files(on: .scenes).map { "\(Path.stem(of: $0))\tsaved" }
+        [$0, try Library().builtIn.open($0).entries[0].scene.name ?? ""]
+      } + UserFolder.standard.files(on: .scenes).map { [Path.stem(of: $0), "saved"] }
   }
   if rows.isEmpty { report("none found") }
-  try File.standardOutput.write(rows.map { $0 + "\n" }.joined())
+  try File.standardOutput.write(rows.map { $0.map { $0.inert() }.joined(separator: "\t") + "\n" }.joined())
 }
 
 func show(_ invocation: Invocation) throws {
@@ -58,7 +58,7 @@ func check(_ invocation: Invocation) throws {
       where entry.take == nil && seen.insert(entry.name).inserted {
         for warning in entry.scene.warnings { report("warning: \(entry.name): \(warning)") }
       }
-      try File.standardOutput.write("\(input): ok, \(summary(of: timeline))\n")
+      try File.standardOutput.write("\(input.inert()): ok, \(summary(of: timeline))\n")
     } catch let problem as Problem where problem.kind == .badInput && invocation.operands.count > 1 {
       report(problem.description)
       failures += 1

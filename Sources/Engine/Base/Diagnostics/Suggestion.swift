@@ -17,10 +17,8 @@ package func suggestion(for name: String, among choices: [String]) -> String {
 
 /// A user's text, in quotes, cut short and without the control characters that could drive a terminal.
 package func quoted(_ text: some StringProtocol) -> String {
-  let shown: [Unicode.Scalar] = text.unicodeScalars.prefix(61).map {
-    $0.properties.generalCategory == .control ? "?" : $0
-  }
-  return "\"" + String(String.UnicodeScalarView(shown.prefix(60))) + (shown.count > 60 ? "…\"" : "\"")
+  let shown = String(String.UnicodeScalarView(text.unicodeScalars.prefix(60))).inert()
+  return "\"" + shown + (text.unicodeScalars.dropFirst(60).isEmpty ? "\"" : "…\"")
 }
 
 /// How many insertions, deletions, replacements and swaps of neighbours turn one word into the other.
@@ -45,6 +43,16 @@ private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {
 extension StringProtocol {
   /// Names in files and flags are matched in any letter case.
   package func matches(_ other: some StringProtocol) -> Bool { lowercased() == other.lowercased() }
+
+  /// With a question mark for each character that could drive a terminal, or turn what follows it round.
+  package func inert(keeping kept: String = "") -> String {
+    func drives(_ scalar: Unicode.Scalar) -> Bool {
+      scalar.properties.generalCategory == .control
+        ? !kept.unicodeScalars.contains(scalar)
+        : [0x202A...0x202E, 0x2066...0x2069].contains { $0.contains(scalar.value) }
+    }
+    return String(String.UnicodeScalarView(unicodeScalars.map { drives($0) ? "?" : $0 }))
+  }
 
   /// Whether `part` is in it, in any letter case.
   package func mentions(_ part: String) -> Bool {
