@@ -12,7 +12,10 @@ extension Exporter {
       return try encode(codec, SizeLimit.Plan(size: job.size, rate: job.rate), with: encoders)
     }
     try file.commit()
+    if isPrivate(codec) { onNote("the video has a private take's sound, so only you can read it") }
   }
+
+  private func isPrivate(_ codec: VideoCodec) -> Bool { codec != .gif && job.input.hasPrivateSound }
 
   /// The largest of some attempts that fits.
   private mutating func encode(_ codec: VideoCodec, under limit: SizeLimit, with encoders: Encoders) throws
@@ -51,7 +54,8 @@ extension Exporter {
   private mutating func encode(_ codec: VideoCodec, _ plan: SizeLimit.Plan, with encoders: Encoders) throws
     -> PendingFile
   {
-    let file = try PendingFile(target: path, overwrite: overwrite)
+    let file = try PendingFile(target: path, overwrite: overwrite, isPrivate: isPrivate(codec))
+    try file.create()
     let picture = codec.pictureArguments(
       for: job, encoder: try encoders.picture(for: codec), bitRate: plan.pictureRate)
     // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.

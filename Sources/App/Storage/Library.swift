@@ -132,7 +132,7 @@ package struct Library: Sendable {
       return Timeline(entries: [Timeline.Entry(name: path, content: .take(take))])
     }
     // Noted before the file is read, so that a save in between is not missed.
-    let revision = origin.path.flatMap(FileStatus.init)?.revision
+    let revision = origin.path.flatMap { FileStatus($0) }?.revision
     let root = try Field(parsing: try origin.text(), source: origin.path ?? input)
     let home = origin.path.map(Path.folder) ?? "."
     if Timeline.isPlaylist(root) {

@@ -50,7 +50,7 @@ package final class Performance {
     while session.player.ticks < moment.tick {
       let toFollow = Moment(position: frame).tick - session.player.ticks - 1
       let blocks = audio.nextBlocks(ticksToFollow: toFollow) { session.player.announce($0) }
-      session.tick(hearing: blocks, at: audio.source?.place)
+      session.tick(hearing: blocks, at: audio.source?.place, isLive: audio.source is CaptureSource)
     }
     var snapshot = Snapshot(session.player.mixer, at: moment.fraction)
     snapshot.playing = playing ?? NowPlaying()

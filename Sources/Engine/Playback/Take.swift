@@ -7,6 +7,8 @@ package struct Take: Sendable {
   package var cursor: any CommandCursor
   package private(set) var ticks: Int = 0
   package private(set) var hasSound: Bool = false
+  /// Whether its sound is for its owner alone, as what was heard in a room or a call is.
+  package var isPrivate: Bool = false
   package private(set) var artworkPaths: Set<String> = []
   private(set) var hasControls: Bool = false
   private var hasJam: Bool

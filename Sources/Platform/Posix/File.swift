@@ -38,6 +38,16 @@ package final class File: Sendable {
 
   package var isTerminal: Bool { isatty(descriptor) == 1 }
 
+  /// Whether a path leads to this very file, as /dev/stdout does.
+  package func isAt(_ path: String) -> Bool {
+    var (own, other) = (stat(), stat())
+    return fstat(descriptor, &own) == 0 && stat(path, &other) == 0
+      && (own.st_dev, own.st_ino) == (other.st_dev, other.st_ino)
+  }
+
+  /// Some file systems have none.
+  package func setPermissions(_ permissions: mode_t) { fchmod(descriptor, permissions) }
+
   /// The length in bytes; nil for a pipe.
   package var size: Int? {
     var status = stat()

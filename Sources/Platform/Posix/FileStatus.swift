@@ -1,6 +1,6 @@
 import PhaseloopBase
 
-/// What is at a path, with links followed.
+/// What is at a path.
 package struct FileStatus: Sendable {
   package let isFolder: Bool
   package let isRegular: Bool
@@ -17,9 +17,12 @@ package struct FileStatus: Sendable {
     FileStatus(path)?.revision ?? FileRevision(path: path, fingerprint: [])
   }
 
-  package init?(_ path: String) {
+  /// Whether only its owner can read it.
+  package var isPrivate: Bool { permissions & 0o044 == 0 }
+
+  package init?(_ path: String, followingLinks: Bool = true) {
     var status = stat()
-    guard stat(path, &status) == 0 else { return nil }
+    guard (followingLinks ? stat(path, &status) : lstat(path, &status)) == 0 else { return nil }
     #if canImport(Glibc)
       let changed = status.st_ctim
     #else

@@ -29,9 +29,12 @@ package final class NamedPipe: Sendable {
       case let descriptor = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC), descriptor >= 0
     else { return nil }
     let fresh = "\(Path.folder(of: path))/.phaseloop-\(getpid()).pipe"
+    // A pipe with no name of its own is only reached through a link, which must stay.
     wasRenewed.store(
-      mkfifo(fresh, 0o600) == 0 && chmod(fresh, status.permissions) == 0 && rename(fresh, path) == 0,
+      FileStatus(path, followingLinks: false)?.isPipe == true && mkfifo(fresh, 0o600) == 0
+        && chmod(fresh, status.permissions) == 0 && rename(fresh, path) == 0,
       ordering: .relaxed)
+    unlink(fresh)
     _ = fcntl(descriptor, F_SETFL, 0)
     return File(descriptor: descriptor, name: path)
   }
@@ -41,5 +44,7 @@ package final class NamedPipe: Sendable {
   private let wasRenewed: Atomic<Bool> = Atomic(true)
 
   /// Takes away one that was made here.
-  package func remove() { if isOurs, FileStatus(path)?.isPipe == true { unlink(path) } }
+  package func remove() {
+    if isOurs, FileStatus(path, followingLinks: false)?.isPipe == true { unlink(path) }
+  }
 }

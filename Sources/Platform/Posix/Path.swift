@@ -31,6 +31,16 @@ package enum Path {
     return String(cString: resolved)
   }
 
+  /// Where a link leads, even if nothing is there yet. Any other path stays as it is.
+  static func destination(of path: String) -> String {
+    var path = path
+    for _ in 0..<40 {
+      guard let next = try? FileManager.default.destinationOfSymbolicLink(atPath: path) else { break }
+      path = resolve(next, in: folder(of: path))
+    }
+    return path
+  }
+
   /// Whether two paths name one file, which need not exist yet.
   package static func isSame(_ first: String, _ second: String) -> Bool {
     func whole(_ path: String) -> String { absolute(absolute(folder(of: path)) + "/" + name(of: path)) }
@@ -63,19 +73,20 @@ package enum Path {
     }
   }
 
+  /// With those above it. They may come to hold what a microphone heard, so they are their owner's alone.
   package static func makeFolder(_ path: String) throws {
-    do {
-      try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
-    } catch {
-      let cause = (error as? CocoaError)?.underlying as? POSIXError
-      throw Problem.failure(
-        "\(path): the folder cannot be made: \(systemError(cause?.code.rawValue ?? errno))")
+    guard FileStatus(path)?.isFolder != true else { return }
+    if !exists(folder(of: path)) { try makeFolder(folder(of: path)) }
+    guard mkdir(path, 0o700) == 0 || FileStatus(path)?.isFolder == true else {
+      throw Problem.failure("\(path): the folder cannot be made: \(systemError())")
     }
   }
 
   /// `STEM.SUFFIX` or, if that is taken, the first of `STEM-2.SUFFIX` and so on that is not.
   package static func unused(_ stem: String, suffix: String) -> String {
-    (1...).lazy.map { stem + ($0 == 1 ? "" : "-\($0)") + "." + suffix }.first { !exists($0) } ?? stem
+    (1...).lazy.map { stem + ($0 == 1 ? "" : "-\($0)") + "." + suffix }.first {
+      FileStatus($0, followingLinks: false) == nil
+    } ?? stem
   }
 
   /// Moves a damaged file out of the way, and returns where to.

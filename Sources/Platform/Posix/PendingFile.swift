@@ -18,11 +18,14 @@ package final class PendingFile: Sendable {
   package let target: String
   package let temporaryPath: String
   private let overwrite: Bool
+  private let allowed: mode_t
 
-  package init(target: String, overwrite: Bool) throws {
+  /// One that `isPrivate` is its owner's alone, whatever the one that it replaces was.
+  package init(target: String, overwrite: Bool, isPrivate: Bool = false) throws {
+    allowed = isPrivate ? 0o600 : 0o777
     try Self.check(target: target, overwrite: overwrite)
     // A link keeps pointing at the file that it names.
-    self.target = overwrite ? Path.absolute(target) : target
+    self.target = Path.destination(of: target)
     self.overwrite = overwrite
     let folder = Path.folder(of: self.target)
     temporaryPath =
@@ -34,14 +37,17 @@ package final class PendingFile: Sendable {
 
   /// Refuses a target that could not be written, before any work is spent on it.
   package static func check(target: String, overwrite: Bool) throws {
-    let folder: String = Path.folder(of: target)
+    let folder: String = Path.folder(of: Path.destination(of: target))
     guard !target.isEmpty else { throw Problem.badInput("the name of the file to write is empty") }
     guard FileStatus(folder)?.isFolder == true else {
       throw Problem.badInput("\(target): the folder \(folder) does not exist")
     }
-    if let status = FileStatus(target) {
-      guard status.isRegular else { throw Problem.badInput("\(target): is a folder or a device, not a file") }
-      guard overwrite else { throw Problem.badInput("\(target): already exists; --force overwrites it") }
+    guard
+      (FileStatus(target) ?? FileStatus(Path.destination(of: target), followingLinks: false))?.isRegular
+        != false
+    else { throw Problem.badInput("\(target): is a folder or a device, not a file") }
+    guard overwrite || FileStatus(target, followingLinks: false) == nil else {
+      throw Problem.badInput("\(target): already exists; --force overwrites it")
     }
     guard access(folder, W_OK) == 0 else {
       throw Problem.failure("\(target): cannot be written: \(systemError())")
@@ -54,15 +60,26 @@ package final class PendingFile: Sendable {
     try file.commit()
   }
 
-  package func create() throws -> File {
-    try File(creating: temporaryPath, name: target, permissions: FileStatus(target)?.permissions ?? 0o666)
+  @discardableResult package func create() throws -> File {
+    try File(
+      creating: temporaryPath, name: target, permissions: (FileStatus(target)?.permissions ?? 0o666) & allowed
+    )
+  }
+
+  /// Those that it would get if it were not private. Ask before it is created.
+  package func usualPermissions() throws -> mode_t {
+    if let old = FileStatus(target) { return old.permissions }
+    // The mask cannot be read without changing it, and a folder may have rules of its own.
+    defer { unlink(temporaryPath) }
+    _ = try File(creating: temporaryPath, name: target, permissions: 0o666)
+    return FileStatus(temporaryPath)?.permissions ?? 0o600
   }
 
   package func commit() throws {
     // The target may have appeared while the file was being written.
     try Self.check(target: target, overwrite: overwrite)
     if let old = FileStatus(target) { try prepareToReplace(old) }
-    guard rename(temporaryPath, target) == 0 else {
+    guard rename(temporaryPath, Path.destination(of: target)) == 0 else {
       throw Problem.failure("\(target): cannot be written: \(systemError())")
     }
   }
@@ -81,8 +98,7 @@ package final class PendingFile: Sendable {
   /// Without the sync, a power cut just after the rename could leave neither the old file nor the new.
   private func prepareToReplace(_ old: FileStatus) throws {
     let file = try File(reading: temporaryPath)
-    // Some file systems have no permissions to keep.
-    fchmod(file.descriptor, old.permissions)
+    file.setPermissions(old.permissions & allowed)
     guard withExtendedLifetime(file, { fsync(file.descriptor) }) == 0 else {
       throw Problem.failure("\(target): cannot be written: \(systemError())")
     }

@@ -23,11 +23,12 @@ package final class FrameStream: Sendable {
 
   /// `path` is a named pipe, which is made if need be, or - for standard output.
   package init(path: String, size: PixelSize, rate: FrameRate) throws {
-    guard path != "-" || !File.standardOutput.isTerminal else {
+    let isOutput = path == "-" || File.standardOutput.isAt(path)
+    guard !isOutput || !File.standardOutput.isTerminal else {
       throw Problem.badInput("raw frames are not for a terminal; pipe them somewhere")
     }
     (self.size, self.rate) = (size, rate)
-    pipe = path == "-" ? nil : try NamedPipe(path: path)
+    pipe = isOutput ? nil : try NamedPipe(path: path)
     guard let pipe else {
       try serve(.standardOutput)
       return

@@ -45,10 +45,12 @@ package final class LiveSession {
     for effect in (opened ?? []) + edits.collect() + errands.collect() { carryOut(effect) }
   }
 
-  /// `blocks` are what was heard since the last tick; nil when there is no source.
-  package func tick(hearing blocks: [[Sample]]? = nil, at place: SongPlace? = nil) {
+  /// `blocks` are what was heard since the last tick; nil when there is no source. One that `isLive` is a microphone or the speakers.
+  package func tick(hearing blocks: [[Sample]]? = nil, at place: SongPlace? = nil, isLive: Bool = false) {
     player.tick(hearing: blocks, at: place)
-    recorder.add(player.show.lastCommands, reaching: player.mixer)
+    recorder.add(
+      player.show.lastCommands, reaching: player.mixer,
+      isPrivate: blocks == nil ? player.show.programme.take?.isPrivate == true : isLive)
     carryOutEffects()
     if opening == nil, let cue = nextCue.take() {
       opening = BackgroundWork { [opener] in Effect.of { try opener.open(cue) } }

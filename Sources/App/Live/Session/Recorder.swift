@@ -12,9 +12,17 @@ package final class Recorder {
     let path: Mutex<String?> = Mutex(nil)
     let hasFailed: Atomic<Bool> = Atomic(false)
 
-    func open(path: String, from mixer: SceneMixer, overwrite: Bool) throws {
-      try writer.withLock { $0 = try TakeWriter(path: path, startingFrom: mixer, overwrite: overwrite) }
+    func open(path: String, from mixer: SceneMixer, overwrite: Bool, isPrivate: Bool) throws {
+      try writer.withLock {
+        $0 = try TakeWriter(path: path, startingFrom: mixer, overwrite: overwrite, isPrivate: isPrivate)
+      }
       self.path.withLock { $0 = path }
+    }
+
+    /// Returns what to say of it.
+    func close() -> [Effect] {
+      let isPrivate = writer.withLock { $0.take()?.isPrivate == true }
+      return path.withLock { [.news("saved \($0 ?? "")" + (isPrivate ? ", \(Recorder.privacyNotice)" : ""))] }
     }
 
     /// The first failure ends it.
@@ -32,7 +40,12 @@ package final class Recorder {
   /// Whatever happens to the program, all but about this many ticks are on disk.
   private static let batchLength: Int = Tick.rate / 4
 
+  private static let privacyNotice: String =
+    "with the sound of the microphone or the speakers; only you can read it"
+
   private let errands: Errands<Effect>
+  /// For how many more ticks the recent past holds private sound.
+  private var privateTicks: Int = 0
   private var past: RecentPast
   private var recording: Recording?
   private var ticks: Int = 0
@@ -50,7 +63,7 @@ package final class Recorder {
 
   /// Waits until the file is there.
   package func start(path: String, from mixer: SceneMixer, overwrite: Bool) throws {
-    try begin().open(path: path, from: mixer, overwrite: overwrite)
+    try begin().open(path: path, from: mixer, overwrite: overwrite, isPrivate: privateTicks > 0)
   }
 
   /// Waits until all is written. Throws if any recording was cut short.
@@ -58,19 +71,19 @@ package final class Recorder {
     flush()
     errands.wait()
     dropIfFailed()
-    recording = nil
+    _ = recording.take()?.close()
     if wasCutShort { throw Problem.failure("the recording stopped early; what came before still plays") }
   }
 
   func toggle(from mixer: SceneMixer, in folder: UserFolder, title: String) {
     flush()
     if let ended = recording.take() {
-      return errands.run { ended.attempt { ended.path.withLock { [.news("saved \($0 ?? "")")] } } }
+      return errands.run { ended.attempt(ended.close) }
     }
-    errands.run { [recording = begin()] in
+    errands.run { [recording = begin(), isPrivate = privateTicks > 0] in
       recording.attempt {
         try folder.save(on: .takes, title: title) {
-          try recording.open(path: $0, from: mixer, overwrite: false)
+          try recording.open(path: $0, from: mixer, overwrite: false, isPrivate: isPrivate)
         }
         return []
       }
@@ -78,7 +91,8 @@ package final class Recorder {
   }
 
   /// Notes one tick, and the mixer that it left.
-  func add(_ commands: [Command], reaching mixer: SceneMixer) {
+  func add(_ commands: [Command], reaching mixer: SceneMixer, isPrivate: Bool) {
+    privateTicks = isPrivate ? Tick.count(in: RecentPast.length + 1) : max(0, privateTicks - 1)
     past.add(commands, reaching: mixer)
     dropIfFailed()
     guard recording != nil else { return }
@@ -88,15 +102,16 @@ package final class Recorder {
   }
 
   func keepRecentPast(reaching present: SceneMixer, in folder: UserFolder, title: String) {
-    errands.run { [past] in
+    errands.run { [past, isPrivate = privateTicks > 0] in
       Effect.of {
         let (start, ticks) = past.loop(reaching: present)
         let take = try folder.save(on: .takes, title: title) {
-          try TakeWriter(path: $0, startingFrom: start).add(ticks)
+          try TakeWriter(path: $0, startingFrom: start, isPrivate: isPrivate).add(ticks)
         }
         // The take's name is its own, whatever other windows are saving.
         let video = try folder.freePath(on: .loops, stem: Path.stem(of: take))
-        return [.window(.renderLoop(take: take, video: video)), .news("kept \(take); rendering its loop")]
+        let news = "kept \(take); rendering its loop" + (isPrivate ? " as a video \(Self.privacyNotice)" : "")
+        return [.window(.renderLoop(take: take, video: video)), .news(news)]
       }
     }
   }
@@ -111,9 +126,12 @@ package final class Recorder {
 
   private func flush() {
     guard let recording else { return }
-    errands.run { [batch] in
+    errands.run { [batch, isPrivate = privateTicks > 0] in
       recording.attempt {
-        try recording.writer.withLock { try $0?.add(batch) }
+        try recording.writer.withLock { (writer: inout TakeWriter?) in
+          if isPrivate { writer?.isPrivate = true }
+          try writer?.add(batch)
+        }
         return []
       }
     }

@@ -12,6 +12,7 @@ extension Take {
       note(command, at: tick)
       try Interrupt.check()
     }
+    isPrivate = hasSound && FileStatus(path)?.isPrivate == true
   }
 
   /// Reads the first line.

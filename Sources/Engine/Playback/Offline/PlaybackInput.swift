@@ -20,5 +20,10 @@ package struct PlaybackInput: Sendable {
     try openSound?() ?? (timeline.hasSound ? TakeSoundtrack(timeline) : nil)
   }
 
+  /// Whether that is a private take's.
+  package var hasPrivateSound: Bool {
+    openSound == nil && timeline.entries.contains { $0.take?.isPrivate == true }
+  }
+
   package var hasSound: Bool { openSound != nil || timeline.hasSound }
 }
