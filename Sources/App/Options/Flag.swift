@@ -39,7 +39,8 @@ package struct Flag: Sendable, Equatable {
     "audio", "SOURCE", choices: ["mic", "system", "none"],
     "answer sound: mic, system, none, part of a device name, or a file, folder or .m3u")
   package static let audioFile: Flag = Flag("audio", "FILE", "answer this sound, and carry it in the video")
-  package static let overlay: Flag = Flag("overlay", "SCENE", "draw this scene's layers over whatever plays")
+  package static let overlay: Flag = Flag(
+    "overlay", "SCENE", "draw a scene's layers, or a logo, over whatever plays; it may be repeated")
   package static let captions: Flag = Flag(
     "captions", "FILE", "show an SRT, WebVTT or LRC file in time with the sound")
   package static let maxSize: Flag = Flag(

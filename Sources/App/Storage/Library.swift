@@ -89,7 +89,10 @@ package struct Library: Sendable {
   package func openChecked(_ input: String?, or fallback: String = BuiltIn.demoName) throws -> Timeline {
     var timeline = try input.map { try open($0) } ?? builtIn.open(fallback)
     if !overlays.isEmpty {
-      timeline.overlays = try reporting(at: "--overlay") { try overlays.map { try openOverlay($0) } }
+      // A card has a shade, which must lie under the others.
+      timeline.overlays = try reporting(at: "--overlay") { try overlays.map { try openOverlay($0) } }.sorted {
+        $0.scene.showsTitle && !$1.scene.showsTitle
+      }
     }
     let scenes = timeline.scenes
     for change in overrides where !scenes.contains(where: { (try? change.check(against: $0)) != nil }) {
@@ -104,11 +107,28 @@ package struct Library: Sendable {
   }
 
   package func openOverlay(_ input: String, in folder: String = ".") throws -> Timeline.Entry {
-    let entry = try openEntry(input, in: folder, overrides: overrides.filter(\.namesLayer))
+    let own = overrides.filter(\.namesLayer)
+    if let path = try origin(of: input, in: folder).path, Self.isPicture(path) {
+      try checkArtwork(path)
+      let file = Override(key: BuiltIn.logoName + ".file", text: Path.absolute(path))
+      let logo = try builtIn.openEntry(BuiltIn.logoName, in: folder, overrides: [file] + own)
+      var entry = Timeline.Entry(name: path, content: logo.content)
+      entry.artworkFiles = logo.artworkFiles
+      return entry
+    }
+    let entry = try openEntry(input, in: folder, overrides: own)
     guard entry.take == nil else {
       throw Problem.badInput("\(input): an overlay must be a scene, not a take")
     }
     return entry
+  }
+
+  /// Any file but a scene's, which begins with a brace or a comment.
+  private static func isPicture(_ path: String) -> Bool {
+    guard FileStatus(path)?.isRegular == true, !["json", "take"].contains(Path.suffix(of: path)) else {
+      return false
+    }
+    return (try? TextFile.read(path))?.first { $0 > 0x20 }.map("{/#".utf8.contains) != true
   }
 
   private func origin(of input: String, in folder: String = ".") throws -> Origin {

@@ -3,6 +3,7 @@ package enum BuiltIn {
   package static let demoName: String = "demo"
   package static let calmName: String = "calm"
   package static let cardName: String = "card"
+  package static let logoName: String = "logo"
   package static let overlayNames: [String] = [cardName, "lyrics"]
 
   /// In the order that the shoulder buttons go through them. OSC picks one by its place, so new ones go last.

@@ -55,8 +55,11 @@ package struct Captions: Sendable {
     let size = fitted.rounded(.down)
     guard size >= 1 else { return }
 
-    let foot = (frame.lowHalf + frame.highHalf * SIMD2(0.5, 1)) * picture
+    var foot = (frame.lowHalf + frame.highHalf * SIMD2(0.5, 1)) * picture
     let extent = (SIMD2(paragraph.width, paragraph.height) + Self.padding * 2) * size
+    // By the frame's width, so that short and long captions stand at one height.
+    let sides = SIMD2(frame.x, frame.x + frame.z) * picture.x
+    foot.y -= list.cardRoom?.lift(of: SIMD4(sides.x, foot.y - extent.y, sides.y, foot.y)) ?? 0
     let corner = foot - extent * SIMD2(0.5, 1)
     let outline = list.addBox(from: corner, to: corner + extent, radius: 0.3 * size)
     let plate = Paint(stops: list.addStops(CollectionOfOne(Self.plate)), plane: .overlay)

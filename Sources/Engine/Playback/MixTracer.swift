@@ -29,24 +29,41 @@ package struct MixTracer {
     traceScenes(snapshot.mixer, at: snapshot.fraction, into: &list)
     if let lead = snapshot.lead { fade(&list, of: snapshot.mixer, into: lead) }
 
-    let ground = ground(of: snapshot.lead?.mixer ?? snapshot.mixer, in: list)
+    let hasNewGround = tracer.usedPalette || (snapshot.lead?.mixer ?? snapshot.mixer).stage.scene.flow != nil
+    // The card comes first, so that its shade lies under all other words.
+    if let card, case let presence = TitleCard.presence(at: snapshot.cardAge), presence > 0 {
+      traceOverlay(card.stage, at: 1, over: list, hasNewGround: hasNewGround)
+      list.cardRoom = over.box(ofTextOnly: false).map { CardRoom(box: $0, presence: presence) }
+      list.overlay(over, weight: Float(TitleCard.weight(at: snapshot.cardAge)))
+    }
     for (index, overlay) in snapshot.mixer.overlays.enumerated() {
-      tracer.trace(
-        overlay, at: snapshot.fraction, size: list.size, isTransparent: true, over: ground, into: &over)
+      traceOverlay(overlay, at: snapshot.fraction, over: list, hasNewGround: hasNewGround)
       // Overlays fade apart from the scenes, so that whatever stands still in them stays whole.
       if let lead = snapshot.lead {
         let ending = over
-        tracer.trace(
-          lead.mixer.overlays[index], at: lead.fraction, size: list.size, isTransparent: true, over: ground,
-          into: &under)
+        traceOverlay(lead.mixer.overlays[index], at: lead.fraction, over: list, hasNewGround: hasNewGround)
+        swap(&under, &over)
         over.crossFade(from: ending, to: under, amount: Float(lead.share))
+      }
+      if overlay.showsTitle {
+        list.cardRoom = over.box(ofTextOnly: false).map { CardRoom(box: $0, presence: 1) }
       }
       list.overlay(over)
     }
-    if let card, case let weight = TitleCard.weight(at: snapshot.cardAge), weight > 0 {
-      tracer.trace(card.stage, at: 1, size: list.size, isTransparent: true, into: &over)
-      list.overlay(over, weight: Float(weight))
+  }
+
+  /// Leaves it in `over`. A palette or a flowing scene may have brought a ground that the overlay's maker never saw, and
+  /// lyrics are made for any.
+  private mutating func traceOverlay(
+    _ stage: Stage, at fraction: Double, over list: DrawList, hasNewGround: Bool
+  ) {
+    let ground = !isTransparent && (hasNewGround || stage.showsCaption) ? list.background : nil
+    tracer.trace(stage, at: fraction, size: list.size, isTransparent: true, over: ground, into: &over)
+    if !isTransparent, list.background.contrast == .black, over.hasShade {
+      over.turnToInk(on: list.background.bottom)
     }
+    guard stage.showsCaption, let room = list.cardRoom, let words = over.box(ofTextOnly: true) else { return }
+    over.raise(by: room.lift(of: words))
   }
 
   /// Takes a picture part of the way to the start of its loop.
@@ -62,11 +79,6 @@ package struct MixTracer {
       let progress = 0.5 - sin(asin(1 - 2 * Double(amount)) / 3)
       list.change(from: &ending, to: &beginning, by: .dissolve, progress: progress, morph: &morph)
     }
-  }
-
-  /// A palette or a flowing scene may have brought a ground that the overlay's maker never saw.
-  private func ground(of mixer: SceneMixer, in list: DrawList) -> Gradient? {
-    !isTransparent && (tracer.usedPalette || mixer.stage.scene.flow != nil) ? list.background : nil
   }
 
   private mutating func holdImages(of list: DrawList) {

@@ -17,6 +17,9 @@ package struct TitleCard: Sendable {
     tracer.trace(stage, at: 1, size: list.size, into: &list)
   }
 
+  /// Other words make way for it before it comes, and return after it has gone.
+  static func presence(at age: Seconds) -> Double { ease(1 + 2 * (departure.upperBound - age)) }
+
   /// How much of it shows, this long after the song began.
   static func weight(at age: Seconds) -> Double {
     ease((age - arrival.lowerBound) / arrival.span) * ease((departure.upperBound - age) / departure.span)

@@ -1,3 +1,5 @@
+import Synchronization
+
 /// A size in pixels.
 package struct PixelSize: Hashable, Sendable, CustomStringConvertible {
   package static let longestSide: Int = 8192
@@ -20,12 +22,27 @@ package struct PixelSize: Hashable, Sendable, CustomStringConvertible {
 
 /// A picture to draw from: rows of RGBA bytes with premultiplied alpha. Equal only to itself.
 package final class Bitmap: Sendable, Equatable {
+  /// A soft edge with the same middle. It is made small, to be drawn `zoom` times as large, in a colour that the picture
+  /// shows against.
+  package typealias Shadow = (bitmap: Bitmap, zoom: Double, color: Color)
+
   package let size: PixelSize
   package let pixels: [UInt32]
+  private let madeShadow: Mutex<Shadow?> = Mutex(nil)
 
   package init(size: PixelSize, pixels: [UInt32]) {
     self.size = size
     self.pixels = pixels
+  }
+
+  package var shadow: Shadow {
+    if let made = madeShadow.withLock({ $0 }) { return made }
+    let zoom = max(1, Double(size.area).squareRoot() / 100)
+    let sum = pixels.reduce(SIMD4<Double>.zero) { $0 + SIMD4(unsafeBitCast($1, to: SIMD4<UInt8>.self)) }
+    let mean = Color(rgba: SIMD4<Float>(sum / max(1, sum.w)))
+    let made = (halo(shrunkBy: zoom, radius: 2), zoom, Gradient(top: mean, bottom: mean).contrast)
+    madeShadow.withLock { $0 = made }
+    return made
   }
 
   /// Of a pixel with straight alpha.

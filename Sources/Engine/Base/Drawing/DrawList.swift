@@ -16,6 +16,7 @@
   package var isThinned: Bool = false
   /// Where the scene wants captions: x, y, width and height, as fractions of the picture. Zero if it shows them itself.
   package var captionFrame: SIMD4<Double>?
+  package var cardRoom: CardRoom?
   package var items: [Item] = []
   package var vertices: [Vertex] = []
   @usableFromInline package var stops: [Color] = []
@@ -32,7 +33,7 @@
     fold = nil
     jam = nil
     isThinned = false
-    captionFrame = nil
+    (captionFrame, cardRoom) = (nil, nil)
     items.removeAll(keepingCapacity: true)
     vertices.removeAll(
       keepingCapacity: vertices.isEmpty || vertices.capacity < max(100_000, 4 * vertices.count))
@@ -49,7 +50,7 @@
     fold = other.fold
     jam = other.jam
     isThinned = other.isThinned
-    captionFrame = other.captionFrame
+    (captionFrame, cardRoom) = (other.captionFrame, other.cardRoom)
     items.append(contentsOf: other.items)
     vertices.append(contentsOf: other.vertices)
     stops.append(contentsOf: other.stops)

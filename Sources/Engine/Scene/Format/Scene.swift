@@ -193,8 +193,10 @@ package struct Scene: Sendable {
       || formulas.contains { $0.reads(.cover) }
   }
 
-  package var showsTitle: Bool {
-    layers.contains { $0.settings.text(TextShape.template).mentions("{title}") }
+  package var showsTitle: Bool { fillsIn("{title}") }
+
+  func fillsIn(_ field: String) -> Bool {
+    layers.contains { $0.settings.text(TextShape.template).mentions(field) }
   }
 
   package var hasArtwork: Bool {

@@ -7,11 +7,16 @@ struct ImageShape: Shape {
     "file", .file, .text(""), "a picture or a sound file with a cover, relative to the scene's; or `{cover}`")
   static let fit: Parameter = .choice(
     "fit", Fit.contain, "all of it inside the frame, cropped to fill the frame, or cropped to a square")
+  static let align: Parameter = .choice(
+    "align", TextShape.Alignment.center, "where in the frame a narrower picture lies")
+  static let shadow: Parameter = .number(
+    "shadow", 0, range: 0...1, limits: 0...1, "the opacity of a soft edge behind it, dark for a light picture"
+  )
   static let lit: Parameter = Parameter("lit", .flag, .flag(false), "lets it glow and leave trails")
 
   let name: String = "image"
   let summary: String = "A logo or a cover. `color` tints it."
-  let parameters: [Parameter] = [file, fit, lit]
+  let parameters: [Parameter] = [file, fit, align, shadow, lit]
   let isArtwork: Bool = true
   var stickY: Parameter { Layer.scale }
   var stickX: Parameter { Layer.offsetX }
@@ -29,6 +34,15 @@ struct ImageShape: Shape {
       width: Int((box.x * detail).rounded()), height: Int((box.y * detail).rounded()))
     guard let bitmap = pen.artwork?.image(at: path, size: size, covering: fit != .contain) else { return }
     let zoom = bitmap.zoom(to: size, covering: fit != .contain) * abs(pen.placement.scale) / detail
-    pen.draw(bitmap, at: SIMD2(pen.width, pen.height) / 2, zoom: zoom, isDrifting: values.isDrifting)
+    let side = Double(values.settings.choice(Self.align, or: TextShape.Alignment.center).rawValue - 1)
+    let spare = pen.width - Double(bitmap.size.width) * zoom / abs(pen.placement.scale)
+    let middle = SIMD2(pen.width + side * spare, pen.height) / 2
+    if values[Self.shadow] > 0 {
+      let (ink, shadow) = (pen.ink, bitmap.shadow)
+      pen.ink = Pen.Ink(alpha: ink.alpha * values[Self.shadow], color: shadow.color)
+      pen.draw(shadow.bitmap, at: middle, zoom: zoom * shadow.zoom, isDrifting: values.isDrifting)
+      pen.ink = ink
+    }
+    pen.draw(bitmap, at: middle, zoom: zoom, isDrifting: values.isDrifting)
   }
 }

@@ -16,6 +16,9 @@ package struct Stage: Sendable {
   }
 
   package let scene: Scene
+  /// The scene's, which tracing asks for in every frame.
+  let showsTitle: Bool
+  let showsCaption: Bool
   package private(set) var clock: Int = 0
   /// It is handed on from scene to scene.
   package var beatClock: BeatClock = BeatClock()
@@ -43,6 +46,7 @@ package struct Stage: Sendable {
   /// `phases` are the accumulated phases of each layer's copies.
   package init(_ scene: Scene, clock: Int = 0, phases: [[Double]] = []) {
     self.scene = scene
+    (showsTitle, showsCaption) = (scene.showsTitle, scene.fillsIn("{caption}"))
     self.clock = clock
     previousClock = clock
     hasSpeedFormulas = scene.layers.contains { $0.settings[Layer.speed]?.formula != nil }
