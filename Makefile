@@ -2,7 +2,10 @@ PREFIX ?= /usr/local
 PROGRAM := .build/release/phaseloop
 PEERS := .build/peers
 
-.PHONY: run build test lint format bench docs install uninstall deb clean
+# Against the release build: the tests draw thousands of frames, and run the program that users get.
+TEST := timeout --foreground 3600 swift test -c release --disable-testable-imports --parallel
+
+.PHONY: run build test test-long lint format bench docs install uninstall deb clean
 
 run: build
 	@if $(PROGRAM) list displays >/dev/null 2>&1; then \
@@ -17,11 +20,16 @@ build:
 	@.ci/packages build
 	swift build -c release --product phaseloop
 
-# Against the release build: the tests draw thousands of frames, and run the program that users get.
 test:
 	@.ci/packages build test
-	timeout --foreground 3600 swift test -c release --disable-testable-imports --parallel $(if $(FILTER),--filter '$(FILTER)')
-	$(if $(FILTER),,.ci/try-library)
+	$(TEST) $(if $(FILTER),--filter '$(FILTER)',--skip AtLength)
+
+# The tests whose names end in AtLength, such as the sweeps over every scene, and then the packaging.
+test-long: deb
+	@.ci/packages build test
+	$(TEST) --filter AtLength
+	.ci/try-library
+	.ci/try-package .build/phaseloop_*.deb
 
 lint:
 	@.ci/packages build

@@ -59,7 +59,7 @@ struct ChildTests {
   }
 
   @Test("a decoder that stops answering is given up on, by name")
-  func patience() throws {
+  func patienceAtLength() throws {
     try stall("ffmpeg", matching: "*pcm_f32le*")
     let outcome = try box.attempt("phaseloop sections song.m4a")
     #expect(
@@ -71,10 +71,9 @@ struct ChildTests {
   func keptLoops() throws {
     // Each encoder holds a lock while it works, and notes if another has it.
     try stall("ffmpeg", matching: "*rawvideo*", with: "exec 9> lock; flock -n 9 || touch overlapped; sleep 2")
-    let holds = (0..<3).map { "\($0 * 1000 + 200) start 1, \($0 * 1000 + 1100) start 0" }.joined(
-      separator: ", ")
+    let holds = (0..<3).map { "\($0).2 start 1; \($0 + 1).1 start 0" }.joined(separator: "; ")
     try box.run(
-      try box.steadily(pad: holds)
+      try box.steadily(pad: "0 plug; " + holds)
         + "SDL_VIDEODRIVER=dummy phaseloop siri --size 64x36 --fps 20 --quit-after 3.6")
     #expect(box.files(in: "data/phaseloop/loops").count == 3)
     #expect(!box.files().contains("overlapped"))

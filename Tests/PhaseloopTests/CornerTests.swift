@@ -34,7 +34,7 @@ struct CornerTests {
   }
 
   @Test("every corner of the sticks is neither blank nor burnt out", arguments: BuiltIn.sceneNames)
-  func corners(name: String) throws {
+  func cornersAtLength(name: String) throws {
     for corner in 0..<16 {
       let screen = try Screen(name)
       for (bit, axis) in Self.axes.enumerated() { screen.rig.axis(axis, corner >> bit & 1 == 0 ? -1 : 1) }
@@ -46,7 +46,7 @@ struct CornerTests {
   @Test(
     "a quarter second of any stick, either way, changes 3% of the picture or a fifteenth of the figure",
     arguments: BuiltIn.sceneNames)
-  func pushes(name: String) throws {
+  func pushesAtLength(name: String) throws {
     let idle = try Screen(name)
     idle.run(0.25)
     let plain = min(0.03, figure(idle) / 15)
@@ -61,7 +61,7 @@ struct CornerTests {
   }
 
   @Test("each mutation changes a third of the figure, and is worth keeping", arguments: BuiltIn.sceneNames)
-  func mutations(name: String) throws {
+  func mutationsAtLength(name: String) throws {
     let screen = try Screen(name)
     let untouched = try Screen(name)
     for round in 0..<8 {

@@ -30,6 +30,26 @@ struct DirectorTests {
     return changes
   }
 
+  @Test(
+    "a dial drifts, unless the scene takes it in steps",
+    arguments: [
+      ("n6", true), ("floor(n6*u)", true), ("fract(n6*t)", true), ("if(i, n6, 1)", true),
+      ("round( n6 )", false),
+      ("floor(n6)", false), ("CEIL(2*whole)", false), ("n6 - n6 % 1", false), ("n6 > 6", false),
+      ("random(n6)", false),
+    ])
+  func drift(use: String, drifts: Bool) throws {
+    let box = try Sandbox()
+    try box.write(
+      "a.json",
+      #"{"dials": {"n6": {"value": 6, "range": [1, 15]}}, "let": {"whole": "n6"}, "layers": [{"shape": "formula", "r": "cos((\#(use))*u)"}]}"#
+    )
+    var show = Show(
+      try Library().open(try box.write("set.json", #"{"director": true, "playlist": [{"play": "a.json"}]}"#)))
+    for _ in 0..<Tick.rate { try show.tick(hearing: nil) }
+    #expect(show.mixer.stage.offsets.isEmpty != drifts)
+  }
+
   private func playlist(_ text: String) throws -> Timeline {
     let box = try Sandbox()
     return try Library().open(try box.write("set.json", text))

@@ -181,7 +181,7 @@ struct ExportTests {
   }
 
   @Test("a long export peaks at the memory of a short one")
-  func memory() throws {
+  func memoryAtLength() throws {
     let peaks: [Int] = try [5, 120].map {
       try #require(
         Int(

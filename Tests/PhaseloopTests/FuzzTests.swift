@@ -68,7 +68,7 @@ struct FuzzTests {
   }
 
   @Test("damaged scenes, formulas and playlists")
-  func scenes() throws {
+  func scenesAtLength() throws {
     let box = try Sandbox()
     fuzz(try (BuiltIn.sceneNames + ["demo"]).map { try Origin($0, saved: .standard).text() }) {
       try draw(try box.write("a.json", bytes: $0))

@@ -45,7 +45,7 @@ struct GPUTests {
   }
 
   @Test("every built-in scene is drawn alike", arguments: 0..<4)
-  func scenes(part: Int) throws {
+  func scenesAtLength(part: Int) throws {
     let names = BuiltIn.sceneNames.enumerated().filter { $0.offset % 4 == part }.map(\.element)
     let entries = names.map { #"{"play": "\#($0)", "seconds": 0.5}"# }.joined(separator: ",")
     try box.write("a.json", #"{"transition": "cut", "playlist": [\#(entries)]}"#)
@@ -53,7 +53,7 @@ struct GPUTests {
   }
 
   @Test("so is every transition", arguments: ["dissolve", "zoom", "morph"])
-  func transitions(name: String) throws {
+  func transitionsAtLength(name: String) throws {
     try box.write(
       "a.json",
       #"{"transition": "\#(name)", "fade": 1, "playlist": [{"play": "canyon", "seconds": 1}, {"play": "smoke", "seconds": 1}]}"#

@@ -18,7 +18,7 @@ struct GalleryTests {
   }
 
   @Test("in at least twelve, light moves over 70% of the picture within three seconds")
-  func filling() throws {
+  func fillingAtLength() throws {
     let filled = try BuiltIn.sceneNames.count { (name: String) in
       let frames = try box.frames("\(name) --duration 3 --fps 5")
       let moved = (0..<160 * 90).count { (pixel: Int) in
@@ -32,7 +32,7 @@ struct GalleryTests {
 
   @Test(
     "in three quarters, a drop has twice the motion of a breakdown and a fifth more light, and none flashes")
-  func dancing() throws {
+  func dancingAtLength() throws {
     var music = Music()
     music.play(.drop, bars: 2, bpm: 132)
     music.play(.breakdown, bars: 5, bpm: 132)
@@ -51,7 +51,7 @@ struct GalleryTests {
   }
 
   @Test("nor do the scenes with the boldest stripes flash in a fast drop", arguments: [160.0, 174])
-  func fastDrop(bpm: Double) throws {
+  func fastDropAtLength(bpm: Double) throws {
     var music = Music()
     music.play(.drop, bars: 8, bpm: bpm)
     try music.write(to: "song.wav", in: box)

@@ -171,7 +171,7 @@ struct JamTests {
   @Test(
     "a take of two pads at random replays exactly, though it starts in the middle, and closes as a loop",
     arguments: 1...4)
-  func replay(seed: UInt64) throws {
+  func replayAtLength(seed: UInt64) throws {
     let rig = try Rig(["siri", "smoke", "demo", "ring"][Int(seed) - 1], options: jamming)
     var random = SeededRandom(seed: seed)
     let buttons = ["a", "b", "x", "y", "dpup", "dpdown", "dpleft", "dpright", "rightstick"]

@@ -64,7 +64,7 @@ struct LightTests {
   }
 
   @Test("no built-in scene or transition flashes", arguments: BuiltIn.sceneNames + ["demo --bpm 174 --at 9"])
-  func flashes(input: String) throws {
+  func flashesAtLength(input: String) throws {
     #expect(
       try box.run("phaseloop render \(input) --duration 5 --fps 30 --size 160x90 -o - >/dev/null").errors
         == "")

@@ -61,7 +61,7 @@ struct LiveSoundTests {
 
   @Test(
     "a sound server that hangs stops neither the picture nor the way out", arguments: ["system", "tone.wav"])
-  func hungServer(source: String) throws {
+  func hungServerAtLength(source: String) throws {
     try box.run("ffmpeg -v error -f lavfi -i sine=440:d=60 tone.wav")
     let server: Sandbox.Job = try box.startSoundServer()
     let job: Sandbox.Job = try box.openWindow("ring --fullscreen --no-hud --audio \(source)")

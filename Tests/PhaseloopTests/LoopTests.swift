@@ -45,7 +45,7 @@ struct Join {
 
 struct LoopTests {
   @Test("every built-in scene closes with --loop, and not without", arguments: BuiltIn.sceneNames)
-  func scenes(name: String) throws {
+  func scenesAtLength(name: String) throws {
     #expect(try Join(name, seconds: 7.3).isSeamless)
     #expect(try Join(name, seconds: 3.1, rate: FrameRate(30000, per: 1001), start: 1.5).isSeamless)
     #expect(try !Join(name, seconds: 7.3, isLoop: false).isSeamless)
@@ -54,11 +54,12 @@ struct LoopTests {
         "cross-fade"))
   }
 
+  @Test("so does the whole demo")
+  func demoAtLength() throws { try timelines(input: "demo") }
+
   @Test(
     "playlists and takes close with --loop, and not without",
-    arguments: [
-      "demo", repository + "/Tests/Fixtures/v1.take", repository + "/Tests/Fixtures/v1-playlist.json",
-    ])
+    arguments: [repository + "/Tests/Fixtures/v1.take", repository + "/Tests/Fixtures/v1-playlist.json"])
   func timelines(input: String) throws {
     let length: Double = try #require(try Library().open(input).length)
     for seconds in [length, length * 0.3] {

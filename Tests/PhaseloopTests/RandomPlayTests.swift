@@ -16,13 +16,19 @@ struct RandomPlayTests {
   @Test(
     "nothing traps, a take renders and replays to the live end state, and a saved scene opens and is the right one"
   )
-  func randomPlay() throws {
+  func randomPlay() throws { try play(runs: 0..<4) }
+
+  @Test("the same holds in many more runs")
+  func randomPlayAtLength() throws { try play(runs: 4..<max(8, Self.eventCount / Self.eventsPerRun)) }
+
+  private func play(runs: Range<Int>) throws {
     var savedInPlace = 0
-    for run in 0..<Self.eventCount / Self.eventsPerRun {
+    for run in runs {
       var hands = try RandomHands(seed: SeededRandom(run, Self.seed))
       let rig = hands.rig
       try rig.record()
       while hands.eventCount < Self.eventsPerRun { try hands.burst() }
+      rig.session.waitForFiles()
       try rig.session.recorder.stop()
 
       // R may have ended the first take and begun others. Each is compared with the moment that it ended.
@@ -56,7 +62,7 @@ struct RandomPlayTests {
         #expect(Path.name(of: path).hasPrefix(name.lowercased().prefix(while: \.isLetter)), "run \(run)")
       }
     }
-    #expect(savedInPlace > 0)
+    #expect(savedInPlace > 0 || runs.count < 10)
   }
 
   /// Its first and last frames, as it is and as a loop.
@@ -107,6 +113,8 @@ private struct RandomHands {
   private(set) var openTake: String?
   private var random: SeededRandom
   private var isListening: Bool = false
+  /// For how many more ticks the disk keeps everyone waiting.
+  private var lateTicks: Int = 0
 
   init(seed: SeededRandom, options: LiveOptions = LiveOptions()) throws {
     var options = options
@@ -129,7 +137,14 @@ private struct RandomHands {
     for _ in 0..<(pick(0..<40) == 0 ? 110 : pick(1..<4)) {
       let level = Int16(pick(0..<9000))
       let block = (0..<Audio.blockLength).map { Sample(repeating: $0 % 100 < 50 ? level : -level) }
-      rig.tick(hearing: isListening ? Array(repeating: block, count: pick(0..<3)) : nil)
+      lateTicks = lateTicks > 0 ? lateTicks - 1 : pick(0..<12) == 0 ? pick(1..<60) : 0
+      let recorded = rig.session.recorder.recorded
+      rig.tick(
+        hearing: isListening ? Array(repeating: block, count: pick(0..<3)) : nil, isLate: lateTicks > 0)
+      // A take that has just begun has no name until its file is made.
+      if rig.session.recorder.recorded ?? -1 <= recorded ?? .infinity, rig.session.recorder.recorded != nil {
+        rig.session.waitForFiles()
+      }
       guard rig.session.recorder.path != openTake else { continue }
       if let openTake { endings[openTake] = rig.player.mixer }
       openTake = rig.session.recorder.path

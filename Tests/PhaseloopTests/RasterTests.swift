@@ -222,7 +222,7 @@ struct RasterTests {
       arguments: [
         "demo --at 16.5", "comets --at 0.2 --transparent", "tide", "tapered", "podcast", "helix", "brush",
       ])
-    func olderProcessor(input: String) throws {
+    func olderProcessorAtLength(input: String) throws {
       let box = try Sandbox()
       let emulated: [UInt8] = try box.run(
         "qemu-x86_64 -cpu Nehalem $PHASELOOP render \(input) --size 320x180 --duration 1 --fps 1 -o -"

@@ -63,7 +63,7 @@ struct RemoteTests {
 
     #expect(try rig.box.text("settings.json").contains("// mine"))
     let root = try #require(try SettingsFile(path: rig.box.path("settings.json")).read())
-    #expect(try root.required("midi").json.compact == #"{"note 10/7":"lineWidth","cc 1/7":"alpha"}"#)
+    #expect(try root.required("midi").json.compact == #"{"cc 1/7":"alpha","note 10/7":"lineWidth"}"#)
     #expect(try Bindings(reading: root, keyNames: []).midi.count == 2)
   }
 

@@ -25,9 +25,10 @@ struct SaveTests {
     try box.run("phaseloop show/mine.json --save show/mine.json --quit-after 0")
     #expect(try box.text("show/mine.json") == Self.mine)
     try box.run("phaseloop show/mine.json --set glow=0.25 --save show/mine.json --quit-after 0")
-    let saved: [String: Any] = try box.json("show/mine.json")
-    #expect(saved["glow"] as? Double == 0.25)
-    #expect(saved["$schema"] as? String == "scene.schema.json")
+    let saved = try box.text("show/mine.json")
+    for part in ["// mine", #""glow": 0.25"#, #""$schema": "scene.schema.json""#] {
+      #expect(saved.contains(part))
+    }
     try box.run("mv show moved; phaseloop check moved/mine.json")
   }
 

@@ -117,7 +117,7 @@ struct SoundTests {
   }
 
   @Test("clicks show within a frame of their sound, at the start and after an hour", arguments: [0.0, 3598])
-  func clicks(start: Double) throws {
+  func clicksAtLength(start: Double) throws {
     let box = try Sandbox()
     try box.write("bar.json", Self.bar)
     // A click half a second into every second, at a rate that must be converted.
@@ -145,7 +145,7 @@ struct SoundTests {
   }
 
   @Test("every built-in scene answers sound, and still closes its loop", arguments: BuiltIn.sceneNames)
-  func gallery(name: String) throws {
+  func galleryAtLength(name: String) throws {
     let box = try Sandbox()
     try box.run(
       "ffmpeg -v error -f lavfi -i 'aevalsrc=(sin(500*t)+sin(3000*t)+sin(30000*t))*(0.2+0.1*sin(5*t)):d=3' a.wav -af volume=0 quiet.wav"

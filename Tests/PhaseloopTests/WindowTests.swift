@@ -57,7 +57,7 @@ struct WindowTests {
   }
 
   @Test("`make run` fills the screen, and with no display renders a video and says where")
-  func makeRun() throws {
+  func makeRunAtLength() throws {
     let make: String = "make -f '\(repository)/Makefile' --assume-old=build run PROGRAM=$PHASELOOP"
     try box.run(make + " ARGS='--quit-after 1.5 --stats stats.json'")
     #expect(try box.json("stats.json")["size"] as? [Int] == [800, 450])
@@ -138,7 +138,7 @@ struct WindowTests {
   }
 
   @Test("with a pad alone: a gesture, an overdub, undo and a loop, and all that the menu has")
-  func padAlone() throws {
+  func padAloneAtLength() throws {
     var time = 0.3
     var steps = ["0.1 plug"]
     func set(_ name: String, to value: Int = 1, for seconds: Double = 0.05, then pause: Double = 0.05) {

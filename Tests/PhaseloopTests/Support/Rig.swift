@@ -78,10 +78,11 @@ final class Rig {
     send(.midi(1, SIMD3(status, first, second)))
   }
 
-  func tick(hearing blocks: [[Sample]]? = nil) {
-    session.pollFiles()
-    session.tick(hearing: blocks)
-    session.waitForFiles()
+  /// While the disk `isLate`, nothing that has been read arrives, and nothing is waited for.
+  func tick(hearing blocks: [[Sample]]? = nil, isLive: Bool = false, isLate: Bool = false) {
+    if !isLate { session.pollFiles() }
+    session.tick(hearing: blocks, isLive: isLive)
+    if !isLate { session.waitForFiles() }
     while let request = session.nextRequest() { requests.append(request) }
   }
 
