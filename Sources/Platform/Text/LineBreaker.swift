@@ -15,7 +15,7 @@ struct LineBreaker {
   /// Among the text's bytes.
   let end: Int
 
-  /// Each line takes as much as fits. Its width leaves out the blanks at its end.
+  /// Each line takes as much as fits. Its width leaves out the blanks at which it is broken.
   func lines(within limit: Double, breakingWords: Bool) -> [(bytes: Range<Int>, width: Double)] {
     var lines: [(bytes: Range<Int>, width: Double)] = []
     var first = letters.startIndex
@@ -41,6 +41,6 @@ struct LineBreaker {
       if !letter.isBlank { inked = advance }
       if inked > limit, let found = word ?? character { return found }
     }
-    return (letters.endIndex, inked)
+    return (letters.endIndex, advance)
   }
 }
