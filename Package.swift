@@ -107,7 +107,9 @@ let shaders: [Resource] = [
   "common.glsl", "light.glsl", "drift.glsl", "whole.vert", "shape.vert", "shape.frag", "ground.frag",
   "stamp.frag", "collect.frag",
   "shrink.frag", "blur.frag", "halo.frag", "finish.frag", "copy.frag", "carry.frag", "settle.frag",
-  "puff.vert", "puff.frag", "solids.frag",
+  "puff.vert", "puff.frag", "solids.frag", "exposure.glsl", "spots.frag", "blocks.frag", "swings.glsl",
+  "judge.frag", "across.frag",
+  "down.frag", "choose.frag", "expose.frag", "follow.frag",
 ].map { .embedInCode("Shaders/" + $0) }
 let strips: Target = module("Rendering/GPU", "Strips", [base, lanes, tile, painting], settings: hotLoops)
 let gpu: Target = .target(

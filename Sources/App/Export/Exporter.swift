@@ -12,7 +12,7 @@ package struct Exporter {
   let overwrite: Bool
   private let artwork: (any ArtworkSource & Sendable)?
   private let pool: WorkerPool
-  private var flashes: FlashCounter.Finding?
+  private var flashes: String?
   private var hasToldOfLoop: Bool = false
   package var limit: SizeLimit?
   /// Nil to draw on the processor.
@@ -33,8 +33,8 @@ package struct Exporter {
     self.pool = pool
   }
 
-  /// Returns where the frames flash too much, if they do.
-  package mutating func write(as format: OutputFormat) throws -> FlashCounter.Finding? {
+  /// Returns what there is to say of flashes.
+  package mutating func write(as format: OutputFormat) throws -> String? {
     try format.check(size: job.size, isTransparent: job.isTransparent)
     guard limit == nil || [.video(.h264), .video(.vp9), .video(.gif)].contains(format) else {
       throw Problem.badInput("--max-size is for MP4, WebM and GIF files, and \(path) is not one")
@@ -63,10 +63,18 @@ package struct Exporter {
     _ sequence: FrameSequence, progress: ClosedRange<Double> = 0...1,
     to write: @escaping @Sendable (Int, FrameBuffer) throws -> Void
   ) throws {
-    flashes = try sequence.stream(
-      afterEach: {
-        onProgress(progress.lowerBound + progress.span * Double($0 + 1) / Double(job.frameCount))
+    var watch: any FlashWatch =
+      try job.allowsFlashes
+      ? FlashWarning(job)
+      : FlashCalming(job, pool: pool) { [self] in
+        try FrameSequence(job, artwork: artwork, pool: pool, gpu: gpu)
+      }
+    try sequence.stream(
+      finish: { (frame: Int, buffer: FrameBuffer) in
+        watch.see(buffer, frame: frame)
+        onProgress(progress.lowerBound + progress.span * Double(frame + 1) / Double(job.frameCount))
       }, write: write)
+    flashes = try watch.report()
   }
 
   private mutating func writeStill(asSVG: Bool) throws {

@@ -6,7 +6,6 @@ import PhaseloopGPU
 import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopRaster
-import Synchronization
 
 /// One pass through a job's frames, in order.
 package final class FrameSequence {
@@ -57,24 +56,17 @@ package final class FrameSequence {
         smoke: Smoke(for: job.size), pool: pool)
   }
 
-  /// Draws every frame, and hands each to `write` on another thread. Returns where they flash too much, if they do.
+  /// Draws every frame, lends it to `finish`, and then hands it to `write` on another thread.
   package func stream(
-    afterEach: (_ frame: Int) -> Void, write: @escaping @Sendable (_ frame: Int, FrameBuffer) throws -> Void
-  ) throws -> FlashCounter.Finding? {
-    let counter = Mutex(FlashCounter(rate: job.rate.perSecond, isTransparent: job.isTransparent))
-
+    finish: (_ frame: Int, FrameBuffer) -> Void,
+    write: @escaping @Sendable (_ frame: Int, FrameBuffer) throws -> Void
+  ) throws {
     try FrameQueue.run(
       frameCount: job.frameCount, makeBuffer: { FrameBuffer(size: job.size) },
       draw: { (frame: Int, buffer: FrameBuffer) in
         try drawAhead(of: frame, into: buffer)
-        afterEach(frame)
-      },
-      write: { (frame: Int, buffer: FrameBuffer) in
-        counter.withLock { $0.add(buffer) }
-        try write(frame, buffer)
-      })
-    if job.isLoop { counter.withLock { $0.closeLoop() } }
-    return counter.withLock { $0.finding }
+        finish(frame, buffer)
+      }, write: write)
   }
 
   package func pixels(ofFrame frame: Int) throws -> [UInt32] {

@@ -21,6 +21,7 @@ package struct RenderJob: Sendable {
   package var fade: Fade = Fade()
   /// The share of each frame's time over which its motion is blurred.
   package var shutter: Double = 0
+  package var allowsFlashes: Bool = false
 
   package init(_ input: PlaybackInput, size: PixelSize) {
     self.input = input
@@ -35,7 +36,9 @@ package struct RenderJob: Sendable {
     position / Double(Tick.rate) - startPosition / Double(Tick.rate)
   }
 
-  package var duration: Seconds { Double(frameCount) / rate.perSecond }
+  func time(ofFrame frame: Int) -> Seconds { Double(frame) / rate.perSecond }
+
+  package var duration: Seconds { time(ofFrame: frameCount) }
   var sampleCount: Int { Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded()) }
 
   /// Writes the sound under the frames, to the sample.

@@ -3,8 +3,8 @@ import PhaseloopEngine
 import PhaseloopPainting
 import PhaseloopPosix
 
-/// The frame, the same for every output: the stamps of its trails, its smoke, the overlays, the card, the captions and the
-/// guard against flashes. It outlives a change of size or painter.
+/// The frame, the same for every output: the stamps of its trails, its smoke, the overlays, the card and the captions. It
+/// outlives a change of size or painter.
 package final class Compositor {
   package enum Use: Sendable {
     /// It would rather thin a picture, or bring its smoke in late, than fall behind.
@@ -30,24 +30,17 @@ package final class Compositor {
   }
 
   private let sleeve: Sleeve?
-  private let pool: WorkerPool
   private var tracer: MixTracer
   private var clock: TrailClock
   private var smokeOpening: SmokeOpening
-  /// The last picture that was prepared, before any veil.
+  /// The last picture that was prepared.
   package private(set) var previous: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   private var isOverloaded: Bool = false
-  /// Made when a jam first moves the picture.
-  private var flashGuard: FlashGuard?
-  /// Of the `previous` picture, if the guard has not seen that.
-  private var unguardedPosition: Double?
-
   /// Pictures are traced with `promptly`, if that is given, and the smoke of the past always with `artwork`.
   package init(
     for use: Use, artwork: (any ArtworkSource & Sendable)?, promptly: (any ArtworkSource)? = nil,
     isTransparent: Bool = false, grid: StampGrid = StampGrid(), pool: WorkerPool
   ) {
-    self.pool = pool
     sleeve = (promptly ?? artwork).map { Sleeve($0) }
     tracer = MixTracer(
       artwork: sleeve, isTransparent: isTransparent, budget: use == .export ? .export : .live, workers: pool)
@@ -59,9 +52,7 @@ package final class Compositor {
   package var isThinned: Bool { list.isThinned || isOverloaded || painter?.isThinned == true }
 
   /// Whether the list would draw anything but the last picture, trails aside.
-  package var hasChanged: Bool {
-    smokeOpening.isUnderWay || flashGuard?.isVeiling == true || list != previous
-  }
+  package var hasChanged: Bool { smokeOpening.isUnderWay || list != previous }
 
   /// Makes the stamps that are due, and leaves the picture at `position` in the list. `advance` runs the show up to a position.
   /// No trail is longer than `trailReach`.
@@ -90,15 +81,9 @@ package final class Compositor {
     if let sleeve { Captions.draw(sleeve.caption, over: &list, artwork: sleeve) }
   }
 
-  /// Makes the list ready to show. Returns the step that the painter is to draw it with.
+  /// Call it once the list is to be shown. Returns the step that the painter is to draw it with.
   package func prepare(at position: Double) -> TrailStep {
-    let isGuarded = list.jam != nil || flashGuard?.isVeiling == true
-    if isGuarded, flashGuard == nil { flashGuard = FlashGuard(for: list.size, pool: pool) }
-    // The jam's first jump is a swing too, so the guard must see what it jumped from.
-    if isGuarded, let unguardedPosition { flashGuard?.check(&previous, at: unguardedPosition) }
     previous.copy(list)
-    unguardedPosition = isGuarded ? nil : position
-    if isGuarded { flashGuard?.check(&list, at: position) }
     return clock.step(to: position)
   }
 

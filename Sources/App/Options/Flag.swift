@@ -80,6 +80,8 @@ package struct Flag: Sendable, Equatable {
     "shutter", "SHARE", choices: ["0.5", "1"], "blur motion over this share of each frame, from 0 to 1")
   package static let noLookahead: Flag = Flag(
     "no-lookahead", nil, "hear a sound file only as it plays, as live sound is heard")
+  package static let allowFlashes: Flag = Flag(
+    "allow-flashes", nil, "do not calm flashes, even those that can cause seizures")
   package static let seed: Flag = Flag("seed", "N", "choose the show that a playlist's director makes")
   package static let fade: Flag = Flag(
     "fade", "IN,OUT", "fade picture, captions and sound in and out, over these seconds")

@@ -58,7 +58,10 @@ package enum Verb: String, CaseIterable, Sendable {
         ),
         (
           "Speed, and the rest",
-          [.renderer, .fpsCap, .fullResolution, .threads, .stats, .quitAfter, .force, .help, .version]
+          [
+            .renderer, .fpsCap, .fullResolution, .threads, .stats, .quitAfter, .allowFlashes, .force, .help,
+            .version,
+          ]
         ),
       ]
     case .render:
@@ -67,7 +70,7 @@ package enum Verb: String, CaseIterable, Sendable {
         ("Render: the picture", [.transparent, .overlay, .captions, .fade, .shutter, .codec, .maxSize]),
         (
           "Render: the rest",
-          [.bpm, .bars, .gain, .seed, .noLookahead, .renderer, .threads, .progress, .help]
+          [.bpm, .bars, .gain, .seed, .noLookahead, .allowFlashes, .renderer, .threads, .progress, .help]
         ),
       ]
     case .plot:

@@ -1,12 +1,16 @@
 import PhaseloopBase
 import PhaseloopExport
 import PhaseloopPainting
+import PhaseloopPosix
 import PhaseloopSDL
 
 /// A way to get pictures into the window: drawn by the processor, or by the GPU.
 protocol Easel: AnyObject {
   /// Whether presenting may wait for the display.
   var waitsForDisplay: Bool { get }
+
+  /// For how long a picture that has stopped changing must still be drawn, until its calming has let go.
+  var aftermath: Seconds { get }
 
   /// All that follows is drawn by a new painter, which takes over the last one's smoke.
   func makePainter(size: PixelSize) -> any Painter
@@ -19,6 +23,21 @@ protocol Easel: AnyObject {
 struct Outlet {
   let window: Window
   let stream: FrameStream?
+  /// One each, since the window also shows the on-screen display. Nil where flashes are allowed.
+  let filters: (window: FlashFilter, stream: FlashFilter)?
+
+  init(window: Window, stream: FrameStream?, allowsFlashes: Bool, pool: WorkerPool) {
+    func filter() -> FlashFilter { FlashFilter(isTransparent: window.kind.isTransparent, pool: pool) }
+    (self.window, self.stream, filters) = (window, stream, allowsFlashes ? nil : (filter(), filter()))
+  }
+
+  /// Calms the frame, in place, and gives it to the stream.
+  func send(_ frame: FrameBuffer, at position: Double) {
+    guard let stream else { return }
+    filters?.stream.calm(
+      ShownPicture(frame, isTransparent: window.kind.isTransparent), at: stream.time(at: position))
+    stream.send(frame, at: position)
+  }
 
   /// Whether each picture is finished before the on-screen display is laid over it.
   var keepsDisplayApart: Bool { stream != nil || window.kind.isTransparent }

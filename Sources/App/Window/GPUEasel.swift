@@ -14,6 +14,7 @@ final class GPUEasel: Easel {
   private let surface: GLSurface
   private let gpu: GPU
   private let smoke: GPUSmoke
+  private let filter: GPUFlashFilter?
   private var painter: GPUPainter?
   /// Of the picture that is on its way to the stream.
   private var fetching: Double?
@@ -32,6 +33,18 @@ final class GPUEasel: Easel {
     (self.outlet, self.surface) = (outlet, surface)
     gpu = try GPU(checked: context)
     smoke = GPUSmoke(on: gpu)
+    filter = try outlet.filters.map { [gpu] _ in
+      try GPUFlashFilter(isTransparent: outlet.window.kind.isTransparent, on: gpu)
+    }
+    try filter?.check()
+  }
+
+  /// Only the GPU knows whether it is calming.
+  var aftermath: Seconds { filter == nil ? 0 : FlashRule.aftermath }
+
+  /// Tells the processor's filter what has been shown. Throws if the GPU has lost that.
+  func handOver() throws {
+    if let next = outlet.filters?.window { try filter?.handOver(to: next) }
   }
 
   func makePainter(size: PixelSize) -> any Painter {
@@ -45,7 +58,7 @@ final class GPUEasel: Easel {
     if let stream = outlet.stream, let earlier = fetching.take() {
       let frame = stream.freeFrame()
       painter.finishFetching(into: frame)
-      stream.send(frame, at: earlier)
+      outlet.send(frame, at: earlier)
     }
     painter.draw(list, step: step)
     if outlet.stream?.hasReaders == true {
@@ -53,6 +66,7 @@ final class GPUEasel: Easel {
       fetching = position
     }
     if let display { painter.draw(display: display) }
+    if let filter { painter.calm(with: filter, at: position / Double(Tick.rate)) }
     let box = outlet.box
     painter.present(from: box.corner, size: box.size)
     try gpu.context.check()

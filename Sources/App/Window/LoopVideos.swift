@@ -7,11 +7,11 @@ package final class LoopVideos {
   private var running: (path: String, render: Subprocess)?
 
   /// The video has the window's shape, and is at most 1080p.
-  func add(take: String, video: String, windowSize size: PixelSize, overlays: [String]) {
+  func add(take: String, video: String, windowSize size: PixelSize, flags: [String]) {
     let sides = [size.width, size.height].map { max(2, Int(Double($0) / max(1, size.unit) / 2) * 2) }
     let arguments =
       ["render", "--loop", "--progress", "--threads", "1", "--size", "\(sides[0])x\(sides[1])", "-o", video]
-      + overlays.map { "--overlay=" + $0 } + ["--", take]
+      + flags + ["--", take]
     waiting.append((video, arguments))
   }
 

@@ -20,6 +20,7 @@ final class ProcessorEasel: Easel {
   }
 
   var waitsForDisplay: Bool { surface.isAccelerated }
+  var aftermath: Seconds { outlet.filters?.window.isCalming == true ? .infinity : 0 }
 
   func makePainter(size: PixelSize) -> any Painter {
     let isTransparent = outlet.window.kind.isTransparent
@@ -40,19 +41,25 @@ final class ProcessorEasel: Easel {
       work()
       time += Host.now - start
     }
-    guard let display, let apart else {
+    func show(_ paint: (Canvas) -> Void) throws {
       try surface.draw(size: list.size, in: outlet.box) { (pixels, bytesPerRow) in
-        timed { painter?.draw(list, step: step, on: Canvas(start: pixels, bytesPerRow: bytesPerRow)) }
+        let canvas = Canvas(start: pixels, bytesPerRow: bytesPerRow)
+        let layout: ShownPicture.Layout = outlet.window.kind.isTransparent ? .premultipliedBGRA : .bgra
+        paint(canvas)
+        timed {
+          outlet.filters?.window.calm(
+            ShownPicture(canvas, size: list.size, layout: layout), at: position / Double(Tick.rate))
+        }
       }
+    }
+    guard let display, let apart else {
+      try show { (canvas: Canvas) in timed { painter?.draw(list, step: step, on: canvas) } }
       return time
     }
     let frame = outlet.stream?.freeFrame() ?? apart.frame
     timed { painter?.draw(list, step: step, into: frame) }
-    outlet.stream?.send(frame, at: position)
-    guard !outlet.window.isHidden else { return time }
-    try surface.draw(size: list.size, in: outlet.box) {
-      apart.pass.draw(display, over: frame, on: Canvas(start: $0, bytesPerRow: $1))
-    }
+    outlet.send(frame, at: position)
+    if !outlet.window.isHidden { try show { apart.pass.draw(display, over: frame, on: $0) } }
     return time
   }
 

@@ -29,6 +29,8 @@ package final class Screen {
   /// Of what is on screen: its light, and for how many frames it has not changed.
   private var light: Light = Light()
   private var stillFrames: Int = 0
+  /// If a GPU takes with it what it showed, nothing new is shown for a second, after which that no longer counts.
+  private var pauseEnd: Seconds = 0
 
   /// Whether a window should be opened for OpenGL. Without a device, that would only load a software driver.
   package static func triesGPU(_ choice: RendererChoice, on video: Video) -> Bool {
@@ -36,11 +38,11 @@ package final class Screen {
   }
 
   package init(
-    in window: Window, stream: FrameStream?, on video: Video, choice: RendererChoice, pool: WorkerPool
-  )
-    throws
-  {
-    (outlet, self.choice, self.pool) = (Outlet(window: window, stream: stream), choice, pool)
+    in window: Window, stream: FrameStream?, on video: Video, choice: RendererChoice, allowsFlashes: Bool,
+    pool: WorkerPool
+  ) throws {
+    outlet = Outlet(window: window, stream: stream, allowsFlashes: allowsFlashes, pool: pool)
+    (self.choice, self.pool) = (choice, pool)
     windowSize = window.pixelSize
     display = outlet.keepsDisplayApart ? DrawList(size: outlet.window.pixelSize) : nil
     do {
@@ -56,6 +58,7 @@ package final class Screen {
   package var window: Window { outlet.window }
   /// Whether anyone can see its pictures.
   var isWatched: Bool { outlet.stream?.hasReaders == true || !window.isHidden && cover?.isCovered != true }
+  var allowsFlashes: Bool { outlet.filters == nil }
   var isOnGPU: Bool { easel is GPUEasel }
   var waitsForDisplay: Bool { easel?.waitsForDisplay == true }
   /// How long the trails of the picture on screen are.
@@ -106,7 +109,7 @@ package final class Screen {
   /// Returns false if its list is on screen already, and the trails and smoke have settled.
   func draw(_ compositor: Compositor, at position: Double, refreshRate: Double) throws -> Bool {
     drawingTime = 0
-    guard let easel else { return false }
+    guard let easel, Host.now >= pauseEnd else { return false }
 
     // A stream's readers need every frame, even of a still picture.
     if needsRedraw || outlet.stream != nil || compositor.hasChanged {
@@ -117,7 +120,7 @@ package final class Screen {
       stillFrames += 1
       let settling = max(
         trails, Seconds(light.flow.map { $0.pace > 0 ? 2 * $0.life / $0.pace : 0 } ?? 0))
-      guard Double(stillFrames) <= settling * refreshRate * 1.1 else { return false }
+      guard Double(stillFrames) <= (settling + easel.aftermath) * refreshRate * 1.1 else { return false }
     }
     do {
       let step = compositor.prepare(at: position)
@@ -146,6 +149,7 @@ package final class Screen {
   private func leaveGPU(because reason: String) throws {
     guard choice == .auto else { throw Problem.failure("--renderer gpu: \(reason)") }
     news = "\(reason), so the processor draws instead"
+    do { try (easel as? GPUEasel)?.handOver() } catch { pauseEnd = Host.now + 1 }
     (easel, needsRedraw) = (nil, true)
   }
 }

@@ -3,6 +3,7 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopFrames
 import PhaseloopLive
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopRaster
 import PhaseloopStorage
@@ -16,7 +17,9 @@ final class Thumbnails: ThumbnailSource {
   /// One new picture of each.
   private var round: BackgroundWork<Void>?
 
-  init(library: Library, artwork: Artwork) { gallery = Gallery(library: library, artwork: artwork) }
+  init(library: Library, artwork: Artwork, allowsFlashes: Bool) {
+    gallery = Gallery(library: library, artwork: artwork, allowsFlashes: allowsFlashes)
+  }
 
   func thumbnail(of name: String, size: PixelSize) -> Bitmap? {
     wanted.append(name)
@@ -39,10 +42,10 @@ private final class Gallery: Sendable {
   private let miniatures: Mutex<[String: Miniature]> = Mutex([:])
   private let library: Library
   private let artwork: Artwork
+  private let allowsFlashes: Bool
 
-  init(library: Library, artwork: Artwork) {
-    self.library = library
-    self.artwork = artwork
+  init(library: Library, artwork: Artwork, allowsFlashes: Bool) {
+    (self.library, self.artwork, self.allowsFlashes) = (library, artwork, allowsFlashes)
   }
 
   func draw(_ names: [String], size: PixelSize, at tick: Int) {
@@ -51,7 +54,9 @@ private final class Gallery: Sendable {
       playing = playing.filter { names.contains($0.key) && $0.value.size == size }
       for name in names {
         let miniature =
-          playing[name] ?? Miniature(try? library.preview(name), size: size, at: tick, artwork: artwork)
+          playing[name]
+          ?? Miniature(
+            try? library.preview(name), size: size, at: tick, artwork: artwork, allowsFlashes: allowsFlashes)
         playing[name] = miniature
         let picture = miniature.picture(at: tick)
         pictures.withLock { $0[name] = picture }
@@ -69,13 +74,16 @@ private final class Miniature {
   private var mixer: SceneMixer?
   private var tick: Int
   private let compositor: Compositor
+  /// Its own, so that one scene's flashes do not blur the whole browser.
+  private let filter: FlashFilter?
 
-  init(_ mixer: SceneMixer?, size: PixelSize, at tick: Int, artwork: Artwork) {
+  init(_ mixer: SceneMixer?, size: PixelSize, at tick: Int, artwork: Artwork, allowsFlashes: Bool) {
     self.mixer = mixer
     self.mixer?.blackout = Blackout()
     self.size = size
     self.tick = tick
     let pool = WorkerPool(threadCount: 1)
+    filter = allowsFlashes ? nil : FlashFilter(isTransparent: false, pool: pool)
     compositor = Compositor(for: .preview, artwork: artwork, pool: pool)
     compositor.painter = Rasterizer(size: size, format: .rgba, smoke: Smoke(for: size), pool: pool)
   }
@@ -91,6 +99,8 @@ private final class Miniature {
         compositor.list.items[index].form = .stroke(width: width * Self.boldness)
       }
     }
-    return Bitmap(size: size, pixels: compositor.frame(at: position).pixels)
+    let frame = compositor.frame(at: position)
+    filter?.calm(ShownPicture(frame, isTransparent: false), at: Tick.seconds(in: now))
+    return Bitmap(size: size, pixels: frame.pixels)
   }
 }

@@ -25,7 +25,8 @@ package final class WindowLoop {
   ) {
     (self.screen, self.performance, self.devices, self.pacer) = (screen, performance, devices, pacer)
     self.artwork = NonblockingArtwork(artwork)
-    thumbnails = Thumbnails(library: performance.session.library, artwork: artwork)
+    thumbnails = Thumbnails(
+      library: performance.session.library, artwork: artwork, allowsFlashes: screen.allowsFlashes)
     compositor = Compositor(
       for: .window, artwork: artwork, promptly: self.artwork, isTransparent: screen.window.kind.isTransparent,
       pool: screen.pool)
@@ -156,7 +157,8 @@ package final class WindowLoop {
     case .renderLoop(let take, let video):
       loopVideos.add(
         take: take, video: video, windowSize: screen.windowSize,
-        overlays: session.player.show.overlays.entries.map(\.name))
+        flags: session.player.show.overlays.entries.map { "--overlay=" + $0.name }
+          + (screen.allowsFlashes ? ["--allow-flashes"] : []))
     }
   }
 }

@@ -16,6 +16,7 @@ struct WindowPlan {
   private let renderer: RendererChoice
   private let streamPath: String?
   private let isKiosk: Bool
+  private let allowsFlashes: Bool
 
   init(_ invocation: Invocation) throws {
     size = try invocation.size()
@@ -23,6 +24,7 @@ struct WindowPlan {
     renderer = try RendererChoice(invocation)
     streamPath = invocation.text(.stream)
     isKiosk = invocation.has(.kiosk)
+    allowsFlashes = invocation.has(.allowFlashes)
     kind.isFullscreen = invocation.has(.fullscreen) || isKiosk
     kind.isTransparent = invocation.has(.transparentWindow)
     kind.isOnTop = invocation.has(.onTop)
@@ -66,7 +68,8 @@ struct WindowPlan {
     }
     do {
       let window = try Window(on: video, display: display, size: wanted, kind: kind)
-      let screen = try Screen(in: window, stream: stream, on: video, choice: renderer, pool: pool)
+      let screen = try Screen(
+        in: window, stream: stream, on: video, choice: renderer, allowsFlashes: allowsFlashes, pool: pool)
       if isKiosk { window.holdScreen() }
       if size != nil { window.resize(toPixels: wanted) }
       if kind.isTransparent, !isKiosk { window.allowDragging() }

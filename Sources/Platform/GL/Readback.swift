@@ -4,27 +4,37 @@ import PhaseloopBase
 package final class Readback {
   private let context: GLContext
   private let size: PixelSize
+  private let isWords: Bool
   private var buffers: [UInt32]
   private var started: Int = 0
   private var finished: Int = 0
 
-  package init(size: PixelSize, in context: GLContext) {
+  /// Its textures are plain, unless they are `words`.
+  package init(size: PixelSize, isWords: Bool = false, in context: GLContext) {
     let gl = context.gl
-    (self.context, self.size) = (context, size)
+    (self.context, self.size, self.isWords) = (context, size, isWords)
     buffers = (0..<2).map { _ in
       let buffer = gl.name(from: gl.genBuffers)
       gl.bindBuffer(GL.packBuffer, buffer)
-      gl.bufferData(GL.packBuffer, 4 * size.area, nil, GL.streamRead)
+      gl.bufferData(GL.packBuffer, (isWords ? 16 : 4) * size.area, nil, GL.streamRead)
       return buffer
     }
   }
 
   deinit { context.gl.deleteBuffers(2, &buffers) }
 
+  /// Waits for one texture, as `finish` does.
+  package static func fetch(_ texture: Texture, _ take: (UnsafeRawPointer) -> Void) {
+    let readback = Readback(size: texture.size, isWords: texture.format == .words, in: texture.context)
+    readback.start(texture)
+    readback.finish(take)
+  }
+
   package func start(_ texture: Texture) {
     context.aim(at: texture)
     context.gl.bindBuffer(GL.packBuffer, buffers[started % 2])
-    context.gl.readPixels(0, 0, Int32(size.width), Int32(size.height), GL.rgba, GL.byte, nil)
+    let (layout, scalar) = isWords ? (GL.rgbaInteger, GL.integer) : (GL.rgba, GL.byte)
+    context.gl.readPixels(0, 0, Int32(size.width), Int32(size.height), layout, scalar, nil)
     started += 1
   }
 
@@ -32,8 +42,24 @@ package final class Readback {
   package func finish(_ take: (UnsafeRawPointer) -> Void) {
     context.gl.bindBuffer(GL.packBuffer, buffers[finished % 2])
     finished += 1
-    guard let rows = context.gl.mapBufferRange(GL.packBuffer, 0, 4 * size.area, GL.mapRead) else { return }
+    let length = (isWords ? 16 : 4) * size.area
+    guard let rows = context.gl.mapBufferRange(GL.packBuffer, 0, length, GL.mapRead) else { return }
     take(rows)
     _ = context.gl.unmapBuffer(GL.packBuffer)
+  }
+}
+
+extension Texture {
+  /// All of a texture of words, as plain values. This waits for the GPU.
+  package func words<Value: BitwiseCopyable>(as: Value.Type) throws -> [Value] {
+    var values: [Value] = []
+    Readback.fetch(self) { (start: UnsafeRawPointer) in
+      values = stride(from: 0, to: 16 * size.area, by: MemoryLayout<Value>.stride).map {
+        start.loadUnaligned(fromByteOffset: $0, as: Value.self)
+      }
+    }
+    try context.check()
+    guard !values.isEmpty else { throw Problem.failure("the GPU was reset") }
+    return values
   }
 }

@@ -13,7 +13,7 @@ package final class Texture {
   package let size: PixelSize
   package let format: Format
   let name: UInt32
-  private let context: GLContext
+  let context: GLContext
   private var target: UInt32?
 
   /// It starts with no certain content.

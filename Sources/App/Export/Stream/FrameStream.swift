@@ -55,11 +55,15 @@ package final class FrameStream: Sendable {
     }
   }
 
-  /// `position` counts ticks.
+  /// The time that readers are told for a frame. `position` counts ticks.
+  package func time(at position: Double) -> Seconds { Double(number(at: position)) / rate.perSecond }
+
+  private func number(at position: Double) -> Int { Int((position / rate.position(ofFrame: 1)).rounded()) }
+
   package func send(_ frame: FrameBuffer, at position: Double) {
     state.withLock { (state: inout State) in
       state.newest =
-        state.readers.isEmpty ? nil : (Int((position / rate.position(ofFrame: 1)).rounded()), frame)
+        state.readers.isEmpty ? nil : (number(at: position), frame)
       for reader in state.readers { reader.signal() }
     }
   }

@@ -4,7 +4,7 @@ import PhaseloopEngine
 /// A take is lines of JSON: a snapshot, and then one line for each command, under its tick.
 /// Every line stands alone, so a file that was cut off plays up to its last whole line.
 enum TakeFormat {
-  static let version: Int = 3
+  static let version: Int = 4
   static let longestLine: Int = 24 << 20
   private static let ticks: ClosedRange<Int> = 0...1 << 40
   static let numbers: ClosedRange<Double> = -1e18...1e18
@@ -12,6 +12,10 @@ enum TakeFormat {
   /// After a key, it says that the offset counts doublings.
   private static let ratioMark: String = "*"
   private static let counts: ClosedRange<Double> = -1e12...1e12
+
+  /// Where version 3 kept each of a jam's numbers. It also had a budget for hits, and a strength for each of three bursts.
+  private static let thirdJam: [Int] =
+    [0, 1, 3] + Array(10..<42) + Array(48..<84) + [4, 42, 43, 6, 44, 45, 8, 46, 47]
 
   // MARK: Writing
 
@@ -100,7 +104,7 @@ enum TakeFormat {
       (field: Field) in
       var stage = try stage(from: try field.required("stage"), overrides: overrides)
       stage.beatClock = try beatClock(of: field, in: header)
-      stage.jam = try jam(from: field["jam"])
+      stage.jam = try jam(from: field["jam"], in: header)
       return SceneMixer.Outgoing(
         stage: stage,
         elapsed: try field.required("elapsed").integer(in: ticks),
@@ -111,7 +115,7 @@ enum TakeFormat {
       mixer.blackout = Blackout(
         isOn: try parts[0].bool(), ticks: try parts[1].integer(in: 0...Blackout.length))
     }
-    mixer.stage.jam = try jam(from: header["jam"])
+    mixer.stage.jam = try jam(from: header["jam"], in: header)
     if let field = header["sound"] {
       mixer.apply(.sound(try sound(from: field, trace: header["trace"], scope: &scope)))
     }
@@ -127,12 +131,13 @@ enum TakeFormat {
     return BeatClock(target: try beat(from: target), count: try stage.required("beats").number(in: counts))
   }
 
-  private static func jam(from field: Field?) throws -> Jam {
+  private static func jam(from field: Field?, in header: Field) throws -> Jam {
     var jam = Jam()
-    let count = jam.numbers.count
-    if let field {
-      jam.numbers = try field.elements(count: count...count).map { try $0.number(in: -1e9...1e9) }
-    }
+    guard let field else { return jam }
+    let isThird = try header["version"]?.integer(in: 1...version) ?? 1 < 4
+    let count = isThird ? 84 : jam.numbers.count
+    let numbers = try field.elements(count: count...count).map { try $0.number(in: -1e9...1e9) }
+    jam.numbers = isThird ? thirdJam.map { numbers[$0] } : numbers
     return jam
   }
 

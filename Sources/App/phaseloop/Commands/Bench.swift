@@ -87,7 +87,7 @@ private struct Bench {
     job.frameCount = frames
     let sequence = try FrameSequence(job, artwork: artwork, pool: pool)
     var times: [(geometry: Seconds, drawing: Seconds)] = []
-    _ = try sequence.stream(afterEach: { _ in times.append(sequence.times) }, write: { _, _ in })
+    try sequence.stream(finish: { _, _ in times.append(sequence.times) }, write: { _, _ in })
     return (
       1000 * times.map(\.geometry).sorted()[frames / 2], 1000 * times.map(\.drawing).sorted()[frames / 2]
     )

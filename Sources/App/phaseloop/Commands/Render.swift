@@ -70,6 +70,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
     job.playing = artwork.playing(file: soundPath)
   }
   job.isTransparent = invocation.has(.transparent)
+  job.allowsFlashes = invocation.has(.allowFlashes)
   job.shutter = try invocation.number(.shutter, in: 0...1) ?? 0
   guard job.shutter == 0 || format != .svg else {
     throw Problem.badInput("--shutter: an SVG has no motion blur; use .png")
@@ -120,7 +121,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   exporter.gpu = format == .svg ? nil : try renderer.headlessGPU()
   if let flashes = try exporter.write(as: format) {
     progress.erase()
-    report("warning: \(flashes)")
+    report(flashes)
   }
 }
 

@@ -14,7 +14,6 @@ extension DrawList {
   mutating func begin(between first: DrawList, _ second: DrawList, amount: Float) {
     reset(size: first.size)
     isThinned = first.isThinned || second.isThinned
-    jam = second.jam ?? first.jam
     fold = amount < 0.5 ? first.fold : second.fold
     captionFrame = amount < 0.5 ? first.captionFrame : second.captionFrame
     background = first.background.mixed(with: second.background, amount)
@@ -33,15 +32,14 @@ extension DrawList {
     }
   }
 
-  /// Covers the finished picture with a colour or, where there is no background, rubs it out.
-  package mutating func veil(by amount: Float, with color: Color = .black, underOverlay: Bool = false) {
+  /// Covers the finished picture with black or, where there is no background, rubs it out.
+  package mutating func veil(by amount: Float) {
     guard amount > 0 else { return }
     let outline = addBox(
       from: SIMD2(-1, -1), to: SIMD2(Double(size.width), Double(size.height)) + 1, radius: 0)
-    var paint = Paint(stops: addStops(CollectionOfOne(color)), alpha: amount, plane: .overlay)
+    var paint = Paint(stops: addStops(CollectionOfOne(.black)), alpha: amount, plane: .overlay)
     paint.isBackground = true
-    let place = underOverlay ? items.firstIndex { $0.paint.plane == .overlay && !$0.paint.isBackground } : nil
-    items.insert(Item(.fill, vertices: outline, paint: paint), at: place ?? items.count)
+    items.append(Item(.fill, vertices: outline, paint: paint))
   }
 
   /// Toward black or, where there is no background, toward nothing.

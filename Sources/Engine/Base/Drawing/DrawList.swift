@@ -1,7 +1,5 @@
 /// One picture, as shapes in pixel coordinates. It knows nothing of how it is drawn.
 @usableFromInline package struct DrawList: Equatable, Sendable {
-  package enum JamState: Sendable { case played, mashed }
-
   package static let mostVertices: Int = 4_000_000
 
   package var size: PixelSize
@@ -10,8 +8,6 @@
   package var field: VelocityField = VelocityField()
   /// For a kaleidoscope of all but the overlay: how far up and to the left of the middle its mirrors meet, from 0 to 1.
   package var fold: SIMD2<Float>?
-  /// What a jam is doing to it, for whatever keeps it from flashing.
-  package var jam: JamState?
   /// Whether something was left out, or drawn coarsely, to stay within a `WorkBudget`.
   package var isThinned: Bool = false
   /// Where the scene wants captions: x, y, width and height, as fractions of the picture. Zero if it shows them itself.
@@ -31,7 +27,6 @@
     light = Light()
     field.reset(for: size)
     fold = nil
-    jam = nil
     isThinned = false
     (captionFrame, cardRoom) = (nil, nil)
     items.removeAll(keepingCapacity: true)
@@ -48,7 +43,6 @@
     light = other.light
     field.nodes.append(contentsOf: other.field.nodes)
     fold = other.fold
-    jam = other.jam
     isThinned = other.isThinned
     (captionFrame, cardRoom) = (other.captionFrame, other.cardRoom)
     items.append(contentsOf: other.items)

@@ -38,18 +38,14 @@ package struct Jam: Sendable {
 
     var origin: SIMD2<Double> = .zero
     var age: Seconds = life
-    var strength: Double = 0
   }
 
   /// By this long after the last touch, all has come to rest.
   private static let settling: Seconds = 3
-  /// Full hits a second, of all kinds together. Faster ones are weaker, so that mashing does not make a strobe.
-  private static let recovery: Double = 2.1
-  private static let mostStamina: Double = 2
-  /// All but the punch stir so much of the picture that they cost this much.
-  private static let heavyHit: Double = 1.6
-  /// For the same reason, the mirror and the stutter stay on or off for this long.
-  private static let shortestHold: Seconds = 0.3
+  /// Enough for six bursts a second to run their course.
+  private static let waveCount: Int = 7
+  /// The mirror and the stutter stay on for this long, so that the briefest tap is seen.
+  private static let shortestHold: Seconds = 0.1
 
   /// As the players hold them. The next tick takes them up.
   package var dialled: JamControls = JamControls()
@@ -57,15 +53,14 @@ package struct Jam: Sendable {
   var waiting: Int = 0
   /// The players' two, and then the looper's.
   private(set) var hands: [Hand] = Array(repeating: Hand(), count: 4)
-  private(set) var waves: [Wave] = Array(repeating: Wave(), count: 3)
+  private(set) var waves: [Wave] = Array(repeating: Wave(), count: waveCount)
   private(set) var lean: Spring = Spring()
   private(set) var punch: Spring = Spring()
-  /// The seconds that the mirror has been on or, below zero, off.
-  private(set) var mirrorTime: Seconds = -shortestHold
-  private(set) var stutterTime: Seconds = -shortestHold
+  /// The seconds that the mirror has been on, or none.
+  private(set) var mirrorTime: Seconds = 0
+  private var stutterTime: Seconds = 0
   private var played: JamControls = JamControls()
   private var looped: JamControls = JamControls()
-  private var stamina: Double = mostStamina
   private var quiet: Seconds = settling
 
   package init() {}
@@ -73,9 +68,6 @@ package struct Jam: Sendable {
   package var isAtRest: Bool { quiet >= Self.settling }
   var isLeaning: Bool { lean.position != .zero || dialled[.leanX] != 0 || dialled[.leanY] != 0 }
   var isStuttering: Bool { stutterTime > 0 }
-  /// Whether hits come too fast for their full strength, or repeat the picture in time or in space.
-  var isMashed: Bool { isStuttering || mirrorTime > 0 || stamina < 0.3 }
-
   /// `gestures` is what the looper plays in this tick.
   mutating func tick(with gestures: JamControls) {
     guard waiting == 0 else {
@@ -83,7 +75,6 @@ package struct Jam: Sendable {
       return
     }
     guard !isAtRest || dialled != played || gestures != looped else { return }
-    stamina = min(Self.mostStamina, stamina + Self.recovery * Tick.duration)
     follow(dialled, from: played, firstHand: 0)
     follow(gestures, from: looped, firstHand: 2)
     (played, looped) = (dialled, gestures)
@@ -111,34 +102,20 @@ package struct Jam: Sendable {
         wasGripping: before.isDown(channels.grip))
     }
     if now.isDown(.punch), !before.isDown(.punch) {
-      let strength = strike(costing: 1)
       // It lands at once, since a quick way there would sweep stripes over the same pixels twice.
-      punch.position.x += strength * max(0, 1 - punch.position.x)
-      punch.velocity.x = mix(punch.velocity.x, 3, strength)
+      punch.position.x = max(1, punch.position.x)
+      punch.velocity.x = 3
     }
     if now.isDown(.burst), !before.isDown(.burst) {
       let hand = now.isDown(.secondGrip) && !now.isDown(.grip) ? 1 : 0
-      let wave = Wave(
-        origin: now.place(ofHand: hand), age: Tick.duration, strength: strike(costing: Self.heavyHit))
-      waves[waves.map { $0.age - $0.strength }.indexOfGreatest] = wave
+      waves[waves.map(\.age).indexOfGreatest] = Wave(origin: now.place(ofHand: hand), age: Tick.duration)
     }
   }
 
-  /// The time that a hit has been on or off, a tick later.
-  private mutating func hold(_ hit: JamControls.Channel, after time: Seconds) -> Seconds {
-    let isDown = played.isDown(hit) || looped.isDown(hit)
-    if time > 0 { return !isDown && time >= Self.shortestHold ? -Tick.duration : time + Tick.duration }
-    guard isDown, time <= -Self.shortestHold, stamina >= 1 else { return time - Tick.duration }
-    // Coming and going are two changes of the whole picture.
-    stamina -= Self.heavyHit
-    return Tick.duration
-  }
-
-  /// The strength of one more hit.
-  private mutating func strike(costing cost: Double) -> Double {
-    let spent = stamina.clamped(to: 0...cost)
-    stamina -= spent
-    return pow(spent / cost, 3)
+  /// The time that a hit has been on, a tick later.
+  private func hold(_ hit: JamControls.Channel, after time: Seconds) -> Seconds {
+    let isOn = played.isDown(hit) || looped.isDown(hit) || (time > 0 && time < Self.shortestHold)
+    return isOn ? max(0, time) + Tick.duration : 0
   }
 }
 
@@ -154,11 +131,12 @@ extension Jam {
     let springs: [WritableKeyPath<Jam, Spring>] = [\.lean, \.punch] + (0..<4).map { \.hands[$0].stretch }
     var points = springs.flatMap { [$0.appending(path: \.position), $0.appending(path: \.velocity)] }
     points += (0..<4).map { \.hands[$0].anchor }
-    points += (0..<3).map { \.waves[$0].origin }
-    var parts: [WritableKeyPath<Jam, Double>] = [\.mirrorTime, \.stutterTime, \.stamina, \.quiet]
-    for wave in 0..<3 { parts += [\.waves[wave].age, \.waves[wave].strength] }
+    var parts: [WritableKeyPath<Jam, Double>] = [\.mirrorTime, \.stutterTime, \.quiet]
     for point in points { parts += [point.appending(path: \.x), point.appending(path: \.y)] }
     for channel in JamControls.Channel.allCases { parts += controls.map { $0.appending(path: \.[channel]) } }
+    for wave in 0..<waveCount {
+      parts += [\.waves[wave].age, \.waves[wave].origin.x, \.waves[wave].origin.y]
+    }
     return parts
   }
 }

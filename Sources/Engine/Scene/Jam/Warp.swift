@@ -42,7 +42,7 @@ struct Warp {
       return Ring(
         origin: placed(wave.origin), radius: Float(0.12 + Self.waveSpeed * age),
         width: Float(0.3 + 0.25 * age),
-        height: Float(0.22 * wave.strength * (1 - pow(age / Jam.Wave.life, 2))))
+        height: Float(0.22 * (1 - pow(age / Jam.Wave.life, 2))))
     }
   }
 

@@ -16,7 +16,6 @@ struct Warper {
 
   /// `fraction` is of the last tick. `zoom` is added to the punch's.
   mutating func apply(_ jam: Jam, at fraction: Double, zoom: Double, to list: inout DrawList) {
-    list.jam = jam.isMashed ? .mashed : .played
     let ago = (1 - fraction) * Tick.duration
     let warp = Warp(jam, ago: ago, zoom: zoom, size: list.size)
     let earlier = Warp(jam, ago: ago + Tick.duration, zoom: zoom, size: list.size)
@@ -27,11 +26,6 @@ struct Warper {
       return warp.held(speed * Self.drag + draught * Self.draught, at: place)
     }
     if jam.mirrorTime > 0 { list.fold = Self.fold(after: max(0, jam.mirrorTime - ago)) }
-    // A stutter's repeats die away as a delay's do, which keeps most scenes from flashing.
-    defer {
-      list.veil(
-        by: Float(0.4 * ease(2 * jam.stutterTime - 0.5)), with: list.background.middle, underOverlay: true)
-    }
     guard warp.bends || abs(warp.zoom) > 1e-5 else { return }
 
     swap(&traced, &list.vertices)

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopGL
 import PhaseloopPainting
 
 extension GPU {
@@ -45,5 +46,24 @@ extension GPU {
       size: PixelSize(width: 16, height: 16), pixels: (0..<256).map { $0 % 3 == 0 ? .max : 0 })
     list.add(PlacedImage(checks, origin: [8, 8]), paint: Paint(stops: stops, plane: .overlay))
     return list
+  }
+}
+
+extension GPUFlashFilter {
+  /// Throws unless a small strobe passes for three flashes, and is then held back. Call it before any other picture.
+  package func check() throws {
+    defer { forget() }
+    let size = PixelSize(width: 4, height: 4)
+    let pictures = [0xFF00_0000, 0xFFFF_FFFF].map { (pixel: UInt32) in
+      Texture(Bitmap(size: size, pixels: Array(repeating: pixel, count: size.area)), in: gpu.context)
+    }
+    let levels = (0...7).map { (frame: Int) in
+      _ = calm(pictures[frame % 2], at: Double(frame) / 10)
+      return fetch().map { $0.pixels[0] & 255 }
+    }
+    try gpu.context.check()
+    guard levels == [0, 255, 0, 255, 0, 255, 0, 0] else {
+      throw Problem.failure("\(gpu.context.name) counts flashes wrongly")
+    }
   }
 }

@@ -35,9 +35,7 @@ package final class GPU {
   package init(_ context: GLContext) throws {
     typealias Files = PackageResources
     func program(_ fragment: [UInt8]..., vertex: [UInt8] = Files.whole_vert) throws -> Program {
-      try Program(
-        vertex: String(decoding: Files.common_glsl + vertex, as: UTF8.self),
-        fragment: String(decoding: Files.common_glsl + fragment.joined(), as: UTF8.self), in: context)
+      try Self.program(Array(fragment.joined()), vertex: vertex, in: context)
     }
     self.context = context
     shape = try program(Files.shape_frag, vertex: Files.shape_vert)
@@ -53,6 +51,15 @@ package final class GPU {
     puff = try program(Files.puff_frag, vertex: Files.puff_vert)
     solids = try program(Files.solids_frag)
     copy = try program(Files.copy_frag)
+  }
+
+  static func program(
+    _ fragment: [UInt8]..., vertex: [UInt8] = PackageResources.whole_vert, in context: GLContext
+  ) throws -> Program {
+    try Program(
+      vertex: String(decoding: PackageResources.common_glsl + vertex, as: UTF8.self),
+      fragment: String(decoding: PackageResources.common_glsl + fragment.joined(), as: UTF8.self), in: context
+    )
   }
 
   package func startCounting() {

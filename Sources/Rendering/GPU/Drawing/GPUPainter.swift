@@ -16,6 +16,7 @@ package final class GPUPainter: Painter {
   /// The ground and what is lit, in enough bits for faint light to add up.
   private let picture: Texture
   private var finished: Texture
+  private var calmed: Texture?
   // These are made when they are first needed.
   private lazy var backdrop: Texture = gpu.texture(size)
   private lazy var displayShapes: ShapePass = ShapePass(
@@ -75,9 +76,7 @@ package final class GPUPainter: Painter {
   package func draw(_ list: DrawList, step: TrailStep, into frame: FrameBuffer) {
     draw(list, step: step)
     // A frame may be on its way to a stream, so this one comes by itself.
-    let readback = Readback(size: size, in: gpu.context)
-    readback.start(converted())
-    readback.finish(frame.load)
+    Readback.fetch(converted(), frame.load)
   }
 
   /// Adds the on-screen display to the last picture, after that has been fetched without it.
@@ -86,10 +85,15 @@ package final class GPUPainter: Painter {
     displayShapes.draw(.overlay, on: finished)
   }
 
+  /// Passes the last picture through a filter, with the display if that has been drawn.
+  package func calm(with filter: GPUFlashFilter, at time: Seconds) {
+    calmed = filter.calm(finished, at: time)
+  }
+
   /// Shows the last picture in a box of the window, which counts from the bottom left.
   package func present(from corner: SIMD2<Int>, size: PixelSize) {
     gpu.context.aimAtWindow(from: corner, size: size)
-    gpu.copy(finished, placing: [1, -1, 0, 1], alpha: .premultiplied)
+    gpu.copy(calmed ?? finished, placing: [1, -1, 0, 1], alpha: .premultiplied)
   }
 
   /// The last picture comes over while the next is drawn. No more than two may be on their way.

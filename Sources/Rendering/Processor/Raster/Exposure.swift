@@ -12,15 +12,13 @@ package final class Exposure: ParallelWork {
     case develop(into: FrameBuffer)
   }
 
-  private static let encodedCount: Int = 1 << 14
-
   /// Draw each picture here, and then `add` it.
   package let picture: FrameBuffer
   private let isTransparent: Bool
   private let pool: WorkerPool
   private let grid: TileGrid
-  private let linear: Buffer<Float> = Buffer(count: 256)
-  private let encoded: Buffer<UInt8> = Buffer(count: encodedCount + 1)
+  private let linear: Buffer<Float> = Gamma.tables.linear
+  private let encoded: Buffer<UInt8> = Gamma.tables.encoded
   private let latest: Buffer<UInt32>
   /// How far the mean so far lies from the latest picture.
   private let differences: Buffer<SIMD4<Float>>
@@ -33,10 +31,6 @@ package final class Exposure: ParallelWork {
     picture = FrameBuffer(size: size)
     latest = Buffer(count: size.area)
     differences = Buffer(count: size.area)
-    for code in 0..<linear.count { linear[code] = Color.linear(Float(code) / 255) }
-    for level in 0..<encoded.count {
-      encoded[level] = UInt8(Color.encoded(Float(level) / Float(Self.encodedCount)) * 255 + 0.5)
-    }
   }
 
   /// The picture counts from `share` of the time, until the next one or the end.
@@ -48,7 +42,7 @@ package final class Exposure: ParallelWork {
   package func develop(into frame: FrameBuffer) {
     pass = .develop(into: frame)
     pool.run(self, pieces: grid.rows, moreFollows: false)
-    for tile in 0..<grid.count { frame.note(tile: tile, isBlank: false) }
+    frame.forgetBlanks()
   }
 
   package func perform(piece: Int, worker: Int) {
@@ -81,9 +75,9 @@ package final class Exposure: ParallelWork {
   }
 
   @inline(__always) private func pixel(of light: SIMD4<Float>) -> UInt32 {
-    let levels = light * (Float(Self.encodedCount) / max(light.w, 1e-6)) + 0.5
+    let levels = light * (Float(Gamma.steps) / max(light.w, 1e-6)) + 0.5
     func code(_ level: Float) -> UInt32 {
-      UInt32(encoded[Int(level.clamped(to: 0...Float(Self.encodedCount)))])
+      UInt32(encoded[Int(level.clamped(to: 0...Float(Gamma.steps)))])
     }
     return code(levels.x) | code(levels.y) << 8 | code(levels.z) << 16 | UInt32(
       light.w.clamped(to: 0...1) * 255 + 0.5) << 24

@@ -1,49 +1,87 @@
-/// The rises and falls of one spot of a picture, as WCAG 2.2 counts them. Two in opposite directions are a flash.
-struct Swings: Sendable {
-  /// Black has no hue. This much white light gives it that of grey, as the room's light on a screen does.
-  private static let flare: Float = 0.001
+import PhaseloopBase
 
-  /// The extremes since the last swing: the level that rises and falls, and then a chromaticity.
-  private var low: SIMD3<Float> = SIMD3(.infinity, 0, 0)
-  private var high: SIMD3<Float> = SIMD3(-.infinity, 0, 0)
-  private var isRising: Bool?
-  /// The frames of the last swings, newest first.
-  private var frames: SIMD8<Int32> = SIMD8(repeating: .min)
+/// The rises and falls of one spot, in brightness or in red. `swings.glsl` keeps the same sixteen words on a GPU.
+package struct Swings: Sendable, BitwiseCopyable {
+  /// The moments of the last swings, newest first.
+  private var moments: SIMD8<Int32>
+  /// The last extremes: the level that rises and falls, and then a chromaticity.
+  private var low: (level: Float, u: Float, v: Float) = (2, 0, 0)
+  /// 1 after a rise, -1 after a fall, and 0 before either.
+  private var direction: Int32 = 0
+  private var high: (level: Float, u: Float, v: Float) = (-1, 0, 0)
+  /// 1 while the newest swing has passed the margin but not the limit.
+  private var isSlight: Int32 = 0
 
-  /// When the last swing was or, further `back`, one before it.
-  func frame(back: Int) -> Int { Int(frames[back]) }
+  /// With all its swings at one moment.
+  init(at moment: Int32) { moments = SIMD8(repeating: moment) }
 
-  /// A general swing is a tenth of full luminance, and its darker side is below 0.8.
-  @inline(__always) mutating func follow(luminanceOf light: SIMD3<Float>, at frame: Int) {
-    follow(SIMD3((light * SIMD3(0.2126, 0.7152, 0.0722)).sum(), 0, 0), at: frame) {
-      $1.x - $0.x >= 0.1 && $0.x < 0.8
+  var isLit: Bool { direction > 0 }
+
+  /// The same for spots whose swings before the newest fell in the same frames. It is never 0.
+  @inline(__always) var signature: UInt16 {
+    let hash = (1...5).reduce(0) { (hash: UInt32, swing: Int) in
+      (hash &+ UInt32(bitPattern: moments[swing])) &* 0x9E37_79B1
+    }
+    return UInt16(hash >> 16) | 1
+  }
+
+  /// For how many more milliseconds its swings reach the count.
+  @inline(__always) func left(_ count: Track.Count, at now: Int32) -> Int32 {
+    guard count == .flashing else { return left(of: 5, at: now) }
+    return max(
+      left(of: 7, at: now), left(of: 6, at: now) - isSlight * (FlashRule.second - FlashRule.shortSecond))
+  }
+
+  @inline(__always) private func left(of swing: Int, at now: Int32) -> Int32 {
+    FlashRule.second - Int32(min(UInt32(bitPattern: now &- moments[swing]), UInt32(FlashRule.second)))
+  }
+
+  mutating func follow(litShare: Float, at now: Int32) {
+    _ = follow((litShare, 0, 0), at: now) { (low, high, _) in high.level - low.level >= FlashRule.blockSwing }
+  }
+
+  /// Returns whether its swings have changed.
+  @inline(__always) mutating func follow(brightnessOf light: SIMD3<Float>, at now: Int32) -> Bool {
+    follow((Self.luminance(of: light), 0, 0), at: now) { (low, high, threshold) in
+      high.level - low.level >= threshold.contrast && low.level < threshold.ceiling
     }
   }
 
-  /// A red one crosses more than 0.2 of the CIE 1976 diagram, to or from a colour that is at least 80% red.
-  @inline(__always) mutating func follow(rednessOf light: SIMD3<Float>, at frame: Int) {
-    let light = light + Self.flare
+  /// Black has the hue of grey.
+  @inline(__always) mutating func follow(rednessOf light: SIMD3<Float>, at now: Int32) -> Bool {
+    let light = light + 1e-7
     let x = (light * SIMD3(0.4124, 0.3576, 0.1805)).sum()
-    let y = (light * SIMD3(0.2126, 0.7152, 0.0722)).sum()
-    let z = (light * SIMD3(0.0193, 0.1192, 0.9505)).sum()
-    let place = SIMD2(4 * x, 9 * y) / (x + 15 * y + 3 * z)
-    follow(SIMD3(light.x / light.sum(), place.x, place.y), at: frame) {
-      (low: SIMD3<Float>, high: SIMD3<Float>) in
-      let way = SIMD2(high.y - low.y, high.z - low.z)
-      return high.x >= 0.8 && (way * way).sum() > 0.2 * 0.2
+    let y = Self.luminance(of: light)
+    let scale = 1 / (x + 15 * y + 3 * (light * SIMD3(0.0193, 0.1192, 0.9505)).sum())
+    return follow((light.x / light.sum(), 4 * x * scale, 9 * y * scale), at: now) { (low, high, threshold) in
+      let (across, up) = (high.u - low.u, high.v - low.v)
+      return high.level >= threshold.redness
+        && across * across + up * up > threshold.distance * threshold.distance
     }
   }
+
+  @inline(__always) private static func luminance(of light: SIMD3<Float>) -> Float {
+    (light * SIMD3(0.2126, 0.7152, 0.0722)).sum()
+  }
+
+  private typealias Shade = (level: Float, u: Float, v: Float)
 
   @inline(__always) private mutating func follow(
-    _ value: SIMD3<Float>, at frame: Int, isSwing: (_ low: SIMD3<Float>, _ high: SIMD3<Float>) -> Bool
-  ) {
-    if value.x < low.x { low = value }
-    if value.x > high.x { high = value }
-    let rises = isRising != true && isSwing(low, value)
-    guard rises || (isRising != false && isSwing(value, high)) else { return }
-    isRising = rises
-    (low, high) = (value, value)
-    frames = frames[SIMD8<Int32>(0, 0, 1, 2, 3, 4, 5, 6)]
-    frames[0] = Int32(frame)
+    _ shade: Shade, at now: Int32, isSwing: (_ low: Shade, _ high: Shade, FlashRule.Threshold) -> Bool
+  ) -> Bool {
+    if shade.level < low.level { low = shade }
+    if shade.level > high.level { high = shade }
+    let rises = direction <= 0 && isSwing(low, shade, FlashRule.margin)
+    let swings = rises || direction >= 0 && isSwing(shade, high, FlashRule.margin)
+    if swings {
+      if rises { high = shade } else { low = shade }
+      (direction, isSlight) = (rises ? 1 : -1, 1)
+      moments = moments[SIMD8<Int32>(0, 0, 1, 2, 3, 4, 5, 6)]
+      moments[0] = now
+    }
+    // A swing is dated anew when it reaches the limit, so that the margin neither stretches nor shortens a second.
+    guard isSlight == 1, isSwing(low, high, FlashRule.limit) else { return swings }
+    (isSlight, moments[0]) = (0, now)
+    return true
   }
 }

@@ -1,0 +1,143 @@
+import PhaseloopBase
+import PhaseloopGL
+import PhaseloopPainting
+
+/// What `FlashFilter` does, for a picture that stays on a GPU. The share is chosen there and used there, so nothing waits,
+/// and nothing is a frame late.
+package final class GPUFlashFilter {
+  /// The textures of one picture's passes. Two of these take turns, since each picture carries on from the last.
+  private struct Sheet {
+    /// Mixed by each of the three retreats, and as it is drawn.
+    static let versions: Int = 4
+
+    let grid: SpotGrid
+    let colors, spots, blocks, marks, rows, columns, choice, held: Texture
+
+    init(size: PixelSize, tracks: Int, on gpu: GPU) {
+      func words(_ width: Int, _ height: Int) -> Texture {
+        gpu.texture(PixelSize(width: width, height: height), .words)
+      }
+      func table(for sides: PixelSize) -> Texture {
+        words(2048, (4 * Self.versions * tracks * sides.area + 2047) / 2048)
+      }
+      grid = SpotGrid(for: size)
+      let (width, height) = (grid.cells.width, grid.cells.height)
+      colors = gpu.texture(PixelSize(width: width, height: Self.versions * height), .plain)
+      (spots, blocks) = (table(for: grid.cells), table(for: grid.blocks))
+      (marks, rows) = (words(width, height), words(width - grid.square + 1, height))
+      (columns, choice) = (words(width - grid.square + 1, 1), words(1, 1))
+      held = gpu.texture(size)
+    }
+  }
+
+  let gpu: GPU
+  private let isTransparent: Bool
+  private let programs:
+    (
+      spots: Program, follow: Program, blocks: Program, judge: Program, across: Program, down: Program,
+      choose: Program, expose: Program
+    )
+  private var last: (sheet: Sheet, time: Seconds)?
+  private var spare: Sheet?
+
+  package init(isTransparent: Bool, on gpu: GPU) throws {
+    typealias Files = PackageResources
+    (self.gpu, self.isTransparent) = (gpu, isTransparent)
+    func program(_ main: [UInt8]) throws -> Program {
+      try GPU.program(
+        Array(FlashRule.glsl.utf8), Files.exposure_glsl, Files.swings_glsl, main, in: gpu.context)
+    }
+    programs = try (
+      program(Files.spots_frag), program(Files.follow_frag), program(Files.blocks_frag),
+      program(Files.judge_frag),
+      program(Files.across_frag), program(Files.down_frag), program(Files.choose_frag),
+      program(Files.expose_frag)
+    )
+  }
+
+  private var tracks: Int { isTransparent ? 4 : 2 }
+
+  /// Returns the picture to show.
+  func calm(_ drawn: Texture, at time: Seconds) -> Texture {
+    let next =
+      spare.flatMap { $0.held.size == drawn.size ? $0 : nil }
+      ?? Sheet(size: drawn.size, tracks: tracks, on: gpu)
+    let (grid, old) = (next.grid, last?.sheet)
+    func run(_ program: Program, into target: Texture, reading inputs: KeyValuePairs<String, Texture?>) {
+      gpu.fill(target, with: program, reads: inputs.count) {
+        for (name, texture) in inputs { $0.set(name, texture) }
+        $0.set("cells", grid.cells)
+        $0.set("blockSides", grid.blocks)
+        $0.set("oldCells", (old?.grid ?? grid).cells)
+        $0.set("oldBlockSides", (old?.grid ?? grid).blocks)
+        $0.set("side", grid.square)
+        $0.set("mostFlashing", grid.mostFlashing)
+        $0.set("isTransparent", isTransparent)
+        $0.set("isFirst", old == nil)
+        $0.set("now", Int(FlashRule.moment(at: time)))
+        $0.set("passed", Float(max(0, time - (last?.time ?? time))))
+      }
+    }
+    run(
+      programs.spots, into: next.colors, reading: ["drawn": drawn, "held": old?.held, "choice": old?.choice])
+    run(
+      programs.follow, into: next.spots,
+      reading: ["colors": next.colors, "oldSpots": old?.spots, "choice": old?.choice])
+    run(
+      programs.blocks, into: next.blocks,
+      reading: ["spots": next.spots, "oldBlocks": old?.blocks, "choice": old?.choice])
+    run(programs.judge, into: next.marks, reading: ["spots": next.spots, "blocks": next.blocks])
+    run(programs.across, into: next.rows, reading: ["counts": next.marks])
+    run(programs.down, into: next.columns, reading: ["counts": next.rows])
+    run(programs.choose, into: next.choice, reading: ["counts": next.columns, "choice": old?.choice])
+    run(
+      programs.expose, into: next.held, reading: ["drawn": drawn, "held": old?.held, "choice": next.choice])
+    (spare, last) = (old, (next, time))
+    return next.held
+  }
+
+  func forget() { last = nil }
+
+  /// The last picture that was shown, in RGBA. This waits for the GPU.
+  package func fetch() -> FrameBuffer? {
+    guard let held = last?.sheet.held else { return nil }
+    let (plain, frame) = (gpu.texture(held.size, .plain), FrameBuffer(size: held.size))
+    gpu.context.aim(at: plain)
+    gpu.copy(held, alpha: isTransparent ? .straight : .asItIs)
+    Readback.fetch(plain, frame.load)
+    return frame
+  }
+
+  /// Tells the processor's filter what has been shown. Throws if the GPU has lost that.
+  package func handOver(to filter: FlashFilter) throws {
+    guard let (sheet, time) = last, let frame = fetch() else { return }
+    let choice = try sheet.choice.words(as: UInt32.self)
+    let (spots, blocks) = try (sheet.spots.words(as: Swings.self), sheet.blocks.words(as: Swings.self))
+    let pasts = (0..<tracks).map { (track: Int) in
+      func own(_ table: [Swings], _ count: Int) -> [Swings] {
+        Array(table.dropFirst((Int(choice[3] % 3) * tracks + track) * count).prefix(count))
+      }
+      return (own(spots, sheet.grid.count), own(blocks, sheet.grid.blocks.area))
+    }
+    filter.carryOn(
+      from: ShownPicture(frame, isTransparent: isTransparent), pasts: pasts,
+      exposure: Seconds(Float(bitPattern: choice[1])), at: time)
+  }
+}
+
+extension FlashRule {
+  fileprivate static var glsl: String {
+    func vector(_ threshold: Threshold) -> String {
+      "vec4(\(threshold.contrast), \(threshold.ceiling), \(threshold.redness), \(threshold.distance))"
+    }
+    return """
+      const vec4 LIMIT = \(vector(limit)), MARGIN = \(vector(margin));
+      const int SECOND = \(second), SHORT_SECOND = \(shortSecond), FINEST_STRIPES = \(finestStripes), COMPANY = \(company);
+      const float DARKEST = \(Double(darkest)), BLOCK_SWING = \(blockSwing);
+      const vec3 RETREATS = vec3(\(retreats.x), \(retreats.y), \(retreats.z));
+      const vec2 EXPOSURES = vec2(\(exposures.lowerBound), \(exposures.upperBound));
+      const float GROWTH = \(growth), STAY = \(stay), RELEASE = \(release), BRIEFEST = \(briefest);
+
+      """
+  }
+}

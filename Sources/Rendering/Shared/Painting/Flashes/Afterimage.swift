@@ -1,0 +1,58 @@
+import PhaseloopBase
+import PhaseloopPosix
+import PhaseloopTile
+
+/// The long exposure's pixels. It keeps the last picture that was shown, and mixes the next one with it, in place.
+package final class Afterimage: ParallelWork {
+  private let pool: WorkerPool
+  private var kept: (frame: FrameBuffer, layout: ShownPicture.Layout)?
+  /// Finer than the kept picture, or the smallest shares would change nothing. Made when it is first mixed.
+  private var glimpses: Buffer<Glimpse>?
+  /// Whether the glimpses are those of the kept picture.
+  private var isExposed: Bool = false
+  private var job: (picture: ShownPicture, share: Float)?
+
+  package init(pool: WorkerPool) { self.pool = pool }
+
+  /// For a picture that is shown as it is.
+  package func keep(_ picture: ShownPicture) {
+    isExposed = false
+    copy(picture)
+  }
+
+  /// `share` is the picture's own. One of another size is mixed with the last, stretched.
+  package func mix(into picture: ShownPicture, share: Float) {
+    if glimpses?.count != picture.size.area || kept?.frame.size != picture.size {
+      (glimpses, isExposed) = (Buffer(count: picture.size.area, isDense: true), false)
+    }
+    job = (picture, share)
+    pool.run(self, pieces: TileGrid(size: picture.size).rows, moreFollows: false)
+    (job, isExposed) = (nil, true)
+    picture.canvas.frame?.forgetBlanks()
+    copy(picture)
+  }
+
+  private func copy(_ picture: ShownPicture) {
+    let frame =
+      kept.flatMap { $0.frame.size == picture.size ? $0.frame : nil } ?? FrameBuffer(size: picture.size)
+    for y in 0..<picture.size.height {
+      (frame.start + y * picture.size.width).update(from: picture.row(y), count: picture.size.width)
+    }
+    kept = (frame, picture.layout)
+  }
+
+  package func perform(piece: Int, worker: Int) {
+    guard let (picture, share) = job, let kept, let glimpses else { return }
+    let (size, old, mixer) = (picture.size, kept.frame.size, Glimpse.Mixer(share: share))
+    for y in piece * Tile.side..<min(size.height, (piece + 1) * Tile.side) {
+      let (pixels, own) = (picture.row(y), glimpses.start + y * size.width)
+      let before = kept.frame.start + y * old.height / size.height * old.width
+      for x in 0..<size.width where !isExposed {
+        own[x] = mixer.glimpse(of: kept.layout.read(before[old == size ? x : x * old.width / size.width]))
+      }
+      for x in 0..<size.width {
+        pixels[x] = picture.layout.written(mixer.add(picture.layout.read(pixels[x]), to: &own[x]))
+      }
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import PhaseloopBase
+import PhaseloopPosix
+
+/// The last thing that a moving picture passes. One that would flash too much becomes a long exposure, and any other is left
+/// as it is. The pictures may change their size and layout.
+package final class FlashFilter {
+  /// Nil before the first picture.
+  package var limiter: FlashLimiter?
+  package let afterimage: Afterimage
+  private let isTransparent: Bool
+  private var reader: SpotReader?
+
+  package init(isTransparent: Bool, pool: WorkerPool) {
+    self.isTransparent = isTransparent
+    afterimage = Afterimage(pool: pool)
+  }
+
+  /// Whether the same picture, shown again, would look different.
+  package var isCalming: Bool { limiter?.isCalming == true }
+
+  package func calm(_ picture: ShownPicture, at time: Seconds) {
+    guard let spots = spots(of: picture) else { return }
+    if limiter == nil { limiter = FlashLimiter(grid: spots.grid, isTransparent: isTransparent, at: time) }
+    if let share = limiter?.share(of: spots, at: time), share < 1 {
+      afterimage.mix(into: picture, share: share)
+    } else if limiter?.isWary == true {
+      afterimage.keep(picture)
+    }
+  }
+
+  /// Takes over from a GPU's filter, which showed this picture last.
+  package func carryOn(
+    from picture: ShownPicture, pasts: [FlashCounter.Past], exposure: Seconds, at time: Seconds
+  ) {
+    limiter = spots(of: picture).map { FlashLimiter(after: $0, pasts: pasts, exposure: exposure, at: time) }
+    afterimage.keep(picture)
+  }
+
+  private func spots(of picture: ShownPicture) -> Spots? {
+    if reader?.size != picture.size { reader = SpotReader(size: picture.size) }
+    reader?.read(picture)
+    return reader?.spots
+  }
+}

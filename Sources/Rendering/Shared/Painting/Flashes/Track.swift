@@ -1,0 +1,93 @@
+import PhaseloopBase
+
+/// The swings of a whole picture, in brightness or in red.
+///
+/// Wherever lines drift past, every pixel swings many times a second, but each in its own time. So a spot counts only if it
+/// flashes together with others. Either some of its neighbours swung in the very same frames, which finds a strobe of any
+/// pattern. Or the share of its block that is lit rises and falls, which finds one that lines are crossing.
+struct Track: Sendable {
+  /// A swing from the newest on: the seventh of a second, or the sixth, after which one more would be too many.
+  enum Count: Int { case wary, flashing }
+
+  private(set) var spots: [Swings]
+  private(set) var blocks: [Swings]
+  private let grid: SpotGrid
+  /// Of each block, the spots whose last swing was a rise.
+  private var lit: [Int32]
+  /// For each count and spot, the moment until which it holds.
+  private var ends: [Int32]
+  /// With room before and after for the neighbours that the first and last spots lack.
+  private var signatures: [UInt16]
+  private var company: [UInt16]
+
+  init(grid: SpotGrid, spots: [Swings], blocks: [Swings], at now: Int32) {
+    (self.grid, self.spots, self.blocks) = (grid, spots, blocks)
+    lit = Array(repeating: 0, count: blocks.count)
+    ends = Array(repeating: 0, count: 2 * spots.count)
+    signatures = Array(repeating: 0, count: spots.count + 2 * grid.reach)
+    company = Array(repeating: 0, count: spots.count)
+    for spot in spots.indices {
+      takeStock(of: spot, at: now)
+      if spots[spot].isLit { lit[grid.block(of: spot)] += 1 }
+    }
+  }
+
+  @inline(__always) mutating func follow(spot: Int, at now: Int32, by follow: (inout Swings) -> Bool) {
+    let wasLit = spots[spot].isLit
+    guard follow(&spots[spot]) else { return }
+    lit[grid.block(of: spot)] += (spots[spot].isLit ? 1 : 0) - (wasLit ? 1 : 0)
+    takeStock(of: spot, at: now)
+  }
+
+  /// Call it when all the spots of a picture have been followed.
+  mutating func followBlocks(at now: Int32) {
+    for block in blocks.indices {
+      blocks[block].follow(litShare: Float(lit[block]) / Float(grid.spotCount(inBlock: block)), at: now)
+    }
+  }
+
+  /// How many spots have reached the count, together or not.
+  func total(_ count: Count, at now: Int32) -> Int {
+    var total: Int32 = 0
+    for end in ends[count.rawValue * spots.count..<(count.rawValue + 1) * spots.count] {
+      total &+= Self.lasts(end, at: now) ? 1 : 0
+    }
+    return Int(total)
+  }
+
+  /// Marks those that have reached it together.
+  mutating func mark(_ count: Count, in marks: inout [UInt8], at now: Int32) {
+    countCompany()
+    for spot in spots.indices where Self.lasts(ends[count.rawValue * spots.count + spot], at: now) {
+      if company[spot] > FlashRule.company || blocks[grid.block(of: spot)].left(count, at: now) > 0 {
+        marks[spot] = 1
+      }
+    }
+  }
+
+  /// Each spot is its own company too.
+  private mutating func countCompany() {
+    let (width, reach) = (grid.cells.width, grid.reach)
+    signatures.withUnsafeBufferPointer { (signatures: UnsafeBufferPointer<UInt16>) in
+      company.withUnsafeMutableBufferPointer { (company: inout UnsafeMutableBufferPointer<UInt16>) in
+        company.update(repeating: 0)
+        for row in -2...2 {
+          for spot in 0..<company.count {
+            let (own, first) = (signatures[reach + spot], reach + spot + row * width - 2)
+            for column in 0..<5 { company[spot] &+= signatures[first + column] == own ? 1 : 0 }
+          }
+        }
+      }
+    }
+  }
+
+  @inline(__always) private static func lasts(_ end: Int32, at now: Int32) -> Bool {
+    UInt32(bitPattern: end &- now &- 1) < UInt32(FlashRule.second)
+  }
+
+  @inline(__always) private mutating func takeStock(of spot: Int, at now: Int32) {
+    ends[spot] = now &+ spots[spot].left(.wary, at: now)
+    ends[spots.count + spot] = now &+ spots[spot].left(.flashing, at: now)
+    signatures[grid.reach + spot] = spots[spot].signature
+  }
+}
