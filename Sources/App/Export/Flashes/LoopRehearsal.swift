@@ -81,10 +81,10 @@ struct LoopRehearsal {
       rest *= 1 - shares[shares.count - count]
     }
     var given: Float = 0
-    let (sequence, buffer) = (try newSequence(), FrameBuffer(size: job.size))
-    let picture = ShownPicture(buffer, isTransparent: job.isTransparent)
+    let (sequence, buffers) = (try newSequence(), [FrameBuffer(size: job.size), FrameBuffer(size: job.size)])
     for (frame, share) in zip((job.frameCount - count)..., shares.suffix(count)) {
-      try sequence.draw(frame: frame, into: buffer)
+      try sequence.draw(frame: frame, into: buffers[frame % 2])
+      let picture = ShownPicture(buffers[frame % 2], isTransparent: job.isTransparent)
       let isFirst = given == 0
       given += share * (1 - given)
       if isFirst { afterimage.keep(picture) } else { afterimage.mix(into: picture, share: share / given) }

@@ -100,7 +100,7 @@ struct StripWriter {
       * (brush.alpha / 255)
     for index in 0..<bins.touched.count {
       let tile = bins.touched.start[index]
-      let first = bins.firstRun(ofTile: tile)
+      let first = Int(bins.ends[tile].x)
       // A fill's edges in a tile come before its inside, so an inside that comes first has none.
       let isCovered = bins.runs.start[first].count == 0
       if isCovered {

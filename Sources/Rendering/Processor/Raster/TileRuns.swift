@@ -64,8 +64,8 @@ struct TileRuns {
     var place = place
     while place.position == 0, (0..<Bins.shareCount).contains(place.share + step) {
       place.share += step
-      let bins = shares + place.share
-      place.position = step > 0 ? bins.pointee.firstRun(ofTile: tile) : bins.pointee.lastRun(ofTile: tile)
+      let ends = shares[place.share].ends[tile]
+      place.position = Int(step > 0 ? ends.x : ends.y)
     }
     return place
   }

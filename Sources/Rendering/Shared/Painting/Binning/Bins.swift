@@ -21,7 +21,8 @@ package struct Bins {
   /// Position 0 is not used, so that 0 can end a list.
   package private(set) var runs: GrowingBuffer<Run> = GrowingBuffer()
   /// The first and last run of each tile.
-  private let ends: Buffer<SIMD2<Int32>>
+  package let ends: UnsafeMutablePointer<SIMD2<Int32>>
+  private let endsMemory: Buffer<SIMD2<Int32>>
   /// The tiles that have any.
   package private(set) var touched: GrowingBuffer<Int> = GrowingBuffer()
   /// Nothing is filed under these.
@@ -34,7 +35,8 @@ package struct Bins {
 
   package init(grid: TileGrid) {
     self.grid = grid
-    ends = Buffer(count: grid.count)
+    endsMemory = Buffer(count: grid.count)
+    ends = endsMemory.start
     windingSteps = Buffer(count: grid.count)
     isHidden = Buffer(count: grid.count)
   }
@@ -52,10 +54,6 @@ package struct Bins {
     for index in 0..<touched.count { ends[touched.start[index]] = .zero }
     (segments.count, runs.count, touched.count) = (0, 1, 0)
   }
-
-  package func firstRun(ofTile tile: Int) -> Int { Int(ends[tile].x) }
-
-  package func lastRun(ofTile tile: Int) -> Int { Int(ends[tile].y) }
 
   @inline(__always) package mutating func add(segment: Int, toTile tile: Int, item: Int32) {
     let last: UnsafeMutablePointer<Run> = runs.start + Int(ends[tile].y)

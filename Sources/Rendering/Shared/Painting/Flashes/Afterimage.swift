@@ -3,6 +3,7 @@ import PhaseloopPosix
 import PhaseloopTile
 
 /// The long exposure's pixels. It keeps the last picture that was shown, and mixes the next one with it, in place.
+/// A picture that lies in a `FrameBuffer` is kept there, so the next must be drawn in another.
 package final class Afterimage: ParallelWork {
   private let pool: WorkerPool
   private var kept: (frame: FrameBuffer, layout: ShownPicture.Layout)?
@@ -17,7 +18,7 @@ package final class Afterimage: ParallelWork {
   /// For a picture that is shown as it is.
   package func keep(_ picture: ShownPicture) {
     isExposed = false
-    copy(picture)
+    hold(picture)
   }
 
   /// `share` is the picture's own. One of another size is mixed with the last, stretched.
@@ -29,10 +30,14 @@ package final class Afterimage: ParallelWork {
     pool.run(self, pieces: TileGrid(size: picture.size).rows, moreFollows: false)
     (job, isExposed) = (nil, true)
     picture.canvas.frame?.forgetBlanks()
-    copy(picture)
+    hold(picture)
   }
 
-  private func copy(_ picture: ShownPicture) {
+  private func hold(_ picture: ShownPicture) {
+    if let frame = picture.canvas.frame {
+      kept = (frame, picture.layout)
+      return
+    }
     let frame =
       kept.flatMap { $0.frame.size == picture.size ? $0.frame : nil } ?? FrameBuffer(size: picture.size)
     for y in 0..<picture.size.height {
@@ -44,14 +49,24 @@ package final class Afterimage: ParallelWork {
   package func perform(piece: Int, worker: Int) {
     guard let (picture, share) = job, let kept, let glimpses else { return }
     let (size, old, mixer) = (picture.size, kept.frame.size, Glimpse.Mixer(share: share))
+    let isAlike = old == size && kept.layout == picture.layout
     for y in piece * Tile.side..<min(size.height, (piece + 1) * Tile.side) {
       let (pixels, own) = (picture.row(y), glimpses.start + y * size.width)
       let before = kept.frame.start + y * old.height / size.height * old.width
-      for x in 0..<size.width where !isExposed {
-        own[x] = mixer.glimpse(of: kept.layout.read(before[old == size ? x : x * old.width / size.width]))
+      for x in 0..<(isExposed ? 0 : size.width) {
+        own[x] = mixer.glimpse(
+          of: kept.layout.read(before[old.width == size.width ? x : x * old.width / size.width]))
       }
-      for x in 0..<size.width {
-        pixels[x] = picture.layout.written(mixer.add(picture.layout.read(pixels[x]), to: &own[x]))
+      // Each layout gets a loop of its own, with no choice left in it.
+      @inline(__always) func mixRow(as layout: ShownPicture.Layout) {
+        for x in 0..<size.width where !isAlike || pixels[x] != before[x] {
+          pixels[x] = layout.written(mixer.add(layout.read(pixels[x]), to: &own[x]))
+        }
+      }
+      switch picture.layout {
+      case .rgba: mixRow(as: .rgba)
+      case .bgra: mixRow(as: .bgra)
+      case let other: mixRow(as: other)
       }
     }
   }

@@ -11,23 +11,28 @@ struct Glimpse: Sendable {
 
     /// Returns what is then shown.
     @inline(__always) func add(_ pixel: UInt32, to glimpse: inout Glimpse) -> UInt32 {
-      var shown: UInt32 = 0
-      for channel in 0..<4 {
-        let new = UInt32(levels[Int(pixel >> (8 * channel) & 255)])
-        let level = (UInt32(glimpse.levels[channel]) &* (65536 &- share) &+ new &* share &+ 32768) >> 16
-        glimpse.levels[channel] = UInt16(truncatingIfNeeded: level)
-        shown |= UInt32(encoded[Int((level &+ 2) >> 2)]) << (8 * channel)
+      @inline(__always) func mixed(_ old: inout UInt16, at shift: UInt32) -> UInt32 {
+        let new = UInt32(level(of: pixel, at: shift))
+        let level = (UInt32(old) &* (65536 &- share) &+ new &* share &+ 32768) >> 16
+        old = UInt16(truncatingIfNeeded: level)
+        return UInt32(encoded[Int((level &+ 2) >> 2)]) &<< shift
       }
-      return shown
+      return mixed(&glimpse.red, at: 0) | mixed(&glimpse.green, at: 8) | mixed(&glimpse.blue, at: 16)
+        | mixed(&glimpse.alpha, at: 24)
     }
 
     @inline(__always) func glimpse(of pixel: UInt32) -> Glimpse {
-      func level(_ channel: Int) -> UInt16 { levels[Int(pixel >> (8 * channel) & 255)] }
-      return Glimpse(levels: SIMD4(level(0), level(1), level(2), level(3)))
+      Glimpse(
+        red: level(of: pixel, at: 0), green: level(of: pixel, at: 8), blue: level(of: pixel, at: 16),
+        alpha: level(of: pixel, at: 24))
+    }
+
+    @inline(__always) private func level(of pixel: UInt32, at shift: UInt32) -> UInt16 {
+      levels[Int(pixel &>> shift & 255)]
     }
   }
 
-  private var levels: SIMD4<UInt16>
+  private var red, green, blue, alpha: UInt16
 
   static func mean(of first: UInt32, _ second: UInt32) -> UInt32 {
     let mixer = Mixer(share: 0.5)

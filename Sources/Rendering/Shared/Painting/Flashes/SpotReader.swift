@@ -58,6 +58,8 @@ package struct SpotReader {
   /// The second colour of a regular pattern that is too fine to flash, if the pixel lies in one.
   @inline(__always) private func otherStripe(besideX x: Int, y: Int, in picture: ShownPicture) -> UInt32? {
     let centre = picture.row(y) + x
+    // Other rows are slow to reach, and only level stripes need them.
+    let mayBeLevel = x > 0 && centre[-1] == centre[0]
     for width in stride(from: 1, through: min(size.width, size.height) / FlashRule.finestStripes, by: 1) {
       @inline(__always) func other(along step: Int, room: Int) -> UInt32? {
         guard room >= 2 * width else { return nil }
@@ -68,7 +70,7 @@ package struct SpotReader {
         return isRegular ? centre[step] : nil
       }
       if let found = other(along: 1, room: min(x, size.width - 1 - x))
-        ?? other(along: picture.canvas.bytesPerRow / 4, room: min(y, size.height - 1 - y))
+        ?? other(along: picture.canvas.bytesPerRow / 4, room: mayBeLevel ? min(y, size.height - 1 - y) : 0)
       {
         return found
       }
