@@ -138,9 +138,9 @@ let options: Target = module("App", "Options", [base])
 
 let testable: [Target] = [
   base, engine, builtIn, kit, posix, osc, samples, painting, raster, storage, live, artwork, sound, frames,
-  export, window, options,
+  export, window, options, openGL, gpu,
 ]
-let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, x11, openGL, gpu]
+let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, x11]
 let cModules: [Target] = [
   spawn, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, xcb, jack, pango, lanes,
 ]

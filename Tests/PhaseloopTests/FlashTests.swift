@@ -2,21 +2,38 @@ import Foundation
 import PhaseloopBase
 import Testing
 
+/// Flashes in exports and in the window. `LimiterTests` has the limiter itself.
 struct FlashTests {
-  /// What is said of a strobe in `frame`, a box of the picture.
-  private func warning(
-    period: Double, frame: String = "[0, 0, 1, 1]", color: String = "white",
+  /// A strobe in `frame`, a box of the picture, as a.json.
+  private func strobe(
+    period: Double = 0.2, frame: String = "[0, 0, 1, 1]", color: String = "white",
     over background: String = "black",
-    options: String = "--duration 3"
-  ) throws -> String {
+    when: String = "1"
+  ) throws -> Sandbox {
     let box = try Sandbox()
     try box.write(
       "a.json",
       """
       {"background": "\(background)", "layers": [{"shape": "formula", "y": "1", "frame": \(frame), "lineWidth": 0,
-        "fill": "under", "fillAlpha": 1, "color": "\(color)", "alpha": "step(0.5, saw(\(period), 0.01))"}]}
+        "fill": "under", "fillAlpha": 1, "color": "\(color)", "alpha": "\(when)*step(0.5, saw(\(period), 0.01))"}]}
       """)
-    return try box.run("phaseloop render a.json --size 320x180 \(options) -o - >/dev/null").errors
+    return box
+  }
+
+  /// What is said of one. An export must calm just those that it would otherwise warn of.
+  private func warning(
+    period: Double, frame: String = "[0, 0, 1, 1]", color: String = "white",
+    over background: String = "black",
+    options: String = "--duration 3"
+  ) throws -> String {
+    let box = try strobe(period: period, frame: frame, color: color, over: background)
+    let calmed = try box.run("phaseloop render a.json --size 320x180 \(options) -o - | cksum")
+    let allowed = try box.run(
+      "phaseloop render a.json --size 320x180 \(options) --allow-flashes -o - | cksum")
+    #expect((calmed.output == allowed.output) == allowed.errors.isEmpty)
+    #expect(calmed.errors.contains("--allow-flashes") == allowed.errors.contains("warning"))
+    #expect(calmed.errors.contains("WCAG") == allowed.errors.contains("WCAG"))
+    return calmed.errors
   }
 
   @Test("three flashes a second pass, and four are reported once")
@@ -25,10 +42,11 @@ struct FlashTests {
     #expect(try warning(period: 0.25).components(separatedBy: "WCAG").count == 2)
   }
 
-  @Test("it takes a quarter of a ninth, wherever that ninth lies")
+  /// The square is 69 pixels wide, so these are 16% and 27% of it.
+  @Test("it takes a quarter of a square of 10°, wherever that lies")
   func area() throws {
-    #expect(try warning(period: 0.2, frame: "[0.6, 0.6, 0.133, 0.133]") == "")
-    #expect(try warning(period: 0.2, frame: "[0.567, 0.567, 0.2, 0.2]").contains("WCAG"))
+    #expect(try warning(period: 0.2, frame: "[0.6, 0.6, 0.0875, 0.1556]") == "")
+    #expect(try warning(period: 0.2, frame: "[0.567, 0.567, 0.1125, 0.2]").contains("WCAG"))
     #expect(try warning(period: 0.2, frame: "[0, 0.8, 0.2, 0.2]").contains("bottom left"))
   }
 
@@ -95,5 +113,62 @@ struct FlashTests {
   func join() throws {
     #expect(try warning(period: 0.25, options: "--duration 0.5") == "")
     #expect(try warning(period: 0.25, options: "--duration 0.5 --loop").contains("join"))
+  }
+
+  @Test(
+    "a calmed loop is safe however often it repeats",
+    arguments: [
+      (0.1, "1", 0.1), (0.25, "1", 0.5), (0.2, "1", 4), (0.2, "(abs(t - 2) > 1.45)", 4),
+      (0.1, "(t > 3)", 5),
+      (0.1, "(abs(t - 0.75) > 0.5)", 1.5),
+    ], ["", "--transparent", "--renderer gpu"])
+  func loops(loop: (period: Double, when: String, length: Double), options: String) throws {
+    let box = try strobe(period: loop.period, when: loop.when)
+    func worst(_ flag: String) throws -> Double {
+      let lap = try box.frames(
+        "a.json --loop --duration \(loop.length) --fps 30 \(options) \(flag)", width: 32, height: 18)
+      return PlainFlashCount(Array(repeatElement(lap, count: Int(2 + 2 / loop.length)).joined()), rate: 30)
+        .worst
+    }
+    #expect(try worst("--allow-flashes") > 0.25)
+    #expect(try worst("") == 0)
+  }
+
+  @Test("a loop that strobes throughout shows no join")
+  func seam() throws {
+    let levels = try strobe().frames("a.json --loop --duration 4 --fps 30", width: 32, height: 18).map(
+      \.meanLight)
+    #expect(levels.allSatisfy { abs($0 - 188) < 12 })
+    #expect(abs(levels[0] - levels[60]) <= 1)
+  }
+
+  @Test("what is calmed in a transparent picture is safe over white too", arguments: ["black", "white"])
+  func transparent(color: String) throws {
+    let frames = try strobe(color: color).frames(
+      "a.json --transparent --duration 3 --fps 30", width: 32, height: 18)
+    for ground in [0, 255] { #expect(PlainFlashCount(frames, rate: 30, over: ground).worst == 0) }
+  }
+
+  @Test(
+    "the stream is calmed, unless flashes are allowed", arguments: ["", "--allow-flashes", "--transparent"])
+  func stream(flag: String) throws {
+    let box = try strobe()
+    try box.run(
+      "SDL_VIDEODRIVER=dummy \(try box.steadily()) phaseloop a.json \(flag) --stream - --size 32x18 --fps 30 --quit-after 3 >a.nut"
+    )
+    let frames = try box.decode("a.nut", width: 32, height: 18)
+    #expect(frames.count > 60)
+    #expect((PlainFlashCount(frames, rate: 30).worst > 0.25) == (flag == "--allow-flashes"))
+  }
+
+  @Test(
+    "so is the window itself",
+    arguments: ["--fullscreen --renderer cpu", "--fullscreen --renderer gpu", "--wallpaper"])
+  func window(options: String) throws {
+    let box = try strobe(period: 0.27)
+    try box.startDesktop()
+    let job = try box.start([program, "a.json", "--no-hud"] + options.split(separator: " ").map(String.init))
+    defer { job.process.send(SIGTERM) }
+    try waitUntil("it is a steady grey") { (150...220).contains(try box.screenshot().meanLight) }
   }
 }

@@ -201,24 +201,39 @@ struct JamTests {
       rig.run(0.5 / hertz)
     }
     _ = try rig.take()
+    let means = try rig.box.frames("live.take").map { UInt8($0.meanLight) }
     #expect(
-      try !rig.box.run("phaseloop render live.take --size 400x225 -o - >/dev/null").errors.contains("flash"))
+      PlainFlashCount(means.map { Picture(bytes: [$0, $0, $0, 255], width: 1, height: 1) }, rate: 60).worst
+        == 0)
   }
 
-  @Test("a stutter that would flash is veiled, and the veil lifts when it is let go")
-  func veiling() throws {
-    let rig = try Rig(
-      layer: #""shape": "formula", "y": "9*sin(9*x - phase)", "speed": 12, "fill": "under", "fillAlpha": 1"#,
-      options: jamming)
+  @Test("the last of six hits a second lands as the first did", arguments: ["a", "b", "x"])
+  func fullStrength(button: String) throws {
+    let rig = try Rig(layer: #""shape": "formula", "y": "0.5", "speed": 0"#, options: jamming)
+    let rest = drawList(rig.session.player.mixer)
+    var hits: [DrawList] = []
+    for _ in 0..<12 {
+      rig.press(button, for: 0.025)
+      hits.append(drawList(rig.session.player.mixer))
+      rig.run(0.14)
+    }
+    func reach(_ list: DrawList) -> Float { list.vertices.map { abs($0.y - rest.vertices[0].y) }.max() ?? 0 }
+    #expect(
+      hits.allSatisfy {
+        button == "x" ? $0.fold == hits[0].fold && $0.fold != nil : reach($0) >= reach(hits[0])
+      })
+    #expect(button == "x" || hits.contains { reach($0) > 10 })
+  }
+
+  @Test("a stutter leaves a light scene light")
+  func stutterOnPaper() throws {
+    let rig = try Rig("harmony", options: jamming)
     try rig.record()
     rig.press("y", for: 2)
-    rig.run(2.5)
+    rig.run(1)
     _ = try rig.take()
-    let frames = try rig.box.frames("live.take")
-    #expect(
-      frames[100].meanLight < 0.7 * frames[0].meanLight && frames[260].meanLight > 0.9 * frames[0].meanLight)
-    #expect(
-      try !rig.box.run("phaseloop render live.take --size 160x90 -o - >/dev/null").errors.contains("flash"))
+    let levels = try rig.box.frames("live.take --fps 20").map(\.meanLight)
+    #expect(levels.allSatisfy { $0 > 0.9 * levels[0] })
   }
 
   @Test(

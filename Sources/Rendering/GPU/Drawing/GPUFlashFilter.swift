@@ -113,15 +113,20 @@ package final class GPUFlashFilter {
     guard let (sheet, time) = last, let frame = fetch() else { return }
     let choice = try sheet.choice.words(as: UInt32.self)
     let (spots, blocks) = try (sheet.spots.words(as: Swings.self), sheet.blocks.words(as: Swings.self))
-    let pasts = (0..<tracks).map { (track: Int) in
-      func own(_ table: [Swings], _ count: Int) -> [Swings] {
-        Array(table.dropFirst((Int(choice[3] % 3) * tracks + track) * count).prefix(count))
+    func pasts(of version: Int) -> [FlashCounter.Past] {
+      (version * tracks..<(version + 1) * tracks).map { (track: Int) in
+        func own(_ table: [Swings], _ count: Int) -> [Swings] {
+          Array(table.dropFirst(track * count).prefix(count))
+        }
+        return (own(spots, sheet.grid.count), own(blocks, sheet.grid.blocks.area))
       }
-      return (own(spots, sheet.grid.count), own(blocks, sheet.grid.blocks.area))
     }
     filter.carryOn(
-      from: ShownPicture(frame, isTransparent: isTransparent), pasts: pasts,
-      exposure: Seconds(Float(bitPattern: choice[1])), at: time)
+      from: ShownPicture(frame, isTransparent: isTransparent),
+      (
+        pasts(of: Int(choice[3] % 3)), pasts(of: Sheet.versions - 1), Seconds(Float(bitPattern: choice[1])),
+        time
+      ))
   }
 }
 

@@ -20,6 +20,7 @@ void main() {
   Swings swings = pastOf(entry, ivec2(cells), oldSpots, ivec2(oldCells));
   float share = shareOf(entry.version);
   vec4 color = texelFetch(colors, entry.cell + ivec2(0, entry.version * int(cells.y)), 0);
+  swings.direction = sign(swings.direction);
   if (share > 0.0) swings = following(swings, shadeOf(color, entry.track, share < 1.0), entry.track % 2 == 1, MARGIN, LIMIT);
   part = ownPart(swings);
 }

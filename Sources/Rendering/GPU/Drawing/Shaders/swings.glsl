@@ -55,14 +55,18 @@ bool isSwing(vec3 low, vec3 high, vec4 threshold, bool isRed) {
                : high.x - low.x >= threshold.x && low.x < threshold.y;
 }
 
+Swings swung(Swings swings, vec3 shade, bool rises) {
+  return Swings(ivec4(now, swings.newer.xyz), ivec4(swings.newer.w, swings.older.xyz), rises ? swings.low : shade,
+                rises ? shade : swings.high, rises ? 1 : -1, 1);
+}
+
 Swings following(Swings swings, vec3 shade, bool isRed, vec4 margin, vec4 limit) {
+  bool leaps = swings.direction > 0 ? isSwing(swings.high, shade, margin, isRed) : isSwing(shade, swings.low, margin, isRed);
+  swings.direction = sign(swings.direction) * (leaps ? 2 : 1);
   if (shade.x < swings.low.x) swings.low = shade;
   if (shade.x > swings.high.x) swings.high = shade;
   bool rises = swings.direction <= 0 && isSwing(swings.low, shade, margin, isRed);
-  if (rises || (swings.direction >= 0 && isSwing(shade, swings.high, margin, isRed))) {
-    swings = Swings(ivec4(now, swings.newer.xyz), ivec4(swings.newer.w, swings.older.xyz), rises ? swings.low : shade,
-                    rises ? shade : swings.high, rises ? 1 : -1, 1);
-  }
+  if (rises || (swings.direction >= 0 && isSwing(shade, swings.high, margin, isRed))) swings = swung(swings, shade, rises);
   if (swings.isSlight == 1 && isSwing(swings.low, swings.high, limit, isRed)) {
     swings.isSlight = 0;
     swings.newer.x = now;

@@ -29,10 +29,8 @@ package final class FlashFilter {
   }
 
   /// Takes over from a GPU's filter, which showed this picture last.
-  package func carryOn(
-    from picture: ShownPicture, pasts: [FlashCounter.Past], exposure: Seconds, at time: Seconds
-  ) {
-    limiter = spots(of: picture).map { FlashLimiter(after: $0, pasts: pasts, exposure: exposure, at: time) }
+  package func carryOn(from picture: ShownPicture, _ handover: FlashLimiter.Handover) {
+    limiter = spots(of: picture).map { FlashLimiter(after: $0, handover) }
     afterimage.keep(picture)
   }
 

@@ -5,6 +5,11 @@ import PhaseloopBase
 ///
 /// `choose.frag` does the same on a GPU.
 package struct FlashLimiter: Sendable {
+  /// What one limiter tells the next: the tracks of its two counters and its exposure, after the picture at `time`.
+  package typealias Handover = (
+    shown: [FlashCounter.Past], drawn: [FlashCounter.Past], exposure: Seconds, time: Seconds
+  )
+
   /// The exposure is never shorter than this.
   package var leastExposure: Seconds = 0
   /// How the picture would have flashed, when it last did.
@@ -27,10 +32,11 @@ package struct FlashLimiter: Sendable {
   }
 
   /// Takes over from another, whose last picture had these spots.
-  package init(after spots: Spots, pasts: [FlashCounter.Past], exposure: Seconds, at time: Seconds) {
-    counter = FlashCounter(grid: spots.grid, pasts: pasts, at: time)
-    counter.add(spots.pixels, at: time)
-    (self.exposure, last, isWary) = (exposure, (time, time, time), true)
+  init(after spots: Spots, _ other: Handover) {
+    counter = FlashCounter(grid: spots.grid, pasts: other.shown, at: other.time)
+    counter.add(spots.pixels, at: other.time)
+    drawn = FlashCounter(grid: spots.grid, pasts: other.drawn, at: other.time)
+    (exposure, last, isWary) = (other.exposure, (other.time, other.time, other.time), true)
   }
 
   package var isCalming: Bool { !glimpses.isEmpty }

@@ -6,7 +6,7 @@ package struct Swings: Sendable, BitwiseCopyable {
   private var moments: SIMD8<Int32>
   /// The last extremes: the level that rises and falls, and then a chromaticity.
   private var low: (level: Float, u: Float, v: Float) = (2, 0, 0)
-  /// 1 after a rise, -1 after a fall, and 0 before either.
+  /// Above 0 after a rise, below after a fall, and 0 before either. It is 2 or -2 just after a leap, and else 1 or -1.
   private var direction: Int32 = 0
   private var high: (level: Float, u: Float, v: Float) = (-1, 0, 0)
   /// 1 while the newest swing has passed the margin but not the limit.
@@ -16,6 +16,8 @@ package struct Swings: Sendable, BitwiseCopyable {
   init(at moment: Int32) { moments = SIMD8(repeating: moment) }
 
   var isLit: Bool { direction > 0 }
+  /// 1 or -1 if the last picture went on in the direction of the last swing, by as much as a swing.
+  var leap: Int32 { direction / 2 }
 
   /// The same for spots whose swings before the newest fell in the same frames. It is never 0.
   @inline(__always) var signature: UInt16 {
@@ -36,8 +38,14 @@ package struct Swings: Sendable, BitwiseCopyable {
     FlashRule.second - Int32(min(UInt32(bitPattern: now &- moments[swing]), UInt32(FlashRule.second)))
   }
 
-  mutating func follow(litShare: Float, at now: Int32) {
-    _ = follow((litShare, 0, 0), at: now) { (low, high, _) in high.level - low.level >= FlashRule.blockSwing }
+  /// A line that passes leaves a spot fallen, so a fall of the ground may show only as a leap.
+  mutating func follow(litShare: Float, leapShare: Float, at now: Int32) {
+    let shade = (litShare, Float(0), Float(0))
+    _ = follow(shade, at: now) { (low, high, _) in high.level - low.level >= FlashRule.blockSwing }
+    guard abs(leapShare) >= FlashRule.blockSwing else { return }
+    let rises = leapShare > 0
+    if direction == 0 || isLit != rises { swing(to: shade, rises: rises, at: now) }
+    (isSlight, moments[0]) = (0, now)
   }
 
   /// Returns whether its swings have changed.
@@ -69,19 +77,25 @@ package struct Swings: Sendable, BitwiseCopyable {
   @inline(__always) private mutating func follow(
     _ shade: Shade, at now: Int32, isSwing: (_ low: Shade, _ high: Shade, FlashRule.Threshold) -> Bool
   ) -> Bool {
+    let leaps =
+      direction > 0
+      ? isSwing(high, shade, FlashRule.margin) : direction < 0 && isSwing(shade, low, FlashRule.margin)
+    direction = direction.signum() * (leaps ? 2 : 1)
     if shade.level < low.level { low = shade }
     if shade.level > high.level { high = shade }
     let rises = direction <= 0 && isSwing(low, shade, FlashRule.margin)
     let swings = rises || direction >= 0 && isSwing(shade, high, FlashRule.margin)
-    if swings {
-      if rises { high = shade } else { low = shade }
-      (direction, isSlight) = (rises ? 1 : -1, 1)
-      moments = moments[SIMD8<Int32>(0, 0, 1, 2, 3, 4, 5, 6)]
-      moments[0] = now
-    }
+    if swings { swing(to: shade, rises: rises, at: now) }
     // A swing is dated anew when it reaches the limit, so that the margin neither stretches nor shortens a second.
-    guard isSlight == 1, isSwing(low, high, FlashRule.limit) else { return swings }
+    guard isSlight == 1, isSwing(low, high, FlashRule.limit) else { return swings || leaps }
     (isSlight, moments[0]) = (0, now)
     return true
+  }
+
+  @inline(__always) private mutating func swing(to shade: Shade, rises: Bool, at now: Int32) {
+    if rises { high = shade } else { low = shade }
+    (direction, isSlight) = (rises ? 1 : -1, 1)
+    moments = moments[SIMD8<Int32>(0, 0, 1, 2, 3, 4, 5, 6)]
+    moments[0] = now
   }
 }

@@ -14,6 +14,8 @@ struct Track: Sendable {
   private let grid: SpotGrid
   /// Of each block, the spots whose last swing was a rise.
   private var lit: [Int32]
+  /// And the sum of their leaps in this picture.
+  private var leaps: [Int32]
   /// For each count and spot, the moment until which it holds.
   private var ends: [Int32]
   /// With room before and after for the neighbours that the first and last spots lack.
@@ -23,6 +25,7 @@ struct Track: Sendable {
   init(grid: SpotGrid, spots: [Swings], blocks: [Swings], at now: Int32) {
     (self.grid, self.spots, self.blocks) = (grid, spots, blocks)
     lit = Array(repeating: 0, count: blocks.count)
+    leaps = lit
     ends = Array(repeating: 0, count: 2 * spots.count)
     signatures = Array(repeating: 0, count: spots.count + 2 * grid.reach)
     company = Array(repeating: 0, count: spots.count)
@@ -36,13 +39,17 @@ struct Track: Sendable {
     let wasLit = spots[spot].isLit
     guard follow(&spots[spot]) else { return }
     lit[grid.block(of: spot)] += (spots[spot].isLit ? 1 : 0) - (wasLit ? 1 : 0)
+    leaps[grid.block(of: spot)] += spots[spot].leap
     takeStock(of: spot, at: now)
   }
 
   /// Call it when all the spots of a picture have been followed.
   mutating func followBlocks(at now: Int32) {
     for block in blocks.indices {
-      blocks[block].follow(litShare: Float(lit[block]) / Float(grid.spotCount(inBlock: block)), at: now)
+      let count = Float(grid.spotCount(inBlock: block))
+      blocks[block].follow(
+        litShare: Float(lit[block]) / count, leapShare: Float(leaps[block]) / count, at: now)
+      leaps[block] = 0
     }
   }
 
