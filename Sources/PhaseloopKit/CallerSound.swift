@@ -12,23 +12,14 @@ struct CallerSound: Sendable {
 
   private var buffer: SoundBuffer<[Sample]> = SoundBuffer(limit: Tick.rate / 4, inHand: Tick.rate / 20)
   private var spare: [Sample] = []
-  private var last: Float = 0
-  /// How far past the last input sample the next output lies. Straight lines are close enough for measuring.
-  private var phase: Double = 1
+  private var resampler: LinearResampler = LinearResampler()
   /// The blocks that the caller has queued for time to come. They are late only if more come after time has moved on.
   private var early: Int = 0
   private var hasTicked: Bool = false
 
   mutating func append(_ input: [Float], rate: Double) {
-    for value in input {
-      let next = value.isFinite ? value.clamped(to: -1...1) : 0
-      while phase <= 1 {
-        spare.append(Sample(repeating: Int16(mix(Double(last), Double(next), phase) * 32767)))
-        phase += rate / Double(Audio.rate)
-      }
-      phase -= 1
-      last = next
-    }
+    let bounded = input.map { $0.isFinite ? $0.clamped(to: -1...1) : 0 }
+    spare += resampler.convert(bounded, rate: rate).map { Sample(repeating: Int16($0 * 32767)) }
     let added = spare.count / Audio.blockLength
     early = (hasTicked ? 0 : early) + added
     hasTicked = false

@@ -5,9 +5,9 @@ import Testing
 
 extension Music {
   var song: SongMap {
-    var features = SongFeatures(rate: Audio.rate)
-    features.hear(samples)
-    return SongMap(features)
+    var survey = Survey(rate: Audio.rate)
+    survey.hear(samples)
+    return survey.finish()
   }
 }
 
@@ -153,9 +153,9 @@ struct SongTests {
   @Test(
     "a sound of any length and rate has a map", arguments: [0, 1, 300, 5000, 60_000], [200, 8000, 384_000])
   func shortSounds(count: Int, rate: Int) {
-    var features = SongFeatures(rate: rate)
-    features.hear((0..<count).map { $0 % 100 < 3 ? 1 : 0 })
-    let song = SongMap(features)
+    var survey = Survey(rate: rate)
+    survey.hear((0..<count).map { $0 % 100 < 3 ? 1 : 0 })
+    let song = survey.finish()
     #expect(
       song.sections[0].start == 0 && Beat.tempos.contains(song.bpm) && song.beat(at: 1e5).count.isFinite)
   }

@@ -81,7 +81,8 @@ package final class Formula: Sendable {
   }
 
   var isConstant: Bool { nodes[nodes.count - 1].reads.isEmpty }
-  var readsBeat: Bool { reads(.beats) || reads(.bpm) }
+  /// The house band follows it too.
+  var readsBeat: Bool { reads(.beats) || reads(.bpm) || Meter.ofBand.contains { reads(.meter($0)) } }
   /// Beyond whether there is any.
   var readsSound: Bool {
     nodes[nodes.count - 1].reads.contains(.bands)

@@ -22,7 +22,7 @@ struct FormulaParser {
   ]
   private static let variables: [String: Variable] = Dictionary(
     uniqueKeysWithValues: Variable.allCases.flatMap { (variable: Variable) in
-      variable.names.map { ($0, variable) }
+      variable.names.map { ($0.lowercased(), variable) }
     })
 
   private init(text: String, scope: Variable.Scope, vocabulary: Vocabulary) {

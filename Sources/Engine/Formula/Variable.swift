@@ -31,7 +31,7 @@ package enum Variable: Hashable, CaseIterable, Sendable {
   }
 
   package static let allCases: [Variable] =
-    [.t, .beats, .bpm] + Meter.allCases.map(meter) + [
+    [.t, .beats, .bpm] + Meter.allCases.filter { $0.meaning != nil }.map(meter) + [
       .i, .n, .age, .phase, .aspect, .cover, .sample, .near, .y,
     ]
 
@@ -40,7 +40,7 @@ package enum Variable: Hashable, CaseIterable, Sendable {
     case .t: (.scene, "the scene's time in seconds, which the left trigger slows")
     case .beats: (.scene, "the number of beats so far; it counts in silence too")
     case .bpm: (.scene, "the tempo, in beats a minute")
-    case .meter(let meter): (.scene, meter.meaning)
+    case .meter(let meter): (.scene, meter.meaning ?? "")
     case .i: (.copy, "the number of this copy of the layer, from 0")
     case .n: (.copy, "how many copies the layer has")
     case .age: (.copy, "in an echo, from 0 at its birth to 1 at its death; otherwise 0")

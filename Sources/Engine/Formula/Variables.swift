@@ -62,6 +62,17 @@ package struct Variables: Sendable {
     return mix(Double(readings.bands[index]), Double(readings.bands[next]), place - Double(index))
   }
 
+  /// With nothing to hear, it plays the band's meters.
+  mutating func addHouseBand() {
+    let share = (1 - self[.meter(.listening)]) * (1 - self[.meter(.tacet)])
+    guard share > 0 else { return }
+    let period = closing(beats: HouseBand.beats)
+    for meter in Meter.ofBand {
+      let played = HouseBand.reading(of: meter, atBeat: self[.beats], period: period)
+      self[.meter(meter)] = mix(self[.meter(meter)], played, meter.isNote ? share.rounded() : share)
+    }
+  }
+
   /// 1 at every `period`th beat, falling to 0 by the next.
   func pulse(every period: Double, shift: Double) -> Double {
     let rest = 1 - flooredRemainder(self[.beats] / closing(beats: abs(period)) + shift + 1e-9, 1)

@@ -17,4 +17,6 @@ package enum Command: Sendable {
   case blackout(Bool)
   /// Changes to another stage over `fade` ticks.
   case change(Stage, fade: Int, by: Transition = .dissolve)
+
+  var isSound: Bool { if case .sound = self { true } else { false } }
 }

@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// Turns what is heard and tapped in a tick into commands, the same live and in an export.
 package struct Listener: Sendable {
-  /// When a source ends, `listening` falls by this many 255ths a tick.
+  /// When a source ends, `listening` falls by this many 255ths a tick. The house band comes and goes as fast.
   private static let afterglowStep: Int = 3
 
   package var metronome: Metronome
@@ -14,6 +14,11 @@ package struct Listener: Sendable {
   private var afterglow: Int = 0
   private var bars: BarTracker = BarTracker()
   private var yieldsToTake: Bool = false
+  /// The first tick of the song whose strokes have not been shown.
+  private var nextSongTick: Int = 0
+  /// While someone jams, the house band rests.
+  package var isJamming: Bool = false
+  private var tacet: Int = 0
 
   package init(gain: Double?, bpm: Double) {
     self.gain = gain
@@ -21,6 +26,14 @@ package struct Listener: Sendable {
   }
 
   package var isListening: Bool { analyzer != nil }
+
+  /// What is shown while there is no source.
+  var silence: SoundFrame {
+    var frame = SoundFrame(listening: Float(afterglow) / 255)
+    frame[.tacet] = Float(tacet) / 255
+    frame.quantize()
+    return frame
+  }
 
   /// Forgets the last source.
   package mutating func startAfresh() { analyzer = Analyzer(gain: gain) }
@@ -42,17 +55,28 @@ package struct Listener: Sendable {
 
   /// Every block becomes a command, so that a take loses none. `blocks` is nil when there is no source.
   package mutating func hear(_ blocks: [[Sample]]?, into commands: inout [Command]) {
-    guard let blocks else { return fadeOut(into: &commands) }
+    let before = tacet
+    tacet = place != nil ? 255 : (tacet + (isJamming ? 1 : -1) * Self.afterglowStep).clamped(to: 0...255)
+    guard let blocks else { return fadeOut(isChanging: tacet != before, into: &commands) }
     if !isListening { startAfresh() }
     for block in blocks {
-      guard var frame = analyzer?.analyze(block) else { continue }
-      if let place, let song = place.song {
-        song.inform(&frame, at: place.time)
-        frame.quantize()
-      }
+      let known = knownPlaying()
+      guard var frame = analyzer?.analyze(block, knowing: known) else { continue }
+      if let place { place.song?.inform(&frame, at: place.time) }
+      frame[.tacet] = Float(tacet) / 255
+      frame.quantize()
       commands.append(.sound(frame))
       if let pulse = analyzer?.pulse { self.pulse = pulse }
     }
+  }
+
+  /// The window's place in a song does not move by exactly a tick each tick, and no stroke may be lost or come twice.
+  private mutating func knownPlaying() -> Playing? {
+    guard let place, let song = place.song else { return nil }
+    let end = Tick.count(in: place.time) + 1
+    let start = abs(end - nextSongTick) < Tick.rate / 8 ? nextSongTick : end - 1
+    nextSongTick = max(start, end)
+    return song.playing(in: start..<nextSongTick)
   }
 
   /// A take that is playing keeps its own beat, unless that is replaced.
@@ -70,12 +94,13 @@ package struct Listener: Sendable {
     commands.append(.beat(beat))
   }
 
-  private mutating func fadeOut(into commands: inout [Command]) {
+  private mutating func fadeOut(isChanging: Bool, into commands: inout [Command]) {
     if isListening { afterglow = 255 }
     analyzer = nil
     pulse = .none
-    guard afterglow > 0 else { return }
-    afterglow -= Self.afterglowStep
-    commands.append(.sound(SoundFrame(listening: Float(afterglow) / 255)))
+    // A take's sound must not be cut into.
+    guard afterglow > 0 || isChanging && !commands.contains(where: \.isSound) else { return }
+    afterglow = max(0, afterglow - Self.afterglowStep)
+    commands.append(.sound(silence))
   }
 }

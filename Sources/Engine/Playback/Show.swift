@@ -101,9 +101,9 @@ package struct Show: Sendable {
     programmeCommands.removeAll(keepingCapacity: true)
     // A take that no longer plays must not leave its last sound ringing.
     if hasTakeSound, programme.take == nil, !listener.isListening,
-      upcoming.stage.dialled.sound != SoundFrame()
+      upcoming.stage.dialled.sound != listener.silence
     {
-      commands.append(.sound(SoundFrame()))
+      commands.append(.sound(listener.silence))
     }
     hasTakeSound = programme.take != nil
   }
@@ -114,7 +114,7 @@ package struct Show: Sendable {
   package mutating func open(_ timeline: Timeline) {
     programme.load(timeline)
     guard let entry = programme.entry else { return go(to: timeline.first) }
-    if !listener.isListening { commands.append(.sound(SoundFrame())) }
+    if !listener.isListening { commands.append(.sound(listener.silence)) }
     change(to: entry.stage, of: entry, fade: Self.sceneFade, keepingStyle: entry.take != nil, .cue)
     if let beat = entry.take?.openingBeat, !listener.replaces(beat) { commands.append(beat) }
   }

@@ -60,8 +60,6 @@ struct BeatTracker: Sendable {
   private var ticksOfSilence: Int = gap
   private var ticksSinceHeard: Int = longestBreakdown
 
-  var expectsKick: Bool { kick.isDue }
-
   mutating func hear(_ bands: SIMD64<Float>, isSound: Bool, isKick: Bool) {
     let strength = onsets.strength(of: bands) + (kick.hear(isKick: isKick) ? Self.kickBonus : 0)
     let onset = isSound ? strength : 0

@@ -8,9 +8,6 @@ struct SteadyKick: Sendable {
   private var lastGap: Int = 0
   private var ticksSinceKick: Int = 0
 
-  /// Whether the next kick of a steady run would come about now.
-  var isDue: Bool { kicksInStep > 0 && abs(ticksSinceKick + 1 - lastGap) <= 2 }
-
   func isSteady(at pace: Double) -> Bool {
     kicksInStep >= Self.leastRun && abs(Double(lastGap) * pace - 1) < 0.04
   }

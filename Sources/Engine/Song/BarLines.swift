@@ -1,6 +1,6 @@
 import PhaseloopBase
 
-/// What speaks for a bar line at each of some beats: a change of harmony or of sound, a kick, and no snare.
+/// What speaks for a bar line at each of some beats: a new chord, bass note or sound, a kick, and no snare.
 struct BarLines {
   /// What a bar that is not four beats long costs.
   private static let irregularity: Float = 25
@@ -9,38 +9,41 @@ struct BarLines {
   var scores: [Float]
 
   init(at beats: [Seconds], in features: SongFeatures) {
-    let sounds = beats.indices.map {
-      features.sound(from: beats[$0], to: $0 + 1 < beats.count ? beats[$0 + 1] : beats[$0] + 0.5)
-    }
-    func change(of part: KeyPath<SongFeatures.Sound, SIMD16<Float>>, over reach: Int) -> [Float] {
-      let values = sounds.map { $0[keyPath: part] }
-      let known = stride(from: reach, through: values.count - reach, by: 1).map { (beat: Int) in
-        var before = values[beat - reach..<beat].reduce(.zero, +)
-        var after = values[beat..<beat + reach].reduce(.zero, +)
-        if part != \.timbre {
-          (before, after) = (before / max(before.length, 1e-6), after / max(after.length, 1e-6))
-        }
-        return (after - before).length
+    let spans = zip(beats, beats.dropFirst() + [(beats.last ?? 0) + 0.5])
+    let lines = spans.map(features.band.lines)
+    let timbres = spans.map(features.timbre)
+    /// The share of each beat that each of the twelve notes has, or none.
+    func shares(of note: (Lines) -> Int) -> [SIMD16<Float>] {
+      lines.map { (own: ArraySlice<Lines>) in
+        own.reduce(into: .zero) { $0[note($1) & 15] += 1 / Float(own.count) }
       }
-      return Array(
-        (repeatElement(0, count: reach) + known.standardized + repeatElement(0, count: reach)).prefix(
-          values.count))
     }
-    func rise(in range: Int) -> [Float] {
-      beats.map { (time: Seconds) in
-        Float(
-          features.frames[features.frames(from: time - 0.015, to: time + 0.035)].reduce(0) {
-            max($0, $1.rises[range])
-          })
-      }.standardized
+    func strokes(of player: Player) -> [Float] {
+      beats.map {
+        features.band.strokes(from: $0 - 0.05, to: $0 + 0.05).first { $0.stroke.player == player }?.stroke
+          .height ?? 0
+      }
     }
+    let chords = shares { Int($0.chord) }
+    let basses = shares { $0.bass > 0 ? Int($0.bass % 12) : -1 }
+    // The weights were fitted to the tunes of Freedoom and Planet Blupi.
     let cues: [(weight: Float, values: [Float])] = [
-      (1, change(of: \.harmony, over: 4)), (1, change(of: \.harmony, over: 2)),
-      (1, change(of: \.bassNotes, over: 2)),
-      (0.5, change(of: \.bassNotes, over: 1)), (0.7, rise(in: 0)), (-0.5, rise(in: 3)),
-      (2, Self.peaks(of: change(of: \.timbre, over: 8)).standardized),
+      (2.8, strokes(of: .kick)), (-1.6, strokes(of: .snare)), (3.1, Self.changes(in: chords, over: 1)),
+      (1.2, Self.changes(in: chords, over: 2)), (3.2, Self.changes(in: basses, over: 1)),
+      (0.9, zip(chords, basses).map { ($0 * $1).sum() }),
+      (1, Self.peaks(of: Self.changes(in: timbres, over: 8).standardized).standardized),
     ]
-    scores = beats.indices.map { (beat: Int) in cues.reduce(0) { $0 + $1.weight * $1.values[beat] } }
+    let sums = beats.indices.map { (beat: Int) in cues.reduce(0) { $0 + $1.weight * $1.values[beat] } }
+    scores = sums.map { [mean = sums.mean] in $0 - mean }
+  }
+
+  /// How much the beats after each differ from those before it.
+  private static func changes(in values: [SIMD16<Float>], over reach: Int) -> [Float] {
+    values.indices.map { (beat: Int) in
+      guard beat >= reach, beat + reach <= values.count else { return 0 }
+      let change = values[beat..<beat + reach].reduce(.zero, +) - values[beat - reach..<beat].reduce(.zero, +)
+      return change.length / Float(reach)
+    }
   }
 
   /// The beats that begin a bar, along the best path through the four places that a bar line can have.
@@ -75,37 +78,6 @@ struct BarLines {
       let lead = values[index] - max(values[max(0, index - 1)], values[min(values.count - 1, index + 1)])
       return max(0, lead).squareRoot() * max(0, values[index] + 1)
     }
-  }
-}
-
-extension SongFeatures {
-  /// The mean of some slices.
-  struct Sound {
-    var harmony: SIMD16<Float> = .zero
-    var bassNotes: SIMD16<Float> = .zero
-    /// In decibels, with what is far below the loudest band counted as silence.
-    var timbre: SIMD16<Float> = .zero
-  }
-
-  func frames(from start: Seconds, to end: Seconds) -> Range<Int> {
-    (Int(start * Self.frameRate)..<Int(max(start, end) * Self.frameRate)).clamped(to: frames.indices)
-  }
-
-  func sound(from start: Seconds, to end: Seconds) -> Sound {
-    func slice(at time: Seconds) -> Int { Int(time * Self.frameRate / Double(Self.framesPerSlice) + 0.5) }
-    let own = slices[
-      (slice(at: start)..<max(slice(at: start) + 1, slice(at: end))).clamped(to: slices.indices)]
-    var sound = Sound()
-    for slice in own {
-      sound.harmony += SIMD16(slice.harmony) / Float(own.count)
-      sound.bassNotes += SIMD16(slice.bassNotes) / Float(own.count)
-      for band in slice.timbre.indices {
-        sound.timbre[band] += Self.power(of: slice.timbre[band]) / Float(own.count)
-      }
-    }
-    let floor = sound.timbre.max() * 1e-3 + 1e-8
-    for band in sound.timbre.indices { sound.timbre[band] = 10 * log10(sound.timbre[band] + floor) }
-    return sound
   }
 }
 

@@ -9,6 +9,9 @@ enum BeatPath {
   /// A frame's rise is centred this long after the frame's start.
   private static let lateness: Seconds = -0.005
 
+  /// What the short note of a swung rhythm counts for the beat after it.
+  private static let swing: Float = 0.2
+
   /// In seconds.
   static func beats(of onsets: Onsets, tempo: TempoCurve) -> [Seconds] {
     var totals = Array(repeating: 0.0, count: longestGap)
@@ -40,7 +43,7 @@ enum BeatPath {
     func nearby(_ middle: Int) -> Float { (middle - 2...middle + 2).reduce(0) { $0 + max(0, onsets[$1]) } }
     let own = onsets[frame]
     let third = Int(period / 3 + 0.5)
-    return own > 0 ? own + 0.2 * (nearby(frame - third) - nearby(frame + third)) : own
+    return own > 0 ? own + swing * (nearby(frame - third) - nearby(frame + third)) : own
   }
 
   /// Frames are too coarse to measure a tempo by, so each beat moves to the mean of its neighbours, unless that is far.

@@ -24,16 +24,15 @@ struct SectionFinder {
     self.strength = strength
     strengths = zip(lines, lines.dropFirst()).map { strength(from: $0, to: $1) }
     sounds = strengths.indices.map { [strengths] (bar: Int) in
-      var sound = features.sound(from: lines[bar], to: lines[bar + 1]).timbre / 16
+      var sound = features.timbre(from: lines[bar], to: lines[bar + 1]) / 16
       // The top band is empty in many files, so its place goes to the strength.
       sound[15] = 4 * strengths[bar]
       return sound
     }
   }
 
-  /// `hasPulse` says whether a drop could be at a time.
-  func sections(hasPulse: (Seconds) -> Bool) -> [SongMap.Section] {
-    let drops = drops.filter { hasPulse(lines[$0]) }
+  func sections(mayDrop: (Seconds) -> Bool) -> [SongMap.Section] {
+    let drops = drops.filter { mayDrop(lines[$0]) }
     let parts = Set([0, strengths.count] + drops).sorted()
     let starts = zip(parts, parts.dropFirst()).flatMap { self.starts(within: $0..<$1) }
     var means: [SIMD16<Float>] = []

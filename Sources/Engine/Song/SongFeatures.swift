@@ -1,7 +1,7 @@
 import PhaseloopBase
 
-/// What is kept of a song to find its beats, bars and sections. Ten hours of it take about 40 MB.
-package struct SongFeatures: Sendable {
+/// What is kept of a song to find its beats, bars and sections. Ten hours of it take about 50 MB.
+struct SongFeatures: Sendable {
   /// A hundredth of a second.
   struct Frame: Sendable {
     /// How much is new in four ranges, from the bass up, in 128ths.
@@ -10,24 +10,16 @@ package struct SongFeatures: Sendable {
     let levels: SIMD2<UInt8>
   }
 
-  /// A tenth of a second.
-  struct Slice: Sendable {
-    /// How much there is of each of the twelve notes, in 255ths of the strongest.
-    let harmony: SIMD16<UInt8>
-    let bassNotes: SIMD16<UInt8>
-    /// The spectrum, in `level`s.
-    let timbre: SIMD16<UInt8>
-  }
-
   static let frameRate: Double = 100
   static let framesPerSlice: Int = 10
 
   private(set) var frames: [Frame] = []
-  private(set) var slices: [Slice] = []
+  /// The spectrum of each tenth of a second, in `level`s.
+  private var slices: [SIMD16<UInt8>] = []
+  var band: Transcript = Transcript()
 
   private let rate: Int
-  private var quick: FourierTransform
-  private var fine: FourierTransform
+  private var transform: FourierTransform
   /// The first bin of each of 32 bands, and the end of the last.
   private let edges: [Int]
   private var samples: [Float]
@@ -41,17 +33,16 @@ package struct SongFeatures: Sendable {
   private var sliceSum: SIMD32<Float> = .zero
 
   /// For mono sound with this many samples a second.
-  package init(rate: Int) {
+  init(rate: Int) {
     self.rate = rate
     let size = 1 << Int(log2(Double(rate) / 22).rounded()).clamped(to: 8...15)
-    quick = FourierTransform(size: size, rate: rate)
-    fine = FourierTransform(size: 4 * size, rate: rate)
-    edges = (1...32).reduce(into: [2]) { [step = quick.hertzPerBin] (edges: inout [Int], band: Int) in
+    transform = FourierTransform(size: size, rate: rate)
+    edges = (1...32).reduce(into: [2]) { [step = transform.hertzPerBin] (edges: inout [Int], band: Int) in
       edges.append(
         min(size / 4, max(edges[band - 1] + 1, Int(40 * pow(250, Double(band) / 32) / step + 0.5))))
     }
-    samples = Array(repeating: 0, count: fine.size)
-    used = fine.size
+    samples = Array(repeating: 0, count: transform.size)
+    used = transform.size
   }
 
   var length: Seconds { Double(frames.count) / Self.frameRate }
@@ -63,7 +54,7 @@ package struct SongFeatures: Sendable {
 
   private static let powers: [Float] = (0...255).map { pow(10, (Float($0) - 240) / 20) }
 
-  package mutating func hear(_ more: [Float]) {
+  mutating func hear(_ more: [Float]) {
     samples += more
     func start(ofFrame frame: Int) -> Int { frame * rate / Int(Self.frameRate) }
     while case let end = used + start(ofFrame: frameCount + 1) - start(ofFrame: frameCount),
@@ -73,22 +64,23 @@ package struct SongFeatures: Sendable {
       addFrame()
       if frameCount % Self.framesPerSlice == 0 { addSlice() }
     }
-    samples.removeFirst(used - fine.size)
-    used = fine.size
+    samples.removeFirst(used - transform.size)
+    used = transform.size
   }
 
   /// Drops whole slices from the start, until about `seconds` are left.
   mutating func forget(allBut seconds: Seconds) {
     let count = max(0, slices.count - Int(seconds * Self.frameRate) / Self.framesPerSlice)
+    band.forget(first: Double(count * Self.framesPerSlice) / Self.frameRate)
     slices.removeFirst(count)
     frames.removeFirst(count * Self.framesPerSlice)
   }
 
   private mutating func addFrame() {
     frameCount += 1
-    quick.transform(samples, endingAt: used)
+    transform.transform(samples, endingAt: used)
     var powers = SIMD32<Float>.zero
-    for band in powers.indices { powers[band] = quick.power[edges[band]..<edges[band + 1]].reduce(0, +) }
+    for band in powers.indices { powers[band] = transform.power[edges[band]..<edges[band + 1]].reduce(0, +) }
     let bands = powers.squareRoot()
     meanBand += (bands.sum() / 32 - meanBand) / min(Float(frameCount), 4 * Float(Self.frameRate)) + 1e-20
     var compressed = bands / (2 * meanBand + 1e-5)
@@ -108,22 +100,25 @@ package struct SongFeatures: Sendable {
   }
 
   private mutating func addSlice() {
-    fine.transform(samples, endingAt: used)
-    var timbre = SIMD16<UInt8>.zero
     let powers = (sliceSum.evenHalf + sliceSum.oddHalf) / Float(Self.framesPerSlice)
-    for band in timbre.indices { timbre[band] = Self.level(of: powers[band]) }
-    slices.append(
-      Slice(harmony: notes(between: 200, and: 2000), bassNotes: notes(between: 50, and: 200), timbre: timbre))
+    slices.append(SIMD16(powers.indices.map { Self.level(of: powers[$0]) }))
     sliceSum = .zero
   }
 
-  private func notes(between low: Double, and high: Double) -> SIMD16<UInt8> {
-    var sums = SIMD16<Float>.zero
-    for bin in (Int(low / fine.hertzPerBin) + 1..<Int(high / fine.hertzPerBin) + 1).clamped(
-      to: fine.power.indices)
-    {
-      sums[Int(12 * log2(Double(bin) * fine.hertzPerBin / 27.5) + 0.5) % 12] += fine.power[bin].squareRoot()
+  func frames(from start: Seconds, to end: Seconds) -> Range<Int> {
+    (Int(start * Self.frameRate)..<Int(max(start, end) * Self.frameRate)).clamped(to: frames.indices)
+  }
+
+  /// The mean spectrum in decibels, with what is far below the loudest band counted as silence.
+  func timbre(from start: Seconds, to end: Seconds) -> SIMD16<Float> {
+    func slice(at time: Seconds) -> Int { Int(time * Self.frameRate / Double(Self.framesPerSlice) + 0.5) }
+    let own = slices[
+      (slice(at: start)..<max(slice(at: start) + 1, slice(at: end))).clamped(to: slices.indices)]
+    var powers = SIMD16<Float>.zero
+    for slice in own {
+      for band in slice.indices { powers[band] += Self.power(of: slice[band]) / Float(own.count) }
     }
-    return SIMD16<UInt8>(sums * (255 / max(sums.max(), 1e-4)), rounding: .down)
+    let floor = powers.max() * 1e-3 + 1e-8
+    return SIMD16(powers.indices.map { 10 * log10(powers[$0] + floor) })
   }
 }

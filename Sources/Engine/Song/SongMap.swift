@@ -21,6 +21,8 @@ package struct SongMap: Sendable {
   private static let clearIfDense: Float = 0.3
   /// In beats.
   private static let longestBuild: Double = 32
+  /// The home chord is found for each such stretch, from the four minutes around it. So each song of a mix has its own.
+  private static let homeSpan: Seconds = 20
 
   package let length: Seconds
   /// False for speech or a drone. Its beats are then only a steady grid to measure sections by.
@@ -35,7 +37,11 @@ package struct SongMap: Sendable {
   private let beats: [Seconds]
   private let counts: [Double]
 
-  package init(_ features: SongFeatures) {
+  private let band: Transcript
+  /// For every `homeSpan`, the root of the home chord.
+  private let homes: [Int]
+
+  init(_ features: SongFeatures) {
     let strength = Strength(features)
     let (found, isClear) = Self.pulse(of: features, strength: strength)
     let beats = found ?? Array(stride(from: 0, to: features.length + 1, by: 60 / Beat.usualTempo))
@@ -46,10 +52,17 @@ package struct SongMap: Sendable {
     let inner = firstBeats.filter { $0 >= 2 && $0 < beats.count - 2 }.map { beats[$0] }
     let finder = SectionFinder(lines: [0] + inner + [features.length], features: features, strength: strength)
     self.beats = beats
+    band = features.band
+    homes = stride(from: 0, through: features.length, by: Self.homeSpan).map { (start: Seconds) in
+      var home = HomeChord()
+      let middle = start + Self.homeSpan / 2
+      for lines in features.band.lines(from: middle - 120, to: middle + 120) { home.hear(lines.chord) }
+      return home.root ?? 0
+    }
     length = features.length
     hasPulse = found != nil
     counts = Self.counts(of: beats.count, firstBeats: Set(firstBeats), first: firstBeats.first ?? 0)
-    sections = finder.sections { found != nil && isClear($0) }
+    sections = finder.sections { found != nil && isClear($0) && features.hasWeight(from: $0, to: $0 + 4) }
     end = beats.last { !strength.isSilent(from: $0, to: $0 + 0.5) } ?? 0
     fingerprint = features.frames.reduce(0) { ($0 &* 31 &+ Int($1.levels.x)) & 0xFFFF_FFFF }
   }
@@ -119,6 +132,19 @@ package struct SongMap: Sendable {
     return Beat(count: counts[index] + (time - beats[index]) / own, bpm: 60 / period)
   }
 
+  /// How hard the music is in a section, from 0 to 1.
+  package func force(ofSection index: Int) -> Float {
+    band.force(from: sections[index].start, to: end(ofSection: index)) ?? 0
+  }
+
+  /// The strokes of some ticks, and all else at the last of them.
+  func playing(in ticks: Range<Int>) -> Playing {
+    var playing = band.playing(in: ticks)
+    playing.home =
+      homes[Int(Tick.seconds(in: ticks.lowerBound) / Self.homeSpan).clamped(to: 0...homes.count - 1)]
+    return playing
+  }
+
   func section(at time: Seconds) -> Int { sections.lastIndex(by: time, \.start) }
 
   func end(ofSection index: Int) -> Seconds {
@@ -151,6 +177,17 @@ package struct SongMap: Sendable {
       Double(strengths[Int(place)]), Double(strengths[min(Int(place) + 1, strengths.count - 1)]),
       place - place.rounded(.down))
     frame[.energy] = (Float(own) + sections[index].strength) / 2
+  }
+}
+
+extension SongFeatures {
+  /// Whether drums play, or a deep bass that is a good part of the sound.
+  fileprivate func hasWeight(from start: Seconds, to end: Seconds) -> Bool {
+    let lines = band.lines(from: start, to: end)
+    let frames = frames[frames(from: start, to: end)]
+    let deep = frames.count { Int($0.levels.x) - Int($0.levels.y) < 10 }
+    return band.strokes(from: start, to: end).count(where: \.stroke.player.isHeavy) >= 3
+      || 2 * lines.count { (1..<45).contains($0.bass) } > lines.count && 2 * deep > frames.count
   }
 }
 

@@ -49,9 +49,9 @@ struct TempoCurve {
 
   /// How much one step's onsets resemble those at each lag after them, range by range.
   private static func likeness(of onsets: Onsets, from start: Int) -> [Float] {
-    let ranges = (start..<start + framesPerStep + longestLag).map(onsets.ranges)
+    let ranges = (start..<start + framesPerStep + longestLag).map(onsets.parts)
     return (0...longestLag).map { (lag: Int) in
-      var sum = SIMD4<Float>.zero
+      var sum = SIMD8<Float>.zero
       for frame in 0..<framesPerStep { sum += ranges[frame] * ranges[frame &+ lag] }
       return sum.sum() / Float(4 * framesPerStep)
     }

@@ -11,9 +11,6 @@ package struct Analyzer: Sendable {
   private static let headroom: Float = 0.8
   /// A range that holds less than this share of the whole is not boosted to full.
   private static let leastShares: SIMD4<Float> = [1, 0.3, 0.25, 0.08]
-  /// Anything with less bass than this share of the loudest level is too slight to be the kick.
-  private static let slightestKick: Float = 0.04
-
   /// After this much silence, `listening` falls to 0 over the time of a drift.
   private static let patience: Int = Tick.count(in: 3)
   private static let drift: Int = Tick.count(in: 2)
@@ -26,7 +23,8 @@ package struct Analyzer: Sendable {
   private var bandGain: AutomaticGain = AutomaticGain()
   private var peakGain: AutomaticGain = AutomaticGain()
   private var gate: NoiseGate = NoiseGate()
-  private var kicks: KickDetector = KickDetector()
+  private var ear: Ear = Ear(.live)
+  private var band: BandMeters = BandMeters()
   private var energy: EnergyMeter = EnergyMeter()
 
   private var tracker: BeatTracker = BeatTracker()
@@ -43,7 +41,10 @@ package struct Analyzer: Sendable {
   /// Where the beat is at the end of the last block.
   var pulse: Pulse { tracker.pulse }
 
-  package mutating func analyze(_ block: [Sample]) -> SoundFrame {
+  package mutating func analyze(_ block: [Sample]) -> SoundFrame { analyze(block, knowing: nil) }
+
+  /// What is `known` of the band, from a song's transcript, saves listening for it.
+  mutating func analyze(_ block: [Sample], knowing known: Playing?) -> SoundFrame {
     loudness.hear(block)
     bands.hear(middle: loudness.middle, side: loudness.side)
     for lane in gains.indices { gains[lane].follow(loudness.loudness[lane]) }
@@ -53,11 +54,12 @@ package struct Analyzer: Sendable {
       loudness: loudness[.level], upper: loudness[.mid] + loudness[.treble], peak: loudness.peak,
       isTonal: bands.isTonal || bands.hasNotes)
     let isOpen = isSound || fixedGain != nil
-    let isKick =
-      kicks.isKick(in: loudness.mono, isExpected: tracker.expectsKick) && isOpen
-      && loudness[.bass] > Self.slightestKick * gains[0].reference
+    let heard = known ?? ear.hear(loudness.mono)
+    let playing = isOpen || known != nil ? heard : Playing()
+    let isKick = playing.has(.kick)
 
-    frame.meters *= Self.fall
+    for meter in LoudnessMeter.meters + [.beat] { frame[meter] *= Self.fall }
+    band.show(playing, in: &frame)
     frame.bands *= Self.fall
     if isOpen { raiseMeters() }
     if isKick { frame[.beat] = 1 }
@@ -69,6 +71,7 @@ package struct Analyzer: Sendable {
     silentTicks = isOpen ? max(0, min(silentTicks, Self.patience + Self.drift) - 16) : silentTicks + 1
     frame[.listening] = Float(ease(1 - Double(silentTicks - Self.patience) / Double(Self.drift)))
     features.hear(loudness.mono)
+    features.band.add(playing, from: ear)
     if features.length > 40 { features.forget(allBut: 36) }
     tracker.hear(bands.bands, isSound: isSound, isKick: isKick)
 

@@ -32,12 +32,13 @@ struct FourierTransform: Sendable {
   private let joins: [Complex]
   private var values: [Complex]
 
-  init(size: Int, rate: Int) {
+  /// The window peaks near its new end, so that a sound shows when it is heard and not half a window later. It falls over
+  /// one part in `fall` of its length.
+  init(size: Int, rate: Int, fall: Int = 8) {
     self.size = size
     hertzPerBin = Double(rate) / Double(size)
     let count = size / 4
-    // The window peaks near its new end, so that a sound shows when it is heard and not half a window later.
-    let fall = size / 8
+    let fall = size / fall
     func weight(_ index: Int) -> Float {
       let progress =
         index < size - fall ? Double(index) / Double(size - fall) : Double(size - index) / Double(fall)

@@ -4,7 +4,7 @@ import PhaseloopBase
 package struct SoundFrame: Equatable, Sendable {
   package static let bandCount: Int = 64
 
-  package var meters: Meter.Values = .zero
+  package var meters: Meter.Values = .atRest
   /// Log-spaced from 50 Hz to 10 kHz, each 0...1.
   package var bands: SIMD64<Float> = .zero
   /// The triggered waveform, left and right, with the gain applied. Empty in silence.
@@ -29,7 +29,7 @@ package struct SoundFrame: Equatable, Sendable {
   mutating func quantize() {
     func rounded(_ value: Float) -> Float { Float(UInt8(value.clamped(to: 0...1) * 255 + 0.5)) / 255 }
     for meter in Meter.allCases {
-      self[meter] = (self[meter].clamped(to: 0...1) * meter.steps + 0.5).rounded(.down) / meter.steps
+      self[meter] = (self[meter].clamped(to: meter.range) * meter.steps + 0.5).rounded(.down) / meter.steps
     }
     for index in bands.indices { bands[index] = rounded(bands[index]) }
   }
@@ -37,7 +37,7 @@ package struct SoundFrame: Equatable, Sendable {
   package func mixed(with other: SoundFrame, _ amount: Float) -> SoundFrame {
     guard amount < 1 else { return other }
     var result: SoundFrame = self
-    result.meters += (other.meters - meters) * amount
+    result.meters = meters.moved(toward: other.meters, amount)
     result.bands += (other.bands - bands) * amount
     result.trace = (0..<max(trace.count, other.trace.count)).map { (index: Int) in
       (trace.isEmpty ? .zero : trace[index]) * (1 - amount)

@@ -102,6 +102,7 @@ package struct LivePlayer {
   package mutating func tick(hearing blocks: [[Sample]]? = nil, at place: SongPlace? = nil) {
     ticks += 1
     if guestFilter?.tick() == true { effects.append(.window(.quit)) }
+    show.listener.isJamming = jammer.isOn
     devices.isJamming = jammer.isOn && !interface.hasCursor && !interface.isOffering
     for event in events { route(event) }
     events.removeAll(keepingCapacity: true)

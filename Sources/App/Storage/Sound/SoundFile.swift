@@ -80,10 +80,10 @@ package final class SoundFile: SoundStream {
     let expected =
       file.decoder.map { ($0.statedLength ?? .infinity) * Double(file.samples.rate) }
       ?? Double(file.samples.frameCount)
-    var features = SongFeatures(rate: file.samples.rate)
+    var survey = Survey(rate: file.samples.rate)
     while case let frames = file.read(frames: 16_384), !frames.isEmpty {
       // The same mix as for live sound, in which channels that are out of phase do not cancel.
-      features.hear(frames.map { 0.55 * $0.x + 0.45 * $0.y })
+      survey.hear(frames.map { 0.55 * $0.x + 0.45 * $0.y })
       try Interrupt.check()
       try progress(min(1, Double(file.samples.position) / max(1, expected)))
     }
@@ -93,7 +93,7 @@ package final class SoundFile: SoundStream {
       throw Problem.badInput("\(path): holds no sound; it may be truncated\n\(damage ?? "")")
     }
     return (
-      length, SongMap(features),
+      length, survey.finish(),
       damage.map { "\(path): seems truncated or damaged; \(length.brief(2)) s can be read\n\($0)" }
     )
   }

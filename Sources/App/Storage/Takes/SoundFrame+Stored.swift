@@ -3,7 +3,7 @@ import PhaseloopEngine
 import PhaseloopPosix
 
 // The stored form is base64 of these, little-endian: the first meters in 8 bytes, a byte for each band, the gain as a
-// float, the samples if there are any, and two bytes for each further meter. A meter that is missing reads 0.
+// float, the samples if there are any, and two bytes for each further meter. One that is missing is at rest.
 extension SoundFrame {
   private static let firstMetersLength: Int = 8
   private static let headerLength: Int = firstMetersLength + bandCount + 4
@@ -11,7 +11,8 @@ extension SoundFrame {
 
   var stored: String {
     let levels = Meter.allCases.flatMap { (meter: Meter) in
-      [UInt8](littleEndian: UInt32(self[meter].clamped(to: 0...1) * meter.steps + 0.5), length: meter.length)
+      let height = self[meter].clamped(to: meter.range) - meter.range.lowerBound
+      return [UInt8](littleEndian: UInt32(height * meter.steps + 0.5), length: meter.length)
     }
     var bytes = Array(levels.prefix(Self.firstMetersLength))
     bytes += bands.indices.map { UInt8(bands[$0].clamped(to: 0...1) * 255 + 0.5) }
@@ -34,7 +35,9 @@ extension SoundFrame {
     let levels = Array(bytes.prefix(Self.firstMetersLength) + bytes[samplesEnd...])
     var place = 0
     for meter in Meter.allCases where place < levels.count {
-      self[meter] = Float(levels.littleEndian(at: place, length: meter.length)) / meter.steps
+      let steps =
+        Float(levels.littleEndian(at: place, length: meter.length)) + meter.range.lowerBound * meter.steps
+      self[meter] = min(steps / meter.steps, meter.range.upperBound)
       place += meter.length
     }
     for index in bands.indices { bands[index] = Float(bytes[Self.firstMetersLength + index]) / 255 }
@@ -62,7 +65,7 @@ extension SoundFrame {
 
 extension Meter {
   /// In bytes.
-  fileprivate var length: Int { steps > 255 ? 2 : 1 }
+  fileprivate var length: Int { steps == 255 ? 1 : 2 }
 }
 
 extension [UInt8] {

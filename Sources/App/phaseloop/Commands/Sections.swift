@@ -11,14 +11,15 @@ func sections(_ invocation: Invocation) throws {
     throw Problem.badInput("\(path): give one sound file, and not a folder or a list")
   }
   let song = try survey(path).song
-  let rows = song.sections.map { (section: SongMap.Section) in
+  let rows = song.sections.enumerated().map { (index: Int, section: SongMap.Section) in
     let tenths = Int(section.start * 10 + 0.5)
     return "\((tenths / 10).minutesAndSeconds).\(tenths % 10)".padded(toLeft: 8)
       + "\(section.bars)".padded(toLeft: 6)
-      + Double(section.strength).fixed(2).padded(toLeft: 10) + (section.isDrop ? "  drop\n" : "\n")
+      + Double(section.strength).fixed(2).padded(toLeft: 10)
+      + Double(song.force(ofSection: index)).fixed(2).padded(toLeft: 7) + (section.isDrop ? "  drop\n" : "\n")
   }
   let tempo = song.hasPulse ? "\(song.bpm.fixed(1)) bpm" : "no steady beat; bars are counted at 120 bpm"
-  try File.standardOutput.write("tempo: \(tempo)\n   start  bars  strength\n" + rows.joined())
+  try File.standardOutput.write("tempo: \(tempo)\n   start  bars  strength  force\n" + rows.joined())
 }
 
 /// Analyses a sound file, with a progress bar and any warning.

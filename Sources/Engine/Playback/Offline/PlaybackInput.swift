@@ -11,7 +11,9 @@ package struct PlaybackInput: Sendable {
   /// Called now and then during long work, which it ends by throwing.
   package var checkpoint: @Sendable () throws -> Void = {}
 
-  func place(atTick tick: Int) -> SongPlace? { song.map { SongPlace(time: Tick.seconds(in: tick), in: $0) } }
+  func place(atTick tick: Int) -> SongPlace? {
+    openSound == nil ? nil : SongPlace(time: Tick.seconds(in: tick), in: song)
+  }
 
   package init(_ timeline: Timeline) { self.timeline = timeline }
 

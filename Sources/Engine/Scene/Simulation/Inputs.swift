@@ -33,7 +33,7 @@ package struct Inputs: Sendable {
     brake = later.brake
     sound = later.sound
     guard fraction < 1 else { return }
-    sound.meters += (earlier.sound.meters - later.sound.meters) * Float(1 - fraction)
+    sound.meters = later.sound.meters.moved(toward: earlier.sound.meters, Float(1 - fraction))
     sound.bands += (earlier.sound.bands - later.sound.bands) * Float(1 - fraction)
   }
 }

@@ -27,6 +27,7 @@ extension Stage {
     variables.loopLength = loop?.length
     variables.loopBeats = beatClock.trim?.beats
     variables.readings.bands = instant.inputs.sound.bands
+    variables.addHouseBand()
     let first = Scene.firstDial
     for index in first..<scene.settings.drives.count {
       variables.readings.dials[index - first] = instant.inputs.value(
