@@ -167,7 +167,9 @@ struct FlashTests {
   func window(options: String) throws {
     let box = try strobe(period: 0.27)
     try box.startDesktop()
-    let job = try box.start([program, "a.json", "--no-hud"] + options.split(separator: " ").map(String.init))
+    let job = try box.start(
+      [program, "a.json", "--no-hud"] + options.split(separator: " ").map(String.init),
+      adding: ["LD_PRELOAD": try box.library("steady-clock")])
     defer { job.process.send(SIGTERM) }
     try waitUntil("it is a steady grey") { (150...220).contains(try box.screenshot().meanLight) }
   }

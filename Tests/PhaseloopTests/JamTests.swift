@@ -44,7 +44,7 @@ struct JamTests {
     "each control changes the very next frame, and leaves the show where it would have been",
     arguments: ["a", "b", "x", "y", "lefty", "righty"], ["siri", "bloom"])
   func answering(input: String, scene: String) throws {
-    let (rig, untouched) = (try Rig(scene, options: jamming), try Rig(scene))
+    let (rig, untouched) = (try Rig(scene, options: jamming), try Rig(scene, options: jamming))
     func run(_ seconds: Seconds) { for rig in [rig, untouched] { rig.run(seconds) } }
     func set(_ isDown: Bool) {
       input.count == 1 ? rig.send(.padButton(0, input, isDown: isDown)) : rig.axis(input, isDown ? 1 : 0)

@@ -2,8 +2,8 @@ import PhaseloopBase
 
 /// The band that plays when there is nothing to hear: four bars, as the meters would show them. It depends only on the beat, so
 /// it needs no state, and has always been playing.
-enum HouseBand {
-  static let beats: Double = 16
+struct HouseBand {
+  static var beats: Double { 16 }
 
   private static let softness: Float = 0.6
   // An eighth note to a character, or to a number. A 0 holds the note before it.
@@ -15,20 +15,21 @@ enum HouseBand {
     0, 62, 0,
   ]
   private static let chords: [Int8] = [0, 9, 5, 7]
-  private static let ticksPerEighth: Int = Tick.rate / 4
+  private static var ticksPerEighth: Int { Tick.rate / 4 }
 
-  /// For each tick at the usual tempo. They are those of the second time through, which runs on into itself.
-  private static let rows: [Meter.Values] = {
+  /// At the usual tempo. It is played a few times over, so that its end runs on into its start.
+  private static let played: MeterPast = {
     var meters = BandMeters()
     var playing = Playing(lines: Lines(voice: UInt8(255 * softness), force: 77), home: 0)
     let count = melody.count * ticksPerEighth
-    return (0..<3 * count).map { (tick: Int) in
+    let rows = (0...3 * count).map { (tick: Int) in
       playing.strokes = []
       if tick % ticksPerEighth == 1 { play(eighth: tick % count / ticksPerEighth, into: &playing) }
       var frame = SoundFrame()
       meters.show(playing, in: &frame)
       return frame.meters
-    }.suffix(count)
+    }
+    return MeterPast(rows)
   }()
 
   private static func play(eighth: Int, into playing: inout Playing) {
@@ -43,19 +44,20 @@ enum HouseBand {
     playing.strokes.append(Stroke(.lead, height: softness))
   }
 
-  /// A loop may have room for only the first `period` beats. Its last beat then turns into the last of all.
-  static func reading(of meter: Meter, atBeat beat: Double, period: Double) -> Double {
-    let place = flooredRemainder(beat + 1e-9, period)
-    let own = reading(of: meter, at: place)
-    guard period < beats, place > period - 1, !meter.isNote else { return own }
-    return mix(own, reading(of: meter, at: place + beats - period), ease(place - period + 1))
-  }
+  /// A loop may have room for only this many of its beats. The last of those then turns into the last of all.
+  let period: Double
+  private let played: MeterPast = Self.played
 
-  private static func reading(of meter: Meter, at place: Double) -> Double {
-    let rows = rows
-    let tick = (place * Double(2 * ticksPerEighth)).clamped(to: 0...Double(rows.count))
-    let earlier = Double(rows[Int(tick) % rows.count][meter.rawValue])
-    let later = Double(rows[(Int(tick) + 1) % rows.count][meter.rawValue])
-    return meter.isNote ? later : mix(earlier, later, tick - Double(Int(tick)))
+  init(period: Double) { self.period = period }
+
+  @inline(__always) func reading(of meter: Meter, atBeat beat: Double, isSoft: Bool) -> Double {
+    @inline(__always) func reading(beatsBeforeEnd: Double) -> Double {
+      let ticks = beatsBeforeEnd.clamped(to: 0...Self.beats) * Double(2 * Self.ticksPerEighth)
+      return played.value(of: meter, ticksAgo: ticks, isSoft: isSoft)
+    }
+    let place = beat - period * (beat / period + 1e-10).rounded(.down)
+    let own = reading(beatsBeforeEnd: Self.beats - place)
+    guard period < Self.beats, place > period - 1, !meter.isNote else { return own }
+    return mix(own, reading(beatsBeforeEnd: period - place), ease(place - period + 1))
   }
 }

@@ -49,6 +49,9 @@ struct ArgumentColumns {
       for k in 0..<count { results[k] = noise.value(at: b[k], reusing: &cell) }
     case .swirlX where !varies.a, .swirlY where !varies.a, .planeNoise where !varies.a:
       PlaneNoise(period: a[0], variables).values(.init(operation), x: b, y: c, into: results, count: count)
+    case .ago, .soft:
+      let reader = MeterReader(Meter(position: b[0]), isSoft: operation == .soft, variables)
+      for k in 0..<count { results[k] = reader.value(secondsAgo: a[k]) }
     default: for k in 0..<count { results[k] = operation.apply(a[k], b[k], c[k], variables) }
     }
   }

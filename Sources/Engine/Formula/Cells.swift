@@ -27,6 +27,7 @@ struct Cells {
   init() { moments.initialize(repeating: Variables(), count: 2) }
 
   func deallocate() {
+    moments.deinitialize(count: 2)
     moments.deallocate()
     cells.deallocate()
     inputs.deallocate()

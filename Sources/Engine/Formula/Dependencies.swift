@@ -6,6 +6,7 @@ struct Dependencies: OptionSet, Hashable, Sendable {
   static let meters: Dependencies = Dependencies(rawValue: anything.rawValue << 1)
   static let dials: Dependencies = Dependencies(rawValue: anything.rawValue << 2)
   static let bands: Dependencies = Dependencies(rawValue: anything.rawValue << 3)
+  static let past: Dependencies = Dependencies(rawValue: anything.rawValue << 4)
   static let ofPoints: Dependencies = [Dependencies(.sample), Dependencies(.near)]
 
   let rawValue: UInt64
@@ -26,6 +27,7 @@ extension Dependencies {
     case .variable(let variable): self.init(variable)
     case .dial: self = .dials
     case .call(.band, _): self = .bands
+    case .call(.ago, _), .call(.soft, _): self = [.past, Dependencies(.beats), Dependencies(.bpm)]
     case .call(let operation, _): self = operation.hiddenInput.map(Self.init) ?? []
     }
   }

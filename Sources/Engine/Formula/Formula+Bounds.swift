@@ -88,6 +88,12 @@ extension Operation {
     case .planeNoise: return Bounds(-1, 1)
     case .terrain: return a.following(slope: 3.75, within: -1...1) { at($0, 0) }
     case .band: return a.following(slope: Double(SoundFrame.bandCount), within: 0...1) { at($0, 0) }
+    case .ago, .soft:
+      let range = Meter(position: b.low).range
+      return a.following(
+        slope: Double(Tick.rate) * Double(range.upperBound - range.lowerBound),
+        within: Double(range.lowerBound)...Double(range.upperBound)
+      ) { at($0, b.low) }
     // Of a sample, these are a jagged line and not a row of jumps.
     case .random, .pulse: return Bounds(0, 1)
     }

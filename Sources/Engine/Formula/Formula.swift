@@ -82,7 +82,10 @@ package final class Formula: Sendable {
 
   var isConstant: Bool { nodes[nodes.count - 1].reads.isEmpty }
   /// The house band follows it too.
-  var readsBeat: Bool { reads(.beats) || reads(.bpm) || Meter.ofBand.contains { reads(.meter($0)) } }
+  var readsBeat: Bool {
+    reads(.beats) || reads(.bpm) || Meter.withStandIns.contains { $0 != .drive && reads(.meter($0)) }
+  }
+  var readsPast: Bool { nodes[nodes.count - 1].reads.contains(.past) }
   /// Beyond whether there is any.
   var readsSound: Bool {
     nodes[nodes.count - 1].reads.contains(.bands)

@@ -207,8 +207,13 @@ struct FormulaParser {
         at: start)
     }
     var arguments: [Int32] = []
+    var lastStart = offset
     if peek() != ")" {
-      repeat { arguments.append(try comparison()) } while skip(",")
+      repeat {
+        _ = peek()
+        lastStart = offset
+        arguments.append(try comparison())
+      } while skip(",")
     }
     guard skip(")") else { throw problem("expected a comma or )") }
     guard operation.argumentCount.contains(arguments.count) else {
@@ -216,7 +221,21 @@ struct FormulaParser {
       throw problem(
         "\(name) takes \(wanted) argument\(wanted == "1" ? "" : "s"), not \(arguments.count)", at: start)
     }
+    if operation == .ago || operation == .soft {
+      return try lookBack(operation, arguments, meterAt: lastStart)
+    }
     return call(operation == .noise && arguments.count == 3 ? .planeNoise : operation, arguments)
+  }
+
+  /// The last argument names a meter, of which only the past is read.
+  private mutating func lookBack(_ operation: Operation, _ arguments: [Int32], meterAt place: Int) throws
+    -> Int32
+  {
+    guard let last = arguments.last, case .variable(.meter(let meter)) = nodes[Int(last)].kind else {
+      throw problem("\(operation) looks back at a built-in meter, as in \(operation)(0.5, kick)", at: place)
+    }
+    let seconds = arguments.count > 1 ? arguments[0] : add(Formula.Node(kind: .constant(0)))
+    return call(operation, [seconds, add(Formula.Node(kind: .constant(Double(meter.rawValue))))])
   }
 
   private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {

@@ -16,6 +16,8 @@ final class FormulaProgram: Sendable {
   let inputs: Dependencies
   let columnCount: Int
 
+  var readsPast: Bool { !inputs.isDisjoint(with: [.past, Dependencies.past.present]) }
+
   init(_ formulas: [[Formula.Node]]) {
     var list = StepList()
     roots = formulas.map { list.add(formula: $0) }

@@ -11,6 +11,8 @@ enum Operation: CaseIterable, Comparable, Sendable {
   case abs, sign, floor, ceil, round, fract, min, max, clamp, mix, step, smoothstep, `if`
   case lfo, saw, noise, terrain, random, pulse, band
   case swirlX, swirlY
+  /// The second argument is a meter's position.
+  case ago, soft
   /// Whatever evaluates it gives its argument the present variables.
   case now
 
@@ -24,7 +26,8 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .add, .subtract, .multiply, .divide, .remainder, .atan2, .pow, .hypot, .min, .max, .step: 2...2
     case .less, .atMost, .greater, .atLeast, .equal, .unequal: 2...2
     case .clamp, .mix, .smoothstep, .if, .planeNoise, .swirlX, .swirlY: 3...3
-    case .lfo, .saw, .pulse: 1...2
+    case .ago: 2...2
+    case .lfo, .saw, .pulse, .soft: 1...2
     case .noise: 1...3
     default: 1...1
     }
@@ -43,7 +46,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
   var hiddenInput: Variable? {
     switch self {
     case .lfo, .saw, .noise, .planeNoise, .swirlX, .swirlY: .t
-    case .pulse: .beats
+    case .pulse, .ago, .soft: .beats
     case .band: .meter(.level)
     default: nil
     }
@@ -59,6 +62,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .noise: Noise(period: a, variables).value(at: b)
     case .pulse: variables.pulse(every: a, shift: b)
     case .band: variables.band(at: a)
+    case .ago, .soft: MeterReader(Meter(position: b), isSoft: self == .soft, variables).value(secondsAgo: a)
     case .planeNoise, .swirlX, .swirlY: PlaneNoise(period: a, variables).value(.init(self), x: b, y: c)
     default: apply(a, b, c)
     }
@@ -116,7 +120,11 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .terrain: Noise(period: 1, Variables()).value(at: a)
     case .random: Noise.random(seed: a)
     case .now: a
-    case .lfo, .saw, .noise, .pulse, .band, .planeNoise, .swirlX, .swirlY: .nan
+    case .lfo, .saw, .noise, .pulse, .band, .planeNoise, .swirlX, .swirlY, .ago, .soft: .nan
     }
   }
+}
+
+extension Meter {
+  @inline(__always) init(position: Double) { self = Meter(rawValue: Int(position)) ?? .level }
 }

@@ -7,17 +7,19 @@ package struct Variables: Sendable {
   /// What changes from moment to moment.
   struct Readings: Sendable {
     var plain: Plain = .zero
-    var meters: Meter.Values = .zero
+    var meters: SIMD32<Double> = .zero
     var dials: SIMD16<Double> = .zero
     var bands: SIMD64<Float> = .zero
+    /// How long this moment is before the end of the `past`.
+    var ticksAgo: Double = 0
 
     @inline(__always) subscript(variable: Variable) -> Double {
       get {
-        if case .meter(let meter) = variable { return Double(meters[meter.rawValue]) }
+        if case .meter(let meter) = variable { return meters[meter.rawValue] }
         return plain[variable.slot ?? 0]
       }
       set {
-        if case .meter(let meter) = variable { meters[meter.rawValue] = Float(newValue) }
+        if case .meter(let meter) = variable { meters[meter.rawValue] = newValue }
         if let slot = variable.slot { plain[slot] = newValue }
       }
     }
@@ -27,6 +29,7 @@ package struct Variables: Sendable {
   /// An echo's own readings are those of its birth, and it has the present ones too.
   package var isEcho: Bool = false
   var present: Readings = Readings()
+  var past: MeterPast = MeterPast()
   /// When a loop is being closed, its length in seconds: every period is then snapped to divide it.
   package var loopLength: Double?
   /// The beats in that loop.
@@ -62,14 +65,12 @@ package struct Variables: Sendable {
     return mix(Double(readings.bands[index]), Double(readings.bands[next]), place - Double(index))
   }
 
-  /// With nothing to hear, it plays the band's meters.
-  mutating func addHouseBand() {
-    let share = (1 - self[.meter(.listening)]) * (1 - self[.meter(.tacet)])
-    guard share > 0 else { return }
-    let period = closing(beats: HouseBand.beats)
-    for meter in Meter.ofBand {
-      let played = HouseBand.reading(of: meter, atBeat: self[.beats], period: period)
-      self[.meter(meter)] = mix(self[.meter(meter)], played, meter.isNote ? share.rounded() : share)
+  mutating func setMeters(to heard: Meter.Values) {
+    readings.meters = SIMD32(heard)
+    let source = MeterReader.Source { Double(heard[$0.rawValue]) }
+    for meter in Meter.withStandIns {
+      self[.meter(meter)] = MeterReader(meter, isSoft: false, self)
+        .value(from: source, beatsAgo: 0) { Double(heard[$0.rawValue]) }
     }
   }
 

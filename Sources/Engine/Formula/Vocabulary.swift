@@ -7,12 +7,10 @@ package struct Vocabulary: Sendable {
 
   /// Lets that every scene has. They are written in built-in names alone, whatever a scene has made of those.
   static let builtInLets: [(name: String, formula: String, meaning: String)] = [
-    ("drive", "mix(0.6, energy, listening)", "low in a breakdown, high in a drop, and 0.6 with no sound"),
-    ("hit", "pulse(1)*drive", "jumps on each beat, as hard as the music drives"),
     (
       "breath", "now(1 - 0.5*build^1.5 + 0.45*drop)",
       "usually 1; it shrinks before a drop, and bursts with it"
-    ),
+    )
   ]
 
   /// In lower case, in the order of their values in `Variables`.

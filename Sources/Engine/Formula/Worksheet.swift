@@ -48,6 +48,10 @@ final class Worksheet {
       own.update(repeating: variables.pointee, count: 2)
       changed = .anything
     }
+    if program.readsPast, variables.pointee.past != own.pointee.past {
+      (own.pointee.past, present.pointee.past) = (variables.pointee.past, variables.pointee.past)
+      changed.formUnion([.past, Dependencies.past.present])
+    }
     let wanted = program.inputs.subtracting(.ofPoints)
     let readings = Variables.readings(in: variables, atPresent: false)
     changed.formUnion(
@@ -68,15 +72,16 @@ final class Worksheet {
       (known + offset).copyMemory(from: readings + offset, byteCount: bytes)
       changed.formUnion(input)
     }
-    var left = wanted.subtracting([.meters, .dials, .bands]).rawValue
+    var left = wanted.subtracting([.meters, .dials, .bands, .past]).rawValue
     while left != 0, case let index = left.trailingZeroBitCount {
       take(
         Dependencies(rawValue: 1 << index), at: Layout.offset(of: \.plain).map { $0 + 8 * index }, bytes: 8)
       left &= left - 1
     }
     if wanted.contains(.meters) {
-      take(.meters, at: Layout.offset(of: \.meters), bytes: MemoryLayout<Meter.Values>.size)
+      take(.meters, at: Layout.offset(of: \.meters), bytes: 8 * Meter.Values.scalarCount)
     }
+    if wanted.contains(.past) { take(.past, at: Layout.offset(of: \.ticksAgo), bytes: 8) }
     if wanted.contains(.dials) {
       take(.dials, at: Layout.offset(of: \.dials), bytes: 8 * Vocabulary.mostDials)
     }

@@ -61,8 +61,7 @@ package struct Listener: Sendable {
     if !isListening { startAfresh() }
     for block in blocks {
       let known = knownPlaying()
-      guard var frame = analyzer?.analyze(block, knowing: known) else { continue }
-      if let place { place.song?.inform(&frame, at: place.time) }
+      guard var frame = analyzer?.analyze(block, knowing: known, at: place) else { continue }
       frame[.tacet] = Float(tacet) / 255
       frame.quantize()
       commands.append(.sound(frame))

@@ -61,16 +61,26 @@ package struct SceneMixer: Sendable {
     }
   }
 
-  mutating func changeEveryStage(_ change: (inout Stage) -> Void) {
+  package mutating func changeEveryStage(_ change: (inout Stage) -> Void) {
     change(&stage)
     for index in overlays.indices { change(&overlays[index]) }
     for index in outgoing.indices { change(&outgoing[index].stage) }
+  }
+
+  /// Takes up a sound before the first tick. Nothing was heard before it.
+  mutating func begin(with sound: SoundFrame) {
+    apply(.sound(sound))
+    changeEveryStage {
+      $0.past = MeterPast()
+      $0.settle()
+    }
   }
 
   /// A stage, made ready to take up the music where it is.
   private func joining(_ other: Stage) -> Stage {
     var other = other
     other.beatClock = stage.beatClock
+    other.past = stage.past
     other.change { $0.sound = stage.dialled.sound }
     other.settle()
     return other

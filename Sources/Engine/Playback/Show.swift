@@ -32,7 +32,7 @@ package struct Show: Sendable {
 
   /// Without `repeats`, the last entry plays on.
   package init(_ timeline: Timeline, repeats: Bool = true, isListening: Bool = false, gain: Double? = nil) {
-    mixer = timeline.start(hearing: isListening ? SoundFrame(listening: 1) : nil)
+    mixer = timeline.start(hearing: isListening ? .beforeSound : nil)
     programme = Programme(timeline, repeats: repeats)
     listener = Listener(gain: gain, bpm: timeline.bpm)
     overlays = Overlays(timeline.overlays)

@@ -15,7 +15,9 @@ package struct SmokePast: Sendable {
       })
     else { return nil }
     stage.change {
+      let meters = $0.sound.meters.hushed.bandOnly
       $0.sound = SoundFrame()
+      $0.sound.meters = meters
       $0.brake = 0
     }
     stage.settle()

@@ -128,8 +128,7 @@ package struct Timeline: Sendable {
     let first = first
     var mixer = first.take?.start ?? SceneMixer(first.stage)
     if first.take?.hasBeat != true { mixer.apply(.beat(Beat(bpm: bpm))) }
-    if let sound { mixer.apply(.sound(sound)) }
-    mixer.stage.settle()
+    if let sound { mixer.begin(with: sound) } else { mixer.stage.settle() }
     mixer.apply(.overlays(overlays.map(\.stage)))
     return mixer
   }

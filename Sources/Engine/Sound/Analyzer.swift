@@ -25,6 +25,7 @@ package struct Analyzer: Sendable {
   private var gate: NoiseGate = NoiseGate()
   private var ear: Ear = Ear(.live)
   private var band: BandMeters = BandMeters()
+  private var drive: DriveMeter = DriveMeter()
   private var energy: EnergyMeter = EnergyMeter()
 
   private var tracker: BeatTracker = BeatTracker()
@@ -41,10 +42,10 @@ package struct Analyzer: Sendable {
   /// Where the beat is at the end of the last block.
   var pulse: Pulse { tracker.pulse }
 
-  package mutating func analyze(_ block: [Sample]) -> SoundFrame { analyze(block, knowing: nil) }
+  package mutating func analyze(_ block: [Sample]) -> SoundFrame { analyze(block, knowing: nil, at: nil) }
 
   /// What is `known` of the band, from a song's transcript, saves listening for it.
-  mutating func analyze(_ block: [Sample], knowing known: Playing?) -> SoundFrame {
+  mutating func analyze(_ block: [Sample], knowing known: Playing?, at place: SongPlace?) -> SoundFrame {
     loudness.hear(block)
     bands.hear(middle: loudness.middle, side: loudness.side)
     for lane in gains.indices { gains[lane].follow(loudness.loudness[lane]) }
@@ -78,6 +79,8 @@ package struct Analyzer: Sendable {
     var result = frame
     result.gain = isOpen ? fixedGain ?? 1 / peakGain.reference : 0
     result.samples = block
+    if let place { place.song?.inform(&result, at: place.time) }
+    drive.show(playing, loudness: isOpen ? loudness[.level] : 0, in: &result)
     result.quantize()
     scope.trace(&result)
     return result

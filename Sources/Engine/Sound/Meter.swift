@@ -4,15 +4,23 @@ package enum Meter: Int, CaseIterable, Sendable {
   case kick, snare, hat, bassNote, melody, chord, tune, lead, harmony, force
   /// 1 where the house band must not play, even in silence: under a sound file, or in a jam.
   case tacet
+  case hit, drive
+  /// 1 where those two were heard. Older takes, and a caller's bare loudness, do not have them.
+  case hearsBand
 
   /// The values of all of them, by position.
   package typealias Values = SIMD32<Float>
 
-  /// Those that the house band plays.
-  static let ofBand: [Meter] = Array(allCases[kick.rawValue...force.rawValue])
+  static let withStandIns: [Meter] = allCases.filter(\.hasStandIn)
+
+  /// Whether the house band plays it.
+  var isOfBand: Bool { (Meter.kick.rawValue...Meter.force.rawValue).contains(rawValue) }
+
+  /// Whether it moves with no sound too.
+  var hasStandIn: Bool { isOfBand || self == .hit || self == .drive }
 
   /// Whether it is a whole number, which has nothing between one value and the next.
-  var isNote: Bool { self == .bassNote || self == .melody || self == .chord }
+  @inline(__always) var isNote: Bool { self == .bassNote || self == .melody || self == .chord }
 
   /// With no sound.
   var rest: Float { self == .chord ? -1 : self == .tune ? 0.5 : 0 }
@@ -28,7 +36,14 @@ package enum Meter: Int, CaseIterable, Sendable {
 
   /// How many steps a take can store in each whole one. Most from energy on move so slowly that 255ths would show.
   package var steps: Float {
-    isNote ? 1 : rawValue < Meter.energy.rawValue ? 255 : self == .harmony ? 32767 : 65535
+    switch self {
+    case .level, .bass, .mid, .treble, .beat, .listening: 255
+    case .bassNote, .melody, .chord: 1
+    // These rest in the middle of their range, which must be a step.
+    case .tune: 65534
+    case .harmony: 32767
+    default: 65535
+    }
   }
 
   /// Nil for one that formulas cannot name.
@@ -54,18 +69,35 @@ package enum Meter: Int, CaseIterable, Sendable {
     case .lead: "how strongly the leading voice sounds, from 0 to 1; it jumps at each new note"
     case .harmony: "0 on the song's home chord, and toward -1 or 1 for a stranger one; it glides"
     case .force: "how hard the music is at any volume, from 0 for a solo piano to 1 for metal"
-    case .tacet: nil
+    case .hit: "jumps on the drums, or on the notes where there are none; with no sound, on each beat"
+    case .drive: "low in a breakdown, high in a drop, 0 while the band stops, and 0.6 with no sound"
+    case .tacet, .hearsBand: nil
     }
   }
 }
 
 extension Meter.Values {
   static let atRest: Meter.Values = Meter.allCases.reduce(into: .zero) { $0[$1.rawValue] = $1.rest }
-  private static let notes: SIMDMask<SIMD32<Int32>> =
-    Meter.allCases.reduce(into: Meter.Values.zero) { $0[$1.rawValue] = $1.isNote ? 1 : 0 } .> 0
+  /// 1 for each meter that can lie between two values.
+  private static let smooth: Meter.Values = Meter.allCases.reduce(into: .one) {
+    $0[$1.rawValue] = $1.isNote ? 0 : 1
+  }
+
+  /// The same source, with nothing to hear from it.
+  var hushed: Meter.Values {
+    [Meter.listening, .tacet, .hearsBand].reduce(into: .atRest) { $0[$1.rawValue] = self[$1.rawValue] }
+  }
+
+  /// What the band played, with the house band kept out if there was sound. All else is as in silence.
+  var bandOnly: Meter.Values {
+    var meters = Meter.Values.atRest
+    for meter in Meter.withStandIns where meter.isOfBand { meters[meter.rawValue] = self[meter.rawValue] }
+    meters[Meter.tacet.rawValue] = Swift.max(self[Meter.tacet.rawValue], self[Meter.listening.rawValue])
+    return meters
+  }
 
   /// That `share` of the way to `other`. Notes stay as they are.
   func moved(toward other: Meter.Values, _ share: Float) -> Meter.Values {
-    (self + (other - self) * share).replacing(with: self, where: Self.notes)
+    self + (other - self) * (Self.smooth * share)
   }
 }

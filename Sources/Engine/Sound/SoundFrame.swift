@@ -17,6 +17,13 @@ package struct SoundFrame: Equatable, Sendable {
   /// Silence.
   package init(listening: Float = 0) { self[.listening] = listening }
 
+  /// A source is open, and has not yet been heard.
+  static let beforeSound: SoundFrame = {
+    var frame = SoundFrame(listening: 1)
+    frame[.hearsBand] = 1
+    return frame
+  }()
+
   package subscript(meter: Meter) -> Float {
     get { meters[meter.rawValue] }
     set { meters[meter.rawValue] = newValue }

@@ -10,10 +10,7 @@ extension SoundFrame {
   private static let samplesLength: Int = Audio.blockLength * 4
 
   var stored: String {
-    let levels = Meter.allCases.flatMap { (meter: Meter) in
-      let height = self[meter].clamped(to: meter.range) - meter.range.lowerBound
-      return [UInt8](littleEndian: UInt32(height * meter.steps + 0.5), length: meter.length)
-    }
+    let levels = meters.stored
     var bytes = Array(levels.prefix(Self.firstMetersLength))
     bytes += bands.indices.map { UInt8(bands[$0].clamped(to: 0...1) * 255 + 0.5) }
     bytes += [UInt8](littleEndian: gain.bitPattern, length: 4)
@@ -32,14 +29,7 @@ extension SoundFrame {
       throw field.problem("the sound is damaged")
     }
     self.init()
-    let levels = Array(bytes.prefix(Self.firstMetersLength) + bytes[samplesEnd...])
-    var place = 0
-    for meter in Meter.allCases where place < levels.count {
-      let steps =
-        Float(levels.littleEndian(at: place, length: meter.length)) + meter.range.lowerBound * meter.steps
-      self[meter] = min(steps / meter.steps, meter.range.upperBound)
-      place += meter.length
-    }
+    meters = Meter.Values(stored: Array(bytes.prefix(Self.firstMetersLength) + bytes[samplesEnd...]))
     for index in bands.indices { bands[index] = Float(bytes[Self.firstMetersLength + index]) / 255 }
     let gainBits = UInt32(bytes.littleEndian(at: Self.headerLength - 4, length: 4))
     gain = Float(bitPattern: gainBits).clamped(to: 0...1e6)
@@ -60,6 +50,45 @@ extension SoundFrame {
       Float(bitPattern: UInt32(bytes.littleEndian(at: offset, length: 4)))
     }
     trace = stride(from: 0, to: bytes.count, by: 8).map { SIMD2(value(at: $0), value(at: $0 + 4)) }
+  }
+}
+
+// The stored form is base64 of the meters of each tick, oldest first. A byte at the start says how long those of one tick are.
+extension MeterPast {
+  func stored(for seconds: Seconds) -> String? {
+    rows(for: seconds).map {
+      Data([UInt8(Meter.Values.zero.stored.count)] + $0.flatMap(\.stored)).base64EncodedString()
+    }
+  }
+
+  init(stored field: Field) throws {
+    let bytes = Array(Data(base64Encoded: try field.string()) ?? Data())
+    guard let length = bytes.first.map(Int.init), length >= 8, length % 2 == 0, bytes.count % length == 1
+    else {
+      throw field.problem("the past is damaged")
+    }
+    let starts = stride(from: 1, to: bytes.count, by: length).suffix(Self.capacity + 1)
+    self.init(starts.lazy.map { Meter.Values(stored: Array(bytes[$0..<$0 + length])) })
+  }
+}
+
+extension Meter.Values {
+  fileprivate var stored: [UInt8] {
+    Meter.allCases.flatMap { (meter: Meter) in
+      let height = self[meter.rawValue].clamped(to: meter.range) - meter.range.lowerBound
+      return [UInt8](littleEndian: UInt32(height * meter.steps + 0.5), length: meter.length)
+    }
+  }
+
+  fileprivate init(stored bytes: [UInt8]) {
+    self = SoundFrame().meters
+    var place = 0
+    for meter in Meter.allCases where place < bytes.count {
+      let steps =
+        Float(bytes.littleEndian(at: place, length: meter.length)) + meter.range.lowerBound * meter.steps
+      self[meter.rawValue] = Swift.min(steps / meter.steps, meter.range.upperBound)
+      place += meter.length
+    }
   }
 }
 

@@ -7,7 +7,7 @@ extension TakeFormat {
 
     return .object([
       "layer": JSON(echo.layer), "time": JSON(echo.birth.time), "beat": json(echo.birth.beat),
-      "phases": JSON(echo.phases.map(JSON.init)),
+      "tick": JSON(echo.birth.tick), "phases": JSON(echo.phases.map(JSON.init)),
       "offsets": echo.offsets.isEmpty ? nil : JSON(echo.offsets.map { json($0.id, $0.offset, in: scene) }),
       "swell": inputs.swell == 0 ? nil : JSON(inputs.swell),
       "sound": inputs.sound == SoundFrame() ? nil : JSON(inputs.sound.stored),
@@ -18,6 +18,7 @@ extension TakeFormat {
   static func echo(from field: Field) throws -> EchoRecord {
     var birth = Instant()
     birth.time = try field.required("time").number(in: -1e11...1e11)
+    birth.tick = try field["tick"]?.number(in: -1e11...1e11) ?? 0
     birth.beat = try beat(from: try field.required("beat"))
     birth.inputs.swell = try field["swell"]?.number(in: 0...1) ?? 0
     if let sound = field["sound"] { birth.inputs.sound = try SoundFrame(stored: sound) }

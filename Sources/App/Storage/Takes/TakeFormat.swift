@@ -28,6 +28,7 @@ enum TakeFormat {
       ])
     }
     let sound: SoundFrame = mixer.stage.dialled.sound
+    let echoes = ([mixer.stage] + mixer.outgoing.map(\.stage)).map(\.scene.echoReach).reduce(0, max)
     return .object([
       "version": JSON(version), "take": snapshot(mixer.stage),
       "beat": json(mixer.stage.beatClock.target), "beats": JSON(mixer.stage.beatClock.count),
@@ -36,6 +37,7 @@ enum TakeFormat {
         ? nil : JSON([JSON(mixer.blackout.isOn), JSON(mixer.blackout.ticks)]),
       "jam": json(mixer.stage.jam),
       "sound": sound == SoundFrame() ? nil : JSON(sound.stored), "trace": trace(of: sound, scope: &scope),
+      "past": mixer.stage.past.stored(for: MeterPast.reach + echoes).map(JSON.init),
     ])
   }
 
@@ -119,7 +121,9 @@ enum TakeFormat {
     if let field = header["sound"] {
       mixer.apply(.sound(try sound(from: field, trace: header["trace"], scope: &scope)))
     }
-
+    if let past = try header["past"].map(MeterPast.init(stored:)) {
+      mixer.changeEveryStage { $0.past = past }
+    }
     mixer.stage.settle()
     for index in mixer.outgoing.indices { mixer.outgoing[index].stage.settle() }
     return mixer

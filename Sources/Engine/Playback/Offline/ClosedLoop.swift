@@ -81,6 +81,9 @@ package final class ClosedLoop: FrameSource {
     let gained = trial[keyPath: stage].time(at: end.fraction) - start
     guard gained > 0 else { return }
     opening[keyPath: stage].loop = (start, gained)
+    if opening[keyPath: stage].readsPast {
+      opening[keyPath: stage].past = trial[keyPath: stage].past.repeating(last: end.tick - self.start)
+    }
     var ending = try play(to: end.tick).mixer[keyPath: stage]
     notes += opening[keyPath: stage].trimSpeeds(toMeet: ending, at: end.fraction)
     notes += opening[keyPath: stage].snappedPeriods

@@ -36,7 +36,7 @@ package final class Playback: FrameSource {
     var heard: [Command] = []
     if firstHeardTick == 0 { show.listener.hear(try nextBlocks(), into: &heard) }
     for command in heard { show.mixer.apply(command) }
-    show.mixer.stage.settle()
+    show.mixer.begin(with: mixer.stage.dialled.sound)
   }
 
   /// A second playback that carries on from where `other` is.

@@ -62,8 +62,9 @@ package struct Layer: Sendable {
   package static let symmetry: Parameter = .number(
     "symmetry", 1, range: 1...12, limits: 1...Double(Placement.mostTurns), grain: .crossFaded,
     "this many turned images about the frame's centre; with `mirror`, a kaleidoscope")
+  static let longestEcho: Seconds = 60
   package static let echo: Parameter = Parameter(
-    "echo", .fixed(0...60), .number(0),
+    "echo", .fixed(0...longestEcho), .number(0),
     "leaves copies of its own past, which last this many seconds; formulas see `age`")
   package static let echoRate: Parameter = Parameter(
     "echoRate", .fixed(0.01...120), .number(12), "echoes a second")

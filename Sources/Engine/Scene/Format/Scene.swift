@@ -208,7 +208,7 @@ package struct Scene: Sendable {
   }
 
   /// No echo lasts longer.
-  var echoReach: Seconds { layers.map(\.echoLife).max() ?? 0 }
+  package var echoReach: Seconds { layers.map(\.echoLife).max() ?? 0 }
 
   /// Whether the picture depends on all the sound since the start: by counting beats, or through a phase.
   package var accumulatesSound: Bool {

@@ -4,6 +4,8 @@ import PhaseloopBase
 package struct Instant: Sendable {
   package var time: Seconds = 0
   package var beat: Beat = Beat()
+  /// The stage's ticks so far, which go on while its time is slowed.
+  package var tick: Double = 0
   package var inputs: Inputs = Inputs(offsets: [])
 
   package init() {}
@@ -13,6 +15,7 @@ extension Stage {
   /// Makes `instant` the moment `fraction` of the way through the last tick, in the memory that it has.
   func load(_ instant: inout Instant, at fraction: Double) {
     instant.time = time(at: fraction)
+    instant.tick = Double(ticks) - 1 + fraction
     instant.beat = Beat(count: beatClock.beats(at: fraction), bpm: beatClock.bpm)
     instant.inputs.assign(from: previous, to: current, fraction: fraction)
   }
@@ -23,11 +26,12 @@ extension Stage {
     variables[.t] = instant.time
     variables[.beats] = instant.beat.count
     variables[.bpm] = instant.beat.bpm
-    variables.readings.meters = instant.inputs.sound.meters
+    variables.readings.ticksAgo = Double(ticks) - instant.tick
+    if readsPast { variables.past = past }
     variables.loopLength = loop?.length
     variables.loopBeats = beatClock.trim?.beats
     variables.readings.bands = instant.inputs.sound.bands
-    variables.addHouseBand()
+    variables.setMeters(to: instant.inputs.sound.meters)
     let first = Scene.firstDial
     for index in first..<scene.settings.drives.count {
       variables.readings.dials[index - first] = instant.inputs.value(

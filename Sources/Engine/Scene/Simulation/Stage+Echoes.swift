@@ -3,7 +3,7 @@ import PhaseloopBase
 /// One birth of a layer's echoes, in terms that outlast the stage: for a take, an edit or a loop.
 package struct EchoRecord: Sendable {
   package var layer: Int
-  /// Its own offsets are not used.
+  /// Its own offsets are not used, and its tick counts from the moment of the record, backward.
   package var birth: Instant
   package var offsets: [(id: ParameterID, offset: Double)]
   /// Of each copy.
@@ -60,6 +60,7 @@ extension Stage {
       let fraction = ((grid.time(of: number) - start) / (time(at: 1) - start)).clamped(to: 0...1)
       var birth = Instant()
       birth.time = grid.time(of: number)
+      birth.tick = Double(ticks) - 1 + fraction
       birth.beat = Beat(count: beatClock.beats(at: fraction), bpm: beatClock.bpm)
       birth.inputs = current
       birth.inputs.sound.samples = []
@@ -73,7 +74,7 @@ extension Stage {
 
   // MARK: The past
 
-  /// Adds the echoes that would be there, older than any that are, had the scene been playing in silence.
+  /// Adds the echoes that would be there, older than any that are, had the scene been playing. Of the sound, they know only what the band played.
   mutating func inventPast() {
     for layer in casts.indices where casts[layer].echoLife > 0 {
       let grid = birthGrid(ofLayer: layer)
@@ -102,7 +103,10 @@ extension Stage {
     instant.time = time
     let beats = beatClock.beats() - (self.time(at: 1) - time) * beatClock.bpm / 60
     instant.beat = Beat(count: (beats * 1e7).rounded() / 1e7, bpm: beatClock.bpm)
+    let ticksAgo = (self.time(at: 1) - time) * Double(Tick.rate)
+    instant.tick = Double(ticks) - ticksAgo
     instant.inputs.offsets = current.offsets
+    instant.inputs.sound.meters = past.meters(ticksAgo: Int(ticksAgo)).bandOnly
     return instant
   }
 
@@ -128,8 +132,10 @@ extension Stage {
       casts.enumerated().flatMap { (layer: Int, cast: Cast) in
         stride(from: 0, to: cast.echoes.count, by: cast.copies.count).compactMap { (start: Int) in
           world.echoes[cast.echoes[start]].map { (echo: Echo) in
-            EchoRecord(
-              layer: layer, birth: echo.birth, offsets: offsets(in: echo.birth.inputs, ofLayers: [layer]),
+            var birth = echo.birth
+            birth.tick -= Double(ticks)
+            return EchoRecord(
+              layer: layer, birth: birth, offsets: offsets(in: echo.birth.inputs, ofLayers: [layer]),
               phases: cast.echoes[start...].prefix(cast.copies.count).map { phase(of: $0, at: 1) })
           }
         }
@@ -149,6 +155,7 @@ extension Stage {
         guard time(at: 0) - record.birth.time < life, life > 0, room > 0 else { continue }
         room -= copies.count
         var birth = record.birth
+        birth.tick += Double(ticks)
         birth.inputs.offsets = zeros
         for (id, offset) in record.offsets {
           if let slot = slot(of: id) { birth.inputs.offsets[slot] = offset }

@@ -73,6 +73,7 @@ extension Stage {
       return stride(from: 1, through: min(laps, Double(Scene.mostCopies)), by: 1).map { (laps: Double) in
         var earlier = record
         earlier.birth.time -= laps * loop.length
+        earlier.birth.tick += 1 - fraction - (laps - 1) * (Double(end.ticks - ticks - 1) + fraction)
         earlier.birth.beat.count -= laps * (beatClock.trim?.beats ?? 0)
         earlier.phases = zip(record.phases, gains[record.layer]).map { $0 - laps * $1 }
         return earlier

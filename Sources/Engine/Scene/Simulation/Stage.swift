@@ -19,13 +19,16 @@ package struct Stage: Sendable {
   /// The scene's, which tracing asks for in every frame.
   let showsTitle: Bool
   let showsCaption: Bool
+  let readsPast: Bool
   package private(set) var clock: Int = 0
+  private(set) var ticks: Int = 0
   /// It is handed on from scene to scene.
   package var beatClock: BeatClock = BeatClock()
+  /// So are these.
+  package var jam: Jam = Jam()
+  package var past: MeterPast = MeterPast()
   /// For an overlay: how much shows of the layers at these positions.
   package var layerLevels: [Int: Double] = [:]
-  /// So is this.
-  package var jam: Jam = Jam()
   /// As the controls left them. The next tick takes them up.
   package private(set) var dialled: Inputs
   var world: World = World()
@@ -47,6 +50,7 @@ package struct Stage: Sendable {
   package init(_ scene: Scene, clock: Int = 0, phases: [[Double]] = []) {
     self.scene = scene
     (showsTitle, showsCaption) = (scene.showsTitle, scene.fillsIn("{caption}"))
+    readsPast = scene.formulas.contains(where: \.readsPast)
     self.clock = clock
     previousClock = clock
     hasSpeedFormulas = scene.layers.contains { $0.settings[Layer.speed]?.formula != nil }
@@ -74,6 +78,8 @@ package struct Stage: Sendable {
     if jam.isLeaning { unsettledTicks = 2 }
     let isMoving = unsettledTicks > 0 || homing != nil || !gestures.isEmpty
     if isMoving { takeUpInputs(homing: homing) }
+    ticks += 1
+    past.add(current.sound.meters)
     // A looped freeze must leave the beat running, or it would never end.
     beatClock.tick(brake: current.brake)
     jam.tick(with: gesturePlayer.jam(atBeat: beatClock.beats()))
@@ -102,6 +108,7 @@ package struct Stage: Sendable {
 
   private mutating func midTickVariables() -> Variables {
     midTick.time = time(at: 0.5)
+    midTick.tick = Double(ticks) - 0.5
     midTick.beat = Beat(count: beatClock.beats(at: 0.5), bpm: beatClock.bpm)
 
     return variables(at: midTick)
@@ -112,6 +119,7 @@ package struct Stage: Sendable {
     var next = reloaded(with: edited)
     next.beatClock = beatClock
     next.jam = jam
+    next.past = past
     next.previousClock = previousClock
     next.change { $0.sound = dialled.sound }
     for (old, new) in zip(casts, next.casts) {
@@ -148,6 +156,7 @@ package struct Stage: Sendable {
     gesturePlayer.add(to: &current, atBeat: beatClock.beats())
     applyLean()
     previous.assign(current)
+    if past.isEmpty { past = MeterPast([current.sound.meters.hushed, current.sound.meters]) }
     inventPast()
   }
 
@@ -207,6 +216,8 @@ package struct Stage: Sendable {
     for _ in 0..<ticks { probe.tick() }
     var early = self
     early.jam.waiting = ticks
+    early.ticks -= ticks
+    early.past.rewind(by: ticks)
     early.clock -= probe.clock - clock
     early.previousClock = early.clock
     early.beatClock = beatClock.earlier(by: probe.beatClock.beats() - beatClock.beats())
