@@ -109,7 +109,7 @@ struct BackgroundTests {
     try write("ring")
     var options = LiveOptions()
     options.favourites = [box.path("data/scenes/set.json")]
-    let rig = try Rig("smoke", in: box, options: options)
+    let rig = try Rig("band", in: box, options: options)
     if way == "drop" { rig.send(.dropped(path: options.favourites[0])) }
     for key in ["browser": ["o", "left", "return"], "favourite": ["1"]][way] ?? [] {
       rig.tap(key)

@@ -15,24 +15,24 @@ struct PageTests {
 
   @Test("holding Y opens the browser, where the pad chooses and marks favourites, which come first")
   func browser() throws {
-    let rig = try Rig("smoke")
+    let rig = try Rig("band")
     rig.press("y", for: 0.6)
     #expect(!rig.player.interface.isPanelOpen)
     press("dpright", "dpright", "x", "dpleft", "a", on: rig)
-    #expect(rig.player.show.history.name == "marble")
+    #expect(rig.player.show.history.name == "jelly")
     #expect(!rig.player.interface.hasPageOpen)
     #expect(rig.stage.offsets.isEmpty)
-    #expect(Favourites(in: rig.session.library.userFolder).read().names == ["fire"])
+    #expect(Favourites(in: rig.session.library.userFolder).read().names == ["quill"])
 
     rig.tap("o")
     rig.run(0.1)
     press("dpleft", "dpleft", "a", on: rig)
-    #expect(rig.player.show.history.name == "fire")
+    #expect(rig.player.show.history.name == "quill")
   }
 
   @Test("the mouse opens a thumbnail, and the browser lists saved scenes and takes")
   func mouse() throws {
-    let rig = try Rig("smoke")
+    let rig = try Rig("band")
     try rig.box.write("data/scenes/mine.json", #"{"layers": [{"shape": "siri"}]}"#)
     try rig.box.run("mkdir data/takes; cp '\(repository)/Tests/Fixtures/v1.take' data/takes")
     rig.send(.windowChanged(size: PixelSize(width: 1920, height: 1080)))
@@ -40,7 +40,7 @@ struct PageTests {
     rig.run(0.1)
     rig.send(.mouseButton([700, 200], isDown: true))
     rig.run(0.1)
-    #expect(rig.player.show.history.name == "marble")
+    #expect(rig.player.show.history.name == "jelly")
     for (steps, name) in [(2, "v1.take"), (1, "mine.json")] {
       rig.tap("o")
       rig.run(0.1)

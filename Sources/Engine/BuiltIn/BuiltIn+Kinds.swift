@@ -2,6 +2,10 @@ extension BuiltIn {
   /// The scenes by kind, as the browser shows them. Within each kind, the best come first.
   package static let kinds: [(name: String, scenes: [String])] = [
     (
+      "the band",
+      ["band", "jelly", "quill", "halo", "lanes", "groove", "strings", "fountain", "rain", "pond"]
+    ),
+    (
       "smoke and ink",
       ["smoke", "marble", "fire", "nebula", "comets", "ink", "whirlpool", "corona", "gale", "mist"]
     ),

@@ -16,7 +16,7 @@ package enum BuiltIn {
     "voice", "scope", "xy", "spectrum", "podcast", "smoke", "ink", "fire", "marble", "nebula", "gale",
     "corona", "mist",
     "whirlpool", "veil", "horizon", "knot", "harmony", "hills", "orb", "iris", "starlings", "reeds", "helix",
-    "brush",
+    "brush", "band", "pond", "halo", "rain", "quill", "strings", "jelly", "fountain", "groove", "lanes",
   ]
 
   /// The name may be in any letter case.
