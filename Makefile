@@ -48,7 +48,7 @@ bench: build
 docs: build
 	$(PROGRAM) generate keys > docs/keys.md
 	$(PROGRAM) generate schema > assets/scene.schema.json
-	$(PROGRAM) render smoke --loop --bars 1 --fps 20 --size 640x270 --force -o docs/loop.gif
+	$(PROGRAM) render band --loop --bars 2 --fps 20 --size 640x300 --force -o docs/loop.gif
 	$(PROGRAM) render ring --size 256x256 --at 1 --set lineWidth=7 --set copies=8 --set rim.alpha=0 --force -o assets/packaging/phaseloop.png
 	XDG_DATA_HOME=/nonexistent $(PROGRAM) list scenes | cut -f1 | assets/packaging/gallery $(PROGRAM) docs/gallery.jpg %
 	printf '%s\n' clay moss amber blueprint paper print earth pastel delft sumi | \

@@ -25,7 +25,9 @@ struct DynamicsTests {
     _ = music.playSong(bpm: 128, bars: 4)
     let pairs = zip(music.frames(), music.frames(gain: 1 / 16)).dropFirst(3 * Tick.rate)
     for meter in Meter.allCases {
-      #expect(pairs.allSatisfy { abs($0[meter] - $1[meter]) < 0.03 }, "\(meter)")
+      // A doubtful stroke or note may go either way.
+      let doubts = meter.rawValue < Meter.kick.rawValue ? 0 : Tick.rate / 2
+      #expect(pairs.count { abs($0[meter] - $1[meter]) >= 0.03 } <= doubts, "\(meter)")
     }
   }
 

@@ -124,10 +124,12 @@ struct EchoTests {
   func exporting() throws {
     let box = try Sandbox()
     try box.write("a.json", Self.tunnel)
-    let slow = try box.frames("a.json --duration 2 --fps 25")
+    let slow = try box.frames("a.json --duration 2 --fps 25 --allow-flashes")
     #expect(
       try slow
-        == box.frames("a.json --duration 2 --fps 100").enumerated().filter { $0.offset % 4 == 0 }.map(
+        == box.frames("a.json --duration 2 --fps 100 --allow-flashes").enumerated().filter {
+          $0.offset % 4 == 0
+        }.map(
           \.element))
     #expect(try box.still("a.json --at 1.24") == slow[31])
     try box.run("phaseloop render a.json --at 0.04 -o a.svg")

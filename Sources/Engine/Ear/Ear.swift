@@ -18,6 +18,11 @@ struct Ear: Sendable {
   init(_ timing: Timing) {
     strokes = StrokeDetector(timing)
     notes = NoteDetector(timing)
+    // A song's first stroke is only plain against the silence before it.
+    for _ in 0...Tick.rate {
+      bands.hear(samples.values)
+      _ = strokes.hear(bands)
+    }
   }
 
   /// How many ticks late it tells of the lines and the lead, and of the other strokes.

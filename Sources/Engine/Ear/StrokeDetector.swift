@@ -12,6 +12,8 @@ struct StrokeDetector: Sendable {
     /// in a groove, and a consonant or a piano's thump does not.
     private var familiar: Float { player.isHeavy ? 0.5 : -0.3 }
     private static let strange: Float = 1.6
+    /// Unless it keeps step with the last two, it also needs this share of the clearest score lately.
+    private static let shareOfClearest: Float = 0.25
 
     let player: Player
     /// Where its sound lies.
@@ -20,6 +22,8 @@ struct StrokeDetector: Sendable {
     private var hardest: Float = 0
     private var familiarity: Float = 0
     private var ticksSinceStroke: Int = leastGap
+    private var lastGap: Int = 0
+    private var clearest: Float = 0
     private var wasOver: Bool = false
 
     init(_ player: Player, from low: Int, to high: Int) {
@@ -33,13 +37,23 @@ struct StrokeDetector: Sendable {
       hardest *= 0.999
       familiarity = score > Self.strange ? 2 : max(0, familiarity - 0.5 / Float(Tick.rate))
       ticksSinceStroke += 1
-      let isOver = score > Self.strange + (familiar - Self.strange) * min(1, familiarity)
+      clearest = max(score, clearest * 0.998)
+      let isOver = score > threshold
       defer { wasOver = isOver }
       guard isOver, !wasOver, ticksSinceStroke >= Self.leastGap else { return nil }
-      ticksSinceStroke = 0
+      (lastGap, ticksSinceStroke) = (ticksSinceStroke, 0)
       let amplitude = amplitudes.values.suffix(delay + 1).prefix(6).reduce(1e-9, max)
       hardest = max(hardest, amplitude)
-      return Stroke(player, height: 0.3 + 0.7 * amplitude / (0.85 * hardest))
+      return Stroke(player, height: 0.25 + 0.75 * pow(amplitude / (0.88 * hardest), 1.3))
+    }
+
+    private var threshold: Float {
+      let usual = Self.strange + (familiar - Self.strange) * min(1, familiarity)
+      // A bass in the kick's own range can hide it, or seem to bring it early, so a slow, steady kick is trusted most.
+      let (leeway, trust): (Int, Float) =
+        player == .kick && lastGap > Tick.rate / 3 ? (lastGap / 6, 3) : (2, 1.5)
+      let isInStep = familiarity > 0 && abs(ticksSinceStroke - lastGap) <= leeway
+      return isInStep ? usual - trust : max(usual, Self.shareOfClearest * clearest)
     }
   }
 

@@ -39,10 +39,10 @@ struct TuneMeter: Sendable {
 
   /// The ear's octave, unless that is a wild leap and another is not.
   private func likeliestOctave(of heard: Float) -> Float {
-    guard ticksFolded < Self.patience else { return heard }
+    guard ticksFolded < Self.patience, abs(heard - note) >= 10 else { return heard }
     func cost(_ other: Float) -> Float {
       let outside = max(0, range.low - other, other - range.high)
-      return max(0, abs(other - note) - 7) + 0.5 * outside + (other == heard ? 0 : 3.5)
+      return max(0, abs(other - note) - 7) + 0.5 * outside + 0.3 * abs(other - heard)
     }
     return [0, -12, 12, -24, 24].map { heard + $0 }.min { cost($0) < cost($1) } ?? heard
   }

@@ -25,7 +25,7 @@ struct BeatTracker: Sendable {
   /// Once believed, it is followed down to this.
   private static let faint: Float = 1.3
   /// What a steady kick adds to its onset, so that the beat falls on it and not between two.
-  private static let kickBonus: Float = 0.4
+  private static let kickBonus: Float = 0.55
   /// The spectrum shows an onset this many ticks late.
   private static let delay: Double = 2
   /// The tempo is measured over as many looks as this.

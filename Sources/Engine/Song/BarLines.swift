@@ -34,7 +34,7 @@ struct BarLines {
       (1, Self.peaks(of: Self.changes(in: timbres, over: 8).standardized).standardized),
     ]
     let sums = beats.indices.map { (beat: Int) in cues.reduce(0) { $0 + $1.weight * $1.values[beat] } }
-    scores = sums.map { [mean = sums.mean] in $0 - mean }
+    scores = sums.standardized.map { 3 * $0 }
   }
 
   /// How much the beats after each differ from those before it.

@@ -15,7 +15,7 @@ struct Band {
 
   var kicks: [Seconds] = (0..<2 * bars).map(Double.init)
   var snares: [Seconds] = (0..<2 * bars).map { Double($0) + 0.5 }
-  var hats: [Seconds] = (0..<4 * bars).map { Double($0) / 2 + 0.25 }
+  var hats: [Seconds] = (0..<8 * bars).map { Double($0) / 4 }
   var bass: [Note] = (0..<4 * bars).map {
     Note(time: Double($0) / 2, length: 0.45, pitch: 33 + (roots[$0 / 4] + 3) % 12)
   }

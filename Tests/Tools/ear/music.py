@@ -50,7 +50,7 @@ class Song:
 
     def __init__(self):
         self.step, self.swing = 15 / between(62, 190), between(0.3, 0.67) * chance(0.2)
-        self.first, self.looseness = between(-8, 4) * self.step, between(0, 0.008) * chance(0.6)
+        self.first, self.looseness = between(-8, 4) * self.step * chance(0.7), between(0, 0.008) * chance(0.6)
         self.count = int((SECONDS - self.first) / self.step)
         key, scale = rng.integers(12), pick(SCALES)
         self.scale = [pitch for pitch in range(128) if (pitch - key) % 12 in scale]

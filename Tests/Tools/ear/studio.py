@@ -128,8 +128,8 @@ def synthetic_drum(drum):
         low = between(38, 70) if drum == "kick" else between(90, 220)
         sweep = low * (spread(1.6, 7) if drum == "kick" else between(1.1, 1.7))
         turns = np.cumsum(low + (sweep - low) * np.exp(-t / spread(0.008, 0.05))) / RATE
-        body = np.sin(2 * np.pi * turns) * np.exp(-t / spread(0.03, 0.3)) + noise(0.6, spread(0.001, 0.012)) * between(0, 0.5) * chance(0.6)
-        return np.tanh(body * spread(0.3, 3)) * np.minimum(1, (0.6 - t) * 10)
+        body = np.sin(2 * np.pi * turns) * np.exp(-t / spread(0.03, 0.3)) + noise(0.6, spread(0.001, 0.012)) * between(0, 0.5) * chance(0.4)
+        return np.tanh(body * spread(0.1, 3)) * np.minimum(1, (0.6 - t) * 10)
     if drum == "snare":
         body = np.sin(2 * np.pi * between(150, 280) * (t + between(0, 0.006) * (1 - np.exp(-t / 0.02)))) * np.exp(-t / spread(0.02, 0.1))
         return body * between(0, 2) + filtered(noise(0.6, spread(0.025, 0.12)), spread(100, 1500), "high") * between(0.3, 1)
@@ -154,7 +154,7 @@ def drum_track(strokes, is_electronic):
             closing = hats[hats > second + 0.02].min() - second if drum == "open" else 9
             add(own, second, sound * velocity**1.5 * np.exp(-damping * t - 60 * np.maximum(0, t - closing)))
         own = equalized(own, between(0, 5) * chance(0.3 if is_electronic else 1))
-        own = np.tanh(own / (np.abs(own).max() + 1e-9) * spread(0.3, 3))
+        own = np.tanh(own / (np.abs(own).max() + 1e-9) * spread(0.1 if is_electronic else 0.3, 3))
         track += own / (np.abs(own).max() + 1e-9) * gains[drum]
     return track
 
@@ -162,7 +162,7 @@ def drum_track(strokes, is_electronic):
 def oscillator(part, cents):
     """A synthesizer, whose filter may close after each note starts."""
     slope, odd, count = between(0.7, 2.2), chance(0.25), pick([1, 1, 2, 2, 4, 6, 12, 30, 30])
-    attack, decay, closing = spread(1e-4, 0.03), spread(0.1, 5), spread(2, 30) * chance(0.4)
+    attack, decay, closing = spread(1e-4, 0.03), spread(0.1, 40), spread(2, 30) * chance(0.4)
     detunes, release = pick([[0], [0], [-8, 8], [-15, 0, 15]]), spread(5e-4, 0.08)
     angles = np.linspace(0, 2 * np.pi, 1024, endpoint=False)
 
@@ -255,7 +255,7 @@ def record(tracks, strokes, is_spoken, is_electronic):
     is_dry = is_electronic and chance(0.6)
     band = sum((track * spread(0.7, 1.4) for track in tracks), np.zeros(LENGTH))
     band = room(levelled(band), spread(0.05, 0.7) * chance(0.8) * (not is_dry))
-    drums = room(drum_track(strokes, is_electronic), spread(0.03, 0.4) * chance(0.7) * (not is_dry)) * spread(1, 9)
+    drums = room(drum_track(strokes, is_electronic), spread(0.03, 0.4) * chance(0.7) * (not is_dry)) * spread(3 if is_electronic else 1, 9)
     if is_dry:
         return (levelled(band + drums) * spread(0.005, 0.25)).astype(np.float32)
     if chance(0.1):

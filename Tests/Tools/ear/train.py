@@ -90,7 +90,7 @@ def stroke_loss(weights, inputs, struck):
     # A tick early or late is not wrong.
     beside = (jnp.roll(wanted, 1, 1) | jnp.roll(wanted, -1, 1)) & ~wanted
     losses = optax.sigmoid_binary_cross_entropy(scores, wanted.astype(float)) * jnp.where(wanted, 2, ~beside)
-    return 10 * (losses[:, 16:] * jnp.array([1.4, 2, 1, 0.3, 0.8, 1.2, 0.8, 0.3])).mean()
+    return 10 * (losses * jnp.array([1.4, 2, 1, 0.3, 0.8, 1.2, 0.8, 0.3])).mean()
 
 
 def note_loss(weights, grids, wanted):
@@ -130,7 +130,9 @@ def train(weights, loss, inputs, answers, steps, clips, length):
 
     state, mean = optimizer.init(weights), 0
     for step in range(steps):
-        batch = rng.integers(len(inputs), size=(clips, 1)), rng.integers(inputs.shape[1] - length + 1, size=(clips, 1)) + np.arange(length)
+        # Many begin with their clip, since a song's first stroke is the hardest.
+        starts = np.maximum(0, rng.integers(-length // 3, inputs.shape[1] - length + 1, size=(clips, 1)))
+        batch = rng.integers(len(inputs), size=(clips, 1)), starts + np.arange(length)
         weights, state, value = improve(weights, state, inputs[batch], answers[batch])
         mean += (float(value) - mean) / min(step + 1, 200)
         if step % 200 == 0:
