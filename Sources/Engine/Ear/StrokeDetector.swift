@@ -49,10 +49,11 @@ struct StrokeDetector: Sendable {
 
     private var threshold: Float {
       let usual = Self.strange + (familiar - Self.strange) * min(1, familiarity)
-      // A bass in the kick's own range can hide it, or seem to bring it early, so a slow, steady kick is trusted most.
-      let (leeway, trust): (Int, Float) =
-        player == .kick && lastGap > Tick.rate / 3 ? (lastGap / 6, 3) : (2, 1.5)
-      let isInStep = familiarity > 0 && abs(ticksSinceStroke - lastGap) <= leeway
+      // A bass can hide a kick, or seem to bring it early, so a slow, steady one is trusted most. A quick one is not trusted,
+      // or one bass note that passed between two kicks would vouch for all the rest.
+      let (leeway, trust): (Int, Float) = player == .kick ? (lastGap / 6, 3) : (2, 1.5)
+      let mayBeTrusted = familiarity > 0 && (player != .kick || lastGap > Tick.count(in: 0.35))
+      let isInStep = mayBeTrusted && abs(ticksSinceStroke - lastGap) <= leeway
       return isInStep ? usual - trust : max(usual, Self.shareOfClearest * clearest)
     }
   }

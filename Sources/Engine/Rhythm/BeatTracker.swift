@@ -25,9 +25,11 @@ struct BeatTracker: Sendable {
   /// Once believed, it is followed down to this.
   private static let faint: Float = 1.3
   /// What a steady kick adds to its onset, so that the beat falls on it and not between two.
-  private static let kickBonus: Float = 0.55
-  /// The spectrum shows an onset this many ticks late.
-  private static let delay: Double = 2
+  private static let kickBonus: Float = 0.4
+  /// The spectrum's onsets wait this many ticks for the ear, so that a kick's bonus falls on its own.
+  private static let wait: Int = 2
+  /// An onset then shows this many ticks late.
+  private static let delay: Double = 2 + Double(wait)
   /// The tempo is measured over as many looks as this.
   private static let baseline: Int = Tick.count(in: 16) / ticksBetweenLooks
   private static let longestBreakdown: Int = Tick.count(in: 45)
@@ -54,6 +56,7 @@ struct BeatTracker: Sendable {
   private(set) var pulse: Pulse = .none
   private var folds: TempoFolds = TempoFolds()
   private var onsets: OnsetStrength = OnsetStrength()
+  private var strengths: History = History(count: wait + 1)
   private var kick: SteadyKick = SteadyKick()
   private var held: Held?
   private var ticksOfSong: Int = 0
@@ -61,7 +64,8 @@ struct BeatTracker: Sendable {
   private var ticksSinceHeard: Int = longestBreakdown
 
   mutating func hear(_ bands: SIMD64<Float>, isSound: Bool, isKick: Bool) {
-    let strength = onsets.strength(of: bands) + (kick.hear(isKick: isKick) ? Self.kickBonus : 0)
+    strengths.push(onsets.strength(of: bands))
+    let strength = strengths.values[0] + (kick.hear(isKick: isKick) ? Self.kickBonus : 0)
     let onset = isSound ? strength : 0
     ticksOfSilence = isSound ? 0 : ticksOfSilence + 1
     ticksSinceHeard = ticksOfSilence > Self.longestSilence ? Self.longestBreakdown : ticksSinceHeard + 1
