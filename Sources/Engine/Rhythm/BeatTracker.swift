@@ -26,10 +26,8 @@ struct BeatTracker: Sendable {
   private static let faint: Float = 1.3
   /// What a steady kick adds to its onset, so that the beat falls on it and not between two.
   private static let kickBonus: Float = 0.4
-  /// The spectrum's onsets wait this many ticks for the ear, so that a kick's bonus falls on its own.
-  private static let wait: Int = 2
-  /// An onset then shows this many ticks late.
-  private static let delay: Double = 2 + Double(wait)
+  /// The spectrum shows an onset this many ticks late.
+  private static let delay: Double = 2
   /// The tempo is measured over as many looks as this.
   private static let baseline: Int = Tick.count(in: 16) / ticksBetweenLooks
   private static let longestBreakdown: Int = Tick.count(in: 45)
@@ -56,7 +54,6 @@ struct BeatTracker: Sendable {
   private(set) var pulse: Pulse = .none
   private var folds: TempoFolds = TempoFolds()
   private var onsets: OnsetStrength = OnsetStrength()
-  private var strengths: History = History(count: wait + 1)
   private var kick: SteadyKick = SteadyKick()
   private var held: Held?
   private var ticksOfSong: Int = 0
@@ -64,8 +61,7 @@ struct BeatTracker: Sendable {
   private var ticksSinceHeard: Int = longestBreakdown
 
   mutating func hear(_ bands: SIMD64<Float>, isSound: Bool, isKick: Bool) {
-    strengths.push(onsets.strength(of: bands))
-    let strength = strengths.values[0] + (kick.hear(isKick: isKick) ? Self.kickBonus : 0)
+    let strength = onsets.strength(of: bands) + (kick.hear(isKick: isKick) ? Self.kickBonus : 0)
     let onset = isSound ? strength : 0
     ticksOfSilence = isSound ? 0 : ticksOfSilence + 1
     ticksSinceHeard = ticksOfSilence > Self.longestSilence ? Self.longestBreakdown : ticksSinceHeard + 1
@@ -149,7 +145,8 @@ struct BeatTracker: Sendable {
     let slope = moment / (looks * (looks * looks - 1) / 12) / Double(Self.ticksBetweenLooks)
     // After a breakdown, a short new run must not undo what a long one found.
     let trust = pow(looks / Double(held.longestRun), 8)
-    let leeway = mix(0.025, 0.01, trust)
+    // A steady kick vouches for the coarse tempo, so a slope far from that is only the count finding its place.
+    let leeway = kick.isSteady(at: coarse) ? 0.005 : mix(0.025, 0.01, trust)
     return mix(held.pace, slope, trust).clamped(to: coarse * (1 - leeway)...coarse * (1 + leeway))
   }
 }
