@@ -8,8 +8,9 @@ struct SteadyKick: Sendable {
   private var lastGap: Int = 0
   private var ticksSinceKick: Int = 0
 
+  /// A run is over once two of its kicks have failed to come.
   func isSteady(at pace: Double) -> Bool {
-    kicksInStep >= Self.leastRun && abs(Double(lastGap) * pace - 1) < 0.04
+    kicksInStep >= Self.leastRun && ticksSinceKick <= 2 * lastGap && abs(Double(lastGap) * pace - 1) < 0.04
   }
 
   /// Returns whether this is a kick that keeps step with those before it.
