@@ -13,7 +13,7 @@ struct Ear: Sendable {
   private var notes: NoteDetector
   private var force: ForceMeter = ForceMeter()
   private var lines: Lines = Lines()
-  private(set) var ticks: Int = 0
+  private var ticks: Int = 0
 
   init(_ timing: Timing) {
     strokes = StrokeDetector(timing)

@@ -1,5 +1,5 @@
 /// Whoever can strike a sound.
-enum Player: UInt8, CaseIterable, Sendable {
+enum Player: UInt8, Sendable {
   case kick, snare, hat
   /// Any instrument that has a pitch.
   case note

@@ -62,7 +62,7 @@ struct MeterReader {
     let drive = mix(Self.idleDrive, mix(heard(.energy), heard(.drive), source.hearsBand), source.listening)
     guard meter == .hit else { return drive }
     let place = flooredRemainder(beat.count - beatsAgo + 1e-9, 1)
-    let pulse = (1 - place) * (1 - place) * (1 - place)
+    let pulse = Variables.pulse(at: place)
     // A soft one is a hump of the same height.
     let shape = isSoft ? 12.2 * place * (1 - place) * pulse : pulse
     return mix(shape * drive, heard(.hit), source.hearsBand * source.listening)

@@ -65,10 +65,11 @@ package struct Variables: Sendable {
     return mix(Double(readings.bands[index]), Double(readings.bands[next]), place - Double(index))
   }
 
-  mutating func setMeters(to heard: Meter.Values) {
+  /// Only the `standIns` are played where there is nothing to hear.
+  mutating func setMeters(to heard: Meter.Values, standIns: [Meter]) {
     readings.meters = SIMD32(heard)
     let source = MeterReader.Source { Double(heard[$0.rawValue]) }
-    for meter in Meter.withStandIns {
+    for meter in standIns {
       self[.meter(meter)] = MeterReader(meter, isSoft: false, self)
         .value(from: source, beatsAgo: 0) { Double(heard[$0.rawValue]) }
     }
@@ -76,9 +77,11 @@ package struct Variables: Sendable {
 
   /// 1 at every `period`th beat, falling to 0 by the next.
   func pulse(every period: Double, shift: Double) -> Double {
-    let rest = 1 - flooredRemainder(self[.beats] / closing(beats: abs(period)) + shift + 1e-9, 1)
-    return rest * rest * rest
+    Self.pulse(at: flooredRemainder(self[.beats] / closing(beats: abs(period)) + shift + 1e-9, 1))
   }
+
+  /// `place` runs from 0 on the beat to 1 at the next.
+  @inline(__always) static func pulse(at place: Double) -> Double { (1 - place) * (1 - place) * (1 - place) }
 
   /// A period that divides the loop. One of whole beats stays whole, so that it stays on the beat.
   func closing(beats period: Double) -> Double {

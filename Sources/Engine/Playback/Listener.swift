@@ -18,6 +18,7 @@ package struct Listener: Sendable {
   private var nextSongTick: Int = 0
   /// While someone jams, the house band rests.
   package var isJamming: Bool = false
+  /// In 255ths, which a take stores exactly.
   private var tacet: Int = 0
 
   package init(gain: Double?, bpm: Double) {
@@ -31,7 +32,6 @@ package struct Listener: Sendable {
   var silence: SoundFrame {
     var frame = SoundFrame(listening: Float(afterglow) / 255)
     frame[.tacet] = Float(tacet) / 255
-    frame.quantize()
     return frame
   }
 
@@ -63,7 +63,6 @@ package struct Listener: Sendable {
       let known = knownPlaying()
       guard var frame = analyzer?.analyze(block, knowing: known, at: place) else { continue }
       frame[.tacet] = Float(tacet) / 255
-      frame.quantize()
       commands.append(.sound(frame))
       if let pulse = analyzer?.pulse { self.pulse = pulse }
     }

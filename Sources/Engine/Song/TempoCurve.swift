@@ -47,12 +47,12 @@ struct TempoCurve {
     periods.reverse()
   }
 
-  /// How much one step's onsets resemble those at each lag after them, range by range.
+  /// How much one step's onsets resemble those at each lag after them, part by part.
   private static func likeness(of onsets: Onsets, from start: Int) -> [Float] {
-    let ranges = (start..<start + framesPerStep + longestLag).map(onsets.parts)
+    let parts = (start..<start + framesPerStep + longestLag).map(onsets.parts)
     return (0...longestLag).map { (lag: Int) in
       var sum = SIMD8<Float>.zero
-      for frame in 0..<framesPerStep { sum += ranges[frame] * ranges[frame &+ lag] }
+      for frame in 0..<framesPerStep { sum += parts[frame] * parts[frame &+ lag] }
       return sum.sum() / Float(4 * framesPerStep)
     }
   }

@@ -59,7 +59,8 @@ package struct Analyzer: Sendable {
     let playing = isOpen || known != nil ? heard : Playing()
     let isKick = playing.has(.kick)
 
-    for meter in LoudnessMeter.meters + [.beat] { frame[meter] *= Self.fall }
+    for meter in LoudnessMeter.meters { frame[meter] *= Self.fall }
+    frame[.beat] *= Self.fall
     band.show(playing, in: &frame)
     frame.bands *= Self.fall
     if isOpen { raiseMeters() }

@@ -31,7 +31,7 @@ extension Stage {
     variables.loopLength = loop?.length
     variables.loopBeats = beatClock.trim?.beats
     variables.readings.bands = instant.inputs.sound.bands
-    variables.setMeters(to: instant.inputs.sound.meters)
+    variables.setMeters(to: instant.inputs.sound.meters, standIns: standIns)
     let first = Scene.firstDial
     for index in first..<scene.settings.drives.count {
       variables.readings.dials[index - first] = instant.inputs.value(

@@ -20,6 +20,8 @@ package struct Stage: Sendable {
   let showsTitle: Bool
   let showsCaption: Bool
   let readsPast: Bool
+  /// The meters that it reads and that move with no sound too. They are worked out again for every echo.
+  let standIns: [Meter]
   package private(set) var clock: Int = 0
   private(set) var ticks: Int = 0
   /// It is handed on from scene to scene.
@@ -50,7 +52,9 @@ package struct Stage: Sendable {
   package init(_ scene: Scene, clock: Int = 0, phases: [[Double]] = []) {
     self.scene = scene
     (showsTitle, showsCaption) = (scene.showsTitle, scene.fillsIn("{caption}"))
-    readsPast = scene.formulas.contains(where: \.readsPast)
+    let formulas = scene.formulas
+    readsPast = formulas.contains(where: \.readsPast)
+    standIns = Meter.withStandIns.filter { (meter: Meter) in formulas.contains { $0.reads(.meter(meter)) } }
     self.clock = clock
     previousClock = clock
     hasSpeedFormulas = scene.layers.contains { $0.settings[Layer.speed]?.formula != nil }
