@@ -14,6 +14,9 @@ extension DrawList {
     morph: inout Morph
   ) {
     begin(between: first, second, amount: Float(transition == .morph ? ease(ease(progress)) : ease(progress)))
+    if let dawn = first.background.dawning(into: second.background, Float(ease(progress))) {
+      background = dawn
+    }
     switch transition {
     case .dissolve, .cut:
       appendScene(first, weight: 1 - ease(progress))
@@ -70,6 +73,34 @@ extension DrawList {
       items[index].paint.shading = items[index].paint.shading.moved(
         scale: SIMD2(repeating: factor), shift: shift)
     }
+  }
+}
+
+extension Gradient {
+  /// From a dark ground to a light one or back, where a plain mix would pass through flat grey. The light rises from the
+  /// bottom, through the dark ground's own hue. Nil for two grounds of a kind.
+  fileprivate func dawning(into other: Gradient, _ amount: Float) -> Gradient? {
+    let rise = ((other.middle.rgba - middle.rgba) * SIMD4(0.3, 0.6, 0.1, 0)).sum()
+    guard abs(rise) > 0.5 else { return nil }
+    guard rise > 0 else { return other.dawning(into: self, 1 - amount) }
+    let hue = middle.pureHue ?? other.middle.pureHue ?? SIMD3(repeating: 0.6)
+    func dawn(from dark: Color, to light: Color, _ share: Float) -> Color {
+      let alpha = dark.mixed(with: light, 0.5).alpha
+      let (deep, bright) = (SIMD4(0.06 + 0.4 * hue, alpha), SIMD4(0.42 + 0.48 * hue, alpha))
+      return [dark, Color(rgba: deep), Color(rgba: bright), light].color(at: share)
+    }
+    return Gradient(
+      top: dawn(from: top, to: other.top, 1.5 * amount - 0.5),
+      bottom: dawn(from: bottom, to: other.bottom, 1.5 * amount))
+  }
+}
+
+extension Color {
+  /// At full saturation and brightness; nil for a grey.
+  fileprivate var pureHue: SIMD3<Float>? {
+    let channels = SIMD3(rgba.x, rgba.y, rgba.z)
+    let spread = channels.max() - channels.min()
+    return spread > 0.003 ? (channels - channels.min()) / spread : nil
   }
 }
 
