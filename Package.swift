@@ -121,7 +121,7 @@ let gpu: Target = .target(
 let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples, html])
 let live: Target = module("App", "Live", [base, engine, posix, storage])
 let artwork: Target = module(
-  "App", "Artwork", [base, posix, images, text, sdl, storage], settings: pangoHeaders)
+  "App", "Artwork", [base, engine, posix, images, text, sdl, storage], settings: pangoHeaders)
 let sound: Target = module(
   "App", "Sound", [base, engine, posix, sdl, pulse, desktop, storage, live, artwork], settings: pangoHeaders)
 let frames: Target = module("App", "Frames", [base, engine, posix, painting, raster])

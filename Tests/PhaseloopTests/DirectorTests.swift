@@ -46,8 +46,10 @@ struct DirectorTests {
     )
     var show = Show(
       try Library().open(try box.write("set.json", #"{"director": true, "playlist": [{"play": "a.json"}]}"#)))
+    let dial = ParameterID(layer: nil, key: "n6")
+    let first = show.mixer.stage.baseValue(of: dial)
     for _ in 0..<Tick.rate { try show.tick(hearing: nil) }
-    #expect(show.mixer.stage.offsets.isEmpty != drifts)
+    #expect((show.mixer.stage.baseValue(of: dial) != first) == drifts && show.mixer.stage.offsets.isEmpty)
   }
 
   private func playlist(_ text: String) throws -> Timeline {
@@ -66,13 +68,14 @@ struct DirectorTests {
     let second = music.play(.drop, bars: 10, bpm: 128)
     var demo = try Library().openDemo()
     demo.seed = seed
-    let changes = try changes(of: demo, seconds: music.length, song: music.song)
+    // What the demo opens with gives way as soon as the song is known.
+    let changes = Array(try changes(of: demo, seconds: music.length, song: music.song).dropFirst())
     let expected = [
       0, first.lowerBound, first.lowerBound + 15, first.lowerBound + 30, rest.lowerBound, second.lowerBound,
     ]
     try #require(changes.count == expected.count, "\(changes.map(\.time))")
     #expect(zip(changes, expected).allSatisfy { abs($0.time - $1) < 0.04 })
-    #expect(changes.map { $0.transition == nil } == [true, true, false, false, false, true])
+    #expect(changes.map { $0.transition == nil } == [false, true, false, false, false, true])
     #expect(changes[1].entry.mood == .wild && changes[4].entry.mood == .calm)
     #expect(changes[5].entry.name == changes[1].entry.name)
     #expect(changes[5].entry.scene.json.compact != changes[1].entry.scene.json.compact)

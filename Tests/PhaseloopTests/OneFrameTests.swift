@@ -69,8 +69,9 @@ struct OneFrameTests {
 
     var input = PlaybackInput(take)
     input.openSound = { try SoundFile(path: song) }
+    input.album.tracks[0].playing = playing
     var job = RenderJob(input, size: Self.size)
-    (job.card, job.captions, job.playing, job.frameCount) = (card, captions, playing, 200)
+    (job.card, job.captions, job.frameCount) = (card, captions, 200)
     let export = try FrameSequence(job, artwork: artwork, pool: pool)
 
     var options = LiveOptions()

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopEngine
 import PhaseloopImages
 import PhaseloopPosix
 import PhaseloopSDL
@@ -87,6 +88,12 @@ package final class Artwork: ArtworkSource, Sendable {
 
   package func playing(file path: String) -> NowPlaying {
     playing(NowPlaying(taggedIn: path), covers: [path])
+  }
+
+  /// The colours of a song's cover.
+  package func palette(of song: NowPlaying) -> Palette? {
+    song.cover.isEmpty
+      ? nil : image(at: song.cover, size: Palette.sampleSize, covering: false).map(Palette.init)
   }
 
   private func revision(of path: String) -> FileRevision {

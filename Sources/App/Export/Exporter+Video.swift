@@ -71,7 +71,19 @@ extension Exporter {
       withExtendedLifetime(palette) {}
     } else if job.input.hasSound {
       let sound = codec.soundArguments(for: job, encoders: encoders, bitRate: plan.soundRate)
-      try run(sound + output, progress: 0...1) { [job] in try job.writeSound(to: $0) }
+      let tags = VideoTags(job)
+      let chapters = try tags.chapters.map { (text: String) in
+        let list = try PendingFile(target: path, overwrite: overwrite)
+        try list.create().write(text)
+        return list
+      }
+      let input = chapters.map {
+        ["-f", "ffmetadata", "-i", "file:" + $0.temporaryPath, "-map_chapters", "2"]
+      }
+      try run((input ?? []) + tags.arguments + sound + output, progress: 0...1) { [job] in
+        try job.writeSound(to: $0)
+      }
+      withExtendedLifetime(chapters) {}
     } else {
       try run(output, progress: 0...1)
     }

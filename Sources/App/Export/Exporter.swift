@@ -52,6 +52,14 @@ package struct Exporter {
     return flashes
   }
 
+  /// In place of the job's frames, one picture of all its shots.
+  package func writeSheet() throws {
+    let sheet = try ShowSheet(job, artwork: artwork, pool: pool, progress: onProgress)
+    let bytes = try PNG.encode(sheet.pixels, size: sheet.size, hasAlpha: false)
+    try Interrupt.check()
+    try PendingFile.write(bytes, to: path, overwrite: overwrite)
+  }
+
   mutating func newSequence() throws -> FrameSequence {
     let sequence = try FrameSequence(job, artwork: artwork, pool: pool, gpu: gpu)
     for note in sequence.notes where !hasToldOfLoop { onNote("to close the loop, \(note)") }

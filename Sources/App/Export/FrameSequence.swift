@@ -29,7 +29,8 @@ package final class FrameSequence {
     trailReach = job.input.timeline.trailReach
     if job.isLoop {
       let tracer = MixTracer(
-        artwork: artwork.map { Sleeve($0, playing: job.playing) }, isTransparent: job.isTransparent,
+        artwork: artwork.map { Sleeve($0, playing: job.input.album.track(at: job.start).playing) },
+        isTransparent: job.isTransparent,
         budget: .export,
         workers: pool)
       let loop = try ClosedLoop(
@@ -138,9 +139,11 @@ package final class FrameSequence {
 
   private func advance(to position: Double) throws -> Snapshot {
     var snapshot = try source.advance(to: position)
-    snapshot.playing = job.playing
-    snapshot.songTime = position / Double(Tick.rate)
-    snapshot.cardAge = job.age(at: position)
+    let time = position / Double(Tick.rate)
+    let track = job.input.album.track(at: time)
+    snapshot.playing = track.playing
+    snapshot.songTime = time
+    snapshot.cardAge = min(job.age(at: position), time - track.start)
     return snapshot
   }
 

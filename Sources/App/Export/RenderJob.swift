@@ -15,8 +15,9 @@ package struct RenderJob: Sendable {
   package var isLoop: Bool = false
   package var isTransparent: Bool = false
   package var captions: Captions?
-  package var playing: NowPlaying = NowPlaying()
-  /// Shown for the first seconds.
+  /// Whether a video has its songs' titles and artists as tags.
+  package var namesSongs: Bool = false
+  /// Shown for the first seconds of the video, and of each song after that.
   package var card: TitleCard?
   package var fade: Fade = Fade()
   /// The share of each frame's time over which its motion is blurred.

@@ -38,7 +38,8 @@ package struct Flag: Sendable, Equatable {
   package static let audio: Flag = Flag(
     "audio", "SOURCE", choices: ["mic", "system", "none"],
     "answer sound: mic, system, none, part of a device name, or a file, folder or .m3u")
-  package static let audioFile: Flag = Flag("audio", "FILE", "answer this sound, and carry it in the video")
+  package static let audioFile: Flag = Flag(
+    "audio", "FILE", "answer a file, folder or .m3u, and carry it in the video")
   package static let overlay: Flag = Flag(
     "overlay", "SCENE", "draw a scene's layers, or a logo, over whatever plays; it may be repeated")
   package static let captions: Flag = Flag(
@@ -83,6 +84,13 @@ package struct Flag: Sendable, Equatable {
   package static let allowFlashes: Flag = Flag(
     "allow-flashes", nil, "do not calm flashes, even those that can cause seizures")
   package static let seed: Flag = Flag("seed", "N", "choose the show that a playlist's director makes")
+  package static let mood: Flag = Flag(
+    "mood", "MOOD", choices: ["calm", "wild"], "calm or wild: direct the show so, whatever the music is")
+  package static let ground: Flag = Flag(
+    "ground", "GROUND", choices: ["dark", "light"], "dark or light: keep the show on such backgrounds")
+  package static let without: Flag = Flag(
+    "without", "NAME,...", "leave these scenes and palettes out of the show")
+  package static let sheet: Flag = Flag("sheet", nil, "write one PNG with a frame from each shot of the show")
   package static let fade: Flag = Flag(
     "fade", "IN,OUT", "fade picture, captions and sound in and out, over these seconds")
   package static let delay: Flag = Flag(

@@ -28,7 +28,7 @@ package struct Invocation {
       let cause: String =
         operands.count < verb.operandCount.lowerBound
         ? "something is missing" : "\(quoted(operands[1])) is one word too many"
-      throw Problem.badInput("\(cause); usage: \(verb.command) \(verb.operands)")
+      throw Problem.badInput("\(cause); usage: \(verb.usage)")
     }
   }
 
@@ -38,7 +38,7 @@ package struct Invocation {
     guard let flag = verb.flags.first(where: isMeant) else {
       if let other = Verb.allCases.first(where: { $0.flags.contains(where: isMeant) }) {
         throw Problem.badInput(
-          "\(name) is an option of `\(other.command) \(other.operands)`, not of `\(verb.command)`")
+          "\(name) is an option of `\(other.usage)`, not of `\(verb.command)`")
       }
       throw Problem.badInput(
         "unknown option \(quoted(name))" + suggestion(for: name, among: verb.flags.map { "--" + $0.name }))
@@ -84,6 +84,15 @@ package struct Invocation {
 
   /// Given twice, the later value counts.
   package func text(_ flag: Flag) -> String? { values[flag.name]?.last }
+
+  package func choice(_ flag: Flag) throws -> String? {
+    guard let text = text(flag) else { return nil }
+    guard let choice = flag.choices.first(where: text.trimmed.matches) else {
+      throw Problem.badInput(
+        "--\(flag.name): \(quoted(text)) is not \(flag.choices.joined(separator: " or "))")
+    }
+    return choice
+  }
 
   package func number(_ flag: Flag, in limits: ClosedRange<Double>) throws -> Double? {
     guard let text = text(flag) else { return nil }

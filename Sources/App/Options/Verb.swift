@@ -1,7 +1,7 @@
 /// What the program is asked to do. With no verb, it opens the window.
 package enum Verb: String, CaseIterable, Sendable {
   case play = ""
-  case render, plot, sections, list, show, check, bench, generate
+  case render, direct, plot, sections, list, show, check, bench, generate
 
   package static let lists: [String] = ["scenes", "takes", "displays", "audio", "pads", "midi"]
   package static let documents: [String] = ["schema", "keys", "man", "bash", "zsh", "fish"]
@@ -9,7 +9,8 @@ package enum Verb: String, CaseIterable, Sendable {
   var operands: String {
     switch self {
     case .play: "[INPUT | MUSIC...] [options]"
-    case .render: "INPUT -o OUT [options]"
+    case .render: "INPUT | MUSIC... -o OUT [options]"
+    case .direct: "MUSIC... [options]"
     case .plot: "FUNCTION... [options]"
     case .sections: "FILE"
     case .list: "[\(Self.lists.joined(separator: "|"))]"
@@ -23,8 +24,8 @@ package enum Verb: String, CaseIterable, Sendable {
   var operandCount: ClosedRange<Int> {
     switch self {
     case .list: 0...1
-    case .render, .sections, .show, .generate: 1...1
-    case .check, .plot: 1...Int.max
+    case .sections, .show, .generate: 1...1
+    case .render, .direct, .check, .plot: 1...Int.max
     case .play, .bench: 0...Int.max
     }
   }
@@ -33,6 +34,7 @@ package enum Verb: String, CaseIterable, Sendable {
     switch self {
     case .play: "open the visualizer"
     case .render: "draw to a file, with no window"
+    case .direct: "print the show for some music, as a playlist to edit"
     case .plot: "show functions of x with axes, or with -o write them"
     case .sections: "print the tempo and the sections of a sound file"
     case .list: "list what can be played, and the devices"
@@ -51,7 +53,8 @@ package enum Verb: String, CaseIterable, Sendable {
     case .play:
       [
         ("The window", [.demo, .fullscreen, .audio, .jam, .size, .set, .record, .save]),
-        ("Sound and words", [.delay, .gain, .bpm, .seed, .noLookahead, .overlay, .captions]),
+        ("Sound and words", [.delay, .gain, .bpm, .noLookahead, .overlay, .captions]),
+        ("The director", Self.directorFlags),
         (
           "Beside other programs",
           [.stream, .transparentWindow, .onTop, .wallpaper, .kiosk, .display, .midi, .osc, .noHUD]
@@ -68,11 +71,13 @@ package enum Verb: String, CaseIterable, Sendable {
       [
         ("Render", [.output, .size, .duration, .loop, .audioFile, .at, .fps, .set, .force]),
         ("Render: the picture", [.transparent, .overlay, .captions, .fade, .shutter, .codec, .maxSize]),
+        ("Render: the show", [.sheet] + Self.directorFlags),
         (
           "Render: the rest",
-          [.bpm, .bars, .gain, .seed, .noLookahead, .allowFlashes, .renderer, .threads, .progress, .help]
+          [.bpm, .bars, .gain, .noLookahead, .allowFlashes, .renderer, .threads, .progress, .help]
         ),
       ]
+    case .direct: [("Direct", Self.directorFlags + [.set, .audioFile, .help])]
     case .plot:
       // With -o it takes those of render, and without it those of the window.
       [("Plot", [.range])] + Verb.render.flagGroups
@@ -83,6 +88,10 @@ package enum Verb: String, CaseIterable, Sendable {
     case .sections, .list, .show, .check, .generate: [("Options", [.help])]
     }
   }
+
+  private static let directorFlags: [Flag] = [.mood, .ground, .without, .seed]
+
+  package var usage: String { "\(command) \(operands)" }
 
   var command: String { self == .play ? "phaseloop" : "phaseloop \(rawValue)" }
 }

@@ -35,9 +35,11 @@ package final class Song: Sendable {
       !opener.looksAhead
       ? nil
       : BackgroundWork { [interest] in
-        try? SoundFile.survey(path: path) { _ in
+        var song = try? SoundFile.survey(path: path) { _ in
           if interest.isLost.load(ordering: .relaxed) { throw CancellationError() }
         }.song
+        song?.cover = opener.artwork.palette(of: opener.artwork.playing(NowPlaying(), covers: [path]))
+        return song
       }
   }
 

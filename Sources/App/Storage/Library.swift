@@ -14,6 +14,7 @@ package struct Library: Sendable {
   private var knowsSavedNames: Bool = true
   /// For a director. The demo also draws on the favourites.
   package var seed: Int = 1
+  package var wishes: Wishes = Wishes()
   package var favourites: [String] = []
   /// What `--overlay` names.
   private let overlays: [String]
@@ -82,6 +83,14 @@ package struct Library: Sendable {
     return !isName && SongList.takes(input)
   }
 
+  /// What a playlist in any folder must call an entry, to open the same one.
+  package func lastingName(of entry: Timeline.Entry) -> String {
+    guard entry.file == nil, entry.take == nil, !entry.name.contains(".") else {
+      return Path.absolute(entry.name)
+    }
+    return (try? origin(of: entry.name).path) == nil ? entry.name : Origin.builtInPrefix + entry.name
+  }
+
   package func openDemo() throws -> Timeline { try builtIn.open(BuiltIn.demoName) }
 
   /// Opens what the user asked for, which must have a use for every `--set`.
@@ -98,7 +107,23 @@ package struct Library: Sendable {
     for change in overrides where !scenes.contains(where: { (try? change.check(against: $0)) != nil }) {
       try change.check(against: scenes[0])
     }
+    try reporting(at: "--without") { try checkWishes(against: timeline) }
     return timeline
+  }
+
+  private func checkWishes(against timeline: Timeline) throws {
+    guard !wishes.without.isEmpty else { return }
+    let names =
+      scenes.map { Path.stem(of: $0).lowercased() } + Palette.allNames
+      + timeline.entries.flatMap(\.shortNames)
+    if let unknown = wishes.without.sorted().first(where: { !names.contains($0) }) {
+      throw Problem.badInput(
+        "no scene or palette is named \(quoted(unknown))" + suggestion(for: unknown, among: names))
+    }
+    guard wishes.leavesPalette else { throw Problem.badInput("this leaves no palette") }
+    guard !timeline.isDirected || !timeline.entries.allSatisfy(wishes.leavesOut) else {
+      throw Problem.badInput("this leaves no scene")
+    }
   }
 
   /// `own` are a playlist entry's, which `--set` overrules.
@@ -164,13 +189,15 @@ package struct Library: Sendable {
       var playlist = try reader.readPlaylist(root, in: home)
       playlist.file = revision
       playlist.seed = seed
+      playlist.wishes = wishes
       if origin.path == nil, input.matches(BuiltIn.demoName) { builtIn.addFavourites(to: &playlist) }
       return playlist
     }
     var scene = try Scene(reading: root, locate: pathLocator(in: home))
     try Override.apply(overrides, to: &scene)
     var entry = Timeline.Entry(
-      name: origin.path ?? input.lowercased(), content: .scene(scene), file: revision)
+      name: origin.path ?? String(input.lowercased().trimmingPrefix(Origin.builtInPrefix)),
+      content: .scene(scene), file: revision)
     entry.overrides = overrides
     entry.artworkFiles = Set(scene.artworkPaths).sorted().map(FileStatus.revision)
     try reporting(at: root.source) { try entry.artworkFiles.map(\.path).forEach(checkArtwork) }

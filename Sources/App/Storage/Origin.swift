@@ -8,6 +8,9 @@ package enum Origin {
   case builtIn(text: String)
   case file(path: String)
 
+  /// Before a name, it means the built-in scene, though a saved one has that name too.
+  static let builtInPrefix: String = "built-in:"
+
   /// A word with no dot or slash is a name: of a scene or take that is `saved`, or else of a built-in one.
   /// Anything else is a path from `folder`.
   package init(_ input: String, in folder: String = ".", saved: UserFolder?) throws {
@@ -19,7 +22,7 @@ package enum Origin {
     // With `phaseloop show siri > siri.json`, the shell has made the file already.
     if let path = files.first(where: { Path.stem(of: $0).matches(input) && FileStatus($0)?.size != 0 }) {
       self = .file(path: path)
-    } else if let text = BuiltIn.text(named: input) {
+    } else if let text = BuiltIn.text(named: String(input.trimmingPrefix(Self.builtInPrefix))) {
       self = .builtIn(text: text)
     } else {
       let names =

@@ -10,8 +10,17 @@ import PhaseloopStorage
 extension Invocation {
   func library(checkingWith artwork: Artwork, plot: String? = nil) throws -> Library {
     let overrides = try all(.set).map { try Override($0, locate: pathLocator(in: ".")) }
-    return Library(overrides: overrides, overlays: all(.overlay), plot: plot, checkArtwork: artwork.check)
+    var library = Library(
+      overrides: overrides, overlays: all(.overlay), plot: plot, checkArtwork: artwork.check)
+    library.wishes.mood = try choice(.mood).flatMap(Timeline.Entry.Mood.init)
+    library.wishes.ground = try choice(.ground).flatMap(Ground.init)
+    library.wishes.without = Set(
+      all(.without).flatMap { $0.lowercased().split(separator: ",") }.map(\.trimmed).filter { !$0.isEmpty })
+    return library
   }
+
+  /// One that only a director has a use for.
+  var wishFlag: Flag? { [.mood, .ground, .without].first(where: has) }
 
   func workerPool() throws -> WorkerPool {
     WorkerPool(threadCount: try integer(.threads, in: 1...64) ?? min(8, Host.processorCount))

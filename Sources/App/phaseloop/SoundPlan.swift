@@ -3,8 +3,10 @@ import PhaseloopOptions
 import PhaseloopPosix
 import PhaseloopStorage
 
-/// What the window's command line says of sound.
+/// What a command line says of sound.
 struct SoundPlan {
+  /// The operand that is not music.
+  let scene: String?
   /// A device, or the first of the music's paths.
   let source: String?
   let songs: SongList?
@@ -23,7 +25,7 @@ struct SoundPlan {
     guard music.count == operands.count || operands.count == 1 else {
       let hint = music.isEmpty ? "" : "; to play a scene with music, write --audio before the music"
       throw Problem.badInput(
-        "\(quoted(operands[1])) is one word too many\(hint); usage: phaseloop [INPUT | MUSIC...] [options]")
+        "\(quoted(operands[1])) is one word too many\(hint); usage: \(invocation.verb.usage)")
     }
     guard music.isEmpty || !invocation.has(.audio) else {
       throw Problem.badInput("\(music[0]): is the sound already; leave out --audio, or name a scene")
@@ -33,6 +35,7 @@ struct SoundPlan {
     source = paths.first ?? given
     songs = paths.isEmpty ? nil : try SongList(paths)
     isMusicInput = songs != nil && music.count == operands.count
+    scene = music.isEmpty ? operands.first : nil
   }
 
   /// If there is something by that name, or the name looks like a file's. Otherwise it is a device.

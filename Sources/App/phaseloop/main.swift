@@ -20,6 +20,7 @@ do {
     endsBySignal = invocation.has(.output)
     try plot(invocation)
   case .render: try render(invocation)
+  case .direct: try direct(invocation)
   case .sections: try sections(invocation)
   case .list: try list(invocation)
   case .show: try show(invocation)

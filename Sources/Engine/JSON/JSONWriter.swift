@@ -4,6 +4,9 @@ extension JSON {
   /// On one line.
   package var compact: String { text(separator: ",", colon: ":") }
 
+  /// On one line, for people.
+  var oneLine: String { text(separator: ", ", colon: ": ") }
+
   /// For people: what fits on a line stays on one.
   package var pretty: String { indented(by: "", isRoot: true) + "\n" }
 
@@ -21,7 +24,7 @@ extension JSON {
   }
 
   func indented(by indent: String, isRoot: Bool = false) -> String {
-    let flat: String = text(separator: ", ", colon: ": ")
+    let flat = oneLine
     if !isRoot && indent.count + flat.count <= 90 { return flat }
     let inner: String = indent + "  "
     switch content {

@@ -11,12 +11,13 @@ extension Timeline {
   ) throws {
     try root.checkVersion(newest: Self.playlistVersion)
     try root.allow(keys: [
-      "version", "name", "fade", "shuffle", "overlay", "playlist", "director", "transition",
+      "version", "name", "fade", "shuffle", "overlay", "playlist", "director", "transition", "card",
     ])
     self.init(entries: [])
     fade = try root["fade"]?.number(in: 0...3600) ?? 2
     isPlaylist = true
     isDirected = try root["director"]?.bool() ?? false
+    showsCard = try root["card"]?.bool() ?? false
     transition = try root["transition"].map(Transition.init)
     if let field = root["shuffle"] {
       shuffle =
@@ -25,7 +26,7 @@ extension Timeline {
     var opened: [String: Entry] = [:]
     for field in try root.required("playlist").elements(count: 1...Self.mostEntries) {
       do {
-        try field.allow(keys: ["play", "seconds", "bars", "mood", "set", "at", "kind", "transition"])
+        try field.allow(keys: ["play", "seconds", "bars", "mood", "set", "at", "kind", "shows", "transition"])
         let name = try field.required("play").string().trimmed
         let overrides = try (field["set"]?.members() ?? []).map {
           Override(key: $0.key, value: $0.field, locate: locate)
@@ -54,6 +55,10 @@ extension Timeline {
     let given = try Entry.Length(of: field) ?? entry.length
     entry.length = given ?? (isDirected ? .bars(8) : .ticks(Tick.count(in: Self.usualSeconds)))
     entry.kind = try field["kind"]?.string().trimmed.lowercased()
+    entry.parts = try field["shows"].map { (list: Field) in
+      let names = Entry.Part.allCases.map(\.rawValue)
+      return Set(try list.elements().map { Entry.Part.allCases[try $0.choice(among: names, called: "part")] })
+    }
     entry.transition = try field["transition"].map(Transition.init)
     if let mood = try field["mood"]?.choice(among: ["calm", "wild", "drop"], called: "mood") {
       entry.mood = mood == 0 ? .calm : .wild

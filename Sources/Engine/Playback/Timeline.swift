@@ -25,6 +25,10 @@ package struct Timeline: Sendable {
       case calm, wild
     }
 
+    enum Part: String, CaseIterable, Sendable {
+      case drums, notes
+    }
+
     /// The name or path that it was opened by.
     package let name: String
     package var content: Content
@@ -40,6 +44,8 @@ package struct Timeline: Sendable {
     var isForDrops: Bool = false
     /// What a director takes care not to show twice running.
     var kind: String?
+    /// What it shows plainly of the band; nil if the playlist does not say.
+    var parts: Set<Part>?
     package var isFavourite: Bool = false
     /// The time in the show at which it starts, whatever is playing.
     var start: Seconds?
@@ -48,6 +54,8 @@ package struct Timeline: Sendable {
     var transition: Transition?
     /// What the playlist and `--set` set in it.
     package var overrides: [Override] = []
+    /// What a director has set besides.
+    var dressing: [Override] = []
 
     package init(name: String, content: Content, file: FileRevision? = nil) {
       self.name = name
@@ -69,6 +77,12 @@ package struct Timeline: Sendable {
       case .scene(let scene): scene
       case .take(let take): take.start.stage.scene
       }
+    }
+
+    /// What someone might call it, in lower case: its file's name without and with the suffix, and its path.
+    package var shortNames: [String] {
+      let file = name.split(separator: "/").last ?? ""
+      return [file[..<(file.lastIndex(of: ".") ?? file.endIndex)], file, name[...]].map { $0.lowercased() }
     }
 
     /// All that it was read from, as it was then.
@@ -100,8 +114,9 @@ package struct Timeline: Sendable {
   /// Whether a director chooses among the entries, and its seed.
   package var isDirected: Bool = false
   package var seed: Int = 1
-  /// What the music begins with, if that is known.
-  package var openingMood: Entry.Mood?
+  package var wishes: Wishes = Wishes()
+  /// Whether each song gets its card, though the music was not the input.
+  package var showsCard: Bool = false
   /// Whether even a director must begin with the first entry, as it is.
   var opensWithFirst: Bool = false
   /// The tempo wherever no music, tap or take sets one.
@@ -172,7 +187,7 @@ package struct Timeline: Sendable {
 
 extension Scene {
   /// The longest that its trails can be.
-  var trailReach: Seconds {
+  package var trailReach: Seconds {
     if case .number(let seconds) = settings[Self.trails], !gestures.movesTrails {
       seconds
     } else {

@@ -31,6 +31,8 @@ package struct SongMap: Sendable {
   package let sections: [Section]
   /// The same for the same sound.
   package let fingerprint: Int
+  /// The colours of its cover, if it has one.
+  package var cover: Palette?
   /// When the last sound ends.
   let end: Seconds
   /// At least two, and each one's count: whole, and a multiple of four on a bar line.
@@ -134,7 +136,47 @@ package struct SongMap: Sendable {
 
   /// How hard the music is in a section, from 0 to 1.
   package func force(ofSection index: Int) -> Float {
-    band.force(from: sections[index].start, to: end(ofSection: index)) ?? 0
+    force(during: sections[index].start..<max(sections[index].start, end(ofSection: index)))
+  }
+
+  func force(during times: Range<Seconds>) -> Float {
+    band.force(from: times.lowerBound, to: times.upperBound) ?? 0
+  }
+
+  func hasSilence(during times: Range<Seconds>) -> Bool {
+    band.lines(from: times.lowerBound, to: times.upperBound).contains { $0.force == nil }
+  }
+
+  /// What the hardest quarter of their bars reach. A song is remembered by its chorus, and not by its intro.
+  func force(ofSections indices: Range<Int>) -> Float {
+    let bars = indices.flatMap { repeatElement(force(ofSection: $0), count: sections[$0].bars) }.sorted()
+    return bars[bars.count * 3 / 4]
+  }
+
+  func strength(during times: Range<Seconds>) -> Float {
+    stride(from: times.lowerBound + 0.1, to: times.upperBound, by: 0.5).map {
+      sections[section(at: $0)].strength
+    }.mean
+  }
+
+  /// Whether drums play, and whether a melody or chords do.
+  func parts(during times: Range<Seconds>) -> (drums: Bool, notes: Bool) {
+    let strokes = band.strokes(from: times.lowerBound, to: times.upperBound).count(
+      where: \.stroke.player.isHeavy)
+    let lines = band.lines(from: times.lowerBound, to: times.upperBound)
+    return (
+      Double(strokes) > 0.5 * (times.upperBound - times.lowerBound),
+      3 * lines.count { $0.melody > 0 || $0.chord >= 0 } > lines.count
+    )
+  }
+
+  /// Its start, and the start of each bar after that.
+  func barLines(inSection index: Int) -> [Seconds] {
+    let (start, end) = (sections[index].start, end(ofSection: index))
+    let inner = beats.indices[beats.lastIndex(by: start) { $0 }...].dropFirst(2).prefix {
+      beats[$0] < end - 0.1
+    }
+    return [start] + inner.filter { Int(counts[$0]) % 4 == 0 }.map { beats[$0] }
   }
 
   /// The strokes of some ticks, and all else at the last of them.
@@ -196,10 +238,13 @@ package struct SongPlace: Sendable {
   package let time: Seconds
   /// Nil until it has been analysed, or with no lookahead.
   package let song: SongMap?
+  /// Where the file begins in an album that is exported.
+  let start: Seconds
 
-  package init(time: Seconds, in song: SongMap?) {
+  package init(time: Seconds, in song: SongMap?, start: Seconds = 0) {
     self.time = time
     self.song = song
+    self.start = start
   }
 
   /// The map, for as long as the song lasts.

@@ -71,15 +71,18 @@ package final class SoundFile: SoundStream {
 
   package func skip(blocks: Int) { position += blocks * Audio.blockLength }
 
+  /// What the file says of itself, if it does.
+  package var statedLength: Seconds? {
+    decoder.map(\.statedLength) ?? Double(samples.frameCount) / Double(samples.rate)
+  }
+
   /// Reads it all, for its exact length, its map, and a warning if it seems damaged. `progress` is told the share that is
   /// done, and may throw to give up.
   package static func survey(path: String, progress: (Double) throws -> Void = { _ in }) throws -> (
     length: Seconds, song: SongMap, warning: String?
   ) {
     let file = try SoundFile(path: path)
-    let expected =
-      file.decoder.map { ($0.statedLength ?? .infinity) * Double(file.samples.rate) }
-      ?? Double(file.samples.frameCount)
+    let expected = (file.statedLength ?? .infinity) * Double(file.samples.rate)
     var survey = Survey(rate: file.samples.rate)
     while case let frames = file.read(frames: 16_384), !frames.isEmpty {
       // The same mix as for live sound, in which channels that are out of phase do not cancel.

@@ -34,7 +34,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
 
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
   let plan = try SoundPlan(invocation, library: library)
-  let input = plan.isMusicInput ? nil : invocation.operands.first
+  let input = plan.scene
   let isDemo = plan.isMusicInput || invocation.has(.demo)
   var timeline = try library.openOperand(
     input, or: isDemo ? BuiltIn.demoName : invocation.has(.wallpaper) ? BuiltIn.calmName : "siri")
@@ -42,6 +42,9 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     timeline = timeline.followed(by: try library.openDemo())
   }
   timeline.bpm = try invocation.bpm()
+  if !timeline.isDirected, let flag = invocation.wishFlag {
+    report("warning: --\(flag.name) is for a director, so it waits until the demo is started")
+  }
   var options = LiveOptions()
   if let warning = SettingsFile.standard.setAsideIfBlank() { report("warning: \(warning)") }
   let settings = try SettingsFile.standard.read()
@@ -100,7 +103,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   }
   let loop = WindowLoop(
     screen: screen,
-    performance: Performance(session: session, audio: audio, announcesFiles: plan.isMusicInput),
+    performance: Performance(
+      session: session, audio: audio, announcesFiles: plan.isMusicInput || timeline.showsCard),
     devices: InputDevices(
       midi: options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil, osc: osc),
     pacer: Pacer(

@@ -7,8 +7,6 @@ import PhaseloopPosix
 import PhaseloopStorage
 import PhaseloopWindow
 
-private let longestRender: Seconds = 24 * 3600
-
 func render(_ invocation: Invocation, plot: String? = nil) throws {
   guard let output = invocation.text(.output) else {
     throw Problem.badInput("render needs -o OUT, such as -o picture.png or -o loop.mp4")
@@ -16,59 +14,32 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   let format = try OutputFormat(path: output, codec: invocation.text(.codec))
   let artwork = Artwork()
   let library = try invocation.library(checkingWith: artwork, plot: plot)
-  let isMusic = library.isMusic(invocation.operands[0])
-  guard !isMusic || !invocation.has(.audioFile) else {
-    throw Problem.badInput(
-      "\(invocation.operands[0]): is the sound already; leave out --audio, or name a scene")
-  }
-  let soundPath =
-    isMusic
-    ? invocation.operands[0]
-    : invocation.text(.audioFile).flatMap { $0 == "none" && !Path.exists($0) ? nil : $0 }
-  if let soundPath, SongList.holdsSeveral(soundPath) {
-    throw Problem.badInput("\(soundPath): an export takes one sound file, and not a folder or a list")
-  }
-  if let source = soundPath, ["mic", "system"].contains(source), !Path.exists(source) {
-    throw Problem.badInput(
-      "--audio \(source): render needs a sound file; to keep live sound, --record a take and render that")
-  }
+  let isSheet = invocation.has(.sheet)
+  guard !isSheet || format == .png else { throw Problem.badInput("--sheet: \(output) must be one .png") }
+  let show = try ShowInput(invocation, library: library)
   let pool = try invocation.workerPool()
   let renderer = try RendererChoice(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  var timeline = try library.openOperand(isMusic ? nil : invocation.operands[0])
-  timeline.bpm = try invocation.bpm()
   let isPeak = invocation.text(.at)?.matches("peak") == true
-  guard !isPeak || soundPath != nil else {
+  guard !isPeak || !show.songs.isEmpty else {
     throw Problem.badInput("--at peak: it needs a song; add --audio FILE")
   }
-  let start = try isPeak ? nil : invocation.number(.at, in: 0...longestRender) ?? 0
-  let seed = try invocation.seed()
+  let start = try isPeak ? nil : invocation.number(.at, in: 0...ShowInput.longest) ?? 0
   // A long sound takes a while, so what can be refused at once is.
   if format.isStill || !output.contains("%"), output != "-" {
     try PendingFile.check(target: output, overwrite: invocation.has(.force))
   }
-  let sound = try soundPath.map(survey)
-  let song = invocation.has(.noLookahead) ? nil : sound?.song
-  timeline.seed = seed ?? sound?.song.fingerprint ?? timeline.seed
-  timeline.openingMood = song?.sections[0].mood
-  var input = PlaybackInput(timeline)
-  input.song = song
-  input.gain = try invocation.gain()
-  input.checkpoint = Interrupt.check
-  if let path = soundPath { input.openSound = { try SoundFile(path: path) } }
-  if input.gain != nil, soundPath == nil {
+  let (input, peak) = try show.prepare(with: artwork)
+  let soundLength = show.songs.isEmpty ? nil : input.album.length
+  if input.gain != nil, soundLength == nil {
     report("warning: --gain acts only on --audio; a take keeps the gain that it was recorded with")
   }
 
   var job = RenderJob(input, size: size)
   job.isLoop = invocation.has(.loop)
   job.captions = try invocation.captions()
-  job.card = isMusic && !job.isLoop ? try library.card(for: timeline) : nil
-  if let soundPath,
-    isMusic || timeline.scenes.contains(where: \.showsSong)
-  {
-    job.playing = artwork.playing(file: soundPath)
-  }
+  job.card = show.namesSongs && !job.isLoop ? try library.card(for: input.timeline) : nil
+  job.namesSongs = show.namesSongs || show.songs.count > 1
   job.isTransparent = invocation.has(.transparent)
   job.allowsFlashes = invocation.has(.allowFlashes)
   job.shutter = try invocation.number(.shutter, in: 0...1) ?? 0
@@ -76,16 +47,16 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
     throw Problem.badInput("--shutter: an SVG has no motion blur; use .png")
   }
   job.start =
-    start ?? sound.map { Tick.seconds(in: Int(($0.song.peak.start * Double(Tick.rate)).rounded(.up))) } ?? 0
+    start ?? peak.map { Tick.seconds(in: Int(($0 * Double(Tick.rate)).rounded(.up))) } ?? 0
   job.rate = try frameRate(invocation, isGIF: format == .video(.gif))
   if let duration = try duration(
-    invocation, of: job, soundLength: sound?.length, isStill: format.isStill && !job.isLoop)
+    invocation, of: job, soundLength: soundLength, isStill: format.isStill && !job.isLoop && !isSheet)
   {
-    guard job.start + duration <= longestRender else {
+    guard job.start + duration <= ShowInput.longest else {
       throw Problem.badInput("--at plus --duration is past the limit of 24 hours (86400 s)")
     }
     // A teaser of a song that peaks late starts early enough not to end in silence.
-    if isPeak, !format.isStill, let length = sound?.length {
+    if isPeak, !format.isStill, let length = soundLength {
       job.start = min(job.start, Tick.seconds(in: Int(max(0, length - duration) * Double(Tick.rate))))
     }
     job.frameCount = Int((duration * job.rate.perSecond).rounded())
@@ -119,6 +90,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   }
   exporter.onProgress = progress.update
   exporter.gpu = format == .svg ? nil : try renderer.headlessGPU()
+  guard !isSheet else { return try exporter.writeSheet() }
   if let flashes = try exporter.write(as: format) {
     progress.erase()
     report(flashes)
@@ -137,7 +109,7 @@ private func frameRate(_ invocation: Invocation, isGIF: Bool) throws -> FrameRat
 private func duration(_ invocation: Invocation, of job: RenderJob, soundLength: Seconds?, isStill: Bool)
   throws -> Seconds?
 {
-  var given: Seconds? = try invocation.number(.duration, in: 0...longestRender)
+  var given: Seconds? = try invocation.number(.duration, in: 0...ShowInput.longest)
   if let bars = try invocation.number(.bars, in: 0.01...100_000) {
     guard given == nil else { throw Problem.badInput("give either --duration or --bars") }
     given = bars * Beat.perBar * 60 / job.input.timeline.bpm

@@ -21,13 +21,3 @@ func sections(_ invocation: Invocation) throws {
   let tempo = song.hasPulse ? "\(song.bpm.fixed(1)) bpm" : "no steady beat; bars are counted at 120 bpm"
   try File.standardOutput.write("tempo: \(tempo)\n   start  bars  strength  force\n" + rows.joined())
 }
-
-/// Analyses a sound file, with a progress bar and any warning.
-func survey(_ path: String) throws -> (length: Seconds, song: SongMap) {
-  let progress = ProgressBar()
-  defer { progress.erase() }
-  let (length, song, warning) = try SoundFile.survey(path: path, progress: progress.update)
-  progress.erase()
-  if let warning { report("warning: \(warning)") }
-  return (length, song)
-}

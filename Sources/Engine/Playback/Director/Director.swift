@@ -1,105 +1,169 @@
 import PhaseloopBase
 
-/// Chooses what a playlist shows next, and in which colours. It is a value, and the same seed and music give the same show.
+/// Chooses shots. It is a value, and the same seed and music give the same show.
+///
+/// It chooses as if nothing were left out, and then replaces what is. So leaving something out changes no other shot.
 struct Director: Sendable {
-  /// Why the scene changes.
-  struct Call: Sendable {
-    var mood: Timeline.Entry.Mood?
-    /// Within a long section, the mood is only a leaning, or a loud song would never see half of the scenes.
-    var isStrict: Bool = true
-    var isDrop: Bool = false
-    /// The same for music that comes back.
-    var theme: Int?
-  }
-
-  /// An entry, and a place in `Wardrobe.palettes`, or nil for its own colours.
-  struct Look: Equatable, Sendable {
+  private struct Pair: Hashable {
     let index: Int
-    let palette: Int?
+    let dress: Shot.Dress
   }
 
-  private static let memory: Int = 400
+  /// A song has this many scenes, unless its music calls for another.
+  private static let handful: Int = 5
+  private static let dresses: [Shot.Dress] =
+    [.own, .cover] + Wardrobe.palettes.indices.map(Shot.Dress.wardrobe)
 
-  var random: SeededRandom
+  let wishes: Wishes
+  private(set) var look: Look
+  /// How many shots that look has had.
+  private(set) var shotsOfLook: Int = 0
+  private let seed: Int
+  private let roles: [Role]
+  private let isLeftOut: [Bool]
+  private var count: Int = 0
   /// The latest last.
-  private var shown: [(look: Look, kind: String, tone: Wardrobe.Tone)] = []
-  private var themes: [Int: Look] = [:]
-  private var lastTransition: Transition?
+  private var families: [Int] = []
+  private var recent: [Shot] = []
+  /// The scenes of this look, and what its themes had.
+  private var cast: Set<Int> = []
+  private var themes: [Passage.Theme: Pair] = [:]
+  /// The number of the last shot that had each.
+  private var lastOfEntry: [Int: Int] = [:]
+  private var lastOfPair: [Pair: Int] = [:]
 
-  init(seed: Int) { random = SeededRandom(seed, 24) }
+  /// Until it knows of any music, its ground is dark.
+  init(_ timeline: Timeline) {
+    seed = timeline.seed
+    wishes = timeline.wishes
+    roles = timeline.entries.map(Role.init)
+    isLeftOut = timeline.entries.map(timeline.wishes.leavesOut)
+    look = Look(number: 0, seed: seed, force: nil, cover: nil, ground: .dark, after: [], wishes: wishes)
+  }
 
-  mutating func forgetThemes() { themes = [:] }
+  mutating func beginLook(force: Float?, cover: Palette? = nil, ground: Ground? = nil) {
+    // What was on while a song was still being analysed must not keep it from its colours.
+    if look.hasMusic || shotsOfLook > 1 { families = families.suffix(8) + [look.family] }
+    look = Look(
+      number: look.number + 1, seed: seed, force: force, cover: cover, ground: ground, after: families,
+      wishes: wishes)
+    shotsOfLook = 0
+    cast = []
+    themes = [:]
+  }
 
-  mutating func choose(among entries: [Timeline.Entry], for call: Call) -> Look {
-    let returning = call.theme.flatMap { themes.removeValue(forKey: $0) }.flatMap { (look: Look) in
-      entries.indices.contains(look.index) && !shown.suffix(2).contains { $0.look.index == look.index }
-        && entries[look.index].kindOrShape != shown.last?.kind
-        && (entries[look.index].isForDrops || !call.isDrop) ? look : nil
+  /// Goes back to a shot that was planned, to choose what else might follow it.
+  mutating func carryOn(from shot: Shot) {
+    look = shot.look
+    recent = [shot]
+    cast = []
+  }
+
+  // MARK: Choosing
+
+  /// With no `cover`, the cover's colours are not worn.
+  mutating func shoot(_ passage: Passage, mayWearCover: Bool = true) -> Shot {
+    var random = SeededRandom(seed, count)
+    let returning = passage.theme.flatMap { themes[$0] }
+    let index = roles.indices.map { (index: Int) in
+      cost(ofEntry: index, for: passage) + random.next(in: 0...0.3) - (index == returning?.index ? 8 : 0)
+    }.indexOfLeast
+    let dress = chooseDress(forEntry: index, in: look, number: count) { mayWearCover || $0 != .cover }
+    let kept = returning.flatMap {
+      $0.index == index && (mayWearCover || $0.dress != .cover) ? $0.dress : nil
     }
-    let index = returning?.index ?? chooseEntry(among: entries, for: call)
-    let look = returning ?? Look(index: index, palette: choosePalette(for: entries[index], at: index))
-    if let theme = call.theme, call.mood == .wild, returning == nil { themes[theme] = look }
-    note(look, of: entries[index])
-    return look
+    return note(
+      Shot(
+        number: count, look: look, passage: passage, index: index, dress: kept ?? dress,
+        transition: transition(into: passage, using: &random)))
   }
 
-  mutating func note(_ look: Look, of entry: Timeline.Entry) {
-    shown =
-      shown.suffix(Self.memory) + [
-        (look, entry.kindOrShape, Wardrobe.tone(of: look.palette, on: entry.scene))
-      ]
+  /// For an entry that plays as it is.
+  mutating func shoot(entry index: Int, in passage: Passage) -> Shot {
+    note(Shot(number: count, look: look, passage: passage, index: index, dress: nil, transition: .dissolve))
   }
 
-  /// Never the same twice running.
-  mutating func chooseTransition(for call: Call) -> Transition {
-    let choices: [Transition] = [
-      .morph, .morph, .morph, .dissolve, call.mood == .calm ? .dissolve : .zoom, .zoom,
-    ].filter { $0 != lastTransition }
-    lastTransition = call.isDrop ? .cut : choices[Int(random.next() % UInt64(choices.count))]
-    return lastTransition ?? .dissolve
+  private mutating func note(_ shot: Shot) -> Shot {
+    let pair = Pair(index: shot.index, dress: shot.dress ?? .own)
+    if let theme = shot.passage.theme, shot.dress != nil { themes[theme] = themes[theme] ?? pair }
+    lastOfEntry[shot.index] = count
+    lastOfPair[pair] = count
+    cast.insert(shot.index)
+    recent = recent.suffix(2) + [shot]
+    count += 1
+    shotsOfLook += 1
+    return shot
   }
 
-  private mutating func chooseEntry(among entries: [Timeline.Entry], for call: Call) -> Int {
-    let costs = entries.indices.map { (index: Int) in
-      let entry = entries[index]
-      let since = shown.reversed().firstIndex { $0.look.index == index }.map { shown.count - $0.base } ?? .max
-      var cost = random.next(in: 0...1) - (entry.isFavourite ? 0.6 : 0)
-      cost += since == 0 ? 100 : 4 * max(0, 1 - Double(since) / Double(entries.count))
-      for (weight, earlier) in zip([5, 0.9, 0.3], shown.reversed()) where earlier.kind == entry.kindOrShape {
-        cost += weight
+  private func cost(ofEntry index: Int, for passage: Passage) -> Double {
+    let role = roles[index]
+    var cost = role.misfit(to: passage, in: look) + look.distaste(forEntry: index)
+    if index == recent.last?.index { cost += 100 }
+    if role.kind == recent.last.map({ roles[$0.index].kind }) { cost += 10 }
+    if !role.dresses(in: look).contains(where: { isFresh(Pair(index: index, dress: $0)) }) { cost += 5 }
+    let age = lastOfEntry[index].map { Double(count - $0) } ?? .infinity
+    guard cast.contains(index) else {
+      let alike = cast.count { roles[$0].kind == role.kind }
+      return cost + 0.25 * Double(alike) + 4 * max(0, 1 - age / Double(roles.count))
+        + (cast.count < Self.handful ? 0 : 5)
+    }
+    // A scene belongs to its theme, until the cast is complete.
+    return cost + 6 / age + (cast.count < Self.handful ? 5 : 0)
+  }
+
+  private func isFresh(_ pair: Pair) -> Bool { lastOfPair[pair].map { count - $0 > 400 } ?? true }
+
+  private func chooseDress(
+    forEntry index: Int, in look: Look, number: Int, among isAllowed: (Shot.Dress) -> Bool
+  )
+    -> Shot.Dress
+  {
+    var random = SeededRandom(seed, number, 4)
+    let costs = Self.dresses.map { (dress: Shot.Dress) in
+      roles[index].misfit(of: dress, in: look) + random.next(in: 0...1.2)
+        + (isFresh(Pair(index: index, dress: dress)) ? 0 : 4) + (isAllowed(dress) ? 0 : .infinity)
+    }
+    return Self.dresses[costs.indexOfLeast]
+  }
+
+  /// Never the same twice running, but for the cuts of drops.
+  private func transition(into passage: Passage, using random: inout SeededRandom) -> Transition {
+    guard !passage.isDrop else { return .cut }
+    let other: Transition = passage.mood == .calm ? .dissolve : .zoom
+    let choices = [Transition.morph, .morph, .morph, .dissolve, other, other].filter { (choice: Transition) in
+      choice != recent.last?.transition
+    }
+    return choices[Int(random.next() % UInt64(choices.count))]
+  }
+
+  // MARK: Leaving out
+
+  /// Some shots in a row, with stand-ins for the scenes and palettes that the user does not want.
+  func leavingOut(from shots: [Shot]) -> [Shot] {
+    var shots = shots
+    let chosen = Dictionary(grouping: shots, by: \.look.number).mapValues { Set($0.map(\.index)) }
+    // For each look, the scene that each stand-in stands in for.
+    var standIns: [Int: [Int: Int]] = [:]
+    func isWanted(_ dress: Shot.Dress) -> Bool { dress.name.map(wishes.without.contains) != true }
+    for (place, shot) in shots.enumerated() {
+      let look = shot.look
+      if isLeftOut[shot.index] {
+        let neighbours = [place - 1, place + 1].filter(shots.indices.contains).map { shots[$0].index }
+        shots[place].index =
+          roles.indices.map { (index: Int) in
+            var cost = roles[index].misfit(to: shot.passage, in: look) + look.distaste(forEntry: index)
+            if let original = standIns[look.number]?[index] { cost += original == shot.index ? -3 : 3 }
+            if chosen[look.number]?.contains(index) == true { cost += 4 }
+            if neighbours.contains(where: { roles[$0].kind == roles[index].kind }) { cost += 10 }
+            return cost + (neighbours.contains(index) ? 100 : 0) + (isLeftOut[index] ? .infinity : 0)
+          }.indexOfLeast
+        standIns[look.number, default: [:]][shots[place].index] = shot.index
       }
-      if let mood = call.mood, entry.mood ?? mood != mood { cost += call.isStrict ? 10 : 1.2 }
-      if entry.isForDrops != call.isDrop { cost += call.isDrop ? 8 : 0.5 }
-      return cost + (entry.start == nil ? 0 : 1000)
+      guard isLeftOut[shot.index] || shot.dress.map(isWanted) == false else { continue }
+      shots[place].dress = chooseDress(forEntry: shots[place].index, in: look, number: shot.number) {
+        isWanted($0) && ($0 != .cover || shot.dress == .cover)
+      }
     }
-    return costs.map(-).indexOfGreatest
-  }
-
-  /// A scene's own colours were made for it, so they have a head start.
-  private mutating func choosePalette(for entry: Timeline.Entry, at index: Int) -> Int? {
-    guard entry.take == nil, !entry.scene.hasPalette else { return nil }
-    let choices = [nil] + Wardrobe.palettes.indices.map(Optional.some)
-    let costs = choices.map { (palette: Int?) in
-      let tone = Wardrobe.tone(of: palette, on: entry.scene)
-      var cost = random.next(in: 0...1) - (palette == nil ? 0.6 : 0) + (tone == .purple ? 0.3 : 0)
-      for (weight, earlier) in zip([2, 0.3], shown.reversed()) where earlier.tone == tone { cost += weight }
-      if palette != nil, shown.suffix(12).contains(where: { $0.look.palette == palette }) { cost += 1 }
-      return cost + (shown.contains { $0.look == Look(index: index, palette: palette) } ? 3 : 0)
-    }
-    return choices[costs.map(-).indexOfGreatest]
-  }
-}
-
-extension Timeline.Entry {
-  fileprivate var kindOrShape: String {
-    kind ?? (scene.flow != nil ? "smoke" : scene.layers[scene.layers.count - 1].shape.name)
-  }
-}
-
-extension Scene {
-  /// Whether its file, a playlist or `--set` has chosen one.
-  fileprivate var hasPalette: Bool {
-    ownPalette != nil
-      || [Self.palette, Self.namedPalette].contains { settings.isGiven(settings.declaredIndex(of: $0)) }
+    return shots
   }
 }

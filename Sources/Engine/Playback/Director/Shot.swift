@@ -1,52 +1,101 @@
 import PhaseloopBase
 
-/// An entry as a director shows it once: in a palette, with its dials moved, and with one of them drifting.
-struct Visit: Sendable {
+/// One stay of one entry, as a director has chosen it.
+struct Shot: Sendable {
+  enum Dress: Hashable, Sendable {
+    case own, cover
+    /// A position in `Wardrobe.palettes`.
+    case wardrobe(Int)
+
+    /// Nil for the scene's own colours.
+    var name: String? {
+      switch self {
+      case .own: nil
+      case .cover: Palette.coverName
+      case .wardrobe(let position): Wardrobe.names[position]
+      }
+    }
+  }
+
   /// The most that a dial moves, as a share of the way to an end of its range. The ends are for hands to find.
   private static let boldness: Double = 0.45
-  private static let driftPeriod: Seconds = 26
+  /// How far a dial drifts either way, as a share of its range, and the seconds that it takes.
+  private static let drift: (share: Double, period: Int) = (0.12, 26)
 
-  private(set) var entry: Timeline.Entry
-  private var drift: (id: ParameterID, reach: Double)?
+  /// How many came before it. With the seed, this decides its dials.
+  let number: Int
+  let look: Look
+  let passage: Passage
+  /// In its song, if that was planned.
+  var start: Seconds = 0
+  /// Among the playlist's entries.
+  var index: Int
+  /// Nil for an entry with a time of its own, which plays as it is.
+  var dress: Dress?
+  var transition: Transition
 
-  init(_ plain: Timeline.Entry, palette: Int?, using random: inout SeededRandom) {
-    entry = plain
-    guard plain.take == nil else { return }
-    var stage = plain.stage
-    let chosen = Set(plain.overrides.map(\.key))
-    for id in Self.dials(of: plain.scene).map(stage.stickParameter)
-    where !chosen.contains(id.key.lowercased()) {
-      let reach = stage.stickReach(of: id)
-      let share = random.next(in: -1...1)
-      stage.setOffset(Self.boldness * abs(share) * (share < 0 ? reach.lowerBound : reach.upperBound), of: id)
-      guard drift == nil, !plain.scene.isStepped(id) else { continue }
-      drift = (id, 0.25 * (share < 0 ? reach.upperBound : reach.lowerBound))
+  /// The entry, with this shot's palette, dials and transition.
+  func entry(of timeline: Timeline) -> Timeline.Entry {
+    var entry = timeline.entries[index]
+    entry.transition = transition == .cut ? .cut : entry.transition ?? timeline.transition ?? transition
+    var scene = entry.scene
+    // Dials can add to the work of a frame. A scene that they take past a limit stays as it is.
+    if entry.take == nil, (try? Override.apply(settings(in: timeline), to: &scene)) != nil {
+      entry.content = .scene(scene)
+      entry.dressing = settings(in: timeline)
     }
-    var scene = stage.dialledScene()
-    if let palette {
-      scene.ownPalette = .colors(Wardrobe.palettes[palette].colors, Wardrobe.palettes[palette])
-    }
-    entry.content = .scene(scene)
+    return entry
   }
 
-  /// Every other tick is often enough.
-  func command(atTick tick: Int) -> Command? {
-    guard let drift, tick % 2 == 0 else { return nil }
-    let offset = drift.reach * (1 - cos(tau * Tick.seconds(in: tick) / Self.driftPeriod)) / 2
-    return .offset(drift.id, (offset * 1e6).rounded() / 1e6)
+  /// What the user has set is left alone.
+  private func settings(in timeline: Timeline) -> [Override] {
+    let entry = timeline.entries[index]
+    guard let dress else { return [] }
+    let chosen = Set(entry.overrides.map(\.key))
+    let stage = entry.stage
+    let ids = Self.dials(of: entry.scene).filter { !chosen.contains($0.key.lowercased()) }
+    let drifting = ids.first { !entry.scene.isStepped($0) }
+    var random = SeededRandom(timeline.seed, number, 1)
+    let dials = ids.map { (id: ParameterID) in
+      Override(
+        key: id.text,
+        text: Self.value(of: id, on: stage, share: random.next(in: -1...1), drifts: id == drifting))
+    }
+    return (entry.scene.hasPalette ? [] : [Override(key: Scene.palette.key, text: dress.name ?? "0")]) + dials
   }
 
-  /// What the scene has given a good range: its dials, and the keys that it narrows for a stick. Speeds stay as they are.
+  /// A number or a formula, with no more digits than someone would type.
+  private static func value(of id: ParameterID, on stage: Stage, share: Double, drifts: Bool) -> String {
+    let moved = stage.stickParameter(id)
+    let reach = stage.stickReach(of: moved)
+    let base = stage.baseValue(of: id)
+    func value(at offset: Double) -> Double { moved.isRatio ? base * exp2(offset) : base + offset }
+    let (first, last) = (value(at: reach.lowerBound), value(at: reach.upperBound))
+    let middle = value(at: boldness * abs(share) * (share < 0 ? reach.lowerBound : reach.upperBound))
+    let swing = min(drift.share * abs(last - first), abs(middle - first) / 2, abs(last - middle) / 2)
+    let decimals = Int((2.5 - log10(max(1e-6, min(abs(last - first), moved.isRatio ? abs(middle) : 1e9)))))
+    let (number, depth) = (middle.brief(max(0, decimals)), swing.brief(max(0, decimals)))
+    return drifts && depth != "0" ? "\(number) + \(depth)*lfo(\(drift.period))" : number
+  }
+
+  /// The numbers that the scene has given a good range: its dials, and the keys that it narrows for a stick. Speeds stay as they are.
   private static func dials(of scene: Scene) -> [ParameterID] {
-    let own = scene.dials.filter { scene.settings[$0]?.formula == nil }.map {
-      ParameterID(layer: nil, key: $0.key)
-    }
     let bound = StickAxis.allCases.filter { scene.controls[$0]?.isNarrowed == true }.map {
       scene.parameters(on: $0, for: .leaning)
     }
-    return own
-      + bound.filter { $0.count == 1 }.joined().filter {
-        $0.layer != nil && $0.key != Layer.speed.key && scene.parameter(of: $0)?.motion?.grain == .continuous
-      }
+    let narrowed = bound.filter { $0.count == 1 }.joined().filter {
+      $0.layer != nil && $0.key != Layer.speed.key && scene.parameter(of: $0)?.motion?.grain == .continuous
+    }
+    return (scene.dials.map { ParameterID(layer: nil, key: $0.key) } + narrowed.map(\.plain)).filter {
+      scene.place(of: $0)?.value?.formula == nil
+    }
+  }
+}
+
+extension Scene {
+  /// Whether its file, a playlist or `--set` has chosen one.
+  fileprivate var hasPalette: Bool {
+    ownPalette != nil
+      || [Self.palette, Self.namedPalette].contains { settings.isGiven(settings.declaredIndex(of: $0)) }
   }
 }

@@ -26,7 +26,7 @@ package final class Playback: FrameSource {
     let take = show.programme.take
     show.listener.locate(at: input.place(atTick: 0), under: take)
     // The first frame is on the beat already.
-    if let song = input.song, song.hasPulse, show.listener.replaces(.beat(Beat())) {
+    if let song = input.album.tracks[0].song, song.hasPulse, show.listener.replaces(.beat(Beat())) {
       let clock = BeatClock(target: song.beat(at: 0))
       show.mixer.stage.beatClock = clock
       for index in mixer.overlays.indices { show.mixer.overlays[index].beatClock = clock }
@@ -50,12 +50,16 @@ package final class Playback: FrameSource {
   }
 
   package var mixer: SceneMixer { show.mixer }
+  /// What is on show.
+  package var entry: Timeline.Entry { show.history.entry }
 
   @discardableResult package func advance(to position: Double) throws -> Snapshot {
     let moment = Moment(position: position)
     while tick < moment.tick {
       tick += 1
-      try show.tick(hearing: try nextBlocks(), at: input.place(atTick: tick), homing: homing?(tick))
+      let place = input.place(atTick: tick)
+      if place?.start != show.listener.place?.start { show.programme.beginSong() }
+      try show.tick(hearing: try nextBlocks(), at: place, homing: homing?(tick))
       if tick & 255 == 0 { try input.checkpoint() }
     }
     return Snapshot(mixer, at: moment.fraction)

@@ -6,13 +6,16 @@ package struct PlaybackInput: Sendable {
   /// Opens the sound to answer, at its start.
   package var openSound: (@Sendable () throws -> any SoundStream)?
   package var gain: Double?
-  /// The map of that sound; nil to hear it as live sound is heard.
-  package var song: SongMap?
+  /// What is known of that sound.
+  package var album: Album = Album()
   /// Called now and then during long work, which it ends by throwing.
   package var checkpoint: @Sendable () throws -> Void = {}
 
   func place(atTick tick: Int) -> SongPlace? {
-    openSound == nil ? nil : SongPlace(time: Tick.seconds(in: tick), in: song)
+    guard openSound != nil else { return nil }
+    let time = Tick.seconds(in: tick)
+    let track = album.track(at: time)
+    return SongPlace(time: max(0, time - track.start), in: track.song, start: track.start)
   }
 
   package init(_ timeline: Timeline) { self.timeline = timeline }

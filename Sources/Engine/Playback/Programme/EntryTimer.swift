@@ -14,7 +14,6 @@ struct EntryTimer: Sendable {
   /// The ticks that have been played, and the time in the show at the last of them.
   private var ticks: Int = 0
   private var time: Seconds = 0
-  private var song: SongCues = SongCues()
 
   mutating func restart() {
     elapsed = 0
@@ -29,12 +28,12 @@ struct EntryTimer: Sendable {
     ticks += 1
     bar = stage.beatClock.beats() / Beat.perBar
     isOnBarLine = bar.rounded(.down) > lastBar.rounded(.down)
-    time = place?.time ?? Tick.seconds(in: ticks)
+    time = place.map { $0.start + $0.time } ?? Tick.seconds(in: ticks)
 
+    guard !order.isPlanned else { return nil }
+    if let timed = order.entry(timedAfter: lastTime, by: time), timed != order.index { return .entry(timed) }
+    if order.timeline.isDirected { return livePassage(in: order, on: stage).map { .improvised($0) } }
     let entries = order.timeline.entries
-    let timed = entries.lastIndex { $0.start.map { lastTime + 1e-6 < $0 && $0 <= time + 1e-6 } ?? false }
-    if let timed, timed != order.index { return .entry(timed) }
-    if order.timeline.isDirected { return call(in: order, on: stage, at: place).map { .directed($0) } }
     let isWaiting = order.entry.playsOn || entries[(order.index + 1)...].first?.start ?? 0 > time
     let hasEnded = isOver(order.entry) || isOutOfMood(in: order, on: stage)
     return hasEnded && !isWaiting && (repeats || !order.isAtLast) ? .next : nil
@@ -45,28 +44,27 @@ struct EntryTimer: Sendable {
     elapsed += 1
   }
 
-  /// Whether a director should change the scene now. Takes, and entries with a time, play to their end.
-  private mutating func call(in order: RunningOrder, on stage: Stage, at place: SongPlace?) -> Director.Call?
-  {
-    let entry = order.entry
-    let isDue = isOver(entry) && (entry.take != nil || isOnBarLine)
-    var call =
-      isDue || isOutOfMood(in: order, on: stage)
-      ? Director.Call(mood: stage.mood, isStrict: !isDue || stage.mood == .calm) : nil
-    if entry.take == nil, let place, let map = place.map {
-      call = song.call(at: place.time, in: map, stay: Tick.seconds(in: elapsed), isDue: isDue)
-    } else if stage.dialled.sound[.drop] > 0.95, !entry.isForDrops || elapsed > Tick.rate,
-      elapsed > Tick.rate / 8
-    {
-      call = Director.Call(mood: .wild, isDrop: true)
-    }
-    return (entry.take == nil && entry.start == nil) || isOver(entry) ? call : nil
+  /// The music that a director with no plan should change the scene for now. Takes, and entries with a time, play to their end.
+  private func livePassage(in order: RunningOrder, on stage: Stage) -> Passage? {
+    let (entry, wishes, sound) = (order.entry, order.timeline.wishes, stage.dialled.sound)
+    let drops = sound[.drop] > 0.95 && elapsed > (entry.isForDrops ? Tick.rate : Tick.rate / 8)
+    guard drops || isOnBarLine || entry.take != nil, entry.take == nil && entry.start == nil || isOver(entry)
+    else { return nil }
+    let passage = Passage(heardOn: stage, wishes: wishes)
+    // At a drop, the force is still that of the break before it.
+    if drops, wishes.mood != .calm, !passage.isGentle || sound[.kick] > 0.2 { return passage.dropping }
+    guard entry.take == nil else { return passage }
+    let hasTurned = hasHadShortestStay && passage.mood != nil && entry.mood ?? passage.mood != passage.mood
+    let isLingering =
+      passage.isGentle && entry.start == nil && Tick.seconds(in: elapsed) < SongCues.gentleStay.phrase
+    return isOnBarLine && (hasTurned || isOver(entry) && !isLingering) ? passage : nil
   }
+
+  private var hasHadShortestStay: Bool { firstBar.map { bar >= $0 + Self.shortestStay } ?? false }
 
   /// Whether a bar line has just passed, with music that another entry would suit better.
   private func isOutOfMood(in order: RunningOrder, on stage: Stage) -> Bool {
-    guard isOnBarLine, let own = order.entry.mood, let firstBar, bar >= firstBar + Self.shortestStay,
-      let wanted = stage.mood
+    guard isOnBarLine, hasHadShortestStay, let own = order.entry.mood, let wanted = stage.mood
     else { return false }
     return wanted != own && order.next(for: wanted) != nil
   }

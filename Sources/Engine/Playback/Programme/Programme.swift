@@ -17,7 +17,9 @@ package struct Programme: Sendable {
     case next
     case entry(Int)
     case cut(Timeline.Entry.Mood)
-    case directed(Director.Call)
+    /// To whatever a director finds for this music.
+    case improvised(Passage)
+    case planned(Shot)
   }
 
   package private(set) var state: State = .empty
@@ -90,10 +92,10 @@ package struct Programme: Sendable {
     if !isOn, state != .playing { resume() }
   }
 
-  /// For a director, it is a new start.
+  /// For a director, it is a new start. A song that is planned has had that already.
   package mutating func beginSong() {
-    guard timeline?.isDirected == true else { return }
-    order?.forgetSong()
+    guard timeline?.isDirected == true, order?.isPlanned == false else { return }
+    order?.beginSong()
     if state == .playing, !isHeld { move = .next }
   }
 
@@ -140,12 +142,12 @@ package struct Programme: Sendable {
     throws
   {
     guard state == .playing, !isHeld || move != nil else { return }
-    if let cued = move.take() { make(cued, after: stage, into: &commands) }
+    let planned = order?.plannedShot(at: place).map(Move.planned)
+    if let cued = move.take() ?? planned { make(cued, after: stage, into: &commands) }
     if let due = order.flatMap({ timer.dueMove(in: $0, repeats: repeats, on: stage, at: place) }) {
       make(due, after: stage, into: &commands)
     }
     timer.endTick()
-    if let drift = order?.visit?.command(atTick: timer.elapsed) { commands.append(drift) }
     do {
       try cursor?.commands(through: timer.elapsed, into: &commands)
       failures = 0
@@ -161,20 +163,21 @@ package struct Programme: Sendable {
   private mutating func make(_ move: Move, after stage: Stage, into commands: inout [Command]) {
     guard var order else { return }
     commands += order.entry.take?.closingCommands ?? []
-    var chosen: Transition?
+    var isCut = false
     switch move {
-    case .next: chosen = order.moveOn(for: stage.mood)
+    case .next: order.moveOn(for: stage.mood, after: stage, insists: false)
     case .entry(let index): order.move(to: index)
-    case .directed(let call): chosen = order.direct(call)
+    case .improvised(let passage): order.improvise(passage)
+    case .planned(let shot): order.move(to: shot)
     case .cut(let mood):
-      _ = order.moveOn(for: mood)
-      chosen = .cut
+      order.moveOn(for: mood, after: stage)
+      isCut = true
     }
     self.order = order
     beginEntry()
 
     let (entry, timeline) = (order.entry, order.timeline)
-    let transition = chosen == .cut ? .cut : entry.transition ?? timeline.transition ?? chosen ?? .dissolve
+    let transition = isCut ? .cut : entry.transition ?? timeline.transition ?? .dissolve
     let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)
     commands.append(
       transition == .cut

@@ -4,35 +4,48 @@ import PhaseloopBase
 struct RunningOrder: Sendable {
   private(set) var timeline: Timeline
   private(set) var index: Int
-  private(set) var visit: Visit?
+  /// That entry as a director has dressed it.
+  private var dressed: Timeline.Entry?
+  /// The entries that have a time, in the order of those.
+  private var timed: [(index: Int, start: Seconds)]
   /// The positions of the entries, as this time through has them.
   private var order: [Int]
   private var round: Int = 0
-  private var director: Director?
+  private var direction: Direction?
 
   init(_ timeline: Timeline) {
     self.timeline = timeline
     order = timeline.order(ofRound: 0, after: nil)
     index = order[0]
-    director = timeline.isDirected ? Director(seed: timeline.seed) : nil
+    timed = timeline.timedEntries
+    direction = timeline.isDirected ? Direction(timeline) : nil
     if timeline.opensWithFirst || timeline.entries[0].start == 0 {
-      director?.note(Director.Look(index: index, palette: nil), of: timeline.entries[index])
+      direction?.begin(with: index)
     } else {
-      _ = direct(Director.Call(mood: timeline.openingMood))
+      improvise(Passage(wishes: timeline.wishes))
     }
   }
 
-  var entry: Timeline.Entry { visit?.entry ?? timeline.entries[index] }
+  var entry: Timeline.Entry { dressed ?? timeline.entries[index] }
+  /// Whether a director's plan says when the scene changes.
+  var isPlanned: Bool { direction?.isPlanned == true }
   var isAtLast: Bool { index == order.last }
 
   /// The entries that may come next, whatever the music does.
   var coming: [Timeline.Entry] {
     let indices = ([nil] + Timeline.Entry.Mood.allCases).map { (mood: Timeline.Entry.Mood?) in
       var ahead = self
-      _ = ahead.moveOn(for: mood)
+      ahead.moveOn(for: mood)
       return ahead.index
     }
-    return Set(indices).map { timeline.entries[$0] }
+    return Set(indices + [direction?.coming?.index].compactMap(\.self)).map { timeline.entries[$0] }
+  }
+
+  /// The last entry whose time lies after the one moment, and by the other.
+  func entry(timedAfter earlier: Seconds, by time: Seconds) -> Int? {
+    guard !timed.isEmpty else { return nil }
+    let last = timed[timed.lastIndex(by: time + 1e-6, \.start)]
+    return earlier + 1e-6 < last.start && last.start <= time + 1e-6 ? last.index : nil
   }
 
   /// The entry that lies `steps` from this one, round the order in hand.
@@ -49,12 +62,22 @@ struct RunningOrder: Sendable {
 
   mutating func move(to index: Int) {
     self.index = index
-    visit = nil
+    dressed = nil
   }
 
-  /// Returns a director's way there.
-  mutating func moveOn(for mood: Timeline.Entry.Mood?) -> Transition? {
-    guard director == nil else { return direct(Director.Call(mood: mood)) }
+  mutating func move(to shot: Shot) {
+    index = shot.index
+    dressed = shot.entry(of: timeline)
+  }
+
+  /// A director also hears the `stage`, and goes by the `mood` only if it `insists`.
+  mutating func moveOn(for mood: Timeline.Entry.Mood?, after stage: Stage? = nil, insists: Bool = true) {
+    guard direction == nil else {
+      var passage =
+        stage.map { Passage(heardOn: $0, wishes: timeline.wishes) } ?? Passage(wishes: timeline.wishes)
+      if insists { passage.mood = mood }
+      return improvise(passage)
+    }
     var coming = next(for: mood) ?? neighbour(by: 1)
     if timeline.shuffle != nil, order.firstIndex(of: coming) ?? 0 <= order.firstIndex(of: index) ?? 0 {
       round += 1
@@ -62,20 +85,17 @@ struct RunningOrder: Sendable {
       coming = order.first { $0 != index && suits($0, mood) } ?? order[0]
     }
     move(to: coming)
-    return nil
   }
 
-  /// Goes to the entry of the director's choice, if there is a director, and returns its way there.
-  mutating func direct(_ call: Director.Call) -> Transition? {
-    guard var director else { return nil }
-    defer { self.director = director }
-    let look = director.choose(among: timeline.entries, for: call)
-    move(to: look.index)
-    visit = Visit(entry, palette: look.palette, using: &director.random)
-    return director.chooseTransition(for: call)
+  /// Goes to the entry of the director's choice, if there is a director.
+  mutating func improvise(_ passage: Passage) {
+    if let shot = direction?.improvise(passage) { move(to: shot) }
   }
 
-  mutating func forgetSong() { director?.forgetThemes() }
+  /// The shot of a director's plan that begins in this tick.
+  mutating func plannedShot(at place: SongPlace?) -> Shot? { direction?.follow(place, in: timeline) }
+
+  mutating func beginSong() { direction?.beginSong() }
 
   /// Carries on in an edit of the playlist, from the same entry. Returns false if that is gone.
   mutating func reload(_ edited: Timeline) -> Bool {
@@ -84,14 +104,22 @@ struct RunningOrder: Sendable {
     }
     let isInOrder = edited.shuffle == timeline.shuffle && edited.entries.count == order.count
     timeline = edited
-    director = edited.isDirected ? director ?? Director(seed: edited.seed) : nil
+    timed = edited.timedEntries
+    direction = edited.isDirected ? Direction(edited) : nil
     if !isInOrder { order = edited.order(ofRound: round, after: nil) }
     // What has taken its place is then next.
     move(to: same ?? (min(index, order.count) + order.count - 1) % order.count)
+    direction?.begin(with: index)
     return same != nil
   }
 
   private func suits(_ index: Int, _ mood: Timeline.Entry.Mood?) -> Bool {
     mood == nil || timeline.entries[index].mood ?? mood == mood
+  }
+}
+
+extension Timeline {
+  var timedEntries: [(index: Int, start: Seconds)] {
+    entries.indices.compactMap { (index: Int) in entries[index].start.map { (index, $0) } }
   }
 }

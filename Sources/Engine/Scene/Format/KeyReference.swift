@@ -15,8 +15,8 @@ package enum KeyReference {
 
       """
     let sceneNote =
-      "[Scenes](scenes.md) describes the other keys of a scene: `version`, `name`, `background`, `dials`, `let`, "
-      + "`flow`, `controls`, `gestures` and `layers`."
+      "[Scenes](scenes.md) describes the other keys of a scene: `version`, `name`, `background`, `palettes`, "
+      + "`dials`, `let`, `flow`, `controls`, `gestures` and `layers`."
     let shapes = allShapes.map {
       section(
         "`\($0.name)`", $0.summary + " The left stick drives `\($0.stickY.key)` and `\($0.stickX.key)`.",

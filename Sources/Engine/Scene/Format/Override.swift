@@ -41,6 +41,22 @@ package struct Override: Sendable {
   /// Whether it says which layer it means by name, which is all that reaches an overlay.
   package var namesLayer: Bool { target.layer.map { Int($0) == nil } ?? false }
 
+  /// As a playlist's `set` has it, wherever that file is kept. Nil if the scene has no such key.
+  func member(for scene: Scene) -> JSON.Member? {
+    guard (try? check(against: scene)) != nil else { return nil }
+    if scene.artworkPaths.contains(locate(text.trimmed)) {
+      return JSON.Member(target.text, JSON(locate(text.trimmed)))
+    }
+    let parameter = (try? scene.resolve(target))?.first.flatMap(scene.parameter)
+    let isWords =
+      switch parameter?.kind {
+      case .text, .file, .font: true
+      default: isSceneKey("name")
+      }
+    let value = isWords ? nil : Double(decimal: text).map(JSON.init) ?? (try? field().json)
+    return JSON.Member(target.text, value ?? JSON(text))
+  }
+
   /// Throws if the scene has no such key.
   package func check(against scene: Scene) throws {
     if !isSceneKey("name") && !isBackground && !isFlow(in: scene) {

@@ -37,6 +37,8 @@ package struct Scene: Sendable {
   /// Its own keys, and after them its dials.
   package var settings: Settings = Settings([])
   var ownPalette: OwnPalette?
+  /// Nil if it does not say, and then all do.
+  private(set) var suitingPalettes: [String]?
   private(set) var flow: FlowField?
   package var layers: [Layer] = []
   /// The position of each layer, by its name and by that position in digits.
@@ -53,9 +55,13 @@ package struct Scene: Sendable {
     let dials = try readNames(root)
     let context = ReadingContext(locate: locate, vocabulary: vocabulary)
     settings = try Settings(
-      Self.parameters, reading: root, otherKeys: Self.otherKeys + ["flow", "palette"], in: context)
+      Self.parameters, reading: root, otherKeys: Self.otherKeys + ["flow", "palette", "palettes"], in: context
+    )
     settings.append(Self.namedPalette, value: nil)
     if let field = root["palette"] { try setPalette(field, in: context) }
+    suitingPalettes = try root["palettes"]?.elements().map {
+      Self.suitingNames[try $0.choice(among: Self.suitingNames, called: "palette")]
+    }
     if let field = root["flow"] { setFlow(try FlowField(reading: field, vocabulary: vocabulary)) }
     for (dial, value) in dials { settings.append(dial, value: try dial.read(value, in: context)) }
     name = try root["name"]?.string()
@@ -134,6 +140,7 @@ package struct Scene: Sendable {
     members +=
       [JSON.Member("background", background.json)] + settings.members.filter { !hidden.contains($0.key) }
       + spelled
+    if let suitingPalettes { members.append(JSON.Member("palettes", JSON(suitingPalettes.map(JSON.init)))) }
     if let flow { members.append(JSON.Member("flow", flow.json)) }
     let declared = dials.map { JSON.Member($0.key, $0.dialJSON(settings[$0])) }
     if !declared.isEmpty { members.append(JSON.Member("dials", JSON(members: declared))) }

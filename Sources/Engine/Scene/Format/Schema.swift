@@ -16,6 +16,9 @@ package enum Schema {
       JSON.Member(
         "flow",
         closedObject(FlowField.axes.map { JSON.Member($0, .object(["type": types("string", "number")])) })),
+      JSON.Member(
+        "palettes",
+        .object(["type": JSON("array"), "items": .object(["enum": JSON(Scene.suitingNames.map(JSON.init))])])),
       JSON.Member("dials", map(of: dial)),
       JSON.Member("let", map(of: .object(["type": types("string", "number")]))),
       JSON.Member("controls", closedObject(axes)),

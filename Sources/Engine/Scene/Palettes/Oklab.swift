@@ -62,6 +62,8 @@ package struct Oklab: Equatable, Sendable {
     return Oklab(lightness: moved, tint: tint)
   }
 
+  var isColorful: Bool { chroma > 0.07 }
+
   /// Whether ink shows on it better than light does.
   var isLight: Bool { lightness > 0.62 }
 

@@ -2,7 +2,7 @@ import PhaseloopBase
 
 extension Palette {
   /// A picture is scaled to this to find its colours.
-  static let sampleSize: PixelSize = PixelSize(width: 48, height: 48)
+  package static let sampleSize: PixelSize = PixelSize(width: 48, height: 48)
   private static let clusterCount: Int = 8
   private static let mostInks: Int = 3
 

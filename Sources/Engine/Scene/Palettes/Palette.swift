@@ -24,7 +24,13 @@ package struct Palette: Sendable {
 
   init(_ name: String, _ colors: UInt32...) { self.init(name, colors: colors.map { Color(hex: $0) }) }
 
-  /// The dark ones come first, so that going through them seldom changes between dark and light. Takes count round
+  /// What `palette` calls the colours of the song's cover.
+  package static let coverName: String = "cover"
+
+  /// Every word that `palette` takes.
+  package static var allNames: [String] { NumberedPalette.all.map(\.name) + Wardrobe.names + [coverName] }
+
+  /// Those that the palette button goes through. The dark ones come first, so that going through them seldom changes between dark and light. Takes count round
   /// this list, so it cannot change.
   package static let named: [Palette] = [
     Palette("clay", 0x1B110C, 0xB4552D, 0xDE9A52, 0xF0DDB6),

@@ -46,7 +46,9 @@ extension Scene {
       let words = text.split { $0 == "," || $0.isWhitespace }.map(String.init)
       if let places = Self.places(ofPalette: text) {
         settings[places.name == 0 ? number : name] = .number(max(places.number, places.name))
-      } else if text.matches("cover") || text == NowPlaying.coverPath {
+      } else if let palette = Wardrobe.palette(named: text) {
+        ownPalette = .colors(palette.colors, palette)
+      } else if text.matches(Palette.coverName) || text == NowPlaying.coverPath {
         ownPalette = .picture(path: NowPlaying.coverPath)
       } else if Self.pictureSuffixes.contains(where: { text.lowercased().hasSuffix("." + $0) }) {
         ownPalette = .picture(path: context.locate(text))
@@ -58,8 +60,8 @@ extension Scene {
             try reporting(at: field.place) { try Color(parsing: word) }
           })
       } else if FormulaParser.isName(text) {
-        let names = NumberedPalette.all.map(\.name) + Palette.named.map(\.name) + ["cover"]
-        throw field.problem("unknown palette \(quoted(text))" + suggestion(for: text, among: names))
+        throw field.problem(
+          "unknown palette \(quoted(text))" + suggestion(for: text, among: Palette.allNames))
       } else {
         throw error
       }
@@ -73,10 +75,25 @@ extension Scene {
     else { return nil }
     if let named = Palette.named.palette(at: settings.number(Self.namedPalette)) { return JSON(named.name) }
     switch ownPalette {
-    case .colors(let colors, _): return JSON(colors.map { JSON($0.text) })
-    case .picture(let path): return JSON(path == NowPlaying.coverPath ? "cover" : path)
+    case .colors(let colors, let palette):
+      return palette.name.isEmpty ? JSON(colors.map { JSON($0.text) }) : JSON(palette.name)
+    case .picture(let path): return JSON(path == NowPlaying.coverPath ? Palette.coverName : path)
     case nil: return nil
     }
+  }
+
+  /// What the key `palettes` may list. A ground stands for every palette that has it, and a minus sign takes one out.
+  static let suitingNames: [String] =
+    Ground.allCases.map(\.rawValue) + Wardrobe.names + Wardrobe.names.map { "-" + $0 }
+
+  /// Whether a director may dress it in a palette. Where a dial or a let has that name, the name means that.
+  func isSuited(by palette: Palette) -> Bool {
+    let list = suitingPalettes ?? Ground.allCases.map(\.rawValue)
+    let isOnlyExceptions = !list.isEmpty && list.allSatisfy { $0.hasPrefix("-") }
+    let isListed =
+      isOnlyExceptions || list.contains(palette.name) || list.contains(Ground(palette.ground).rawValue)
+    return isListed && !list.contains("-" + palette.name) && !vocabulary.dials.contains(palette.name)
+      && vocabulary.definitions[palette.name] == nil
   }
 
   var palettePath: String {

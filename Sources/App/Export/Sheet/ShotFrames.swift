@@ -1,0 +1,72 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopFrames
+import PhaseloopPainting
+import PhaseloopPosix
+import PhaseloopRaster
+
+/// Runs through a job, and draws one small frame of each shot.
+struct ShotFrames {
+  struct Frame {
+    let start: Seconds
+    let name: String
+    let picture: Bitmap
+  }
+
+  /// The ticks between two looks at the show.
+  private static let step: Int = 4
+  /// How long after its transition a shot is drawn, unless it ends sooner. Its trails and smoke gather meanwhile.
+  private static let settling: Int = Tick.count(in: 3.5)
+
+  let job: RenderJob
+  let size: PixelSize
+  let artwork: (any ArtworkSource & Sendable)?
+  let pool: WorkerPool
+
+  func draw(progress: (Double) -> Void) throws -> [Frame] {
+    let playback = try Playback(job.input, start: job.start)
+    let ticks =
+      Tick.count(in: job.start)..<max(Tick.count(in: job.start) + 1, Tick.count(in: job.start + job.duration))
+    var frames: [Frame] = []
+    var tick = ticks.lowerBound
+    var snapshot = try playback.advance(to: Double(tick))
+    while ticks.contains(tick) {
+      guard frames.count < Timeline.mostEntries else {
+        throw Problem.badInput(
+          "--sheet: the show passes the limit of \(Timeline.mostEntries) shots; add --duration")
+      }
+      let (start, shot, entry) = (tick, snapshot.mixer.changeCount, playback.entry)
+      let compositor = Compositor(for: .preview, artwork: artwork, pool: pool)
+      compositor.painter = Rasterizer(size: size, format: .rgba, smoke: Smoke(for: size), pool: pool)
+      let leavesTraces = snapshot.mixer.stage.scene.trailReach > 0
+      var (chosen, age) = ((snapshot: snapshot, tick: tick), 0)
+      while ticks.contains(tick), snapshot.mixer.changeCount == shot {
+        if age < Self.settling {
+          if leavesTraces, age > 0, age % Self.step == 0 { _ = picture(of: chosen, with: compositor) }
+          chosen = (snapshot, tick)
+          if snapshot.mixer.outgoing.isEmpty { age += 1 }
+        }
+        tick += 1
+        snapshot = try playback.advance(to: Double(tick))
+      }
+      let name =
+        entry.take == nil
+        ? entry.shortNames[0] : chosen.snapshot.mixer.stage.scene.name ?? entry.shortNames[0]
+      frames.append(
+        Frame(
+          start: Tick.seconds(in: start), name: name,
+          picture: Bitmap(size: size, pixels: picture(of: chosen, with: compositor).pixels)))
+      progress(Double(tick - ticks.lowerBound) / Double(ticks.count))
+    }
+    return frames
+  }
+
+  private func picture(of moment: (snapshot: Snapshot, tick: Int), with compositor: Compositor) -> FrameBuffer
+  {
+    var snapshot = moment.snapshot
+    snapshot.playing = job.input.album.track(at: Tick.seconds(in: moment.tick)).playing
+    let position = Double(moment.tick - moment.tick % 2)
+    compositor.compose(at: position, trailReach: 0) { _ in snapshot }
+    return compositor.frame(at: position)
+  }
+}

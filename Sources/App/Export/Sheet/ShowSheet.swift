@@ -1,0 +1,62 @@
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopPainting
+import PhaseloopPosix
+import PhaseloopRaster
+
+/// One picture of a whole show: a frame of each shot, over its time and the name of its scene.
+struct ShowSheet {
+  /// A frame's longer side. It shrinks in a long show, so that the sheet stays a picture that can be opened.
+  private static let sides: ClosedRange<Double> = 200...480
+  private static let gap: Int = 8
+  private static let labelHeight: Int = 30
+  private static let fontSize: Int = 17
+
+  let size: PixelSize
+  let pixels: [UInt32]
+
+  init(
+    _ job: RenderJob, artwork: (any ArtworkSource & Sendable)?, pool: WorkerPool, progress: (Double) -> Void
+  )
+    throws
+  {
+    let frameSize = Self.frameSize(for: job)
+    let frames = try ShotFrames(job: job, size: frameSize, artwork: artwork, pool: pool).draw(
+      progress: progress)
+    let cell = SIMD2(frameSize.width, frameSize.height + Self.labelHeight) &+ Self.gap
+    let wanted = (Double(frames.count * cell.y) / Double(cell.x) * 1.4).squareRoot().rounded(.up)
+    let columns = Int(wanted).clamped(to: 1...frames.count)
+    size = PixelSize(
+      width: columns * cell.x + Self.gap, height: (frames.count + columns - 1) / columns * cell.y + Self.gap)
+
+    var list = DrawList(size: size)
+    list.background = Gradient(top: Color(hex: 0x26272B), bottom: Color(hex: 0x26272B))
+    let white = Paint(stops: list.addStops(CollectionOfOne(.white)), plane: .overlay)
+    for (index, frame) in frames.enumerated() {
+      let corner = SIMD2(index % columns, index / columns) &* cell &+ Self.gap
+      list.add(PlacedImage(frame.picture, origin: SIMD2<Float>(corner)), paint: white)
+      let label =
+        Int(frame.start).minutesAndSeconds + "  " + frame.name.prefix(max(4, frameSize.width / 10 - 7))
+      guard let lettering = artwork?.lettering(label, font: "", size: Self.fontSize) else { continue }
+      let lift = frameSize.height + (Self.labelHeight - lettering.letters.size.height) / 2
+      list.add(
+        lettering, as: PlacedImage(lettering.letters, origin: SIMD2<Float>(corner &+ SIMD2(0, lift))),
+        paint: white)
+    }
+    let buffer = FrameBuffer(size: size)
+    Rasterizer(size: size, format: .rgba, budget: .export, smoke: Smoke(for: size), pool: pool)
+      .draw(list, step: .next, into: buffer)
+    pixels = buffer.pixels
+  }
+
+  /// Of the video's shape.
+  private static func frameSize(for job: RenderJob) -> PixelSize {
+    let timeline = job.input.timeline
+    let shots = timeline.length.map { job.duration / $0 * Double(timeline.entries.count) } ?? 1
+    let side = (4800 / max(1, shots).squareRoot()).clamped(to: sides)
+    let scale = side / Double(max(job.size.width, job.size.height))
+    return PixelSize(
+      width: max(1, Int(Double(job.size.width) * scale)), height: max(1, Int(Double(job.size.height) * scale))
+    )
+  }
+}

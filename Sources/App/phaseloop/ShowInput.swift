@@ -1,0 +1,116 @@
+import PhaseloopArtwork
+import PhaseloopBase
+import PhaseloopEngine
+import PhaseloopOptions
+import PhaseloopPosix
+import PhaseloopStorage
+
+/// What `render` and `direct` are given to play, and the songs to play it to. Reading it refuses what it can at once.
+struct ShowInput {
+  static let longest: Seconds = 24 * 3600
+  private static let mostSongs: Int = 256
+
+  let timeline: Timeline
+  /// The paths of the songs. With no sound, there are none.
+  let songs: [String]
+  /// Whether there is music and no scene, so that the demo plays.
+  let isMusic: Bool
+  private let seed: Int?
+  private let gain: Double?
+  private let looksAhead: Bool
+
+  init(_ invocation: Invocation, library: Library) throws {
+    let plan = try SoundPlan(invocation, library: library)
+    if let source = plan.source, ["mic", "system"].contains(source), !Path.exists(source) {
+      throw Problem.badInput(
+        "--audio \(source): this needs a sound file; to keep live sound, --record a take and render that")
+    }
+    var timeline = try library.openOperand(plan.scene)
+    timeline.bpm = try invocation.bpm()
+    if !timeline.isDirected, let flag = invocation.wishFlag {
+      throw Problem.badInput("--\(flag.name) is for a director, and \(plan.scene ?? "this") has none")
+    }
+    self.timeline = timeline
+    isMusic = plan.isMusicInput
+    seed = try invocation.seed()
+    gain = try invocation.gain()
+    looksAhead = !invocation.has(.noLookahead)
+    songs =
+      try plan.songs.map { try Self.playable(among: $0, for: invocation) } ?? plan.source.map { [$0] } ?? []
+  }
+
+  /// Whether the songs are named, in a card and in the video's tags.
+  var namesSongs: Bool { isMusic || timeline.showsCard }
+
+  /// A song that a folder or a list has brought in is skipped if it cannot be played. One that was named is an error.
+  private static func playable(among list: SongList, for invocation: Invocation) throws -> [String] {
+    let named = Set(invocation.operands + invocation.all(.audioFile))
+    // An earlier video in an album's folder is no song of it.
+    let paths = list.paths.filter { (path: String) in
+      named.contains(path) || invocation.text(.output).map { Path.isSame($0, path) } != true
+    }
+    guard paths.count <= mostSongs else {
+      throw Problem.badInput("\(paths.count) songs are past the limit of \(mostSongs) in one video")
+    }
+    guard paths.count != 1 else { return paths }
+    for reason in list.skipped { report("warning: skipping \(reason)") }
+    var length: Seconds = 0
+    let playable = try paths.filter { (path: String) in
+      do {
+        length += try SoundFile(path: path).statedLength ?? 0
+        return true
+      } catch let problem as Problem where problem.kind == .badInput && !named.contains(path) {
+        report("warning: skipping \(problem)")
+        return false
+      }
+    }
+    guard !playable.isEmpty else { throw Problem.badInput("none of the songs can be played") }
+    guard length <= longest else {
+      throw Problem.badInput("together, the songs are past the limit of 24 hours")
+    }
+    return playable
+  }
+
+  /// Listens to the songs, which takes a while, and has a director plan its show. `peak` is that of the album.
+  func prepare(with artwork: Artwork) throws -> (input: PlaybackInput, peak: Seconds?) {
+    var timeline = timeline
+    var album = songs.isEmpty ? Album() : try listen(with: artwork)
+    let peak = album.peak
+    timeline.seed = seed ?? album.tracks[0].song?.fingerprint ?? timeline.seed
+    for index in album.tracks.indices where !looksAhead { album.tracks[index].song = nil }
+    var input = PlaybackInput(
+      timeline.isDirected && album.tracks[0].song != nil ? timeline.directed(for: album) : timeline)
+    input.album = album
+    input.gain = gain
+    input.checkpoint = Interrupt.check
+    if !songs.isEmpty { input.openSound = { [songs, album] in AlbumSound(paths: songs, of: album) } }
+    return (input, peak)
+  }
+
+  private func listen(with artwork: Artwork) throws -> Album {
+    let needsTags =
+      namesSongs || songs.count > 1 || timeline.isDirected || timeline.scenes.contains(where: \.showsSong)
+    var tracks: [Album.Track] = []
+    for path in songs {
+      var (length, song) = try survey(path, as: tracks.count, of: songs.count)
+      let playing = needsTags ? artwork.playing(file: path) : NowPlaying()
+      song.cover = artwork.palette(of: playing)
+      let first = tracks.last?.samples.upperBound ?? 0
+      let count = Int((length * Double(Audio.rate) - 1e-4).rounded(.up))
+      tracks.append(Album.Track(samples: first..<first + count, song: song, playing: playing))
+    }
+    return Album(tracks: tracks)
+  }
+}
+
+/// Analyses a sound file, with a progress bar and any warning.
+func survey(_ path: String, as place: Int = 0, of count: Int = 1) throws -> (length: Seconds, song: SongMap) {
+  let progress = ProgressBar()
+  defer { progress.erase() }
+  let (length, song, warning) = try SoundFile.survey(path: path) {
+    progress.update((Double(place) + $0) / Double(count))
+  }
+  progress.erase()
+  if let warning { report("warning: \(warning)") }
+  return (length, song)
+}
