@@ -51,8 +51,8 @@ docs: build
 	$(PROGRAM) render band --loop --bars 2 --fps 20 --size 640x300 --force -o docs/loop.gif
 	$(PROGRAM) render ring --size 256x256 --at 1 --set lineWidth=7 --set copies=8 --set rim.alpha=0 --force -o assets/packaging/phaseloop.png
 	XDG_DATA_HOME=/nonexistent $(PROGRAM) list scenes | cut -f1 | assets/packaging/gallery $(PROGRAM) docs/gallery.jpg %
-	printf '%s\n' clay moss amber blueprint paper print earth pastel delft sumi | \
-	  assets/packaging/gallery $(PROGRAM) docs/palettes.jpg canyon --set palette=%
+	grep -E '^\| (Dark|Light) ' docs/palettes.md | grep -oE '`[a-z]+`' | tr -d '`' | \
+	  assets/packaging/gallery $(PROGRAM) docs/palettes.jpg smoke --set palette=%
 
 install: build
 	assets/packaging/install $(PROGRAM) "$(DESTDIR)$(PREFIX)"
