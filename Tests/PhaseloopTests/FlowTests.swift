@@ -69,6 +69,30 @@ struct FlowTests {
     #expect(try box.still("smoke --set flow=none --set trails=0").ink * 2 < box.still("smoke").ink)
   }
 
+  @Test("in a steady wind, it moves evenly at any rate", arguments: [50, 144], ["cpu", "gpu"])
+  func evenly(rate: Int, renderer: String) throws {
+    try write(x: "1")
+    box.environment["LIBGL_ALWAYS_SOFTWARE"] = "1"
+    let places = try box.frames(
+      "a.json --at 0.3 --duration 0.2 --fps \(rate) --renderer \(renderer)", width: 480, height: 270
+    ).map { middle(of: $0).x }
+    let steps = zip(places, places.dropFirst()).map { ($1 - $0) * Double(rate) }
+    #expect(steps.allSatisfy { abs($0 - 1) < 0.2 }, "\(steps)")
+  }
+
+  @Test("the window moves it on by the time that each frame has taken")
+  func evenlyLive() {
+    var clock = TrailClock(pacing: .live)
+    _ = clock.step(to: 0)
+    for frame in 1...30 {
+      let position = Double(frame * Tick.rate) / 144
+      for stamp in clock.stampsDue(before: position, trailReach: 1) {
+        #expect(clock.step(to: clock.grid.position(of: stamp), isShown: false).smokeSteps == 0)
+      }
+      #expect(abs(clock.step(to: position).smokeSteps - 60 / 144) < 1e-6)
+    }
+  }
+
   @Test("a fast stroke leaves a ribbon, and not beads")
   func ribbon() throws {
     try write(

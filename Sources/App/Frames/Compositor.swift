@@ -65,7 +65,7 @@ package final class Compositor {
       trace(snapshot)
       thinIfOverloaded()
       openSmoke(for: snapshot, at: stamp)
-      painter?.stamp(list, step: clock.step(to: stamp))
+      painter?.stamp(list, step: clock.step(to: stamp, isShown: false))
     }
     let snapshot = try advance(position)
     trace(snapshot)

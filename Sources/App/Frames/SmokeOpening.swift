@@ -54,7 +54,7 @@ struct SmokeOpening {
   {
     // Where someone is waiting, older smoke is too faint to be worth it.
     let seconds = min(life, use == .export ? .infinity : use == .window ? 4 : 2)
-    let steps = SmokePast.spacing * Int(TrailStep.stampsPerSecond) / Tick.rate
+    let steps = Tick.seconds(in: SmokePast.spacing) * TrailStep.stampsPerSecond
     return { [artwork, size = painter.size, isCoarse = painter.smoke.planner.isCoarse] (pool: WorkerPool) in
       let smoke = Smoke(isCoarse: isCoarse)
       past.trace(seconds: seconds, size: size, artwork: artwork.map { Sleeve($0, playing: playing) }) {

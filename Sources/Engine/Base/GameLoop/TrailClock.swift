@@ -9,12 +9,13 @@ package struct TrailClock: Sendable {
   }
 
   /// After a stall, smoke falls behind rather than leap.
-  private static let mostSmokeSteps: Int = 15
+  fileprivate static let mostSmokeSteps: Double = 15
 
   package let grid: StampGrid
   package let pacing: Pacing
   private var lastStamp: Int?
-  private var lastSmoke: Int?
+  /// Where the smoke has got to, in steps of the grid.
+  private var lastSmoke: Double?
 
   package init(grid: StampGrid = StampGrid(), pacing: Pacing) {
     self.grid = grid
@@ -35,15 +36,19 @@ package struct TrailClock: Sendable {
   package func isStamp(_ position: Double) -> Bool { locate(position).beyond == 0 }
 
   /// Notes that a picture is drawn at `position`. Drawing the same position again does not fade the trails again.
-  package mutating func step(to position: Double) -> TrailStep {
+  ///
+  /// The window moves its smoke on with each frame that `isShown`. An export moves it only from stamp to stamp, so that it is the
+  /// same at any rate, and a frame between two looks ahead.
+  package mutating func step(to position: Double, isShown: Bool = true) -> TrailStep {
     let (stamp, beyond) = locate(position)
     defer { if beyond == 0 { lastStamp = stamp } }
-    // The window moves its smoke on with whichever frame comes first after a stamp.
-    let smokeSteps = beyond == 0 || pacing == .live ? stamp - (lastSmoke ?? stamp - 1) : 0
-    if smokeSteps > 0 { lastSmoke = stamp }
+    let place = Double(stamp) + beyond
+    let movesSmoke = pacing == .live ? isShown : beyond == 0
+    let smokeSteps = movesSmoke ? place - (lastSmoke ?? place - 1) : 0
+    if smokeSteps > 0 { lastSmoke = place }
     return TrailStep(
       sinceLastStamp: max(0, Double(stamp - (lastStamp ?? stamp)) + beyond), isStamp: beyond == 0,
-      smokeSteps: smokeSteps.clamped(to: 0...Self.mostSmokeSteps))
+      smokeSteps: smokeSteps.clamped(to: 0...Self.mostSmokeSteps), smokeAhead: pacing == .exact ? beyond : 0)
   }
 
   /// The last stamp at or before `position`, and how far beyond it that lies, in steps of the grid.
@@ -63,7 +68,9 @@ package struct TrailStep: Equatable, Sendable {
   package let sinceLastStamp: Double
   package let isStamp: Bool
   /// How many steps the smoke moves on by, all at once.
-  package let smokeSteps: Int
+  package let smokeSteps: Double
+  /// The share of a step by which it is then shown further on, without being moved.
+  package let smokeAhead: Double
 }
 
 extension TrailStep {
@@ -75,6 +82,8 @@ extension TrailStep {
 
   /// A frame on the grid, some steps after the last.
   package init(after steps: Int) {
-    self.init(sinceLastStamp: Double(steps), isStamp: true, smokeSteps: min(steps, 15))
+    self.init(
+      sinceLastStamp: Double(steps), isStamp: true, smokeSteps: min(Double(steps), TrailClock.mostSmokeSteps),
+      smokeAhead: 0)
   }
 }

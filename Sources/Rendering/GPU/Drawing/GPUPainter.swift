@@ -54,6 +54,7 @@ package final class GPUPainter: Painter {
   /// The picture stays on the GPU, to be presented or fetched.
   package func draw(_ list: DrawList, step: TrailStep) {
     ownSmoke.advance(to: list, steps: step.smokeSteps)
+    ownSmoke.glimpse(list, steps: step.smokeAhead)
     shapes.load(list)
     let light = drawLight(
       list, step: step, smokeOpacity: min(1, (list.light.flow?.presence ?? 0) * smokeOpacity))

@@ -17,6 +17,10 @@ package final class GPUSmoke: SmokeLayer {
   private var rectangles: [SIMD4<UInt32>] = []
   /// Made when a picture first flows.
   private var grids: (now: Texture, spare: Texture)?
+  /// Made when the smoke is first shown between two steps.
+  private var ahead: Texture?
+  /// What is to be shown in place of the last step.
+  private var glimpsed: Texture?
   private var shrunk: Texture?
   private var solids: (pass: ShapePass, picture: Texture)?
 
@@ -44,7 +48,8 @@ package final class GPUSmoke: SmokeLayer {
   }
 
   /// Moves on by `steps` sixtieths of a second, up to the picture in `list`.
-  func advance(to list: DrawList, steps: Int) {
+  func advance(to list: DrawList, steps: Double) {
+    glimpsed = nil
     guard list.light.flow?.life ?? 0 > 0 else {
       if !isEmpty { planner.forget() }
       (grids, isEmpty) = (nil, true)
@@ -54,13 +59,32 @@ package final class GPUSmoke: SmokeLayer {
       start(at: size, from: grids?.now)
       planner.forget()
     }
-    guard let (now, spare) = grids, let plan = gpu.prepare({ planner.plan(list, steps: steps) }) else {
-      return
-    }
+    guard let (now, spare) = grids,
+      let plan = gpu.prepare({ planner.plan(list, steps: steps) })
+    else { return }
     isEmpty = false
+    grids = carryOut(plan, from: now, through: spare, into: now) ?? grids
+  }
+
+  /// The same, but only for the next view.
+  func glimpse(_ list: DrawList, steps: Double) {
+    guard !isEmpty, let (now, spare) = grids,
+      let plan = gpu.prepare({ planner.plan(list, steps: steps, isGlimpse: true) })
+    else { return }
+    let target = ahead.flatMap { $0.size == now.size ? $0 : nil } ?? gpu.texture(now.size)
+    ahead = target
+    glimpsed = carryOut(plan, from: now, through: spare, into: target)?.now
+  }
+
+  /// Returns which of the last two textures has the result, and which is spare.
+  private func carryOut(
+    _ plan: SmokePlanner.Plan, from old: Texture, through spare: Texture, into now: Texture
+  )
+    -> (now: Texture, spare: Texture)?
+  {
     let firstRectangle = gpu.prepare { pack(plan) }
-    guard words.withUnsafeBufferPointer(table.load) else { return }
-    for (program, source, target) in [(gpu.carry, now, spare), (gpu.settle, spare, now)] {
+    guard words.withUnsafeBufferPointer(table.load) else { return nil }
+    for (program, source, target) in [(gpu.carry, old, spare), (gpu.settle, spare, now)] {
       gpu.fill(target, with: program, reads: 5) {
         $0.set("words", table.texture)
         $0.set("source", source)
@@ -79,12 +103,14 @@ package final class GPUSmoke: SmokeLayer {
       gpu.puff.set("channel", channel ?? 0)
       gpu.context.draw(rectangles.indices, mixing: .over, channel: channel)
     }
-    if plan.renewal > 0 { addSolids(renewal: plan.renewal, from: now, to: spare) }
+    guard plan.renewal > 0 else { return (now, spare) }
+    addSolids(renewal: plan.renewal, from: now, to: spare)
+    return (spare, now)
   }
 
   /// For a picture of this size, with the share of the texture that one pixel is.
   func view(for size: PixelSize) -> (texture: Texture, scale: SIMD2<Float>)? {
-    guard !isEmpty, let whole = grids?.now else { return nil }
+    guard !isEmpty, let whole = glimpsed ?? grids?.now else { return nil }
     let factor = planner.shrinking(for: size)
     let small = PixelSize(width: whole.size.width / factor, height: whole.size.height / factor)
     let scale = Self.sides(whole.size) / (Self.sides(small) * Float(factor) * Self.sides(size))
@@ -170,7 +196,6 @@ package final class GPUSmoke: SmokeLayer {
       $0.set("solids", picture)
       $0.set("renewal", renewal)
     }
-    grids = (next, now)
   }
 
   private static func sides(_ size: PixelSize) -> SIMD2<Float> {

@@ -57,6 +57,7 @@ package final class Rasterizer: Painter, ParallelWork {
 
   package func draw(_ list: DrawList, step: TrailStep = .next, on canvas: Canvas) {
     ownSmoke.advance(to: list, steps: step.smokeSteps, pool: pool)
+    ownSmoke.glimpse(list, steps: step.smokeAhead, pool: pool)
     let view = ownSmoke.view(for: size, opacity: (list.light.flow?.presence ?? 0) * smokeOpacity)
     for painter in painters { painter.smoke = view }
     begin(list, step: step, isShown: true)

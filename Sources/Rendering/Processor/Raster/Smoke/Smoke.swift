@@ -14,6 +14,8 @@ package final class Smoke: SmokeLayer, ParallelWork {
   private let kernel: any TileKernel = chosenKernel.kernel
   /// Made when a picture first flows.
   private var grids: (now: SmokeGrid, spare: SmokeGrid)?
+  /// Whether the spare one is to be shown.
+  private var hasGlimpse: Bool = false
   private var shrunk: SmokeGrid?
   private var plan: SmokePlanner.Plan?
   /// A few rows for each band.
@@ -40,22 +42,35 @@ package final class Smoke: SmokeLayer, ParallelWork {
   }
 
   /// Moves on by `steps` sixtieths of a second, up to the picture in `list`.
-  package func advance(to list: DrawList, steps: Int, pool: WorkerPool) {
-    guard let flow = list.light.flow, flow.life > 0 else { return clear() }
+  package func advance(to list: DrawList, steps: Double, pool: WorkerPool) {
+    hasGlimpse = false
+    if step(to: list, steps: steps, isGlimpse: false, pool: pool) { grids = grids.map { ($0.spare, $0.now) } }
+  }
+
+  /// The same, but only for the next view.
+  func glimpse(_ list: DrawList, steps: Double, pool: WorkerPool) {
+    hasGlimpse = !isEmpty && step(to: list, steps: steps, isGlimpse: true, pool: pool)
+  }
+
+  /// Leaves what comes of it in the spare grid. Returns false if nothing does.
+  private func step(to list: DrawList, steps: Double, isGlimpse: Bool, pool: WorkerPool) -> Bool {
+    guard let flow = list.light.flow, flow.life > 0 else {
+      clear()
+      return false
+    }
     let grid = fit(to: list.size)
-    plan = planner.plan(list, steps: steps)
-    guard let plan else { return }
+    plan = planner.plan(list, steps: steps, isGlimpse: isGlimpse)
+    guard let plan else { return false }
     isEmpty = false
     if scratch.first?.size.width != grid.width {
       scratch = (0..<Self.bandCount).map { _ in SmokeGrid(size: PixelSize(width: grid.width, height: 6)) }
     }
 
     pool.run(self, pieces: Self.bandCount, moreFollows: true)
-    grids = grids.map { ($0.spare, $0.now) }
-
-    guard let now = grids?.now, plan.renewal > 0 else { return }
+    guard let next = grids?.spare, plan.renewal > 0 else { return true }
     if solids?.size != grid { solids = SolidSmoke(size: grid, pool: pool) }
-    solids?.add(planner.solids, renewal: plan.renewal, to: now)
+    solids?.add(planner.solids, renewal: plan.renewal, to: next)
+    return true
   }
 
   package func perform(piece: Int, worker: Int) {
@@ -68,7 +83,9 @@ package final class Smoke: SmokeLayer, ParallelWork {
 
   /// For a picture of this size.
   func view(for size: PixelSize, opacity: Float) -> SmokeView? {
-    guard !isEmpty, opacity > 0, case let whole = fit(to: size), var grid = grids?.now else { return nil }
+    guard !isEmpty, opacity > 0, case let whole = fit(to: size),
+      var grid = hasGlimpse ? grids?.spare : grids?.now
+    else { return nil }
     let factor = planner.shrinking(for: size)
     if factor > 1 {
       let small = PixelSize(width: whole.width / factor, height: whole.height / factor)

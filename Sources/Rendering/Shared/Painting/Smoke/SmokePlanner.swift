@@ -55,8 +55,9 @@ package final class SmokePlanner {
       1, min(16, whole.width, whole.height, Int(Double(whole.height) / Double(picture.height) + 0.4)))
   }
 
-  /// For `steps` sixtieths of a second, up to the picture in `list`. Nil if no time passes.
-  package func plan(_ list: DrawList, steps: Int) -> Plan? {
+  /// For `steps` sixtieths of a second, up to the picture in `list`. Nil if no time passes. A step that `isGlimpse` is only
+  /// shown, and the next plan starts from where this one did.
+  package func plan(_ list: DrawList, steps: Double, isGlimpse: Bool = false) -> Plan? {
     guard let flow = list.light.flow,
       case let seconds = Float(steps) * flow.pace / Float(TrailStep.stampsPerSecond), seconds > 0
     else { return nil }
@@ -67,6 +68,7 @@ package final class SmokePlanner {
     loadDrifts(list.field, over: seconds, in: space)
     loadSolids(of: list, at: grid)
     sweeper.sweep(list, over: seconds, in: space)
+    if isGlimpse { sweeper.takeBack() }
     return Plan(
       grid: grid,
       step: SmokeStep(

@@ -70,6 +70,9 @@ struct StrokeSweeper {
     }
   }
 
+  /// The next sweep is joined to the one before the last. The patches stay.
+  mutating func takeBack() { swap(&last, &next) }
+
   /// The places that the stroke had in the step before, if it was there.
   private func past(of strand: UInt32, now: UnsafeBufferPointer<SIMD2<Float>>) -> UnsafeBufferPointer<
     SIMD2<Float>
