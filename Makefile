@@ -12,7 +12,7 @@ run: build
 	  $(PROGRAM) --demo --fullscreen $(ARGS); \
 	else \
 	  echo "There is no display, so a short demo loop is rendered instead."; \
-	  $(PROGRAM) render demo --loop --duration 12 --size 720p --force -o phaseloop-demo.mp4 && \
+	  $(PROGRAM) render demo --loop --bars 12 --seed 2 --size 720p --force -o phaseloop-demo.mp4 && \
 	  echo "Wrote $(CURDIR)/phaseloop-demo.mp4"; \
 	fi
 

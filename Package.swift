@@ -126,7 +126,7 @@ let sound: Target = module(
   "App", "Sound", [base, engine, posix, sdl, pulse, desktop, storage, live, artwork], settings: pangoHeaders)
 let frames: Target = module("App", "Frames", [base, engine, posix, painting, raster])
 let export: Target = module(
-  "App", "Export", [base, engine, posix, painting, raster, openGL, gpu, frames, images])
+  "App", "Export", [base, engine, posix, painting, raster, openGL, gpu, frames, images, samples])
 let window: Target = module(
   "App", "Window",
   [

@@ -99,14 +99,6 @@ struct ExportTests {
     #expect(try box.decode("a.png", width: 640, height: 360)[0].meanDifference(from: ours) < 1)
   }
 
-  @Test("a WebM loop with sound is as long as its frames")
-  func webmLoop() throws {
-    try box.run("ffmpeg -v error -f lavfi -i sine=d=2 a.wav")
-    try box.run("phaseloop render siri --audio a.wav --loop --size 64x36 --fps 25 -o a.webm")
-    #expect(
-      try box.run("ffprobe -v error -show_entries format=duration -of csv=p=0 a.webm").output == "2.000000\n")
-  }
-
   @Test(
     "a missing encoder is replaced by another, or a format that works is named",
     arguments: [

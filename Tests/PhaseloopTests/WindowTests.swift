@@ -64,7 +64,7 @@ struct WindowTests {
     #expect(try box.run("unset DISPLAY; " + make).output.contains("/phaseloop-demo.mp4"))
     #expect(
       try box.run("ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 phaseloop-demo.mp4").output
-        == "720\n")
+        == "1440\n")
   }
 
   @Test("the mouse reaches the panel")

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopEngine
 import PhaseloopPosix
 
 /// What the installed ffmpeg can encode with. Builds differ: some have no libx264, and many no HAP.
@@ -20,6 +21,12 @@ struct Encoders {
     }
     throw Problem.failure(
       "this ffmpeg has no \(codec.title) encoder that works; use \(advice ?? "PNG frames") instead")
+  }
+
+  /// An MP4 states its length in milliseconds, unless it is told to count samples. Before version 5, ffmpeg cannot.
+  var exactLengthArguments: [String] {
+    let help = try? Subprocess.output(of: "ffmpeg", ["-hide_banner", "-h", "muxer=mp4"])
+    return help?.mentions("movie_timescale") == true ? ["-movie_timescale", "\(Audio.rate)"] : []
   }
 
   /// An ffmpeg that lists nothing is given the first, and says for itself what is wrong.

@@ -81,7 +81,7 @@ extension Exporter {
         ["-f", "ffmetadata", "-i", "file:" + $0.temporaryPath, "-map_chapters", "2"]
       }
       try run((input ?? []) + tags.arguments + sound + output, progress: 0...1) { [job] in
-        try job.writeSound(to: $0)
+        try job.writeSound(to: $0, lead: codec.soundLead(for: job))
       }
       withExtendedLifetime(chapters) {}
     } else {

@@ -34,7 +34,7 @@ package final class FrameSequence {
         budget: .export,
         workers: pool)
       let loop = try ClosedLoop(
-        job.input, start: Int(job.startPosition), length: job.rate.position(ofFrame: job.frameCount),
+        job.input, start: Int(job.startPosition), length: job.span(ofFrames: job.frameCount),
         size: job.size, tracer: tracer)
       source = loop
       notes = loop.notes
@@ -77,7 +77,7 @@ package final class FrameSequence {
   }
 
   private func position(ofFrame frame: Int) -> Double {
-    job.startPosition + job.rate.position(ofFrame: frame)
+    job.startPosition + job.span(ofFrames: frame)
   }
 
   /// The picture stays there.
@@ -102,7 +102,7 @@ package final class FrameSequence {
     var shutter = Shutter(size: job.size)
     var (before, share) = (0.0, 0.0)
     while true {
-      try draw(at: position + share * job.shutter * job.rate.position(ofFrame: 1), into: exposure.picture)
+      try draw(at: position + share * job.shutter * job.span(ofFrames: 1), into: exposure.picture)
       exposure.add(from: (before + share) / 2)
       guard share < 1 else { return exposure.develop(into: buffer) }
       (before, share) = (share, shutter.moment(after: compositor.list, at: share))

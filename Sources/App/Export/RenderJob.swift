@@ -1,18 +1,15 @@
 import PhaseloopBase
 import PhaseloopEngine
-import PhaseloopPosix
 
 /// Which frames of a timeline to draw.
 package struct RenderJob: Sendable {
-  /// Two milliseconds of samples fade at each end, which keeps the join of a loop from clicking.
-  static let loopFade: Int = 96
-
-  package let input: PlaybackInput
+  package var input: PlaybackInput
   package var size: PixelSize
   package var rate: FrameRate = FrameRate(60)
   package var start: Seconds = 0
   package var frameCount: Int = 1
   package var isLoop: Bool = false
+  var soundLoop: SoundLoop?
   package var isTransparent: Bool = false
   package var captions: Captions?
   /// Whether a video has its songs' titles and artists as tags.
@@ -32,42 +29,26 @@ package struct RenderJob: Sendable {
   /// In ticks. A loop starts on a whole one.
   var startPosition: Double { isLoop ? Double(Tick.count(in: start)) : start * Double(Tick.rate) }
 
+  /// The ticks of a loop that has sound or is composed. They are whole, so that every lap is the same.
+  package var loopTicks: Range<Int> {
+    let length =
+      soundLoop.map { Double($0.length) / Double(Audio.blockLength) } ?? rate.position(ofFrame: frameCount)
+    return Int(startPosition)..<Int(startPosition) + max(1, Int(length.rounded()))
+  }
+
+  /// The ticks that the show moves on by in so many frames. A loop's are spread over its own length.
+  func span(ofFrames frames: Int) -> Double {
+    guard isLoop, input.hasSound || input.timeline.isRound else { return rate.position(ofFrame: frames) }
+    return Double(frames) * Double(loopTicks.count) / Double(frameCount)
+  }
+
   /// The time since the first frame.
   func age(at position: Double) -> Seconds {
-    position / Double(Tick.rate) - startPosition / Double(Tick.rate)
+    (position / Double(Tick.rate) - startPosition / Double(Tick.rate)) * rate.position(ofFrame: 1)
+      / span(ofFrames: 1)
   }
 
   func time(ofFrame frame: Int) -> Seconds { Double(frame) / rate.perSecond }
 
   package var duration: Seconds { time(ofFrame: frameCount) }
-  var sampleCount: Int { Int((rate.position(ofFrame: frameCount) * Double(Audio.blockLength)).rounded()) }
-
-  /// Writes the sound under the frames, to the sample.
-  func writeSound(to file: File) throws {
-    guard let stream = try input.soundtrack() else { return }
-    let first = Int((startPosition * Double(Audio.blockLength)).rounded())
-    let count = sampleCount
-    try stream.skip(blocks: first / Audio.blockLength)
-    var done: Int = 0
-    while done < count {
-      let block: [Sample] = try stream.nextBlock() ?? Audio.silentBlock
-      var samples: [Sample] = Array(
-        block.dropFirst(done == 0 ? first % Audio.blockLength : 0).prefix(count - done))
-
-      for index in samples.indices where isLoop {
-        let distance = Int32(min(done + index, count - 1 - done - index, Self.loopFade))
-        samples[index] = Sample(
-          truncatingIfNeeded: SIMD2<Int32>(truncatingIfNeeded: samples[index]) &* distance
-            / Int32(Self.loopFade))
-      }
-      for index in samples.indices {
-        let gain = fade.gain(at: Double(done + index) / Double(Audio.rate), end: duration)
-        if gain < 1 {
-          samples[index] = Sample(SIMD2<Double>(samples[index]) * gain, rounding: .toNearestOrEven)
-        }
-      }
-      try file.write(Audio.bytes(of: samples))
-      done += samples.count
-    }
-  }
 }

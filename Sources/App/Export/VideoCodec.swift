@@ -62,9 +62,18 @@ package enum VideoCodec: String, CaseIterable, Sendable {
     return line.split(separator: " ").map(String.init) + ["-f", suffix]
   }
 
+  /// AAC comes in whole packets, and players skip what lies before the start more surely than what lies after the end. So a loop's
+  /// sound begins this many samples early, and ends with its last packet.
+  func soundLead(for job: RenderJob) -> Int {
+    self == .h264 && job.soundLoop != nil ? -job.sampleCount & 1023 : 0
+  }
+
   func soundArguments(for job: RenderJob, encoders: Encoders, bitRate: Int?) -> [String] {
     switch self {
-    case .h264: ["-c:a", "aac", "-b:a", "\(bitRate ?? 256_000)"]
+    case .h264:
+      ["-c:a", "aac", "-b:a", "\(bitRate ?? 256_000)"]
+        + (job.soundLoop == nil
+          ? [] : ["-af", "asetpts=PTS-\(soundLead(for: job))"] + encoders.exactLengthArguments)
     case .vp9:
       ["-b:a", "\(bitRate ?? 192_000)"]
         + Self.opusArguments(for: job, hasLibrary: encoders.first(of: ["libopus"]) != nil)
@@ -72,18 +81,9 @@ package enum VideoCodec: String, CaseIterable, Sendable {
     }
   }
 
-  /// Opus starts late, and a WebM lasts that much longer than its picture: at the start in old versions of ffmpeg,
-  /// and at the end in new ones. So a loop has the shortest delay, and leaves room for it at both ends.
+  /// Opus starts late, and a WebM lasts that much longer than its picture. So a loop has the shortest delay.
   private static func opusArguments(for job: RenderJob, hasLibrary: Bool) -> [String] {
-    let encoder =
-      ["-c:a"] + (hasLibrary ? ["libopus"] : ["opus", "-strict", "experimental"])
-    let start = 120
-    let end = job.sampleCount - 192
-    let fade = RenderJob.loopFade
-    guard job.isLoop, end > start + 2 * fade else { return encoder }
-    let cut =
-      "afade=t=in:ss=\(start):ns=\(fade),afade=t=out:ss=\(end - fade):ns=\(fade),"
-      + "atrim=start_sample=\(start):end_sample=\(end)"
-    return encoder + ["-af", cut] + (hasLibrary ? ["-application", "lowdelay"] : [])
+    guard hasLibrary else { return ["-c:a", "opus", "-strict", "experimental"] }
+    return ["-c:a", "libopus"] + (job.isLoop ? ["-application", "lowdelay"] : [])
   }
 }

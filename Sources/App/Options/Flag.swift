@@ -73,7 +73,7 @@ package struct Flag: Sendable, Equatable {
     "fps", "N", choices: ["24", "25", "29.97", "30", "50", "60"],
     "frames a second (60; a GIF 50); 29.97 and 30000/1001 work too")
   package static let at: Flag = Flag(
-    "at", "TIME", "of the first frame (0), in seconds or as 1:20; or peak, for the strongest section")
+    "at", "TIME", "the start, as 80 or 1:20; peak for the strongest section; best for the best loop")
   package static let duration: Flag = Flag(
     "duration", "TIME", "by default the length of the take, playlist or sound, else 10")
   package static let loop: Flag = Flag("loop", nil, "make the end run into the start with no seam")
@@ -96,7 +96,8 @@ package struct Flag: Sendable, Equatable {
   package static let delay: Flag = Flag(
     "delay", "MS", "show the picture this much later than the sound; it is remembered")
   package static let bpm: Flag = Flag("bpm", "N", "the tempo wherever no music sets one (120)")
-  package static let bars: Flag = Flag("bars", "N", "the duration in bars of four beats")
+  package static let bars: Flag = Flag(
+    "bars", "N", "the duration in bars of four beats: the song's own, unless --bpm is given")
   package static let transparent: Flag = Flag(
     "transparent", nil, "drop the background (PNG, SVG, WebM, MOV and -)")
   package static let codec: Flag = Flag(

@@ -17,18 +17,21 @@ package final class LoopVideos {
 
   var progress: Double? { running.map { ProgressBar.share(in: $0.render.errorsSoFar) } }
 
-  /// Starts the next, if it is its turn. Returns news of one that has ended.
+  /// Starts the next, if it is its turn. Returns what the screen should say of one that has ended.
   func poll() -> String? {
     do {
       if let (path, render) = running, !render.isRunning {
         running = nil
         guard (try? render.finish()) != nil else { throw Problem.failure(render.lastWords) }
-        return "saved \(path)"
+        report("saved \(path)")
+        return "the loop's video is ready"
       }
       try startNext()
       return nil
     } catch {
-      return "the loop could not be rendered:\n\(error)"
+      let news = "the loop could not be rendered:\n\(error)"
+      report(news)
+      return news
     }
   }
 

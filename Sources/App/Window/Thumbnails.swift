@@ -9,9 +9,10 @@ import PhaseloopRaster
 import PhaseloopStorage
 import Synchronization
 
-/// Plays the scenes that the browser shows, small, on another thread. Those that it stops asking for are dropped.
+/// Plays the scenes that the browser shows, or a loop that was just kept, small, on another thread. Those that it stops asking for are dropped.
 final class Thumbnails: ThumbnailSource {
-  private var wanted: [String] = []
+  private var wanted: [Subject] = []
+  private var kept: Subject?
   private var size: PixelSize = PixelSize(width: 1, height: 1)
   private let gallery: Gallery
   /// One new picture of each.
@@ -21,10 +22,22 @@ final class Thumbnails: ThumbnailSource {
     gallery = Gallery(library: library, artwork: artwork, allowsFlashes: allowsFlashes)
   }
 
+  func playOnce(_ take: String) { kept = Subject(name: take, playsThrough: true) }
+
   func thumbnail(of name: String, size: PixelSize) -> Bitmap? {
-    wanted.append(name)
+    kept = nil
+    return picture(of: Subject(name: name), size: size)
+  }
+
+  func keptLoop(size: PixelSize) -> Bitmap? {
+    if gallery.ended.withLock({ $0 }) == kept { kept = nil }
+    return kept.flatMap { picture(of: $0, size: size) }
+  }
+
+  private func picture(of subject: Subject, size: PixelSize) -> Bitmap? {
+    wanted.append(subject)
     self.size = size
-    return gallery.pictures.withLock { $0[name] }.flatMap { $0.size == size ? $0 : nil }
+    return gallery.pictures.withLock { $0[subject] }.flatMap { $0.size == size ? $0 : nil }
   }
 
   /// `position` counts ticks.
@@ -37,9 +50,17 @@ final class Thumbnails: ThumbnailSource {
   }
 }
 
+private struct Subject: Hashable {
+  let name: String
+  /// Whether all of a take is played, and not just the scene that it opens with.
+  var playsThrough: Bool = false
+}
+
 private final class Gallery: Sendable {
-  let pictures: Mutex<[String: Bitmap]> = Mutex([:])
-  private let miniatures: Mutex<[String: Miniature]> = Mutex([:])
+  let pictures: Mutex<[Subject: Bitmap]> = Mutex([:])
+  /// The last that has nothing more to show.
+  let ended: Mutex<Subject?> = Mutex(nil)
+  private let miniatures: Mutex<[Subject: Miniature]> = Mutex([:])
   private let library: Library
   private let artwork: Artwork
   private let allowsFlashes: Bool
@@ -48,20 +69,36 @@ private final class Gallery: Sendable {
     (self.library, self.artwork, self.allowsFlashes) = (library, artwork, allowsFlashes)
   }
 
-  func draw(_ names: [String], size: PixelSize, at tick: Int) {
-    pictures.withLock { $0 = $0.filter { names.contains($0.key) } }
-    miniatures.withLock { (playing: inout [String: Miniature]) in
-      playing = playing.filter { names.contains($0.key) && $0.value.size == size }
-      for name in names {
+  func draw(_ subjects: [Subject], size: PixelSize, at tick: Int) {
+    pictures.withLock { $0 = $0.filter { subjects.contains($0.key) } }
+    miniatures.withLock { (playing: inout [Subject: Miniature]) in
+      playing = playing.filter { subjects.contains($0.key) && $0.value.size == size }
+      for subject in subjects {
         let miniature =
-          playing[name]
+          playing[subject]
           ?? Miniature(
-            try? library.preview(name), size: size, at: tick, artwork: artwork, allowsFlashes: allowsFlashes)
-        playing[name] = miniature
+            steps(of: subject), size: size, at: tick, artwork: artwork, allowsFlashes: allowsFlashes)
+        playing[subject] = miniature
         let picture = miniature.picture(at: tick)
-        pictures.withLock { $0[name] = picture }
+        pictures.withLock { $0[subject] = picture }
+        if picture == nil { ended.withLock { $0 = subject } }
       }
     }
+  }
+
+  /// The mixer at each tick. There are none for a file that does not open, which says why when it is chosen.
+  private func steps(of subject: Subject) -> AnyIterator<SceneMixer> {
+    guard subject.playsThrough, let take = try? library.open(subject.name) else {
+      var mixer = try? library.preview(subject.name)
+      mixer?.blackout = Blackout()
+      return AnyIterator {
+        defer { mixer?.step() }
+        return subject.playsThrough ? nil : mixer
+      }
+    }
+    let playback = try? Playback(PlaybackInput(take))
+    var ticks = (0...Tick.count(in: take.length ?? 0)).makeIterator()
+    return AnyIterator { ticks.next().flatMap { try? playback?.advance(to: Double($0)).mixer } }
   }
 }
 
@@ -70,16 +107,17 @@ private final class Miniature {
   private static let boldness: Float = 1.8
 
   let size: PixelSize
-  /// Nil for a file that does not open, which says why when it is chosen.
+  private let steps: AnyIterator<SceneMixer>
   private var mixer: SceneMixer?
   private var tick: Int
   private let compositor: Compositor
   /// Its own, so that one scene's flashes do not blur the whole browser.
   private let filter: FlashFilter?
 
-  init(_ mixer: SceneMixer?, size: PixelSize, at tick: Int, artwork: Artwork, allowsFlashes: Bool) {
-    self.mixer = mixer
-    self.mixer?.blackout = Blackout()
+  init(_ steps: AnyIterator<SceneMixer>, size: PixelSize, at tick: Int, artwork: Artwork, allowsFlashes: Bool)
+  {
+    self.steps = steps
+    mixer = steps.next()
     self.size = size
     self.tick = tick
     let pool = WorkerPool(threadCount: 1)
@@ -89,7 +127,7 @@ private final class Miniature {
   }
 
   func picture(at now: Int) -> Bitmap? {
-    for _ in 0..<(now - tick).clamped(to: 0...Tick.rate) { mixer?.step() }
+    for _ in 0..<(now - tick).clamped(to: 0...Tick.rate) { mixer = steps.next() }
     tick = now
     guard let mixer else { return nil }
     let position = Double(now - now % 2)

@@ -76,7 +76,8 @@ package final class WindowLoop {
   @discardableResult private func frame(began: Seconds) throws -> Seconds {
     devices.poll(screen.window, handle: handle) { session.player.announce($0) }
     performance.poll(at: position)
-    if let news = loopVideos.poll() ?? screen.news.take() { session.player.announce(news) }
+    if let news = loopVideos.poll() { session.player.show(notice: news) }
+    if let news = screen.news.take() { session.player.announce(news) }
     session.player.loopProgress = loopVideos.progress
     guard screen.isWatched else {
       performance.advance(to: position, towards: position)
@@ -155,6 +156,7 @@ package final class WindowLoop {
       devices.pads?.rumble(low: rumble.low, high: rumble.high, seconds: rumble.seconds)
     case .sound(let request): performance.serve(request)
     case .renderLoop(let take, let video):
+      thumbnails.playOnce(take)
       loopVideos.add(
         take: take, video: video, windowSize: screen.windowSize,
         flags: session.player.show.overlays.entries.map { "--overlay=" + $0.name }

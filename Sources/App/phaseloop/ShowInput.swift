@@ -71,23 +71,28 @@ struct ShowInput {
     return playable
   }
 
-  /// Listens to the songs, which takes a while, and has a director plan its show. `peak` is that of the album.
-  func prepare(with artwork: Artwork) throws -> (input: PlaybackInput, peak: Seconds?) {
+  /// What plays to the songs. A director plans its show now; for a `loop`, just those ticks of it.
+  func playback(of heard: Album?, loop: Range<Int>? = nil) -> PlaybackInput {
     var timeline = timeline
-    var album = songs.isEmpty ? Album() : try listen(with: artwork)
-    let peak = album.peak
+    var album = heard ?? Album()
     timeline.seed = seed ?? album.tracks[0].song?.fingerprint ?? timeline.seed
     for index in album.tracks.indices where !looksAhead { album.tracks[index].song = nil }
-    var input = PlaybackInput(
-      timeline.isDirected && album.tracks[0].song != nil ? timeline.directed(for: album) : timeline)
+    if timeline.isDirected, let loop {
+      timeline = timeline.composed(for: loop, of: album)
+    } else if timeline.isDirected, album.tracks[0].song != nil {
+      timeline = timeline.directed(for: album)
+    }
+    var input = PlaybackInput(timeline)
     input.album = album
     input.gain = gain
     input.checkpoint = Interrupt.check
-    if !songs.isEmpty { input.openSound = { [songs, album] in AlbumSound(paths: songs, of: album) } }
-    return (input, peak)
+    if heard != nil { input.openSound = { [songs, album] in AlbumSound(paths: songs, of: album) } }
+    return input
   }
 
-  private func listen(with artwork: Artwork) throws -> Album {
+  /// It takes a while. Nil if there are no songs.
+  func listen(with artwork: Artwork) throws -> Album? {
+    guard !songs.isEmpty else { return nil }
     let needsTags =
       namesSongs || songs.count > 1 || timeline.isDirected || timeline.scenes.contains(where: \.showsSong)
     var tracks: [Album.Track] = []

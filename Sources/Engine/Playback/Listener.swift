@@ -71,7 +71,7 @@ package struct Listener: Sendable {
   /// The window's place in a song does not move by exactly a tick each tick, and no stroke may be lost or come twice.
   private mutating func knownPlaying() -> Playing? {
     guard let place, let song = place.song else { return nil }
-    let end = Tick.count(in: place.time) + 1
+    let end = Tick.count(in: place.bandTime) + 1
     let start = abs(end - nextSongTick) < Tick.rate / 8 ? nextSongTick : end - 1
     nextSongTick = max(start, end)
     return song.playing(in: start..<nextSongTick)

@@ -120,14 +120,14 @@ package struct SceneMixer: Sendable {
     }
   }
 
-  func rewound(by ticks: Int) -> SceneMixer {
-    var early = SceneMixer(stage.rewound(by: ticks))
+  func rewound(by ticks: Int, hearing sounds: [SoundFrame] = []) -> SceneMixer {
+    var early = SceneMixer(stage.rewound(by: ticks, hearing: sounds))
     early.blackout = blackout
     early.stutter = stutter
-    early.overlays = overlays.map { $0.rewound(by: ticks) }
+    early.overlays = overlays.map { $0.rewound(by: ticks, hearing: sounds) }
     early.outgoing = outgoing.map {
       Outgoing(
-        stage: $0.stage.rewound(by: ticks), elapsed: $0.elapsed - ticks, length: $0.length,
+        stage: $0.stage.rewound(by: ticks, hearing: sounds), elapsed: $0.elapsed - ticks, length: $0.length,
         transition: $0.transition)
     }
     return early

@@ -117,6 +117,8 @@ package struct Timeline: Sendable {
   package var wishes: Wishes = Wishes()
   /// Whether each song gets its card, though the music was not the input.
   package var showsCard: Bool = false
+  /// Whether it was composed for a loop. It then begins where the loop does, and is just as long.
+  package var isRound: Bool = false
   /// Whether even a director must begin with the first entry, as it is.
   var opensWithFirst: Bool = false
   /// The tempo wherever no music, tap or take sets one.

@@ -33,13 +33,14 @@ package struct SongMap: Sendable {
   package let fingerprint: Int
   /// The colours of its cover, if it has one.
   package var cover: Palette?
-  /// When the last sound ends.
+  /// When the first sound begins, and the last one ends.
+  let beginning: Seconds
   let end: Seconds
   /// At least two, and each one's count: whole, and a multiple of four on a bar line.
-  private let beats: [Seconds]
-  private let counts: [Double]
+  let beats: [Seconds]
+  let counts: [Double]
 
-  private let band: Transcript
+  let band: Transcript
   /// For every `homeSpan`, the root of the home chord.
   private let homes: [Int]
 
@@ -65,6 +66,9 @@ package struct SongMap: Sendable {
     hasPulse = found != nil
     counts = Self.counts(of: beats.count, firstBeats: Set(firstBeats), first: firstBeats.first ?? 0)
     sections = finder.sections { found != nil && isClear($0) && features.hasWeight(from: $0, to: $0 + 4) }
+    beginning =
+      stride(from: 0, to: features.length, by: 0.05).first { !strength.isSilent(from: $0, to: $0 + 0.05) }
+      ?? 0
     end = beats.last { !strength.isSilent(from: $0, to: $0 + 0.5) } ?? 0
     fingerprint = features.frames.reduce(0) { ($0 &* 31 &+ Int($1.levels.x)) & 0xFFFF_FFFF }
   }
@@ -193,14 +197,19 @@ package struct SongMap: Sendable {
     index + 1 < sections.count ? sections[index + 1].start : length
   }
 
-  /// Sets the meters that only the whole song can tell.
-  func inform(_ frame: inout SoundFrame, at time: Seconds) {
+  /// Sets the meters that only the whole song can tell. A loop knows nothing of what lies outside it, and has no drop at its join.
+  func inform(_ frame: inout SoundFrame, at place: SongPlace) {
+    let inside = place.loop.map {
+      $0.lowerBound + min(0.05, $0.span / 2)...$0.upperBound - min(0.05, $0.span / 3)
+    }
+    let time = inside.map(place.time.clamped) ?? place.time
+    func isDrop(_ section: Section) -> Bool { section.isDrop && inside?.contains(section.start) != false }
     let index = section(at: time)
     let beatLength = 60 / beat(at: time).bpm
     frame[.progress] = Float(time / length)
     frame[.drop] =
-      sections[index].isDrop ? SoundFrame.drop(after: (time - sections[index].start) / beatLength) : 0
-    if let next = sections[(index + 1)...].prefix(3).firstIndex(where: \.isDrop) {
+      isDrop(sections[index]) ? SoundFrame.drop(after: (time - sections[index].start) / beatLength) : 0
+    if let next = sections[(index + 1)...].prefix(3).firstIndex(where: isDrop) {
       let quiet = sections[..<next].suffix(3).reversed().prefix {
         !$0.isDrop && $0.strength < sections[next].strength - 0.15
       }
@@ -240,11 +249,20 @@ package struct SongPlace: Sendable {
   package let song: SongMap?
   /// Where the file begins in an album that is exported.
   let start: Seconds
+  /// The part of the file that goes round.
+  var loop: ClosedRange<Seconds>?
 
   package init(time: Seconds, in song: SongMap?, start: Seconds = 0) {
     self.time = time
     self.song = song
     self.start = start
+  }
+
+  /// Where to read the band. A stroke on a bar line may be timed a little before it. So a loop turns back a little early, or it
+  /// might have that stroke at neither end.
+  var bandTime: Seconds {
+    guard let loop, time > loop.upperBound - min(0.025, loop.lowerBound) - 1e-6 else { return time }
+    return max(0, time - loop.span)
   }
 
   /// The map, for as long as the song lasts.

@@ -80,7 +80,7 @@ package struct Analyzer: Sendable {
     var result = frame
     result.gain = isOpen ? fixedGain ?? 1 / peakGain.reference : 0
     result.samples = block
-    if let place { place.song?.inform(&result, at: place.time) }
+    if let place { place.song?.inform(&result, at: place) }
     drive.show(playing, loudness: isOpen ? loudness[.level] : 0, in: &result)
     result.quantize()
     scope.trace(&result)

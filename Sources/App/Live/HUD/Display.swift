@@ -112,6 +112,9 @@ struct Display {
         drawJamHint(isJamming: subject.isJamming, top: isRowTaken ? 136 : 40, with: &sketch)
       }
       if let share = subject.loopProgress { drawLoopProgress(share, with: &sketch) }
+      if let thumbnails = subject.thumbnails, !subject.isBlack {
+        drawKeptLoop(from: thumbnails, with: &sketch)
+      }
       if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
       if !subject.show.isOnAutopilot, !subject.isBlack { drawLooper(subject, with: &sketch) }
       if let error, options.showsErrors {
@@ -191,6 +194,20 @@ struct Display {
     sketch.text("Rendering the loop", x: 66, y: top + 31, size: 22, color: Sketch.faint)
     sketch.text("\(Int(share * 100))%", x: 344, y: top + 31, size: 22, anchor: 1)
     sketch.slider(x: 68, y: top + 64, length: 274, share: share, isActive: true)
+  }
+
+  /// In the top right corner, in the picture's own shape.
+  private func drawKeptLoop(from thumbnails: any ThumbnailSource, with sketch: inout Sketch) {
+    let size = SIMD2(sketch.width, sketch.height) / 4
+    let pixels = SIMD2<Int>(size * sketch.unit + 0.5).clamped(
+      lowerBound: .one, upperBound: SIMD2(repeating: 2048))
+    guard let picture = thumbnails.keptLoop(size: PixelSize(width: pixels.x, height: pixels.y)) else {
+      return
+    }
+    let corner = SIMD2(sketch.width - size.x - 46, 136)
+    sketch.card(x: corner.x - 10, y: corner.y - 10, width: size.x + 20, height: size.y + 58)
+    sketch.image(picture, at: corner)
+    sketch.text("Your loop", x: corner.x + 6, y: corner.y + size.y + 24, size: 24)
   }
 
   private func drawTempo(_ subject: Subject, with sketch: inout Sketch) {

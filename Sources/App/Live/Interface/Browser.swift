@@ -122,8 +122,10 @@ package struct Browser {
   }
 }
 
-/// Supplies the browser's moving pictures.
+/// Supplies the display's small moving pictures.
 package protocol ThumbnailSource: AnyObject {
   /// The latest picture of what `name` opens. It never waits, so at first there is none.
   func thumbnail(of name: String, size: PixelSize) -> Bitmap?
+  /// The same for a loop that has just been kept, until it has played once.
+  func keptLoop(size: PixelSize) -> Bitmap?
 }

@@ -20,6 +20,8 @@ package enum Effect: Sendable {
   case arrival(Arrival)
   /// For the screen and the terminal.
   case news(String)
+  /// For the screen alone.
+  case notice(String)
   /// What a scene is about to draw. Holding them keeps them in memory.
   case pictures([PlacedImage])
 

@@ -84,6 +84,9 @@ package struct LivePlayer {
     effects.append(.window(.report(message)))
   }
 
+  /// The same, but not in the terminal.
+  package mutating func show(notice: String) { display.say(notice) }
+
   package mutating func nextEffect() -> Effect? { effects.isEmpty ? nil : effects.removeFirst() }
 
   package func drawDisplay(

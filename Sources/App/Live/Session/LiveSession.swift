@@ -141,6 +141,7 @@ package final class LiveSession {
     case .window(let request): requests.append(request)
     case .arrival(let arrival): player.receive(arrival)
     case .news(let news): player.announce(news)
+    case .notice(let words): player.show(notice: words)
     case .pictures(let images): pictures = images
     }
   }

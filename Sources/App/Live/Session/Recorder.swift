@@ -104,14 +104,20 @@ package final class Recorder {
   func keepRecentPast(reaching present: SceneMixer, in folder: UserFolder, title: String) {
     errands.run { [past, isPrivate = privateTicks > 0] in
       Effect.of {
-        let (start, ticks) = past.loop(reaching: present)
+        let loop = past.loop(reaching: present)
         let take = try folder.save(on: .takes, title: title) {
-          try TakeWriter(path: $0, startingFrom: start, isPrivate: isPrivate).add(ticks)
+          try TakeWriter(path: $0, startingFrom: loop.start, isPrivate: isPrivate).add(loop.ticks)
         }
         // The take's name is its own, whatever other windows are saving.
         let video = try folder.freePath(on: .loops, stem: Path.stem(of: take))
-        let news = "kept \(take); rendering its loop" + (isPrivate ? " as a video \(Self.privacyNotice)" : "")
-        return [.window(.renderLoop(take: take, video: video)), .news(news)]
+        let seconds = "\(Tick.seconds(in: loop.ticks.count).brief(0)) s"
+        let length = loop.bars.map { ($0 == 1 ? "bar" : "\($0) bars") + " (\(seconds))" } ?? seconds
+        let privacy = isPrivate ? " as a video \(Self.privacyNotice)" : ""
+        return [
+          .window(.renderLoop(take: take, video: video)),
+          .window(.report("kept \(take); rendering its loop" + privacy)),
+          .notice("kept the last \(length)" + (isPrivate ? privacy : " as a loop")),
+        ]
       }
     }
   }

@@ -18,5 +18,5 @@ func direct(_ invocation: Invocation) throws {
       "\(invocation.operands[0]): has no director; it must be a playlist with \"director\": true")
   }
   try File.standardOutput.write(
-    try show.prepare(with: artwork).input.timeline.script(naming: library.lastingName))
+    show.playback(of: try show.listen(with: artwork)).timeline.script(naming: library.lastingName))
 }

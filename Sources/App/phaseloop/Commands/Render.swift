@@ -20,23 +20,19 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   let pool = try invocation.workerPool()
   let renderer = try RendererChoice(invocation)
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
-  let isPeak = invocation.text(.at)?.matches("peak") == true
-  guard !isPeak || !show.songs.isEmpty else {
-    throw Problem.badInput("--at peak: it needs a song; add --audio FILE")
-  }
-  let start = try isPeak ? nil : invocation.number(.at, in: 0...ShowInput.longest) ?? 0
+  let request = try Excerpt.Request(invocation, hasSong: !show.songs.isEmpty)
   // A long sound takes a while, so what can be refused at once is.
   if format.isStill || !output.contains("%"), output != "-" {
     try PendingFile.check(target: output, overwrite: invocation.has(.force))
   }
-  let (input, peak) = try show.prepare(with: artwork)
-  let soundLength = show.songs.isEmpty ? nil : input.album.length
-  if input.gain != nil, soundLength == nil {
+  let album = try show.listen(with: artwork)
+  let input = show.playback(of: album)
+  if input.gain != nil, album == nil {
     report("warning: --gain acts only on --audio; a take keeps the gain that it was recorded with")
   }
 
   var job = RenderJob(input, size: size)
-  job.isLoop = invocation.has(.loop)
+  job.isLoop = request.isLoop
   job.captions = try invocation.captions()
   job.card = show.namesSongs && !job.isLoop ? try library.card(for: input.timeline) : nil
   job.namesSongs = show.namesSongs || show.songs.count > 1
@@ -46,23 +42,23 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   guard job.shutter == 0 || format != .svg else {
     throw Problem.badInput("--shutter: an SVG has no motion blur; use .png")
   }
-  job.start =
-    start ?? peak.map { Tick.seconds(in: Int(($0 * Double(Tick.rate)).rounded(.up))) } ?? 0
   job.rate = try frameRate(invocation, isGIF: format == .video(.gif))
-  if let duration = try duration(
-    invocation, of: job, soundLength: soundLength, isStill: format.isStill && !job.isLoop && !isSheet)
-  {
-    guard job.start + duration <= ShowInput.longest else {
-      throw Problem.badInput("--at plus --duration is past the limit of 24 hours (86400 s)")
-    }
-    // A teaser of a song that peaks late starts early enough not to end in silence.
-    if isPeak, !format.isStill, let length = soundLength {
-      job.start = min(job.start, Tick.seconds(in: Int(max(0, length - duration) * Double(Tick.rate))))
-    }
-    job.frameCount = Int((duration * job.rate.perSecond).rounded())
-    guard job.frameCount > 0 || (format.isStill && !job.isLoop) else {
+  let isStill = format.isStill && !job.isLoop && !isSheet
+  let excerpt = try Excerpt(request, of: input.timeline, album: album, isStill: isStill)
+  job.start = excerpt.start
+  if let duration = excerpt.duration {
+    // With `--at best`, the duration that was given is a limit.
+    let most =
+      request.start == .best ? request.duration.map { ($0 * job.rate.perSecond + 1e-6).rounded(.down) } : nil
+    job.frameCount = Int(min((duration * job.rate.perSecond).rounded(), most ?? .infinity))
+    guard job.frameCount > 0 || isStill else {
       throw Problem.badInput(
         "a duration of \(duration.exact) s holds no frame at \(job.rate) frames a second")
+    }
+    if job.isLoop {
+      try job.closeSound(
+        length: duration, fit: excerpt.isOnBeat ? .onBeat : request.start == .best ? .flowing : .loose)
+      job.input = show.playback(of: album, loop: job.loopTicks)
     }
   }
 
@@ -103,33 +99,4 @@ private func frameRate(_ invocation: Invocation, isGIF: Bool) throws -> FrameRat
   guard isGIF, asked != asked.nearestForGIF else { return asked }
   report("a GIF cannot hold \(text) frames a second; using \(asked.nearestForGIF.perSecond.brief(2))")
   return asked.nearestForGIF
-}
-
-/// Nil for a still that was given none.
-private func duration(_ invocation: Invocation, of job: RenderJob, soundLength: Seconds?, isStill: Bool)
-  throws -> Seconds?
-{
-  var given: Seconds? = try invocation.number(.duration, in: 0...ShowInput.longest)
-  if let bars = try invocation.number(.bars, in: 0.01...100_000) {
-    guard given == nil else { throw Problem.badInput("give either --duration or --bars") }
-    given = bars * Beat.perBar * 60 / job.input.timeline.bpm
-  }
-
-  if let soundLength, given != nil || isStill, job.start >= soundLength {
-    report("warning: --at \(job.start.exact) is past the end of the sound, at \(soundLength.brief()) s")
-  }
-  guard given == nil, !isStill else { return given }
-  guard let length = soundLength ?? job.input.timeline.length else { return usualDuration(of: job) }
-  guard job.start < length else {
-    throw Problem.badInput("--at \(job.start.exact) is past the end, at \(length.brief()) s; add --duration")
-  }
-  return length - job.start
-}
-
-/// Ten seconds. A loop is as long as its scene says or, with gestures, the nearest whole number of their turns.
-private func usualDuration(of job: RenderJob) -> Seconds {
-  let timeline = job.input.timeline
-  if job.isLoop, let length = timeline.first.scene.loopLength { return length }
-  let turn = Double(timeline.first.scene.gestures.turn) * Beat.perBar * 60 / timeline.bpm
-  return job.isLoop && turn > 0 ? Variables.repeats(of: turn, inLoop: 10) * turn : 10
 }

@@ -35,11 +35,15 @@ struct SongCues {
     }
   }
 
-  /// The passage lasts to the end of its section, unless that is too soon to change the scene again.
+  /// It lasts to the end of its section, unless that is too soon to change the scene again.
+  func passage(at time: Seconds) -> Passage {
+    let length = (song.end(ofSection: song.section(at: time)) - time).clamped(to: 6...Passage.reach)
+    return Passage(of: song, during: time..<time + length, songForce: force, wishes: wishes)
+  }
+
   func cue(at time: Seconds) -> Cue {
     let section = song.section(at: time)
-    let length = (song.end(ofSection: section) - time).clamped(to: 6...Passage.reach)
-    let passage = Passage(of: song, during: time..<time + length, songForce: force, wishes: wishes)
+    let passage = passage(at: time)
     // A swell of strings can be much stronger than what came before, and still have no force.
     let isDrop =
       song.sections[section].isDrop && time == song.sections[section].start && passage.mood != .calm

@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// A stretch of a timeline, changed as little as it takes for its end to run into its start.
 ///
-/// Inputs are eased home, periods are snapped, and the beat and the speeds are trimmed. If the end then still differs from
+/// A sound file goes round, and is listened to until its meters repeat. Other inputs are eased home, periods are snapped, and the beat and the speeds are trimmed. If the end then still differs from
 /// the start, it cross-fades into a second mixer that began early enough to reach the start just in time.
 /// Nothing wraps around: the frame after the last is really simulated, and comes out as the first.
 package final class ClosedLoop: FrameSource {
@@ -14,6 +14,9 @@ package final class ClosedLoop: FrameSource {
     var lead: SceneMixer
     var leadTick: Int
   }
+
+  /// The meters have settled after listening for this long.
+  private static let rehearsal: Seconds = 30
 
   package private(set) var stampGrid: StampGrid = StampGrid()
   /// What was changed, in words.
@@ -30,6 +33,10 @@ package final class ClosedLoop: FrameSource {
   private var opening: SceneMixer
   /// The ticks of the closing cross-fade; 0 when none is needed.
   private var fade: Int = 0
+  /// What is heard in each of those.
+  private var closingSounds: [SoundFrame] = []
+  /// What the meters of a sound file lack at the end, beside the start. Its `progress` does not repeat, for one.
+  private var gap: Meter.Values = .zero
   /// Trails are run in from the laps before the first, which have negative numbers.
   private var lap: Lap?
   private var ending: DrawList
@@ -38,7 +45,7 @@ package final class ClosedLoop: FrameSource {
   package init(_ input: PlaybackInput, start: Int, length: Double, size: PixelSize, tracer: MixTracer)
     throws
   {
-    self.input = input
+    self.input = try input.looping(start..<start + max(1, Int(length.rounded())))
     self.start = start
     self.length = length
     self.tracer = tracer
@@ -55,22 +62,80 @@ package final class ClosedLoop: FrameSource {
 
   private func close() throws {
     let end = Moment(position: Double(start) + length)
+    if input.openSound != nil { try listenRound() }
     let trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
     if input.timeline.hasControls { notes.append("the controls ease back to where they began") }
-    if input.hasSound, input.timeline.scenes.contains(where: \.followsSound) {
+    if input.openSound == nil, input.hasSound, input.timeline.scenes.contains(where: \.followsSound) {
       notes.append("the answer to the sound eases back to where it began")
     }
-    trimBeat(toMeet: trial.stage.beatClock, at: end.fraction)
+    let beatCloses = trimBeat(toMeet: trial.stage.beatClock, at: end.fraction)
+    if input.hasSound {
+      let past = trial.stage.past.repeating(last: end.tick - start)
+      opening.changeEveryStage { $0.past = past }
+    }
+    if input.timeline.isRound { try comeRound() }
     if staysInScene { try closeStage(\.stage, after: trial, at: end) }
     for index in opening.overlays.indices { try closeStage(\.overlays[index], after: trial, at: end) }
-    guard try !staysInScene || !endMeetsStart() else { return }
+    let isClosed =
+      try input.timeline.isRound
+      ? opening.overlays.isEmpty || endMeetsStart(after: [0])
+      : staysInScene && beatCloses && endMeetsStart(after: [0, 7])
+    if !isClosed { try addFade(staysInScene: staysInScene || input.timeline.isRound, end: end.tick) }
+  }
+
+  /// Goes round with no homing, and stops at the start again.
+  private func rehearse() throws -> Playback {
+    let playback = try Playback(resuming: paused, with: input)
+    playback.show.mixer = opening
+    let ticks = max(1, Int(length.rounded()))
+    for _ in 0...Tick.count(in: Self.rehearsal) / ticks {
+      try playback.advance(to: Double(start + ticks))
+      playback.turnBack(by: ticks)
+    }
+    return playback
+  }
+
+  /// Makes the loop's own end the last thing that was heard before its start.
+  private func listenRound() throws {
+    let playback = try rehearse()
+    let heard = playback.mixer.stage
+    paused.show.listener = playback.show.listener
+    opening.changeEveryStage { $0.takeSound(of: heard) }
+    if playback.show.listener.metronome.source == .music {
+      let bars = ((heard.beatClock.count - opening.stage.beatClock.count) / Beat.perBar).rounded()
+      opening.changeEveryStage { $0.beatClock = heard.beatClock.earlier(by: bars * Beat.perBar) }
+    }
+    try playback.advance(to: Double(start) + length.rounded())
+    gap = heard.current.sound.meters - playback.mixer.stage.current.sound.meters
+  }
+
+  /// A composed loop starts where a lap of it ends, with its last scene about to give way to the first.
+  private func comeRound() throws {
+    let playback = try play(to: start + Int(length))
+    let overlays = opening.overlays
+    paused.show.programme = playback.show.programme
+    let beats = opening.stage.beatClock
+    opening = playback.mixer
+    opening.overlays = overlays
+    let gained = opening.stage.beatClock.beats() - beats.beats()
+    for index in overlays.indices {
+      opening.overlays[index].beatClock = opening.stage.beatClock.earlier(by: gained)
+    }
+  }
+
+  private func addFade(staysInScene: Bool, end: Int) throws {
     let seconds: Seconds = input.timeline.isPlaylist ? input.timeline.fade : 1.5
     fade = min(Tick.count(in: seconds), Int(length / 3))
     guard fade > 0 else { return notes.append("the end cuts to the start") }
     let reason: String =
       staysInScene ? "something does not repeat (a formula in plain t or phase?)" : "the scene changes"
     notes.append("\(reason), so the last \(Tick.seconds(in: fade).brief()) s cross-fade into the start")
+    guard input.hasSound else { return }
+    let playback = try play(to: end - fade)
+    closingSounds = try (end - fade + 1...end).map {
+      try playback.advance(to: Double($0)).mixer.stage.current.sound
+    }
   }
 
   /// Snaps one stage's periods, trims its speeds and runs its echoes in. `trial` has been run to the `end`.
@@ -81,9 +146,6 @@ package final class ClosedLoop: FrameSource {
     let gained = trial[keyPath: stage].time(at: end.fraction) - start
     guard gained > 0 else { return }
     opening[keyPath: stage].loop = (start, gained)
-    if opening[keyPath: stage].readsPast {
-      opening[keyPath: stage].past = trial[keyPath: stage].past.repeating(last: end.tick - self.start)
-    }
     var ending = try play(to: end.tick).mixer[keyPath: stage]
     notes += opening[keyPath: stage].trimSpeeds(toMeet: ending, at: end.fraction)
     notes += opening[keyPath: stage].snappedPeriods
@@ -93,28 +155,32 @@ package final class ClosedLoop: FrameSource {
   }
 
   /// Stretches the count to gain whole turns of the gestures, or else whole bars, or in a loop of under two
-  /// bars whole beats.
-  private func trimBeat(toMeet end: BeatClock, at fraction: Double) {
+  /// bars whole beats. A beat that follows music is never taken away from that, and so may fail to close.
+  private func trimBeat(toMeet end: BeatClock, at fraction: Double) -> Bool {
     let origin = opening.stage.beatClock.beats()
     let gained = end.beats(at: fraction) - origin
-    guard gained > 0 else { return }
+    guard gained > 0 else { return true }
     let turn = Double(opening.stage.gestures.turn) * Beat.perBar
     let unit = turn > 0 && gained > turn / 2 ? turn : gained < 2 * Beat.perBar ? 1 : Beat.perBar
     let beats = max(1, (gained / unit).rounded()) * unit
+    let followsBeat = turn > 0 || input.timeline.scenes.contains(where: \.followsBeat)
+    let followsMusic =
+      paused.show.listener.metronome.source == .music
+      || input.timeline.entries.contains { $0.take?.hasSound == true && $0.take?.insistsOnBeat == true }
+    guard !followsMusic || abs(beats - gained) < 0.1 else { return false }
     let minutes = length / Beat.ticksPerMinute
     let trim = BeatClock.Trim(origin: origin, stretch: beats / gained, beats: beats, bpm: beats / minutes)
     opening.changeEveryStage { $0.beatClock.trim = trim }
-    guard abs(beats - gained) / minutes >= 5e-4,
-      turn > 0 || input.timeline.scenes.contains(where: \.followsBeat)
-    else {
-      return
+    if followsBeat, !followsMusic, abs(beats - gained) / minutes >= 5e-4 {
+      notes.append(
+        "the tempo \((gained / minutes).brief()) becomes \(trim.bpm.brief()), for exactly \(beats.exact) beats"
+      )
     }
-    notes.append(
-      "the tempo \((gained / minutes).brief()) becomes \(trim.bpm.brief()), for exactly \(beats.exact) beats")
+    return true
   }
 
-  /// Compares the pictures at the join and a little after it, so that motion must match too.
-  private func endMeetsStart() throws -> Bool {
+  /// Compares the pictures so many ticks after the join. With more than one, motion must match too.
+  private func endMeetsStart(after delays: [Int]) throws -> Bool {
     let playback: Playback = try play(to: start)
     var again: SceneMixer = opening
     // The music steers the beat differently at the two ends, which says nothing of the join.
@@ -123,7 +189,7 @@ package final class ClosedLoop: FrameSource {
     let overshoot = clock.beats() - clock.beats(at: Moment(position: Double(start) + length).fraction)
     again.stage.beatClock = clock.earlier(by: overshoot + (clock.trim?.beats ?? 0))
     for index in again.overlays.indices { again.overlays[index].beatClock = again.stage.beatClock }
-    for ticks in [0, 7] {
+    for ticks in delays {
       tracer.trace(try playback.advance(to: Double(start + ticks) + length), into: &ending)
       for _ in 0..<ticks { again.step() }
       tracer.trace(Snapshot(again), into: &beginning)
@@ -133,10 +199,12 @@ package final class ClosedLoop: FrameSource {
   }
 
   private func play(to tick: Int) throws -> Playback {
-    let playback = try Playback(resuming: paused)
+    let playback = try Playback(resuming: paused, with: input)
     playback.show.mixer = opening
     if input.hasSound || input.timeline.hasControls {
-      playback.homing = { [opening, start, length] (tick: Int) in
+      // A sound that goes round comes home by itself, but for its gap.
+      let soundTime = input.openSound == nil ? 0.15 : Tick.duration
+      playback.homing = { [opening, start, length, gap] (tick: Int) in
         let left: Double = (Double(start) + length + 1e-6).rounded(.down) - Double(tick)
         func progress(over seconds: Seconds) -> Double {
           ease(1 - left / min(seconds * Double(Tick.rate), length / 2))
@@ -144,7 +212,7 @@ package final class ClosedLoop: FrameSource {
         guard progress(over: 2) > 0 else { return nil }
         return Homing(
           home: opening.stage.dialled, changeCount: opening.changeCount, controls: progress(over: 2),
-          sound: progress(over: 0.15))
+          sound: progress(over: soundTime), nudge: gap * Float(progress(over: 1)))
       }
     }
     try playback.advance(to: Double(tick))
@@ -160,7 +228,8 @@ package final class ClosedLoop: FrameSource {
     var current =
       try lap.take().flatMap { $0.number == number ? $0 : nil }
       ?? Lap(
-        number: number, playback: try play(to: start), lead: opening.rewound(by: fade), leadTick: start - fade
+        number: number, playback: try play(to: start),
+        lead: opening.rewound(by: fade, hearing: closingSounds), leadTick: start - fade
       )
     defer { lap = current }
     var snapshot = try current.playback.advance(to: position)
@@ -168,7 +237,7 @@ package final class ClosedLoop: FrameSource {
     guard fade > 0, leadPosition > Double(start - fade) else { return snapshot }
     let moment = Moment(position: leadPosition)
     while current.leadTick < moment.tick {
-      current.lead.step()
+      current.lead.step(closingSounds.dropFirst(current.leadTick - start + fade).prefix(1).map(Command.sound))
       current.leadTick += 1
     }
     let share = ease((leadPosition - Double(start - fade)) / Double(fade))

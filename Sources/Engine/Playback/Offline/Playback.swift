@@ -16,32 +16,34 @@ package final class Playback: FrameSource {
     let timeline = input.timeline
     self.input = input
     sound = try input.openSound?()
+    tick = timeline.isRound ? Tick.count(in: start) : 0
     // The gain keeps its peaks on a grid, which must lie where it would in a run from the start.
     let skipped =
       timeline.accumulatesSound
       ? 0 : max(0, Tick.count(in: start - timeline.trailReach - timeline.echoReach - Analyzer.memory))
-    firstHeardTick = skipped - skipped % AutomaticGain.slotLength
+    firstHeardTick = timeline.isRound ? tick : skipped - skipped % AutomaticGain.slotLength
     show = Show(timeline, repeats: timeline.isPlaylist, isListening: sound != nil, gain: input.gain)
     guard let sound else { return }
     let take = show.programme.take
-    show.listener.locate(at: input.place(atTick: 0), under: take)
+    let place = input.place(atTick: tick)
+    show.listener.locate(at: place, under: take)
     // The first frame is on the beat already.
-    if let song = input.album.tracks[0].song, song.hasPulse, show.listener.replaces(.beat(Beat())) {
-      let clock = BeatClock(target: song.beat(at: 0))
+    if let place, let song = place.song, song.hasPulse, show.listener.replaces(.beat(Beat())) {
+      let clock = BeatClock(target: song.beat(at: place.time))
       show.mixer.stage.beatClock = clock
       for index in mixer.overlays.indices { show.mixer.overlays[index].beatClock = clock }
       if take == nil { show.mixer.stage.echoRecords = [] }
     }
     try sound.skip(blocks: firstHeardTick)
     var heard: [Command] = []
-    if firstHeardTick == 0 { show.listener.hear(try nextBlocks(), into: &heard) }
+    if firstHeardTick == tick { show.listener.hear(try nextBlocks(), into: &heard) }
     for command in heard { show.mixer.apply(command) }
     show.mixer.begin(with: mixer.stage.dialled.sound)
   }
 
   /// A second playback that carries on from where `other` is.
-  init(resuming other: Playback) throws {
-    input = other.input
+  init(resuming other: Playback, with input: PlaybackInput) throws {
+    self.input = input
     show = other.show
     firstHeardTick = other.firstHeardTick
     tick = other.tick
@@ -64,6 +66,9 @@ package final class Playback: FrameSource {
     }
     return Snapshot(mixer, at: moment.fraction)
   }
+
+  /// For a sound that repeats after so many ticks. The show itself carries on.
+  func turnBack(by ticks: Int) { tick -= ticks }
 
   /// A tick hears the block that starts at its time, which centres the picture on the sound.
   private func nextBlocks() throws -> [[Sample]]? {

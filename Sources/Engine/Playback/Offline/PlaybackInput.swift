@@ -11,18 +11,36 @@ package struct PlaybackInput: Sendable {
   /// Called now and then during long work, which it ends by throwing.
   package var checkpoint: @Sendable () throws -> Void = {}
 
+  /// The ticks of the sound that go round.
+  private var loop: Range<Int>?
+
   func place(atTick tick: Int) -> SongPlace? {
     guard openSound != nil else { return nil }
-    let time = Tick.seconds(in: tick)
+    let time = Tick.seconds(in: loop.map { $0.lowerBound + (tick - $0.lowerBound) % $0.count } ?? tick)
     let track = album.track(at: time)
-    return SongPlace(time: max(0, time - track.start), in: track.song, start: track.start)
+    var place = SongPlace(time: max(0, time - track.start), in: track.song, start: track.start)
+    place.loop = loop.map {
+      Tick.seconds(in: $0.lowerBound) - track.start...Tick.seconds(in: $0.upperBound) - track.start
+    }
+    return place
+  }
+
+  /// From the first of these ticks on, the same with its sound going round and round.
+  func looping(_ ticks: Range<Int>) throws -> PlaybackInput {
+    guard let openSound else { return self }
+    let sound = try SoundLoop(
+      start: ticks.lowerBound, length: ticks.count * Audio.blockLength, fit: .exact, of: openSound)
+    var looped = self
+    looped.loop = ticks
+    looped.openSound = { sound.stream(from: -ticks.lowerBound * Audio.blockLength) }
+    return looped
   }
 
   package init(_ timeline: Timeline) { self.timeline = timeline }
 
   /// What an exported video carries.
-  package func soundtrack() throws -> (any SoundStream)? {
-    try openSound?() ?? (timeline.hasSound ? TakeSoundtrack(timeline) : nil)
+  package var openSoundtrack: @Sendable () throws -> any SoundStream {
+    openSound ?? { [timeline] in try TakeSoundtrack(timeline) }
   }
 
   /// Whether that is a private take's.

@@ -7,9 +7,13 @@ package struct Homing {
   let changeCount: Int
   let controls: Double
   let sound: Double
+  /// Added to the meters before that.
+  var nudge: Meter.Values = .zero
 
   /// For a stage that shows another scene than the loop began with.
-  package var soundOnly: Homing { Homing(home: home, changeCount: changeCount, controls: 0, sound: sound) }
+  package var soundOnly: Homing {
+    Homing(home: home, changeCount: changeCount, controls: 0, sound: sound, nudge: nudge)
+  }
 
   func apply(to inputs: inout Inputs) {
     if controls > 0 {
@@ -19,11 +23,22 @@ package struct Homing {
       inputs.swell = mix(inputs.swell, home.swell, controls)
       inputs.brake = mix(inputs.brake, home.brake, controls)
     }
+    for meter in Meter.allCases where nudge[meter.rawValue] != 0 && !meter.isNote {
+      inputs.sound[meter] = (inputs.sound[meter] + nudge[meter.rawValue]).clamped(to: meter.range)
+    }
     if sound > 0 { inputs.sound = inputs.sound.mixed(with: home.sound, Float(sound)) }
   }
 }
 
 extension Stage {
+  /// As if it had heard what another stage has.
+  mutating func takeSound(of other: Stage) {
+    change { $0.sound = other.current.sound }
+    previous.sound = other.previous.sound
+    current.sound = other.current.sound
+    past = other.past
+  }
+
   /// Adds to each speed the constant that makes its phase gain a whole number of periods between this
   /// stage and `end`, a copy of it that was run to the end of the loop. Returns what changed, in words.
   package mutating func trimSpeeds(toMeet end: Stage, at fraction: Double) -> [String] {

@@ -213,9 +213,9 @@ package struct Stage: Sendable {
     world.phases[entity].map { mix($0.previous, $0.current, fraction) } ?? 0
   }
 
-  /// The stage as it would have been `ticks` earlier, had the inputs been held. It keeps its echoes, which do
-  /// not show until their births come round again.
-  package func rewound(by ticks: Int) -> Stage {
+  /// The stage as it would have been `ticks` earlier, had the inputs been held, or had it been given those `sounds`, one
+  /// before each tick. It keeps its echoes, which do not show until their births come round again.
+  package func rewound(by ticks: Int, hearing sounds: [SoundFrame] = []) -> Stage {
     var probe = self
     for _ in 0..<ticks { probe.tick() }
     var early = self
@@ -225,8 +225,15 @@ package struct Stage: Sendable {
     early.clock -= probe.clock - clock
     early.previousClock = early.clock
     early.beatClock = beatClock.earlier(by: probe.beatClock.beats() - beatClock.beats())
+    if let first = sounds.first {
+      early.change { $0.sound = first }
+      early.current.sound = first
+    }
     probe = early
-    for _ in 0..<ticks { probe.tick() }
+    for tick in 0..<ticks {
+      if tick < sounds.count { probe.change { $0.sound = sounds[tick] } }
+      probe.tick()
+    }
     for entity in casts.flatMap(\.copies) {
       early.world.set(Phase(2 * phase(of: entity, at: 1) - probe.phase(of: entity, at: 1)), for: entity)
     }
