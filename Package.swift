@@ -118,7 +118,7 @@ let gpu: Target = .target(
 
 // MARK: App
 
-let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples, html])
+let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples, html, images])
 let live: Target = module("App", "Live", [base, engine, posix, storage])
 let artwork: Target = module(
   "App", "Artwork", [base, engine, posix, images, text, sdl, storage], settings: pangoHeaders)

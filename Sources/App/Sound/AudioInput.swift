@@ -34,7 +34,7 @@ package struct AudioInput {
     isDropped = false
   }
 
-  package mutating func open(dropped path: String) { dropped.append(path) }
+  package mutating func open(dropped paths: [String]) { dropped += paths }
 
   /// Returns true as dropped music starts. Opening it may start ffmpeg, so what is playing goes on until then.
   package mutating func takeUpDropped() throws -> Bool {

@@ -50,8 +50,10 @@ package struct Library: Sendable {
   /// The built-in names and then the saved paths, in the order that the shoulder buttons go through them.
   package var scenes: [String] { BuiltIn.sceneNames + userFolder.files(on: .scenes) }
 
-  /// The same, with the built-in ones by kind.
-  package var scenesByKind: [String] { BuiltIn.kinds.flatMap(\.scenes) + userFolder.files(on: .scenes) }
+  /// The same, with the built-in ones by kind, and then the liked looks.
+  package var scenesByKind: [String] {
+    BuiltIn.kinds.flatMap(\.scenes) + userFolder.files(on: .scenes) + userFolder.files(on: .looks)
+  }
 
   package static func kind(ofScene name: String) -> String? { BuiltIn.kind(ofScene: name) }
 
@@ -180,7 +182,8 @@ package struct Library: Sendable {
     let revision = origin.path.flatMap { FileStatus($0) }?.revision
     let root = try Field(parsing: try origin.text(), source: origin.path ?? input)
     let home = origin.path.map(Path.folder) ?? "."
-    if Timeline.isPlaylist(root) {
+    let isLook = origin.path.map(LookFile.isOne) == true
+    if Timeline.isPlaylist(root), !isLook {
       guard !isEntry else {
         throw Problem.badInput("\(input): a playlist cannot play another playlist, or be an overlay")
       }
@@ -194,11 +197,15 @@ package struct Library: Sendable {
       return playlist
     }
     var scene = try Scene(reading: root, locate: pathLocator(in: home))
+    guard !isLook || scene.artworkPaths.isEmpty else {
+      throw Problem.badInput("\(root.source): the scene in this picture names a file, which a look may not")
+    }
     try Override.apply(overrides, to: &scene)
     var entry = Timeline.Entry(
       name: origin.path ?? String(input.lowercased().trimmingPrefix(Origin.builtInPrefix)),
       content: .scene(scene), file: revision)
     entry.overrides = overrides
+    entry.isLook = isLook
     entry.artworkFiles = Set(scene.artworkPaths).sorted().map(FileStatus.revision)
     try reporting(at: root.source) { try entry.artworkFiles.map(\.path).forEach(checkArtwork) }
     return Timeline(entries: [entry])
@@ -206,15 +213,9 @@ package struct Library: Sendable {
 
   private func addFavourites(to demo: inout Timeline) {
     for name in favourites {
-      if !demo.entries.contains(where: { $0.name == name }),
-        var entry = try? openEntry(name, in: ".", overrides: overrides), entry.take == nil
-      {
-        entry.length = demo.entries[0].length
-        demo.entries.append(entry)
-      }
-      if let index = demo.entries.firstIndex(where: { $0.name == name }) {
-        demo.entries[index].isFavourite = true
-      }
+      let entry =
+        demo.entries.first { $0.name == name } ?? (try? openEntry(name, in: ".", overrides: overrides))
+      if let entry, entry.take == nil { demo.add(favourite: entry) }
     }
   }
 

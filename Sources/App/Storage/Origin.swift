@@ -38,7 +38,7 @@ package enum Origin {
   package func text() throws -> [UInt8] {
     switch self {
     case .builtIn(let text): Array(text.utf8)
-    case .file(let path): try TextFile.read(path)
+    case .file(let path): LookFile.isOne(path) ? try LookFile.sceneText(in: path) : try TextFile.read(path)
     }
   }
 

@@ -4,13 +4,13 @@ import PhaseloopPosix
 /// Where what is saved from inside the window goes.
 package struct UserFolder: Sendable {
   package enum Shelf: String {
-    case scenes, takes, pictures, loops
+    case scenes, takes, pictures, loops, looks
 
     var suffix: String {
       switch self {
       case .scenes: "json"
       case .takes: "take"
-      case .pictures: "png"
+      case .pictures, .looks: "png"
       case .loops: "mp4"
       }
     }

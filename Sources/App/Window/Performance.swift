@@ -61,7 +61,7 @@ package final class Performance {
 
   func serve(_ request: SoundRequest) {
     switch request {
-    case .play(let path): audio.open(dropped: path)
+    case .play(let paths): audio.open(dropped: paths)
     case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)
     case .music(let request): audio.music?.follow(request)
     case .delay(let milliseconds): audio.delay = Tick.count(in: Double(milliseconds) / 1000)

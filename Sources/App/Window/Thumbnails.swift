@@ -22,11 +22,21 @@ final class Thumbnails: ThumbnailSource {
     gallery = Gallery(library: library, artwork: artwork, allowsFlashes: allowsFlashes)
   }
 
-  func playOnce(_ take: String) { kept = Subject(name: take, playsThrough: true) }
+  func playOnce(_ take: String) { kept = Subject(name: take, kind: .once) }
 
   func thumbnail(of name: String, size: PixelSize) -> Bitmap? {
     kept = nil
     return picture(of: Subject(name: name), size: size)
+  }
+
+  func replay(of take: String, size: PixelSize) -> Bitmap? {
+    kept = nil
+    return picture(of: Subject(name: take, kind: .round), size: size)
+  }
+
+  func cover(of song: String, size: PixelSize) -> Bitmap? {
+    kept = nil
+    return picture(of: Subject(name: song, kind: .cover), size: size)
   }
 
   func keptLoop(size: PixelSize) -> Bitmap? {
@@ -51,12 +61,22 @@ final class Thumbnails: ThumbnailSource {
 }
 
 private struct Subject: Hashable {
+  enum Kind {
+    /// The scene that it opens with.
+    case scene
+    /// All of a take.
+    case once, round
+    case cover
+  }
+
   let name: String
-  /// Whether all of a take is played, and not just the scene that it opens with.
-  var playsThrough: Bool = false
+  var kind: Kind = .scene
 }
 
 private final class Gallery: Sendable {
+  /// In bytes. A longer take would be slow to read, so it shows the scene that it opens with.
+  private static let longestReplay: Int = 16_000_000
+
   let pictures: Mutex<[Subject: Bitmap]> = Mutex([:])
   /// The last that has nothing more to show.
   let ended: Mutex<Subject?> = Mutex(nil)
@@ -74,6 +94,11 @@ private final class Gallery: Sendable {
     miniatures.withLock { (playing: inout [Subject: Miniature]) in
       playing = playing.filter { subjects.contains($0.key) && $0.value.size == size }
       for subject in subjects {
+        guard subject.kind != .cover else {
+          let cover = artwork.image(at: subject.name, size: size, covering: true)
+          pictures.withLock { $0[subject] = cover }
+          continue
+        }
         let miniature =
           playing[subject]
           ?? Miniature(
@@ -88,17 +113,27 @@ private final class Gallery: Sendable {
 
   /// The mixer at each tick. There are none for a file that does not open, which says why when it is chosen.
   private func steps(of subject: Subject) -> AnyIterator<SceneMixer> {
-    guard subject.playsThrough, let take = try? library.open(subject.name) else {
+    guard subject.kind != .scene, FileStatus(subject.name)?.size ?? 0 < Self.longestReplay,
+      let take = try? library.open(subject.name)
+    else {
       var mixer = try? library.preview(subject.name)
       mixer?.blackout = Blackout()
       return AnyIterator {
         defer { mixer?.step() }
-        return subject.playsThrough ? nil : mixer
+        return subject.kind == .once ? nil : mixer
       }
     }
-    let playback = try? Playback(PlaybackInput(take))
-    var ticks = (0...Tick.count(in: take.length ?? 0)).makeIterator()
-    return AnyIterator { ticks.next().flatMap { try? playback?.advance(to: Double($0)).mixer } }
+    var show = Show(take)
+    // A take is named after its main scene, which is more likely to be in the middle than at the start.
+    for _ in 0..<Tick.count(in: subject.kind == .round ? min(10, (take.length ?? 0) / 2) : 0) {
+      try? show.tick(hearing: nil)
+    }
+    var ticksLeft = subject.kind == .once ? Tick.count(in: take.length ?? 0) : .max
+    return AnyIterator {
+      try? show.tick(hearing: nil)
+      ticksLeft -= 1
+      return ticksLeft < 0 ? nil : show.mixer
+    }
   }
 }
 

@@ -152,8 +152,11 @@ package final class WindowLoop {
         of: performance.advance(to: position, towards: position), at: position, in: compositor,
         size: screen.fullSize, artwork: artwork.source)
       session.save(on: .pictures, picture.png)
+    case .like:
+      let liking = Liking(performance.advance(to: position, towards: position), artwork: artwork.source)
+      session.like(storingWith: liking.store)
     case .rumble(let rumble):
-      devices.pads?.rumble(low: rumble.low, high: rumble.high, seconds: rumble.seconds)
+      devices.pads?.rumble(rumble.pad, low: rumble.low, high: rumble.high, seconds: rumble.seconds)
     case .sound(let request): performance.serve(request)
     case .renderLoop(let take, let video):
       thumbnails.playOnce(take)

@@ -8,11 +8,14 @@ struct MeterReader {
     let listening: Double
     let houseShare: Double
     let hearsBand: Double
+    /// How far `hit` is what was played. A jam has that even in silence.
+    let hitShare: Double
 
     @inline(__always) init(_ heard: (Meter) -> Double) {
       listening = heard(.listening)
       houseShare = (1 - listening) * (1 - heard(.tacet))
       hearsBand = heard(.hearsBand)
+      hitShare = hearsBand * max(listening, heard(.tacet))
     }
   }
 
@@ -54,6 +57,8 @@ struct MeterReader {
     if meter.isOfBand, source.houseShare > 0 {
       let played = house.reading(of: meter, atBeat: beat.count - beatsAgo, isSoft: isSoft)
       let share = meter.isNote ? source.houseShare.rounded() : source.houseShare
+      // A player's drums come on top of the house band's.
+      if meter == .kick || meter == .snare { return max(heard(meter), played * share) }
       return share == 1 ? played : mix(heard(meter), played, share)
     }
     guard meter == .hit || meter == .drive, source.hearsBand * source.listening < 1 else {
@@ -65,6 +70,6 @@ struct MeterReader {
     let pulse = Variables.pulse(at: place)
     // A soft one is a hump of the same height.
     let shape = isSoft ? 12.2 * place * (1 - place) * pulse : pulse
-    return mix(shape * drive, heard(.hit), source.hearsBand * source.listening)
+    return mix(shape * drive, heard(.hit), source.hitShare)
   }
 }

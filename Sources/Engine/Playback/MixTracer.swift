@@ -93,9 +93,20 @@ package struct MixTracer {
     } else {
       traceStages(mixer, at: fraction, into: &list)
     }
-    if !mixer.stage.jam.isAtRest { warper.apply(mixer.stage.jam, at: fraction, zoom: zoom, to: &list) }
+    if !mixer.stage.jam.isAtRest {
+      warper.apply(mixer.stage.jam, at: fraction, zoom: zoom, to: &list)
+      tracePlayers(on: mixer.stage, at: fraction, into: &list)
+    }
     let darkness = mixer.blackout.darkness(at: fraction)
     if darkness > 0 { list.darken(by: Float(darkness), isTransparent: isTransparent) }
+  }
+
+  private func tracePlayers(on stage: Stage, at fraction: Double, into list: inout DrawList) {
+    let beat = Beat(count: stage.beatClock.beats(at: fraction), bpm: stage.beatClock.bpm)
+    let delay = (1 - fraction + Double(stage.jam.waiting)) * Tick.duration
+    for (seat, player) in stage.jam.players.enumerated() where player.presence > 0 {
+      WaveTracer(player, seat: seat, beat: beat, delay: delay, over: list).trace(into: &list)
+    }
   }
 
   private mutating func traceStages(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {

@@ -47,6 +47,8 @@ package struct Timeline: Sendable {
     /// What it shows plainly of the band; nil if the playlist does not say.
     var parts: Set<Part>?
     package var isFavourite: Bool = false
+    /// Whether it was liked just as it is, so that a director leaves its colours and dials alone.
+    package var isLook: Bool = false
     /// The time in the show at which it starts, whatever is playing.
     var start: Seconds?
     /// Whether it stays past its length, as the last of the entries with a `start` does.
@@ -174,6 +176,23 @@ package struct Timeline: Sendable {
 
   var echoReach: Seconds {
     (entries + overlays).map { $0.take?.echoReach ?? $0.scene.echoReach }.max() ?? 0
+  }
+
+  /// One that is new takes what the playlist says of the scene that it was made from.
+  package mutating func add(favourite: Entry) {
+    if !entries.contains(where: { $0.name == favourite.name }) {
+      var entry = favourite
+      if entry.isLook, let original = entries.first(where: { $0.scene.name == entry.scene.name }) {
+        (entry.mood, entry.isForDrops, entry.kind, entry.parts) = (
+          original.mood, original.isForDrops, original.kind, original.parts
+        )
+      }
+      entry.length = entries[0].length
+      entries.append(entry)
+    }
+    for index in entries.indices where entries[index].name == favourite.name {
+      entries[index].isFavourite = true
+    }
   }
 
   /// This scene as the opening of a playlist.

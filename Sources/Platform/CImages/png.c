@@ -1,6 +1,7 @@
 #include "images.h"
 #include <math.h>
 #include <png.h>
+#include <string.h>
 
 static void fail(png_structp png, const char *message) {
   const ImageSink *sink = png_get_error_ptr(png);
@@ -59,8 +60,38 @@ bool decode_png(FILE *file, const ImageSink *sink) {
   return is_read;
 }
 
-static bool write_png(png_structp png, png_infop info, const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha) {
+static void give_up(png_structp png, const char *message) { png_longjmp(png, 1); }
+
+static char *find_text(png_structp png, png_infop info, const char *keyword) {
+  if (setjmp(png_jmpbuf(png))) return NULL;
+  png_read_info(png, info);
+  png_textp notes;
+  for (int left = png_get_text(png, info, &notes, NULL); left > 0; left--, notes++) {
+    if (strcmp(notes->key, keyword) == 0) return strdup(notes->text);
+  }
+  return NULL;
+}
+
+char *read_png_text(const char *path, const char *keyword, size_t longest) {
+  FILE *file = fopen(path, "rbe");
+  if (!file) return NULL;
+  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, keep_quiet);
+  png_infop info = png_create_info_struct(png);
+  png_init_io(png, file);
+  // Together these bound what a file of many compressed texts can take.
+  png_set_chunk_malloc_max(png, longest + 128);
+  png_set_chunk_cache_max(png, 32);
+  char *text = info ? find_text(png, info, keyword) : NULL;
+  png_destroy_read_struct(&png, &info, NULL);
+  fclose(file);
+  return text;
+}
+
+static bool write_png(png_structp png, png_infop info, const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha,
+                      const char *keyword, const char *text) {
   if (setjmp(png_jmpbuf(png))) return false;
+  png_text note = {.compression = PNG_ITXT_COMPRESSION_NONE, .key = (char *)keyword, .text = (char *)text};
+  if (keyword) png_set_text(png, info, &note, 1);
   png_set_IHDR(png, info, width, height, 8, alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, 0, 0, 0);
   // The defaults take several times as long, which a sequence of frames would feel.
   png_set_filter(png, 0, PNG_FILTER_SUB);
@@ -72,13 +103,14 @@ static bool write_png(png_structp png, png_infop info, const uint32_t *pixels, u
   return true;
 }
 
-bool encode_png(const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha, char **bytes, size_t *length) {
+bool encode_png(const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha, const char *keyword,
+                const char *text, char **bytes, size_t *length) {
   FILE *memory = open_memstream(bytes, length);
   if (!memory) return false;
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, keep_quiet);
   png_infop info = png_create_info_struct(png);
   png_init_io(png, memory);
-  bool is_written = info && write_png(png, info, pixels, width, height, alpha);
+  bool is_written = info && write_png(png, info, pixels, width, height, alpha, keyword, text);
   png_destroy_write_struct(&png, &info);
   return fclose(memory) == 0 && is_written;
 }

@@ -34,8 +34,8 @@ package final class Gamepads {
   }
 
   /// Each strength is from 0 to 1. A pad with no motors ignores it.
-  package func rumble(low: Double, high: Double, seconds: Double) {
-    for case .controller(let pointer) in pads.values {
+  package func rumble(_ only: Int?, low: Double, high: Double, seconds: Double) {
+    for case (let identity, .controller(let pointer)) in pads where only ?? Int(identity) == Int(identity) {
       SDL_GameControllerRumble(pointer, UInt16(low * 65535), UInt16(high * 65535), UInt32(seconds * 1000))
     }
   }

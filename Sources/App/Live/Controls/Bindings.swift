@@ -90,7 +90,7 @@ package struct Bindings: Sendable {
   package init(reading root: Field, keyNames: [String]) throws {
     try root.checkVersion(newest: SettingsFile.formatVersion)
     try root.allow(keys: [
-      "version", "deadZone", "invert", "rumble", "keys", "pad", "midi", SoundSettings.section,
+      "version", "deadZone", "invert", "rumble", "keys", "pad", "midi", SoundSettings.section, Taste.section,
     ])
     deadZone = try root["deadZone"]?.number(in: 0...0.9) ?? deadZone
     rumbles = try root["rumble"]?.bool() ?? rumbles

@@ -36,8 +36,6 @@ struct Devices {
     "dpleft": [-1, 0], "dpright": [1, 0],
   ]
   private static let shoulders: Set<String> = ["leftshoulder", "rightshoulder"]
-  /// A shoulder waits this long for the other, since both together are the jam's.
-  private static let chordTicks: Int = Tick.count(in: 0.08)
   /// A key takes this long to push its axis to full tilt.
   private static let ramp: Seconds = 0.15
 
@@ -112,6 +110,8 @@ struct Devices {
     seats = seats.map { $0 == pad ? nil : $0 }
   }
 
+  func pad(inSeat seat: Int) -> Int? { seats.indices.contains(seat) ? seats[seat] : nil }
+
   private mutating func seat(of pad: Int) -> Int {
     if let seat = seats.firstIndex(of: pad) { return seat }
     let seat = seats.firstIndex(of: nil) ?? seats.count
@@ -154,7 +154,8 @@ struct Devices {
         presses[index].press.wasHeld = true
         intents[press.seat].holds.append(press.control)
       } else if source.pad != nil, Self.shoulders.contains(source.name), press.control.sceneStep != 0 {
-        guard press.isReleased || press.ticks >= Self.chordTicks else { continue }
+        // While a shoulder is down, the other may yet join it, and both together are the jam's.
+        guard press.isReleased else { continue }
         presses[index].press.wasHeld = true
         intents[press.seat].taps.append(press.control)
       } else if holdTime == nil || Self.timedControls.contains(press.control)
@@ -169,6 +170,7 @@ struct Devices {
     intents[0].axes = keyAxes
 
     for (seat, pad) in seats.enumerated() {
+      intents[seat].isSeated = seat == 0 || pad != nil
       if let axes = pad.flatMap({ padAxes[$0] }) { intents[seat].axes.add(shaped(axes)) }
     }
   }

@@ -30,6 +30,7 @@ struct GestureRecorder {
     guard due > 0 else { return }
     var now: [Gesture.Subject: Double] = [.swell: stage.dialled.swell, .slow: stage.dialled.brake]
     for channel in JamControls.Channel.allCases { now[.jam(channel)] = stage.jam.dialled[channel] }
+    for seat in JamControls.Channel.seats { now[.jam(seat.isTaken)] = nil }
     for id in stage.offsets.map(\.id) + origin.keys {
       now[.parameter(id)] = stage.offset(of: id) - (origin[id] ?? 0)
     }
@@ -49,6 +50,12 @@ struct GestureRecorder {
     let length = Double(bars) * Beat.perBar
     // After a freeze the count lags its target by whole bars. The gesture carries on from where the hand is.
     let lag = ((stage.beatClock.target.count - stage.beatClock.beats()) / Beat.perBar).rounded() * Beat.perBar
+    var tracks = tracks
+    // Those who played in it keep their hand and their wave, and those who only sat there do not.
+    for seat in JamControls.Channel.seats
+    where stage.jam.dialled[seat.isTaken] > 0 && seat.played.contains(where: { tracks[.jam($0)] != nil }) {
+      tracks[.jam(seat.isTaken)] = Array(repeating: 1, count: count)
+    }
     let closed = tracks.sorted { $0.key.sortKey < $1.key.sortKey }.map { subject, values in
       let isHit = JamControls.Channel.hits.contains { subject == .jam($0) }
       let turn = isHit ? onTheBeat(values, beats: length) : looped(values, beats: length)

@@ -49,6 +49,8 @@ package struct Intent: Sendable {
   package var taps: [Control] = []
   package var holds: [Control] = []
   var down: Set<Control> = []
+  /// False for a seat whose pad has been unplugged.
+  var isSeated: Bool = true
 
   var isMoving: Bool { axes != Axes() || arrows != .zero }
 

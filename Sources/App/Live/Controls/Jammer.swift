@@ -21,7 +21,12 @@ package struct Jammer {
     pointer = (2 * pixel / SIMD2(Double(size.width), Double(size.height)) - 1) * SIMD2(1, -1)
   }
 
-  mutating func strike(_ hit: JamControls.Channel) { struck[hit] = struck[hit] ?? Self.shortestHit }
+  /// A fifth player hits as the first does.
+  mutating func strike(_ hit: JamControls.Channel, seat: Int) {
+    let own = JamControls.Channel.seats[seat % JamControls.Channel.seats.count]
+    let channel = hit == .punch ? own.punch : hit == .burst ? own.burst : hit
+    struck[channel] = struck[channel] ?? Self.shortestHit
+  }
 
   /// While a take plays, only what changes overrules it.
   mutating func tick(
@@ -35,6 +40,9 @@ package struct Jammer {
       return
     }
     var wanted = isOn && hasSticks ? places(of: intents) : JamControls()
+    for (intent, seat) in zip(intents, JamControls.Channel.seats) where isOn && intent.isSeated {
+      wanted[seat.isTaken] = 1
+    }
     for hit in struck.keys { wanted[hit] = 1 }
     struck = struck.compactMapValues { $0 > 1 ? $0 - 1 : nil }
     if isDown(.mirror) { wanted[.mirror] = 1 }
@@ -48,13 +56,14 @@ package struct Jammer {
 
   private mutating func places(of intents: [Intent]) -> JamControls {
     var controls = JamControls()
-    for (seat, (intent, hand)) in zip(intents, JamControls.Channel.ofHands).enumerated() {
+    for (number, (intent, seat)) in zip(intents, JamControls.Channel.seats).enumerated() {
       let stick = intent.axes.sticks.lowHalf * Self.reach
-      if seat == 0, stick != .zero { pointer = .zero }
-      let place = seat == 0 && stick == .zero ? pointer : stick
-      controls[hand.x] = place.x.quantized
-      controls[hand.y] = place.y.quantized
-      controls[hand.grip] = stick != .zero || (seat == 0 && isPointerDown) ? 1 : 0
+      if number == 0, stick != .zero { pointer = .zero }
+      let place = number == 0 && stick == .zero ? pointer : stick
+      controls[seat.x] = place.x.quantized
+      controls[seat.y] = place.y.quantized
+      controls[seat.grip] = stick != .zero || (number == 0 && isPointerDown) ? 1 : 0
+      controls[seat.swell] = max(intent.axes.swell, intent.axes.slow).quantized
     }
     let lean = intents.reduce(.zero) { $0 + $1.axes.sticks.highHalf }
     controls[.leanX] = lean.x.quantized

@@ -1,14 +1,17 @@
 import PhaseloopBase
 import PhaseloopEngine
 
-/// A shake of the pads.
+/// A shake of one pad, or of all.
 package struct Rumble: Equatable, Sendable {
   static let drop: Rumble = Rumble(low: 1, high: 0.6, seconds: 0.7)
+  /// For a run of hits on the beat.
+  static let reward: Rumble = Rumble(low: 0.7, high: 1, seconds: 1)
 
   /// Of the low and the high motor, from 0 to 1.
   package let low: Double
   package let high: Double
   package let seconds: Seconds
+  package var pad: Int?
 }
 
 extension Rumble {

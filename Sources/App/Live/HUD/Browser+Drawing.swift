@@ -10,41 +10,43 @@ extension Browser {
   func draw(_ subject: Display.Subject, labels: ControlLabels, with sketch: inout Sketch) {
     sketch.list.reset(size: sketch.list.size)
     sketch.list.background = Self.backdrop
-    sketch.text("Scenes", x: Self.margin, y: 52, size: 36)
+    sketch.text(shelf.rawValue, x: Self.margin, y: 58, size: 52)
     sketch.text(
       (rowCount > rows ? labels.pageHint + "  ·  " : "") + "\(cursor + 1) of \(items.count)",
-      x: sketch.width - Self.margin, y: 56, size: 24, color: Sketch.faint,
+      x: sketch.width - Self.margin, y: 64, size: 30, color: Sketch.faint,
       anchor: 1)
     for index in visible { drawItem(index, subject, with: &sketch) }
     drawScrollBar(with: &sketch)
-    drawLegend(canMark: subject.interface.canMark, labels: labels, with: &sketch)
+    drawLegend(canMark: hasStars && subject.interface.canMark, labels: labels, with: &sketch)
   }
 
   private func drawLegend(canMark: Bool, labels: ControlLabels, with sketch: inout Sketch) {
     let y = sketch.height - Self.footerHeight / 2 - 6
     guard !isAsking else {
       let question = "Delete this take for good?"
-      sketch.text(question, x: Self.margin, y: y, size: 28, color: Sketch.alarm)
+      sketch.text(question, x: Self.margin, y: y, size: 32, color: Sketch.alarm)
       return labels.drawLegend(
-        [(.choose, "delete"), (.back, "keep")], x: Self.margin + sketch.measure(question, size: 28) + 40,
+        [(.choose, "delete"), (.back, "keep")], x: Self.margin + sketch.measure(question, size: 32) + 40,
         y: y, with: &sketch)
     }
-    var legend: [(verb: Interface.Verb, meaning: String)] = [(.choose, "play")]
+    var legend: [(verb: Interface.Verb, meaning: String)] = [
+      (.choose, shelf == .dropped ? "bring back" : "play")
+    ]
     if canMark { legend.append((.mark, "favourite")) }
     if hasTakes { legend.append((.takes, item.kind == .take ? "scenes" : "takes")) }
     if item.kind == .take { legend.append((.delete, "delete")) }
-    labels.drawLegend(legend + [(.back, "close")], x: Self.margin, y: y, with: &sketch)
+    labels.drawLegend(legend + [(.back, "back")], x: Self.margin, y: y, with: &sketch)
   }
 
-  /// A take that the window named, such as bloom-2026-03-01-201500, as its scene and its time.
-  private static func caption(ofTake name: String) -> (title: String, time: String)? {
+  /// A file that the window named, such as bloom-2026-03-01-201500, as its scene and its time.
+  private static func caption(ofSaved name: String) -> (title: String, time: String)? {
     let parts = Path.stem(of: name).split(separator: "-")
     guard let last = parts.lastIndex(where: { $0.count == 6 && $0.allSatisfy(\.isNumber) }), last >= 3,
       parts[last - 3...last].allSatisfy({ Int($0) != nil })
     else { return nil }
     let title = parts[..<(last - 3)].joined(separator: " ")
     return (
-      title.isEmpty ? "take" : title,
+      title.isEmpty ? "take" : title.prefix(1).uppercased() + title.dropFirst(),
       "\(parts[last - 3..<last].joined(separator: "-")) \(parts[last].prefix(2)):\(parts[last].dropFirst(2).prefix(2))"
     )
   }
@@ -59,36 +61,41 @@ extension Browser {
       radius: rim, color: isCurrent ? Sketch.accent : Color(hex: 0x2A3040))
     let pixels = SIMD2<Int>(pictureSize * sketch.unit + 0.5).clamped(
       lowerBound: .one, upperBound: SIMD2(repeating: 2048))
-    if let picture = subject.thumbnails?.thumbnail(
-      of: item.name, size: PixelSize(width: pixels.x, height: pixels.y))
+    if let picture = picture(
+      of: item, size: PixelSize(width: pixels.x, height: pixels.y), from: subject.thumbnails)
     {
       sketch.image(picture, at: corner)
     } else {
       sketch.box(
         x: corner.x, y: corner.y, width: pictureSize.x, height: pictureSize.y, radius: 0, color: .black)
+      if item.kind == .album { drawRecord(around: corner + pictureSize / 2, with: &sketch) }
     }
+    guard shelf == .scenes || shelf == .dropped else { return drawTwoLines(under: index, with: &sketch) }
 
     let star = star(of: index)
     let rank = subject.interface.favourites.firstIndex(of: item.name)
-    let take = item.kind == .take ? Self.caption(ofTake: item.name) : nil
-    let title = take?.title ?? (item.entry.map { "\($0 + 1)  " } ?? "") + Path.stem(of: item.name)
+    let saved = item.kind == .take || LookFile.isOne(item.name) ? Self.caption(ofSaved: item.name) : nil
+    let title = saved?.title ?? (item.entry.map { "\($0 + 1)  " } ?? "") + Path.stem(of: item.name)
     let note =
-      item.name == subject.show.history.name
-      ? "playing"
-      : item.kind == .take
-        ? take?.time ?? "take" : item.kind == .saved ? "saved" : Library.kind(ofScene: item.name) ?? ""
+      switch item.kind {
+      case _ where shelf == .dropped: ""
+      case _ where item.name == subject.show.history.name: "playing"
+      case .take: saved?.time ?? "take"
+      case .saved: LookFile.isOne(item.name) ? "liked" : "saved"
+      default: Library.kind(ofScene: item.name) ?? ""
+      }
     let noteEnd = star.x - (rank == nil ? 26 : 50)
-    let room = noteEnd - corner.x - sketch.measure(note, size: 20) - 12
+    let room = noteEnd - corner.x - sketch.measure(note, size: 24) - 12
     sketch.text(
-      sketch.shortened(title, toFit: room, size: 26), x: corner.x, y: star.y, size: 26,
-      color: isCurrent ? .white : Color(hex: 0xC4CADA))
+      sketch.shortened(title, toFit: room, size: 32), x: corner.x, y: star.y, size: 32,
+      color: isCurrent ? .white : Sketch.pale)
     sketch.text(
-      note, x: noteEnd, y: star.y + 2, size: 20,
+      note, x: noteEnd, y: star.y + 2, size: 24,
       color: item.name == subject.show.history.name ? Sketch.accent : Sketch.faint, anchor: 1)
     if let rank, rank < 9, items[0].entry == nil {
       sketch.text("\(rank + 1)", x: star.x - 22, y: star.y + 1, size: 22, color: Self.gold, anchor: 1)
     }
-    guard rank != nil || (isCurrent && subject.interface.canMark) else { return }
+    guard rank != nil || (isCurrent && hasStars && subject.interface.canMark) else { return }
     let points = (0..<10).map { (point: Int) -> SIMD2<Double> in
       let angle = tau * Double(point) / 10
       return star + SIMD2(sin(angle), -cos(angle)) * (point % 2 == 0 ? 15 : 6.5)
@@ -98,10 +105,44 @@ extension Browser {
       edge: rank == nil ? Sketch.faint : Self.gold)
   }
 
+  private func picture(of item: Item, size: PixelSize, from source: (any ThumbnailSource)?) -> Bitmap? {
+    switch shelf {
+    case .albums: item.songs.first.flatMap { source?.cover(of: $0, size: size) }
+    case .loops: source?.replay(of: item.name, size: size)
+    case .scenes, .dropped: source?.thumbnail(of: item.name, size: size)
+    }
+  }
+
+  /// For an album with no cover.
+  private func drawRecord(around middle: SIMD2<Double>, with sketch: inout Sketch) {
+    for groove in 2...5 {
+      sketch.arc(
+        around: middle, radius: pictureSize.min() * 0.08 * Double(groove), to: 1, width: 3,
+        color: Color(hex: 0x3A4258))
+    }
+    sketch.line(from: middle, to: middle, width: pictureSize.min() * 0.16, color: Sketch.faint)
+  }
+
+  /// An album is named for its folder, and the folder around that is usually the artist.
+  private func drawTwoLines(under index: Int, with sketch: inout Sketch) {
+    let name = items[index].name
+    let (title, detail) =
+      shelf == .albums
+      ? (Path.name(of: name), Path.name(of: Path.folder(of: name)))
+      : Self.caption(ofSaved: name) ?? (Path.stem(of: name), "")
+    let left = corner(of: index) + SIMD2(0, pictureSize.y)
+    sketch.text(
+      sketch.shortened(title, toFit: pictureSize.x, size: 32), x: left.x, y: left.y + 32, size: 32,
+      color: index == cursor ? .white : Sketch.pale)
+    sketch.text(
+      sketch.shortened(detail, toFit: pictureSize.x, size: 27), x: left.x, y: left.y + 69, size: 27,
+      color: Sketch.faint)
+  }
+
   private func drawScrollBar(with sketch: inout Sketch) {
     guard rowCount > rows else { return }
     let x = sketch.width - Self.margin / 2
-    let length = Double(rows) * (pictureSize.y + Self.captionHeight) - Self.captionHeight
+    let length = Double(rows) * (pictureSize.y + captionHeight) - captionHeight
     func point(_ row: Int) -> SIMD2<Double> {
       SIMD2(x, Self.headerHeight + length * Double(row) / Double(rowCount))
     }

@@ -10,6 +10,8 @@ struct ControlLabels {
 
   let bindings: Bindings
   var family: PadFamily { didSet { pad = padLabels(for: family) } }
+  /// Whether a pad was used last. Prompts name only that device.
+  var isOnPad: Bool = false
   /// What the user's keys say, where that is not their name.
   var printed: [String: String] = [:]
   /// By SDL's names. An input with no label is not on the pad.
@@ -22,16 +24,32 @@ struct ControlLabels {
   }
 
   var hint: String {
-    (keys(for: .help).prefix(1) + buttons(for: .help).prefix(1).map { Int($0) == nil ? $0 : "button " + $0 })
-      .joined(separator: " or ") + " shows the controls"
-      + (keys(for: .jam).first.map { "  ·  \($0) starts a jam" } ?? "")
+    [
+      wayHome.map { $0 + " for home" }, wayToJam.map { $0 + " to jam" },
+      name(of: .help).map { $0 + " for help" },
+    ].compactMap(\.self).joined(separator: "  ·  ")
+  }
+
+  /// Not every keyboard has a Menu key, and not every pad lets us have its Guide button.
+  var wayHome: String? {
+    bindings.offered.contains(.menu) ? name(of: .help).map { "hold " + $0 } ?? name(of: .menu) : nil
+  }
+
+  var wayToJam: String? { isOnPad ? chord : name(of: .jam) }
+
+  /// On the device in hand.
+  func name(of control: Control) -> String? {
+    isOnPad
+      ? buttons(for: control).first.map { Int($0) == nil ? $0 : "button " + $0 } : keys(for: control).first
   }
 
   /// The two buttons that go in and out of the jam together.
-  var chord: String { ["leftshoulder", "rightshoulder"].compactMap { pad[$0] }.joined(separator: " + ") }
+  private var chord: String {
+    ["leftshoulder", "rightshoulder"].compactMap { pad[$0] }.joined(separator: " + ")
+  }
 
   var pageHint: String {
-    (buttons(for: .previousScene).prefix(1) + buttons(for: .nextScene).prefix(1)).joined(separator: " and ")
+    [Control.previousScene, .nextScene].compactMap(name).joined(separator: " and ")
       + " turn the page"
   }
 
@@ -60,10 +78,10 @@ struct ControlLabels {
     var x = x
     for (verb, meaning) in entries {
       let (button, key) = verb.controls
-      for label in buttons(for: button).prefix(1) { x += sketch.cap(label, x: x, y: y, isButton: true) }
-      for label in keys(for: key).prefix(1) { x += sketch.cap(label, x: x, y: y) }
-      sketch.text(meaning, x: x + 4, y: y, size: 24, color: Sketch.faint)
-      x += sketch.measure(meaning, size: 24) + 48
+      guard let label = name(of: isOnPad ? button : key) else { continue }
+      x += sketch.cap(label, x: x, y: y, isButton: isOnPad)
+      sketch.text(meaning, x: x + 4, y: y, size: 32, color: Sketch.pale)
+      x += sketch.measure(meaning, size: 32) + 56
     }
   }
 

@@ -27,7 +27,7 @@ struct Display {
   private var labels: ControlLabels
 
   private var tempoLeft: Seconds = 0
-  /// For the card that tells of the jam, and of its buttons once it is on.
+  /// For the card that tells a pad the way home and into the jam, or tells of the jam's buttons.
   private var jamHintLeft: Seconds
   private var hasPadBeenTouched: Bool = false
   private var notice: (text: String, left: Seconds) = ("", 0)
@@ -43,9 +43,13 @@ struct Display {
   /// From now on, buttons are named as they are on this pad.
   mutating func noteKeyboard(_ printed: [String: String]) { labels.printed = printed }
 
+  var isOnPad: Bool { labels.isOnPad }
+
   mutating func greet(pad name: String, of family: PadFamily) {
     labels.family = family
-    say("\(name)  ·  \(labels.hint)")
+    var onPad = labels
+    onPad.isOnPad = true
+    say("\(name)  ·  \(onPad.hint)")
   }
 
   /// Shows a line for as long as it takes to read.
@@ -58,7 +62,10 @@ struct Display {
   mutating func notePadTouch() {
     if !hasPadBeenTouched { jamHintLeft = 6 }
     hasPadBeenTouched = true
+    labels.isOnPad = true
   }
+
+  mutating func noteKey() { labels.isOnPad = false }
 
   mutating func showJam(isOn: Bool) {
     say(isOn ? "" : "the jam is over")
@@ -107,7 +114,9 @@ struct Display {
       }
       sketch.alpha = 1
       if subject.interface.isOffering { drawOffer(ticksLeft: subject.interface.offerTicks, with: &sketch) }
-      if jamHintLeft > 0, !subject.interface.isOffering, !subject.interface.hasCursor, !subject.isBlack {
+      if jamHintLeft > 0, !subject.interface.isOffering, !subject.interface.hasCursor,
+        !subject.interface.isHelpOpen, !subject.isBlack
+      {
         let isRowTaken = subject.recorded != nil || subject.loopProgress != nil
         drawJamHint(isJamming: subject.isJamming, top: isRowTaken ? 136 : 40, with: &sketch)
       }
@@ -128,7 +137,12 @@ struct Display {
       )
     }
     switch subject.interface.page {
-    case .help: HelpPage(labels: labels, subject: subject).draw(with: &sketch)
+    case .help(let isWhole):
+      let help = HelpPage(labels: labels, subject: subject)
+      !isWhole
+        ? help.drawEssentials(with: &sketch)
+        : isOnPad ? help.drawPad(with: &sketch) : help.drawKeys(with: &sketch)
+    case .home(let home): home.draw(subject, labels: labels, with: &sketch)
     case .menu(let menu): menu.draw(subject, labels: labels, with: &sketch)
     case .browser, nil: break
     }
@@ -150,50 +164,40 @@ struct Display {
     let left = sketch.width / 2 - 300
     sketch.alpha = ease(Tick.seconds(in: ticksLeft))
     defer { sketch.alpha = 1 }
-    sketch.card(x: left, y: 44, width: 600, height: 164)
-    sketch.text("Move with the music?", x: left + 32, y: 86, size: 32)
-    sketch.text("It listens to what your speakers play.", x: left + 32, y: 124, size: 22, color: Sketch.faint)
-    labels.drawLegend([(.choose, "yes"), (.decline, "no")], x: left + 32, y: 172, with: &sketch)
+    sketch.card(x: left, y: 44, width: 600, height: 196)
+    sketch.text("Move with the music?", x: left + 32, y: 90, size: 40)
+    sketch.text("It listens to what your speakers play.", x: left + 32, y: 138, size: 28, color: Sketch.faint)
+    labels.drawLegend([(.choose, "yes"), (.decline, "no")], x: left + 32, y: 196, with: &sketch)
   }
 
   private func drawJamHint(isJamming: Bool, top: Double, with sketch: inout Sketch) {
-    var parts = [
-      (
-        buttons: [labels.chord], keys: labels.keys(for: .jam),
-        meaning: isJamming ? "leave" : "Jam: pull the picture, and hit it"
-      )
-    ]
-    if isJamming {
-      let keys = [Control.leftUp, .leftLeft, .leftDown, .leftRight].flatMap { labels.keys(for: $0).prefix(1) }
-        .joined()
-      parts =
-        [(["left stick"], [keys], "pull")]
-        + [Control.punch, .burst, .mirror, .stutter].map {
-          (labels.jamButtons(for: $0), labels.keys(for: $0), $0.rawValue)
-        } + parts
+    let keys = [Control.leftUp, .leftLeft, .leftDown, .leftRight].compactMap(labels.name).joined()
+    let hits = zip([Control.punch, .burst, .mirror, .stutter], ["kick", "snare", "mirror", "stutter"]).map {
+      (isOnPad ? labels.jamButtons(for: $0).first : labels.name(of: $0), $1)
     }
-    // Only the names on the device in hand.
-    let caps = parts.map { (hasPadBeenTouched ? $0.buttons : $0.keys).first ?? "" }
-    let widths = zip(caps, parts).map {
-      max(34, sketch.measure($0, size: 21) + 20) + sketch.measure($1.meaning, size: 28) + 48
-    }
+    let all: [(cap: String?, meaning: String)] =
+      isJamming
+      ? [(isOnPad ? "left stick" : keys, "draw")] + hits + [(labels.wayToJam, "leave")]
+      : [(labels.wayHome, "Home: music, mood and more"), (labels.wayToJam, "Jam")]
+    let parts = all.filter { $0.cap != nil }
+    let widths = parts.map { sketch.room(forCap: $0.cap ?? "") + sketch.measure($0.meaning, size: 34) + 44 }
     var x = (sketch.width - widths.reduce(0, +)) / 2 + 18
     sketch.alpha = ease(jamHintLeft / 0.5)
     defer { sketch.alpha = 1 }
-    sketch.card(x: x - 28, y: top, width: widths.reduce(20, +), height: 72)
-    for (index, part) in parts.enumerated() {
-      let room = sketch.cap(caps[index], x: x, y: top + 36, isButton: hasPadBeenTouched)
-      sketch.text(part.meaning, x: x + room + 4, y: top + 36, size: 28)
-      x += widths[index]
+    sketch.card(x: x - 28, y: top, width: widths.reduce(20, +), height: 84)
+    for (part, width) in zip(parts, widths) {
+      let room = sketch.cap(part.cap ?? "", x: x, y: top + 42, isButton: isOnPad)
+      sketch.text(part.meaning, x: x + room + 4, y: top + 42, size: 34)
+      x += width
     }
   }
 
   private func drawLoopProgress(_ share: Double, with sketch: inout Sketch) {
     let top = 34.0
-    sketch.card(x: 40, y: top, width: 330, height: 88)
-    sketch.text("Rendering the loop", x: 66, y: top + 31, size: 22, color: Sketch.faint)
-    sketch.text("\(Int(share * 100))%", x: 344, y: top + 31, size: 22, anchor: 1)
-    sketch.slider(x: 68, y: top + 64, length: 274, share: share, isActive: true)
+    sketch.card(x: 40, y: top, width: 460, height: 104)
+    sketch.text("Rendering the loop", x: 66, y: top + 36, size: 32, color: Sketch.pale)
+    sketch.text("\(Int(share * 100))%", x: 474, y: top + 36, size: 32, anchor: 1)
+    sketch.slider(x: 68, y: top + 78, length: 404, share: share, isActive: true)
   }
 
   /// In the top right corner, in the picture's own shape.
@@ -228,19 +232,19 @@ struct Display {
   }
 
   private func drawMessage(_ text: String, color: Color, isAtTop: Bool, with sketch: inout Sketch) {
-    let perLine: Int = max(10, Int((sketch.width - 120) / 12.5))
+    let perLine: Int = max(10, Int((sketch.width - 120) / 17))
     // A caret under a formula lines up only in a terminal.
     let lines: [String] = text.split(whereSeparator: \.isNewline).filter { !$0.hasSuffix(" ^") }.flatMap {
       (line: Substring) in
       line.prefix(6 * perLine).wrapped(toWidth: perLine)
     }
-    let width: Double = 56 + (lines.prefix(6).map { sketch.measure($0, size: 22) }.max() ?? 0)
-    let height: Double = 26 + 32 * Double(min(lines.count, 6))
+    let width: Double = 56 + (lines.prefix(6).map { sketch.measure($0, size: 30) }.max() ?? 0)
+    let height: Double = 30 + 42 * Double(min(lines.count, 6))
     let top: Double = isAtTop ? 40 : sketch.height - 52 - height
     sketch.card(x: (sketch.width - width) / 2, y: top, width: width, height: height)
     for (index, line) in lines.prefix(6).enumerated() {
       sketch.text(
-        line, x: (sketch.width - width) / 2 + 28, y: top + 29 + 32 * Double(index), size: 22, color: color)
+        line, x: (sketch.width - width) / 2 + 28, y: top + 36 + 42 * Double(index), size: 30, color: color)
     }
   }
 

@@ -1,7 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
 
-/// A picture of the pad, labelled with what each part does in this scene and with the keys that do the same.
+/// A picture of the pad, labelled with what each part does in this scene.
 struct HelpPage {
   /// One line of the page: some inputs of the pad, and the part of the picture that they are on.
   private struct Callout {
@@ -32,26 +32,24 @@ struct HelpPage {
     Callout("righty", on: "rightstick", at: [420, 150]), Callout("rightx", on: "rightstick", at: [420, 230]),
     Callout("rightstick", at: [420, 310]),
   ]
-  private static let keyboardOnly: [Control] = [
-    .browser, .jump1, .blackout, .demo, .fullscreen, .picture, .save, .close,
-  ]
   private static let meanings: [Control: String] = [
     .swell: "Swell", .slow: "Slow down", .previousLayer: "Choose a layer", .nextLayer: "Choose a layer",
     .alphaDown: "Fade the layer", .alphaUp: "Fade the layer", .previousScene: "Previous scene",
     .nextScene: "Next scene",
     .mutate: "Mutate", .undo: "Undo", .palette: "Palette", .tap: "Tap the beat", .gesture: "Loop a gesture",
-    .blackout: "Black", .panel: "Sliders", .browser: "Scenes", .menu: "Menu", .record: "Record",
+    .blackout: "Black", .panel: "Sliders", .browser: "Scenes", .menu: "Home", .record: "Record",
     .help: "Help",
     .fullscreen: "Fullscreen", .close: "Quit", .quit: "Quit", .picture: "Picture", .save: "Save",
     .demo: "Demo",
-    .jump1: "Favourites", .punch: "Punch", .burst: "Burst", .mirror: "Mirror", .stutter: "Stutter",
+    .jump1: "Favourites", .punch: "Punch: the kick", .burst: "Burst: the snare", .mirror: "Mirror",
+    .stutter: "Stutter",
     .calmer: "Calmer or wilder", .wilder: "Calmer or wilder", .jam: "Jam",
   ]
   private static let holds: [Control: String] = [
     .undo: "reset", .tap: "follow the music", .gesture: "clear", .panel: "browse scenes",
-    .record: "keep loop", .help: "quit (with the help closed: menu)",
+    .record: "keep loop", .help: "quit (with the help closed: home)",
   ]
-  private static let axisKeys: [Control: [Control]] = [
+  static let axisKeys: [Control: [Control]] = [
     .leftY: [.leftUp, .leftDown], .leftX: [.leftLeft, .leftRight],
     .rightY: [.rightUp, .rightDown], .rightX: [.rightLeft, .rightRight],
   ]
@@ -59,11 +57,11 @@ struct HelpPage {
   let labels: ControlLabels
   let subject: Display.Subject
 
-  func draw(with sketch: inout Sketch) {
+  func drawPad(with sketch: inout Sketch) {
     sketch.place(on: Sheet(width: Self.size.x, height: Self.size.y, in: sketch.list.size))
     sketch.card(x: 0, y: 0, width: Self.size.x, height: Self.size.y, opacity: 0.95)
     sketch.text(sketch.shortened(subject.show.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
-    let jam = ([labels.chord] + labels.keys(for: .jam).prefix(1)).joined(separator: " or ")
+    let jam = labels.wayToJam ?? ""
     sketch.text(
       "\(jam): \(subject.isJamming ? "leave the jam" : "jam")", x: Self.size.x - 56, y: 76, size: 34,
       color: Sketch.accent, anchor: 1)
@@ -72,18 +70,7 @@ struct HelpPage {
     PadPicture.drawParts(
       around: Self.padCentre,
       labels: Dictionary(uniqueKeysWithValues: labels.pad.map { (input(at: $0), $1) }), with: &sketch)
-
-    let y = Self.size.y - 66
-    sketch.line(
-      from: SIMD2(56, y - 56), to: SIMD2(Self.size.x - 56, y - 56), width: 1.5,
-      color: Color(hex: 0xFFFFFF, alpha: 0.14))
-    var x: Double = 56
-    for control in Self.keyboardOnly where control != .close || isOffered(.quit) {
-      guard let key = labels.keys(for: control).first, let meaning = Self.meanings[control] else { continue }
-      x += sketch.cap(key == "1" && control == .jump1 ? "1–9" : key, x: x, y: y)
-      sketch.text(meaning, x: x + 4, y: y, size: 28)
-      x += sketch.measure(meaning, size: 28) + 54
-    }
+    labels.drawLegend([(.back, "back")], x: 56, y: Self.size.y - 58, with: &sketch)
   }
 
   private func draw(_ callout: Callout, with sketch: inout Sketch) {
@@ -110,21 +97,20 @@ struct HelpPage {
       color: isAxis ? Sketch.accent : .white,
       anchor: side < 0 ? 1 : 0)
     let buttons = inputs.compactMap { labels.pad[$0] }.joined(separator: " ")
-    let keys = controls.flatMap { Self.axisKeys[$0] ?? [$0] }.compactMap { labels.keys(for: $0).first }
     let anchor: Double = side < 0 ? 1 : 0
     let y = end.y + 21
     if !buttons.isEmpty {
       x +=
         side
         * sketch.cap(
-          callout.inputs[0].hasSuffix("stick") ? "click" : buttons, x: x, y: y, anchor: anchor, isButton: true
+          callout.inputs[0].hasSuffix("stick") ? "click" : buttons, x: x, y: y, anchor: anchor,
+          isButton: true, size: 23
         )
     }
-    for key in side < 0 ? keys.reversed() : keys { x += side * sketch.cap(key, x: x, y: y, anchor: anchor) }
     guard controls.count == 1, let hold = Self.holds[control], control != .help || isOffered(.menu) else {
       return
     }
-    sketch.text("hold: " + hold, x: x + side * 4, y: y, size: 29, color: Color(hex: 0xC4CADA), anchor: anchor)
+    sketch.text("hold: " + hold, x: x + side * 4, y: y, size: 29, color: Sketch.pale, anchor: anchor)
   }
 
   /// A Nintendo pad has each face button in its neighbour's place.
@@ -134,11 +120,11 @@ struct HelpPage {
 
   private func isOffered(_ control: Control) -> Bool { labels.bindings.offered.contains(control) }
 
-  private func meaning(of control: Control) -> String {
+  func meaning(of control: Control) -> String {
     guard let bound = StickAxis(rawValue: control.rawValue) else {
       return Self.meanings[control] ?? control.rawValue
     }
-    guard !subject.isJamming || bound == .rightX || bound == .rightY else { return "Pull, and let go" }
+    guard !subject.isJamming || bound == .rightX || bound == .rightY else { return "Draw, and let go" }
     let axis = !subject.isJamming ? bound : bound == .rightX ? StickAxis.leftX : .leftY
     let scene = subject.stage.scene
     let label =

@@ -1,60 +1,83 @@
 import PhaseloopBase
+import PhaseloopEngine
 
 extension Menu {
   func draw(_ subject: Display.Subject, labels: ControlLabels, with sketch: inout Sketch) {
     sketch.place(on: sheet(in: sketch.list.size))
     sketch.card(x: 0, y: 0, width: Self.width, height: height, opacity: 0.95)
+    sketch.text(tile.rawValue, x: 56, y: 72, size: 52, color: tile.color)
+    if let note = note(labels: labels) {
+      sketch.text(note, x: Self.width - 56, y: 78, size: 30, color: Sketch.faint, anchor: 1)
+    }
     for (index, item) in items.enumerated() {
       let y = middle(ofRow: index)
       if index == row {
-        sketch.box(
-          x: 20, y: y - 29, width: Self.width - 40, height: 58, radius: 12,
-          color: Color(hex: 0x5CD0FF, alpha: 0.22))
+        var wash = tile.color
+        wash.alpha = 0.26
+        sketch.box(x: 24, y: y - 38, width: Self.width - 48, height: 76, radius: 14, color: wash)
       }
-      if index > 0, (item.sound == nil) != (items[index - 1].sound == nil) {
-        let top = y - Self.rowHeight / 2
-        sketch.line(
-          from: SIMD2(48, top), to: SIMD2(Self.width - 48, top), width: 1.5,
-          color: Color(hex: 0xFFFFFF, alpha: 0.14))
-      }
-      sketch.text(
-        title(of: item, subject), x: 48, y: y, size: 32, color: index == row ? .white : Color(hex: 0xC4CADA))
-      let mark = SIMD2(Self.width - 64, y)
+      sketch.text(title(of: item, subject), x: 56, y: y, size: 40, color: index == row ? .white : Sketch.pale)
+      let mark = SIMD2(Self.width - 76, y)
       if let sound = item.sound {
-        sketch.arc(around: mark, radius: 13, to: 1, width: 2.5, color: Sketch.faint)
+        sketch.arc(around: mark, radius: 17, to: 1, width: 3, color: Sketch.faint)
         if sound == subject.interface.sound {
-          sketch.line(from: mark, to: mark, width: 16, color: Sketch.accent)
+          sketch.line(from: mark, to: mark, width: 22, color: tile.color)
         }
-      } else if item == .delay {
-        sketch.text(
-          "‹  \(subject.interface.delay) ms  ›", x: Self.width - 50, y: y, size: 28, color: Sketch.accent,
-          anchor: 1)
-      } else if let key = item.control.flatMap({ labels.keys(for: $0).last }) {
-        sketch.text(key, x: Self.width - 50, y: y, size: 24, color: Sketch.faint, anchor: 1)
+      } else if let value = value(of: item, in: subject.interface) {
+        sketch.text("‹  \(value)  ›", x: Self.width - 56, y: y, size: 38, color: tile.color, anchor: 1)
+      } else if !labels.isOnPad, let key = item.control.flatMap({ labels.keys(for: $0).last }) {
+        sketch.text(key, x: Self.width - 56, y: y, size: 30, color: Sketch.faint, anchor: 1)
       }
     }
     labels.drawLegend(
-      [(.choose, "choose"), (.back, "close")], x: 48, y: height - 46, with: &sketch)
+      [(.choose, item.hasValues ? "change" : "choose"), (.back, "back")], x: 56, y: height - 56, with: &sketch
+    )
+  }
+
+  private func note(labels: ControlLabels) -> String? {
+    switch tile {
+    case .loops: labels.name(of: .record).map { "None yet. Hold \($0) to keep one." }
+    case .music where !items.contains(.albums): "Your Music folder has no songs."
+    default: nil
+    }
+  }
+
+  private func value(of item: Item, in interface: Interface) -> String? {
+    let wishes = interface.taste.wishes
+    return switch item {
+    case .mood: wishes.mood?.rawValue ?? "as the music is"
+    case .ground: wishes.ground.map { "\($0.rawValue) only" } ?? "dark and light"
+    case .pace: wishes.pace == .usual ? "as usual" : wishes.pace.rawValue
+    case .delay: "\(interface.delay) ms"
+    default: nil
+    }
   }
 
   private func title(of item: Item, _ subject: Display.Subject) -> String {
     switch item {
-    case .jam: subject.isJamming ? "Leave the jam" : "Jam"
-    case .favourites: "Play only the favourites"
-    case .browse: "Browse scenes and takes"
-    case .lastTake: "Play back the last take"
-    case .demo: subject.show.isOnAutopilot ? "Stop the demo" : "Start the demo"
-    case .saveScene: "Save this scene"
-    case .savePicture: "Save a picture"
-    case .fullscreen: "Fullscreen"
+    case .albums: "Choose an album"
+    case .shuffleAll: "Shuffle all my music"
     case .pause: subject.interface.music?.isPaused == true ? "Play the music" : "Pause the music"
     case .nextSong: "Next song"
     case .previousSong: "Previous song"
-    case .shuffle: subject.interface.music?.isShuffled == true ? "Play in order" : "Shuffle"
-    case .delay: "Delay the picture"
+    case .shuffle: subject.interface.music?.isShuffled == true ? "Play these in order" : "Shuffle these"
     case .hearSystem: "Listen to the speakers"
     case .hearMicrophone: "Listen to the microphone"
     case .hearNothing: "Listen to nothing"
+    case .mood: "Scenes are"
+    case .ground: "Backgrounds are"
+    case .pace: "The scene changes"
+    case .like: "Like this look"
+    case .dislike: "Not this scene"
+    case .favourites: "Play only what I like"
+    case .demo: subject.show.isOnAutopilot ? "Stop the demo" : "Start the demo"
+    case .keep: "Keep the last bars now"
+    case .help: "Show the controls"
+    case .saveScene: "Save this scene"
+    case .savePicture: "Save a picture"
+    case .fullscreen: "Fullscreen"
+    case .delay: "Delay the picture"
+    case .bringBack: "Bring back a scene"
     case .blackout: subject.isBlack ? "Fade back in" : "Fade to black"
     case .quit: "Quit"
     }

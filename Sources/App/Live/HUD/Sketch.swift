@@ -4,7 +4,10 @@ import PhaseloopBase
 struct Sketch {
   static let accent: Color = Color(hex: 0x5CD0FF)
   static let faint: Color = Color(hex: 0x9AA3B8)
+  static let pale: Color = Color(hex: 0xC4CADA)
   static let alarm: Color = Color(hex: 0xFF5A64)
+
+  static let capSize: Double = 27
 
   /// Stands in for the picture's list while that is being drawn over, so that nothing is copied.
   static let spareList: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
@@ -58,30 +61,42 @@ struct Sketch {
   }
 
   /// A key, or a pad's button. Returns the room that it takes.
-  mutating func cap(_ label: String, x: Double, y: Double, anchor: Double = 0, isButton: Bool = false)
-    -> Double
-  {
-    let width = max(34, measure(label, size: 21) + 20)
+  mutating func cap(
+    _ label: String, x: Double, y: Double, anchor: Double = 0, isButton: Bool = false, size: Double = capSize
+  ) -> Double {
+    let width = room(forCap: label, size: size) - 0.4 * size
     let left = x - anchor * width
     box(
-      x: left, y: y - 16, width: width, height: 32, radius: isButton ? 16 : 7,
+      x: left, y: y - 0.8 * size, width: width, height: 1.6 * size, radius: size * (isButton ? 0.8 : 0.33),
       color: Color(hex: isButton ? 0x16384A : 0x262B3B),
       edge: isButton ? nil : Color(hex: 0xFFFFFF, alpha: 0.25))
-    text(label, x: left + width / 2, y: y, size: 21, color: isButton ? Self.accent : .white, anchor: 0.5)
-    return width + 8
+    text(label, x: left + width / 2, y: y, size: size, color: isButton ? Self.accent : .white, anchor: 0.5)
+    return width + 0.4 * size
+  }
+
+  func room(forCap label: String, size: Double = capSize) -> Double {
+    max(1.6 * size, measure(label, size: size) + 0.9 * size) + 0.4 * size
+  }
+
+  /// So that a page stands out from any scene. Call it before `place`.
+  mutating func dimPicture() {
+    box(
+      x: -2, y: -2, width: width + 4, height: height + 4, radius: 0, color: Color(hex: 0x05060A, alpha: 0.62))
+  }
+
+  mutating func curve(_ points: [SIMD2<Double>], width: Double, color: Color) {
+    let start = list.vertices.count
+    for point in points { add(point) }
+    list.items.append(
+      Item(.stroke(width: Float(width * unit)), vertices: start..<list.vertices.count, paint: paint(color)))
   }
 
   /// Clockwise from the top, for a `share` of a turn.
   mutating func arc(
     around centre: SIMD2<Double>, radius: Double, to share: Double, width: Double, color: Color
   ) {
-    let start = list.vertices.count
-    for step in 0...48 {
-      let angle = tau * share * Double(step) / 48
-      add(centre + SIMD2(sin(angle), -cos(angle)) * radius)
-    }
-    list.items.append(
-      Item(.stroke(width: Float(width * unit)), vertices: start..<list.vertices.count, paint: paint(color)))
+    let angles = (0...48).map { tau * share * Double($0) / 48 }
+    curve(angles.map { centre + SIMD2(sin($0), -cos($0)) * radius }, width: width, color: color)
   }
 
   mutating func polygon(_ points: [SIMD2<Double>], color: Color, edge: Color) {
@@ -92,11 +107,7 @@ struct Sketch {
 
   /// With both ends at one point, a disc.
   mutating func line(from: SIMD2<Double>, to: SIMD2<Double>, width: Double, color: Color) {
-    let start: Int = list.vertices.count
-    add(from)
-    add(to)
-    list.items.append(
-      Item(.stroke(width: Float(width * unit)), vertices: start..<start + 2, paint: paint(color)))
+    curve([from, to], width: width, color: color)
   }
 
   mutating func box(

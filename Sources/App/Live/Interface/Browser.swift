@@ -1,28 +1,37 @@
 import PhaseloopBase
 
-/// A grid of all that can be played, with the open playlist first, and then the favourites.
+/// A grid of pictures to choose from.
 package struct Browser {
+  package enum Shelf: String, Sendable {
+    /// All that can be played, with the open playlist first, and then the favourites.
+    case scenes = "Scenes"
+    case albums = "Albums"
+    case loops = "My loops"
+    case dropped = "Bring back a scene"
+  }
+
   package struct Item: Equatable, Sendable {
     package enum Kind: Equatable, Sendable {
-      case builtIn, saved, take
+      case builtIn, saved, take, album
       /// Of the open playlist, from 0.
       case entry(Int)
     }
 
-    /// What opens it.
+    /// What opens it; for an album, its folder.
     package let name: String
     package let kind: Kind
+    var songs: [String] = []
 
     var entry: Int? { if case .entry(let index) = kind { index } else { nil } }
   }
 
-  static let headerHeight: Double = 96
-  static let footerHeight: Double = 64
-  static let captionHeight: Double = 56
+  static let headerHeight: Double = 112
+  static let footerHeight: Double = 84
   static let gap: Double = 28
   static let margin: Double = 56
-  private static let widestPicture: Double = 440
 
+  let shelf: Shelf
+  /// Never empty.
   private(set) var items: [Item]
   /// Whether it is asking if the take under the cursor should go.
   var isAsking: Bool = false
@@ -34,8 +43,11 @@ package struct Browser {
   private(set) var pictureSize: SIMD2<Double> = .one
   private var unit: Double = 1
 
-  init(_ catalogue: [Item], favourites: [String], showing name: String, size: PixelSize) {
-    let liked = favourites.compactMap { (name: String) in
+  init(
+    _ shelf: Shelf, _ catalogue: [Item], favourites: [String] = [], showing name: String = "", size: PixelSize
+  ) {
+    self.shelf = shelf
+    let liked = (shelf == .scenes ? favourites : []).compactMap { (name: String) in
       catalogue.first { $0.name == name && $0.entry == nil }
     }
     items =
@@ -46,7 +58,10 @@ package struct Browser {
   }
 
   var item: Item { items[cursor] }
-  var hasTakes: Bool { items.last?.kind == .take }
+  var hasTakes: Bool { shelf == .scenes && items.last?.kind == .take }
+  var hasStars: Bool { shelf == .scenes }
+  /// Albums and loops have a second line.
+  var captionHeight: Double { shelf == .albums || shelf == .loops ? 104 : 64 }
   var rowCount: Int { (items.count + columns - 1) / columns }
   var visible: Range<Int> { topRow * columns..<min(items.count, (topRow + rows) * columns) }
 
@@ -54,10 +69,11 @@ package struct Browser {
     unit = size.displayUnit
     let width = Double(size.width) / unit - 2 * Self.margin + Self.gap
     let height = Double(size.height) / unit - Self.headerHeight - Self.footerHeight
-    columns = Int((width / (Self.widestPicture + Self.gap)).rounded(.up).clamped(to: 1...8))
-    pictureSize = SIMD2(1, 9.0 / 16) * max(16, width / Double(columns) - Self.gap)
-    rows = Int((height / (pictureSize.y + Self.captionHeight) + 0.3).clamped(to: 1...8))
-    pictureSize.y = (height / Double(rows) - Self.captionHeight).clamped(to: 9...pictureSize.y)
+    let widest: Double = shelf == .albums ? 300 : shelf == .scenes ? 440 : 600
+    columns = Int((width / (widest + Self.gap)).rounded(.up).clamped(to: 1...8))
+    pictureSize = SIMD2(1, shelf == .albums ? 1 : 9.0 / 16) * max(16, width / Double(columns) - Self.gap)
+    rows = Int((height / (pictureSize.y + captionHeight) + 0.3).clamped(to: 1...8))
+    pictureSize.y = (height / Double(rows) - captionHeight).clamped(to: 9...pictureSize.y)
     move(by: .zero)
   }
 
@@ -84,7 +100,7 @@ package struct Browser {
     move(by: .zero)
   }
 
-  /// There is always a scene before a take.
+  /// It must not be the last.
   mutating func removeItem() {
     items.remove(at: cursor)
     cursor = min(cursor, items.count - 1)
@@ -102,23 +118,23 @@ package struct Browser {
   /// The top left corner of an item's thumbnail.
   func corner(of index: Int) -> SIMD2<Double> {
     let cell = SIMD2(Double(index % columns), Double(index / columns - topRow))
-    return SIMD2(Self.margin, Self.headerHeight) + cell * (pictureSize + SIMD2(Self.gap, Self.captionHeight))
+    return SIMD2(Self.margin, Self.headerHeight) + cell * (pictureSize + SIMD2(Self.gap, captionHeight))
   }
 
   /// Where an item's star lies.
-  func star(of index: Int) -> SIMD2<Double> { corner(of: index) + pictureSize + SIMD2(-18, 24) }
+  func star(of index: Int) -> SIMD2<Double> { corner(of: index) + pictureSize + SIMD2(-18, 30) }
 
   /// Moves the cursor to the item under a pixel. Nil if there is none.
   mutating func point(at pixel: SIMD2<Double>) -> (item: Item, isOnStar: Bool)? {
     let point = pixel / unit
     let hit = visible.first { (index: Int) in
       all(point .>= corner(of: index))
-        && all(point .<= corner(of: index) + pictureSize + SIMD2(0, Self.captionHeight))
+        && all(point .<= corner(of: index) + pictureSize + SIMD2(0, captionHeight))
     }
     guard let hit, !isAsking else { return nil }
     cursor = hit
     let away = point - star(of: hit)
-    return (item, (away * away).sum() < 26 * 26)
+    return (item, hasStars && (away * away).sum() < 26 * 26)
   }
 }
 
@@ -126,6 +142,10 @@ package struct Browser {
 package protocol ThumbnailSource: AnyObject {
   /// The latest picture of what `name` opens. It never waits, so at first there is none.
   func thumbnail(of name: String, size: PixelSize) -> Bitmap?
+  /// The same for a take, which plays through and round again.
+  func replay(of take: String, size: PixelSize) -> Bitmap?
+  /// The cover of a song.
+  func cover(of song: String, size: PixelSize) -> Bitmap?
   /// The same for a loop that has just been kept, until it has played once.
   func keptLoop(size: PixelSize) -> Bitmap?
 }

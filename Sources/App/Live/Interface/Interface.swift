@@ -1,9 +1,9 @@
 import PhaseloopBase
 import PhaseloopEngine
 
-/// The help, the menu, the browser and the panel. It takes the input that is its own, and passes the rest on.
+/// The help, the home screen with its menus, the browser and the panel. It takes the input that is its own, and passes the rest on.
 package struct Interface {
-  /// What a button means on the menu and in the browser.
+  /// What a button means on a page.
   enum Verb {
     case choose, mark, back, takes, delete
     /// Of the offer to listen, where Esc still quits.
@@ -43,26 +43,34 @@ package struct Interface {
 
   /// The offer to listen goes away by itself, and is made again the next time.
   private static let offerLength: Int = Tick.count(in: 40)
-  private static let delayStep: Int = 10
 
   package var size: PixelSize = PixelSize(width: 1280, height: 720)
   private(set) var page: Page?
+  /// The pages that led to it, for going back.
+  private var trail: [Page] = []
   var panel: Panel = Panel()
-  private(set) var favourites: [String]
+  var favourites: [String]
+  var taste: Taste
+  /// Those of the music folder, when that was last read.
+  var albums: [Browser.Item] = []
+  // What decides which rows are offered.
+  var isListening: Bool = false
+  var isPlayingTake: Bool = false
   /// Nil for a source that the menu does not have.
   var sound: SoundChoice?
   var music: Music?
   /// In milliseconds.
-  private(set) var delay: Int
+  var delay: Int
   /// For how many more ticks it offers to listen to the speakers.
   var offerTicks: Int
   /// Marking a favourite writes a file, as saving does.
   let canMark: Bool
   private var keyRepeat: KeyRepeat = KeyRepeat()
-  private var requests: [Request] = []
+  var requests: [Request] = []
 
   init(options: LiveOptions) {
     favourites = options.favourites
+    taste = options.taste
     delay = options.delay
     offerTicks = options.asksToListen ? Self.offerLength : 0
     sound = SoundChoice(rawValue: options.soundSource?.lowercased() ?? SoundChoice.nothing.rawValue)
@@ -84,54 +92,71 @@ package struct Interface {
   // MARK: Opening and closing
 
   mutating func open(_ page: Page) {
+    close()
     self.page = page
-    panel.close()
   }
 
-  mutating func openBrowser(of items: [Browser.Item], showing name: String) {
-    open(.browser(Browser(items, favourites: favourites, showing: name, size: size)))
+  /// From the home screen or one of its menus, which going back then returns to.
+  mutating func enter(_ next: Page) {
+    switch page {
+    case .home, .menu:
+      trail += [page].compactMap(\.self)
+      page = next
+    default: open(next)
+    }
+  }
+
+  mutating func goBack() {
+    if case .help(isWhole: true) = page {
+      page = .help(isWhole: false)
+    } else {
+      page = trail.popLast()
+      panel.close()
+    }
   }
 
   mutating func togglePanel(seat: Int) {
     guard !panel.isOpen else { return close() }
-    page = nil
+    closePage()
     panel.isOpen = true
     panel.seat = seat
   }
 
-  mutating func closePage() { page = nil }
+  mutating func closePage() { (page, trail) = (nil, []) }
 
   mutating func close() {
-    page = nil
+    closePage()
     panel.close()
   }
 
   // MARK: Buttons and sticks
 
-  /// Returns whether the open page has taken the button.
-  mutating func take(_ control: Control) -> Bool {
+  /// Returns whether the open page has taken the button. A keyboard has Esc to close the panel, so its undo works there.
+  mutating func take(_ control: Control, isOnPad: Bool = false) -> Bool {
     switch (page, Verb(control), control) {
     case (nil, .choose, _) where isOffering: listen(to: .system)
     case (nil, _, .undo) where isOffering: listen(to: .nothing)
-    case (.menu(let menu), .choose, _): choose(menu.items[menu.row])
-    case (.browser(var browser), let verb, _) where browser.isAsking:
-      if verb == .choose {
-        requests.append(.deleteTake(path: browser.item.name))
-        if favourites.contains(browser.item.name) { mark(browser.item) }
-        browser.removeItem()
-      }
-      browser.isAsking = false
-      page = .browser(browser)
+    case (nil, .back, _) where panel.isOpen && isOnPad: goBack()
+    case (.help(isWhole: false), .choose, _): page = .help(isWhole: true)
+    case (.home(let home), .choose, _): choose(home.tile)
+    case (.home, .mark, _): choose(Menu.Item.like)
+    case (.home, .takes, _): if !isPlayingTake { choose(Menu.Item.dislike) }
+    case (.menu(let menu), .choose, _): choose(menu.item)
+    case (.browser(let browser), let verb, _) where browser.isAsking:
+      changeBrowser { $0.isAsking = false }
+      guard verb == .choose else { break }
+      requests.append(.deleteTake(path: browser.item.name))
+      if favourites.contains(browser.item.name) { mark(browser.item) }
+      removeItem()
     case (.browser(let browser), .delete, _) where browser.item.kind == .take:
       changeBrowser { $0.isAsking = true }
     case (.browser(let browser), .takes, _) where browser.hasTakes: changeBrowser { $0.toggleTakes() }
     case (.browser, _, .previousScene), (.browser, _, .nextScene):
       changeBrowser { $0.turnPage(by: control.sceneStep) }
-    case (.browser(let browser), .choose, _): choose(browser.item)
-    case (.browser(let browser), .mark, _): mark(browser.item)
-    case (.menu, .back, _), (.browser, .back, _), (.menu, .takes, _), (.browser, .takes, _),
-      (.menu, _, .menu), (.browser, _, .browser):
-      page = nil
+    case (.browser(let browser), .choose, _): choose(browser.item, from: browser.shelf)
+    case (.browser(let browser), .mark, _): if browser.hasStars { mark(browser.item) }
+    case (_?, .back, _), (.menu, .takes, _), (.browser, .takes, _): goBack()
+    case (.home, _, .menu), (.menu, _, .menu), (.browser, _, .browser): closePage()
     default: return false
     }
     return true
@@ -141,10 +166,13 @@ package struct Interface {
     let step = keyRepeat.step(holding: direction)
     offerTicks = max(0, offerTicks - 1)
     switch page {
+    case .home(var home):
+      home.move(by: step)
+      page = .home(home)
     case .menu(var menu):
       menu.move(by: step)
       page = .menu(menu)
-      if step.x != 0, menu.items[menu.row] == .delay { changeDelay(by: step.x) }
+      if step.x != 0 { change(menu.item, by: step.x) }
     case .browser(var browser):
       browser.fit(size)
       browser.move(by: step)
@@ -153,7 +181,7 @@ package struct Interface {
     }
   }
 
-  private mutating func changeBrowser(_ change: (inout Browser) -> Void) {
+  mutating func changeBrowser(_ change: (inout Browser) -> Void) {
     guard case .browser(var browser) = page else { return }
     change(&browser)
     page = .browser(browser)
@@ -163,54 +191,23 @@ package struct Interface {
 
   mutating func point(at pixel: SIMD2<Double>, clicking: Bool) {
     switch page {
+    case .home(var home):
+      let isOnTile = home.point(at: pixel, in: size)
+      page = .home(home)
+      if clicking { isOnTile ? choose(home.tile) : goBack() }
     case .menu(var menu):
       let isOnRow = menu.point(at: pixel, in: size)
       page = .menu(menu)
-      guard clicking else { return }
-      if isOnRow { choose(menu.items[menu.row]) } else { page = nil }
+      if clicking { isOnRow ? choose(menu.item) : goBack() }
     case .browser(var browser):
       guard let (item, isOnStar) = browser.point(at: pixel) else { return }
       page = .browser(browser)
-      if clicking { isOnStar ? mark(item) : choose(item) }
+      if clicking { isOnStar ? mark(item) : choose(item, from: browser.shelf) }
     case .help, nil: panel.point(at: pixel)
     }
   }
 
   mutating func scroll(by steps: Int) {
     panel.isOpen ? panel.scroll(by: steps) : changeBrowser { $0.scroll(by: steps) }
-  }
-
-  // MARK: Choosing
-
-  private mutating func choose(_ item: Menu.Item) {
-    guard item != .delay else { return changeDelay(by: 1) }
-    page = nil
-    if let control = item.control { requests.append(.press(control)) }
-    if item == .favourites { requests.append(.scene(.favourites(favourites))) }
-    if item == .lastTake { requests.append(.scene(.lastTake)) }
-    if let choice = item.sound, choice != sound || offerTicks > 0 { listen(to: choice) }
-  }
-
-  private mutating func listen(to choice: SoundChoice) {
-    offerTicks = 0
-    sound = choice
-    requests.append(.listen(to: choice))
-  }
-
-  private mutating func changeDelay(by steps: Int) {
-    delay = (delay + steps * Self.delayStep).clamped(to: SoundSettings.delays)
-    requests.append(.delay(milliseconds: delay))
-  }
-
-  private mutating func choose(_ item: Browser.Item) {
-    page = nil
-    requests.append(.scene(item.entry.map(Cue.shortcut) ?? .named(item.name)))
-  }
-
-  private mutating func mark(_ item: Browser.Item) {
-    guard canMark else { return }
-    let isOn = !favourites.contains(item.name)
-    favourites = favourites.filter { $0 != item.name } + (isOn ? [item.name] : [])
-    requests.append(.favourite(name: item.name, isOn: isOn))
   }
 }

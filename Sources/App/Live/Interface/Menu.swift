@@ -1,19 +1,18 @@
 import PhaseloopBase
 
-/// What a keyboard has keys for and a pad has no buttons for.
+/// The rows behind one tile of the home screen.
 struct Menu {
-  enum Item: CaseIterable {
-    case jam, browse, lastTake, demo, favourites, saveScene, savePicture, fullscreen
-    case pause, nextSong, previousSong, shuffle, delay
-    case hearSystem, hearMicrophone, hearNothing
-    case blackout, quit
+  enum Item {
+    case albums, shuffleAll, pause, nextSong, previousSong, shuffle, hearSystem, hearMicrophone, hearNothing
+    case mood, ground, pace, like, dislike, favourites, demo
+    case keep
+    case help, saveScene, savePicture, fullscreen, delay, bringBack, blackout, quit
 
     /// The control that does the same.
     var control: Control? {
       switch self {
-      case .jam: .jam
-      case .browse: .browser
       case .demo: .demo
+      case .help: .help
       case .saveScene: .save
       case .savePicture: .picture
       case .fullscreen: .fullscreen
@@ -23,7 +22,7 @@ struct Menu {
       case .nextSong: .nextSong
       case .previousSong: .previousSong
       case .shuffle: .shuffle
-      case .lastTake, .favourites, .delay, .hearSystem, .hearMicrophone, .hearNothing: nil
+      default: nil
       }
     }
 
@@ -35,36 +34,46 @@ struct Menu {
       default: nil
       }
     }
+
+    /// Whether left and right change it.
+    var hasValues: Bool { [.mood, .ground, .pace, .delay].contains(self) }
   }
 
-  static let width: Double = 720
-  static let rowHeight: Double = 66
-  private static let margin: Double = 34
-  private static let footerHeight: Double = 56
+  static let width: Double = 1000
+  static let rowHeight: Double = 84
+  static let headerHeight: Double = 130
+  private static let footerHeight: Double = 110
 
+  let tile: Home.Tile
+  /// Never empty.
   let items: [Item]
   private(set) var row: Int = 0
 
   /// Rows that could do nothing are left out.
-  init(music: Interface.Music?, isListening: Bool, hasFavourites: Bool) {
-    items = Item.allCases.filter { (item: Item) in
-      switch item {
-      case .pause: music != nil
-      case .nextSong, .previousSong, .shuffle: music?.hasSeveralSongs == true
-      case .delay: isListening
-      case .favourites: hasFavourites
-      default: true
+  init(_ tile: Home.Tile, offering isOffered: (Item) -> Bool) {
+    let all: [Item] =
+      switch tile {
+      case .music:
+        [
+          .albums, .shuffleAll, .pause, .nextSong, .previousSong, .shuffle, .hearSystem, .hearMicrophone,
+          .hearNothing,
+        ]
+      case .mood: [.mood, .ground, .pace, .like, .dislike, .favourites, .demo]
+      case .loops: [.keep]
+      default: [.help, .saveScene, .savePicture, .fullscreen, .delay, .bringBack, .blackout, .quit]
       }
-    }
+    self.tile = tile
+    items = all.filter(isOffered)
   }
 
-  var height: Double { Double(items.count) * Self.rowHeight + 2 * Self.margin + Self.footerHeight }
+  var item: Item { items[row] }
+  var height: Double { Double(items.count) * Self.rowHeight + Self.headerHeight + Self.footerHeight }
 
   mutating func move(by step: SIMD2<Int>) { row = (row - step.y + items.count) % items.count }
 
   func sheet(in size: PixelSize) -> Sheet { Sheet(width: Self.width, height: height, in: size) }
 
-  func middle(ofRow row: Int) -> Double { Self.margin + (Double(row) + 0.5) * Self.rowHeight }
+  func middle(ofRow row: Int) -> Double { Self.headerHeight + (Double(row) + 0.5) * Self.rowHeight }
 
   /// Returns whether a row is there.
   mutating func point(at pixel: SIMD2<Double>, in size: PixelSize) -> Bool {

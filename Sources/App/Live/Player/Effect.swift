@@ -7,10 +7,10 @@ import PhaseloopPosix
 package enum Effect: Sendable {
   /// These two are answered with an `Arrival`.
   case open(Cue)
-  case listScenes
+  case list(Browser.Shelf)
   case keepFavourite(String, isOn: Bool)
   case complain(OSCComplaint, address: String?)
-  case keepSetting(String, value: String, section: String)
+  case keepSetting(String, value: JSON, section: String)
   case saveScene
   case deleteTake(path: String)
   case toggleRecording
@@ -36,6 +36,7 @@ package enum WindowRequest: Equatable, Sendable {
   case quit
   case toggleFullscreen
   case savePicture
+  case like
   case rumble(Rumble)
   case sound(SoundRequest)
   case renderLoop(take: String, video: String)
@@ -44,7 +45,7 @@ package enum WindowRequest: Equatable, Sendable {
 }
 
 package enum SoundRequest: Equatable, Sendable {
-  case play(path: String)
+  case play(paths: [String])
   case listen(to: SoundChoice)
   case music(MusicRequest)
   case delay(milliseconds: Int)
@@ -59,7 +60,9 @@ package enum Arrival: Sendable {
   /// A scene to play while a playlist waits.
   case chosen(Timeline.Entry)
   case demo(Timeline)
-  case catalogue([Browser.Item])
+  case shelf(Browser.Shelf, [Browser.Item])
+  /// A look that has just been stored, and marked as a favourite.
+  case liked(Timeline.Entry)
   // Something on show, or a file that it names, has been saved again.
   case editedScene(Timeline.Entry)
   case editedSet(Timeline)

@@ -12,6 +12,8 @@ package struct LiveOptions: Sendable {
   /// Whether dropped music starts the demo, as it does when nothing else was asked for.
   package var dropStartsDemo: Bool = false
   package var favourites: [String] = []
+  package var taste: Taste = Taste()
+  package var musicFolder: String?
   var guestFilter: GuestFilter?
   var showsErrors: Bool = true
   /// Without it, only the open playlist or the built-in scenes can be chosen.

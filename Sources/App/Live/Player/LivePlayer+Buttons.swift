@@ -13,19 +13,14 @@ extension LivePlayer {
   mutating func press(_ control: Control, seat: Int) {
     guard options.bindings.offered.contains(control) else { return }
     if let cue = control.cue { return go(to: cue) }
-    if let hit = control.hit { return jammer.strike(hit) }
+    if let hit = control.hit { return jammer.strike(hit, seat: seat) }
     switch control {
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
-    case .help: interface.isHelpOpen ? interface.closePage() : interface.open(.help)
-    case .menu:
-      interface.open(
-        .menu(
-          Menu(
-            music: interface.music, isListening: show.listener.isListening,
-            hasFavourites: !interface.favourites.isEmpty)))
-    case .browser: effects.append(.listScenes)
+    case .help: interface.isHelpOpen ? interface.closePage() : interface.open(.help(isWhole: false))
+    case .menu: interface.open(.home(Home()))
+    case .browser: serve(.list(.scenes))
     case .close:
-      interface.hasPageOpen || interface.isPanelOpen ? interface.close() : press(.quit, seat: seat)
+      interface.hasPageOpen || interface.isPanelOpen ? interface.goBack() : press(.quit, seat: seat)
     case .quit: effects.append(.window(.quit))
     case .fullscreen: effects.append(.window(.toggleFullscreen))
     case .picture: effects.append(.window(.savePicture))
@@ -72,7 +67,10 @@ extension LivePlayer {
     show.programme.waiting.cancel(.onBeat)
   }
 
-  mutating func rumble(_ rumble: Rumble) {
+  /// With no `seat`, or one that has no pad, every pad shakes.
+  mutating func rumble(_ rumble: Rumble, seat: Int? = nil) {
+    var rumble = rumble
+    rumble.pad = seat.flatMap(devices.pad)
     if options.bindings.rumbles { effects.append(.window(.rumble(rumble))) }
   }
 
@@ -87,7 +85,7 @@ extension LivePlayer {
     case .tap:
       show.listener.metronome.handBack()
       display.showTempo()
-    case .undo where interface.isChoosing: break
+    case .undo where interface.hasPageOpen: break
     default:
       takeOver()
       if let news = hands.hold(control, on: show.upcoming.stage, into: &show.commands) { display.say(news) }

@@ -1,6 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
+import PhaseloopStorage
 
 // Events go to their devices, and what those ask for is served.
 extension LivePlayer {
@@ -10,18 +11,19 @@ extension LivePlayer {
     case .toggleFullscreen: effects.append(.window(.toggleFullscreen))
     case .windowChanged: break
     case .dropped(let path):
-      let isScene = ["json", "take"].contains(Path.suffix(of: path))
-      if isScene { go(to: .file(path)) } else { effects.append(.window(.sound(.play(path: path)))) }
+      let isScene = ["json", "take"].contains(Path.suffix(of: path)) || LookFile.isOne(path)
+      if isScene { go(to: .file(path)) } else { effects.append(.window(.sound(.play(paths: [path])))) }
 
     case .key(let name, let isDown, let withControl):
       devices.key(name, isDown: isDown, withControl: withControl)
+      if isDown { display.noteKey() }
     case .keyboardChanged(let labels): display.noteKeyboard(labels)
     case .focusLost:
       devices.release(pad: nil)
       jammer.isPointerDown = false
     case .padButton(let pad, let name, let isDown):
       devices.button(name, ofPad: pad, isDown: isDown)
-      display.notePadTouch()
+      if isDown { display.notePadTouch() }
     case .padAxis(let pad, let name, let value):
       devices.axis(name, ofPad: pad, value: value)
       if abs(value) > 0.5 { display.notePadTouch() }
@@ -38,6 +40,7 @@ extension LivePlayer {
       interface.panel.release()
       jammer.isPointerDown = false
     case .mouseButton(let pixel, _):
+      display.noteKey()
       point(at: pixel)
       jammer.isPointerDown = !interface.hasCursor
       if interface.panel.press(at: pixel, mapper: &hands.mapper, in: mixer.stage.scene) { takeOver() }
@@ -86,9 +89,9 @@ extension LivePlayer {
     }
     var sceneSteps = 0
     for (seat, intent) in intents.enumerated() {
-      for control in intent.taps where !interface.take(control) {
+      for control in intent.taps where !interface.take(control, isOnPad: display.isOnPad) {
         if control.sceneStep == 0 { serve(.press(control, seat: seat)) }
-        if let hit = control.hit { rumble(Rumble(of: hit)) }
+        if let hit = control.hit { rumble(Rumble(of: hit), seat: seat) }
         sceneSteps += control.sceneStep
       }
       for control in intent.holds { serve(.hold(control, seat: seat)) }

@@ -11,6 +11,8 @@ extension LivePlayer {
     case .press(let control, let seat): press(control, seat: seat)
     case .hold(let control, let seat): hold(control, seat: seat)
     case .closePages: interface.close()
+    case .list(let shelf): effects.append(.list(shelf))
+    case .play(let songs): effects.append(.window(.sound(.play(paths: songs))))
     case .push: if !jammer.isOn { takeOver() }
 
     case .set(let ids, let value):
@@ -44,15 +46,34 @@ extension LivePlayer {
       for place in places { show.overlays.reword(place, to: text) }
 
     case .learn(let control, let target):
-      effects.append(.keepSetting(control.name, value: target, section: "midi"))
+      effects.append(.keepSetting(control.name, value: JSON(target), section: "midi"))
       display.say("\(control.name) now moves \(target)")
     case .listen(let source): listen(to: source)
     case .delay(let milliseconds):
       effects.append(.window(.sound(.delay(milliseconds: milliseconds))))
-      effects.append(.keepSetting("delay", value: "\(milliseconds)", section: SoundSettings.section))
+      effects.append(.keepSetting("delay", value: JSON(milliseconds), section: SoundSettings.section))
     case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
     case .deleteTake(let path): effects.append(.deleteTake(path: path))
+    case .taste(let key):
+      keepTaste(key)
+      if key != .dropped, show.programme.state == .empty { go(to: .demo) }
+      show.programme.amend(isUrgent: key != .dropped) { $0.wishes = interface.taste.allWishes }
+    case .like: effects.append(.window(.like))
+    case .dislike: dislike()
     }
+  }
+
+  private mutating func keepTaste(_ key: Taste.Key) {
+    effects.append(.keepSetting(key.rawValue, value: interface.taste.json(of: key), section: Taste.section))
+  }
+
+  private mutating func dislike() {
+    let name = show.history.name
+    interface.taste.dropped = interface.taste.dropped.filter { $0 != name } + [name]
+    keepTaste(.dropped)
+    show.programme.amend(isUrgent: false) { $0.wishes = interface.taste.allWishes }
+    display.say("no more \(show.title); Settings can bring it back")
+    go(to: .next)
   }
 
   /// Within the playlist that the user opened, if there is one. Anything else has to be read first.
@@ -78,7 +99,8 @@ extension LivePlayer {
     // The microphone is never opened unasked.
     if source != .mic {
       effects.append(
-        .keepSetting("listen", value: source == .system ? "system" : "none", section: SoundSettings.section))
+        .keepSetting(
+          "listen", value: JSON(source == .system ? "system" : "none"), section: SoundSettings.section))
     }
     effects.append(.window(.sound(.listen(to: source))))
     if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }

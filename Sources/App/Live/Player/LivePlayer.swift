@@ -32,7 +32,8 @@ package struct LivePlayer {
   package init(_ timeline: Timeline, options: LiveOptions) {
     self.options = options
     guestFilter = options.guestFilter
-    show = Show(timeline, isListening: options.soundSource != nil, gain: options.gain)
+    show = Show(
+      options.taste.applied(to: timeline), isListening: options.soundSource != nil, gain: options.gain)
     show.history.keepsChanges = options.keepsChanges
     interface = Interface(options: options)
     hands = Hands(seed: options.seed)
@@ -106,7 +107,9 @@ package struct LivePlayer {
     ticks += 1
     if guestFilter?.tick() == true { effects.append(.window(.quit)) }
     show.listener.isJamming = jammer.isOn
-    devices.isJamming = jammer.isOn && !interface.hasCursor && !interface.isOffering
+    devices.isJamming = jammer.isOn && !interface.hasCursor && !interface.isHelpOpen && !interface.isOffering
+    interface.isListening = show.listener.isListening
+    interface.isPlayingTake = show.history.entry.take != nil
     for event in events { route(event) }
     events.removeAll(keepingCapacity: true)
     remote.endTick()
@@ -127,6 +130,10 @@ package struct LivePlayer {
       effects.append(.window(.sound(.speak(frame.samples))))
     }
     if jammer.isOn, mixer.stage.dialled.sound[.drop] > drop + 0.5 { rumble(.drop) }
+    for seat in JamControls.Channel.seats.indices
+    where jammer.isOn && mixer.stage.jam.isRewarded(seat: seat) && devices.pad(inSeat: seat) != nil {
+      rumble(.reward, seat: seat)
+    }
     settle()
   }
 
@@ -153,12 +160,15 @@ package struct LivePlayer {
     switch arrival {
     case .opened(let timeline):
       if timeline.file != nil, !options.hasOverlay { show.setOverlays(timeline.overlays) }
-      show.open(timeline)
+      show.open(interface.taste.applied(to: timeline))
     case .chosen(let entry):
       idleTicks = 0
       show.go(to: entry)
-    case .demo(let timeline): show.start(demo: timeline)
-    case .catalogue(let items): interface.openBrowser(of: items, showing: show.history.name)
+    case .demo(let timeline): show.start(demo: interface.taste.applied(to: timeline))
+    case .shelf(let shelf, let items): interface.show(items, of: shelf, playing: show.history.name)
+    case .liked(let entry):
+      interface.favourites.append(entry.name)
+      if show.programme.set == nil { show.programme.amend(isUrgent: false) { $0.add(favourite: entry) } }
     // What is on show may have changed while a file was being read.
     case .editedScene(let entry): if entry.name == show.history.name { show.edit(entry) }
     case .editedOverlays(let entries):
@@ -167,7 +177,7 @@ package struct LivePlayer {
       guard timeline.file?.path == show.programme.set?.file?.path else { return }
       display.error = nil
       if !options.hasOverlay { show.setOverlays(timeline.overlays) }
-      show.edit(set: timeline)
+      show.edit(set: interface.taste.applied(to: timeline))
     case .brokenEdit(let message):
       display.error = message
       effects.append(.window(.report(message)))

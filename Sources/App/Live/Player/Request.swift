@@ -8,6 +8,8 @@ enum Request {
   case hold(Control, seat: Int)
   /// As Esc does, but it never quits.
   case closePages
+  case list(Browser.Shelf)
+  case play(songs: [String])
   /// MIDI or OSC has moved a stick or a trigger.
   case push
 
@@ -41,4 +43,8 @@ enum Request {
   case delay(milliseconds: Int)
   case favourite(name: String, isOn: Bool)
   case deleteTake(path: String)
+  /// This part of it has been changed.
+  case taste(Taste.Key)
+  /// Of what is on screen.
+  case like, dislike
 }

@@ -68,6 +68,18 @@ package final class LiveSession {
     }
   }
 
+  /// Has a look stored, and makes it a favourite.
+  package func like(storingWith store: @escaping @Sendable (UserFolder, _ title: String) throws -> String) {
+    run { [library, title = player.show.title] in
+      let path = try store(library.userFolder, title)
+      let warning = try Favourites(in: library.userFolder).set(path, isOn: true)
+      return [
+        .arrival(.liked(try library.open(path).entries[0])), .window(.report("liked, and saved as \(path)")),
+        warning.map(Effect.news) ?? .notice("liked: the demo will play this look more"),
+      ]
+    }
+  }
+
   /// Says, once for each scene, that its frames are too heavy to draw whole.
   package func noteThinning() {
     guard thinnedScenes.insert(player.show.history.name).inserted else { return }
@@ -97,8 +109,11 @@ package final class LiveSession {
   // MARK: Effects
 
   private var opener: SceneOpener {
-    SceneOpener(
-      library: library, artwork: artwork, reachesSavedFiles: options.reachesSavedFiles,
+    var library = library
+    if options.reachesSavedFiles { library.favourites = player.interface.favourites }
+    return SceneOpener(
+      library: library, musicFolder: options.musicFolder, dropped: player.interface.taste.dropped,
+      artwork: artwork, reachesSavedFiles: options.reachesSavedFiles,
       history: player.show.history, set: player.show.programme.set?.entries.map(\.name),
       size: player.interface.size)
   }
@@ -113,7 +128,7 @@ package final class LiveSession {
     let folder = library.userFolder
     switch effect {
     case .open(let cue): nextCue = cue.following(nextCue)
-    case .listScenes: run { [opener] in [.arrival(.catalogue(opener.catalogue))] }
+    case .list(let shelf): run { [opener] in [.arrival(.shelf(shelf, opener.items(on: shelf)))] }
     case .keepSetting(let key, let value, let section):
       run { [settings] in
         try settings.set(key, to: value, in: section)

@@ -105,7 +105,7 @@ package final class Recorder {
     errands.run { [past, isPrivate = privateTicks > 0] in
       Effect.of {
         let loop = past.loop(reaching: present)
-        let take = try folder.save(on: .takes, title: title) {
+        let take = try folder.save(on: .takes, title: loop.title ?? title) {
           try TakeWriter(path: $0, startingFrom: loop.start, isPrivate: isPrivate).add(loop.ticks)
         }
         // The take's name is its own, whatever other windows are saving.

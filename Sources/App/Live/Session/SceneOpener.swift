@@ -9,6 +9,9 @@ struct SceneOpener: Sendable {
 
   /// Saved scenes are known by their paths here, so its names are the built-in ones.
   let library: Library
+  let musicFolder: String?
+  /// The scenes that stepping passes over.
+  let dropped: [String]
   let artwork: (any ArtworkSource & Sendable)?
   let reachesSavedFiles: Bool
   let history: SceneHistory
@@ -30,9 +33,6 @@ struct SceneOpener: Sendable {
     case .listed, .position, .shortcut, .next, .cut: return [Self.unknownScene]
     case .step(let steps): return neighbour(by: steps)
     case .entry(let entry): return choose(entry)
-    case .lastTake:
-      guard let path = library.takes.first else { return [.news("there is no take yet")] }
-      return arrive(try library.open(path))
     case .demo: return [.arrival(.demo(try library.openDemo()))]
     case .favourites(let names):
       var library = library
@@ -43,8 +43,28 @@ struct SceneOpener: Sendable {
     }
   }
 
-  /// All that the browser shows.
-  var catalogue: [Browser.Item] {
+  func items(on shelf: Browser.Shelf) -> [Browser.Item] {
+    switch shelf {
+    case .albums: albums
+    case .loops: library.takes.map { Browser.Item(name: $0, kind: .take) }
+    case .scenes, .dropped: catalogue
+    }
+  }
+
+  /// Each folder that has songs.
+  private var albums: [Browser.Item] {
+    guard let musicFolder, Path.exists(musicFolder), let songs = try? SongList([musicFolder]).paths else {
+      return []
+    }
+    return songs.reduce(into: []) { (albums: inout [Browser.Item], song: String) in
+      let folder = String(
+        decoding: song.utf8.reversed().drop { $0 != UInt8(ascii: "/") }.dropFirst().reversed(), as: UTF8.self)
+      if albums.last?.name != folder { albums.append(Browser.Item(name: folder, kind: .album)) }
+      albums[albums.count - 1].songs.append(song)
+    }
+  }
+
+  private var catalogue: [Browser.Item] {
     let entries = (set ?? []).enumerated().map { Browser.Item(name: $1, kind: .entry($0)) }
     let scenes = library.scenesByKind.filter(isInReach)
     let others = reachesSavedFiles ? scenes + library.takes : set == nil ? scenes : []
@@ -88,7 +108,7 @@ struct SceneOpener: Sendable {
   /// A saved scene that no longer opens is passed over.
   private func neighbour(by steps: Int) -> [Effect] {
     var warnings: [Effect] = []
-    for name in history.neighbours(by: steps, among: scenes) {
+    for name in history.neighbours(by: steps, among: scenes) where !dropped.contains(name) {
       do {
         return warnings + choose(try library.open(name).entries[0])
       } catch {

@@ -87,7 +87,9 @@ enum TakeFormat {
   }
 
   private static func json(_ jam: Jam) -> JSON? {
-    jam.numbers == Jam().numbers ? nil : JSON(jam.numbers.map(JSON.init))
+    let numbers = jam.numbers
+    let last = zip(numbers, Jam().numbers).map(!=).lastIndex(of: true)
+    return last.map { JSON(numbers[...$0].map(JSON.init)) }
   }
 
   private static func json(_ transition: Transition) -> JSON? {
@@ -139,8 +141,9 @@ enum TakeFormat {
     var jam = Jam()
     guard let field else { return jam }
     let isThird = try header["version"]?.integer(in: 1...version) ?? 1 < 4
-    let count = isThird ? 84 : jam.numbers.count
-    let numbers = try field.elements(count: count...count).map { try $0.number(in: -1e9...1e9) }
+    let numbers = try field.elements(count: isThird ? 84...84 : 1...jam.numbers.count).map {
+      try $0.number(in: -1e9...1e9)
+    }
     jam.numbers = isThird ? thirdJam.map { numbers[$0] } : numbers
     return jam
   }

@@ -1,6 +1,7 @@
 import PhaseloopArtwork
 import PhaseloopBase
 import PhaseloopBuiltIn
+import PhaseloopDesktop
 import PhaseloopEngine
 import PhaseloopLive
 import PhaseloopMIDI
@@ -51,6 +52,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   if let root = settings {
     options.bindings = try Bindings(reading: root, keyNames: Keyboard.names)
   }
+  options.taste = try Taste(reading: settings, under: library.wishes)
+  options.musicFolder = Path.musicFolder
   let isKiosk = invocation.has(.kiosk)
   if isKiosk { options.admitGuests() }
   options.hasMIDI = invocation.has(.midi)
@@ -113,10 +116,10 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
       keepsQuality: invocation.has(.fullResolution) || invocation.has(.stream)),
     card: options.speaksUp ? try library.card(for: timeline) : nil, captions: captions, artwork: artwork)
   if listensAgain {
-    session.player.announce("listening to the speakers, as you chose; the menu changes that")
+    session.player.announce("listening to the speakers, as you chose; Music on the home screen changes that")
   }
   if options.delay != remembered.delay {
-    do { try SettingsFile.standard.set("delay", to: "\(options.delay)", in: SoundSettings.section) } catch {
+    do { try SettingsFile.standard.set("delay", to: JSON(options.delay), in: SoundSettings.section) } catch {
       report("warning: \(error)")
     }
   }

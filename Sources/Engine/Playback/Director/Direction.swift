@@ -5,6 +5,8 @@ struct Direction: Sendable {
   private struct Plan {
     let fingerprint: Int
     let shots: [Shot]
+    /// As it was before it made them.
+    let director: Director
     var current: Int?
   }
 
@@ -20,6 +22,7 @@ struct Direction: Sendable {
   /// Whether that stays until its time is up, though a plan has come.
   private var isPatient: Bool = false
   private var isSongNew: Bool = false
+  private var wantsNewLook: Bool = false
 
   init(_ timeline: Timeline) { director = Director(timeline) }
 
@@ -36,13 +39,24 @@ struct Direction: Sendable {
 
   mutating func beginSong() { isSongNew = true }
 
+  /// A song is planned again from where its plan began, so that it keeps its look if it can.
+  mutating func amend(to timeline: Timeline, isUrgent: Bool) {
+    wantsNewLook =
+      (director.wishes.mood, director.wishes.ground) != (timeline.wishes.mood, timeline.wishes.ground)
+    director = plan.take()?.director ?? director
+    director.amend(to: timeline)
+    isPatient = !isUrgent && isPlanned
+  }
+
   /// The shot of the plan that begins in this tick.
   mutating func follow(_ place: SongPlace?, in timeline: Timeline) -> Shot? {
     isPlanned = place?.map != nil
     guard let place, let song = place.map else { return nil }
     if plan?.fingerprint != song.fingerprint {
-      plan = Plan(
-        fingerprint: song.fingerprint, shots: director.plan(song, in: timeline, showLength: song.length))
+      let before = director
+      let shots = director.plan(song, in: timeline, showLength: song.length)
+      plan = Plan(fingerprint: song.fingerprint, shots: shots, director: before)
+      wantsNewLook = false
     }
     let current = plan?.shots.lastIndex(by: place.time + 1e-6, \.start)
     guard let current, current != plan?.current else { return nil }
@@ -81,9 +95,10 @@ struct Direction: Sendable {
     let hasMusic = passage.force != nil
     let isTooSoft = passage.force ?? 0 > Wardrobe.families[look.family].forces.upperBound + 0.15
     let isSpent = director.shotsOfLook >= (hasMusic ? Self.lookLength.live : Self.lookLength.silent)
-    guard isSongNew || isSpent || isTooSoft || hasMusic && !look.hasMusic else { return }
-    let ground = hasMusic || isSongNew ? Ground.dark : look.number % 2 == 0 ? look.ground : nil
+    guard isSongNew || wantsNewLook || isSpent || isTooSoft || hasMusic && !look.hasMusic else { return }
+    let ground =
+      hasMusic || isSongNew || wantsNewLook ? Ground.dark : look.number % 2 == 0 ? look.ground : nil
     director.beginLook(force: isSongNew ? passage.force ?? 0.5 : passage.force, ground: ground)
-    isSongNew = false
+    (isSongNew, wantsNewLook) = (false, false)
   }
 }

@@ -11,16 +11,18 @@ struct Director: Sendable {
 
   /// A song has this many scenes, unless its music calls for another.
   private static let handful: Int = 5
+  /// After so many shots a favourite is welcome again. Any other scene waits until all have had their turn.
+  private static let favouriteRest: Double = 10
   private static let dresses: [Shot.Dress] =
     [.own, .cover] + Wardrobe.palettes.indices.map(Shot.Dress.wardrobe)
 
-  let wishes: Wishes
+  private(set) var wishes: Wishes
   private(set) var look: Look
   /// How many shots that look has had.
   private(set) var shotsOfLook: Int = 0
   private let seed: Int
-  private let roles: [Role]
-  private let isLeftOut: [Bool]
+  private var roles: [Role]
+  private var isLeftOut: [Bool]
   private var count: Int = 0
   /// The latest last.
   private var families: [Int] = []
@@ -39,6 +41,12 @@ struct Director: Sendable {
     roles = timeline.entries.map(Role.init)
     isLeftOut = timeline.entries.map(timeline.wishes.leavesOut)
     look = Look(number: 0, seed: seed, force: nil, cover: nil, ground: .dark, after: [], wishes: wishes)
+  }
+
+  /// Carries on with other wishes, or with more entries at the end of its playlist.
+  mutating func amend(to timeline: Timeline) {
+    let fresh = Director(timeline)
+    (wishes, roles, isLeftOut) = (fresh.wishes, fresh.roles, fresh.isLeftOut)
   }
 
   mutating func beginLook(force: Float?, cover: Palette? = nil, ground: Ground? = nil) {
@@ -100,11 +108,15 @@ struct Director: Sendable {
     var cost = role.misfit(to: passage, in: look) + look.distaste(forEntry: index)
     if index == recent.last?.index { cost += 100 }
     if role.kind == recent.last.map({ roles[$0.index].kind }) { cost += 10 }
-    if !role.dresses(in: look).contains(where: { isFresh(Pair(index: index, dress: $0)) }) { cost += 5 }
+    if !role.isFavourite, !role.dresses(in: look).contains(where: { isFresh(Pair(index: index, dress: $0)) })
+    {
+      cost += 5
+    }
     let age = lastOfEntry[index].map { Double(count - $0) } ?? .infinity
     guard cast.contains(index) else {
       let alike = cast.count { roles[$0].kind == role.kind }
-      return cost + 0.25 * Double(alike) + 4 * max(0, 1 - age / Double(roles.count))
+      return cost + 0.25 * Double(alike) + 4
+        * max(0, 1 - age / (role.isFavourite ? Self.favouriteRest : Double(roles.count)))
         + (cast.count < Self.handful ? 0 : 5)
     }
     // A scene belongs to its theme, until the cast is complete.

@@ -5,7 +5,9 @@ struct Role: Sendable {
   let kind: String
   private let mood: Timeline.Entry.Mood?
   private let isForDrops: Bool
-  private let isFavourite: Bool
+  let isFavourite: Bool
+  /// It can wear nothing but what it has on.
+  private let isLook: Bool
   private let parts: Set<Timeline.Entry.Part>?
   /// An entry with a time plays only then.
   private let isPinned: Bool
@@ -21,10 +23,11 @@ struct Role: Sendable {
     mood = entry.mood
     isForDrops = entry.isForDrops
     isFavourite = entry.isFavourite
+    isLook = entry.isLook
     parts = entry.parts
     isPinned = entry.start != nil
-    suits = Wardrobe.palettes.map { scene.isSuited(by: $0.palette) }
-    ownGround = Ground(scene.background.gradient.middle)
+    suits = Wardrobe.palettes.map { !entry.isLook && scene.isSuited(by: $0.palette) }
+    ownGround = Ground(entry.isLook ? scene.shownGround : scene.background.gradient.middle)
     let colors = scene.layers.flatMap {
       ($0.settings.colors(Layer.color) ?? []) + ($0.settings.colors(Layer.fillColor) ?? [])
     }
@@ -40,7 +43,7 @@ struct Role: Sendable {
 
   /// With no song to keep a look for, any scene may wear its own colours.
   private func isAtHome(in look: Look) -> Bool {
-    look.hasMusic ? ownFamily == look.family : ownGround == look.ground
+    look.hasMusic && !isLook ? ownFamily == look.family : ownGround == look.ground
   }
 
   /// How badly it goes with some music. A cost of 10 or more is paid only for want of a choice.

@@ -50,7 +50,7 @@ struct Shot: Sendable {
   /// What the user has set is left alone.
   private func settings(in timeline: Timeline) -> [Override] {
     let entry = timeline.entries[index]
-    guard let dress else { return [] }
+    guard let dress, !entry.isLook else { return [] }
     let chosen = Set(entry.overrides.map(\.key))
     let stage = entry.stage
     let ids = Self.dials(of: entry.scene).filter { !chosen.contains($0.key.lowercased()) }

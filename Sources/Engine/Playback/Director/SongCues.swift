@@ -59,7 +59,7 @@ struct SongCues {
         end - moment.time > max(Self.lastBars * bar, last.passage.isGentle ? Self.gentleStay.section / 2 : 0)
       else { return nil }
       let cue = cue(at: moment.time)
-      let stay = moment.time - last.time
+      let stay = (moment.time - last.time) / wishes.pace.stretch
       let barsLeft = (song.end(ofSection: moment.section) - moment.time) / bar
       let turns = cue.passage.turns(from: last.passage)
       let phrase = cue.passage.mood == .calm && !turns ? Self.shortestPhrase.calm : Self.shortestPhrase.other
@@ -74,8 +74,8 @@ struct SongCues {
         let least = turns ? Self.shortestStay * bar / 2 : max(Self.shortestStay * bar, phrase)
         if stay > least, !isJustBeforeDrop { return cue }
       } else if barsLeft > Self.lastBars {
-        let endsPhrase = moment.bar % 8 == 0 || stay > 15 * bar
-        if stay > phrase, turns || endsPhrase && moment.time > due - bar / 2 { return cue }
+        let endsPhrase = moment.bar % 8 == 0 || wishes.pace == .often || stay > 15 * bar
+        if stay > phrase, turns || endsPhrase && last.time + stay > due - bar / 2 { return cue }
       }
     }
     return nil

@@ -1,5 +1,14 @@
 /// What the user asks of a director.
 package struct Wishes: Equatable, Sendable {
+  /// How often the scene changes.
+  package enum Pace: String, CaseIterable, Sendable {
+    case seldom, usual, often
+
+    /// What a scene's stay is multiplied by.
+    var stretch: Double { self == .seldom ? 3 : self == .often ? 0.5 : 1 }
+  }
+
+  package var pace: Pace = .usual
   package var mood: Timeline.Entry.Mood?
   package var ground: Ground?
   /// The names of scenes and palettes, in lower case.

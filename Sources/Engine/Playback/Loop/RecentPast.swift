@@ -17,6 +17,16 @@ package struct RecentPast: Sendable {
     /// Nil if they are not whole.
     package let bars: Int?
 
+    /// That of the scene that is on for longest.
+    package var title: String? {
+      var (name, times) = (start.stage.scene.name, [String?: Int]())
+      for commands in ticks {
+        for case .change(let stage, _, _) in commands { name = stage.scene.name }
+        times[name, default: 0] += 1
+      }
+      return times.max { ($0.value, $0.key ?? "") < ($1.value, $1.key ?? "") }?.key
+    }
+
     fileprivate func keepingLast(_ seconds: Seconds) -> Loop {
       var loop = self
       for commands in ticks.dropLast(Tick.count(in: seconds)) { loop.start.step(commands) }

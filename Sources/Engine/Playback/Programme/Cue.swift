@@ -25,7 +25,7 @@ package enum Cue: Sendable {
   case file(String)
   /// Of the open playlist. It has been read, but its pictures may not be ready.
   case entry(Timeline.Entry)
-  case lastTake, demo
+  case demo
   /// The demo, with only these in it.
   case favourites([String])
 }

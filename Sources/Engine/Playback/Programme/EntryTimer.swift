@@ -54,10 +54,12 @@ struct EntryTimer: Sendable {
     // At a drop, the force is still that of the break before it.
     if drops, wishes.mood != .calm, !passage.isGentle || sound[.kick] > 0.2 { return passage.dropping }
     guard entry.take == nil else { return passage }
+    let stretch = entry.start == nil ? wishes.pace.stretch : 1
     let hasTurned = hasHadShortestStay && passage.mood != nil && entry.mood ?? passage.mood != passage.mood
     let isLingering =
-      passage.isGentle && entry.start == nil && Tick.seconds(in: elapsed) < SongCues.gentleStay.phrase
-    return isOnBarLine && (hasTurned || isOver(entry) && !isLingering) ? passage : nil
+      passage.isGentle && entry.start == nil
+      && Tick.seconds(in: elapsed) < SongCues.gentleStay.phrase * stretch
+    return isOnBarLine && (hasTurned || isOver(entry, stretch: stretch) && !isLingering) ? passage : nil
   }
 
   private var hasHadShortestStay: Bool { firstBar.map { bar >= $0 + Self.shortestStay } ?? false }
@@ -69,10 +71,10 @@ struct EntryTimer: Sendable {
     return wanted != own && order.next(for: wanted) != nil
   }
 
-  private func isOver(_ entry: Timeline.Entry) -> Bool {
+  private func isOver(_ entry: Timeline.Entry, stretch: Double = 1) -> Bool {
     switch entry.length {
-    case .ticks(let ticks): elapsed >= ticks
-    case .bars(let bars): firstBar.map { bar >= $0 + Double(bars) } ?? false
+    case .ticks(let ticks): Double(elapsed) >= Double(ticks) * stretch
+    case .bars(let bars): firstBar.map { bar >= $0 + Double(bars) * stretch } ?? false
     case nil: false
     }
   }

@@ -92,6 +92,15 @@ package struct Programme: Sendable {
     if !isOn, state != .playing { resume() }
   }
 
+  /// Changes a director's wishes, or adds entries to its playlist. What `isUrgent` shows at once.
+  package mutating func amend(isUrgent: Bool, _ change: (inout Timeline) -> Void) {
+    guard timeline?.isDirected == true else { return }
+    order?.amend(isUrgent: isUrgent, change)
+    guard isUrgent, state != .stopped else { return }
+    state = .playing
+    if order?.isPlanned == false { move = .next }
+  }
+
   /// For a director, it is a new start. A song that is planned has had that already.
   package mutating func beginSong() {
     guard timeline?.isDirected == true, order?.isPlanned == false else { return }

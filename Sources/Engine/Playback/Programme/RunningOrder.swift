@@ -95,6 +95,12 @@ struct RunningOrder: Sendable {
   /// The shot of a director's plan that begins in this tick.
   mutating func plannedShot(at place: SongPlace?) -> Shot? { direction?.follow(place, in: timeline) }
 
+  mutating func amend(isUrgent: Bool, _ change: (inout Timeline) -> Void) {
+    change(&timeline)
+    order += order.count..<timeline.entries.count
+    direction?.amend(to: timeline, isUrgent: isUrgent)
+  }
+
   mutating func beginSong() { direction?.beginSong() }
 
   /// Carries on in an edit of the playlist, from the same entry. Returns false if that is gone.

@@ -32,7 +32,7 @@ package struct Scene: Sendable {
 
   package var name: String?
   /// For editors; only kept, so that saving does not drop it.
-  private var schema: String?
+  var schema: String?
   package var background: Background = Background()
   /// Its own keys, and after them its dials.
   package var settings: Settings = Settings([])

@@ -14,6 +14,17 @@ struct Spring: Sendable {
     position += velocity * Tick.duration
   }
 
+  /// As a plucked string does. A wide swing dies sooner than a narrow one, which can ring on without flashing.
+  mutating func ring(isLong: Bool) {
+    let swing = hypot(position.length, velocity.length / 14)
+    tick(toward: .zero, hertz: 2.3, damping: isLong ? 0.075 + 0.35 * swing : 0.14 + 0.8 * swing)
+    if isLong, swing < 1e-3 { self = Spring() }
+  }
+
   /// For up to a tick, this is exactly where it was.
   func position(ago: Seconds) -> SIMD2<Double> { position - velocity * ago }
+}
+
+extension SIMD2<Double> {
+  var length: Double { hypot(x, y) }
 }

@@ -35,8 +35,10 @@ struct Warp {
     func placed(_ share: SIMD2<Double>) -> SIMD2<Float> { SIMD2(Float(share.x), Float(-share.y)) * corner }
     self.corner = corner
     zoom = Float(Self.punchZoom * jam.punch.position(ago: ago).x + extra)
-    pulls = jam.hands.map { Pull(anchor: placed($0.anchor), stretch: placed($0.stretch.position(ago: ago))) }
-      .filter { ($0.stretch * $0.stretch).sum() > 1e-8 }
+    pulls = (jam.players.map(\.grip) + jam.players.map(\.loopedGrip)).map {
+      Pull(anchor: placed($0.anchor), stretch: placed($0.stretch.position(ago: ago)))
+    }
+    .filter { ($0.stretch * $0.stretch).sum() > 1e-8 }
     rings = jam.waves.filter { $0.age < Jam.Wave.life }.map { (wave: Jam.Wave) in
       let age = max(0, wave.age - ago)
       return Ring(

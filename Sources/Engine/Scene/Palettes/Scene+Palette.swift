@@ -96,6 +96,26 @@ extension Scene {
       && vocabulary.definitions[palette.name] == nil
   }
 
+  /// The same scene with the colours of its picture or cover spelled out, and with no path that it can do without.
+  package func standingAlone(with artwork: any ArtworkSource) -> Scene {
+    var scene = self
+    scene.schema = nil
+    guard !palettePath.isEmpty else { return scene }
+    let palette = artwork.image(at: palettePath, size: Palette.sampleSize, covering: false).map(Palette.init)
+    scene.ownPalette = palette.map { .colors($0.colors, $0) }
+    return scene
+  }
+
+  /// What it is drawn on, with its palette.
+  var shownGround: Color {
+    var listed: Palette?
+    if case .colors(_, let palette) = ownPalette { listed = palette }
+    return PaletteMix(
+      for: self, listed: listed, named: settings.number(Self.namedPalette),
+      numbered: settings.number(Self.palette)
+    ).background.middle
+  }
+
   var palettePath: String {
     if case .picture(let path) = ownPalette { path } else { "" }
   }

@@ -79,14 +79,17 @@ package struct Stage: Sendable {
 
   /// With `homing`, the inputs are taken that share of the way to some others.
   package mutating func tick(homing: Homing? = nil) {
-    if jam.isLeaning { unsettledTicks = 2 }
+    if !jam.isAtRest || jam.isLeaning || jam.dialled != JamControls() { unsettledTicks = 2 }
     let isMoving = unsettledTicks > 0 || homing != nil || !gestures.isEmpty
     if isMoving { takeUpInputs(homing: homing) }
     ticks += 1
-    past.add(current.sound.meters)
     // A looped freeze must leave the beat running, or it would never end.
     beatClock.tick(brake: current.brake)
-    jam.tick(with: gesturePlayer.jam(atBeat: beatClock.beats()))
+    let beat = Beat(count: beatClock.beats(), bpm: beatClock.bpm)
+    let isPlayed = jam.waiting == 0
+    jam.tick(with: gesturePlayer.jam(atBeat: beat.count), at: beat)
+    if isPlayed, !jam.isAtRest { jam.play(into: &current.sound) }
+    past.add(current.sound.meters)
     if isMoving {
       gesturePlayer.add(to: &current, atBeat: beatClock.beats())
       applyLean()

@@ -25,7 +25,12 @@ bool decode_jpeg(FILE *file, const ImageSink *sink);
 bool decode_tiff(FILE *file, const ImageSink *sink);
 
 // From RGBA with straight alpha. The caller frees the bytes, even after a failure.
-bool encode_png(const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha, char **bytes, size_t *length);
+// With a keyword, the file has that text in an iTXt chunk.
+bool encode_png(const uint32_t *pixels, uint32_t width, uint32_t height, bool alpha, const char *keyword,
+                const char *text, char **bytes, size_t *length);
+
+// The text with this keyword that comes before the pixels, or NULL. The caller frees it.
+char *read_png_text(const char *path, const char *keyword, size_t longest);
 
 static const cmsUInt32Number layout_rgba = TYPE_RGBA_8;
 static const cmsUInt32Number layout_inks = TYPE_CMYK_8_REV;

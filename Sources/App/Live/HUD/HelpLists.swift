@@ -1,0 +1,84 @@
+import PhaseloopBase
+import PhaseloopEngine
+
+// The pages of the help that are lists: the first, and the keyboard's second.
+extension HelpPage {
+  private typealias Row = (caps: [String], meaning: String)
+
+  /// The six things that matter most.
+  func drawEssentials(with sketch: inout Sketch) {
+    let rows = essentials.filter { !$0.caps.isEmpty }
+    let size = SIMD2<Double>(1300, 250 + 104 * Double(rows.count))
+    sketch.place(on: Sheet(width: size.x, height: size.y, in: sketch.list.size))
+    sketch.card(x: 0, y: 0, width: size.x, height: size.y, opacity: 0.95)
+    sketch.text(subject.isJamming ? "How to jam" : "How to play", x: 56, y: 76, size: 52)
+    for (index, row) in rows.enumerated() {
+      draw(row, at: SIMD2(470, 192 + 104 * Double(index)), size: 44, with: &sketch)
+    }
+    labels.drawLegend(
+      [(.choose, "all the controls"), (.back, "close")], x: 56, y: size.y - 58, with: &sketch)
+  }
+
+  func drawKeys(with sketch: inout Sketch) {
+    let size = SIMD2<Double>(1840, 1020)
+    sketch.place(on: Sheet(width: size.x, height: size.y, in: sketch.list.size))
+    sketch.card(x: 0, y: 0, width: size.x, height: size.y, opacity: 0.95)
+    sketch.text("All the keys", x: 56, y: 76, size: 52)
+    let groups: [[Control]] =
+      [
+        [.leftY], [.leftX], [.rightY], [.rightX], [.swell], [.slow], [.previousLayer, .nextLayer],
+        [.alphaDown, .alphaUp],
+      ]
+      + [.mutate, .undo, .palette, .jam, .punch, .burst, .mirror, .stutter].map { [$0] } + [
+        [.calmer, .wilder]
+      ]
+      + [
+        .gesture, .tap, .panel, .previousScene, .nextScene, .jump1, .browser, .menu, .demo, .record, .picture,
+        .save,
+      ].map { [$0] }
+      + [.blackout, .fullscreen, .quit].map { [$0] }
+    let rows: [Row] = groups.map { (controls: [Control]) in
+      let caps = controls.flatMap { Self.axisKeys[$0] ?? [$0] }.compactMap(labels.name)
+      return (caps == ["1"] ? ["1–9"] : caps, meaning(of: controls[0]))
+    }.filter { !$0.caps.isEmpty }
+    for (index, row) in rows.enumerated() {
+      draw(
+        row, at: SIMD2(270 + 580 * Double(index / 11), 176 + 68 * Double(index % 11)), size: 34, with: &sketch
+      )
+    }
+    labels.drawLegend([(.back, "back")], x: 56, y: size.y - 58, with: &sketch)
+  }
+
+  private var essentials: [Row] {
+    func caps(_ controls: Control...) -> [String] {
+      controls.compactMap {
+        labels.isOnPad && subject.isJamming ? labels.jamButtons(for: $0).first : labels.name(of: $0)
+      }
+    }
+    func held(_ control: Control) -> [String] { caps(control).map { "hold " + $0 } }
+    let stick = labels.isOnPad ? ["left stick"] : caps(.leftUp, .leftLeft, .leftDown, .leftRight)
+    let home: Row = (labels.wayHome.map { [$0] } ?? [], "Home: music, mood and more")
+    let keep: Row = (held(.record), "Keep the last bars as a loop")
+    let jam = labels.wayToJam.map { [$0] } ?? []
+    guard !subject.isJamming else {
+      return [
+        (stick, "Draw your wave, and play the tune"), (caps(.punch, .burst), "Play the kick and the snare"),
+        (caps(.swell), "Swell your wave"), keep, home, (jam, "Leave the jam"),
+      ]
+    }
+    return [
+      (jam, "Jam: play a wave of your own"), home,
+      (caps(.previousScene, .nextScene), "Another scene"),
+      (caps(.palette), "Other colours"), (stick, "Shape the scene"), keep,
+    ]
+  }
+
+  /// The caps end where the words begin.
+  private func draw(_ row: Row, at place: SIMD2<Double>, size: Double, with sketch: inout Sketch) {
+    var x = place.x - 0.6 * size
+    for cap in row.caps.reversed() {
+      x -= sketch.cap(cap, x: x, y: place.y, anchor: 1, isButton: labels.isOnPad, size: 0.85 * size)
+    }
+    sketch.text(row.meaning, x: place.x, y: place.y, size: size)
+  }
+}

@@ -1,0 +1,89 @@
+import PhaseloopBase
+
+extension Home {
+  func draw(_ subject: Display.Subject, labels: ControlLabels, with sketch: inout Sketch) {
+    sketch.dimPicture()
+    sketch.place(on: sheet(in: sketch.list.size))
+    sketch.text(sketch.shortened(subject.show.title, toFit: Self.size.x, size: 56), x: 4, y: 44, size: 56)
+    for (index, each) in Tile.allCases.enumerated() {
+      let growth: Double = each == tile ? 10 : 0
+      let (corner, size) = (corner(of: index) - growth, Self.tileSize + 2 * growth)
+      if each == tile {
+        sketch.box(
+          x: corner.x - 5, y: corner.y - 5, width: size.x + 10, height: size.y + 10, radius: 23, color: .white
+        )
+      }
+      sketch.box(
+        x: corner.x, y: corner.y, width: size.x, height: size.y, radius: 18,
+        color: Color(hex: 0x0C0E16, alpha: each == tile ? 1 : 0.88).mixed(
+          with: each.color, each == tile ? 0.22 : 0.06),
+        edge: Color(hex: 0xFFFFFF, alpha: 0.13))
+      each.drawSign(around: corner + SIMD2(size.x / 2, 106 + growth), with: &sketch)
+      let title = each == .jam && subject.isJamming ? "Leave the jam" : each.rawValue
+      sketch.text(title, x: corner.x + size.x / 2, y: corner.y + size.y - 92, size: 52, anchor: 0.5)
+      sketch.text(
+        each.purpose, x: corner.x + size.x / 2, y: corner.y + size.y - 40, size: 30, color: Sketch.pale,
+        anchor: 0.5)
+    }
+    let opinions: [(Interface.Verb, String)] =
+      [(.mark, "like this look")] + (subject.interface.isPlayingTake ? [] : [(.takes, "not this scene")])
+    labels.drawLegend(
+      [(.choose, "open")] + opinions + [(.back, "close")], x: 4, y: Self.size.y - 36, with: &sketch)
+  }
+}
+
+extension Home.Tile {
+  var color: Color {
+    switch self {
+    case .jam: Color(hex: 0xFF4F9E)
+    case .music: Color(hex: 0x35D8FF)
+    case .scenes: Color(hex: 0xA880FF)
+    case .mood: Color(hex: 0xFFC933)
+    case .loops: Color(hex: 0x5CF09A)
+    case .settings: Color(hex: 0xAAB4CC)
+    }
+  }
+
+  fileprivate var purpose: String {
+    switch self {
+    case .jam: "Play along, up to four of you"
+    case .music: "Your albums, or the speakers"
+    case .scenes: "Choose a picture"
+    case .mood: "Calm or wild, dark or light"
+    case .loops: "What you have kept"
+    case .settings: "Controls, saving, and quit"
+    }
+  }
+
+  /// A small drawing, in a box of about 280 by 130.
+  fileprivate func drawSign(around middle: SIMD2<Double>, with sketch: inout Sketch) {
+    func curve(alpha: Float = 1, _ point: (_ across: Double) -> SIMD2<Double>) {
+      var faded = color
+      faded.alpha = alpha
+      sketch.curve((0...120).map { middle + point(Double($0) / 60 - 1) }, width: 7, color: faded)
+    }
+    switch self {
+    case .jam:
+      for (tier, alpha) in [(-0.55, Float(0.4)), (0.45, 0.4), (1, 1)] {
+        curve(alpha: alpha) { SIMD2(150 * $0, -58 * tier * pow(1 - $0 * $0, 2) * cos(9 * $0)) }
+      }
+    case .music:
+      for (bar, height) in [14.0, 34, 58, 26, 46, 62, 30, 44, 16].enumerated() {
+        let foot = middle + SIMD2(28 * Double(bar - 4), 0)
+        sketch.line(from: foot - SIMD2(0, height), to: foot + SIMD2(0, height), width: 14, color: color)
+      }
+    case .scenes:
+      for (size, alpha) in [(0.55, Float(0.5)), (1, 1)] {
+        curve(alpha: alpha) { SIMD2(sin(.pi * $0), cos(.pi * $0)) * size * (56 + 14 * cos(6 * .pi * $0)) }
+      }
+    case .mood: curve { SIMD2(150 * $0, (6 + 13 * pow($0 + 1, 2)) * sin(2 * $0 + 6 * pow($0 + 1, 2))) }
+    case .loops: curve { SIMD2(120 * sin(.pi * $0), 52 * sin(tau * $0)) }
+    case .settings:
+      for (row, knob) in [-50.0, 60, -5].enumerated() {
+        let centre = middle + SIMD2(0, 44 * Double(row - 1))
+        sketch.line(from: centre - SIMD2(110, 0), to: centre + SIMD2(110, 0), width: 7, color: color)
+        sketch.line(from: centre + SIMD2(knob, 0), to: centre + SIMD2(knob, 0), width: 28, color: .white)
+      }
+    }
+  }
+}
