@@ -18,11 +18,14 @@ struct JamTests {
   /// How far above the middle the line is at a share of the width, in pixels of 180.
   private func height(at share: Float, on rig: Rig) -> Float {
     90
-      - (drawList(rig.player.mixer).vertices.min { abs($0.x - 320 * share) < abs($1.x - 320 * share) }?.y
+      - (line(in: drawList(rig.player.mixer)).min { abs($0.x - 320 * share) < abs($1.x - 320 * share) }?.y
         ?? .nan)
   }
 
-  @Test("J, the menu's first row and both shoulders go in and out, and the demo plays on")
+  /// The scene's own, without the players who are drawn over it.
+  private func line(in list: DrawList) -> ArraySlice<Vertex> { list.vertices[list.items[0].vertices] }
+
+  @Test("J, the home screen's first tile and both shoulders go in and out, and the demo plays on")
   func waysIn() throws {
     let rig = try Rig("demo")
     let name = rig.player.show.history.name
@@ -38,6 +41,21 @@ struct JamTests {
     #expect(!rig.player.jammer.isOn)
     for button in ["guide", "a"] { rig.press(button) }
     #expect(rig.player.jammer.isOn)
+  }
+
+  @Test(
+    "both shoulders leave the scene alone, however far apart they are pressed", arguments: [0, 0.1, 0.4, 2],
+    [["leftshoulder", "rightshoulder"], ["rightshoulder", "leftshoulder"]])
+  func chord(gap: Seconds, buttons: [String]) throws {
+    let rig = try Rig("siri")
+    for isDown in [true, false] {
+      for button in buttons {
+        rig.send(.padButton(0, button, isDown: isDown))
+        rig.run(gap)
+      }
+      rig.run(0.2)
+    }
+    #expect(rig.player.jammer.isOn && rig.player.mixer.changeCount == 0)
   }
 
   @Test(
@@ -169,7 +187,7 @@ struct JamTests {
   }
 
   @Test(
-    "a take of two pads at random replays exactly, though it starts in the middle, and closes as a loop",
+    "a take of four pads at random replays exactly, though it starts in the middle, and closes as a loop",
     arguments: 1...4)
   func replayAtLength(seed: UInt64) throws {
     let rig = try Rig(["siri", "smoke", "demo", "ring"][Int(seed) - 1], options: jamming)
@@ -178,7 +196,7 @@ struct JamTests {
     let axes = ["leftx", "lefty", "rightx", "righty", "righttrigger", "lefttrigger"]
     for step in 0..<150 {
       if step == 30 { try rig.record() }
-      let pad = Int(random.next() % 2)
+      let pad = Int(random.next() % 4)
       rig.send(
         .padButton(
           pad, buttons[Int(random.next() % UInt64(step < 30 ? 3 : 9))], isDown: random.next() % 2 == 0))
@@ -217,7 +235,7 @@ struct JamTests {
       hits.append(drawList(rig.session.player.mixer))
       rig.run(0.14)
     }
-    func reach(_ list: DrawList) -> Float { list.vertices.map { abs($0.y - rest.vertices[0].y) }.max() ?? 0 }
+    func reach(_ list: DrawList) -> Float { line(in: list).map { abs($0.y - rest.vertices[0].y) }.max() ?? 0 }
     #expect(
       hits.allSatisfy {
         button == "x" ? $0.fold == hits[0].fold && $0.fold != nil : reach($0) >= reach(hits[0])

@@ -1,5 +1,6 @@
 import Foundation
 import PhaseloopBase
+import PhaseloopEngine
 import PhaseloopLive
 import PhaseloopStorage
 import Testing
@@ -61,7 +62,9 @@ struct KeptWorkTests {
   @Test("settings that are changed from several sides at once keep every change")
   func settings() throws {
     let file = SettingsFile(path: box.path("settings.json"))
-    DispatchQueue.concurrentPerform(iterations: 16) { try? file.set("cc 1/\($0)", to: "speed", in: "midi") }
+    DispatchQueue.concurrentPerform(iterations: 16) {
+      try? file.set("cc 1/\($0)", to: JSON("speed"), in: "midi")
+    }
     #expect(try file.read()?["midi"]?.members().count == 16)
   }
 

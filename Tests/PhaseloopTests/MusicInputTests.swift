@@ -216,9 +216,9 @@ struct MusicInputTests {
     var options = LiveOptions()
     options.soundSource = "system"
     let rig = try Rig("bloom", options: options)
-    for key in ["application"] + Array(repeating: "down", count: 7) + [
-      "right", "right", "down", "down", "return",
-    ] {
+    let toDelay: [String] = ["application", "left", "return", "down", "down", "down", "down"]
+    let toMicrophone: [String] = ["escape", "right", "right", "return", "down", "return"]
+    for key in toDelay + ["right", "right"] + toMicrophone {
       rig.tap(key)
       rig.tick(hearing: [])
       rig.tick(hearing: [])

@@ -93,7 +93,7 @@ struct PageTests {
     var options = LiveOptions()
     options.favourites = names
     let rig = try Rig("ring", options: options)
-    press("guide", "dpdown", "dpdown", "dpdown", "dpdown", "a", on: rig)
+    press("guide", "dpdown", "a", "dpup", "dpup", "a", on: rig)
     let shown = (0..<9).map { _ in
       rig.run(5)
       return rig.player.show.history.name
@@ -105,10 +105,30 @@ struct PageTests {
   func listening() throws {
     let rig = try Rig("bloom")
     rig.press("back", for: 2)
-    for _ in 0..<8 { press("dpdown", on: rig) }
+    press("dpright", "a", "dpdown", on: rig)
     #expect(rig.requests.isEmpty)
     press("a", on: rig)
     #expect(rig.requests == [.sound(.listen(to: .mic))])
+  }
+
+  @Test(
+    "B goes back one page at a time, and undoes nothing behind it",
+    arguments: [
+      ["back"], ["back", "a"], ["y"], ["guide"], ["guide", "dpdown", "a"],
+      ["guide", "dpright", "dpright", "a"], ["guide", "dpleft", "a", "a", "a"],
+    ])
+  func goingBack(buttons: [String]) throws {
+    let rig = try Rig("siri")
+    rig.push("leftx", for: 0.3)
+    rig.run(1)
+    let offsets = rig.stage.offsets.map(\.offset)
+    for button in buttons { press(button, on: rig) }
+    for _ in 0...buttons.count(where: { $0 == "a" }) {
+      #expect(rig.player.interface.hasPageOpen || rig.player.interface.isPanelOpen)
+      press("b", on: rig)
+    }
+    #expect(!rig.player.interface.hasPageOpen && !rig.player.interface.isPanelOpen)
+    #expect(!offsets.isEmpty && rig.stage.offsets.map(\.offset) == offsets)
   }
 
   @Test(

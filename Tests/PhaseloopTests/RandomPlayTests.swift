@@ -120,6 +120,7 @@ private struct RandomHands {
     var options = options
     options.hasMIDI = true
     random = seed
+    options.startsInJam = random.next() % 2 == 0
     rig = try Rig(scene: #"{"name": "mine", "layers": [{"shape": "siri"}]}"#, options: options)
     try rig.box.write("other.json", #"{"name": "other", "layers": [{"shape": "plot"}, {"shape": "siri"}]}"#)
     try rig.box.write(
@@ -157,16 +158,19 @@ private struct RandomHands {
     switch pick(0..<27) {
     case 0..<4: rig.tap(pick(Self.keys))
     case 4..<9: rig.send(.key(pick(Self.keys), isDown: pick(0..<3) == 0, withControl: pick(0..<8) == 0))
-    case 9..<12: rig.send(.padButton(pick(0..<2), pick(Self.padInputs), isDown: pick(0..<3) == 0))
+    case 9..<12: rig.send(.padButton(pick(0..<5), pick(Self.padInputs), isDown: pick(0..<3) == 0))
     case 12..<15:
-      rig.send(.padAxis(pick(0..<2), pick(Self.padInputs), value: pick([-1, -0.4, 0, 0, 0.7, 1])))
+      rig.send(.padAxis(pick(0..<5), pick(Self.padInputs), value: pick([-1, -0.4, 0, 0, 0.7, 1])))
     case 15: rig.send(.mouseMoved(pixel))
     case 16, 17: rig.send(.mouseButton(pixel, isDown: pick(0..<2) == 0))
     case 18: rig.send(.wheel(pick(-9..<9)))
     case 19:
       rig.send(.windowChanged(size: PixelSize(width: pick([1, 333, 8192]), height: pick([1, 720, 8192]))))
     case 20:
-      rig.send(pick([.focusLost, .padRemoved(0), .padRemoved(1), .padAdded(name: "pad", family: .numbered)]))
+      rig.send(
+        pick([
+          .focusLost, .padRemoved(0), .padRemoved(pick(1..<5)), .padAdded(name: "pad", family: .numbered),
+        ]))
     case 23, 24:
       rig.midi(pick([0xB0, 0xB0, 0x90, 0x80, 0xF8, 0xFA, 0xF2]), UInt8(pick(0..<4)), UInt8(pick(0..<128)))
     case 25:

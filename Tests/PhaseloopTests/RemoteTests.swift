@@ -128,7 +128,10 @@ struct RemoteTests {
   @Test("OSC cannot name a path, write or quit, even through a menu, and each kind of mistake is told once")
   func oscLimits() throws {
     rig.press("back", for: 1)
-    rig.press("dpup")
+    for button in ["dpleft", "a", "dpup"] {
+      rig.press(button)
+      rig.run(0.05)
+    }
     for _ in 0..<3 {
       for control in Control.allCases where ![.nextScene, .previousScene].contains(control) {
         rig.osc("control/\(control)")

@@ -145,8 +145,10 @@ struct WindowTests {
       steps += ["\(time) \(name) \(value)", "\(time + seconds) \(name) 0"]
       time += seconds + pause
     }
-    func choose(row: Int) {
+    func choose(tile: Int, row: Int) {
       set("back", for: 0.8)
+      for _ in 0..<tile { set("dpright") }
+      set("a", then: 0.6)
       for _ in 0..<abs(row) { set(row < 0 ? "dpup" : "dpdown") }
       set("a", then: 0.4)
     }
@@ -155,11 +157,13 @@ struct WindowTests {
       set(axis, to: -32768, for: 0.5, then: 1.3)
       set("rightstick", then: 0.8)
     }
-    choose(row: 4)
+    choose(tile: 5, row: 1)
     set("b", then: 0.8)
     set("start", for: 1.2)
     // The scene, a picture, fullscreen, the three sound sources, the demo, the last take, and the way out.
-    for row in [4, 5, 6, -5, -4, -3, 3, 2, -1] { choose(row: row) }
+    for (tile, row) in [(5, 1), (5, 2), (5, 3), (1, 0), (1, 1), (1, 2), (3, -1), (4, 0), (5, -1)] {
+      choose(tile: tile, row: row)
+    }
 
     _ = try box.startSoundServer()
     let job = try box.openWindow(
