@@ -147,27 +147,30 @@ struct SofaTests {
   func evening() throws {
     let box = try Sandbox()
     try box.run(
-      "mkdir -p ~/Music/Album; ffmpeg -v error -f lavfi -i sine=d=600 -ar 8000 -metadata title=Tone ~/Music/Album/1.flac"
+      "mkdir -p ~/Music/Album; ffmpeg -v error -f lavfi -i sine=d=600 -ar 8000 ~/Music/Album/1.flac"
     )
     let outcome = try play(
       "--demo --audio none --record a.take",
-      steps: ["hold back", "dpright", "a", "1", "a", "a", "2"] + ["hold back", "y", "1"] + [
+      steps: ["hold back", "dpright", "a", "4", "a", "a", "3"] + ["hold back", "y", "1"] + [
         "hold back", "x", "3",
       ]
-        + ["hold start", "1"] + ["hold back", "dpdown", "dpright", "a", "1", "a", "1"], in: box)
-    #expect(try box.text("a.take").contains("Tone"), "\(outcome.errors)")
+        + ["hold start", "4"] + ["hold back", "dpdown", "dpright", "a", "5", "a", "4"], in: box)
+    let soundtrack = try TakeSoundtrack(try Library().open(box.path("a.take")))
+    soundtrack.skip(blocks: Tick.count(in: 16))
+    let heard = try (0..<Tick.rate).flatMap { _ in try soundtrack.nextBlock() ?? [] }
+    #expect(heard.contains { $0.x > 2000 }, "\(outcome.errors)")
     let settings = SettingsFile(path: box.path("config/phaseloop/settings.json"))
     #expect(try Taste(reading: settings.read()).dropped.count == 1)
     let look = try #require(box.files(in: "data/phaseloop/looks").first)
     #expect(
       Favourites(in: UserFolder(root: box.path("data/phaseloop"))).read().names.map(Path.name(of:)) == [look])
 
-    // The recording of the evening ends with a change to the state that the loop begins with.
-    let loop = try Library().open(
-      box.path("data/phaseloop/takes/" + #require(box.files(in: "data/phaseloop/takes").first)))
-    let evening = try endOf(try Library().open(box.path("a.take")))
-    let playback = try Playback(PlaybackInput(loop))
-    let moments = try (0..<3 * Tick.rate).map { try playback.advance(to: Double($0)).mixer.stage.phases }
-    #expect(moments.contains(evening.stage.phases))
+    // The recording of the evening has a change to the very moment that the loop begins with.
+    let loop = try box.run("head -1 data/phaseloop/takes/*.take").output
+    let start = try #require(loop.firstMatch(of: /"clock":\d+,"phases":[^"]+/)).output
+    #expect(
+      try box.text("a.take").split(separator: "\n").contains {
+        $0.contains("\"change\"") && $0.contains(start)
+      })
   }
 }

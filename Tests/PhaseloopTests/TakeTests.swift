@@ -3,15 +3,17 @@ import PhaseloopStorage
 import Testing
 
 struct TakeTests {
-  @Test("the recent past is the last twenty seconds, and ends where live play is")
+  @Test("the recent past is twenty seconds of whole bars, and ends where live play was at the last bar line")
   func recentPast() throws {
     let rig = try Rig()
-    for second in 0..<47 { rig.push("rightx", second % 2 == 0 ? 0.8 : -0.7, for: 1) }
+    for second in 0..<46 { rig.push("rightx", second % 2 == 0 ? 0.8 : -0.7, for: 1) }
+    let atBarLine = drawList(rig.player.mixer)
+    rig.push("rightx", 0.8, for: 1)
     rig.send(.padButton(0, "start", isDown: true))
     while rig.session.library.takes.isEmpty, rig.player.ticks < 48 * 120 { rig.tick() }
     let take = try Library().open(try #require(rig.session.library.takes.first))
     #expect(take.length == 20)
-    #expect(drawList(try endOf(take)) == drawList(rig.player.mixer))
+    #expect(drawList(try endOf(take)) == atBarLine)
   }
 
   @Test("a take that starts in the middle of a sound has the scope's trace from its first tick")
