@@ -59,7 +59,11 @@ let osc: Target = module("Platform", "OSC", [base, posix, liblo])
 let libpulse: Target = .systemLibrary(name: "PhaseloopCPulse", path: "Sources/Platform/CPulse")
 let pulse: Target = module("Platform", "Pulse", [base, libpulse])
 let sndfile: Target = .systemLibrary(name: "PhaseloopCSndFile", path: "Sources/Platform/CSndFile")
-let samples: Target = module("Platform", "Samples", [base, posix, sndfile])
+let mpg123: Target = .systemLibrary(name: "PhaseloopCMpg123", path: "Sources/Platform/CMpg123")
+let samples: Target = module("Platform", "Samples", [base, posix, sndfile, mpg123])
+let tagLib: Target = .target(
+  name: "PhaseloopCTags", path: "Sources/Platform/CTags", linkerSettings: [.linkedLibrary("tag")])
+let tags: Target = module("Platform", "Tags", [base, posix, tagLib])
 let decoders: Target = .target(
   name: "PhaseloopCImages", path: "Sources/Platform/CImages",
   linkerSettings: ["png", "jpeg", "tiff", "gif", "webpdemux", "lcms2", "exif"].map { .linkedLibrary($0) })
@@ -118,10 +122,10 @@ let gpu: Target = .target(
 
 // MARK: App
 
-let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples, html, images])
+let storage: Target = module("App", "Storage", [base, engine, builtIn, posix, samples, tags, html, images])
 let live: Target = module("App", "Live", [base, engine, posix, storage])
 let artwork: Target = module(
-  "App", "Artwork", [base, engine, posix, images, text, sdl, storage], settings: pangoHeaders)
+  "App", "Artwork", [base, engine, posix, images, tags, text, sdl, storage], settings: pangoHeaders)
 let sound: Target = module(
   "App", "Sound", [base, engine, posix, sdl, pulse, desktop, storage, live, artwork], settings: pangoHeaders)
 let frames: Target = module("App", "Frames", [base, engine, posix, painting, raster])
@@ -140,9 +144,10 @@ let testable: [Target] = [
   base, engine, builtIn, kit, posix, osc, samples, painting, raster, storage, live, artwork, sound, frames,
   export, window, options, openGL, gpu,
 ]
-let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, x11]
+let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, x11, tags]
 let cModules: [Target] = [
-  spawn, sdlHeaders, rtMidi, liblo, libpulse, sndfile, decoders, gumbo, xcb, jack, pango, lanes,
+  spawn, sdlHeaders, rtMidi, liblo, libpulse, sndfile, mpg123, tagLib, decoders, gumbo, xcb, jack, pango,
+  lanes,
 ]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.
@@ -166,5 +171,6 @@ let package: Package = Package(
     .executable(name: "phaseloop", targets: ["phaseloop"]),
     .library(name: "PhaseloopKit", targets: ["PhaseloopKit"]),
   ],
-  targets: [testable, kernels, devices, cModules, [embedScenes, tile, strips, program, tests]].flatMap { $0 }
+  targets: [testable, kernels, devices, cModules, [embedScenes, tile, strips, program, tests]].flatMap { $0 },
+  cxxLanguageStandard: .cxx17
 )

@@ -4,6 +4,7 @@ import PhaseloopImages
 import PhaseloopPosix
 import PhaseloopSDL
 import PhaseloopStorage
+import PhaseloopTags
 import Synchronization
 
 /// Lettering and pictures, kept while they are in use. Any thread may ask.
@@ -102,14 +103,27 @@ package final class Artwork: ArtworkSource, Sendable {
 
   private static func read(_ path: String) throws -> Bitmap {
     if let image = try DecodedImage(path: path) { return image.bitmap() }
-    if SoundFile.suffixes.contains(Path.suffix(of: path)) {
-      guard let cover = Cover.inside(path) ?? Cover.beside(path).lazy.compactMap({ try? read($0) }).first
-      else {
-        throw Problem.badInput(
-          "\(path): has no cover that can be read, in its tags or as cover.jpg beside it")
-      }
-      return cover
+    if SoundFile.suffixes.contains(Path.suffix(of: path)) { return try readCover(of: path) }
+    do {
+      return try readPlain(path)
+    } catch  where SoundFile.mayBeOne(path) && (try? SoundFile(path: path)) != nil {
+      return try readCover(of: path)
     }
+  }
+
+  private static func readCover(of song: String) throws -> Bitmap {
+    func picture(at path: String) -> Bitmap? { try? DecodedImage(path: path)?.bitmap() ?? readPlain(path) }
+    for bytes in Tags(of: song, withPictures: true).covers {
+      let file = try File(holding: bytes)
+      if let cover = withExtendedLifetime(file, { picture(at: file.name) }) { return cover }
+    }
+    for path in Companions.covers(of: song) {
+      if let cover = picture(at: path) { return cover }
+    }
+    throw Problem.badInput("\(song): has no cover that can be read, in its tags or as cover.jpg beside it")
+  }
+
+  private static func readPlain(_ path: String) throws -> Bitmap {
     let bitmap: Bitmap
     do { bitmap = try Bitmap.read(plain: path) } catch { throw Problem.badInput(error.description) }
     let most = PixelSize.longestSide

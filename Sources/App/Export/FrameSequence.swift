@@ -143,6 +143,7 @@ package final class FrameSequence {
     let track = job.input.album.track(at: time)
     snapshot.playing = track.playing
     snapshot.songTime = time
+    snapshot.lyrics = track.lyrics.map { ($0, time - track.start) }
     snapshot.cardAge = min(job.age(at: position), time - track.start)
     return snapshot
   }

@@ -76,7 +76,10 @@ package final class Compositor {
   /// Leaves a picture's shapes in the list, with no regard for trails or smoke.
   package func trace(_ snapshot: Snapshot) {
     sleeve?.playing = snapshot.playing
-    sleeve?.caption = snapshot.songTime.flatMap { captions?.text(at: $0) } ?? ""
+    let given = captions.flatMap { captions in snapshot.songTime.map { (captions: captions, time: $0) } }
+    let words = given ?? (snapshot.showsLyrics ? snapshot.lyrics : nil)
+    sleeve?.caption = words.map { $0.captions.text(at: $0.time) } ?? ""
+    sleeve?.unsung = words.map { $0.captions.unsung(at: $0.time) } ?? 0..<0
     tracer.trace(snapshot, card: snapshot.playing.title.isEmpty ? nil : card, into: &list)
     if let sleeve { Captions.draw(sleeve.caption, over: &list, artwork: sleeve) }
   }

@@ -10,6 +10,7 @@ package final class FileSource: AudioSource {
   private(set) var heard: Jukebox.Block = Jukebox.Block()
   private let player: FilePlayer
   private var hasStarted: Bool = false
+  private weak var warnedOf: Song?
 
   package init(_ jukebox: Jukebox) {
     player = FilePlayer(jukebox)
@@ -24,6 +25,17 @@ package final class FileSource: AudioSource {
 
   package var place: SongPlace? {
     heard.song.map { SongPlace(time: heard.time, in: heard.isSounding ? $0.map : nil) }
+  }
+
+  package var lyrics: (captions: Captions, time: Seconds)? {
+    heard.song?.lyrics?.captions.map { ($0, heard.time) }
+  }
+
+  /// Once for each song.
+  package func takeLyricsWarnings() -> [String] {
+    guard warnedOf !== heard.song, let lyrics = heard.song?.lyrics else { return [] }
+    warnedOf = heard.song
+    return lyrics.warnings
   }
 
   package func follow(_ request: MusicRequest) { player.state.withLock { $0.requests.append(request) } }

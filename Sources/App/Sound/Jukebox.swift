@@ -21,7 +21,7 @@ package struct Jukebox: Sendable {
     var problems: [any Error] = []
   }
 
-  /// No more than this many bad files are tried in one go.
+  /// Once it plays, no more than this many bad files are tried in one go.
   private static let mostAttempts: Int = 8
   /// Later in a song than this, going back starts it again.
   private static let backReach: Seconds = 4
@@ -29,9 +29,9 @@ package struct Jukebox: Sendable {
   /// What to tell the user. The caller empties it.
   package var news: [String]
   package private(set) var hasEnded: Bool = false
-  private let paths: [String]
+  private let list: SongList
   private let opener: Song.Opener
-  /// Positions among the paths.
+  /// Places in the list.
   private var order: [Int]
   private var place: Int = 0
   private var song: Song?
@@ -39,22 +39,22 @@ package struct Jukebox: Sendable {
   private var samplesRead: Int = 0
   /// What is left over where one song's end and the next one's start share a block.
   private var spare: [Sample] = []
-  /// Positions among the paths, which going back passes over.
+  /// Places in the list, which going back passes over.
   private var unplayable: Set<Int> = []
   private var isPaused: Bool = false
 
   /// It opens the first song, and throws if none can be played.
   package init(_ list: SongList, opener: Song.Opener) throws {
-    paths = list.paths
+    self.list = list
     self.opener = opener
-    order = Array(paths.indices)
+    order = Array(0..<list.count)
     news = list.skipped.prefix(Self.mostAttempts).map { "skipping \($0)" }
-    let first = Self.find(among: paths[...], from: 0, opener: opener)
-    if first.song == nil, first.place + 1 >= paths.count, let problem = first.problems.first { throw problem }
+    let first = Self.find(order[...], in: list, opener: opener)
+    if first.song == nil, let problem = first.problems.first { throw problem }
     takeUp(first)
   }
 
-  package var hasSeveral: Bool { paths.count > 1 }
+  package var hasSeveral: Bool { list.count > 1 }
 
   package mutating func follow(_ request: MusicRequest) {
     switch request {
@@ -67,7 +67,7 @@ package struct Jukebox: Sendable {
       (song, hasEnded) = (nil, false)
     case .shuffle(let isOn):
       let current = order[place]
-      order = isOn ? [current] + paths.indices.filter { $0 != current }.shuffled() : Array(paths.indices)
+      order = isOn ? [current] + order.filter { $0 != current }.shuffled() : order.sorted()
       place = isOn ? 0 : current
       prepare(from: place + 1)
     }
@@ -113,17 +113,19 @@ package struct Jukebox: Sendable {
   }
 
   private mutating func prepare(from start: Int) {
-    let next = order.dropFirst(start).prefix(Self.mostAttempts).map { paths[$0] }
+    let next = order.dropFirst(start).prefix(Self.mostAttempts)
     coming =
-      next.isEmpty
-      ? nil : BackgroundWork { [opener] in Self.find(among: next[...], from: start, opener: opener) }
+      next.isEmpty ? nil : BackgroundWork { [list, opener] in Self.find(next, in: list, opener: opener) }
   }
 
-  private static func find(among paths: ArraySlice<String>, from start: Int, opener: Song.Opener) -> Found {
-    var found = Found(place: start - 1)
-    for path in paths.prefix(mostAttempts) where found.song == nil {
+  /// `places` is a part of the order.
+  private static func find(_ places: ArraySlice<Int>, in list: SongList, opener: Song.Opener) -> Found {
+    var found = Found(place: places.startIndex - 1)
+    for place in places where found.song == nil && (found.problems.isEmpty || !Interrupt.isPending) {
       found.place += 1
-      do { found.song = try Song(path: path, opener: opener) } catch { found.problems.append(error) }
+      do { found.song = try Song(path: list.path(at: place), opener: opener) } catch {
+        found.problems.append(error)
+      }
     }
     return found
   }

@@ -18,11 +18,12 @@ final class PlayerWatch {
   init(artwork: Artwork) {
     try? startThread { [shared] in
       var players = MediaPlayers()
-      var last: (song: NowPlaying, covers: [String])?
+      var last: (song: NowPlaying, covers: [FileRevision])?
       while !shared.isStopped.load(ordering: .relaxed) {
-        let found = players.song()
+        // A player may name a cover's file before it has written it.
+        let found = players.song().map { (song: $0.song, covers: $0.covers.map(FileStatus.revision)) }
         if found?.song != last?.song || found?.covers != last?.covers {
-          let playing = found.map { artwork.playing($0.song, covers: $0.covers) }
+          let playing = found.map { artwork.playing($0.song, covers: $0.covers.map(\.path)) }
           shared.playing.withLock { $0 = playing }
         }
         last = found

@@ -23,13 +23,21 @@ package final class Song: Sendable {
   }
 
   let file: Mutex<SoundFile>
-  private let tags: BackgroundWork<NowPlaying>
+  let statedLength: Seconds?
+  /// `picture` is a cover that other programs can open.
+  private let tags: BackgroundWork<(playing: NowPlaying, lyrics: Lyrics, picture: String?)>
   private let analysis: BackgroundWork<SongMap?>?
   private let interest: Interest = Interest()
 
   init(path: String, opener: Opener) throws {
     file = Mutex(try SoundFile(path: path))
-    tags = BackgroundWork { opener.artwork.playing(file: path) }
+    statedLength = file.withLock { $0.statedLength }
+    tags = BackgroundWork {
+      (
+        opener.artwork.playing(file: path), Lyrics(of: path),
+        Companions.covers(of: path).first.map(Path.absolute)
+      )
+    }
     // What is wrong with a file is told when it plays.
     analysis =
       !opener.looksAhead
@@ -45,6 +53,8 @@ package final class Song: Sendable {
 
   deinit { interest.isLost.store(true, ordering: .relaxed) }
 
-  var playing: NowPlaying? { tags.answer }
+  var playing: NowPlaying? { tags.answer?.playing }
+  var lyrics: Lyrics? { tags.answer?.lyrics }
+  var picture: String? { tags.answer?.picture }
   var map: SongMap? { analysis?.answer ?? nil }
 }

@@ -38,8 +38,20 @@ package enum Origin {
   package func text() throws -> [UInt8] {
     switch self {
     case .builtIn(let text): Array(text.utf8)
-    case .file(let path): LookFile.isOne(path) ? try LookFile.sceneText(in: path) : try TextFile.read(path)
+    case .file(let path): LookFile.isOne(path) ? try LookFile.sceneText(in: path) : try Self.text(of: path)
     }
+  }
+
+  /// A file that is not even meant to be JSON gets no error about its syntax.
+  private static func text(of path: String) throws -> [UInt8] {
+    let (text, suffix) = (try TextFile.read(path), Path.suffix(of: path))
+    guard !["lrc", "srt", "vtt"].contains(suffix) else {
+      throw Problem.badInput("\(path): holds captions, not a scene; give it with --captions")
+    }
+    guard suffix == "json" || text.first(where: { $0 > 0x20 }).map("{/".utf8.contains) != false else {
+      throw Problem.badInput("\(path): is not a scene, a playlist, a take or a song")
+    }
+    return text
   }
 
   var path: String? {

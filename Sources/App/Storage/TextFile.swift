@@ -10,6 +10,15 @@ package enum TextFile {
     try decode(try File(reading: path).read(upTo: largestSize + 1), source: path)
   }
 
+  /// The lines of a list of files. Bytes that are not UTF-8 are kept, as they are in a file's name.
+  static func linesOfNames(in path: String) throws -> [String] {
+    let bytes = try File(reading: path).read(upTo: largestSize + 1)
+    let isBytewise = encoding(of: bytes) == .utf8 && bytes.count <= largestSize
+    return (isBytewise ? bytes : try decode(bytes, source: path)).split { $0 == 0x0A || $0 == 0x0D }.map {
+      String(systemName: $0.trimmingPrefix([0xEF, 0xBB, 0xBF]))
+    }
+  }
+
   /// Replaces the text of a file, which keeps its encoding and its byte-order mark.
   package static func write(_ text: [UInt8], to path: String) throws {
     let start = (try? File(reading: path).read(upTo: 3)) ?? []

@@ -7,6 +7,7 @@ import PhaseloopSound
 package final class Performance {
   package let session: LiveSession
   private var audio: AudioInput
+  private var desktop: DesktopControls = DesktopControls()
   private var takeSpeaker: Speaker?
   /// Whether a file's songs get the card. Dropped music and the desktop's player always do.
   private let announcesFiles: Bool
@@ -34,6 +35,10 @@ package final class Performance {
     }
     session.player.noteMusic(hasSeveralSongs: audio.music?.hasSeveralSongs)
 
+    for request in desktop.exchange(audio.music, controls: session.player.interface.music) {
+      session.player.follow(request)
+    }
+
     // Between two songs of a list, the last one's colours stay.
     playing = audio.source?.playing ?? (audio.music == nil ? nil : lastSong)
     guard let playing else { return }
@@ -55,6 +60,11 @@ package final class Performance {
     var snapshot = Snapshot(session.player.mixer, at: moment.fraction)
     snapshot.playing = playing ?? NowPlaying()
     snapshot.songTime = audio.timeInFile
+    snapshot.lyrics = audio.music?.lyrics
+    snapshot.wantsLyrics = session.player.interface.showsLyrics
+    for warning in (snapshot.showsLyrics ? audio.music?.takeLyricsWarnings() : nil) ?? [] {
+      session.player.announce(warning)
+    }
     snapshot.cardAge = (position - cardStart) / Double(Tick.rate)
     return snapshot
   }

@@ -18,6 +18,7 @@ struct ShowInput {
   private let seed: Int?
   private let gain: Double?
   private let looksAhead: Bool
+  private let wantsLyrics: Bool
 
   init(_ invocation: Invocation, library: Library) throws {
     let plan = try SoundPlan(invocation, library: library)
@@ -35,6 +36,7 @@ struct ShowInput {
     seed = try invocation.seed()
     gain = try invocation.gain()
     looksAhead = !invocation.has(.noLookahead)
+    wantsLyrics = !invocation.has(.captions) && timeline.scenes.contains { $0.fillsIn("{caption}") }
     songs =
       try plan.songs.map { try Self.playable(among: $0, for: invocation) } ?? plan.source.map { [$0] } ?? []
   }
@@ -45,13 +47,16 @@ struct ShowInput {
   /// A song that a folder or a list has brought in is skipped if it cannot be played. One that was named is an error.
   private static func playable(among list: SongList, for invocation: Invocation) throws -> [String] {
     let named = Set(invocation.operands + invocation.all(.audioFile))
+    func checkCount(_ count: Int, allowing spare: Int = 0) throws {
+      guard count > mostSongs + spare else { return }
+      throw Problem.badInput("\(count) songs are past the limit of \(mostSongs) in one video")
+    }
+    try checkCount(list.count, allowing: 1)
     // An earlier video in an album's folder is no song of it.
     let paths = list.paths.filter { (path: String) in
       named.contains(path) || invocation.text(.output).map { Path.isSame($0, path) } != true
     }
-    guard paths.count <= mostSongs else {
-      throw Problem.badInput("\(paths.count) songs are past the limit of \(mostSongs) in one video")
-    }
+    try checkCount(paths.count)
     guard paths.count != 1 else { return paths }
     for reason in list.skipped { report("warning: skipping \(reason)") }
     var length: Seconds = 0
@@ -103,6 +108,9 @@ struct ShowInput {
       let first = tracks.last?.samples.upperBound ?? 0
       let count = Int((length * Double(Audio.rate) - 1e-4).rounded(.up))
       tracks.append(Album.Track(samples: first..<first + count, song: song, playing: playing))
+      guard wantsLyrics, case let lyrics = Lyrics(of: path) else { continue }
+      for warning in lyrics.warnings { report("warning: \(warning)") }
+      tracks[tracks.count - 1].lyrics = lyrics.captions
     }
     return Album(tracks: tracks)
   }

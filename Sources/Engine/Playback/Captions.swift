@@ -2,13 +2,24 @@ import PhaseloopBase
 
 /// Words to show at their times, over all else.
 package struct Captions: Sendable {
+  /// A word or syllable that has a time of its own.
+  package struct Word: Equatable, Sendable {
+    /// From the start of its cue.
+    let delay: Seconds
+    let lettersBefore: Int
+
+    package init(delay: Seconds, lettersBefore: Int) {
+      (self.delay, self.lettersBefore) = (delay, lettersBefore)
+    }
+  }
+
   package struct Cue: Equatable, Sendable {
     package let times: Range<Seconds>
     package var text: String
+    let words: [Word]
 
-    package init(times: Range<Seconds>, text: String) {
-      self.times = times
-      self.text = text
+    package init(times: Range<Seconds>, text: String, words: [Word] = []) {
+      (self.times, self.text, self.words) = (times, text, words)
     }
   }
 
@@ -33,7 +44,21 @@ package struct Captions: Sendable {
   }
 
   /// Cues that overlap stand one under another.
-  package func text(at time: Seconds) -> String {
+  package func text(at time: Seconds) -> String { shown(at: time).map(\.text).joined(separator: "\n") }
+
+  /// The letters of that text whose time has not come.
+  package func unsung(at time: Seconds) -> Range<Int> {
+    var start = 0
+    for cue in shown(at: time) {
+      let end = start + cue.text.letterCount
+      let next = cue.words.first { cue.times.lowerBound + $0.delay > time + 1e-6 }
+      if let next, start + next.lettersBefore < end { return start + next.lettersBefore..<end }
+      start = end
+    }
+    return 0..<0
+  }
+
+  private func shown(at time: Seconds) -> [Cue] {
     let time = time + 1e-6
     var started = 0..<cues.count
     while !started.isEmpty, case let middle = started.lowerBound + started.count / 2 {
@@ -41,8 +66,7 @@ package struct Captions: Sendable {
         cues[middle].times.lowerBound <= time ? middle + 1..<started.upperBound : started.lowerBound..<middle
     }
     let shown = (0..<started.lowerBound).reversed().lazy.prefix { reaches[$0] > time }.map { cues[$0] }
-    return Array(shown.filter { $0.times.contains(time) }.prefix(Self.mostShown)).reversed().map(\.text)
-      .joined(separator: "\n")
+    return Array(shown.filter { $0.times.contains(time) }.prefix(Self.mostShown)).reversed()
   }
 
   package static func draw(_ text: String, over list: inout DrawList, artwork: any ArtworkSource) {
@@ -65,8 +89,11 @@ package struct Captions: Sendable {
     let plate = Paint(stops: list.addStops(CollectionOfOne(Self.plate)), plane: .overlay)
     list.items.append(Item(.fill, vertices: outline, paint: plate))
     let ink = Paint(stops: list.addStops(CollectionOfOne(.white)), plane: .overlay)
+    let unsung = paragraph.shares(of: artwork.unsung)
     for (index, line) in paragraph.lines.enumerated() {
-      guard let lettering = artwork.lettering(line, font: "", size: Int(size)) else { continue }
+      guard let lettering = artwork.lettering(line, font: "", size: Int(size), unsung: unsung[index]) else {
+        continue
+      }
       let middle = SIMD2(
         foot.x, corner.y + (Self.padding.y + (Double(index) + 0.5) * Paragraph.leading) * size)
       let half = SIMD2(Double(lettering.letters.size.width), Double(lettering.letters.size.height)) / 2

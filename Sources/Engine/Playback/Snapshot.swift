@@ -16,12 +16,20 @@ package struct Snapshot: Sendable {
   package var playing: NowPlaying = NowPlaying()
   /// The place in the sound that captions are timed by, if there is one.
   package var songTime: Seconds?
+  /// The song's own words, and the place in it.
+  package var lyrics: (captions: Captions, time: Seconds)?
+  /// Whether they are shown though no layer has a place for them.
+  package var wantsLyrics: Bool = false
   /// How long ago the song's card began to come in.
   package var cardAge: Seconds = .infinity
 
   package init(_ mixer: SceneMixer, at fraction: Double = 1) {
     self.mixer = mixer
     self.fraction = fraction
+  }
+
+  package var showsLyrics: Bool {
+    wantsLyrics || mixer.stage.showsCaption || mixer.overlays.contains(where: \.showsCaption)
   }
 
   /// For a picture that flows.

@@ -271,7 +271,7 @@ package struct SongPlace: Sendable {
 
 extension Array {
   /// Of elements in the order of their times: the last by `time`, or else the first.
-  func lastIndex(by time: Seconds, _ timeOf: (Element) -> Seconds) -> Int {
+  package func lastIndex(by time: Seconds, _ timeOf: (Element) -> Seconds) -> Int {
     var range = indices
     while range.count > 1, case let middle = range.lowerBound + range.count / 2 {
       range = timeOf(self[middle]) <= time ? middle..<range.upperBound : range.lowerBound..<middle

@@ -3,7 +3,7 @@ import PhaseloopPosix
 
 /// Asks the desktop's music players what they are playing, through MPRIS. It waits, so it is for a background thread.
 package struct MediaPlayers {
-  private static let prefix: String = "org.mpris.MediaPlayer2"
+  static let prefix: String = "org.mpris.MediaPlayer2"
 
   private var bus: SessionBus?
   /// It is followed for as long as it plays, and through a pause unless another plays.
@@ -18,12 +18,12 @@ package struct MediaPlayers {
       bus?.call("org.freedesktop.DBus", at: "/org/freedesktop/DBus", "org.freedesktop.DBus", "ListNames")?
       .texts ?? []
     var found: (name: String, song: BusValue)?
-    for name in names.filter({ $0.hasPrefix(Self.prefix + ".") }).sorted(by: {
+    for name in names.filter({ $0.hasPrefix(Self.prefix + ".") && $0 != PlayerService.name }).sorted(by: {
       ($0 == followed ? "" : $0) < ($1 == followed ? "" : $1)
     }) {
       let player = bus?.call(
         name, at: "/org/mpris/MediaPlayer2", "org.freedesktop.DBus.Properties", "GetAll",
-        argument: Self.prefix + ".Player")
+        arguments: [.text(Self.prefix + ".Player")])
       guard let song = player?["Metadata"], song["xesam:title"]?.texts.first?.isEmpty == false else {
         continue
       }

@@ -6,7 +6,7 @@ extension Path {
   package static var musicFolder: String {
     let home = Host.variable("HOME") ?? "."
     // A desktop that has none says that it is the home folder.
-    let named = g_get_user_special_dir(G_USER_DIRECTORY_MUSIC).map(String.init(cString:)) ?? home
+    let named = g_get_user_special_dir(G_USER_DIRECTORY_MUSIC).map { String(systemName: $0) } ?? home
     return isSame(named, home) ? home + "/Music" : named
   }
 }

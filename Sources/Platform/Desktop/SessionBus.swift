@@ -2,43 +2,11 @@ import PhaseloopBase
 import PhaseloopCPango
 import PhaseloopPosix
 
-/// A value from D-Bus.
-final class BusValue {
-  private let variant: OpaquePointer
-
-  init?(owning variant: OpaquePointer?) {
-    guard let variant else { return nil }
-    self.variant = variant
-  }
-
-  deinit { g_variant_unref(variant) }
-
-  private var type: String { String(cString: g_variant_get_type_string(variant)) }
-
-  /// Of a list or a tuple.
-  var elements: [BusValue] {
-    guard g_variant_is_container(variant) != 0 else { return [] }
-    return (0..<min(1024, g_variant_n_children(variant))).compactMap {
-      BusValue(owning: g_variant_get_child_value(variant, $0))
-    }
-  }
-
-  /// Of a text, or of a list of them. Anything else has none.
-  var texts: [String] {
-    type == "s"
-      ? [String(cString: g_variant_get_string(variant, nil))] : type == "as" ? elements.flatMap(\.texts) : []
-  }
-
-  subscript(key: String) -> BusValue? {
-    type == "a{sv}" ? BusValue(owning: g_variant_lookup_value(variant, key, nil)) : nil
-  }
-}
-
 /// The desktop's message bus. Its calls wait, so it is for a background thread.
 final class SessionBus {
   private static let patienceInMilliseconds: Int32 = 400
 
-  private let connection: OpaquePointer
+  let connection: OpaquePointer
 
   /// Nil if there is none. It never starts one, and never looks for one on the network.
   init?() {
@@ -64,12 +32,15 @@ final class SessionBus {
   var isClosed: Bool { g_dbus_connection_is_closed(connection) != 0 }
 
   /// The first value of the answer; nil if there is none in time.
-  func call(_ name: String, at path: String, _ interface: String, _ method: String, argument: String? = nil)
+  func call(
+    _ name: String, at path: String, _ interface: String, _ method: String, arguments: [BusValue] = []
+  )
     -> BusValue?
   {
-    let arguments = argument.flatMap { g_variant_new_tuple([g_variant_new_string($0)], 1) }
+    let tuple = BusValue.tuple(arguments)
+    defer { withExtendedLifetime(tuple) {} }
     let answer = g_dbus_connection_call_sync(
-      connection, name, path, interface, method, arguments, nil, G_DBUS_CALL_FLAGS_NO_AUTO_START,
+      connection, name, path, interface, method, tuple.variant, nil, G_DBUS_CALL_FLAGS_NO_AUTO_START,
       Self.patienceInMilliseconds, nil, nil)
     return BusValue(owning: answer)?.elements.first
   }

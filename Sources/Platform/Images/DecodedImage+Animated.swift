@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopCImages
+import PhaseloopPosix
 
 // The first frame of an animation may cover only part of its canvas. The rest is clear.
 
@@ -32,7 +33,7 @@ extension DecodedImage {
   }
 
   func decodeGIF(_ path: String) -> Bool {
-    guard let gif = DGifOpenFileName(path, nil) else { return false }
+    guard let gif = DGifOpenFileName(path.systemName, nil) else { return false }
     defer { DGifCloseFile(gif, nil) }
     var control = GraphicsControlBlock()
     control.TransparentColor = NO_TRANSPARENT_COLOR

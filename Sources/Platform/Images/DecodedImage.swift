@@ -77,7 +77,7 @@ package final class DecodedImage {
   private func decode(
     _ path: String, with decoder: (UnsafeMutablePointer<FILE>?, UnsafePointer<ImageSink>?) -> Bool
   ) -> Bool {
-    guard let file = fopen(path, "rbe") else { return false }
+    guard let file = fopen(path.systemName, "rbe") else { return false }
     defer { fclose(file) }
     var sink = ImageSink()
     sink.context = Unmanaged.passUnretained(self).toOpaque()

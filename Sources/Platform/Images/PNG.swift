@@ -20,7 +20,7 @@ package enum PNG {
 
   /// The text that a file has under a keyword.
   package static func note(_ keyword: String, in path: String, longest: Int) -> [UInt8]? {
-    guard let text = read_png_text(path, keyword, longest) else { return nil }
+    guard let text = read_png_text(path.systemName, keyword, longest) else { return nil }
     defer { free(text) }
     return Array(UnsafeRawBufferPointer(start: text, count: strlen(text)))
   }

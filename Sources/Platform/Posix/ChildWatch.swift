@@ -74,7 +74,7 @@ final class ChildWatch: Sendable {
   }
 
   private func start(_ words: [String], descriptors: [Int32]) -> Int32 {
-    let copies = words.map { strdup($0) }
+    let copies = words.map { strdup($0.systemName) }
     defer { for copy in copies { free(copy) } }
     var child: pid_t = 0
     let code = spawn_tied(&child, copies + [nil], descriptors, Int32(descriptors.count), stopSignal)

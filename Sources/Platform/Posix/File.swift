@@ -18,7 +18,7 @@ package final class File: Sendable {
 
   package convenience init(reading path: String) throws {
     // Opening a named pipe that nobody writes to would otherwise wait forever.
-    let descriptor: Int32 = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+    let descriptor: Int32 = open(path.systemName, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
     guard descriptor >= 0 else { throw Problem.badInput("\(path): cannot be read: \(systemError())") }
     _ = fcntl(descriptor, F_SETFL, 0)
     self.init(descriptor: descriptor, name: path)
@@ -27,11 +27,21 @@ package final class File: Sendable {
 
   /// Makes a new file, and fails if one is there. Errors speak of `name`.
   convenience init(creating path: String, name: String? = nil, permissions: mode_t) throws {
-    let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
+    let descriptor: Int32 = open(path.systemName, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
     guard descriptor >= 0 else {
       throw Problem.failure("\(name ?? path): cannot be written: \(systemError())")
     }
     self.init(descriptor: descriptor, name: name ?? path)
+  }
+
+  /// A file with no name, which goes when it is closed.
+  package convenience init(holding bytes: [UInt8]) throws {
+    guard let stream = tmpfile() else { throw Problem.failure("there is no room for a temporary file") }
+    defer { fclose(stream) }
+    let descriptor = fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0)
+    self.init(descriptor: descriptor, name: "/dev/fd/\(descriptor)")
+    try write(bytes)
+    seek(to: 0)
   }
 
   deinit { close(descriptor) }
@@ -41,7 +51,7 @@ package final class File: Sendable {
   /// Whether a path leads to this very file, as /dev/stdout does.
   package func isAt(_ path: String) -> Bool {
     var (own, other) = (stat(), stat())
-    return fstat(descriptor, &own) == 0 && stat(path, &other) == 0
+    return fstat(descriptor, &own) == 0 && stat(path.systemName, &other) == 0
       && (own.st_dev, own.st_ino) == (other.st_dev, other.st_ino)
   }
 

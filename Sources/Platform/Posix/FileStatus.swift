@@ -22,7 +22,9 @@ package struct FileStatus: Sendable {
 
   package init?(_ path: String, followingLinks: Bool = true) {
     var status = stat()
-    guard (followingLinks ? stat(path, &status) : lstat(path, &status)) == 0 else { return nil }
+    guard (followingLinks ? stat(path.systemName, &status) : lstat(path.systemName, &status)) == 0 else {
+      return nil
+    }
     #if canImport(Glibc)
       let changed = status.st_ctim
     #else

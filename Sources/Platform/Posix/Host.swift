@@ -4,7 +4,7 @@ import PhaseloopBase
 package enum Host {
   /// An environment variable; an empty one counts as unset.
   package static func variable(_ name: String) -> String? {
-    getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
+    getenv(name).map { String(systemName: $0) }.flatMap { $0.isEmpty ? nil : $0 }
   }
 
   /// The processors that this process may use.
@@ -50,16 +50,20 @@ package enum Host {
     return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
   }
 
-  /// Without the program's name. Swift looks for them beside the environment, and finds none once a library has
-  /// changed that while loading, as sdl2-compat does.
+  /// Without the program's name. Swift's own have lost any bytes that are not UTF-8. It also looks for them beside the
+  /// environment, and finds none once a library has changed that while loading, as sdl2-compat does.
   package static var arguments: [String] {
-    guard CommandLine.arguments.isEmpty,
-      let bytes = try? File(reading: "/proc/self/cmdline").read(upTo: 1 << 22)
+    guard CommandLine.arguments.isEmpty else {
+      return (1..<max(1, Int(CommandLine.argc))).compactMap {
+        CommandLine.unsafeArgv[$0].map { String(systemName: $0) }
+      }
+    }
+    guard let bytes = try? File(reading: "/proc/self/cmdline").read(upTo: 1 << 22)
     else {
-      return Array(CommandLine.arguments.dropFirst())
+      return []
     }
     return bytes.split(separator: 0, omittingEmptySubsequences: false).dropFirst().dropLast().map {
-      String(decoding: $0, as: UTF8.self)
+      String(systemName: $0)
     }
   }
 

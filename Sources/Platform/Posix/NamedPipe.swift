@@ -8,7 +8,7 @@ package final class NamedPipe: Sendable {
 
   /// Makes one, unless one is there. Anything else there is refused.
   package init(path: String) throws {
-    isOurs = mkfifo(path, 0o600) == 0
+    isOurs = mkfifo(path.systemName, 0o600) == 0
     let cause = systemError()
     guard let status = FileStatus(path) else {
       throw Problem.badInput("\(path): no pipe can be made there: \(cause)")
@@ -16,7 +16,7 @@ package final class NamedPipe: Sendable {
     guard status.isPipe else {
       throw Problem.badInput("\(path): is not a named pipe; give one, a new name, or - for standard output")
     }
-    guard access(path, W_OK) == 0 else {
+    guard access(path.systemName, W_OK) == 0 else {
       throw Problem.badInput("\(path): cannot be written: \(systemError())")
     }
     self.path = Path.absolute(path)
@@ -26,15 +26,15 @@ package final class NamedPipe: Sendable {
   /// reader cannot start in the middle of another's stream, however soon it comes.
   package func accept() -> File? {
     guard let status = FileStatus(path), status.isPipe,
-      case let descriptor = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC), descriptor >= 0
+      case let descriptor = open(path.systemName, O_WRONLY | O_NONBLOCK | O_CLOEXEC), descriptor >= 0
     else { return nil }
     let fresh = "\(Path.folder(of: path))/.phaseloop-\(getpid()).pipe"
     // A pipe with no name of its own is only reached through a link, which must stay.
     wasRenewed.store(
-      FileStatus(path, followingLinks: false)?.isPipe == true && mkfifo(fresh, 0o600) == 0
-        && chmod(fresh, status.permissions) == 0 && rename(fresh, path) == 0,
+      FileStatus(path, followingLinks: false)?.isPipe == true && mkfifo(fresh.systemName, 0o600) == 0
+        && chmod(fresh.systemName, status.permissions) == 0 && rename(fresh.systemName, path.systemName) == 0,
       ordering: .relaxed)
-    unlink(fresh)
+    unlink(fresh.systemName)
     _ = fcntl(descriptor, F_SETFL, 0)
     return File(descriptor: descriptor, name: path)
   }
@@ -45,6 +45,6 @@ package final class NamedPipe: Sendable {
 
   /// Takes away one that was made here.
   package func remove() {
-    if isOurs, FileStatus(path, followingLinks: false)?.isPipe == true { unlink(path) }
+    if isOurs, FileStatus(path, followingLinks: false)?.isPipe == true { unlink(path.systemName) }
   }
 }

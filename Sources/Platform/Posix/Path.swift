@@ -26,17 +26,18 @@ package enum Path {
 
   /// The path from the root with links followed, or `path` itself if nothing is there.
   package static func absolute(_ path: String) -> String {
-    guard let resolved = realpath(path, nil) else { return path }
+    guard let resolved = realpath(path.systemName, nil) else { return path }
     defer { free(resolved) }
-    return String(cString: resolved)
+    return String(systemName: resolved)
   }
 
   /// Where a link leads, even if nothing is there yet. Any other path stays as it is.
   static func destination(of path: String) -> String {
     var path = path
     for _ in 0..<40 {
-      guard let next = try? FileManager.default.destinationOfSymbolicLink(atPath: path) else { break }
-      path = resolve(next, in: folder(of: path))
+      var next = [CChar](repeating: 0, count: Int(PATH_MAX) + 1)
+      guard readlink(path.systemName, &next, Int(PATH_MAX)) > 0 else { break }
+      path = resolve(String(systemName: next), in: folder(of: path))
     }
     return path
   }
@@ -54,21 +55,25 @@ package enum Path {
     }
     let escaped = "/" + address.dropFirst(prefix.count)
     // Not every program escapes what it should.
-    return URL(string: "file://" + escaped).map { $0.path(percentEncoded: false) }.flatMap {
-      exists($0) ? $0 : nil
-    } ?? escaped
+    return exists(escaped) && !exists(escaped.unescaped) ? escaped : escaped.unescaped
   }
 
   package static func exists(_ path: String) -> Bool { FileStatus(path) != nil }
 
   /// In order.
   package static func contents(of folder: String, withHidden: Bool = false) -> [String] {
-    let names = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
-    return names.filter { withHidden || !$0.hasPrefix(".") }.sorted()
+    guard let handle = opendir(folder.systemName) else { return [] }
+    defer { closedir(handle) }
+    let offset = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
+    var names: [String] = []
+    while let entry = readdir(handle) {
+      names.append(String(systemName: (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self)))
+    }
+    return names.filter { $0 != "." && $0 != ".." && (withHidden || !$0.hasPrefix(".")) }.sorted()
   }
 
   package static func remove(_ path: String) throws {
-    guard unlink(path) == 0 else {
+    guard unlink(path.systemName) == 0 else {
       throw Problem.failure("\(path): cannot be deleted: \(String(cString: strerror(errno)))")
     }
   }
@@ -77,7 +82,7 @@ package enum Path {
   package static func makeFolder(_ path: String) throws {
     guard FileStatus(path)?.isFolder != true else { return }
     if !exists(folder(of: path)) { try makeFolder(folder(of: path)) }
-    guard mkdir(path, 0o700) == 0 || FileStatus(path)?.isFolder == true else {
+    guard mkdir(path.systemName, 0o700) == 0 || FileStatus(path)?.isFolder == true else {
       throw Problem.failure("\(path): the folder cannot be made: \(systemError())")
     }
   }
@@ -92,7 +97,7 @@ package enum Path {
   /// Moves a damaged file out of the way, and returns where to.
   package static func setAside(_ path: String) throws -> String {
     let aside = unused(path, suffix: "damaged")
-    guard rename(path, aside) == 0 else {
+    guard rename(path.systemName, aside.systemName) == 0 else {
       throw Problem.failure("\(path): cannot be set aside: \(systemError())")
     }
     return aside
@@ -100,7 +105,7 @@ package enum Path {
 
   /// Keeps other phaseloops from changing our files in a folder meanwhile. Some file systems have no locks.
   package static func whileLocked<Result>(_ folder: String, _ work: () throws -> Result) rethrows -> Result {
-    let handle = File(descriptor: open(folder, O_RDONLY | O_CLOEXEC), name: folder)
+    let handle = File(descriptor: open(folder.systemName, O_RDONLY | O_CLOEXEC), name: folder)
     while flock(handle.descriptor, LOCK_EX) != 0, errno == EINTR {}
     defer { flock(handle.descriptor, LOCK_UN) }
     return try work()

@@ -33,7 +33,7 @@ package final class PendingFile: Sendable {
     if Self.sweptFolders.withLock({ $0.insert(folder).inserted }) { Self.sweep(folder) }
   }
 
-  deinit { unlink(temporaryPath) }
+  deinit { unlink(temporaryPath.systemName) }
 
   /// Refuses a target that could not be written, before any work is spent on it.
   package static func check(target: String, overwrite: Bool) throws {
@@ -49,7 +49,7 @@ package final class PendingFile: Sendable {
     guard overwrite || FileStatus(target, followingLinks: false) == nil else {
       throw Problem.badInput("\(target): already exists; --force overwrites it")
     }
-    guard access(folder, W_OK) == 0 else {
+    guard access(folder.systemName, W_OK) == 0 else {
       throw Problem.failure("\(target): cannot be written: \(systemError())")
     }
   }
@@ -70,7 +70,7 @@ package final class PendingFile: Sendable {
   package func usualPermissions() throws -> mode_t {
     if let old = FileStatus(target) { return old.permissions }
     // The mask cannot be read without changing it, and a folder may have rules of its own.
-    defer { unlink(temporaryPath) }
+    defer { unlink(temporaryPath.systemName) }
     _ = try File(creating: temporaryPath, name: target, permissions: 0o666)
     return FileStatus(temporaryPath)?.permissions ?? 0o600
   }
@@ -79,7 +79,7 @@ package final class PendingFile: Sendable {
     // The target may have appeared while the file was being written.
     try Self.check(target: target, overwrite: overwrite)
     if let old = FileStatus(target) { try prepareToReplace(old) }
-    guard rename(temporaryPath, Path.destination(of: target)) == 0 else {
+    guard rename(temporaryPath.systemName, Path.destination(of: target).systemName) == 0 else {
       throw Problem.failure("\(target): cannot be written: \(systemError())")
     }
   }
@@ -91,7 +91,9 @@ package final class PendingFile: Sendable {
       let owner = name.hasPrefix(prefix) ? pid_t(name.dropFirst(prefix.count).prefix(while: \.isNumber)) : nil
       let isStale =
         FileStatus(folder + "/" + name).map { Double(time(nil)) - $0.changed > 2 * 86_400 } == true
-      if owner.map({ kill($0, 0) != 0 && errno == ESRCH }) ?? isStale { unlink(folder + "/" + name) }
+      if owner.map({ kill($0, 0) != 0 && errno == ESRCH }) ?? isStale {
+        unlink((folder + "/" + name).systemName)
+      }
     }
   }
 

@@ -1,15 +1,16 @@
 import PhaseloopBase
 import PhaseloopCSDL2
+import PhaseloopPosix
 
 extension Bitmap {
   /// Reads any format that SDL_image knows, with no regard for colour profiles or orientation.
   package static func read(plain path: String) throws(SDLError) -> Bitmap {
-    try Bitmap(consuming: try unwrap(IMG_Load(path), "\(path): the picture cannot be read"))
+    try Bitmap(consuming: try unwrap(IMG_Load(path.systemName), "\(path): the picture cannot be read"))
   }
 
   /// An SVG, drawn to fit a size. Nil for any other kind of file.
   package static func read(svg path: String, size: PixelSize) -> Bitmap? {
-    guard let file = SDL_RWFromFile(path, "rb") else { return nil }
+    guard let file = SDL_RWFromFile(path.systemName, "rb") else { return nil }
     defer { SDL_RWclose(file) }
     guard IMG_isSVG(file) != 0 else { return nil }
     return IMG_LoadSizedSVG_RW(file, Int32(size.width), Int32(size.height)).flatMap {

@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopCSDL2
+import PhaseloopPosix
 
 extension InputEvent {
   /// Hands every waiting event to `handle`.
@@ -32,8 +33,8 @@ extension InputEvent {
     case SDL_MOUSEWHEEL: self = .wheel(Int(raw.wheel.y))
     case SDL_DROPFILE, SDL_DROPTEXT:
       defer { SDL_free(raw.drop.file) }
-      guard raw.type == SDL_DROPFILE.rawValue, let path = text(raw.drop.file) else { return nil }
-      self = .dropped(path: path)
+      guard raw.type == SDL_DROPFILE.rawValue, let path = raw.drop.file else { return nil }
+      self = .dropped(path: String(systemName: path))
     default: return nil
     }
   }

@@ -2,13 +2,16 @@ import PhaseloopBase
 import PhaseloopCSndFile
 import PhaseloopPosix
 
-/// Uncompressed sound or FLAC, from a file or a pipe, through libsndfile.
-package final class SampleFile {
-  /// How the files that are read here begin. Other decoders of libsndfile stop early, or talk to the terminal.
-  private static let signatures: [String] = ["RIFF", "RIFX", "RF64", "riff", "FORM", "caff", ".snd", "fLaC"]
+/// Uncompressed sound, FLAC, Vorbis or Opus, from a file or a pipe, through libsndfile.
+package final class SampleFile: SampleSource {
+  /// How the files that are read here begin.
+  private static let signatures: [String] = [
+    "RIFF", "RIFX", "RF64", "riff", "FORM", "caff", ".snd", "fLaC", "OggS",
+  ]
   private static let sampleLengths: [Int: Int] = [
     SF_FORMAT_PCM_S8: 1, SF_FORMAT_PCM_U8: 1, SF_FORMAT_ULAW: 1, SF_FORMAT_ALAW: 1, SF_FORMAT_PCM_16: 2,
-    SF_FORMAT_PCM_24: 3, SF_FORMAT_PCM_32: 4, SF_FORMAT_FLOAT: 4, SF_FORMAT_DOUBLE: 8,
+    SF_FORMAT_PCM_24: 3, SF_FORMAT_PCM_32: 4, SF_FORMAT_FLOAT: 4, SF_FORMAT_DOUBLE: 8, SF_FORMAT_VORBIS: 0,
+    SF_FORMAT_OPUS: 0,
   ]
 
   package let rate: Int
@@ -18,7 +21,7 @@ package final class SampleFile {
   package private(set) var frameCount: Int
   package private(set) var position: Int = 0
   /// Why reading ended, if it ended before its time.
-  package private(set) var damage: String?
+  private var damage: String?
   private let file: File
   private var handle: OpaquePointer
 
@@ -27,7 +30,9 @@ package final class SampleFile {
     let isPipe = file.size == nil
     let signature = isPipe ? "RIFF" : String(decoding: try file.read(upTo: 4, at: 0), as: UTF8.self)
     var info = SF_INFO()
-    guard Self.signatures.contains(signature), let handle = Self.open(file, &info) else {
+    guard Self.signatures.contains(signature), try signature != "OggS" || Self.isOneStream(file),
+      let handle = Self.open(file, &info)
+    else {
       // ffmpeg would take its bytes in the wrong order.
       guard signature == "RIFX" else { return nil }
       throw Problem.badInput(
@@ -36,7 +41,7 @@ package final class SampleFile {
     let isWAV = signature.hasPrefix("R")
     // Only of a WAV does libsndfile know every layout of channels.
     guard let sampleLength = Self.sampleLengths[Int(info.format) & SF_FORMAT_SUBMASK],
-      isWAV || info.channels <= 2
+      isWAV && sampleLength > 0 || !isWAV && info.channels <= 2
     else {
       sf_close(handle)
       return nil
@@ -45,7 +50,7 @@ package final class SampleFile {
     self.handle = handle
     rate = Int(info.samplerate)
     frameCount = Int(info.frames)
-    isCompressed = signature == "fLaC"
+    isCompressed = ["fLaC", "OggS"].contains(signature)
     var map = Array(repeating: Int32(0), count: Int(info.channels))
     let hasMap = sf_command(handle, Int32(SFC_GET_CHANNEL_MAP_INFO), &map, 4 * info.channels) != 0
     speakers = hasMap && map.count > 1 ? map.map(Loudspeaker.init) : Loudspeaker.usual(forChannels: map.count)
@@ -70,7 +75,10 @@ package final class SampleFile {
 
   deinit { sf_close(handle) }
 
-  /// Up to `count` frames, mixed to stereo; none at the end.
+  package var statedLength: Seconds? { frameCount < 1 << 40 ? Double(frameCount) / Double(rate) : nil }
+
+  package func finish() -> String? { damage.map { "  " + $0 } }
+
   package func read(frames count: Int) -> [SIMD2<Float>] {
     let values = readValues(frames: count)
     let weights = speakers.weights
@@ -82,7 +90,6 @@ package final class SampleFile {
     }
   }
 
-  /// Moves to a frame, or as far as the sound goes. Returns false for sound that has to be read through instead.
   package func seek(to frame: Int) -> Bool {
     guard file.size != nil, !isCompressed else { return false }
     position = min(frame, frameCount)
@@ -101,6 +108,14 @@ package final class SampleFile {
     }
     values.removeLast((count - got) * speakers.count)
     return values
+  }
+
+  /// Of an Ogg that was chained from several, as a radio's recording is, libsndfile reads only the first. Each page says
+  /// which it belongs to.
+  private static func isOneStream(_ file: File) throws -> Bool {
+    let end = try file.read(upTo: 1 << 16, at: max(0, (file.size ?? 0) - 1 << 16))
+    guard let page = end.ranges(of: Array("OggS\0".utf8)).last else { return false }
+    return try end[page.lowerBound...].dropFirst(14).starts(with: file.read(upTo: 4, at: 14))
   }
 
   /// libsndfile closes a descriptor that it fails on, so it gets one of its own.

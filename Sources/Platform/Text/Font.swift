@@ -11,6 +11,8 @@ package final class Font {
   private let map: UnsafeMutablePointer<PangoFontMap>
   private let context: OpaquePointer
   private var description: OpaquePointer
+  /// Whether a font was named that has Chinese characters. They then keep its forms, whatever language they seem to be.
+  private var hasOwnHan: Bool = false
 
   /// `name` is a family, perhaps with a weight and a style after it, or empty for the usual one.
   package init(named name: String) {
@@ -25,12 +27,14 @@ package final class Font {
     pango_context_set_round_glyph_positions(context, 0)
 
     description = pango_font_description_from_string(Self.usualFamilies + " Medium")
-    if !name.isEmpty { choose(name) }
+    guard !name.isEmpty else { return }
+    choose(name)
+    hasOwnHan = isInstalled && hasHan
   }
 
   package convenience init(file path: String) throws {
     let plain = try WebFont.plainFile(for: path)
-    guard FcConfigAppFontAddFile(nil, Array(plain.utf8) + [0]) != 0 else {
+    guard FcConfigAppFontAddFile(nil, plain.systemBytes + [0]) != 0 else {
       throw Problem.badInput("\(path): is not a font")
     }
     self.init(named: "")
@@ -38,7 +42,8 @@ package final class Font {
     // A file counts for more than any family, so this one comes first, and the rest stay behind it.
     pango_fc_font_map_set_default_substitute(
       OpaquePointer(map), { FcPatternAddString($0, FC_FILE, $1?.assumingMemoryBound(to: FcChar8.self)) },
-      strdup(plain), { free($0) })
+      strdup(plain.systemName), { free($0) })
+    hasOwnHan = hasHan
   }
 
   deinit {
@@ -51,7 +56,9 @@ package final class Font {
   func layout(_ text: String, size: Int) -> Layout {
     pango_font_description_set_absolute_size(description, Double(size) * Layout.scale)
     // A change lays out again whatever is in hand, so measuring the empty line must not make one.
-    if !text.isEmpty { pango_context_set_language(context, pango_language_from_string(language(of: text))) }
+    if !text.isEmpty {
+      pango_context_set_language(context, pango_language_from_string(hasOwnHan ? "en" : language(of: text)))
+    }
     return Layout(text, font: description, in: context)
   }
 
@@ -59,6 +66,13 @@ package final class Font {
   func baseline(size: Int) -> Double {
     let line = layout("", size: size)
     return line.baseline - line.extents.box.height / 2
+  }
+
+  private var hasHan: Bool {
+    pango_context_set_language(context, pango_language_from_string("en"))
+    guard let font = pango_context_load_font(context, description) else { return false }
+    defer { g_object_unref(font) }
+    return pango_font_has_char(font, ("日" as Unicode.Scalar).value) != 0
   }
 
   private func choose(_ name: String) {

@@ -61,6 +61,7 @@ extension Menu {
     case .nextSong: "Next song"
     case .previousSong: "Previous song"
     case .shuffle: subject.interface.music?.isShuffled == true ? "Play these in order" : "Shuffle these"
+    case .lyrics: subject.interface.showsLyrics ? "Hide the lyrics" : "Show the lyrics"
     case .hearSystem: "Listen to the speakers"
     case .hearMicrophone: "Listen to the microphone"
     case .hearNothing: "Listen to nothing"

@@ -32,7 +32,7 @@ extension Interface {
     Menu(tile) { (item: Menu.Item) in
       switch item {
       case .albums, .shuffleAll: !albums.isEmpty
-      case .pause: music != nil
+      case .pause, .lyrics: music != nil
       case .nextSong, .previousSong, .shuffle: music?.hasSeveralSongs == true
       case .delay: isListening
       case .favourites: !favourites.isEmpty
@@ -52,6 +52,7 @@ extension Interface {
         .browser(Browser(.dropped, taste.dropped.map { Browser.Item(name: $0, kind: .saved) }, size: size)))
     case .help: enter(.help(isWhole: false))
     case .shuffleAll: leave(with: .play(songs: albums.flatMap(\.songs).shuffled()))
+    case .lyrics: leave(with: .lyrics(isOn: !showsLyrics))
     case .like: leave(with: .like)
     case .dislike: leave(with: .dislike)
     case .favourites: leave(with: .scene(.favourites(favourites)))
@@ -87,7 +88,7 @@ extension Interface {
 
   mutating func choose(_ item: Browser.Item, from shelf: Browser.Shelf) {
     switch shelf {
-    case .albums: leave(with: .play(songs: item.songs))
+    case .albums: leave(with: .play(songs: [item.name]))
     case .scenes, .loops: leave(with: .scene(item.entry.map(Cue.shortcut) ?? .named(item.name)))
     case .dropped:
       taste.dropped.removeAll { $0 == item.name }

@@ -35,10 +35,10 @@ package struct Interface {
   }
 
   /// The songs that are playing.
-  struct Music {
-    let hasSeveralSongs: Bool
-    var isPaused: Bool = false
-    var isShuffled: Bool = false
+  package struct Music {
+    package let hasSeveralSongs: Bool
+    package var isPaused: Bool = false
+    package var isShuffled: Bool = false
   }
 
   /// The offer to listen goes away by itself, and is made again the next time.
@@ -58,7 +58,8 @@ package struct Interface {
   var isPlayingTake: Bool = false
   /// Nil for a source that the menu does not have.
   var sound: SoundChoice?
-  var music: Music?
+  package internal(set) var music: Music?
+  package internal(set) var showsLyrics: Bool
   /// In milliseconds.
   var delay: Int
   /// For how many more ticks it offers to listen to the speakers.
@@ -72,6 +73,7 @@ package struct Interface {
     favourites = options.favourites
     taste = options.taste
     delay = options.delay
+    showsLyrics = options.showsLyrics
     offerTicks = options.asksToListen ? Self.offerLength : 0
     sound = SoundChoice(rawValue: options.soundSource?.lowercased() ?? SoundChoice.nothing.rawValue)
     canMark = options.bindings.offered.contains(.save)

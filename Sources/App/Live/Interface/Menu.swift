@@ -3,7 +3,8 @@ import PhaseloopBase
 /// The rows behind one tile of the home screen.
 struct Menu {
   enum Item {
-    case albums, shuffleAll, pause, nextSong, previousSong, shuffle, hearSystem, hearMicrophone, hearNothing
+    case albums, shuffleAll, pause, nextSong, previousSong, shuffle, lyrics, hearSystem, hearMicrophone,
+      hearNothing
     case mood, ground, pace, like, dislike, favourites, demo
     case keep
     case help, saveScene, savePicture, fullscreen, delay, bringBack, blackout, quit
@@ -55,7 +56,8 @@ struct Menu {
       switch tile {
       case .music:
         [
-          .albums, .shuffleAll, .pause, .nextSong, .previousSong, .shuffle, .hearSystem, .hearMicrophone,
+          .albums, .shuffleAll, .pause, .nextSong, .previousSong, .shuffle, .lyrics, .hearSystem,
+          .hearMicrophone,
           .hearNothing,
         ]
       case .mood: [.mood, .ground, .pace, .like, .dislike, .favourites, .demo]

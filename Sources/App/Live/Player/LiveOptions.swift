@@ -7,6 +7,7 @@ package struct LiveOptions: Sendable {
   package var soundSource: String?
   /// Whether to offer to listen to the speakers.
   package var asksToListen: Bool = false
+  package var showsLyrics: Bool = false
   /// In milliseconds.
   package var delay: Int = 0
   /// Whether dropped music starts the demo, as it does when nothing else was asked for.

@@ -52,6 +52,10 @@ extension LivePlayer {
     case .delay(let milliseconds):
       effects.append(.window(.sound(.delay(milliseconds: milliseconds))))
       effects.append(.keepSetting("delay", value: JSON(milliseconds), section: SoundSettings.section))
+    case .lyrics(let isOn):
+      interface.showsLyrics = isOn
+      effects.append(.keepSetting("lyrics", value: JSON(isOn ? "on" : "off"), section: SoundSettings.section))
+      display.say(isOn ? "lyrics show for songs that have them" : "no lyrics")
     case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
     case .deleteTake(let path): effects.append(.deleteTake(path: path))
     case .taste(let key):

@@ -76,6 +76,16 @@ package struct LivePlayer {
     interface.music = hasSeveralSongs.map { interface.music ?? Interface.Music(hasSeveralSongs: $0) }
   }
 
+  /// The desktop's controls do what the media keys do.
+  package mutating func follow(_ request: MusicRequest) {
+    switch request {
+    case .pause(let isOn): if isOn != interface.music?.isPaused { serve(.press(.pause)) }
+    case .shuffle(let isOn): if isOn != interface.music?.isShuffled { serve(.press(.shuffle)) }
+    case .next: serve(.press(.nextSong))
+    case .previous: serve(.press(.previousSong))
+    }
+  }
+
   /// For a director, it is a new start.
   package mutating func beginSong() { show.programme.beginSong() }
 

@@ -41,6 +41,7 @@ enum Request {
   case learn(MIDIControl, target: String)
   case listen(to: SoundChoice)
   case delay(milliseconds: Int)
+  case lyrics(isOn: Bool)
   case favourite(name: String, isOn: Bool)
   case deleteTake(path: String)
   /// This part of it has been changed.

@@ -10,10 +10,13 @@ package struct SoundSettings: Sendable {
   package var listens: Bool?
   /// In milliseconds.
   package var delay: Int = 0
+  package var showsLyrics: Bool = false
 
   package init(reading root: Field?) throws {
     guard let field = root?[Self.section] else { return }
-    try field.allow(keys: ["listen", "delay"])
+    try field.allow(keys: ["listen", "delay", "lyrics"])
+    showsLyrics =
+      try field["lyrics"].map { try $0.choice(among: ["off", "on"], called: "choice") == 1 } ?? false
     listens = try field["listen"].map { try $0.choice(among: ["none", "system"], called: "source") == 1 }
     delay = try field["delay"]?.integer(in: Self.delays) ?? 0
   }

@@ -53,14 +53,13 @@ struct SceneOpener: Sendable {
 
   /// Each folder that has songs.
   private var albums: [Browser.Item] {
-    guard let musicFolder, Path.exists(musicFolder), let songs = try? SongList([musicFolder]).paths else {
+    guard let musicFolder, Path.exists(musicFolder), let list = try? SongList([musicFolder]) else {
       return []
     }
-    return songs.reduce(into: []) { (albums: inout [Browser.Item], song: String) in
-      let folder = String(
-        decoding: song.utf8.reversed().drop { $0 != UInt8(ascii: "/") }.dropFirst().reversed(), as: UTF8.self)
-      if albums.last?.name != folder { albums.append(Browser.Item(name: folder, kind: .album)) }
-      albums[albums.count - 1].songs.append(song)
+    return list.groups.map { (group: SongList.Group) in
+      var album = Browser.Item(name: group.folder ?? musicFolder, kind: .album)
+      album.songs = group.songs
+      return album
     }
   }
 

@@ -6,12 +6,13 @@ extension Captions {
 
   /// Reads SRT, WebVTT or LRC. The content says which. `warn` is told of each cue that has to be skipped.
   package init(path: String, warn: (String) -> Void) throws {
-    let text = String(decoding: try TextFile.read(path), as: UTF8.self)
-    guard !LyricsReader.reads(text) else {
-      self.init(try LyricsReader.cues(in: text, source: path))
-      return
-    }
-    let found = WebVTT.reads(text) ? WebVTT.cues(in: text) : SubRip.cues(in: text)
+    try self.init(text: String(decoding: try TextFile.read(path), as: UTF8.self), source: path, warn: warn)
+  }
+
+  init(text: String, source path: String, warn: (String) -> Void) throws {
+    let found =
+      WebVTT.reads(text)
+      ? WebVTT.cues(in: text) : LyricsReader.reads(text) ? LyricsReader.cues(in: text) : SubRip.cues(in: text)
     guard !found.cues.isEmpty else {
       throw Problem.badInput(found.remarks.first?.text ?? "there are no captions in it").at(
         "\(path):\(found.remarks.first?.line ?? 1)")
@@ -28,7 +29,7 @@ extension Captions {
 
 /// The cues of a file, and what was wrong in it.
 struct FoundCues {
-  private(set) var cues: [Captions.Cue] = []
+  var cues: [Captions.Cue] = []
   var remarks: [(line: Int, text: String, skips: Bool)] = []
 
   /// `line` is that of its times. `words` takes the markup out of its text.

@@ -1,93 +1,109 @@
 import PhaseloopBase
 import PhaseloopPosix
+import PhaseloopTags
+import Synchronization
 
-/// The songs that some files, folders and M3U lists stand for, in order.
-package struct SongList: Sendable {
-  /// Tags take a twentieth of a second each to read, so no more songs than this are put in order by them.
-  private static let mostByTags: Int = 40
-  private static let listSuffixes: [String] = ["m3u", "m3u8"]
+/// The songs that some files, folders and lists stand for, in order.
+package final class SongList: Sendable {
+  /// The songs of one folder, or one song.
+  package struct Group: Sendable {
+    package let folder: String?
+    /// In the order of their names.
+    package let songs: [String]
+    /// Its first song's place in the list.
+    fileprivate let start: Int
+  }
 
-  package private(set) var paths: [String] = []
+  package let groups: [Group]
+  package let count: Int
   /// What was passed over, and why.
-  package private(set) var skipped: [String] = []
-  /// Folders and lists that have been read, since a link may lead back to one.
-  private var visited: Set<String> = []
-
-  /// The songs of each folder whose names have no numbers to go by.
-  private var unnumbered: [Range<Int>] = []
+  package let skipped: [String]
+  /// By their starts. A folder's tags are read only when its turn comes, so that a whole library starts at once.
+  private let ordered: Mutex<[Int: [String]]> = Mutex([:])
 
   /// Throws if there is no song among them.
   package init(_ inputs: [String]) throws {
-    for input in inputs { try add(input) }
-    guard !paths.isEmpty else {
+    var search = SongSearch()
+    for input in inputs {
+      // With album/*, the shell also names the cue sheet.
+      do { try search.add(input) } catch
+        where inputs.count > 1 && ListFile.otherSuffixes.contains(Path.suffix(of: input))
+      {
+        search.skipped.append("\(error)")
+      }
+    }
+    guard search.count > 0 else {
       throw Problem.badInput(
-        (["\(inputs.joined(separator: ", ")): there is no music in it"] + skipped.prefix(3)).joined(
+        (["\(inputs.joined(separator: ", ")): there is no music in it"] + search.skipped.prefix(3)).joined(
           separator: "\n"))
     }
-    guard unnumbered.reduce(0, { $0 + $1.count }) <= Self.mostByTags else { return }
-    for album in unnumbered {
-      let positions = paths[album].compactMap { Tags(of: $0).position }
-      guard Set(positions).count == album.count else { continue }
-      paths.replaceSubrange(
-        album, with: zip(positions, paths[album]).sorted { $0.0.lexicographicallyPrecedes($1.0) }.map(\.1))
-    }
+    (groups, count, skipped) = (search.groups, search.count, search.skipped)
   }
 
-  package static func takes(_ path: String) -> Bool {
-    SoundFile.suffixes.contains(Path.suffix(of: path)) || holdsSeveral(path)
-  }
+  package static func takes(_ path: String) -> Bool { holdsSeveral(path) || SoundFile.mayBeOne(path) }
 
   package static func holdsSeveral(_ path: String) -> Bool {
-    listSuffixes.contains(Path.suffix(of: path)) || FileStatus(path)?.isFolder == true
+    (ListFile.suffixes + ListFile.otherSuffixes).contains(Path.suffix(of: path))
+      || FileStatus(path)?.isFolder == true
   }
 
-  private mutating func add(_ path: String) throws {
-    guard Self.holdsSeveral(path) else { return paths.append(path) }
-    guard visited.insert(Path.absolute(path)).inserted else { return }
+  package var paths: [String] { (0..<count).map(path) }
+
+  /// It may have to read tags.
+  package func path(at place: Int) -> String {
+    let group = groups[groups.lastIndex(by: Double(place)) { Double($0.start) }]
+    guard group.songs.count > 1 else { return group.songs[0] }
+    let songs = ordered.withLock { $0[group.start] } ?? Self.asAlbum(group.songs) ?? group.songs
+    ordered.withLock { $0[group.start] = songs }
+    return songs[place - group.start]
+  }
+
+  /// In the order of their tags, if those name one album and give each song a place of its own.
+  private static func asAlbum(_ songs: [String]) -> [String]? {
+    var (albums, places) = (Set<String?>(), [[Int]: String]())
+    for song in songs {
+      let tags = Tags(of: song)
+      albums.insert(tags.album?.lowercased())
+      guard albums.count == 1, let position = tags.position, places.updateValue(song, forKey: position) == nil
+      else { return nil }
+    }
+    return places.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.value)
+  }
+}
+
+private struct SongSearch {
+  private(set) var groups: [SongList.Group] = []
+  private(set) var count: Int = 0
+  var skipped: [String] = []
+  /// Folders and lists that have been read, since a link may lead back to one.
+  private var visited: Set<[UInt8]> = []
+
+  mutating func add(_ path: String) throws {
+    guard SongList.holdsSeveral(path) else { return add(songs: [path], of: nil) }
+    guard visited.insert(Path.absolute(path).systemBytes).inserted else { return }
     try FileStatus(path)?.isFolder == true ? add(folder: path) : add(list: path)
+  }
+
+  private mutating func add(songs: [String], of folder: String?) {
+    if !songs.isEmpty { groups.append(SongList.Group(folder: folder, songs: songs, start: count)) }
+    count += songs.count
   }
 
   /// Its own songs come first, and then those of the folders in it. Lists in it would only repeat them.
   private mutating func add(folder: String) throws {
-    let names = Path.contents(of: folder).map { (name: $0, key: Self.sortingKey(of: $0)) }.sorted {
-      $0.key.lexicographicallyPrecedes($1.key)
-    }
-    var folders: [String] = []
-    let first = paths.count
-    for (name, _) in names {
-      let path = folder + "/" + name
-      if FileStatus(path)?.isFolder == true {
-        folders.append(path)
-      } else if SoundFile.suffixes.contains(
-        name.drop { $0 != "." }.split(separator: ".").last?.lowercased() ?? "")
-      {
-        paths.append(path)
-      }
-    }
-    if paths.count > first + 1,
-      paths[first...].contains(where: { !Path.stem(of: $0).contains(where: \.isNumber) })
-    {
-      unnumbered.append(first..<paths.count)
-    }
-    for inner in folders { try add(inner) }
+    let paths = Path.contents(of: folder).map { (path: folder + "/" + $0, key: Self.sortingKey(of: $0)) }
+      .sorted {
+        $0.key.lexicographicallyPrecedes($1.key)
+      }.map { (path: $0.path, isFolder: FileStatus($0.path)?.isFolder == true) }
+    add(songs: paths.filter { !$0.isFolder && SoundFile.mayBeOne($0.path) }.map(\.path), of: folder)
+    for inner in paths where inner.isFolder { try add(inner.path) }
   }
 
-  private mutating func add(list: String) throws {
-    let folder = Path.folder(of: list)
-    for line in String(decoding: try TextFile.read(list), as: UTF8.self).split(whereSeparator: \.isNewline)
-      .map(\.trimmed)
-    where !line.isEmpty && !line.hasPrefix("#") {
-      guard let written = Path.local(line) ?? (line.mentions("://") ? nil : line) else {
-        skipped.append("\(quoted(line)) in \(list): only files on this computer are played")
-        continue
-      }
-      let path = Path.resolve(written, in: folder)
-      do {
-        // A list that was made on Windows has its slashes the other way.
-        try add(
-          Path.exists(path) ? path : Path.resolve(String(written.map { $0 == "\\" ? "/" : $0 }), in: folder))
-      } catch {
-        skipped.append("\(error)")
+  private mutating func add(list path: String) throws {
+    var list = try ListFile(path: path)
+    for entry in list.entries {
+      do { try add(try list.path(of: entry)) } catch {
+        skipped.append("\(quoted(entry)) in \(path): \(error)")
       }
     }
   }

@@ -3,19 +3,22 @@ import PhaseloopPosix
 import PhaseloopSamples
 
 /// One run of ffmpeg that decodes a file's sound: the track that a player would choose, at the times that it would.
-struct SoundDecoder {
+final class SoundDecoder: SampleSource {
   /// How ffmpeg ends when it has decoded what it could, but not all.
   private static let damagedStatus: Int = 69
   /// A stated length may include this much of the encoder's own.
   private static let padding: Seconds = 0.2
 
-  let samples: SampleFile
-  /// What the file claims, if anything.
   let statedLength: Seconds?
+  private(set) var position: Int = 0
+  private let samples: SampleFile
+  private let ending: AACEnding?
+  /// What is left of a sound with such an ending, once that is near.
+  private var tail: ArraySlice<SIMD2<Float>>?
   /// The length that the file is sure of. One that ffmpeg has only guessed from a bit rate is not.
   private let promisedLength: Seconds?
   private let path: String
-  let process: Subprocess
+  private let process: Subprocess
 
   init(path: String) throws {
     let input = Self.arguments(toRead: path)
@@ -48,16 +51,38 @@ struct SoundDecoder {
     // A guess is made from the size, so it never claims more bytes than there are.
     let bytes = (statedLength ?? 0) * (number("bit_rate") ?? .infinity) / 8
     promisedLength = bytes > 1.01 * Double(FileStatus(path)?.size ?? 0) ? statedLength : nil
+    let isAAC = !hasPicture && sound.dropFirst(chosen).first?.contains("codec_tag_string=mp4a") == true
+    ending =
+      isAAC
+      ? statedLength.flatMap { AACEnding(of: input, track: chosen, length: $0, rate: samples.rate) } : nil
     self.path = path
     self.process = process
   }
 
+  var rate: Int { samples.rate }
+
+  func read(frames count: Int) -> [SIMD2<Float>] {
+    func decode(_ count: Int) -> [SIMD2<Float>] {
+      process.waiting(for: .answer) { samples.read(frames: count) }
+    }
+    if let ending, tail == nil, position + count > ending.earliest {
+      let rest = decode(count + rate / 4)
+      tail =
+        rest.count < count + rate / 4
+        ? rest.prefix(max(0, ending.end(ofDecoded: position + rest.count) - position)) : rest[...]
+    }
+    let frames = tail?.isEmpty == false ? Array(tail?.prefix(count) ?? []) : decode(count)
+    tail = tail?.dropFirst(frames.count)
+    position += frames.count
+    return frames
+  }
+
   /// Only local files, whatever a playlist inside the file may name.
-  static func arguments(toRead path: String) -> [String] {
+  private static func arguments(toRead path: String) -> [String] {
     ["-protocol_whitelist", "file", "-i", "file:" + Path.absolute(path)]
   }
 
-  /// Call it after the last sample. Returns ffmpeg's words if some of the sound could not be decoded, or it ended early.
+  /// Returns ffmpeg's words if some of the sound could not be decoded, or it ended early.
   func finish() throws -> String? {
     do { try Self.finish(process, decoding: path) } catch  where process.exitStatus == Self.damagedStatus {
       return process.lastWords
@@ -81,7 +106,7 @@ struct SoundDecoder {
   /// What ffprobe says of each track, as `key=value`. Where it is missing or refuses the file, ffmpeg has its say.
   private static func tracks(of input: [String]) throws -> [[Substring]] {
     let entries =
-      "stream=codec_type,duration,start_time,bit_rate:stream_tags=DURATION:stream_disposition=default,attached_pic"
+      "stream=codec_type,codec_tag_string,duration,start_time,bit_rate:stream_tags=DURATION:stream_disposition=default,attached_pic"
     let arguments = ["-show_entries", entries, "-of", "compact"] + input
     guard let (output, process) = try? Subprocess.startReading("ffprobe", arguments, outputName: "ffprobe")
     else {

@@ -3,17 +3,10 @@ import PhaseloopEngine
 import PhaseloopPosix
 import PhaseloopSamples
 
-/// A sound file, streamed at the engine's rate. What libsndfile does not read, ffmpeg turns into a WAV in a pipe.
+/// A sound file, streamed at the engine's rate. What no library here reads, ffmpeg turns into a WAV in a pipe.
 package final class SoundFile: SoundStream {
-  /// What such files are commonly called. The content decides how one is read.
-  package static let suffixes: [String] = [
-    "wav", "mp3", "flac", "ogg", "opus", "m4a", "aac", "mp4", "mov", "mkv", "webm", "aif", "aiff", "caf",
-    "oga", "m4b", "wma", "wv", "ape",
-  ]
-
-  private let samples: SampleFile
-  private let decoder: SoundDecoder?
-  private let resampler: Resampler?
+  private let samples: any SampleSource
+  private let resampler: TrackResampler?
   /// Converted and not yet given out, and where among the output's samples that starts.
   private var ready: [SIMD2<Float>] = []
   private var readyStart: Int = 0
@@ -30,15 +23,14 @@ package final class SoundFile: SoundStream {
     if let direct = try SampleFile(file) {
       guard direct.frameCount > 0 else { throw Problem.badInput("\(path): holds no sound") }
       samples = direct
-      decoder = nil
+    } else if let mpeg = try MPEGFile(file) {
+      samples = mpeg
     } else {
-      let decoder = try SoundDecoder(path: path)
-      samples = decoder.samples
-      self.decoder = decoder
+      samples = try SoundDecoder(path: path)
     }
     let rate = samples.rate
     resampler =
-      rate == Audio.rate ? nil : try reporting(at: path) { try Resampler(from: rate, to: Audio.rate) }
+      rate == Audio.rate ? nil : try reporting(at: path) { try TrackResampler(from: rate, to: Audio.rate) }
   }
 
   package func nextBlock() throws -> [Sample]? {
@@ -49,14 +41,11 @@ package final class SoundFile: SoundStream {
   package func nextSamples() throws -> [Sample]? {
     try leapAhead()
     while readyStart + ready.count < position + Audio.blockLength, !isDrained {
-      let input = read(frames: samples.rate / 30)
+      let input = samples.read(frames: max(1024, samples.rate / 30))
       isDrained = input.isEmpty
       // The pipe also ends when ffmpeg dies.
-      if isDrained { _ = try decoder?.finish() }
+      if isDrained { _ = try samples.finish() }
       ready += resampler?.convert(input) ?? input
-      // The resampler may run a sample past the end.
-      let end = (samples.position * Audio.rate + samples.rate - 1) / samples.rate
-      if isDrained { ready = Array(ready.prefix(max(0, end - readyStart))) }
     }
     let stale = min(ready.count, position - readyStart)
     ready.removeFirst(stale)
@@ -72,9 +61,7 @@ package final class SoundFile: SoundStream {
   package func skip(blocks: Int) { position += blocks * Audio.blockLength }
 
   /// What the file says of itself, if it does.
-  package var statedLength: Seconds? {
-    decoder.map(\.statedLength) ?? Double(samples.frameCount) / Double(samples.rate)
-  }
+  package var statedLength: Seconds? { samples.statedLength }
 
   /// Reads it all, for its exact length, its map, and a warning if it seems damaged. `progress` is told the share that is
   /// done, and may throw to give up.
@@ -84,14 +71,14 @@ package final class SoundFile: SoundStream {
     let file = try SoundFile(path: path)
     let expected = (file.statedLength ?? .infinity) * Double(file.samples.rate)
     var survey = Survey(rate: file.samples.rate)
-    while case let frames = file.read(frames: 16_384), !frames.isEmpty {
+    while case let frames = file.samples.read(frames: 16_384), !frames.isEmpty {
       // The same mix as for live sound, in which channels that are out of phase do not cancel.
       survey.hear(frames.map { 0.55 * $0.x + 0.45 * $0.y })
       try Interrupt.check()
       try progress(min(1, Double(file.samples.position) / max(1, expected)))
     }
     let length = Double(file.samples.position) / Double(file.samples.rate)
-    let damage = try file.decoder?.finish() ?? file.samples.damage.map { "  " + $0 }
+    let damage = try file.samples.finish()
     guard length > 0 else {
       throw Problem.badInput("\(path): holds no sound; it may be truncated\n\(damage ?? "")")
     }
@@ -101,17 +88,13 @@ package final class SoundFile: SoundStream {
     )
   }
 
-  private func read(frames count: Int) -> [SIMD2<Float>] {
-    decoder?.process.waiting(for: .answer) { samples.read(frames: count) } ?? samples.read(frames: count)
-  }
-
   /// Both rates have a sample on each whole second, so converting can start afresh at one.
   private func leapAhead() throws {
     let second = position / Audio.rate - 1
     guard second * samples.rate > samples.position, !isDrained else { return }
     let frame = second * samples.rate
     while !samples.seek(to: frame), samples.position < frame,
-      !read(frames: min(frame - samples.position, 16_384)).isEmpty
+      !samples.read(frames: min(frame - samples.position, 16_384)).isEmpty
     {
       try Interrupt.check()
     }

@@ -67,6 +67,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let listensAgain = isDeafDemo && remembered.listens == true
   options.soundSource = listensAgain ? "system" : plan.source
   options.asksToListen = isDeafDemo && remembered.listens == nil && !isKiosk && options.speaksUp
+  options.showsLyrics = remembered.showsLyrics
   options.delay = try invocation.integer(.delay, in: SoundSettings.delays) ?? remembered.delay
   options.dropStartsDemo = invocation.operands.isEmpty
   if let warning = favourites.warning { report("warning: \(warning)") }
@@ -89,7 +90,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   audio.delay = Tick.count(in: Double(options.delay) / 1000)
 
   let captions = try invocation.captions()
-  guard captions == nil || plan.songs?.paths.count == 1 else {
+  guard captions == nil || plan.songs?.count == 1 else {
     throw Problem.badInput(
       "--captions: the window needs exactly one sound file to time them by, as in --audio FILE")
   }

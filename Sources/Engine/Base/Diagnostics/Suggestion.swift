@@ -51,7 +51,7 @@ extension StringProtocol {
         ? !kept.unicodeScalars.contains(scalar)
         : [0x202A...0x202E, 0x2066...0x2069].contains { $0.contains(scalar.value) }
     }
-    return String(String.UnicodeScalarView(unicodeScalars.map { drives($0) ? "?" : $0 }))
+    return String(String.UnicodeScalarView(unicodeScalars.map { drives($0) ? "?" : $0.legible }))
   }
 
   /// Whether `part` is in it, in any letter case.

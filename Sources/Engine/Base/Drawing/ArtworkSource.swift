@@ -10,12 +10,15 @@ package protocol ArtworkSource: AnyObject {
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap?
 
   var hasCover: Bool { get }
+  /// The caption's letters that are still to be sung.
+  var unsung: Range<Int> { get }
   /// What a template's `title`, `artist`, `album` or `caption` stands for.
   func value(ofField name: String) -> String
 }
 
 extension ArtworkSource {
   package var hasCover: Bool { false }
+  package var unsung: Range<Int> { 0..<0 }
 
   package func value(ofField name: String) -> String { "" }
 

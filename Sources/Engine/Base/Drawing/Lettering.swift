@@ -20,6 +20,8 @@ package final class Lettering: Sendable, Equatable {
   /// False if no font has one of its characters.
   package let isComplete: Bool
   private let madeShadow: Mutex<Bitmap?> = Mutex(nil)
+  /// The last two, since a frame's trails may be traced on both sides of a word's time.
+  private let madeFainter: Mutex<[(columns: Range<Int>, lettering: Lettering)]> = Mutex([])
 
   package init(
     text: String, fontSize: Int, letters: Bitmap, outline: [Step], emoji: Bitmap?, isComplete: Bool
@@ -41,6 +43,21 @@ package final class Lettering: Sendable, Equatable {
       return bitmap
     }
     return (bitmap, zoom)
+  }
+
+  /// The same, with some columns of its letters at half their strength.
+  func fainter(in columns: Range<Int>) -> Lettering {
+    madeFainter.withLock { (made: inout [(columns: Range<Int>, lettering: Lettering)]) in
+      if let known = made.first(where: { $0.columns == columns }) { return known.lettering }
+      let pixels = letters.pixels.enumerated().map { (index: Int, pixel: UInt32) in
+        columns.contains(index % letters.size.width) ? pixel >> 1 & 0x7F7F_7F7F : pixel
+      }
+      let lettering = Lettering(
+        text: text, fontSize: fontSize, letters: Bitmap(size: letters.size, pixels: pixels), outline: outline,
+        emoji: emoji, isComplete: isComplete)
+      made = made.suffix(1) + [(columns, lettering)]
+      return lettering
+    }
   }
 
   package static func == (first: Lettering, second: Lettering) -> Bool { first === second }

@@ -12,7 +12,7 @@ package struct NowPlaying: Equatable, Sendable {
 
   package init(title: String = "", artist: String = "", album: String = "", cover: String = "") {
     func tidied(_ tag: String) -> String {
-      String(String.UnicodeScalarView(tag.unicodeScalars.prefix(Self.longestTag))).split(
+      String(String.UnicodeScalarView(tag.unicodeScalars.prefix(Self.longestTag).map(\.legible))).split(
         whereSeparator: \.isNewline
       ).joined(separator: " ").trimmed
     }
@@ -27,6 +27,7 @@ package struct NowPlaying: Equatable, Sendable {
 package final class Sleeve: ArtworkSource {
   package var playing: NowPlaying
   package var caption: String = ""
+  package var unsung: Range<Int> = 0..<0
   private let artwork: any ArtworkSource
 
   package init(_ artwork: any ArtworkSource, playing: NowPlaying = NowPlaying()) {

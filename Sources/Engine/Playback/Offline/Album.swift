@@ -8,6 +8,7 @@ package struct Album: Sendable {
     /// Nil to hear it as live sound is heard.
     package var song: SongMap?
     package var playing: NowPlaying
+    package var lyrics: Captions?
 
     package init(samples: Range<Int> = 0..<0, song: SongMap? = nil, playing: NowPlaying = NowPlaying()) {
       self.samples = samples

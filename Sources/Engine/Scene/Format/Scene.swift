@@ -202,7 +202,7 @@ package struct Scene: Sendable {
 
   package var showsTitle: Bool { fillsIn("{title}") }
 
-  func fillsIn(_ field: String) -> Bool {
+  package func fillsIn(_ field: String) -> Bool {
     layers.contains { $0.settings.text(TextShape.template).mentions(field) }
   }
 

@@ -47,12 +47,13 @@ struct TextShape: Shape {
     }
     let anchor = Double(values.settings.choice(Self.align, or: Alignment.center).rawValue) / 2
     let top = (pen.height - paragraph.height * size) / 2
+    let unsung = paragraph.shares(of: unsungLetters(in: template, from: artwork))
     func write(asShadow: Bool, with pen: inout Pen) {
       for (index, line) in paragraph.lines.enumerated() {
         let place = SIMD2(anchor * pen.width, top + (Double(index) + 0.5) * Paragraph.leading * size)
         pen.write(
           line, at: place, size: size, font: font, anchor: anchor, isMoving: isMoving,
-          isDrifting: values.isDrifting, asShadow: asShadow)
+          isDrifting: values.isDrifting, asShadow: asShadow, unsung: asShadow ? 0..<0 : unsung[index])
       }
     }
     if values[Self.shadow] > 0 {
@@ -65,5 +66,11 @@ struct TextShape: Shape {
       pen.ink = ink
     }
     write(asShadow: false, with: &pen)
+  }
+
+  private func unsungLetters(in template: String, from artwork: any ArtworkSource) -> Range<Int> {
+    guard !artwork.unsung.isEmpty, let field = template.firstRange(of: "{caption}") else { return 0..<0 }
+    let before = artwork.fill(String(template[..<field.lowerBound])).letterCount
+    return artwork.unsung.lowerBound + before..<artwork.unsung.upperBound + before
   }
 }

@@ -1,0 +1,23 @@
+import PhaseloopEngine
+import PhaseloopTags
+
+/// A song's own words, from an LRC file beside it or else from its tags. Nothing that is wrong with them stops the song.
+package struct Lyrics: Sendable {
+  /// Nil if there are none with times.
+  package private(set) var captions: Captions?
+  package private(set) var warnings: [String] = []
+
+  package init(of song: String) {
+    var warnings: [String] = []
+    do {
+      captions = try Companions.lyrics(of: song).map { try Captions(path: $0) { warnings.append($0) } }
+    } catch {
+      warnings.append("\(error)")
+    }
+    for text in captions == nil ? Tags(of: song).lyrics : [] where captions == nil && LyricsReader.reads(text)
+    {
+      captions = try? Captions(text: text, source: "the lyrics in \(song)") { warnings.append($0) }
+    }
+    self.warnings = warnings
+  }
+}

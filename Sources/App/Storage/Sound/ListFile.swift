@@ -1,0 +1,75 @@
+import PhaseloopBase
+import PhaseloopPosix
+
+/// An M3U or PLS list of songs, as players write them.
+struct ListFile {
+  static let suffixes: [String] = ["m3u", "m3u8", "pls"]
+  /// These are known, so that they can be refused by name.
+  static let otherSuffixes: [String] = ["cue", "xspf", "wpl", "asx"]
+
+  /// As they are written.
+  let entries: [String]
+  private let folder: String
+  /// What the folders that have been searched hold, by names in lower case. Strings match in any Unicode form.
+  private var contents: [String: [String: [String]]] = [:]
+
+  init(path: String) throws {
+    let suffix = Path.suffix(of: path)
+    guard !Self.otherSuffixes.contains(suffix) else {
+      throw Problem.badInput(
+        "\(path): a .\(suffix) list cannot be read; open its songs, or an .m3u or .pls list")
+    }
+    folder = Path.folder(of: path)
+    let lines = try TextFile.linesOfNames(in: path).map(\.trimmed).filter { !$0.isEmpty }
+    guard
+      lines.first?.matches("[playlist]") == true
+        || suffix == "pls" && lines.contains(where: { Self.numbered($0) != nil })
+    else {
+      entries = lines.filter { !$0.hasPrefix("#") }
+      return
+    }
+    entries = lines.compactMap(Self.numbered).sorted { $0.number < $1.number }.map(\.entry)
+  }
+
+  /// The file that an entry means. One that is not there keeps its name, for the message.
+  mutating func path(of entry: String) throws -> String {
+    let local = entry.prefixMatch(of: /(?i)file:(\/\/localhost|\/\/)?(?=\/)/).map {
+      String(entry[$0.range.upperBound...])
+    }
+    guard local != nil || !entry.mentions("://") else {
+      throw Problem.badInput("only files on this computer are played")
+    }
+    let plain = local ?? entry
+    let unescaped = local == nil ? [plain, plain.unescaped] : [plain.unescaped, plain]
+    // A list that was made on Windows has its slashes the other way.
+    let readings = unescaped + unescaped.map { $0.replacing("\\", with: "/") }
+    return try readings.lazy.map { [folder] in Path.resolve($0, in: folder) }.first(where: Path.exists)
+      ?? readings.compactMap { try search(for: $0) }.first ?? Path.resolve(readings[2], in: folder)
+  }
+
+  private mutating func search(for written: String) throws -> String? {
+    var path = written.hasPrefix("/") ? "" : folder
+    for part in written.split(separator: "/").map(String.init) {
+      guard !Path.exists(path + "/" + part) else {
+        path += "/" + part
+        continue
+      }
+      let held =
+        contents[path]
+        ?? Dictionary(grouping: Path.contents(of: path + "/", withHidden: true)) { $0.lowercased() }
+      contents[path] = held
+      guard let alike = held[part.lowercased()] else { return nil }
+      guard let name = alike.count == 1 ? alike.first : alike.first(where: { $0 == part }) else {
+        throw Problem.badInput("it could mean \(alike.map(quoted).joined(separator: " or "))")
+      }
+      path += "/" + name
+    }
+    return path
+  }
+
+  private static func numbered(_ line: String) -> (number: Int, entry: String)? {
+    let parts = line.split(separator: "=", maxSplits: 1).map(\.trimmed)
+    guard parts.count == 2, parts[0].prefix(4).lowercased() == "file" else { return nil }
+    return Int(parts[0].dropFirst(4).trimmed).map { ($0, parts[1]) }
+  }
+}

@@ -1,0 +1,46 @@
+extension Character {
+  /// A paragraph's lines begin with a mark of their direction, which takes no room.
+  fileprivate var isInked: Bool { !isWhitespace && self != "\u{200E}" && self != "\u{200F}" }
+}
+
+extension StringProtocol {
+  /// How many characters are not spaces. Places in a text are counted so, since that holds however it is broken into lines.
+  package var letterCount: Int { count(where: \.isInked) }
+}
+
+extension Paragraph {
+  /// For each line, its own letters among some of the whole text's.
+  package func shares(of letters: Range<Int>) -> [Range<Int>] {
+    var start = 0
+    return lines.map { (line: String) in
+      guard !letters.isEmpty else { return 0..<0 }
+      let count = line.letterCount
+      defer { start += count }
+      return (letters.lowerBound - start..<letters.upperBound - start).clamped(to: 0..<count)
+    }
+  }
+}
+
+extension ArtworkSource {
+  /// One line, in which the letters that are `unsung` are faint.
+  package func lettering(_ line: String, font: String, size: Int, unsung: Range<Int>) -> Lettering? {
+    guard let whole = lettering(line, font: font, size: size) else { return nil }
+    guard !unsung.isEmpty else { return whole }
+    func width(of text: some StringProtocol) -> Double {
+      paragraph(text.trimmed, font: font, mostLines: 1).width * Double(size)
+    }
+    let (columns, letters) = (whole.letters.size.width, line.indices.filter { line[$0].isInked })
+    // Hebrew and Arabic are sung from the right.
+    let isMirrored = line.unicodeScalars.first(where: \.properties.isAlphabetic).map {
+      (0x590..<0x900).contains($0.value)
+    }
+    let edges = [unsung.lowerBound, unsung.upperBound].map { (count: Int) -> Int in
+      guard count > 0, count < letters.count else { return count > 0 ? columns : 0 }
+      // Midway through any space between the two words.
+      let middle =
+        (width(of: line[..<letters[count]]) - width(of: line[letters[count]...]) + Double(columns)) / 2
+      return Int(middle.rounded()).clamped(to: 0...columns)
+    }.map { isMirrored == true ? columns - $0 : $0 }
+    return whole.fainter(in: min(edges[0], edges[1])..<max(edges[0], edges[1]))
+  }
+}
