@@ -18,6 +18,7 @@ struct DocumentTests {
     arguments: [
       ("v1-scene.json", 1.0), ("v1-playlist.json", 2.4), ("v1.take", 3.5), ("v2.take", 0.9),
       ("v1-own-names.json", 1.3), ("v3.take", 0.9), ("v3-jam.take", 0.1), ("v4.take", 0.1),
+      ("v4-jam.take", 0.1),
     ])
   func fixtures(name: String, time: Double) throws {
     let path: String = "\(repository)/Tests/Fixtures/\(name)"
