@@ -32,9 +32,9 @@ struct ChildTests {
   @Test(
     "a signal ends a render and its stalled child, and leaves no file",
     arguments: [
-      ("ffprobe", "*codec_type*", SIGINT), ("ffprobe", "*format_tags*", SIGTERM),
+      ("ffprobe", "*codec_type*", SIGINT), ("ffprobe", "*ignore_editlist*", SIGTERM),
       ("ffmpeg", "*pcm_f32le*", SIGINT),
-      ("ffmpeg", "*image2pipe*", SIGHUP), ("ffmpeg", "*-encoders*", SIGINT), ("ffmpeg", "*rawvideo*", SIGINT),
+      ("ffmpeg", "*pcm_f32le*", SIGHUP), ("ffmpeg", "*-encoders*", SIGINT), ("ffmpeg", "*rawvideo*", SIGINT),
       ("ffprobe", "*", SIGKILL),
     ])
   func signals(tool: String, pattern: String, signal: Int32) throws {

@@ -137,9 +137,9 @@ struct MusicInputTests {
       [1.4, 1.5, 4, 5.5, 9.9, 10].map(captions.text) == [
         "", "Again and a<b", "Once", "", "", "Again and a<b",
       ])
-    #expect(
-      refusal { try Captions(path: box.write("b.lrc", "[00:01.00]a\n[00:7x]b")) { _ in } }.contains("b.lrc:2")
-    )
+    var warnings: [String] = []
+    let odd = try Captions(path: box.write("b.lrc", "[00:01.00]a\n[00:7x]b")) { warnings.append($0) }
+    #expect(odd.cues.map(\.text) == ["a"] && warnings.map { $0.contains("b.lrc:2") } == [true])
   }
 
   @Test("the lyrics overlay takes the captions' place")

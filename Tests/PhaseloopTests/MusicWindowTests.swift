@@ -19,6 +19,13 @@ struct MusicWindowTests {
         + "-disposition:v attached_pic -metadata title=\(color) \(color).flac")
   }
 
+  private func startBus() throws {
+    let address = "unix:path=" + box.path(".logs/bus")
+    box.environment["DBUS_SESSION_BUS_ADDRESS"] = address
+    _ = try box.start(["dbus-daemon", "--session", "--nofork", "--address=" + address])
+    try waitUntil("the bus is up") { FileManager.default.fileExists(atPath: box.path(".logs/bus")) }
+  }
+
   /// The card lies lower down.
   private func waitForCover(_ color: String) throws {
     let wanted = ["red": [1, 0, 0], "lime": [0, 1, 0], "blue": [0, 0, 1], "none": [0, 0, 0]][color]
@@ -74,6 +81,32 @@ struct MusicWindowTests {
     }
   }
 
+  @Test("the desktop sees what is playing, and can pause and skip it, but cannot have an address opened")
+  func desktopControls() throws {
+    for color in ["red", "lime"] { try makeSong(color, seconds: 400) }
+    try startBus()
+    box.environment["SDL_AUDIODRIVER"] = "dummy"
+    let job = try box.openWindow("red.flac lime.flac --size 64x36 --fps 10 --no-lookahead")
+    func call(_ method: String) throws -> Outcome {
+      try box.attempt(
+        "gdbus call -e -d org.mpris.MediaPlayer2.phaseloop.instance\(job.process.identifier) -o /org/mpris/MediaPlayer2 -m \(method)"
+      )
+    }
+    let player = "org.mpris.MediaPlayer2.Player"
+    for (method, property, value) in [
+      ("Play", "Metadata", "'xesam:title': <'red'>"), ("PlayPause", "PlaybackStatus", "Paused"),
+      ("Play", "PlaybackStatus", "Playing"), ("Next", "Metadata", "'xesam:title': <'lime'>"),
+    ] {
+      try waitUntil("\(method) is taken") { try call("\(player).\(method)").status == 0 }
+      try waitUntil("\(property) has \(value)") {
+        try call("org.freedesktop.DBus.Properties.Get \(player) \(property)").output.contains(value)
+      }
+    }
+    #expect(try call("\(player).OpenUri file://\(box.path("red.flac"))").errors.contains("NotSupported"))
+    job.process.send(SIGTERM)
+    #expect(try job.wait().status == 0 && !job.errors.contains("GLib"), "\(job.errors)")
+  }
+
   @Test("the demo asks once, and then listens by itself and says so")
   func asksOnce() throws {
     _ = try box.startSoundServer()
@@ -92,11 +125,7 @@ struct MusicWindowTests {
   @Test("it follows the desktop's player through a new song, a second player, one that hangs, and none")
   func players() throws {
     for color in ["red", "lime", "blue"] { try makeSong(color) }
-    box.environment["DBUS_SESSION_BUS_ADDRESS"] = "unix:path=" + box.path(".logs/bus")
-    _ = try box.start([
-      "dbus-daemon", "--session", "--nofork", "--address=unix:path=" + box.path(".logs/bus"),
-    ])
-    try waitUntil("the bus is up") { FileManager.default.fileExists(atPath: box.path(".logs/bus")) }
+    try startBus()
     let window = try box.openWindow("cover.json --fullscreen --audio system")
     let player = ["mpv", "--no-terminal", "--ao=null", "--vid=no"]
     let first = try box.start(
@@ -110,6 +139,9 @@ struct MusicWindowTests {
     first.process.send(SIGSTOP)
     defer { first.process.send(SIGCONT) }
     try waitForCover("blue")
+    // A cover that comes late.
+    try box.run("cp red.flac next.flac; mv next.flac blue.flac")
+    try waitForCover("red")
     second.process.send(SIGTERM)
     try waitForCover("none")
     try box.run("xdotool key Escape")

@@ -106,8 +106,9 @@ struct SofaTests {
     press("guide", "dpright", "a", "a", "dpright", "a", "guide", "dpright", "a", "dpdown", "a", on: rig)
     let lists = rig.requests.compactMap { if case .sound(.play(let paths)) = $0 { paths } else { nil } }
     try #require(lists.count == 2)
-    #expect(lists[0] == (1...20).map { box.path("music/1/2/\($0).flac") })
-    #expect(Set(lists[1]).count == 20_000 && !lists[1].contains(lists[0]))
+    #expect(try SongList(lists[0]).paths == (1...20).map { box.path("music/1/2/\($0).flac") })
+    let album = try SongList(lists[0]).paths
+    #expect(Set(lists[1]).count == 20_000 && !lists[1].contains(album))
   }
 
   @Test(
@@ -156,7 +157,7 @@ struct SofaTests {
       ]
         + ["hold start", "4"] + ["hold back", "dpdown", "dpright", "a", "5", "a", "4"], in: box)
     let soundtrack = try TakeSoundtrack(try Library().open(box.path("a.take")))
-    soundtrack.skip(blocks: Tick.count(in: 16))
+    try soundtrack.skip(blocks: Tick.count(in: 16))
     let heard = try (0..<Tick.rate).flatMap { _ in try soundtrack.nextBlock() ?? [] }
     #expect(heard.contains { $0.x > 2000 }, "\(outcome.errors)")
     let settings = SettingsFile(path: box.path("config/phaseloop/settings.json"))

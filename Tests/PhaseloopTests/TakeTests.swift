@@ -1,3 +1,4 @@
+import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopStorage
 import Testing
@@ -6,7 +7,9 @@ struct TakeTests {
   @Test("the recent past is twenty seconds of whole bars, and ends where live play was at the last bar line")
   func recentPast() throws {
     let rig = try Rig()
-    for second in 0..<46 { rig.push("rightx", second % 2 == 0 ? 0.8 : -0.7, for: 1) }
+    for second in 0..<45 { rig.push("rightx", second % 2 == 0 ? 0.8 : -0.7, for: 1) }
+    // It ends two ticks early, so that the bar's first stroke is whole at its start.
+    rig.push("rightx", -0.7, for: 1 - 2 * Tick.duration)
     let atBarLine = drawList(rig.player.mixer)
     rig.push("rightx", 0.8, for: 1)
     rig.send(.padButton(0, "start", isDown: true))
