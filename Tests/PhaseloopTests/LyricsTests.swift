@@ -65,6 +65,12 @@ struct LyricsTests {
     #expect(try box.still("a.json --set template= --audio a/1.flac") == expected[2])
   }
 
+  @Test("lyrics with no times are told so in their own format's terms")
+  func untimed() throws {
+    try box.write("a.lrc", "We walk home")
+    #expect(Lyrics(of: box.path("a.mp3")).warnings.map { $0.contains("[01:02.50]") } == [true])
+  }
+
   @Test("lyrics in an old encoding cost a warning that names the cause")
   func oldEncoding() throws {
     try box.write("a.lrc", bytes: Array("[00:01.00]Caf".utf8) + [0xE9])

@@ -151,6 +151,28 @@ struct MusicLibraryTests {
     #expect(outcome.status == 2 && outcome.errors.contains(words), "\(outcome.errors)")
   }
 
+  @Test("a broken download does not spoil an album's order")
+  func brokenDownload() throws {
+    for (name, track) in ["a": 2, "c": 1] {
+      try write("a/\(name).mp3", frames: [("TRCK", [3, UInt8(48 + track)])])
+    }
+    try box.write("a/b.mp3", "")
+    #expect(try songs(in: "a") == ["c.mp3", "a.mp3", "b.mp3"])
+  }
+
+  @Test("an entry in an old encoding costs only itself, and is told why")
+  func oldEntry() throws {
+    try write("a.mp3", frames: [])
+    let list = try SongList([box.write("a.m3u", bytes: [0xE9] + Array(".mp3\na.mp3".utf8))])
+    #expect(list.count == 1 && list.skipped.map { $0.contains("save the list as UTF-8") } == [true])
+  }
+
+  @Test("bare AAC has its tags, and a name with no suffix is a title whole")
+  func unusualFiles() throws {
+    try box.run("ffmpeg -v error -i .bare -write_id3v2 1 -metadata title=T a.aac; cp .bare 'Mr. Blue'")
+    #expect(["a.aac", "Mr. Blue"].map { NowPlaying(taggedIn: box.path($0)).title } == ["T", "Mr. Blue"])
+  }
+
   @Test("a cue sheet among an album's files is skipped")
   func cueAmongSongs() throws {
     try write("a.mp3", frames: [])

@@ -14,6 +14,9 @@ package enum TextFile {
   static func linesOfNames(in path: String) throws -> [String] {
     let bytes = try File(reading: path).read(upTo: largestSize + 1)
     let isBytewise = encoding(of: bytes) == .utf8 && bytes.count <= largestSize
+    guard !isBytewise || !bytes.contains(0) else {
+      throw Problem.badInput("\(path): is not text, as a list must be")
+    }
     return (isBytewise ? bytes : try decode(bytes, source: path)).split { $0 == 0x0A || $0 == 0x0D }.map {
       String(systemName: $0.trimmingPrefix([0xEF, 0xBB, 0xBF]))
     }

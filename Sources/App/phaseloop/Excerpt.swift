@@ -77,9 +77,10 @@ struct Excerpt {
 
   private mutating func takeBest(of album: Album, for request: Request) throws {
     guard let bars = album.bestBars(count: request.bars, longest: request.duration) else {
-      let wanted = request.bars.map { "\($0.brief()) bars do" } ?? "one bar does"
+      let wanted = request.bars.flatMap { $0 == 1 ? nil : "\($0.brief()) bars do" } ?? "one bar does"
+      let longestSong = album.tracks.map { $0.end - $0.start }.max() ?? 0
       throw Problem.badInput(
-        "--at best: \(wanted) not fit in \(min(album.length, request.duration ?? .infinity).brief(2)) s")
+        "--at best: \(wanted) not fit in \(min(longestSong, request.duration ?? .infinity).brief(2)) s")
     }
     let steady = duration
     take(bars)

@@ -18,6 +18,7 @@
 #include <taglib/xiphcomment.h>
 
 #include <algorithm>
+#include <cstdio>
 
 using namespace TagLib;
 
@@ -110,7 +111,12 @@ void read_tags(const char *path, int descriptor, const TagSink *sink) try {
   if (!byContent.isNull()) return read_file(byContent.file(), sink);
   FileStream named(path, true);
   FileRef byName(&named, false);
-  if (!byName.isNull()) read_file(byName.file(), sink);
+  if (!byName.isNull()) return read_file(byName.file(), sink);
+  // A format that TagLib does not know, such as bare AAC, may still begin with the tag of an MP3.
+  named.seek(0);
+  if (named.readBlock(3) != "ID3") return;
+  MPEG::File tagged(path, false);
+  if (tagged.isValid()) read_file(&tagged, sink);
 } catch (...) {
   // A damaged tag may ask for more memory than there is, which costs only the tag.
 }

@@ -54,7 +54,9 @@ extension String {
       } else if character == "\t" {
         result += " "
       } else {
-        result.unicodeScalars += character.unicodeScalars.filter { $0.properties.generalCategory != .control }
+        result.unicodeScalars += character.unicodeScalars.map(\.legible).filter {
+          $0.properties.generalCategory != .control
+        }
       }
     }
     return result

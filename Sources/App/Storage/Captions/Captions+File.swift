@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopPosix
 
 extension Captions {
   private static let mostWarnings: Int = 10
@@ -14,7 +15,9 @@ extension Captions {
       WebVTT.reads(text)
       ? WebVTT.cues(in: text) : LyricsReader.reads(text) ? LyricsReader.cues(in: text) : SubRip.cues(in: text)
     guard !found.cues.isEmpty else {
-      throw Problem.badInput(found.remarks.first?.text ?? "there are no captions in it").at(
+      let isLyrics = Path.suffix(of: path) == "lrc"
+      let usual = found.remarks.first?.text ?? "there are no captions in it"
+      throw Problem.badInput(isLyrics ? "no line has a time such as [01:02.50]" : usual).at(
         "\(path):\(found.remarks.first?.line ?? 1)")
     }
     for remark in found.remarks.prefix(Self.mostWarnings) {

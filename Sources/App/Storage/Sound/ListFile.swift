@@ -43,8 +43,12 @@ struct ListFile {
     let unescaped = local == nil ? [plain, plain.unescaped] : [plain.unescaped, plain]
     // A list that was made on Windows has its slashes the other way.
     let readings = unescaped + unescaped.map { $0.replacing("\\", with: "/") }
-    return try readings.lazy.map { [folder] in Path.resolve($0, in: folder) }.first(where: Path.exists)
-      ?? readings.compactMap { try search(for: $0) }.first ?? Path.resolve(readings[2], in: folder)
+    let exact = readings.lazy.map { [folder] in Path.resolve($0, in: folder) }.first(where: Path.exists)
+    if let found = try exact ?? readings.compactMap({ try search(for: $0) }).first { return found }
+    guard entry.unicodeScalars.allSatisfy({ $0.strayByte == nil }) else {
+      throw Problem.badInput("it is not UTF-8, and no file has that name; save the list as UTF-8")
+    }
+    return Path.resolve(readings[2], in: folder)
   }
 
   private mutating func search(for written: String) throws -> String? {

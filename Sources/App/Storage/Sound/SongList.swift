@@ -14,6 +14,8 @@ package final class SongList: Sendable {
     fileprivate let start: Int
   }
 
+  private static let mostUnplayable: Int = 8
+
   package let groups: [Group]
   package let count: Int
   /// What was passed over, and why.
@@ -60,14 +62,20 @@ package final class SongList: Sendable {
 
   /// In the order of their tags, if those name one album and give each song a place of its own.
   private static func asAlbum(_ songs: [String]) -> [String]? {
-    var (albums, places) = (Set<String?>(), [[Int]: String]())
+    var (albums, places, unplayable) = (Set<String?>(), [[Int]: String](), [String]())
     for song in songs {
       let tags = Tags(of: song)
+      // What is no song, such as a broken download, does not count against the album.
+      if tags.position == nil, unplayable.count < mostUnplayable, (try? SoundFile(path: song)) == nil {
+        unplayable.append(song)
+        continue
+      }
       albums.insert(tags.album?.lowercased())
       guard albums.count == 1, let position = tags.position, places.updateValue(song, forKey: position) == nil
       else { return nil }
     }
-    return places.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.value)
+    let album = places.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.value)
+    return album.isEmpty ? nil : album + unplayable
   }
 }
 
