@@ -48,7 +48,7 @@ struct LyricsTests {
   @Test("the words that are still to come are found on every line that a verse is broken into")
   func lines() {
     let paragraph = Artwork().paragraph("one two six ten", font: "", mostLines: 2)
-    #expect(paragraph.shares(of: 3..<12) == [3..<6, 0..<6])
+    #expect([0, 1].map { paragraph.share(of: 3..<12, inLine: $0) } == [3..<6, 0..<6])
   }
 
   @Test("each song of a folder brings its own lyrics, but only to a scene that has a place for them")

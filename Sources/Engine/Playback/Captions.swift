@@ -89,9 +89,9 @@ package struct Captions: Sendable {
     let plate = Paint(stops: list.addStops(CollectionOfOne(Self.plate)), plane: .overlay)
     list.items.append(Item(.fill, vertices: outline, paint: plate))
     let ink = Paint(stops: list.addStops(CollectionOfOne(.white)), plane: .overlay)
-    let unsung = paragraph.shares(of: artwork.unsung)
     for (index, line) in paragraph.lines.enumerated() {
-      guard let lettering = artwork.lettering(line, font: "", size: Int(size), unsung: unsung[index]) else {
+      let unsung = paragraph.share(of: artwork.unsung, inLine: index)
+      guard let lettering = artwork.lettering(line, font: "", size: Int(size), unsung: unsung) else {
         continue
       }
       let middle = SIMD2(

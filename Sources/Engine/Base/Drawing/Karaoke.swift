@@ -9,15 +9,11 @@ extension StringProtocol {
 }
 
 extension Paragraph {
-  /// For each line, its own letters among some of the whole text's.
-  package func shares(of letters: Range<Int>) -> [Range<Int>] {
-    var start = 0
-    return lines.map { (line: String) in
-      guard !letters.isEmpty else { return 0..<0 }
-      let count = line.letterCount
-      defer { start += count }
-      return (letters.lowerBound - start..<letters.upperBound - start).clamped(to: 0..<count)
-    }
+  /// One line's own letters, among some of the whole text's.
+  package func share(of letters: Range<Int>, inLine index: Int) -> Range<Int> {
+    guard !letters.isEmpty else { return 0..<0 }
+    let start = lines[..<index].reduce(0) { $0 + $1.letterCount }
+    return (letters.lowerBound - start..<letters.upperBound - start).clamped(to: 0..<lines[index].letterCount)
   }
 }
 

@@ -47,13 +47,14 @@ struct TextShape: Shape {
     }
     let anchor = Double(values.settings.choice(Self.align, or: Alignment.center).rawValue) / 2
     let top = (pen.height - paragraph.height * size) / 2
-    let unsung = paragraph.shares(of: unsungLetters(in: template, from: artwork))
+    let unsung = unsungLetters(in: template, from: artwork)
     func write(asShadow: Bool, with pen: inout Pen) {
       for (index, line) in paragraph.lines.enumerated() {
         let place = SIMD2(anchor * pen.width, top + (Double(index) + 0.5) * Paragraph.leading * size)
         pen.write(
           line, at: place, size: size, font: font, anchor: anchor, isMoving: isMoving,
-          isDrifting: values.isDrifting, asShadow: asShadow, unsung: asShadow ? 0..<0 : unsung[index])
+          isDrifting: values.isDrifting, asShadow: asShadow,
+          unsung: asShadow ? 0..<0 : paragraph.share(of: unsung, inLine: index))
       }
     }
     if values[Self.shadow] > 0 {
