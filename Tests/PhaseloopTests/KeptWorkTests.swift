@@ -102,7 +102,7 @@ struct KeptWorkTests {
     "a decoder that dies fails the render, and leaves no file",
     arguments: [(1, "KILL"), (2, "KILL"), (3, "KILL"), (2, "TERM")])
   func deadDecoder(run: Int, signal: String) throws {
-    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=6 song.mp3")
+    try box.run("ffmpeg -v error -f lavfi -i sine=440:d=6 song.m4a")
     try box.replace(
       program: "ffmpeg",
       with: """
@@ -114,9 +114,9 @@ struct KeptWorkTests {
         fi
         exec ffmpeg "$@"
         """)
-    let outcome = try box.attempt("phaseloop render scope --audio song.mp3 --size 64x36 --fps 5 -o a.mp4")
+    let outcome = try box.attempt("phaseloop render scope --audio song.m4a --size 64x36 --fps 5 -o a.mp4")
     #expect(outcome.status == 1)
-    #expect(outcome.errors.contains("song.mp3: cannot be decoded"))
-    #expect(box.files() == ["song.mp3"])
+    #expect(outcome.errors.contains("song.m4a: cannot be decoded"))
+    #expect(box.files() == ["song.m4a"])
   }
 }
