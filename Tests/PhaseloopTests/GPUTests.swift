@@ -146,7 +146,12 @@ struct GPUTests {
     try waitUntil("it fills the screen") { try box.screenshot().meanDifference(from: still) < 1.5 }
     try box.run("xdotool key h")
     try waitUntil("the help shows") { try box.screenshot().meanDifference(from: still) > 5 }
-    try box.run("xdotool key h f p ctrl+q")
+    try box.run("xdotool key h f p")
+    // While the window manager takes it out of fullscreen, a key can be lost, or lose its Ctrl.
+    try waitUntil("it has quit") {
+      try box.run("xdotool key ctrl+q")
+      return !job.process.isRunning
+    }
     #expect(try !job.wait().errors.contains("Mesa"))
     #expect(try box.json("s.json")["renderer"] as? String == "gpu")
   }
