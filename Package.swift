@@ -50,9 +50,8 @@ let sdl: Target = module("Platform", "SDL", [base, posix, sdlHeaders])
 let xcb: Target = .systemLibrary(name: "PhaseloopCXCB", path: "Sources/Platform/CXCB")
 let x11: Target = module("Platform", "X11", [base, posix, xcb])
 
-let rtMidi: Target = .systemLibrary(name: "PhaseloopCRtMidi", path: "Sources/Platform/CRtMidi")
-let jack: Target = .systemLibrary(name: "PhaseloopCJack", path: "Sources/Platform/CJack")
-let midi: Target = module("Platform", "MIDI", [base, posix, rtMidi, jack])
+let midiHeaders: Target = .systemLibrary(name: "PhaseloopCMIDI", path: "Sources/Platform/CMIDI")
+let midi: Target = module("Platform", "MIDI", [base, posix, midiHeaders])
 let liblo: Target = .systemLibrary(name: "PhaseloopCLo", path: "Sources/Platform/CLo")
 let osc: Target = module("Platform", "OSC", [base, posix, liblo])
 
@@ -66,7 +65,7 @@ let tagLib: Target = .target(
 let tags: Target = module("Platform", "Tags", [base, posix, tagLib])
 let decoders: Target = .target(
   name: "PhaseloopCImages", path: "Sources/Platform/CImages",
-  linkerSettings: ["png", "jpeg", "tiff", "gif", "webpdemux", "lcms2", "exif"].map { .linkedLibrary($0) })
+  linkerSettings: ["png", "jpeg", "gif", "webpdemux", "lcms2", "exif"].map { .linkedLibrary($0) })
 let images: Target = module("Platform", "Images", [base, posix, decoders])
 
 let gumbo: Target = .systemLibrary(name: "PhaseloopCGumbo", path: "Sources/Platform/CGumbo")
@@ -99,10 +98,13 @@ var kernels: [Target] = [
   module("Rendering/Processor", "Kernel", [base, lanes, tile], settings: hotLoops + sealed)
 ]
 // The kernel is compiled a second time for AVX2, and the processor decides at run time.
+// A manifest knows only the machine that builds, so one that builds for Arm says so.
 #if arch(x86_64)
-  let avx2: [SwiftSetting] = [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])]
-  kernels.append(
-    module("Rendering/Processor", "KernelAVX2", [base, lanes, tile], settings: hotLoops + sealed + avx2))
+  if Context.environment["PHASELOOP_FOR_ARM"] == nil {
+    let avx2: [SwiftSetting] = [.unsafeFlags(["-Xcc", "-march=x86-64-v3"])]
+    kernels.append(
+      module("Rendering/Processor", "KernelAVX2", [base, lanes, tile], settings: hotLoops + sealed + avx2))
+  }
 #endif
 let raster: Target = module(
   "Rendering/Processor", "Raster", [base, posix, lanes, tile, painting] + kernels, settings: hotLoops)
@@ -142,11 +144,11 @@ let options: Target = module("App", "Options", [base])
 
 let testable: [Target] = [
   base, engine, builtIn, kit, posix, osc, samples, painting, raster, storage, live, artwork, sound, frames,
-  export, window, options, openGL, gpu,
+  export, window, options, openGL, gpu, midi,
 ]
-let devices: [Target] = [sdl, midi, pulse, images, text, desktop, html, x11, tags]
+let devices: [Target] = [sdl, pulse, images, text, desktop, html, x11, tags]
 let cModules: [Target] = [
-  spawn, sdlHeaders, rtMidi, liblo, libpulse, sndfile, mpg123, tagLib, decoders, gumbo, xcb, jack, pango,
+  spawn, sdlHeaders, midiHeaders, liblo, libpulse, sndfile, mpg123, tagLib, decoders, gumbo, xcb, pango,
   lanes,
 ]
 

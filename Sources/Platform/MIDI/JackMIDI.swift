@@ -1,37 +1,38 @@
 import PhaseloopBase
-import PhaseloopCJack
+import PhaseloopCMIDI
 import PhaseloopPosix
 import Synchronization
 
 /// MIDI through JACK, or through PipeWire's stand-in for it.
 final class JackMIDI: MIDISystem {
-  /// What the server's threads use.
+  /// What the server's threads use. They may not lock or allocate.
   private final class Shared: Sendable {
-    /// The addresses of our ports, by the devices that they are for.
-    let ports: Mutex<[String: Int]> = Mutex([:])
-    let isShutDown: Atomic<Bool> = Atomic(false)
-    let receive: Receiver
+    /// Clear of the numbers that ALSA's devices get.
+    static let firstPort: Int = 1 << 30
 
-    init(receive: @escaping Receiver) { self.receive = receive }
+    /// The addresses of our ports, and then zeros. A port is never given back, since a thread may be reading it.
+    let ports: [AtomicWord] = (0..<256).map { _ in AtomicWord() }
+    let isShutDown: Atomic<Bool> = Atomic(false)
+    let queue: MIDIQueue
+
+    init(queue: MIDIQueue) { self.queue = queue }
 
     static func from(_ context: UnsafeMutableRawPointer?) -> Shared? {
       context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
     }
 
     func read(frames: UInt32) {
-      ports.withLock { (ports: inout [String: Int]) in
-        for address in ports.values {
-          guard let buffer = jack_port_get_buffer(OpaquePointer(bitPattern: address), frames) else {
-            continue
-          }
-          var event = jack_midi_event_t()
-          for index in 0..<jack_midi_get_event_count(buffer)
-          where jack_midi_event_get(&event, buffer, index) == 0 && (1...3).contains(event.size) {
-            receive(
-              address,
-              SIMD3(
-                event.buffer[0], event.size > 1 ? event.buffer[1] : 0, event.size > 2 ? event.buffer[2] : 0))
-          }
+      for number in ports.indices {
+        let address = ports[number].value.load(ordering: .acquiring)
+        guard address != 0 else { return }
+        guard let buffer = jack.jack_port_get_buffer(OpaquePointer(bitPattern: address), frames) else {
+          continue
+        }
+        var event = jack_midi_event_t()
+        for index in 0..<jack.jack_midi_get_event_count(buffer)
+        where jack.jack_midi_event_get(&event, buffer, index) == 0 {
+          queue.add(
+            UnsafeBufferPointer(start: event.buffer, count: event.size), from: Self.firstPort + number)
         }
       }
     }
@@ -42,6 +43,11 @@ final class JackMIDI: MIDISystem {
   private let client: OpaquePointer
   private let shared: Shared
   private var portCount: Int = 0
+  private var ports: [String: OpaquePointer] = [:]
+  /// Those whose devices have gone.
+  private var sparePorts: [OpaquePointer] = []
+
+  static var isInstalled: Bool { jack.isLoaded }
 
   static var isRunning: Bool {
     let server = Host.variable("JACK_DEFAULT_SERVER") ?? "default"
@@ -53,59 +59,61 @@ final class JackMIDI: MIDISystem {
     ].contains(where: Path.exists)
   }
 
-  init?(receive: @escaping Receiver) {
-    jack_set_error_function { _ in }
-    jack_set_info_function { _ in }
-    guard let client = jack_join("phaseloop") else { return nil }
-    (self.client, shared) = (client, Shared(receive: receive))
+  init?(into queue: MIDIQueue) {
+    guard jack.isLoaded else { return nil }
+    jack.jack_set_error_function { _ in }
+    jack.jack_set_info_function { _ in }
+    guard let client = jack_join(jack, "phaseloop") else { return nil }
+    (self.client, shared) = (client, Shared(queue: queue))
     let context = Unmanaged.passUnretained(shared).toOpaque()
-    jack_on_shutdown(client, { Shared.from($0)?.isShutDown.store(true, ordering: .relaxed) }, context)
-    jack_set_process_callback(
+    jack.jack_on_shutdown(client, { Shared.from($0)?.isShutDown.store(true, ordering: .relaxed) }, context)
+    _ = jack.jack_set_process_callback(
       client,
       { (frames, context) in
         Shared.from(context)?.read(frames: frames)
         return 0
       }, context)
-    _ = addPort(named: "in", for: "")
-    jack_activate(client)
+    _ = addPort(named: "in")
+    _ = jack.jack_activate(client)
   }
 
-  deinit { _ = withExtendedLifetime(shared) { jack_client_close(client) } }
+  deinit { _ = withExtendedLifetime(shared) { jack.jack_client_close(client) } }
 
   var isAlive: Bool { !shared.isShutDown.load(ordering: .relaxed) }
 
   var deviceNames: [String] {
-    guard let list = jack_get_ports(client, nil, Self.portType, UInt(JackPortIsOutput.rawValue)) else {
+    guard let list = jack.jack_get_ports(client, nil, Self.portType, UInt(JackPortIsOutput.rawValue)) else {
       return []
     }
-    defer { jack_free(list) }
-    let names = (0..<256).lazy.map { list[$0] }.prefix { $0 != nil }.compactMap {
-      $0.map { String(cString: $0) }
-    }
-    // PipeWire mirrors ALSA's devices, whose notes would then come twice.
-    return names.filter { !NativeMIDI.isRunning || !$0.hasPrefix("Midi-Bridge:") }
+    defer { jack.jack_free(list) }
+    return (0..<256).lazy.map { list[$0] }.prefix { $0 != nil }.compactMap { $0.map { String(cString: $0) } }
   }
 
   func listen(to device: String) -> Bool {
-    let known = shared.ports.withLock { $0[device] }.flatMap(OpaquePointer.init(bitPattern:))
-    guard let port = known ?? addPort(named: "from device \(portCount)", for: device) else { return false }
+    guard let port = ports[device] ?? sparePorts.popLast() ?? addPort(named: "from device \(portCount)")
+    else {
+      return false
+    }
+    ports[device] = port
     // A device that has gone and come back has the same name, and no connection.
-    return jack_port_connected(port) > 0 || jack_connect(client, device, jack_port_name(port)) == 0
+    return jack.jack_port_connected(port) > 0
+      || jack.jack_connect(client, device, jack.jack_port_name(port)) == 0
   }
 
   func forget(_ device: String) {
-    if let address = shared.ports.withLock({ $0.removeValue(forKey: device) }) {
-      jack_port_unregister(client, OpaquePointer(bitPattern: address))
-    }
+    guard let port = ports.removeValue(forKey: device) else { return }
+    _ = jack.jack_port_disconnect(client, port)
+    sparePorts.append(port)
   }
 
-  private func addPort(named name: String, for device: String) -> OpaquePointer? {
-    guard let port = jack_port_register(client, name, Self.portType, UInt(JackPortIsInput.rawValue), 0) else {
-      return nil
-    }
-    let address = Int(bitPattern: port)
-    shared.ports.withLock { $0[device] = address }
+  private func addPort(named name: String) -> OpaquePointer? {
+    guard portCount < shared.ports.count,
+      let port = jack.jack_port_register(client, name, Self.portType, UInt(JackPortIsInput.rawValue), 0)
+    else { return nil }
+    shared.ports[portCount].value.store(Int(bitPattern: port), ordering: .releasing)
     portCount += 1
     return port
   }
 }
+
+private let jack: Jack = loadJack()

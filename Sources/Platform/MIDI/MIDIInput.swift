@@ -4,37 +4,41 @@ import Synchronization
 
 /// Listens to MIDI devices as they come and go. They are looked for on another thread, since a server can hang.
 package final class MIDIInput: Sendable {
-  private struct Inbox {
-    var events: [InputEvent] = []
-    var news: [String] = []
-  }
-
-  private static let mostWaiting: Int = 1024
   private static let pause: Seconds = 0.5
+  private static let advice: String =
+    "is not installed (on Debian 13: apt install librtmidi7; on 12: librtmidi6)"
 
-  private let inbox: Mutex<Inbox> = Mutex(Inbox())
+  private let queue: MIDIQueue = MIDIQueue()
+  private let news: Mutex<[String]> = Mutex([])
 
   /// Whether its thread may be inside a library.
   package static var isListening: Bool { hasStarted.load(ordering: .relaxed) }
   private static let hasStarted: Atomic<Bool> = Atomic(false)
 
-  package static var deviceNames: [String] {
-    openSystems(beside: []) { _, _ in }.flatMap(\.deviceNames)
+  package static func deviceNames() throws -> [String] {
+    try checkLibraries()
+    return [any MIDISystem]().renewed(into: MIDIQueue()).devices.map(\.name)
   }
 
   /// With `name`, only devices that have it in theirs. It listens for as long as the program runs.
   package init(name: String?) throws {
+    try Self.checkLibraries()
     Self.hasStarted.store(true, ordering: .relaxed)
     try startThread { [self] in watch(for: name) }
   }
 
   package func poll(_ handle: (InputEvent) -> Void, telling announce: (String) -> Void) {
-    let waiting = inbox.withLock { (inbox: inout Inbox) in
-      defer { inbox = Inbox() }
-      return inbox
+    news.withLock { exchange(&$0, with: []) }.forEach(announce)
+    for _ in 0..<MIDIQueue.capacity {
+      guard let event = queue.take() else { return }
+      handle(event)
     }
-    waiting.news.forEach(announce)
-    waiting.events.forEach(handle)
+  }
+
+  private static func checkLibraries() throws {
+    guard !MIDIPort.isInstalled else { return }
+    guard JackMIDI.isInstalled else { throw Problem.failure("MIDI needs RtMidi, which \(advice)") }
+    report("warning: only JACK's MIDI devices can be heard, since RtMidi \(advice)")
   }
 
   private func watch(for name: String?) {
@@ -42,13 +46,8 @@ package final class MIDIInput: Sendable {
     // Whether each could be opened.
     var devices: [String: Bool] = [:]
     for round in 0... {
-      systems.removeAll { !$0.isAlive }
-      systems += openSystems(beside: systems) { [self] (port: Int, message: SIMD3<UInt8>) in
-        inbox.withLock { if $0.events.count < Self.mostWaiting { $0.events.append(.midi(port, message)) } }
-      }
-      let present = systems.flatMap { (system: any MIDISystem) in
-        system.deviceNames.map { (system: system, name: $0) }
-      }.filter { name.map($0.name.mentions) ?? true }
+      systems = systems.renewed(into: queue)
+      let present = systems.devices.filter { name.map($0.name.mentions) ?? true }
       for device in devices.keys where !present.contains(where: { $0.name == device }) {
         for system in systems { system.forget(device) }
         devices[device] = nil
@@ -68,5 +67,5 @@ package final class MIDIInput: Sendable {
     }
   }
 
-  private func tell(_ news: String) { inbox.withLock { $0.news.append(news) } }
+  private func tell(_ words: String) { news.withLock { $0.append(words) } }
 }

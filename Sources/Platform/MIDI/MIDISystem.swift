@@ -1,11 +1,7 @@
 import PhaseloopBase
-import PhaseloopPosix
 
 /// A way to MIDI devices. It also offers a port that other programs can connect to.
 protocol MIDISystem: AnyObject {
-  /// Gets a number for the device, and a message, on the system's own thread.
-  typealias Receiver = @Sendable (Int, SIMD3<UInt8>) -> Void
-
   /// False once its server has gone.
   var isAlive: Bool { get }
   var deviceNames: [String] { get }
@@ -15,16 +11,29 @@ protocol MIDISystem: AnyObject {
   func forget(_ device: String)
 }
 
-/// Opens the systems that are running and not yet among `systems`. Trying one that is not there would only print its
-/// complaints.
-func openSystems(beside systems: [any MIDISystem], receive: @escaping MIDISystem.Receiver) -> [any MIDISystem]
-{
-  var opened: [(any MIDISystem)?] = []
-  if NativeMIDI.isRunning, !systems.contains(where: { $0 is NativeMIDI }) {
-    opened.append(NativeMIDI(receive: receive))
+extension [any MIDISystem] {
+  /// With those that have started, and without those that have stopped. Trying one that is not there would only print
+  /// its complaints.
+  func renewed(into queue: MIDIQueue) -> Self {
+    let alive = filter(\.isAlive)
+    let opened: [(any MIDISystem)?] = [
+      NativeMIDI.isRunning && !alive.contains { $0 is NativeMIDI } ? NativeMIDI(into: queue) : nil,
+      JackMIDI.isRunning && !alive.contains { $0 is JackMIDI } ? JackMIDI(into: queue) : nil,
+    ]
+    return alive + opened.compactMap(\.self)
   }
-  if JackMIDI.isRunning, !systems.contains(where: { $0 is JackMIDI }) {
-    opened.append(JackMIDI(receive: receive))
+
+  /// Each once, or its notes would come twice.
+  var devices: [(system: any MIDISystem, name: String)] {
+    let hearsALSA = contains { $0 is NativeMIDI }
+    return flatMap { (system: any MIDISystem) in
+      system.deviceNames.filter { !(hearsALSA && system is JackMIDI && mirrorsALSA(jackPort: $0)) }
+        .map { (system, $0) }
+    }
   }
-  return opened.compactMap(\.self)
+}
+
+/// Whether it is a copy of one of ALSA's ports, made by PipeWire, by a2jmidid or by JACK 1.
+package func mirrorsALSA(jackPort name: String) -> Bool {
+  ["Midi-Bridge:", "a2j:", "alsa_midi:"].contains(where: name.hasPrefix)
 }

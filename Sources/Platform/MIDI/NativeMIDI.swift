@@ -3,7 +3,7 @@ import PhaseloopPosix
 
 /// MIDI through ALSA's sequencer, or on a Mac through Core MIDI.
 final class NativeMIDI: MIDISystem {
-  private let receive: Receiver
+  private let queue: MIDIQueue
   private let lookout: MIDIPort
   private var ports: [String: (port: MIDIPort, name: String)] = [:]
   private var portCount: Int = 0
@@ -17,9 +17,9 @@ final class NativeMIDI: MIDISystem {
     #endif
   }
 
-  init?(receive: @escaping Receiver) {
-    guard let lookout = MIDIPort(receive: { receive(0, $0) }) else { return nil }
-    (self.receive, self.lookout) = (receive, lookout)
+  init?(into queue: MIDIQueue) {
+    guard let lookout = MIDIPort(number: 0, into: queue) else { return nil }
+    (self.queue, self.lookout) = (queue, lookout)
     lookout.offerPort()
   }
 
@@ -30,7 +30,7 @@ final class NativeMIDI: MIDISystem {
     if let known = ports[device], !Self.isCutOff(port: known.name) { return true }
     portCount += 1
     let name = "from device \(getpid()).\(portCount)"
-    let port = MIDIPort { [receive, portCount] in receive(portCount, $0) }
+    let port = MIDIPort(number: portCount, into: queue)
     ports[device] = port.flatMap { $0.listen(to: device, as: name) ? ($0, name) : nil }
     return ports[device] != nil
   }

@@ -1,19 +1,27 @@
 import PhaseloopBase
 import PhaseloopCSDL2
 import PhaseloopPosix
+import Synchronization
 
 extension Bitmap {
   /// Reads any format that SDL_image knows, with no regard for colour profiles or orientation.
   package static func read(plain path: String) throws(SDLError) -> Bitmap {
-    try Bitmap(consuming: try unwrap(IMG_Load(path.systemName), "\(path): the picture cannot be read"))
+    guard formats.isLoaded else {
+      throw SDLError(
+        message: "\(path): is not a PNG, JPEG, WebP, GIF or TIFF, and other pictures need SDL2_image, "
+          + "which is not installed (on Debian: apt install libsdl2-image-2.0-0)")
+    }
+    hasReadPlain.store(true, ordering: .relaxed)
+    return try Bitmap(
+      consuming: try unwrap(formats.IMG_Load(path.systemName), "\(path): the picture cannot be read"))
   }
 
-  /// An SVG, drawn to fit a size. Nil for any other kind of file.
+  /// An SVG, drawn again to fit a size. Nil for any other kind of file.
   package static func read(svg path: String, size: PixelSize) -> Bitmap? {
     guard let file = SDL_RWFromFile(path.systemName, "rb") else { return nil }
     defer { SDL_RWclose(file) }
-    guard IMG_isSVG(file) != 0 else { return nil }
-    return IMG_LoadSizedSVG_RW(file, Int32(size.width), Int32(size.height)).flatMap {
+    guard hasReadPlain.load(ordering: .relaxed), formats.IMG_isSVG(file) != 0 else { return nil }
+    return formats.IMG_LoadSizedSVG_RW(file, Int32(size.width), Int32(size.height)).flatMap {
       try? Bitmap(consuming: $0)
     }
   }
@@ -38,3 +46,7 @@ extension Bitmap {
     self.init(size: size, pixels: pixels)
   }
 }
+
+private let formats: SDLImage = loadSDLImage()
+/// Until then no picture can be an SVG, and the library need not be loaded to find that out.
+private let hasReadPlain: Atomic<Bool> = Atomic(false)

@@ -1,1 +1,0 @@
-#include <rtmidi/rtmidi_c.h>
