@@ -194,8 +194,8 @@ struct MusicInputTests {
     #expect(rig.requests.first == .sound(.listen(to: button == "a" ? .system : .nothing)))
     #expect(rig.player.show.isOnAutopilot && !rig.player.interface.isOffering)
     #expect(
-      try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read()).listens
-        == (button == "a"))
+      try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read()).source
+        == (button == "a" ? .system : .nothing))
   }
 
   @Test("the jam takes the offer's place, so a first punch answers nothing")
@@ -209,6 +209,24 @@ struct MusicInputTests {
     #expect(
       rig.player.jammer.isOn && !rig.player.interface.isOffering
         && !rig.requests.contains(.sound(.listen(to: .system))))
+  }
+
+  @Test("the menu offers the programs that play, and keeps the one that is chosen")
+  func programs() throws {
+    let rig = try Rig("bloom")
+    func tap(_ keys: String...) {
+      for key in keys {
+        rig.tap(key)
+        rig.run(0.02)
+      }
+    }
+    tap("application", "right", "return", "down", "down", "return")
+    #expect(rig.requests == [.sound(.listPrograms)])
+    rig.session.player.offer(programs: ["Firefox", "mpv"])
+    tap("down", "return")
+    #expect(rig.requests.last == .sound(.listen(to: .program("mpv"))))
+    let kept = try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read())
+    #expect(kept.source == .program("mpv"))
   }
 
   @Test("the menu changes the delay and keeps it, and never keeps the microphone")
@@ -225,7 +243,7 @@ struct MusicInputTests {
     }
     let kept = try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read())
     #expect(
-      kept.delay == 20 && kept.listens == nil
+      kept.delay == 20 && kept.source == nil
         && rig.requests.suffix(2) == [.sound(.delay(milliseconds: 20)), .sound(.listen(to: .mic))])
   }
 }

@@ -37,7 +37,7 @@ package struct Flag: Sendable, Equatable {
   package static let demo: Flag = Flag("demo", nil, "play the demo until someone touches a control")
   package static let audio: Flag = Flag(
     "audio", "SOURCE", choices: ["mic", "system", "none"],
-    "answer sound: mic, system, none, part of a device name, or a file, folder or .m3u")
+    "answer sound: mic, system, app:NAME, none, part of a device name, or a file, folder or .m3u")
   package static let audioFile: Flag = Flag(
     "audio", "FILE", "answer a file, folder or .m3u, and carry it in the video")
   package static let overlay: Flag = Flag(

@@ -11,7 +11,7 @@ package struct AudioInput {
   package private(set) var source: (any AudioSource)?
   package private(set) var isDropped: Bool = false
   /// The device to go back to after dropped music.
-  private var usualDevice: String?
+  private var usualDevice: SoundChoice
   private let opener: Song.Opener
   /// Files that are dropped together come one by one.
   private var dropped: [String] = []
@@ -20,7 +20,7 @@ package struct AudioInput {
   package init(_ source: (any AudioSource)?, opener: Song.Opener) {
     self.source = source
     self.opener = opener
-    usualDevice = (source as? CaptureSource)?.source
+    usualDevice = (source as? CaptureSource)?.source ?? .nothing
   }
 
   package var music: FileSource? { source as? FileSource }
@@ -28,9 +28,9 @@ package struct AudioInput {
   /// How much has been heard of the file that the window was opened with, while that plays.
   package var timeInFile: Seconds? { isDropped ? nil : source?.place?.time }
 
-  package mutating func listen(to device: String?) {
+  package mutating func listen(to device: SoundChoice) {
     usualDevice = device
-    source = device.map { CaptureSource(source: $0, artwork: opener.artwork) }
+    source = CaptureSource(source: device, artwork: opener.artwork)
     isDropped = false
   }
 

@@ -3,12 +3,11 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopSDL
 
-/// A microphone, or a monitor of the speakers. While there is none it gives silence, and keeps looking.
+/// A microphone, a monitor of the speakers, or one program. While there is none it gives silence, and keeps looking.
 package final class CaptureSource: AudioSource {
   private static let longestStall: Int = 5 * Tick.rate
 
-  /// "mic", "system", or part of a device's name.
-  package let source: String
+  package let source: SoundChoice
   package let isOver: Bool = false
   package let place: SongPlace? = nil
   private var server: ServerConnection
@@ -20,15 +19,19 @@ package final class CaptureSource: AudioSource {
   private var samples: [Sample] = []
   private var deviceName: String?
   private var hasSpoken: Bool = false
+  private var hasListened: Bool = false
   private var ticksWithoutBlocks: Int = 0
 
-  package init(source: String, artwork: Artwork) {
-    players = source.matches("system") ? PlayerWatch(artwork: artwork) : nil
+  /// Nil for `nothing`.
+  package init?(source: SoundChoice, artwork: Artwork) {
+    guard source != .nothing else { return nil }
+    let isPlayed = source == .system || source.program != nil
+    players = isPlayed ? PlayerWatch(only: source.program, artwork: artwork) : nil
     self.source = source
-    server = ServerConnection(word: source)
-    guard !source.matches("system") else { return }
+    server = ServerConnection(to: source)
+    guard !isPlayed else { return }
     direct = DeviceConnection {
-      guard let system = try? AudioSystem(), let found = system.microphones.source(for: source) else {
+      guard let system = try? AudioSystem(), let found = system.microphones.chosen(by: source).first else {
         return nil
       }
       return try? AudioDevice(on: system, name: found.identity, capturing: true, rate: Audio.rate)
@@ -40,7 +43,7 @@ package final class CaptureSource: AudioSource {
   package func nextBlocks(ticksToFollow: Int, delay: Int, telling announce: (String) -> Void) -> [[Sample]] {
     ticksWithoutBlocks += 1
     poll(hasStalled: deviceName != nil && ticksWithoutBlocks > Self.longestStall)
-    if let news = takeNews() { announce(news) }
+    if let news = takeNews() ?? server.takeNewsOfLatency() { announce(news) }
     buffer.append(takingFrom: &samples)
     // A monitor gives its sound before the speakers do.
     let blocks = buffer.take(holding: max(0, delay + server.latency), early: ticksToFollow)
@@ -61,16 +64,20 @@ package final class CaptureSource: AudioSource {
 
   /// Each outage is told of once.
   private func takeNews() -> String? {
-    let name = server.deviceName ?? direct?.device?.name
+    let name = server.sourceName ?? direct?.device?.name
     let isMissing = server.isMissing && direct?.isMissing != false
     guard name != deviceName || (isMissing && !hasSpoken) else { return nil }
-    let outage =
-      deviceName == nil
-      ? "no sound device for \(quoted(source)); waiting for one (see `phaseloop list audio`)"
-      : "the sound device went away; waiting for it"
-    deviceName = name
-    hasSpoken = true
-    ticksWithoutBlocks = 0
-    return name.map { "listening to \($0)" } ?? outage
+    let (wasHeard, isFirst) = (deviceName != nil, !hasSpoken)
+    (deviceName, hasSpoken, ticksWithoutBlocks) = (name, true, 0)
+    if let name {
+      // A program stops and starts with every pause and song.
+      defer { hasListened = true }
+      return source.program != nil && hasListened ? nil : "listening to \(name)"
+    }
+    let hint = " (see `phaseloop list audio`)"
+    if let program = source.program { return isFirst ? "waiting for \(quoted(program)) to play" + hint : nil }
+    return wasHeard
+      ? "the sound device went away; waiting for it"
+      : "no sound device for \(quoted(source.word)); waiting for one" + hint
   }
 }

@@ -43,7 +43,7 @@ final class FilePlayer: Sendable {
   @Sendable private func run() {
     guard var jukebox = state.withLock({ $0.jukebox.take() }) else { return }
     let speaker = Speaker()
-    var output = ServerConnection(word: nil)
+    var output = ServerConnection(to: .nothing)
     var silenceToPlay = Self.leadingSilence
     while !isStopped.load(ordering: .relaxed) {
       let backlog = speaker.backlog()
@@ -66,6 +66,7 @@ final class FilePlayer: Sendable {
         state.hasNoSpeakers = speaker.isMissing
         state.blocksPastEnd = jukebox.hasEnded ? state.blocksPastEnd + blocks.count : 0
         state.news += jukebox.news
+        if let news = output.takeNewsOfLatency() { state.news.append(news) }
         defer { state.requests = [] }
         return state.requests
       }

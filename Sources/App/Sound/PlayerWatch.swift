@@ -15,9 +15,9 @@ final class PlayerWatch {
 
   private let shared: Shared = Shared()
 
-  init(artwork: Artwork) {
+  init(only program: String?, artwork: Artwork) {
     try? startThread { [shared] in
-      var players = MediaPlayers()
+      var players = MediaPlayers(only: program)
       var last: (song: NowPlaying, covers: [FileRevision])?
       while !shared.isStopped.load(ordering: .relaxed) {
         // A player may name a cover's file before it has written it.

@@ -3,7 +3,7 @@ import PhaseloopEngine
 import PhaseloopPosix
 import PhaseloopPulse
 
-/// Keeps a recording from the sound server open, through changes of default, unplugging and restarts.
+/// Keeps recordings from the sound server open, through changes of default, unplugging and restarts.
 package struct ServerConnection {
   /// A server that takes longer than this to answer counts as absent, until it does.
   private static let patience: Seconds = 3
@@ -15,26 +15,31 @@ package struct ServerConnection {
   private(set) var hasAnswered: Bool = false
   /// False while a first attempt may yet work.
   private(set) var isMissing: Bool = false
-  private let word: String?
+  private let choice: SoundChoice
   private var server: SoundServer?
-  private var recording: Recording?
+  private var recordings: [Recording] = []
+  private var probe: LatencyProbe?
+  private var hasToldOfLatency: Bool = false
   private var lastAttempt: Seconds = -.infinity
   private var lastMeasure: Seconds = -.infinity
-  private var lastFailure: Seconds = -.infinity
+  /// Each is left alone for a second.
+  private var failures: [(source: SoundSource, time: Seconds)] = []
   /// Part of a name means the first device that had it, and never another that has it too.
   private var chosenName: String?
 
-  /// `word` is "mic", "system", or part of a device's name. With nil it records nothing, and only knows the latency.
-  init(word: String?) { self.word = word }
+  /// With `nothing`, it only knows the latency of the default speakers.
+  init(to choice: SoundChoice) { self.choice = choice }
 
-  var deviceName: String? { recording?.source.name }
+  var sourceName: String? { recordings.first?.source.name }
 
-  /// The ticks until the default speakers play what they are given, as the server reports it. 0 for any other source.
-  var latency: Int {
-    guard word == nil || recording.map({ $0.source.isMonitor && $0.source.isDefault }) == true else {
-      return 0
-    }
-    return Tick.count(in: min(Self.mostLatency, server?.outputLatency ?? 0))
+  /// The ticks until the speakers play what they are given, as the server reports it. 0 for a microphone.
+  var latency: Int { Tick.count(in: min(Self.mostLatency, probe?.latency ?? 0)) }
+
+  /// Once, for speakers that are plainly late.
+  mutating func takeNewsOfLatency() -> String? {
+    guard !hasToldOfLatency, let seconds = probe?.latency, seconds > 0.15 else { return nil }
+    hasToldOfLatency = true
+    return "the speakers play \(Int(1000 * seconds)) ms late, so the picture waits for them"
   }
 
   /// The server's sources, for a listing; nil if none answers.
@@ -61,32 +66,43 @@ package struct ServerConnection {
       return []
     }
     hasAnswered = true
-    if Host.now - lastMeasure > Self.latencyInterval {
-      server.measureLatency()
-      lastMeasure = Host.now
-    }
-    let wanted = choose(among: sources)
-    if wanted?.identity != recording?.source.identity {
-      recording =
-        Host.now - lastFailure < 1 ? nil : wanted.flatMap { Recording($0, on: server, rate: Audio.rate) }
-    }
-    let samples = recording?.read()
-    if samples == nil, recording.take() != nil { lastFailure = Host.now }
-    isMissing = recording == nil
-    return samples ?? []
+    failures.removeAll { Host.now - $0.time >= 1 }
+    recordings = choose(among: sources).compactMap { record($0, on: server) }
+    isMissing = recordings.isEmpty
+    if Host.now - lastMeasure > Self.latencyInterval { measureLatency(on: server) }
+    return Recording.mix(recordings)
   }
 
   mutating func hangUp() {
-    recording = nil
-    server = nil
+    (recordings, probe, server) = ([], nil, nil)
     isMissing = true
   }
 
-  private mutating func choose(among sources: [SoundSource]) -> SoundSource? {
-    guard let word else { return nil }
-    if let chosenName { return sources.first { $0.name == chosenName } }
-    let source = sources.source(for: word)
-    if !["mic", "system"].contains(where: word.matches) { chosenName = source?.name }
-    return source
+  private mutating func choose(among sources: [SoundSource]) -> [SoundSource] {
+    let chosen = sources.filter { chosenName == nil || $0.name == chosenName }.chosen(by: choice)
+    if !choice.isReserved { chosenName = chosenName ?? chosen.first?.name }
+    return chosen
+  }
+
+  private mutating func record(_ source: SoundSource, on server: SoundServer) -> Recording? {
+    guard !failures.contains(where: { $0.source == source }) else { return nil }
+    let known = recordings.first {
+      $0.source.identity == source.identity && $0.source.stream == source.stream
+    }
+    if let recording = known ?? Recording(source, on: server, rate: Audio.rate), recording.read() {
+      return recording
+    }
+    failures.append((source, Host.now))
+    return nil
+  }
+
+  private mutating func measureLatency(on server: SoundServer) {
+    lastMeasure = Host.now
+    let speakers = recordings.first?.source.speakers
+    if choice != .nothing, speakers == nil {
+      probe = nil
+    } else if probe?.speakers != speakers || probe?.measure() != true {
+      probe = LatencyProbe(speakers: speakers, on: server, rate: Audio.rate)
+    }
   }
 }

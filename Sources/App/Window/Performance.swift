@@ -1,6 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopLive
+import PhaseloopPosix
 import PhaseloopSound
 
 /// The live show with its sound. It ticks as the window's time passes, and knows nothing of the window itself.
@@ -9,6 +10,7 @@ package final class Performance {
   private var audio: AudioInput
   private var desktop: DesktopControls = DesktopControls()
   private var takeSpeaker: Speaker?
+  private var programs: BackgroundWork<[String]>?
   /// Whether a file's songs get the card. Dropped music and the desktop's player always do.
   private let announcesFiles: Bool
   private var playing: NowPlaying?
@@ -34,6 +36,10 @@ package final class Performance {
       session.player.announce("\(error)")
     }
     session.player.noteMusic(hasSeveralSongs: audio.music?.hasSeveralSongs)
+    if let names = programs?.answer {
+      programs = nil
+      session.player.offer(programs: names)
+    }
 
     for request in desktop.exchange(audio.music, controls: session.player.interface.music) {
       session.player.follow(request)
@@ -72,7 +78,8 @@ package final class Performance {
   func serve(_ request: SoundRequest) {
     switch request {
     case .play(let paths): audio.open(dropped: paths)
-    case .listen(let choice): audio.listen(to: choice == .nothing ? nil : choice.rawValue)
+    case .listen(let choice): audio.listen(to: choice)
+    case .listPrograms: programs = BackgroundWork { ServerConnection.sources()?.programs ?? [] }
     case .music(let request): audio.music?.follow(request)
     case .delay(let milliseconds): audio.delay = Tick.count(in: Double(milliseconds) / 1000)
     case .speak(let block):

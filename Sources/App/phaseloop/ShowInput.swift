@@ -22,7 +22,7 @@ struct ShowInput {
 
   init(_ invocation: Invocation, library: Library) throws {
     let plan = try SoundPlan(invocation, library: library)
-    if let source = plan.source, ["mic", "system"].contains(source), !Path.exists(source) {
+    if let source = plan.source, SoundChoice(source).isReserved, !Path.exists(source) {
       throw Problem.badInput(
         "--audio \(source): this needs a sound file; to keep live sound, --record a take and render that")
     }

@@ -31,6 +31,9 @@ struct SoundPlan {
       throw Problem.badInput("\(music[0]): is the sound already; leave out --audio, or name a scene")
     }
     let given = invocation.text(.audio).flatMap { $0.matches("none") ? nil : $0 }
+    guard given.map(SoundChoice.init) != .program("") else {
+      throw Problem.badInput("--audio app: needs a program's name after it; see `phaseloop list audio`")
+    }
     let paths = music + [given].compactMap(\.self).filter(Self.isPath)
     source = paths.first ?? given
     songs = paths.isEmpty ? nil : try SongList(paths)
@@ -41,6 +44,7 @@ struct SoundPlan {
   /// If there is something by that name, or the name looks like a file's. Otherwise it is a device.
   private static func isPath(_ source: String) -> Bool {
     guard source != "mic", source != "system" else { return false }
+    guard SoundChoice(source).program == nil else { return Path.exists(source) }
     return Path.exists(source) || Path.exists(Path.folder(of: source)) && source.contains("/")
       || SongList.takes(source) || source == "-"
   }

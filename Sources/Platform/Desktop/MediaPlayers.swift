@@ -5,11 +5,13 @@ import PhaseloopPosix
 package struct MediaPlayers {
   static let prefix: String = "org.mpris.MediaPlayer2"
 
+  private let program: String?
   private var bus: SessionBus?
   /// It is followed for as long as it plays, and through a pause unless another plays.
   private var followed: String?
 
-  package init() {}
+  /// With a `program`, other players are not asked.
+  package init(only program: String?) { self.program = program }
 
   /// The song, and the local files that may hold its cover. Nil with no bus, player or title.
   package mutating func song() -> (song: NowPlaying, covers: [String])? {
@@ -18,9 +20,8 @@ package struct MediaPlayers {
       bus?.call("org.freedesktop.DBus", at: "/org/freedesktop/DBus", "org.freedesktop.DBus", "ListNames")?
       .texts ?? []
     var found: (name: String, song: BusValue)?
-    for name in names.filter({ $0.hasPrefix(Self.prefix + ".") && $0 != PlayerService.name }).sorted(by: {
-      ($0 == followed ? "" : $0) < ($1 == followed ? "" : $1)
-    }) {
+    for name in names.filter(isAsked).sorted(by: { ($0 == followed ? "" : $0) < ($1 == followed ? "" : $1) })
+    {
       let player = bus?.call(
         name, at: "/org/mpris/MediaPlayer2", "org.freedesktop.DBus.Properties", "GetAll",
         arguments: [.text(Self.prefix + ".Player")])
@@ -38,5 +39,11 @@ package struct MediaPlayers {
       NowPlaying(title: text("xesam:title"), artist: text("xesam:artist"), album: text("xesam:album")),
       ["mpris:artUrl", "xesam:url"].compactMap { Path.local(text($0)) }
     )
+  }
+
+  private func isAsked(_ name: String) -> Bool {
+    guard name.hasPrefix(Self.prefix + "."), name != PlayerService.name else { return false }
+    let player = name.dropFirst(Self.prefix.count + 1).prefix { $0 != "." }
+    return program?.mentions(String(player)) ?? true
   }
 }

@@ -3,16 +3,18 @@ import PhaseloopCPulse
 
 /// The sound of one source, as 16-bit stereo. When the source goes, it ends: it never hears another.
 package final class Recording {
+  /// One stream waits for another for no more than this many samples.
+  private static let mostLead: Int = 4096
+
   package let source: SoundSource
   private let server: SoundServer
   private let stream: OpaquePointer
+  private var samples: [SIMD2<Int16>] = []
 
   package init?(_ source: SoundSource, on server: SoundServer, rate: Int) {
-    var format = pa_sample_spec(format: PA_SAMPLE_S16LE, rate: UInt32(rate), channels: 2)
-    guard let stream = pa_stream_new(server.context, "visualizer", &format, nil) else { return nil }
-    self.source = source
-    self.server = server
-    self.stream = stream
+    guard let stream = server.makeStream(named: "visualizer", rate: rate) else { return nil }
+    (self.source, self.server, self.stream) = (source, server, stream)
+    if let played = source.stream, pa_stream_set_monitor_stream(stream, played.number) != 0 { return nil }
     let tenMilliseconds = UInt32(rate / 100 * 4)
     var buffer = pa_buffer_attr(
       maxlength: .max, tlength: .max, prebuf: .max, minreq: .max, fragsize: tenMilliseconds)
@@ -27,14 +29,25 @@ package final class Recording {
     pa_stream_unref(stream)
   }
 
-  /// What has come since the last call; nil once it has ended.
-  package func read() -> [SIMD2<Int16>]? {
-    guard pa_stream_get_state(stream) != PA_STREAM_CREATING else { return [] }
+  /// Takes what they have all read, and sums it.
+  package static func mix(_ recordings: [Recording]) -> [SIMD2<Int16>] {
+    let counts = recordings.map(\.samples.count)
+    var sums = [SIMD2<Int32>](repeating: .zero, count: max(counts.min() ?? 0, (counts.max() ?? 0) - mostLead))
+    for recording in recordings {
+      let count = min(sums.count, recording.samples.count)
+      for index in 0..<count { sums[index] &+= SIMD2(truncatingIfNeeded: recording.samples[index]) }
+      recording.samples.removeFirst(count)
+    }
+    return sums.map { SIMD2(clamping: $0) }
+  }
+
+  /// Reads what has come since the last call. Returns false once it has ended.
+  package func read() -> Bool {
+    guard pa_stream_get_state(stream) != PA_STREAM_CREATING else { return true }
     // The server has been told not to move it. One that does so all the same is not listened to.
     guard pa_stream_get_state(stream) == PA_STREAM_READY,
       text(pa_stream_get_device_name(stream)) == source.identity
-    else { return nil }
-    var samples: [SIMD2<Int16>] = []
+    else { return false }
     var start: UnsafeRawPointer?
     var length = 0
     while pa_stream_peek(stream, &start, &length) == 0, length > 0 {
@@ -43,6 +56,6 @@ package final class Recording {
       }
       pa_stream_drop(stream)
     }
-    return samples
+    return true
   }
 }

@@ -4,23 +4,23 @@ import PhaseloopCPulse
 /// A connection to PulseAudio, or to PipeWire's stand-in for it. Nothing here waits, so a server that hangs
 /// holds nothing up: `poll` takes whatever it has sent.
 package final class SoundServer {
+  private static let ownName: String = "phaseloop"
+
   /// Nil until the server has answered.
   package private(set) var sources: [SoundSource]?
-  /// Of the default speakers, in seconds.
-  package var outputLatency: Double { latencies.sorted()[latencies.count / 2] }
-  let context: OpaquePointer
-  /// The last few readings. One of them may be from before a stream has made the speakers quick.
-  private var latencies: [Double] = [0, 0, 0]
+  private let context: OpaquePointer
   private let loop: OpaquePointer
   private var isSubscribed: Bool = false
   private var isStale: Bool = true
   /// The answer that is coming in, if one is.
   private var incoming: [SoundSource]?
+  /// Those of its sources that are monitors, by the numbers of their speakers.
+  private var monitors: [UInt32: SoundSource] = [:]
   private var defaults: (source: String?, sink: String?) = (nil, nil)
 
   package init() {
     loop = pa_mainloop_new()
-    context = pa_context_new(pa_mainloop_get_api(loop), "phaseloop")
+    context = pa_context_new(pa_mainloop_get_api(loop), Self.ownName)
     pa_context_connect(context, nil, PA_CONTEXT_NOAUTOSPAWN, nil)
   }
 
@@ -40,59 +40,76 @@ package final class SoundServer {
     }
   }
 
-  /// The answer comes with a later `poll`.
-  package func measureLatency() {
-    let this = Unmanaged.passUnretained(self).toOpaque()
-    pa_context_get_sink_info_by_name(
-      context, "@DEFAULT_SINK@",
-      { _, sink, _, this in
-        guard let sink, let server = SoundServer.from(this) else { return }
-        server.latencies = server.latencies.dropFirst() + [Double(sink.pointee.latency) / 1e6]
-      }, this
-    ).map(pa_operation_unref)
+  /// For 16-bit stereo.
+  func makeStream(named name: String, rate: Int) -> OpaquePointer? {
+    var format = pa_sample_spec(format: PA_SAMPLE_S16LE, rate: UInt32(rate), channels: 2)
+    let properties = pa_proplist_new()
+    defer { pa_proplist_free(properties) }
+    // If what was asked for has just gone, PipeWire would give the microphone in its place.
+    pa_proplist_sets(properties, "node.dont-fallback", "true")
+    return pa_stream_new_with_proplist(context, name, &format, nil, properties)
   }
+
+  private var this: UnsafeMutableRawPointer { Unmanaged.passUnretained(self).toOpaque() }
 
   private static func from(_ pointer: UnsafeMutableRawPointer?) -> SoundServer? {
     pointer.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
   }
 
   private func ask() {
-    let this = Unmanaged.passUnretained(self).toOpaque()
-    func send(_ request: OpaquePointer?) { request.map(pa_operation_unref) }
     if !isSubscribed {
       isSubscribed = true
       pa_context_set_subscribe_callback(
         context, { _, _, _, this in SoundServer.from(this)?.isStale = true }, this)
-      let topics = PA_SUBSCRIPTION_MASK_SOURCE.rawValue | PA_SUBSCRIPTION_MASK_SERVER.rawValue
+      let topics =
+        PA_SUBSCRIPTION_MASK_SOURCE.rawValue | PA_SUBSCRIPTION_MASK_SERVER.rawValue
+        | PA_SUBSCRIPTION_MASK_SINK_INPUT.rawValue
       send(pa_context_subscribe(context, pa_subscription_mask_t(topics), nil, nil))
     }
     guard isStale, incoming == nil else { return }
     isStale = false
-    incoming = []
-    // The list is asked for once the defaults are known, since PipeWire may answer out of order.
+    (incoming, monitors) = ([], [:])
+    // Each question waits for the answer to the one before, since PipeWire may answer out of order.
     send(pa_context_get_server_info(context, { SoundServer.from($2)?.receive(defaults: $1?.pointee) }, this))
   }
 
   private func receive(defaults info: pa_server_info?) {
     defaults = (text(info?.default_source_name), text(info?.default_sink_name))
-    let this = Unmanaged.passUnretained(self).toOpaque()
-    pa_context_get_source_info_list(context, { SoundServer.from($3)?.receive(source: $1?.pointee) }, this)
-      .map(pa_operation_unref)
+    send(
+      pa_context_get_source_info_list(context, { SoundServer.from($3)?.receive(source: $1?.pointee) }, this))
   }
 
   /// Nil ends the list.
   private func receive(source info: pa_source_info?) {
     guard let info, let identity = text(info.name) else {
+      return send(
+        pa_context_get_sink_input_info_list(
+          context, { SoundServer.from($3)?.receive(stream: $1?.pointee) }, this))
+    }
+    let speakers = info.monitor_of_sink == .max ? nil : text(info.monitor_of_sink_name) ?? ""
+    let source = SoundSource(
+      identity: identity, name: text(info.description) ?? identity, speakers: speakers,
+      isDefault: speakers.map { $0 == defaults.sink } ?? (identity == defaults.source))
+    incoming?.append(source)
+    if speakers != nil { monitors[info.monitor_of_sink] = source }
+  }
+
+  private func receive(stream info: pa_sink_input_info?) {
+    guard let info else {
       sources = incoming.take()
       return
     }
-    let isMonitor = info.monitor_of_sink != UInt32.max
-    incoming?.append(
-      SoundSource(
-        identity: identity, name: text(info.description) ?? identity, isMonitor: isMonitor,
-        isDefault: isMonitor ? text(info.monitor_of_sink_name) == defaults.sink : identity == defaults.source)
-    )
+    let binary = text(pa_proplist_gets(info.proplist, PA_PROP_APPLICATION_PROCESS_BINARY))
+    guard var source = monitors[info.sink],
+      let name = text(pa_proplist_gets(info.proplist, PA_PROP_APPLICATION_NAME)) ?? binary,
+      name != Self.ownName
+    else { return }
+    source.name = name
+    source.stream = SoundSource.Stream(number: info.index, binary: binary, isPaused: info.corked != 0)
+    incoming?.append(source)
   }
+
+  private func send(_ request: OpaquePointer?) { request.map(pa_operation_unref) }
 }
 
 func text(_ characters: UnsafePointer<CChar>?) -> String? { characters.map { String(cString: $0) } }

@@ -30,7 +30,7 @@ package final class AudioSystem: Sendable {
     guard !["pulseaudio", "pipewire"].contains(text(SDL_GetCurrentAudioDriver())) else { return [] }
     let usual = defaultName(capturing: true)
     return deviceNames(capturing: true).map {
-      SoundSource(identity: $0, name: $0, isMonitor: false, isDefault: $0 == usual)
+      SoundSource(identity: $0, name: $0, isDefault: $0 == usual)
     }
   }
 

@@ -32,6 +32,25 @@ extension Sandbox {
     return server
   }
 
+  static let pipeWire: String = repository + "/Tests/Tools/pipewire"
+
+  /// Starts a PipeWire that looks for no hardware, and whose speakers go nowhere.
+  func startPipeWire() throws {
+    environment["XDG_RUNTIME_DIR"] = path(".logs")
+    environment["PULSE_SERVER"] = "unix:" + path(".logs/pulse/native")
+    for bus in ["SESSION", "SYSTEM"] {
+      environment["DBUS_\(bus)_BUS_ADDRESS"] = "unix:path=" + path("no-bus")
+    }
+    _ = try start([Self.pipeWire, "pipewire"])
+    try waitUntil("PipeWire is up") { try attempt("'\(Self.pipeWire)' pw-cli info 0").status == 0 }
+    _ = try start([Self.pipeWire, "wireplumber", "--profile", "policy"])
+    _ = try start([Self.pipeWire, "pipewire-pulse"])
+    try waitUntil("it answers") {
+      try attempt("pactl load-module module-null-sink sink_name=speakers").status == 0
+    }
+    try waitUntil("it has speakers") { try attempt("pactl get-default-sink").output == "speakers\n" }
+  }
+
   /// Opens the window, and waits until it has the keyboard. `pad` is a script for Tests/Tools/virtual-pad.c.
   func openWindow(_ arguments: String, pad: String? = nil) throws -> Job {
     let extra: [String: String] =

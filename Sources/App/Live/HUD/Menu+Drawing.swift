@@ -18,11 +18,9 @@ extension Menu {
       }
       sketch.text(title(of: item, subject), x: 56, y: y, size: 40, color: index == row ? .white : Sketch.pale)
       let mark = SIMD2(Self.width - 76, y)
-      if let sound = item.sound {
+      if let isChosen = isChosen(item, hearing: subject.interface.sound) {
         sketch.arc(around: mark, radius: 17, to: 1, width: 3, color: Sketch.faint)
-        if sound == subject.interface.sound {
-          sketch.line(from: mark, to: mark, width: 22, color: tile.color)
-        }
+        if isChosen { sketch.line(from: mark, to: mark, width: 22, color: tile.color) }
       } else if let value = value(of: item, in: subject.interface) {
         sketch.text("‹  \(value)  ›", x: Self.width - 56, y: y, size: 38, color: tile.color, anchor: 1)
       } else if !labels.isOnPad, let key = item.control.flatMap({ labels.keys(for: $0).last }) {
@@ -34,10 +32,19 @@ extension Menu {
     )
   }
 
+  /// Nil for a row that is no source of sound.
+  private func isChosen(_ item: Item, hearing sound: SoundChoice?) -> Bool? {
+    switch item {
+    case .hear(let choice): sound?.word.matches(choice.word) == true
+    case .programs: sound?.program != nil
+    default: nil
+    }
+  }
+
   private func note(labels: ControlLabels) -> String? {
     switch tile {
     case .loops: labels.name(of: .record).map { "None yet. Hold \($0) to keep one." }
-    case .music where !items.contains(.albums): "Your Music folder has no songs."
+    case .music where items.contains(.programs) && !items.contains(.albums): "Your Music folder has no songs."
     default: nil
     }
   }
@@ -62,9 +69,10 @@ extension Menu {
     case .previousSong: "Previous song"
     case .shuffle: subject.interface.music?.isShuffled == true ? "Play these in order" : "Shuffle these"
     case .lyrics: subject.interface.showsLyrics ? "Hide the lyrics" : "Show the lyrics"
-    case .hearSystem: "Listen to the speakers"
-    case .hearMicrophone: "Listen to the microphone"
-    case .hearNothing: "Listen to nothing"
+    case .hear(.system): "Listen to the speakers"
+    case .hear(.mic): "Listen to the microphone"
+    case .hear(let choice): "Listen to " + (choice.program?.inert().prefix(32) ?? "nothing")
+    case .programs: "Listen to one program"
     case .mood: "Scenes are"
     case .ground: "Backgrounds are"
     case .pace: "The scene changes"

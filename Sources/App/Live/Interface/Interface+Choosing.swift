@@ -28,6 +28,10 @@ extension Interface {
     }
   }
 
+  mutating func show(programs: [String]) {
+    if case .menu(let menu) = page, menu.item == .programs { enter(.menu(Menu(programs: programs))) }
+  }
+
   private func menu(of tile: Home.Tile) -> Menu {
     Menu(tile) { (item: Menu.Item) in
       switch item {
@@ -57,10 +61,13 @@ extension Interface {
     case .dislike: leave(with: .dislike)
     case .favourites: leave(with: .scene(.favourites(favourites)))
     case .keep: leave(with: .hold(.record, seat: 0))
+    case .programs: requests.append(.listPrograms)
+    case .hear(let choice):
+      close()
+      if choice != sound || offerTicks > 0 { listen(to: choice) }
     default:
       close()
       if let control = item.control { requests.append(.press(control)) }
-      if let choice = item.sound, choice != sound || offerTicks > 0 { listen(to: choice) }
     }
   }
 

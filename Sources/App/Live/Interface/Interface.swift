@@ -56,7 +56,7 @@ package struct Interface {
   // What decides which rows are offered.
   var isListening: Bool = false
   var isPlayingTake: Bool = false
-  /// Nil for a source that the menu does not have.
+  /// Nil while dropped music plays.
   var sound: SoundChoice?
   package internal(set) var music: Music?
   package internal(set) var showsLyrics: Bool
@@ -75,7 +75,7 @@ package struct Interface {
     delay = options.delay
     showsLyrics = options.showsLyrics
     offerTicks = options.asksToListen ? Self.offerLength : 0
-    sound = SoundChoice(rawValue: options.soundSource?.lowercased() ?? SoundChoice.nothing.rawValue)
+    sound = options.soundSource.map(SoundChoice.init) ?? .nothing
     canMark = options.bindings.offered.contains(.save)
   }
 

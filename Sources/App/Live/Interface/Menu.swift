@@ -2,9 +2,9 @@ import PhaseloopBase
 
 /// The rows behind one tile of the home screen.
 struct Menu {
-  enum Item {
-    case albums, shuffleAll, pause, nextSong, previousSong, shuffle, lyrics, hearSystem, hearMicrophone,
-      hearNothing
+  enum Item: Equatable {
+    case albums, shuffleAll, pause, nextSong, previousSong, shuffle, lyrics, programs
+    case hear(SoundChoice)
     case mood, ground, pace, like, dislike, favourites, demo
     case keep
     case help, saveScene, savePicture, fullscreen, delay, bringBack, blackout, quit
@@ -27,15 +27,6 @@ struct Menu {
       }
     }
 
-    var sound: SoundChoice? {
-      switch self {
-      case .hearSystem: .system
-      case .hearMicrophone: .mic
-      case .hearNothing: .nothing
-      default: nil
-      }
-    }
-
     /// Whether left and right change it.
     var hasValues: Bool { [.mood, .ground, .pace, .delay].contains(self) }
   }
@@ -44,6 +35,7 @@ struct Menu {
   static let rowHeight: Double = 84
   static let headerHeight: Double = 130
   private static let footerHeight: Double = 110
+  private static let mostRows: Int = 11
 
   let tile: Home.Tile
   /// Never empty.
@@ -56,9 +48,9 @@ struct Menu {
       switch tile {
       case .music:
         [
-          .albums, .shuffleAll, .pause, .nextSong, .previousSong, .shuffle, .lyrics, .hearSystem,
-          .hearMicrophone,
-          .hearNothing,
+          .albums, .shuffleAll, .pause, .nextSong, .previousSong, .shuffle, .lyrics, .hear(.system),
+          .hear(.mic),
+          .programs, .hear(.nothing),
         ]
       case .mood: [.mood, .ground, .pace, .like, .dislike, .favourites, .demo]
       case .loops: [.keep]
@@ -66,6 +58,12 @@ struct Menu {
       }
     self.tile = tile
     items = all.filter(isOffered)
+  }
+
+  /// A row for each of some programs, or for as many as fit.
+  init(programs: [String]) {
+    tile = .music
+    items = programs.prefix(Self.mostRows).map { .hear(.program($0)) }
   }
 
   var item: Item { items[row] }
@@ -85,9 +83,4 @@ struct Menu {
     row = hit
     return true
   }
-}
-
-/// The sound sources that can be chosen in the window, named as `--audio` names them.
-package enum SoundChoice: String, Sendable {
-  case system, mic, nothing
 }

@@ -47,6 +47,7 @@ package enum WindowRequest: Equatable, Sendable {
 package enum SoundRequest: Equatable, Sendable {
   case play(paths: [String])
   case listen(to: SoundChoice)
+  case listPrograms
   case music(MusicRequest)
   case delay(milliseconds: Int)
   /// One block of a take's own sound.

@@ -49,6 +49,7 @@ extension LivePlayer {
       effects.append(.keepSetting(control.name, value: JSON(target), section: "midi"))
       display.say("\(control.name) now moves \(target)")
     case .listen(let source): listen(to: source)
+    case .listPrograms: effects.append(.window(.sound(.listPrograms)))
     case .delay(let milliseconds):
       effects.append(.window(.sound(.delay(milliseconds: milliseconds))))
       effects.append(.keepSetting("delay", value: JSON(milliseconds), section: SoundSettings.section))
@@ -102,9 +103,7 @@ extension LivePlayer {
   private mutating func listen(to source: SoundChoice) {
     // The microphone is never opened unasked.
     if source != .mic {
-      effects.append(
-        .keepSetting(
-          "listen", value: JSON(source == .system ? "system" : "none"), section: SoundSettings.section))
+      effects.append(.keepSetting("listen", value: JSON(source.word), section: SoundSettings.section))
     }
     effects.append(.window(.sound(.listen(to: source))))
     if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }

@@ -76,6 +76,11 @@ package struct LivePlayer {
     interface.music = hasSeveralSongs.map { interface.music ?? Interface.Music(hasSeveralSongs: $0) }
   }
 
+  /// Those that have sound open, for the user to choose one to listen to.
+  package mutating func offer(programs: [String]) {
+    programs.isEmpty ? display.say("no other program is playing sound") : interface.show(programs: programs)
+  }
+
   /// The desktop's controls do what the media keys do.
   package mutating func follow(_ request: MusicRequest) {
     switch request {

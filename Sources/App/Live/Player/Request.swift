@@ -40,6 +40,7 @@ enum Request {
   // What is remembered.
   case learn(MIDIControl, target: String)
   case listen(to: SoundChoice)
+  case listPrograms
   case delay(milliseconds: Int)
   case lyrics(isOn: Bool)
   case favourite(name: String, isOn: Bool)

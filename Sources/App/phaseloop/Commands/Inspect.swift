@@ -21,10 +21,11 @@ func list(_ invocation: Invocation) throws {
     }
   case "audio":
     let sources = ServerConnection.sources() ?? (try? AudioSystem())?.microphones ?? []
-    rows = sources.map { (source: SoundSource) in
-      [source.name] + ["mic", "system"].filter { sources.source(for: $0) == source }
-    }
-  case "midi": rows = MIDIInput.deviceNames.map { [$0] }
+    rows =
+      sources.filter { $0.stream == nil }.map { (source: SoundSource) in
+        [source.name] + [SoundChoice.mic, .system].filter { sources.chosen(by: $0) == [source] }.map(\.word)
+      } + sources.programs.map { [SoundChoice.program($0).word] }
+  case "midi": rows = try MIDIInput.deviceNames().map { [$0] }
   case "takes": rows = UserFolder.standard.files(on: .takes).map { [Path.stem(of: $0)] }
   case "pads":
     rows = try Gamepads(mappingFiles: InputDevices.padMappingFiles).attached.map {

@@ -64,9 +64,9 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let isDeafDemo =
     plan.source == nil && !invocation.has(.audio)
     && (isDemo || input?.matches(BuiltIn.demoName) == true)
-  let listensAgain = isDeafDemo && remembered.listens == true
-  options.soundSource = listensAgain ? "system" : plan.source
-  options.asksToListen = isDeafDemo && remembered.listens == nil && !isKiosk && options.speaksUp
+  let earlierSource = isDeafDemo && remembered.source != .nothing ? remembered.source : nil
+  options.soundSource = earlierSource?.word ?? plan.source
+  options.asksToListen = isDeafDemo && remembered.source == nil && !isKiosk && options.speaksUp
   options.showsLyrics = remembered.showsLyrics
   options.delay = try invocation.integer(.delay, in: SoundSettings.delays) ?? remembered.delay
   options.dropStartsDemo = invocation.operands.isEmpty
@@ -85,7 +85,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let opener = Song.Opener(artwork: artwork, looksAhead: !invocation.has(.noLookahead))
   let sound: (any AudioSource)? =
     try plan.songs.map { FileSource(try Jukebox($0, opener: opener)) }
-    ?? options.soundSource.map { CaptureSource(source: $0, artwork: artwork) }
+    ?? options.soundSource.flatMap { CaptureSource(source: SoundChoice($0), artwork: artwork) }
   var audio = AudioInput(sound, opener: opener)
   audio.delay = Tick.count(in: Double(options.delay) / 1000)
 
@@ -116,8 +116,10 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
         now: Host.now, refreshRate: screen.window.refreshRate, cap: windowPlan.rate?.perSecond),
       keepsQuality: invocation.has(.fullResolution) || invocation.has(.stream)),
     card: options.speaksUp ? try library.card(for: timeline) : nil, captions: captions, artwork: artwork)
-  if listensAgain {
-    session.player.announce("listening to the speakers, as you chose; Music on the home screen changes that")
+  if let earlierSource {
+    session.player.announce(
+      "listening to \(earlierSource.program ?? "the speakers"), as you chose; Music on the home screen changes that"
+    )
   }
   if options.delay != remembered.delay {
     do { try SettingsFile.standard.set("delay", to: JSON(options.delay), in: SoundSettings.section) } catch {
