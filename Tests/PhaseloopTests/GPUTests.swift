@@ -158,7 +158,7 @@ struct GPUTests {
 
   @Test(
     "auto goes back to the processor, and says so once",
-    arguments: [("wrong", "wrongly"), ("lost", "reset"), ("slow", "slower")])
+    arguments: [("wrong", "wrongly"), ("lost", "reset"), ("silent", "reset"), ("slow", "slower")])
   func fallback(fault: String, words: String) throws {
     try box.startDesktop()
     try box.write(
@@ -168,6 +168,8 @@ struct GPUTests {
     box.environment.merge([
       "PHASELOOP_GL": "3.3", "GPU_FAULT": fault, "LD_PRELOAD": try box.library("faulty-gpu"),
     ]) { $1 }
+    // Under EGL, SDL's own context would know nothing of resets.
+    if fault == "silent" { box.environment["SDL_VIDEO_X11_FORCE_EGL"] = "1" }
     let job = try box.openWindow("a.json --fullscreen --no-hud --stats s.json")
     box.environment["LD_PRELOAD"] = nil
     try waitUntil("it says so") { job.errors.contains(words) }

@@ -45,6 +45,16 @@ struct PacerTests {
     #expect(doubts.map { Int($0.seconds) } == [0, 60] && doubts[0].scale == 1)
   }
 
+  @Test(
+    "a window that is out of sight is no slow GPU",
+    arguments: [(60.0, 60.0, 0.05), (60, 12, 0.167), (240, 240, 0.041)])
+  func outOfSight(display: Double, cap: Double, wait: Seconds) {
+    var pacer = Pacer(clock: FrameClock(now: 0, refreshRate: display, cap: cap))
+    for _ in 0..<600 { pacer.note(elapsed: wait + 0.002, waited: wait, drawing: 0, isOnGPU: true) }
+    let doubts = pacer.takeDoubtOfGPU()
+    #expect(pacer.changes == 0 && !doubts)
+  }
+
   @Test("the shorter side keeps 270 pixels, also when the window shrinks")
   func floor() {
     var pacer = Pacer()

@@ -77,6 +77,27 @@ struct StreamTests {
         .contains("ABOVE"))
   }
 
+  @Test("a wallpaper is not covered by a window that is mapped on another workspace, as Mutter leaves them")
+  func otherWorkspace() throws {
+    _ = try box.openWindow("a.json --fullscreen")
+    try box.run("xprop -id $(xdotool getwindowfocus) -f _NET_WM_DESKTOP 32c -set _NET_WM_DESKTOP 1")
+    try box.run(try box.steadily() + "phaseloop --wallpaper --quit-after 3 --stats s.json")
+    #expect(try (box.json("s.json")["frames"] as? Int ?? 0) > 80)
+  }
+
+  @Test("on Wayland, a window with a stream never waits to be seen", arguments: [true, false])
+  func outOfSight(hasStream: Bool) throws {
+    box.environment["XDG_RUNTIME_DIR"] = box.path(".logs")
+    let options = "--no-config -B x11-backend.so --use-pixman --shell kiosk-shell.so --fullscreen -S wayland"
+    _ = try box.start(["weston"] + options.split(separator: " ").map(String.init))
+    try waitUntil("Weston is up") { try box.attempt("test -S .logs/wayland").status == 0 }
+    let calls = try box.run(
+      "env -u DISPLAY WAYLAND_DISPLAY=wayland SDL_VIDEODRIVER=wayland LD_PRELOAD=\(try box.library("swap-interval")) "
+        + "$PHASELOOP a.json --renderer gpu --size 64x36 --quit-after 0" + (hasStream ? " --stream pipe" : "")
+    )
+    #expect(calls.output.hasSuffix(hasStream ? "0\n" : "1\n"))
+  }
+
   @Test("a wallpaper rests while it is covered, and says where it cannot be")
   func resting() throws {
     _ = try box.openWindow("a.json --fullscreen")

@@ -18,6 +18,9 @@ final class GPUEasel: Easel {
   private var painter: GPUPainter?
   /// Of the picture that is on its way to the stream.
   private var fetching: Double?
+  /// A long wait for the display may be a slow GPU, or a window that is out of sight. After one, the GPU is timed alone.
+  private var isHeldUp: Bool = false
+  private var finishing: Seconds = 0
 
   /// Nil for a software driver, unless it `takesSoftware`. Throws unless a test picture comes out right.
   init?(for outlet: Outlet, takesSoftware: Bool) throws {
@@ -25,6 +28,7 @@ final class GPUEasel: Easel {
     for dialect in GLContext.Dialect.candidates where (try? made.get()) == nil {
       made = Result {
         let surface = try GLSurface(in: outlet.window, isEmbedded: dialect == .embedded)
+        GLContext.resettableTwin(dialect).map(surface.adopt)
         return (surface, try GLContext(dialect, owner: surface, lookUp: GLSurface.lookUp))
       }
     }
@@ -70,10 +74,17 @@ final class GPUEasel: Easel {
     let box = outlet.box
     painter.present(from: box.corner, size: box.size)
     try gpu.context.check()
-    return 0
+    let start = Host.now
+    if isHeldUp { gpu.context.finish() }
+    finishing = Host.now - start
+    return finishing
   }
 
-  func present() { surface.present() }
+  func present() {
+    let start = Host.now
+    surface.present()
+    isHeldUp = finishing + Host.now - start > Pacer.longestWait / outlet.window.refreshRate
+  }
 
   /// Draws a picture with both renderers. Each is timed to the end, with no wait for the display.
   func isSlowerThanProcessor(at list: DrawList, pool: WorkerPool) -> Bool {

@@ -50,7 +50,7 @@ struct WindowPlan {
       )
     }
     let desktop = video.isX11 && (kind.isTransparent || kind.isWallpaper) ? XDesktop() : nil
-    guard !kind.isWallpaper || desktop?.hasWallpaperLayer == true && Host.variable("WAYLAND_DISPLAY") == nil
+    guard !kind.isWallpaper || desktop?.hasWallpaperLayer == true && !video.isOnWayland
     else {
       throw Problem.failure(
         "--wallpaper needs an X11 session with a window manager, which this desktop is not")
@@ -60,6 +60,8 @@ struct WindowPlan {
     }
     var kind = kind
     kind.wantsOpenGL = Screen.triesGPU(renderer, on: video)
+    // Wayland never tears, and keeps a window that is out of sight waiting, which a stream must not do.
+    kind.isSynchronized = streamPath == nil || !video.isOnWayland
     kind.visual = kind.isTransparent ? desktop?.clearVisual : nil
     let wanted =
       size ?? (kind.isFullscreen && streamPath != nil ? monitor.size : PixelSize(width: 1280, height: 720))

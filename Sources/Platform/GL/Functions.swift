@@ -5,7 +5,9 @@ final class Functions {
     @convention(c) (UInt32, Int32, UnsafeMutablePointer<Int32>?, UnsafeMutablePointer<UInt8>) -> Void
   typealias Setting = @convention(c) (Int32, Int32, UnsafeRawPointer) -> Void
 
-  lazy var getError: @convention(c) () -> UInt32 = find("glGetError")
+  typealias Status = @convention(c) () -> UInt32
+
+  lazy var getError: Status = find("glGetError")
   lazy var getString: @convention(c) (UInt32) -> UnsafePointer<CChar>? = find("glGetString")
   lazy var getStringi: @convention(c) (UInt32, UInt32) -> UnsafePointer<CChar>? = find("glGetStringi")
   lazy var getIntegerv: @convention(c) (UInt32, UnsafeMutablePointer<Int32>) -> Void = find("glGetIntegerv")
@@ -133,4 +135,6 @@ enum GL {
   static let linkStatus: UInt32 = 0x8B82
   static let outOfMemory: UInt32 = 0x505
   static let contextLost: UInt32 = 0x507
+  static let resetStrategy: UInt32 = 0x8256
+  static let lostOnReset: Int = 0x8252
 }

@@ -24,11 +24,18 @@ extension GLContext {
     }
     return context
   }
+
+  /// A context like the current one, which outlives a reset of the GPU and tells of it. SDL asks only GLX for that, and
+  /// AMD's driver ends a program that has not asked. Nil unless the current one is EGL's.
+  package static func resettableTwin(_ dialect: Dialect) -> UnsafeMutableRawPointer? { EGL()?.twin(dialect) }
 }
 
 /// What it makes lasts as long as the process, which makes few.
 private final class EGL {
   typealias Handle = UnsafeMutableRawPointer?
+
+  /// Of a list of attributes.
+  private static let end: Int32 = 0x3038
 
   let lookUp: @convention(c) (UnsafePointer<CChar>) -> Handle
 
@@ -55,15 +62,40 @@ private final class EGL {
   func makeCurrent(_ dialect: GLContext.Dialect, on display: Handle) -> Bool {
     let initialize: (@convention(c) (Handle, Handle, Handle) -> UInt32)? = find("eglInitialize")
     let bind: (@convention(c) (UInt32) -> UInt32)? = find("eglBindAPI")
-    let create: (@convention(c) (Handle, Handle, Handle, UnsafePointer<Int32>) -> Handle)? = find(
-      "eglCreateContext")
     let use: (@convention(c) (Handle, Handle, Handle, Handle) -> UInt32)? = find("eglMakeCurrent")
     let (openGL, openGLES): (UInt32, UInt32) = (0x30A2, 0x30A0)
-    let (major, minor, end): (Int32, Int32, Int32) = (0x3098, 0x30FB, 0x3038)
     guard initialize?(display, nil, nil) == 1, bind?(dialect == .desktop ? openGL : openGLES) == 1,
-      let context = create?(display, nil, nil, [major, 3, minor, dialect == .desktop ? 3 : 0, end])
+      let context = makeContext(dialect, on: display, config: nil)
     else { return false }
     return use?(display, nil, nil, context) == 1
+  }
+
+  func twin(_ dialect: GLContext.Dialect) -> Handle {
+    typealias Getter = @convention(c) () -> Handle
+    typealias Numbers = UnsafeMutablePointer<Int32>
+    let query: (@convention(c) (Handle, Handle, Int32, Numbers) -> UInt32)? = find("eglQueryContext")
+    let choose:
+      (@convention(c) (Handle, UnsafePointer<Int32>, UnsafeMutablePointer<Handle>, Int32, Numbers) -> UInt32)? =
+        find("eglChooseConfig")
+    let (context, display): (Getter?, Getter?) = (find("eglGetCurrentContext"), find("eglGetCurrentDisplay"))
+    let configKey: Int32 = 0x3028
+    var (number, count, config): (Int32, Int32, Handle) = (0, 0, nil)
+    guard let context = context?(), let display = display?(),
+      query?(display, context, configKey, &number) == 1,
+      choose?(display, [configKey, number, Self.end], &config, 1, &count) == 1
+    else { return nil }
+    return makeContext(dialect, on: display, config: config)
+  }
+
+  /// One that tells of resets, if the driver can.
+  private func makeContext(_ dialect: GLContext.Dialect, on display: Handle, config: Handle) -> Handle {
+    let create: (@convention(c) (Handle, Handle, Handle, UnsafePointer<Int32>) -> Handle)? = find(
+      "eglCreateContext")
+    let (major, minor, lostOnReset): (Int32, Int32, Int32) = (0x3098, 0x30FB, 0x31BF)
+    let strategy: Int32 = dialect == .desktop ? 0x31BD : 0x3138
+    let version = [major, 3, minor, dialect == .desktop ? 3 : 0]
+    return create?(display, config, nil, version + [strategy, lostOnReset, Self.end])
+      ?? create?(display, config, nil, version + [Self.end])
   }
 
   private func find<Function>(_ name: String) -> Function? {

@@ -34,6 +34,8 @@ package final class GLContext {
   /// Without 16-bit whole numbers, deep textures hold half floats.
   let hasDeepIntegers: Bool
   let longestSide: Int
+  /// Mesa notices a reset only when it is asked.
+  private let resetStatus: Functions.Status?
   /// Kept until the last texture has gone.
   private let owner: AnyObject
 
@@ -52,6 +54,13 @@ package final class GLContext {
       || (0..<gl.integer(GL.extensionCount)).contains {
         gl.getStringi(GL.extensions, UInt32($0)).map { String(cString: $0) } == "GL_EXT_texture_norm16"
       }
+    let tellsOfResets = gl.integer(GL.resetStrategy) == GL.lostOnReset
+    // A driver that knows nothing of resets has taken the question for an error.
+    _ = gl.getError()
+    let statusCall = "glGetGraphicsResetStatus" + (dialect == .desktop ? "ARB" : "EXT")
+    resetStatus = (tellsOfResets ? lookUp(statusCall) : nil).map {
+      unsafeBitCast($0, to: Functions.Status.self)
+    }
     // Shaders make their own corners, so one empty array serves all.
     gl.bindVertexArray(gl.name(from: gl.genVertexArrays))
     gl.disable(GL.dither)
@@ -64,7 +73,7 @@ package final class GLContext {
 
   /// Throws if any call has failed since the last check.
   package func check() throws {
-    switch gl.getError() {
+    switch resetStatus?() ?? 0 == 0 ? gl.getError() : GL.contextLost {
     case 0: break
     case GL.outOfMemory: throw Problem.failure("the GPU is out of memory")
     case GL.contextLost: throw Problem.failure("the GPU was reset")

@@ -3,7 +3,7 @@ import PhaseloopCSDL2
 /// An OpenGL context that draws in a window. It is current for as long as this object lasts.
 package final class GLSurface {
   private let window: Window
-  private let context: SDL_GLContext
+  private var context: SDL_GLContext
 
   /// With `isEmbedded` it is OpenGL ES 3.0, and otherwise OpenGL 3.3.
   package init(in window: Window, isEmbedded: Bool) throws(SDLError) {
@@ -22,8 +22,17 @@ package final class GLSurface {
       make(reportingResets: true) ?? make(reportingResets: false),
       "no driver offers OpenGL 3.3 or OpenGL ES 3.0")
     self.window = window
-    SDL_GL_SetSwapInterval(1)
+    synchronize()
   }
+
+  /// Uses another context in place of its own, and owns it from then on. Under EGL, SDL's contexts are EGL's.
+  package func adopt(_ other: UnsafeMutableRawPointer) {
+    let isCurrent = SDL_GL_MakeCurrent(window.handle, other) == 0
+    SDL_GL_DeleteContext(isCurrent ? exchange(&context, with: other) : other)
+    synchronize()
+  }
+
+  private func synchronize() { SDL_GL_SetSwapInterval(window.kind.isSynchronized ? 1 : 0) }
 
   deinit { SDL_GL_DeleteContext(context) }
 

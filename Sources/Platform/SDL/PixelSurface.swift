@@ -11,10 +11,10 @@ package final class PixelSurface {
 
   package init(in window: Window) throws(SDLError) {
     self.window = window
+    let timing = window.kind.isSynchronized ? SDL_RENDERER_PRESENTVSYNC.rawValue : 0
     let fast: OpaquePointer? =
       window.video.hasGPU
-      ? SDL_CreateRenderer(
-        window.handle, -1, SDL_RENDERER_ACCELERATED.rawValue | SDL_RENDERER_PRESENTVSYNC.rawValue) : nil
+      ? SDL_CreateRenderer(window.handle, -1, SDL_RENDERER_ACCELERATED.rawValue | timing) : nil
     isAccelerated = fast != nil
     renderer = try unwrap(
       fast ?? SDL_CreateRenderer(window.handle, -1, SDL_RENDERER_SOFTWARE.rawValue),

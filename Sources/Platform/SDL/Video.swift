@@ -50,6 +50,11 @@ package final class Video {
 
   package var isX11: Bool { text(SDL_GetCurrentVideoDriver()) == "x11" }
 
+  /// Also through Xwayland.
+  package var isOnWayland: Bool {
+    text(SDL_GetCurrentVideoDriver()) == "wayland" || isX11 && Host.variable("WAYLAND_DISPLAY") != nil
+  }
+
   package var displays: [Display] {
     (0..<max(0, SDL_GetNumVideoDisplays())).map { (index: Int32) in
       var mode = SDL_DisplayMode()

@@ -12,6 +12,8 @@ package final class Window {
     /// It lies behind all others, covers its display, and takes no input.
     package var isWallpaper: Bool = false
     package var wantsOpenGL: Bool = false
+    /// Whether presenting waits for the display, where that is possible.
+    package var isSynchronized: Bool = true
     /// Under X11, a visual with an alpha channel.
     package var visual: UInt32?
 
@@ -39,7 +41,12 @@ package final class Window {
     if kind.isFullscreen { flags |= SDL_WINDOW_FULLSCREEN_DESKTOP.rawValue }
     if kind.isOnTop { flags |= SDL_WINDOW_ALWAYS_ON_TOP.rawValue }
     if kind.isTransparent || kind.isWallpaper { flags |= SDL_WINDOW_BORDERLESS.rawValue }
-    if kind.isTransparent { SDL_SetHint(SDL_HINT_VIDEO_EGL_ALLOW_TRANSPARENCY, "1") }
+    if kind.isTransparent {
+      SDL_SetHint(SDL_HINT_VIDEO_EGL_ALLOW_TRANSPARENCY, "1")
+      // sdl2-compat ignores that hint, but hands SDL 3's flag on. SDL 2 itself ignores the flag.
+      let transparentInSDL3: UInt32 = 0x4000_0000
+      flags |= transparentInSDL3
+    }
     if let visual = kind.visual {
       SDL_SetHint(SDL_HINT_VIDEO_X11_WINDOW_VISUALID, "\(visual)")
       // GLX would draw with another depth than the window has.

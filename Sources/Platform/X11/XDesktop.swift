@@ -44,11 +44,14 @@ package final class XDesktop: @unchecked Sendable {
   /// The windows that show above the wallpaper, each as left, top, right and bottom.
   var windows: [SIMD4<Int>] {
     let (root, wallpaper) = (screen.pointee.root, atom("_NET_WM_WINDOW_TYPE_DESKTOP"))
+    // Mutter keeps the windows of other workspaces mapped. The last number stands for all of them.
+    let inView = property("_NET_CURRENT_DESKTOP", of: root).prefix(1) + [.max]
     return property("_NET_CLIENT_LIST", of: root).compactMap { (window: UInt32) in
       guard
         let state = value(
           of: xcb_get_window_attributes_reply(connection, xcb_get_window_attributes(connection, window), nil)),
         state.map_state == XCB_MAP_STATE_VIEWABLE.rawValue,
+        property("_NET_WM_DESKTOP", of: window).allSatisfy(inView.contains),
         !property("_NET_WM_WINDOW_TYPE", of: window).contains(wallpaper),
         !property("_NET_WM_STATE", of: window).contains(atom("_NET_WM_STATE_HIDDEN")),
         let size = value(of: xcb_get_geometry_reply(connection, xcb_get_geometry(connection, window), nil)),

@@ -27,6 +27,8 @@ package struct Pacer: Sendable {
 
   /// A race between the renderers costs a few frames, so a GPU is doubted no more often than this.
   private static let doubtPause: Seconds = 60
+  /// In frames of the display. Wayland keeps a window that is out of sight waiting for three or more.
+  package static let longestWait: Double = 2.5
 
   package var clock: FrameClock
   package private(set) var lowest: Double = 1
@@ -84,8 +86,9 @@ package struct Pacer: Sendable {
   /// Of the time that has `elapsed` since a frame was due, it `waited` so long for the display, and spent `drawing` on pixels.
   package mutating func note(elapsed: Seconds, waited: Seconds, drawing: Seconds, isOnGPU: Bool) {
     let budget = 1 / clock.rate
-    // A GPU that cannot keep up shows only as a long wait for the display. A far longer one is a window that is covered.
-    let drawingWait = isOnGPU && elapsed > 1.5 * budget && waited < 0.5 ? waited : 0
+    // A GPU that cannot keep up shows only as a long wait for the display. A still longer one says nothing.
+    let isTelling = elapsed > 1.5 * budget && waited < Self.longestWait / clock.refreshRate
+    let drawingWait = isOnGPU && isTelling ? waited : 0
     note(
       work: elapsed - waited + drawingWait, drawing: drawing + drawingWait, budget: budget, isOnGPU: isOnGPU)
     clock.divisor = divisor

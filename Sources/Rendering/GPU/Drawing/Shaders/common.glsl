@@ -1,8 +1,11 @@
 // Comes before every shader. Colours are premultiplied, and y runs down.
+// Desktop GLSL has no use for these, and AMD's own driver refuses those for samplers.
+#ifdef GL_ES
 precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp usampler2D;
+#endif
 
 // The forms of a strip.
 const int FLAT_STROKE = 0, SHADED_STROKE = 1, RIBBON = 2, DOT = 3, FLAT_FILL = 4, FILL_ACROSS = 5, IMAGE = 7, COVER = 8;
