@@ -82,6 +82,7 @@ struct DocumentTests {
   func installation() throws {
     try box.run(
       "\"$ROOT\"/assets/packaging/install $PHASELOOP \"$PWD/my usr\" && zsh -n my*/share/zsh/*/_phaseloop")
+    #expect(try box.text("my usr/share/applications/mimeinfo.cache").contains("audio/mpeg=phaseloop.desktop"))
     let bash: String =
       "source my*/share/bash-completion/completions/phaseloop; COMP_WORDS=(phaseloop render --lo) COMP_CWORD=2; _phaseloop; echo $COMPREPLY"
     #expect(try box.run(bash).output == "--loop\n")
