@@ -5,7 +5,7 @@ PEERS := .build/peers
 # Against the release build: the tests draw thousands of frames, and run the program that users get.
 TEST := timeout --foreground 3600 swift test -c release --disable-testable-imports --parallel
 
-.PHONY: run build test test-long lint format bench docs install uninstall deb clean
+.PHONY: run build test test-long lint format bench docs install uninstall deb bundle clean
 
 run: build
 	@if $(PROGRAM) list displays >/dev/null 2>&1; then \
@@ -25,11 +25,12 @@ test:
 	$(TEST) $(if $(FILTER),--filter '$(FILTER)',--skip AtLength)
 
 # The tests whose names end in AtLength, such as the sweeps over every scene, and then the packaging.
-test-long: deb
+test-long: deb bundle
 	@.ci/packages build test
 	$(TEST) --filter AtLength
 	.ci/try-library
 	.ci/try-package .build/phaseloop_*.deb
+	.ci/try-bundle .build/phaseloop-$$($(PROGRAM) --version | cut -d' ' -f2)-$$(uname -m).tar.gz trixie
 
 lint:
 	@.ci/packages build
@@ -63,6 +64,18 @@ uninstall:
 deb: build
 	@.ci/packages deb
 	assets/packaging/deb $(PROGRAM) .build
+
+# With ARCH=arm64 on another machine, it is built with Debian 13's compiler and libraries, which are unpacked under .build.
+ifneq ($(ARCH) $(shell uname -m),arm64 x86_64)
+bundle: build
+	@.ci/packages bundle
+	assets/packaging/bundle $(PROGRAM) / .build
+else
+bundle:
+	@.ci/packages bundle
+	assets/packaging/build-for-arm .build/arm64
+	assets/packaging/bundle .build/arm64/build/release/phaseloop .build/arm64/root .build
+endif
 
 clean:
 	rm -rf .build

@@ -5,6 +5,11 @@ import PhaseloopPosix
 /// A typeface at any size, and the system's other fonts for the characters that it lacks.
 package final class Font {
   private static let usualFamilies: String = "Inter, Noto Sans, DejaVu Sans, sans-serif"
+  /// Those that a bundle has beside the program. It happens once.
+  private static let addOwnFonts: Void = {
+    _ = FcConfigAppFontAddDir(
+      nil, (Path.folder(of: Host.executablePath) + "/phaseloop-fonts").systemBytes + [0])
+  }()
 
   /// False for a family that is not installed, in whose place the usual one is drawn.
   package private(set) var isInstalled: Bool = true
@@ -16,6 +21,7 @@ package final class Font {
 
   /// `name` is a family, perhaps with a weight and a style after it, or empty for the usual one.
   package init(named name: String) {
+    Self.addOwnFonts
     map = pango_cairo_font_map_new_for_font_type(CAIRO_FONT_TYPE_FT)
     context = pango_font_map_create_context(map)
     let options = cairo_font_options_create()
