@@ -7,6 +7,7 @@
 // counted from the program's first poll. ACTION is "plug", "unplug" or "NAME VALUE", where NAME is
 // SDL's name for an axis or button. Sticks take -32768..32767, triggers 0..32767, buttons 0 or 1.
 // "joystick" plugs in one that SDL has no mapping for, and "drop PATH" drops a file on the window.
+// "pad N" turns to another of four pads, from 0. "repeat" goes back to the last "mark", and its time.
 // A bad step ends the program with status 99, so that a typo cannot pass for a test result.
 #define _GNU_SOURCE
 #include <SDL.h>
@@ -16,7 +17,9 @@
 #include <string.h>
 #include <time.h>
 
-static SDL_Joystick *pad; // NULL while unplugged
+static SDL_Joystick *pads[4]; // NULL while unplugged
+static int chosen;
+#define pad pads[chosen]
 static char step[128];    // the step being played, kept for error messages
 
 static void fail(const char *why) {
@@ -77,6 +80,7 @@ static void perform(const char *action) {
     int value;
     const char *path = strstr(action, "drop ");
     if (path) SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path + 5)}});
+    else if (sscanf(action, " pad %d %c", &value, &extra) == 1 && value >= 0 && value < 4) chosen = value;
     else if (sscanf(action, "%31s %d %c", name, &value, &extra) == 2) set_control(name, value);
     else if (sscanf(action, "%31s %c", name, &extra) != 1) fail("expected NAME VALUE");
     else if (strcmp(name, "plug") == 0) plug(SDL_JOYSTICK_TYPE_GAMECONTROLLER);
@@ -88,8 +92,8 @@ static void perform(const char *action) {
 // Plays the next step if it is due, and says whether it did. SDL samples a virtual pad rather than
 // queueing its changes, so an update follows each step: even a tap within one slow frame arrives.
 static SDL_bool play_next_step(void) {
-    static const char *rest;
-    static double start;
+    static const char *rest, *mark;
+    static double start, marked;
     // The program's own clock, which steady-clock.c may stand in for.
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -110,7 +114,9 @@ static SDL_bool play_next_step(void) {
     if (now - start < seconds) return SDL_FALSE;
 
     rest += length;
-    perform(action);
+    if (strcmp(action, " mark") == 0) mark = rest, marked = seconds;
+    else if (strcmp(action, " repeat") == 0 && mark) rest = mark, start += seconds - marked;
+    else perform(action);
     SDL_JoystickUpdate();
     return SDL_TRUE;
 }

@@ -35,7 +35,7 @@ func bench(_ invocation: Invocation) throws {
     inputs,
     heading:
       "\(size), \(pool.threadCount) threads, \(instructionSet); the median of \(frames) frames, in ms (tick in µs)",
-    columns: ["tick", "geometry", "raster", "effects", "frame", "present"], asJSON: invocation.has(.json)
+    columns: ["tick", "geometry", "raster", "effects", "frame", "worst", "present"], asJSON: invocation.has(.json)
   ) { try bench.measure(try library.openOperand($0), plain: try plain.open($0), from: start) }
 }
 
@@ -65,7 +65,7 @@ private struct Bench {
   let frames: Int
   let window: Window?
 
-  /// A tick in microseconds; then geometry, raster, effects, their sum, and presenting, in milliseconds.
+  /// A tick in microseconds; then geometry, raster, effects, their sum, the longest such sum, and presenting, in milliseconds.
   /// Effects are what glow and trails add to the `plain` timeline, which has neither.
   func measure(_ timeline: Timeline, plain: Timeline, from start: Seconds) throws -> [Double?] {
     let whole = try drawFrames(timeline, from: start)
@@ -73,14 +73,14 @@ private struct Bench {
     let playback = try Playback(PlaybackInput(timeline))
     let tick = try milliseconds { try playback.advance(to: 2000) } / 2
     return [
-      tick, whole.geometry, raster, whole.drawing - raster, whole.geometry + whole.drawing,
+      tick, whole.geometry, raster, whole.drawing - raster, whole.geometry + whole.drawing, whole.worst,
       try window.map(present),
     ]
   }
 
   /// As an export does, but for writing them.
   private func drawFrames(_ timeline: Timeline, from start: Seconds) throws -> (
-    geometry: Double, drawing: Double
+    geometry: Double, drawing: Double, worst: Double
   ) {
     var job = RenderJob(PlaybackInput(timeline), size: size)
     job.start = start
@@ -89,7 +89,8 @@ private struct Bench {
     var times: [(geometry: Seconds, drawing: Seconds)] = []
     try sequence.stream(finish: { _, _ in times.append(sequence.times) }, write: { _, _ in })
     return (
-      1000 * times.map(\.geometry).sorted()[frames / 2], 1000 * times.map(\.drawing).sorted()[frames / 2]
+      1000 * times.map(\.geometry).sorted()[frames / 2], 1000 * times.map(\.drawing).sorted()[frames / 2],
+      1000 * (times.dropFirst().map { $0.geometry + $0.drawing }.max() ?? 0)
     )
   }
 
