@@ -53,7 +53,8 @@ extension GPUFlashFilter {
   /// Throws unless a small strobe passes for three flashes, and is then held back. Call it before any other picture.
   package func check() throws {
     defer { forget() }
-    let size = PixelSize(width: 4, height: 4)
+    // Mesa's software driver would compile the shaders apart for sides that are powers of two.
+    let size = PixelSize(width: 13, height: 13)
     let pictures = [0xFF00_0000, 0xFFFF_FFFF].map { (pixel: UInt32) in
       Texture(Bitmap(size: size, pixels: Array(repeating: pixel, count: size.area)), in: gpu.context)
     }

@@ -62,36 +62,37 @@ package final class GPUFlashFilter {
     let next =
       spare.flatMap { $0.held.size == drawn.size ? $0 : nil }
       ?? Sheet(size: drawn.size, tracks: tracks, on: gpu)
-    let (grid, old) = (next.grid, last?.sheet)
-    func run(_ program: Program, into target: Texture, reading inputs: KeyValuePairs<String, Texture?>) {
+    // The first picture reads nothing of the last. With no textures there, a driver may compile each shader once more.
+    let (grid, old) = (next.grid, last?.sheet ?? Sheet(size: drawn.size, tracks: tracks, on: gpu))
+    func run(_ program: Program, into target: Texture, reading inputs: KeyValuePairs<String, Texture>) {
       gpu.fill(target, with: program, reads: inputs.count) {
         for (name, texture) in inputs { $0.set(name, texture) }
         $0.set("cells", grid.cells)
         $0.set("blockSides", grid.blocks)
-        $0.set("oldCells", (old?.grid ?? grid).cells)
-        $0.set("oldBlockSides", (old?.grid ?? grid).blocks)
+        $0.set("oldCells", old.grid.cells)
+        $0.set("oldBlockSides", old.grid.blocks)
         $0.set("side", grid.square)
         $0.set("mostFlashing", grid.mostFlashing)
         $0.set("isTransparent", isTransparent)
-        $0.set("isFirst", old == nil)
+        $0.set("isFirst", last == nil)
         $0.set("now", Int(FlashRule.moment(at: time)))
         $0.set("passed", Float(max(0, time - (last?.time ?? time))))
       }
     }
     run(
-      programs.spots, into: next.colors, reading: ["drawn": drawn, "held": old?.held, "choice": old?.choice])
+      programs.spots, into: next.colors, reading: ["drawn": drawn, "held": old.held, "choice": old.choice])
     run(
       programs.follow, into: next.spots,
-      reading: ["colors": next.colors, "oldSpots": old?.spots, "choice": old?.choice])
+      reading: ["colors": next.colors, "oldSpots": old.spots, "choice": old.choice])
     run(
       programs.blocks, into: next.blocks,
-      reading: ["spots": next.spots, "oldBlocks": old?.blocks, "choice": old?.choice])
+      reading: ["spots": next.spots, "oldBlocks": old.blocks, "choice": old.choice])
     run(programs.judge, into: next.marks, reading: ["spots": next.spots, "blocks": next.blocks])
     run(programs.across, into: next.rows, reading: ["counts": next.marks])
     run(programs.down, into: next.columns, reading: ["counts": next.rows])
-    run(programs.choose, into: next.choice, reading: ["counts": next.columns, "choice": old?.choice])
+    run(programs.choose, into: next.choice, reading: ["counts": next.columns, "choice": old.choice])
     run(
-      programs.expose, into: next.held, reading: ["drawn": drawn, "held": old?.held, "choice": next.choice])
+      programs.expose, into: next.held, reading: ["drawn": drawn, "held": old.held, "choice": next.choice])
     (spare, last) = (old, (next, time))
     return next.held
   }
