@@ -57,7 +57,7 @@ package struct JSONRewriter {
     if let last, last.comma == nil { insert(",", at: last.bytes.upperBound) }
 
     let bracket = list.bytes.upperBound - 1
-    let end = text[..<bracket].lastIndex { $0 > 0x20 }.map { $0 + 1 } ?? bracket
+    let end: Int = text[..<bracket].lastIndex { $0 > 0x20 }.map { $0 + 1 } ?? bracket
     let hasLines = text[end..<bracket].contains(0x0A)
     let inner = entries.last.map { indent(at: Int($0.value.entryStart)) } ?? indent(at: bracket) + "  "
     let lines = added.map { (hasLines ? newline + inner : " ") + $0.key + spelled($0.value, indent: inner) }

@@ -23,7 +23,7 @@ struct Charts {
 
   /// Call it before a frame's layers are traced.
   mutating func prepare(
-    _ stage: borrowing Stage, at fraction: Double, inputs: borrowing Inputs, variables: Variables
+    _ stage: Stage, at fraction: Double, inputs: Inputs, variables: Variables
   ) {
     charts.removeAll(keepingCapacity: true)
     guard stage.scene.hasCharts else { return }

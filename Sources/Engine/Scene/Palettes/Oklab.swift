@@ -68,9 +68,9 @@ package struct Oklab: Equatable, Sendable {
   var isLight: Bool { lightness > 0.62 }
 
   private var linear: SIMD3<Float> {
-    let roots =
-      lightness + SIMD3<Float>(0.3963378, -0.1055613, -0.0894842) * tint.x + SIMD3<Float>(
-        0.2158038, -0.0638542, -1.2914855) * tint.y
+    let green: SIMD3<Float> = SIMD3(0.3963378, -0.1055613, -0.0894842) * tint.x
+    let blue: SIMD3<Float> = SIMD3(0.2158038, -0.0638542, -1.2914855) * tint.y
+    let roots = lightness + green + blue
     let cones = roots * roots * roots
     func channel(_ weights: SIMD3<Float>) -> Float { (cones * weights).sum() }
     return SIMD3(

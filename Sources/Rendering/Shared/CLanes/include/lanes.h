@@ -96,12 +96,23 @@ LANES lanes_u32 halves_add_clamped(lanes_u32 a, lanes_u32 b) {
 LANES lanes_u32 halves_subtract_clamped(lanes_u32 a, lanes_u32 b) {
   return (lanes_u32)__builtin_elementwise_sub_sat((lanes_u16)a, (lanes_u16)b);
 }
+#if defined(__aarch64__)
+// Runs Arm's own instructions on each half of two vectors. Swift 6.0 crashes on choosing them itself.
+#define ON_BOTH_HALVES(instructions, a, b) ({                                                      \
+  __typeof__(a.lo) low, high, spare;                                                              \
+  __asm__(instructions : "=&w"(low), "=&w"(spare) : "w"(a.lo), "w"(b.lo));                        \
+  __asm__(instructions : "=&w"(high), "=&w"(spare) : "w"(a.hi), "w"(b.hi));                       \
+  __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7); })
+#endif
+
 // a * b / 65536
 LANES lanes_u32 halves_scale(lanes_u32 a, lanes_u32 b) {
 #if defined(__AVX2__)
   // Left to itself, the optimiser widens a factor outside the loop and then needs four instructions for one.
   typedef short halves __attribute__((vector_size(32)));
   return (lanes_u32)__builtin_ia32_pmulhuw256((halves)a, (halves)b);
+#elif defined(__aarch64__)
+  return ON_BOTH_HALVES("umull %0.4s, %2.4h, %3.4h\n umull2 %1.4s, %2.8h, %3.8h\n uzp2 %0.8h, %0.8h, %1.8h", a, b);
 #else
   lanes_wide product =
       __builtin_convertvector((lanes_u16)a, lanes_wide) * __builtin_convertvector((lanes_u16)b, lanes_wide);
@@ -114,6 +125,8 @@ LANES lanes_u32 halves_scale_rounded(lanes_u32 a, lanes_u32 b) {
   typedef short halves __attribute__((vector_size(32)));
 #if defined(__AVX2__)
   return (lanes_u32)__builtin_ia32_pmulhrsw256((halves)a, (halves)b);
+#elif defined(__aarch64__)
+  return ON_BOTH_HALVES("sqrdmulh %0.8h, %2.8h, %3.8h", a, b);
 #else
   typedef int wide __attribute__((vector_size(64)));
   wide product = __builtin_convertvector((halves)a, wide) * __builtin_convertvector((halves)b, wide);
