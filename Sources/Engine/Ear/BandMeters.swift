@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// Turns what is played into meters that jump, fall and glide. They carry on smoothly when a file's transcript takes over from
 /// the live ear.
 struct BandMeters: Sendable {

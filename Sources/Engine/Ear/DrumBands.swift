@@ -28,7 +28,7 @@ struct DrumBands: Sendable {
   }
 
   mutating func hear(_ samples: [Float]) {
-    transform.transform(samples, endingAt: samples.count)
+    transform.transform(samples)
     var power = SIMD64<Float>.zero
     var decibels = SIMD64<Float>(repeating: -120)
     for band in 0..<Self.count {

@@ -48,8 +48,6 @@ struct HouseBand {
   let period: Double
   private let played: MeterPast = Self.played
 
-  init(period: Double) { self.period = period }
-
   @inline(__always) func reading(of meter: Meter, atBeat beat: Double, isSoft: Bool) -> Double {
     @inline(__always) func reading(beatsBeforeEnd: Double) -> Double {
       let ticks = beatsBeforeEnd.clamped(to: 0...Self.beats) * Double(2 * Self.ticksPerEighth)

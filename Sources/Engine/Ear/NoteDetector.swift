@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// Follows the bass, the melody and the root of the chord. A network scores every pitch for each, and a path picks among them.
 struct NoteDetector: Sendable {
   /// What was found at a look, until the paths have decided on it.

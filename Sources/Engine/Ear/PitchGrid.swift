@@ -19,7 +19,7 @@ struct PitchGrid: Sendable {
   private static func cell(ofPitch pitch: Int) -> Int { 3 * (pitch - 16) + 1 }
 
   mutating func hear(_ samples: [Float]) {
-    for index in transforms.indices { transforms[index].transform(samples, endingAt: samples.count) }
+    for index in transforms.indices { transforms[index].transform(samples) }
     grids = transforms.map(Self.peaks)
     loudest = grids.joined().reduce(max(loudest * 0.98855, 3.16e-4), max)
   }

@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// Which scene is on show, which others have been, and what was dialled in on them.
 package struct SceneHistory: Sendable {
   /// What is on show, as it was read.

@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// Finds the bar line in live sound. On each beat, it weighs the same cues as for a whole song, over the last few bars.
 struct BarTracker: Sendable {
   private static let mostBeats: Int = 40

@@ -56,9 +56,9 @@ struct FourierTransform: Sendable {
     power = Array(repeating: 0, count: count)
   }
 
-  /// Of the `size` samples before `end`, which must be there.
+  /// Of the `size` samples before `end`, or else the newest. They must be there.
   mutating func transform(_ samples: [Float], endingAt end: Int? = nil) {
-    let start = (end ?? size) - size
+    let start = (end ?? samples.count) - size
     for index in values.indices {
       let first = start + 4 * index
       let four = SIMD4(samples[first], samples[first + 1], samples[first + 2], samples[first + 3])

@@ -14,6 +14,5 @@ struct History: Sendable {
     values.append(contentsOf: block)
   }
 
-  var greatest: Float { values.reduce(0, max) }
   var mean: Float { values.reduce(0, +) / Float(values.count) }
 }

@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// A director at work while the show plays. It reads the plan of a song that is known, and otherwise chooses a shot at a time.
 struct Direction: Sendable {
   private struct Plan {

@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// A stretch of sound whose end runs into its start.
 package struct SoundLoop: Sendable {
   package enum Fit: Sendable {

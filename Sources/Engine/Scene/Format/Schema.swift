@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// The JSON Schema of scene files, for completion in editors.
 package enum Schema {
   package static var json: JSON {
