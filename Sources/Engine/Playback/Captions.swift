@@ -60,12 +60,8 @@ package struct Captions: Sendable {
 
   private func shown(at time: Seconds) -> [Cue] {
     let time = time + 1e-6
-    var started = 0..<cues.count
-    while !started.isEmpty, case let middle = started.lowerBound + started.count / 2 {
-      started =
-        cues[middle].times.lowerBound <= time ? middle + 1..<started.upperBound : started.lowerBound..<middle
-    }
-    let shown = (0..<started.lowerBound).reversed().lazy.prefix { reaches[$0] > time }.map { cues[$0] }
+    let started = cues.indices.prefix(cues.lastIndex(by: time) { $0.times.lowerBound } + 1)
+    let shown = started.reversed().lazy.prefix { reaches[$0] > time }.map { cues[$0] }
     return Array(shown.filter { $0.times.contains(time) }.prefix(Self.mostShown)).reversed()
   }
 

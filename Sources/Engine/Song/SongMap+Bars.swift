@@ -36,7 +36,7 @@ extension SongMap {
       }
       guard !candidates.isEmpty else { continue }
       let costs = candidates.map(cost)
-      var best = candidates[costs.map(-).indexOfGreatest]
+      var best = candidates[costs.indexOfLeast]
       best.cost = costs.min() ?? 0
       return best
     }

@@ -104,4 +104,5 @@ struct TempoCurve {
 extension Collection where Element: Comparable {
   /// The first, if several are as great. It must not be empty.
   var indexOfGreatest: Index { indices.max { self[$0] < self[$1] } ?? startIndex }
+  var indexOfLeast: Index { indices.min { self[$0] < self[$1] } ?? startIndex }
 }

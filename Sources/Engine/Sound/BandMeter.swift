@@ -36,7 +36,7 @@ struct BandMeter: Sendable {
   /// Whether much of the power lies at one pitch, as it never does in hiss.
   var isTonal: Bool {
     let bins: ArraySlice<Float> = fast[4..<1000]
-    guard let top = bins.indices.max(by: { bins[$0] < bins[$1] }) else { return false }
+    let top: Int = bins.indexOfGreatest
     let peak: Float = fast[top - 1...top + 1].reduce(0, +)
     // Rumble has its power at the bottom too, but spread evenly around the peak.
     let around: Float = fast[max(0, top - 12)...top + 12].reduce(0, +)

@@ -63,7 +63,3 @@ struct Look: Sendable {
     return random.next(in: 0...1)
   }
 }
-
-extension [Double] {
-  var indexOfLeast: Int { map(-).indexOfGreatest }
-}

@@ -59,9 +59,7 @@ extension Palette {
     guard let first = points.first else { return [] }
     var clusters = [Cluster(mean: first)]
     var gaps = points.map { distance($0, first) }
-    while clusters.count < clusterCount, let far = gaps.indices.max(by: { gaps[$0] < gaps[$1] }),
-      gaps[far] > 1e-4
-    {
+    while clusters.count < clusterCount, case let far = gaps.indexOfGreatest, gaps[far] > 1e-4 {
       clusters.append(Cluster(mean: points[far]))
       gaps = zip(gaps, points).map { min($0, distance($1, points[far])) }
     }
