@@ -59,10 +59,10 @@ extension Visualizer {
 
     static func scene(of waves: [Wave]) throws -> Scene {
       let layers = waves.map { (wave: Wave) in
-        let numbers = [("lineWidth", wave.lineWidth), ("speed", wave.speed)]
-        return JSON(
-          members: wave.members
-            + numbers.compactMap { key, value in value.map { JSON.Member(key, JSON($0)) } })
+        let style = JSON.members([
+          "lineWidth": wave.lineWidth.map(JSON.init), "speed": wave.speed.map(JSON.init),
+        ])
+        return JSON(members: wave.members + style)
       }
       var scene = try Scene(reading: Field(.object(["layers": JSON(layers)]), source: "waves")) { $0 }
       for (index, wave) in waves.enumerated() {

@@ -44,10 +44,12 @@ package struct JSON: Sendable {
   package init(_ elements: [JSON]) { self.init(.array(elements)) }
   package init(members: [Member]) { self.init(.object(members)) }
 
-  /// An object without the members whose value is nil.
-  package static func object(_ members: KeyValuePairs<String, JSON?>) -> JSON {
-    JSON(members: members.compactMap { (key: String, value: JSON?) in value.map { Member(key, $0) } })
+  /// Without those whose value is nil.
+  package static func members(_ pairs: KeyValuePairs<String, JSON?>) -> [Member] {
+    pairs.compactMap { (key: String, value: JSON?) in value.map { Member(key, $0) } }
   }
+
+  package static func object(_ pairs: KeyValuePairs<String, JSON?>) -> JSON { JSON(members: members(pairs)) }
 
   /// This object with one member set, or added at its end.
   package func setting(_ key: String, to value: JSON) -> JSON {

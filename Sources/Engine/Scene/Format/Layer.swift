@@ -111,9 +111,7 @@ package struct Layer: Sendable {
   }
 
   var json: JSON {
-    JSON(
-      members: (name.map { [JSON.Member("name", JSON($0))] } ?? []) + [JSON.Member("shape", JSON(shape.name))]
-        + settings.members)
+    JSON(members: JSON.members(["name": name.map(JSON.init), "shape": JSON(shape.name)]) + settings.members)
   }
 
   /// Whether the controls pass it by when all layers are chosen.

@@ -132,14 +132,13 @@ package struct Scene: Sendable {
     let bindings: [JSON.Member] = StickAxis.allCases.compactMap { (axis: StickAxis) in
       controls[axis].map { JSON.Member(axis.rawValue, $0.json) }
     }
-    var members: [JSON.Member] = [JSON.Member("version", JSON(Self.formatVersion))]
-    if let schema { members.insert(JSON.Member("$schema", JSON(schema)), at: 0) }
-    if let name { members.append(JSON.Member("name", JSON(name))) }
-    let spelled = paletteJSON.map { [JSON.Member("palette", $0)] } ?? []
+    var members: [JSON.Member] = JSON.members([
+      "$schema": schema.map(JSON.init), "version": JSON(Self.formatVersion), "name": name.map(JSON.init),
+      "background": background.json,
+    ])
+    let spelled = JSON.members(["palette": paletteJSON])
     let hidden = [Self.namedPalette.key] + spelled.map(\.key)
-    members +=
-      [JSON.Member("background", background.json)] + settings.members.filter { !hidden.contains($0.key) }
-      + spelled
+    members += settings.members.filter { !hidden.contains($0.key) } + spelled
     if let suitingPalettes { members.append(JSON.Member("palettes", JSON(suitingPalettes.map(JSON.init)))) }
     if let flow { members.append(JSON.Member("flow", flow.json)) }
     let declared = dials.map { JSON.Member($0.key, $0.dialJSON(settings[$0])) }

@@ -2,31 +2,26 @@
 package enum Schema {
   package static var json: JSON {
     let axes: [JSON.Member] = StickAxis.allCases.map { JSON.Member($0.rawValue, binding) }
-    let gradient: [JSON.Member] =
-      ["top", "bottom", "image"].map { JSON.Member($0, type("string")) } + [
-        JSON.Member("alpha", type("number")), JSON.Member("locked", type("boolean")),
-      ]
-    let properties: [JSON.Member] = [
-      JSON.Member("$schema", type("string")),
-      JSON.Member("version", .object(["const": JSON(Scene.formatVersion)])),
-      JSON.Member("name", type("string")),
-      JSON.Member("background", .object(["anyOf": JSON([type("string"), closedObject(gradient)])])),
-      JSON.Member(
-        "flow",
-        closedObject(FlowField.axes.map { JSON.Member($0, .object(["type": types("string", "number")])) })),
-      JSON.Member(
-        "palettes",
-        .object(["type": JSON("array"), "items": .object(["enum": JSON(Scene.suitingNames.map(JSON.init))])])),
-      JSON.Member("dials", map(of: dial)),
-      JSON.Member("let", map(of: .object(["type": types("string", "number")]))),
-      JSON.Member("controls", closedObject(axes)),
-      JSON.Member("gestures", .object(["type": JSON("array"), "items": gesture])),
-      JSON.Member(
-        "layers",
-        .object([
-          "type": JSON("array"), "minItems": JSON(1), "maxItems": JSON(Scene.mostLayers), "items": layer,
-        ])),
-    ]
+    let flow: [JSON.Member] = FlowField.axes.map { JSON.Member($0, formula) }
+    let gradient: [JSON.Member] = JSON.members([
+      "top": type("string"), "bottom": type("string"), "image": type("string"), "alpha": type("number"),
+      "locked": type("boolean"),
+    ])
+    let properties: [JSON.Member] = JSON.members([
+      "$schema": type("string"),
+      "version": JSON.object(["const": JSON(Scene.formatVersion)]),
+      "name": type("string"),
+      "background": either(type("string"), closedObject(gradient)),
+      "flow": closedObject(flow),
+      "palettes": list(of: choice(among: Scene.suitingNames)),
+      "dials": map(of: dial),
+      "let": map(of: formula),
+      "controls": closedObject(axes),
+      "gestures": list(of: gesture),
+      "layers": JSON.object([
+        "type": JSON("array"), "minItems": JSON(1), "maxItems": JSON(Scene.mostLayers), "items": layer,
+      ]),
+    ])
     return .object([
       "$schema": JSON("http://json-schema.org/draft-07/schema#"), "title": JSON("phaseloop scene"),
       "type": JSON("object"),
@@ -35,34 +30,34 @@ package enum Schema {
     ])
   }
 
-  private static func range(_ key: String = "range") -> JSON.Member {
-    JSON.Member(key, .object(["type": JSON("array"), "minItems": JSON(2), "maxItems": JSON(2)]))
-  }
+  private static let formula: JSON = .object(["type": types("string", "number")])
+  private static let range: JSON = .object(["type": JSON("array"), "minItems": JSON(2), "maxItems": JSON(2)])
 
   private static var dial: JSON {
-    closedObject([
-      JSON.Member("value", .object(["type": types("number", "string")])), range(),
-      JSON.Member("allEchoes", type("boolean")),
-    ])
+    let value: JSON = .object(["type": types("number", "string")])
+    return closedObject(JSON.members(["value": value, "range": range, "allEchoes": type("boolean")]))
   }
 
   private static var binding: JSON {
-    .object([
-      "anyOf": JSON([
-        type("string"), closedObject([JSON.Member("key", type("string")), range(), range("times")]),
-      ])
-    ])
+    either(
+      type("string"), closedObject(JSON.members(["key": type("string"), "range": range, "times": range])))
   }
 
   private static var gesture: JSON {
-    let values = JSON.object(["type": JSON("array"), "items": type("number")])
-    return closedObject([
-      JSON.Member("bars", type("integer")), JSON.Member("start", type("number")),
-      JSON.Member("add", map(of: values)), JSON.Member("times", map(of: values)),
-      JSON.Member("swell", values), JSON.Member("slow", values),
-      JSON.Member("jam", closedObject(JamControls.Channel.allCases.map { JSON.Member($0.rawValue, values) })),
-    ])
+    let values: JSON = list(of: type("number"))
+    let jam: JSON = closedObject(JamControls.Channel.allCases.map { JSON.Member($0.rawValue, values) })
+    return closedObject(
+      JSON.members([
+        "bars": type("integer"), "start": type("number"), "add": map(of: values), "times": map(of: values),
+        "swell": values, "slow": values, "jam": jam,
+      ]))
   }
+
+  private static func either(_ forms: JSON...) -> JSON { .object(["anyOf": JSON(forms)]) }
+
+  private static func choice(among names: [String]) -> JSON { .object(["enum": JSON(names.map(JSON.init))]) }
+
+  private static func list(of items: JSON) -> JSON { .object(["type": JSON("array"), "items": items]) }
 
   private static func map(of values: JSON) -> JSON {
     .object(["type": JSON("object"), "additionalProperties": values])
@@ -70,20 +65,19 @@ package enum Schema {
 
   /// Common keys are described once. Each shape then lists its keys, and describes its own.
   private static var layer: JSON {
-    let names: JSON = .object(["enum": JSON(allShapes.map { JSON($0.name) })])
+    let names: JSON = choice(among: allShapes.map(\.name))
     let cases: [JSON] = allShapes.map { (shape: any Shape) in
       let keys: [String] = ["name", "shape"] + Layer.parameters(of: shape).map(\.key)
       return .object([
         "if": .object(["properties": .object(["shape": .object(["const": JSON(shape.name)])])]),
         "then": .object([
           "properties": JSON(members: shape.parameters.map(property) + shape.ignoredKeys.map(ignored)),
-          "propertyNames": .object(["enum": JSON(keys.map(JSON.init))]),
+          "propertyNames": choice(among: keys),
         ]),
       ])
     }
     let common: [JSON.Member] =
-      [JSON.Member("name", type("string")), JSON.Member("shape", names)]
-      + Layer.commonParameters.map(property)
+      JSON.members(["name": type("string"), "shape": names]) + Layer.commonParameters.map(property)
     return .object([
       "type": JSON("object"), "required": JSON([JSON("shape")]), "properties": JSON(members: common),
       "allOf": JSON(cases),
@@ -97,7 +91,7 @@ package enum Schema {
   }
 
   private static func property(_ parameter: Parameter) -> JSON.Member {
-    let rules: KeyValuePairs<String, JSON> =
+    let rules: KeyValuePairs<String, JSON?> =
       switch parameter.kind {
       case .number where parameter === Scene.palette:
         [
@@ -125,13 +119,9 @@ package enum Schema {
           "minItems": JSON(count), "maxItems": JSON(count),
         ]
       }
-    let fallback: [JSON.Member] =
-      parameter.fallback.map { [JSON.Member("default", parameter.json($0))] } ?? []
-    return JSON.Member(
-      parameter.key,
-      JSON(
-        members: [JSON.Member("description", JSON(description(of: parameter)))] + rules.map(JSON.Member.init)
-          + fallback))
+    let help: [JSON.Member] = JSON.members(["description": JSON(description(of: parameter))])
+    let fallback: [JSON.Member] = JSON.members(["default": parameter.fallback.map(parameter.json)])
+    return JSON.Member(parameter.key, JSON(members: help + JSON.members(rules) + fallback))
   }
 
   private static func description(of parameter: Parameter) -> String {
