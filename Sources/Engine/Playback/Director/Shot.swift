@@ -95,7 +95,6 @@ struct Shot: Sendable {
 extension Scene {
   /// Whether its file, a playlist or `--set` has chosen one.
   fileprivate var hasPalette: Bool {
-    ownPalette != nil
-      || [Self.palette, Self.namedPalette].contains { settings.isGiven(settings.declaredIndex(of: $0)) }
+    ownPalette != nil || settings.isGiven(Self.palette) || settings.isGiven(Self.namedPalette)
   }
 }

@@ -48,11 +48,7 @@ package struct Override: Sendable {
       return JSON.Member(target.text, JSON(locate(text.trimmed)))
     }
     let parameter = (try? scene.resolve(target))?.first.flatMap(scene.parameter)
-    let isWords =
-      switch parameter?.kind {
-      case .text, .file, .font: true
-      default: isSceneKey("name")
-      }
+    let isWords = parameter?.takesWords == true || isSceneKey("name")
     let value = isWords ? nil : Double(decimal: text).map(JSON.init) ?? (try? field().json)
     return JSON.Member(target.text, value ?? JSON(text))
   }
@@ -75,20 +71,13 @@ package struct Override: Sendable {
       scene.background.isLocked = true
       return
     }
-    if isSceneKey(Scene.palette.key) {
-      return try scene.setPalette(
-        try field(), in: ReadingContext(locate: locate, vocabulary: scene.vocabulary))
-    }
+    let context = ReadingContext(locate: locate, vocabulary: scene.vocabulary)
+    if isSceneKey(Scene.palette.key) { return try scene.setPalette(try field(), in: context) }
     if isFlow(in: scene) { return try applyToFlow(of: &scene) }
     if isBackground { return try applyToBackground(&scene.background) }
     for id in (try? scene.resolve(target)) ?? [] {
       guard let parameter = scene.parameter(of: id) else { continue }
-      let context = ReadingContext(locate: locate, vocabulary: scene.vocabulary)
-      switch parameter.kind {
-      case .text, .file, .font:
-        scene.set(id, to: try parameter.read(given ?? Field(JSON(text), source: place), in: context))
-      default: scene.set(id, to: try parameter.read(try field(), in: context))
-      }
+      scene.set(id, to: try parameter.read(parameter.takesWords ? words : try field(), in: context))
     }
   }
 
@@ -128,20 +117,21 @@ package struct Override: Sendable {
   }
 
   private func applyToBackground(_ background: inout Background) throws {
-    let field = given ?? Field(JSON(text), source: place)
     background.isLocked = background.isLocked || !target.key.matches("image")
     switch target.key.lowercased() {
-    case "top": background.gradient.top = try field.color()
-    case "bottom": background.gradient.bottom = try field.color()
-    default: background.image = try field.path(locate)
+    case "top": background.gradient.top = try words.color()
+    case "bottom": background.gradient.bottom = try words.color()
+    default: background.image = try words.path(locate)
     }
   }
+
+  /// The value just as it was typed.
+  private var words: Field { given ?? Field(JSON(text), source: place) }
 
   /// Lists and objects are JSON; everything else needs no quotes.
   private func field() throws -> Field {
     if let given { return given }
     guard let first = text.trimmed.first else { throw Problem.badInput("\(place): the value is missing") }
-    return "[{\"".contains(first)
-      ? try Field(parsing: Array(text.utf8), source: place) : Field(JSON(text), source: place)
+    return "[{\"".contains(first) ? try Field(parsing: Array(text.utf8), source: place) : words
   }
 }

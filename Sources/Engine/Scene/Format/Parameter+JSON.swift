@@ -18,10 +18,7 @@ extension Parameter {
     switch kind {
     case .number(let motion):
       if field.plainNumber == nil, case .string(let text) = field.json.content {
-        return .formula(
-          try reporting(at: field.place) {
-            try formula(text, in: context.vocabulary)
-          })
+        return .formula(try reporting(at: field.place) { try formula(text, in: context.vocabulary) })
       }
       let number: Double = try field.number(in: motion.limits)
       guard motion.grain == .continuous || number == number.rounded() else {

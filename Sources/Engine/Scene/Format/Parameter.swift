@@ -104,6 +104,14 @@ package final class Parameter: Sendable {
     if case .number(let motion) = kind { motion } else { nil }
   }
 
+  /// Whether its value is taken as it is typed, and never as JSON.
+  var takesWords: Bool {
+    switch kind {
+    case .text, .file, .font: true
+    default: false
+    }
+  }
+
   /// What a formula for it may read; nil if it cannot be one.
   var scope: Variable.Scope? {
     if case .curve = kind { .curve } else { motion?.scope }

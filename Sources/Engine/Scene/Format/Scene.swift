@@ -70,14 +70,13 @@ package struct Scene: Sendable {
     let fields: [Field] = try root.required("layers").elements(count: 1...Self.mostLayers)
     layers = try fields.map { try Layer(reading: $0, in: context) }
     var names: Set<String> = []
-    for (layer, field) in zip(layers, fields) {
-      if let name = layer.name, !names.insert(name.lowercased()).inserted {
-        throw field.problem("another layer is already named \(quoted(name))")
-      }
-    }
     for (index, layer) in layers.enumerated() {
       layerIndices[String(index)] = index
-      if let name = layer.name { layerIndices[name] = index }
+      guard let name = layer.name else { continue }
+      guard names.insert(name.lowercased()).inserted else {
+        throw fields[index].problem("another layer is already named \(quoted(name))")
+      }
+      layerIndices[name] = index
     }
     if let field = root["controls"] { try readControls(field) }
     if let field = root["gestures"] { gestures = try [Gesture](reading: field, resolve: resolveMoving) }
@@ -87,7 +86,7 @@ package struct Scene: Sendable {
   mutating func setFlow(_ field: FlowField?) {
     flow = field
     let trails = settings.declaredIndex(of: Self.trails)
-    if field != nil, !settings.isGiven(trails) { settings[trails] = .number(FlowField.usualTrails) }
+    if field != nil, !settings.isGiven(Self.trails) { settings[trails] = .number(FlowField.usualTrails) }
   }
 
   private mutating func readControls(_ field: Field) throws {
@@ -161,8 +160,8 @@ package struct Scene: Sendable {
     scene.background.image = shortened(background.image)
     if !palettePath.isEmpty { scene.ownPalette = .picture(path: shortened(palettePath)) }
     for (index, layer) in layers.enumerated() {
-      for parameter in [ImageShape.file, TextShape.font] {
-        guard let key = layer.settings.index(of: parameter), layer.settings.isGiven(key) else { continue }
+      for parameter in [ImageShape.file, TextShape.font] where layer.settings.isGiven(parameter) {
+        let key = layer.settings.declaredIndex(of: parameter)
         scene.layers[index].settings[key] = .text(shortened(layer.settings.text(parameter)))
       }
     }
@@ -176,7 +175,7 @@ package struct Scene: Sendable {
   /// What the file says to no effect.
   package var warnings: [String] {
     layers.enumerated().flatMap { (index: Int, layer: Layer) in
-      layer.shape.ignoredKeys.filter { layer.settings.isGiven(layer.settings.declaredIndex(of: $0)) }.map {
+      layer.shape.ignoredKeys.filter(layer.settings.isGiven).map {
         "layers[\(index)].\($0.key): the shape \(quoted(layer.shape.name)) ignores this key"
       }
     }

@@ -93,7 +93,7 @@ package struct Settings: Sendable {
 
   package subscript(parameter: Parameter) -> Value? { index(of: parameter).flatMap { self[$0] } }
 
-  package func isGiven(_ index: Int) -> Bool { given[index] != nil }
+  func isGiven(_ parameter: Parameter) -> Bool { index(of: parameter).flatMap { given[$0] } != nil }
 
   package var formulas: [Formula] { given.compactMap { $0?.formula } }
 
