@@ -44,11 +44,13 @@ package struct Listener: Sendable {
     yieldsToTake = place?.map != nil && take?.insistsOnBeat == true
   }
 
+  var replacesBeat: Bool { (isListening && !yieldsToTake) || metronome.isInHand }
+
   /// Whether a take's `command` gives way to what is heard or tapped.
   func replaces(_ command: Command) -> Bool {
     switch command {
     case .sound: isListening
-    case .beat: (isListening && !yieldsToTake) || metronome.isInHand
+    case .beat: replacesBeat
     default: false
     }
   }
@@ -79,7 +81,7 @@ package struct Listener: Sendable {
 
   /// A take that is playing keeps its own beat, unless that is replaced.
   mutating func keepTime(of clock: BeatClock, underTake: Bool, into commands: inout [Command]) {
-    let wasInHand = metronome.isInHand
+    let setsBeat = !underTake || replacesBeat
     // The target is set before the tick moves it on.
     let known = place.flatMap { $0.map?.hasPulse == true ? $0.song?.beat(at: $0.time - Tick.duration) : nil }
     if known == nil, let features = analyzer?.features {
@@ -88,8 +90,7 @@ package struct Listener: Sendable {
     }
     let beat = metronome.tick(target: clock.target, pulse: known.map(Pulse.known) ?? pulse)
     if case .heard = pulse { pulse = .coasting }
-    guard let beat, !underTake || (isListening && !yieldsToTake) || wasInHand else { return }
-    commands.append(.beat(beat))
+    if let beat, setsBeat { commands.append(.beat(beat)) }
   }
 
   private mutating func fadeOut(isChanging: Bool, into commands: inout [Command]) {

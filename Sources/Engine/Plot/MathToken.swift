@@ -51,6 +51,10 @@ enum MathToken: Equatable {
     if case .name = self { true } else { false }
   }
 
+  private var isFunction: Bool {
+    if case .function = self { true } else { false }
+  }
+
   static func isBuiltIn(_ name: String) -> Bool {
     (variables + operations + constants + ["x", "u", "e", "π"]).contains(name)
   }
@@ -139,9 +143,8 @@ enum MathToken: Equatable {
     let free = tokens.count {
       if case .name(let name) = $0 { !(constants + ["x", "t"]).contains(name) } else { false }
     }
-    let hasFunction = tokens.contains { if case .function = $0 { true } else { false } }
-    var endsInFunction = false
-    if case .function = tokens.last { endsInFunction = true }
+    let hasFunction = tokens.contains(where: \.isFunction)
+    let endsInFunction = tokens.last?.isFunction == true
     let isVariable = variables.contains(word)
     let isWord = free > 2 || (word.count > 3 && free > 1)
     // A misspelt function must not become a product of dials.

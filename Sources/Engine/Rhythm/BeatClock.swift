@@ -58,6 +58,8 @@ package struct BeatClock: Sendable {
     return (trimmed * 1e7).rounded() / 1e7
   }
 
+  func beat(at fraction: Double) -> Beat { Beat(count: beats(at: fraction), bpm: bpm) }
+
   /// `brake` slows the count with the rest of the scene. It finds its place again afterwards.
   mutating func tick(brake: Double) {
     let pace = target.pace

@@ -29,6 +29,8 @@ package struct SoundFrame: Equatable, Sendable {
     set { meters[meter.rawValue] = newValue }
   }
 
+  var hasMusic: Bool { self[.listening] == 1 && self[.energy] > 0.02 }
+
   /// The meter `drop`, this many beats after one.
   static func drop(after beats: Double) -> Float { Float(pow(max(0, 1 - beats / 6), 2)) }
 

@@ -53,7 +53,7 @@ struct Passage: Sendable {
   /// What a stage has just heard.
   init(heardOn stage: Stage, wishes: Wishes) {
     let sound = stage.dialled.sound
-    guard sound[.listening] == 1, sound[.energy] > 0.02 else {
+    guard sound.hasMusic else {
       self.init(wishes: wishes)
       return
     }

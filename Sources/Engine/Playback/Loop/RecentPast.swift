@@ -70,8 +70,9 @@ package struct RecentPast: Sendable {
 
   /// Up to the last bar line. Before the first bar is over, it is all that there is.
   private func wholeBars() -> Loop {
-    let (start, ticks) = replay(Self.length)
-    var probe = start
+    let past = replay(Self.length)
+    let ticks = past.ticks
+    var probe = past.start
     var clocks = [probe.stage.beatClock]
     for commands in ticks {
       probe.step(commands)
@@ -83,9 +84,7 @@ package struct RecentPast: Sendable {
       let place = flooredRemainder(places[tick], Beat.perBar)
       return place < clocks[tick].target.pace && abs(places[tick] - clocks[tick].count) < 0.1
     }
-    guard let last = lines.last else {
-      return Loop(start: start, ticks: ticks, bars: nil).keepingLast(Self.longestLoop)
-    }
+    guard let last = lines.last else { return past.keepingLast(Self.longestLoop) }
     func bars(from line: Int) -> Int { Int(((places[last] - places[line]) / Beat.perBar).rounded()) }
     let fitting = lines.filter { last - $0 <= Tick.count(in: Self.longestLoop) && bars(from: $0) > 0 }
     // Chords come round after four bars, or at least after two.
@@ -93,20 +92,21 @@ package struct RecentPast: Sendable {
     let first = phrases.lazy.compactMap { (phrase: Int) in
       fitting.first { bars(from: $0) % phrase == 0 && 5 * (last - $0) >= 3 * (last - fitting[0]) }
     }.first
-    guard let first else { return Loop(start: start, ticks: ticks, bars: nil).keepingLast(Self.longestLoop) }
+    guard let first else { return past.keepingLast(Self.longestLoop) }
     let beats = Double(bars(from: first)) * Beat.perBar
     let length =
       last - first
       + Int(((beats - places[last] + places[first]) / clocks[last].target.pace).rounded().clamped(to: -1...1))
     let end = max(length, last - Self.earliness)
-    return Loop(start: start, ticks: Array(ticks.prefix(end)), bars: bars(from: first)).keepingLast(
+    return Loop(start: past.start, ticks: Array(ticks.prefix(end)), bars: bars(from: first)).keepingLast(
       Tick.seconds(in: length))
   }
 
   /// The piece as it now stands, with no hand on it, over the music that has just been heard.
   private func turns(of present: Stage) -> Loop {
-    var (start, ticks) = replay(Self.longestLoop)
-    ticks = ticks.map { $0.filter(\.isMusic) }
+    let past = replay(Self.longestLoop)
+    var start = past.start
+    var ticks = past.ticks.map { $0.filter(\.isMusic) }
     var piece = present
     piece.change {
       $0.swell = 0
@@ -137,15 +137,14 @@ package struct RecentPast: Sendable {
   }
 
   /// The mixer as it was some seconds ago, and each tick's commands since.
-  private func replay(_ seconds: Seconds) -> (start: SceneMixer, ticks: [[Command]]) {
+  private func replay(_ seconds: Seconds) -> Loop {
     var ticks: [[Command]] = []
     for stretch in stretches {
       let offset: Int = ticks.count
       ticks += repeatElement([], count: stretch.ticks)
       for (tick, command) in stretch.commands { ticks[offset + tick].append(command) }
     }
-    let past = Loop(start: stretches[0].start, ticks: Self.paced(ticks), bars: nil).keepingLast(seconds)
-    return (past.start, past.ticks)
+    return Loop(start: stretches[0].start, ticks: Self.paced(ticks), bars: nil).keepingLast(seconds)
   }
 
   /// With one block of sound in each tick. Sound comes in bursts, and by a clock of its own, and its bars are the ones that must be whole.

@@ -28,7 +28,7 @@ package final class Playback: FrameSource {
     let place = input.place(atTick: tick)
     show.listener.locate(at: place, under: take)
     // The first frame is on the beat already.
-    if let place, let song = place.song, song.hasPulse, show.listener.replaces(.beat(Beat())) {
+    if let place, let song = place.song, song.hasPulse, show.listener.replacesBeat {
       let clock = BeatClock(target: song.beat(at: place.time))
       show.mixer.stage.beatClock = clock
       for index in mixer.overlays.indices { show.mixer.overlays[index].beatClock = clock }

@@ -84,7 +84,7 @@ extension Stage {
   /// What the music asks for, if it clearly asks for either.
   var mood: Timeline.Entry.Mood? {
     let sound = dialled.sound
-    guard sound[.listening] == 1, sound[.energy] > 0.02 else { return nil }
+    guard sound.hasMusic else { return nil }
     return sound[.energy] < 0.45 ? .calm : sound[.energy] > 0.75 ? .wild : nil
   }
 }

@@ -16,7 +16,7 @@ extension Stage {
   func load(_ instant: inout Instant, at fraction: Double) {
     instant.time = time(at: fraction)
     instant.tick = Double(ticks) - 1 + fraction
-    instant.beat = Beat(count: beatClock.beats(at: fraction), bpm: beatClock.bpm)
+    instant.beat = beatClock.beat(at: fraction)
     instant.inputs.assign(from: previous, to: current, fraction: fraction)
   }
 

@@ -61,7 +61,7 @@ extension Stage {
       var birth = Instant()
       birth.time = grid.time(of: number)
       birth.tick = Double(ticks) - 1 + fraction
-      birth.beat = Beat(count: beatClock.beats(at: fraction), bpm: beatClock.bpm)
+      birth.beat = beatClock.beat(at: fraction)
       birth.inputs = current
       birth.inputs.sound.samples = []
       if !scene.layers[layer].shape.readsTrace { birth.inputs.sound.trace = [] }

@@ -85,7 +85,7 @@ package struct Stage: Sendable {
     ticks += 1
     // A looped freeze must leave the beat running, or it would never end.
     beatClock.tick(brake: current.brake)
-    let beat = Beat(count: beatClock.beats(), bpm: beatClock.bpm)
+    let beat = beatClock.beat(at: 1)
     let isPlayed = jam.waiting == 0
     jam.tick(with: gesturePlayer.jam(atBeat: beat.count), at: beat)
     if isPlayed, !jam.isAtRest { jam.play(into: &current.sound) }
@@ -116,7 +116,7 @@ package struct Stage: Sendable {
   private mutating func midTickVariables() -> Variables {
     midTick.time = time(at: 0.5)
     midTick.tick = Double(ticks) - 0.5
-    midTick.beat = Beat(count: beatClock.beats(at: 0.5), bpm: beatClock.bpm)
+    midTick.beat = beatClock.beat(at: 0.5)
 
     return variables(at: midTick)
   }
