@@ -56,7 +56,7 @@ let liblo: Target = .systemLibrary(name: "PhaseloopCLo", path: "Sources/Platform
 let osc: Target = module("Platform", "OSC", [base, posix, liblo])
 
 let libpulse: Target = .systemLibrary(name: "PhaseloopCPulse", path: "Sources/Platform/CPulse")
-let pulse: Target = module("Platform", "Pulse", [base, libpulse])
+let pulse: Target = module("Platform", "Pulse", [base, posix, libpulse])
 let sndfile: Target = .systemLibrary(name: "PhaseloopCSndFile", path: "Sources/Platform/CSndFile")
 let mpg123: Target = .systemLibrary(name: "PhaseloopCMpg123", path: "Sources/Platform/CMpg123")
 let samples: Target = module("Platform", "Samples", [base, posix, sndfile, mpg123])

@@ -4,7 +4,7 @@ import PhaseloopPosix
 import Synchronization
 
 /// What answers on the bus for a `PlayerService`.
-final class PlayerObject: Sendable {
+final class PlayerObject: CallbackContext, Sendable {
   struct Shared {
     var state: PlayerService.State?
     var time: Seconds = 0
@@ -38,14 +38,12 @@ final class PlayerObject: Sendable {
     // With no functions for properties, GLib hands those calls to this one too.
     var table = GDBusInterfaceVTable()
     table.method_call = { _, _, _, _, method, arguments, call, object in
-      guard let method, let object, let arguments = BusValue(owning: g_variant_ref(arguments)) else { return }
-      Unmanaged<PlayerObject>.fromOpaque(object).takeUnretainedValue().answer(
-        String(cString: method), arguments.elements, call: call)
+      guard let method, let arguments = BusValue(owning: g_variant_ref(arguments)) else { return }
+      PlayerObject.from(object)?.answer(String(cString: method), arguments.elements, call: call)
     }
     let registrations = Self.methods.keys.map {
       g_dbus_connection_register_object(
-        bus.connection, Self.path, g_dbus_node_info_lookup_interface(node, $0), &table,
-        Unmanaged.passUnretained(self).toOpaque(), nil, nil)
+        bus.connection, Self.path, g_dbus_node_info_lookup_interface(node, $0), &table, asContext, nil, nil)
     }
     defer { for each in registrations { g_dbus_connection_unregister_object(bus.connection, each) } }
     _ = bus.call(

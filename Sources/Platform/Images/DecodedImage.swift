@@ -3,7 +3,7 @@ import PhaseloopCImages
 import PhaseloopPosix
 
 /// A picture as its file stores it, with what the file says of how to show it.
-package final class DecodedImage {
+package final class DecodedImage: CallbackContext {
   private(set) var size: PixelSize = PixelSize(width: 0, height: 0)
   /// RGBA with straight alpha, or else inks.
   private(set) var pixels: UnsafeMutableBufferPointer<UInt32> = .init(start: nil, count: 0)
@@ -70,17 +70,13 @@ package final class DecodedImage {
     orientation = Int(exif_get_short(entry.data, exif_data_get_byte_order(exif)))
   }
 
-  private static func from(_ context: UnsafeMutableRawPointer?) -> DecodedImage? {
-    context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
-  }
-
   private func decode(
     _ path: String, with decoder: (UnsafeMutablePointer<FILE>?, UnsafePointer<ImageSink>?) -> Bool
   ) -> Bool {
     guard let file = fopen(path.systemName, "rbe") else { return false }
     defer { fclose(file) }
     var sink = ImageSink()
-    sink.context = Unmanaged.passUnretained(self).toOpaque()
+    sink.context = asContext
     sink.pixels = { context, width, height, hasInks in
       guard let image = DecodedImage.from(context), image.reserve(width: Int(width), height: Int(height))
       else {

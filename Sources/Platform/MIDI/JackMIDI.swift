@@ -6,7 +6,7 @@ import Synchronization
 /// MIDI through JACK, or through PipeWire's stand-in for it.
 final class JackMIDI: MIDISystem {
   /// What the server's threads use. They may not lock or allocate.
-  private final class Shared: Sendable {
+  private final class Shared: CallbackContext, Sendable {
     /// Clear of the numbers that ALSA's devices get.
     static let firstPort: Int = 1 << 30
 
@@ -16,10 +16,6 @@ final class JackMIDI: MIDISystem {
     let queue: MIDIQueue
 
     init(queue: MIDIQueue) { self.queue = queue }
-
-    static func from(_ context: UnsafeMutableRawPointer?) -> Shared? {
-      context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
-    }
 
     func read(frames: UInt32) {
       for number in ports.indices {
@@ -65,7 +61,7 @@ final class JackMIDI: MIDISystem {
     jack.jack_set_info_function { _ in }
     guard let client = jack_join(jack, "phaseloop") else { return nil }
     (self.client, shared) = (client, Shared(queue: queue))
-    let context = Unmanaged.passUnretained(shared).toOpaque()
+    let context = shared.asContext
     jack.jack_on_shutdown(client, { Shared.from($0)?.isShutDown.store(true, ordering: .relaxed) }, context)
     _ = jack.jack_set_process_callback(
       client,

@@ -1,10 +1,10 @@
-import PhaseloopBase
 import PhaseloopCMIDI
+import PhaseloopPosix
 
 /// One client of RtMidi. It lists the devices, and can listen to one.
 final class MIDIPort {
   /// Called on the system's own thread.
-  private final class Receiver: Sendable {
+  private final class Receiver: CallbackContext, Sendable {
     let queue: MIDIQueue
     let number: Int
     init(_ queue: MIDIQueue, number: Int) { (self.queue, self.number) = (queue, number) }
@@ -30,11 +30,9 @@ final class MIDIPort {
     rtMidi.rtmidi_in_set_callback(
       client,
       { _, bytes, count, context in
-        guard let receiver = context.map({ Unmanaged<Receiver>.fromOpaque($0).takeUnretainedValue() }) else {
-          return
-        }
+        guard let receiver = Receiver.from(context) else { return }
         receiver.queue.add(UnsafeBufferPointer(start: bytes, count: count), from: receiver.number)
-      }, Unmanaged.passUnretained(receiver).toOpaque())
+      }, receiver.asContext)
   }
 
   deinit { withExtendedLifetime(receiver) { rtMidi.rtmidi_in_free(client) } }

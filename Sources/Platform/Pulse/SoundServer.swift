@@ -1,9 +1,10 @@
 import PhaseloopBase
 import PhaseloopCPulse
+import PhaseloopPosix
 
 /// A connection to PulseAudio, or to PipeWire's stand-in for it. Nothing here waits, so a server that hangs
 /// holds nothing up: `poll` takes whatever it has sent.
-package final class SoundServer {
+package final class SoundServer: CallbackContext {
   private static let ownName: String = "phaseloop"
 
   /// Nil until the server has answered.
@@ -50,17 +51,11 @@ package final class SoundServer {
     return pa_stream_new_with_proplist(context, name, &format, nil, properties)
   }
 
-  private var this: UnsafeMutableRawPointer { Unmanaged.passUnretained(self).toOpaque() }
-
-  private static func from(_ pointer: UnsafeMutableRawPointer?) -> SoundServer? {
-    pointer.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
-  }
-
   private func ask() {
     if !isSubscribed {
       isSubscribed = true
       pa_context_set_subscribe_callback(
-        context, { _, _, _, this in SoundServer.from(this)?.isStale = true }, this)
+        context, { _, _, _, this in SoundServer.from(this)?.isStale = true }, asContext)
       let topics =
         PA_SUBSCRIPTION_MASK_SOURCE.rawValue | PA_SUBSCRIPTION_MASK_SERVER.rawValue
         | PA_SUBSCRIPTION_MASK_SINK_INPUT.rawValue
@@ -70,13 +65,16 @@ package final class SoundServer {
     isStale = false
     (incoming, monitors) = ([], [:])
     // Each question waits for the answer to the one before, since PipeWire may answer out of order.
-    send(pa_context_get_server_info(context, { SoundServer.from($2)?.receive(defaults: $1?.pointee) }, this))
+    send(
+      pa_context_get_server_info(context, { SoundServer.from($2)?.receive(defaults: $1?.pointee) }, asContext)
+    )
   }
 
   private func receive(defaults info: pa_server_info?) {
     defaults = (text(info?.default_source_name), text(info?.default_sink_name))
     send(
-      pa_context_get_source_info_list(context, { SoundServer.from($3)?.receive(source: $1?.pointee) }, this))
+      pa_context_get_source_info_list(
+        context, { SoundServer.from($3)?.receive(source: $1?.pointee) }, asContext))
   }
 
   /// Nil ends the list.
@@ -84,7 +82,7 @@ package final class SoundServer {
     guard let info, let identity = text(info.name) else {
       return send(
         pa_context_get_sink_input_info_list(
-          context, { SoundServer.from($3)?.receive(stream: $1?.pointee) }, this))
+          context, { SoundServer.from($3)?.receive(stream: $1?.pointee) }, asContext))
     }
     let speakers = info.monitor_of_sink == .max ? nil : text(info.monitor_of_sink_name) ?? ""
     let source = SoundSource(

@@ -1,8 +1,9 @@
 import PhaseloopBase
 import PhaseloopCSDL2
+import PhaseloopPosix
 
 /// A resizable, high-DPI window. A `PixelSurface` or a `GLSurface` draws in it.
-package final class Window {
+package final class Window: CallbackContext {
   var keyboard: Keyboard = Keyboard()
   package struct Kind {
     package var isFullscreen: Bool = false
@@ -77,10 +78,8 @@ package final class Window {
   package func allowDragging() {
     SDL_SetWindowHitTest(
       handle,
-      { _, _, owner in
-        let window = owner.map { Unmanaged<Window>.fromOpaque($0).takeUnretainedValue() }
-        return window?.isDraggable == true ? SDL_HITTEST_DRAGGABLE : SDL_HITTEST_NORMAL
-      }, Unmanaged.passUnretained(self).toOpaque())
+      { _, _, owner in Window.from(owner)?.isDraggable == true ? SDL_HITTEST_DRAGGABLE : SDL_HITTEST_NORMAL },
+      asContext)
   }
 
   /// A window is opened in points, of which a high-density display has fewer than it has pixels.

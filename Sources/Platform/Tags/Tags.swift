@@ -3,7 +3,7 @@ import PhaseloopCTags
 import PhaseloopPosix
 
 /// What TagLib finds in a sound file. One that it cannot read has nothing.
-package final class Tags {
+package final class Tags: CallbackContext {
   /// What Windows keeps where Latin-1 has its second set of control codes.
   private static let windowsExtras: [Unicode.Scalar] = Array(
     "€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ".unicodeScalars)
@@ -14,7 +14,7 @@ package final class Tags {
   package init(of path: String, withPictures: Bool = false) {
     guard let file = try? File(reading: path), file.size != nil else { return }
     var sink = TagSink()
-    sink.context = Unmanaged.passUnretained(self).toOpaque()
+    sink.context = asContext
     sink.text = { context, name, value in
       guard let name, let value else { return }
       Tags.from(context)?.add(String(cString: value), named: String(cString: name))
@@ -61,9 +61,5 @@ package final class Tags {
     }
     let value = String(String.UnicodeScalarView(scalars)).trimmed
     if !value.isEmpty { texts.append((name, value)) }
-  }
-
-  private static func from(_ context: UnsafeMutableRawPointer?) -> Tags? {
-    context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
   }
 }
