@@ -14,11 +14,20 @@ package enum Path {
     path.utf8.contains(slash) ? url(path).deletingLastPathComponent().relativePath : "."
   }
 
-  /// In lower case and without the dot; empty if there is none.
-  package static func suffix(of path: String) -> String { url(path).pathExtension.lowercased() }
+  /// In lower case and without the dot; empty if there is none. "Mr. Blue" and ".hidden" have none.
+  package static func suffix(of path: String) -> String {
+    // This is asked of every file in a music library, so it makes no URL.
+    guard let name = path.utf8.split(separator: slash).last,
+      let dot = name.dropFirst().lastIndex(of: UInt8(ascii: "."))
+    else { return "" }
+    let suffix = name[dot...].dropFirst()
+    return suffix.contains(UInt8(ascii: " ")) ? "" : String(decoding: suffix, as: UTF8.self).lowercased()
+  }
 
   /// The name without its folder and suffix.
-  package static func stem(of path: String) -> String { url(path).deletingPathExtension().lastPathComponent }
+  package static func stem(of path: String) -> String {
+    suffix(of: path).isEmpty ? name(of: path) : url(path).deletingPathExtension().lastPathComponent
+  }
 
   package static func resolve(_ path: String, in folder: String) -> String {
     path.utf8.first == slash || folder == "." ? path : folder + "/" + path

@@ -6,9 +6,7 @@ extension NowPlaying {
   /// From a sound file's tags, or else from its name, as in "03 Artist - Title". The cover is left for the caller.
   package init(taggedIn path: String) {
     let tags = Tags(of: path)
-    // "Mr. Blue" has no suffix.
-    let hasSuffix = !Path.name(of: path).reversed().prefix { $0 != "." }.contains(" ")
-    let named = Self.parts(ofName: hasSuffix ? Path.stem(of: path) : Path.name(of: path))
+    let named = Self.parts(ofName: Path.stem(of: path))
     let artists = [tags.artists, tags.albumArtists].first { !$0.isEmpty }?.joined(separator: ", ")
     self.init(
       title: tags.title ?? named.title, artist: artists ?? (tags.title == nil ? named.artist : ""),

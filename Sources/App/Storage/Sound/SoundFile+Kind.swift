@@ -13,10 +13,8 @@ extension SoundFile {
 
   /// Whether a decoder should be asked. It takes only a glance.
   package static func mayBeOne(_ path: String) -> Bool {
-    let suffix = String(
-      decoding: path.utf8.reversed().prefix { $0 != UInt8(ascii: ".") }.reversed(), as: UTF8.self
-    ).lowercased()
-    if suffixes.contains(suffix), path.utf8.count > suffix.utf8.count { return true }
+    let suffix = Path.suffix(of: path)
+    if suffixes.contains(suffix) { return true }
     guard !["json", "take", "part"].contains(suffix), FileStatus(path)?.isRegular == true,
       let start = try? File(reading: path).read(upTo: 512)
     else { return false }
