@@ -37,7 +37,7 @@ package struct MediaPlayers {
     func text(_ key: String) -> String { song[key]?.texts.joined(separator: ", ") ?? "" }
     return (
       NowPlaying(title: text("xesam:title"), artist: text("xesam:artist"), album: text("xesam:album")),
-      ["mpris:artUrl", "xesam:url"].compactMap { Path.local(text($0)) }
+      ["mpris:artUrl", "xesam:url"].compactMap { Path.readings(ofURL: text($0))?.first(where: Path.exists) }
     )
   }
 

@@ -57,14 +57,13 @@ package enum Path {
     return whole(first) == whole(second)
   }
 
-  /// The path that a `file:` URL on this machine stands for.
-  package static func local(_ address: String) -> String? {
-    guard let prefix = ["file:///", "file://localhost/"].first(where: address.lowercased().hasPrefix) else {
-      return nil
-    }
+  /// The paths that a `file:` URL may stand for, the likelier first, since not every program escapes what it should.
+  /// Nil for any other address.
+  package static func readings(ofURL address: String) -> [String]? {
+    let prefixes = ["file://localhost/", "file:///", "file:/"]
+    guard let prefix = prefixes.first(where: address.lowercased().hasPrefix) else { return nil }
     let escaped = "/" + address.dropFirst(prefix.count)
-    // Not every program escapes what it should.
-    return exists(escaped) && !exists(escaped.unescaped) ? escaped : escaped.unescaped
+    return [escaped.unescaped, escaped]
   }
 
   package static func exists(_ path: String) -> Bool { FileStatus(path) != nil }

@@ -33,14 +33,11 @@ struct ListFile {
 
   /// The file that an entry means. One that is not there keeps its name, for the message.
   mutating func path(of entry: String) throws -> String {
-    let local = entry.prefixMatch(of: /(?i)file:(\/\/localhost|\/\/)?(?=\/)/).map {
-      String(entry[$0.range.upperBound...])
-    }
+    let local = Path.readings(ofURL: entry)
     guard local != nil || !entry.mentions("://") else {
       throw Problem.badInput("only files on this computer are played")
     }
-    let plain = local ?? entry
-    let unescaped = local == nil ? [plain, plain.unescaped] : [plain.unescaped, plain]
+    let unescaped = local ?? [entry, entry.unescaped]
     // A list that was made on Windows has its slashes the other way.
     let readings = unescaped + unescaped.map { $0.replacing("\\", with: "/") }
     let exact = readings.lazy.map { [folder] in Path.resolve($0, in: folder) }.first(where: Path.exists)
