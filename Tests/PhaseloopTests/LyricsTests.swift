@@ -68,13 +68,13 @@ struct LyricsTests {
   @Test("lyrics with no times are told so in their own format's terms")
   func untimed() throws {
     try box.write("a.lrc", "We walk home")
-    #expect(Lyrics(of: box.path("a.mp3")).warnings.map { $0.contains("[01:02.50]") } == [true])
+    #expect(Companions(of: box.path("a.mp3")).lyrics.warnings.map { $0.contains("[01:02.50]") } == [true])
   }
 
   @Test("lyrics in an old encoding cost a warning that names the cause")
   func oldEncoding() throws {
     try box.write("a.lrc", bytes: Array("[00:01.00]Caf".utf8) + [0xE9])
-    let lyrics = Lyrics(of: box.path("a.mp3"))
+    let lyrics = Companions(of: box.path("a.mp3")).lyrics
     #expect(lyrics.captions == nil && lyrics.warnings.map { $0.contains("a.lrc:1: is not UTF-8") } == [true])
   }
 

@@ -59,7 +59,7 @@ struct MusicInputTests {
     )
     if !isEmbedded { try box.run("cp art.png Cover.PNG") }
     #expect(
-      NowPlaying(taggedIn: box.path("a.\(suffix)"))
+      Companions(of: box.path("a.\(suffix)")).playing
         == NowPlaying(title: "夜の \"波\" {artist}", artist: "Волна", album: "موجة"))
     for file in ["{cover}", "a.\(suffix)"] {
       try box.write("a.json", #"{"layers": [{"shape": "image", "file": "\#(file)"}]}"#)
@@ -76,7 +76,7 @@ struct MusicInputTests {
   func names(parts: [String]) throws {
     try box.run("ffmpeg -v error -f lavfi -i sine=d=1 '\(parts[0]).wav'")
     #expect(
-      NowPlaying(taggedIn: box.path(parts[0] + ".wav")) == NowPlaying(title: parts[2], artist: parts[1]))
+      Companions(of: box.path(parts[0] + ".wav")).playing == NowPlaying(title: parts[2], artist: parts[1]))
   }
 
   @Test(

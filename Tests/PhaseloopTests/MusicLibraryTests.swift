@@ -42,10 +42,10 @@ struct MusicLibraryTests {
   func texts() throws {
     try write(
       "a.mp3", frames: [("TIT2", [0, 0x44, 0x92, 0xE9, 0x96, 0x80]), ("TPE1", Array("\u{3}Ann\0Bö".utf8))])
-    #expect(NowPlaying(taggedIn: box.path("a.mp3")) == NowPlaying(title: "D’é–€", artist: "Ann, Bö"))
+    #expect(Companions(of: box.path("a.mp3")).playing == NowPlaying(title: "D’é–€", artist: "Ann, Bö"))
     let old: [UInt8] = Array("TAGCaf".utf8) + [0xE9, 0x85] + Array(repeating: 0, count: 120)
     try box.write("b.xyz", bytes: box.bytes(".bare") + old)
-    #expect(NowPlaying(taggedIn: box.path("b.xyz")).title == "Café…")
+    #expect(Companions(of: box.path("b.xyz")).playing.title == "Café…")
   }
 
   @Test(
@@ -105,7 +105,7 @@ struct MusicLibraryTests {
     try box.run(
       #"n=$'Caf\xe9'; mkdir $n; ffmpeg -v error -i .bare $n/$n.\#(suffix); echo $n/$n.\#(suffix) > a.m3u; for input in $n $n/* a.m3u; do "#
         + "phaseloop render $input --size 16x16 --force -o $n.png && test -s $n.png || exit 1; done")
-    #expect(NowPlaying(taggedIn: try SongList([box.path("a.m3u")]).paths[0]).title == "Caf\u{FFFD}")
+    #expect(Companions(of: try SongList([box.path("a.m3u")]).paths[0]).playing.title == "Caf\u{FFFD}")
   }
 
   @Test(
@@ -170,7 +170,7 @@ struct MusicLibraryTests {
   @Test("bare AAC has its tags, and a name with no suffix is a title whole")
   func unusualFiles() throws {
     try box.run("ffmpeg -v error -i .bare -write_id3v2 1 -metadata title=T a.aac; cp .bare 'Mr. Blue'")
-    #expect(["a.aac", "Mr. Blue"].map { NowPlaying(taggedIn: box.path($0)).title } == ["T", "Mr. Blue"])
+    #expect(["a.aac", "Mr. Blue"].map { Companions(of: box.path($0)).playing.title } == ["T", "Mr. Blue"])
   }
 
   @Test("a cue sheet among an album's files is skipped")
@@ -201,7 +201,7 @@ struct MusicLibraryTests {
     let end: [UInt8] = Array("\nHome\0".utf8) + [0, 0, 0x0B, 0xB8]
     let plain = Array("\0[00:01]We <00:02>walk\n[00:03]Home".utf8)
     try write("a.mp3", frames: [(frame, Array("\u{3}eng".utf8) + (frame == "SYLT" ? timed + end : plain))])
-    let captions = try #require(Lyrics(of: box.path("a.mp3")).captions)
+    let captions = try #require(Companions(of: box.path("a.mp3")).lyrics.captions)
     #expect(
       [0.5, 1.5, 3].map(captions.text) == ["", "We walk", "Home"] && captions.unsung(at: 1.5) == 2..<6)
   }

@@ -87,10 +87,6 @@ package final class Artwork: ArtworkSource, Sendable {
     return song
   }
 
-  package func playing(file path: String) -> NowPlaying {
-    playing(NowPlaying(taggedIn: path), covers: [path])
-  }
-
   /// The colours of a song's cover.
   package func palette(of song: NowPlaying) -> Palette? {
     song.cover.isEmpty
@@ -117,7 +113,7 @@ package final class Artwork: ArtworkSource, Sendable {
       let file = try File(holding: bytes)
       if let cover = withExtendedLifetime(file, { picture(at: file.name) }) { return cover }
     }
-    for path in Companions.covers(of: song) {
+    for path in Companions(of: song).covers {
       if let cover = picture(at: path) { return cover }
     }
     throw Problem.badInput("\(song): has no cover that can be read, in its tags or as cover.jpg beside it")

@@ -33,20 +33,19 @@ package final class Song: Sendable {
     file = Mutex(try SoundFile(path: path))
     statedLength = file.withLock { $0.statedLength }
     tags = BackgroundWork {
-      (
-        opener.artwork.playing(file: path), Lyrics(of: path),
-        Companions.covers(of: path).first.map(Path.absolute)
-      )
+      let companions = Companions(of: path)
+      let playing = opener.artwork.playing(companions.playing, covers: [path])
+      return (playing, companions.lyrics, companions.covers.first.map(Path.absolute))
     }
     // What is wrong with a file is told when it plays.
     analysis =
       !opener.looksAhead
       ? nil
-      : BackgroundWork { [interest] in
+      : BackgroundWork { [interest, tags] in
         var song = try? SoundFile.survey(path: path) { _ in
           if interest.isLost.load(ordering: .relaxed) { throw CancellationError() }
         }.song
-        song?.cover = opener.artwork.palette(of: opener.artwork.playing(NowPlaying(), covers: [path]))
+        song?.cover = opener.artwork.palette(of: tags.wait().playing)
         return song
       }
   }

@@ -103,12 +103,13 @@ struct ShowInput {
     var tracks: [Album.Track] = []
     for path in songs {
       var (length, song) = try survey(path, as: tracks.count, of: songs.count)
-      let playing = needsTags ? artwork.playing(file: path) : NowPlaying()
+      let companions = Companions(of: path)
+      let playing = needsTags ? artwork.playing(companions.playing, covers: [path]) : NowPlaying()
       song.cover = artwork.palette(of: playing)
       let first = tracks.last?.samples.upperBound ?? 0
       let count = Int((length * Double(Audio.rate) - 1e-4).rounded(.up))
       tracks.append(Album.Track(samples: first..<first + count, song: song, playing: playing))
-      guard wantsLyrics, case let lyrics = Lyrics(of: path) else { continue }
+      guard wantsLyrics, case let lyrics = companions.lyrics else { continue }
       for warning in lyrics.warnings { report("warning: \(warning)") }
       tracks[tracks.count - 1].lyrics = lyrics.captions
     }

@@ -1,5 +1,4 @@
 import PhaseloopEngine
-import PhaseloopTags
 
 /// A song's own words, from an LRC file beside it or else from its tags. Nothing that is wrong with them stops the song.
 package struct Lyrics: Sendable {
@@ -7,15 +6,14 @@ package struct Lyrics: Sendable {
   package private(set) var captions: Captions?
   package private(set) var warnings: [String] = []
 
-  package init(of song: String) {
+  init(of song: String, file: String?, tagged: [String]) {
     var warnings: [String] = []
     do {
-      captions = try Companions.lyrics(of: song).map { try Captions(path: $0) { warnings.append($0) } }
+      captions = try file.map { try Captions(path: $0) { warnings.append($0) } }
     } catch {
       warnings.append("\(error)")
     }
-    for text in captions == nil ? Tags(of: song).lyrics : [] where captions == nil && LyricsReader.reads(text)
-    {
+    for text in tagged where captions == nil && LyricsReader.reads(text) {
       captions = try? Captions(text: text, source: "the lyrics in \(song)") { warnings.append($0) }
     }
     self.warnings = warnings

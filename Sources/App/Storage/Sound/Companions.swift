@@ -1,32 +1,34 @@
 import PhaseloopBase
 import PhaseloopPosix
+import PhaseloopTags
 
-/// The files that lie with a song, in any letter case.
-package enum Companions {
+/// What comes with a song: its tags, and the files that lie with it, in any letter case. Each is read once, if it is needed.
+package final class Companions {
   private static let coverStems: [String] = ["cover", "folder", "front", "album", "albumart"]
   private static let pictureSuffixes: [String] = ["jpg", "jpeg", "png", "webp"]
 
+  private let song: String
+  private lazy var tags: Tags = Tags(of: song)
+  private lazy var neighbours: FolderIndex = FolderIndex(of: Path.folder(of: song))
+
+  package init(of song: String) { self.song = song }
+
+  /// The cover is left for the caller.
+  package var playing: NowPlaying { NowPlaying(tags: tags, name: Path.stem(of: song)) }
+
+  package var lyrics: Lyrics {
+    let file = neighbours.files(named: [Path.stem(of: song) + ".lrc", Path.name(of: song) + ".lrc"]).first
+    return Lyrics(of: song, file: file, tagged: tags.lyrics)
+  }
+
   /// The likeliest first.
-  package static func covers(of song: String) -> [String] {
+  package var covers: [String] {
     func names(_ stems: [String]) -> [String] {
-      stems.flatMap { stem in pictureSuffixes.map { stem + "." + $0 } }
+      stems.flatMap { stem in Self.pictureSuffixes.map { stem + "." + $0 } }
     }
-    let folder = Path.folder(of: song)
-    let isDisc = Path.name(of: Path.absolute(folder)).lowercased().contains(
-      /\b(cd|dis[ck]|side)[ ._-]*(\d|[a-h]$)/)
-    return files(named: names([Path.stem(of: song)] + coverStems), in: folder)
-      + (isDisc ? files(named: names(coverStems), in: Path.folder(of: Path.absolute(folder))) : [])
-  }
-
-  static func lyrics(of song: String) -> String? {
-    files(named: [Path.stem(of: song) + ".lrc", Path.name(of: song) + ".lrc"], in: Path.folder(of: song))
-      .first
-  }
-
-  private static func files(named names: [String], in folder: String) -> [String] {
-    let present = Dictionary(grouping: Path.contents(of: folder)) { $0.lowercased() }
-    return names.flatMap { present[$0.lowercased()] ?? [] }.map { folder + "/" + $0 }.filter {
-      FileStatus($0)?.isRegular == true
-    }
+    let folder = Path.absolute(Path.folder(of: song))
+    let isDisc = Path.name(of: folder).lowercased().contains(/\b(cd|dis[ck]|side)[ ._-]*(\d|[a-h]$)/)
+    return neighbours.files(named: names([Path.stem(of: song)] + Self.coverStems))
+      + (isDisc ? FolderIndex(of: Path.folder(of: folder)).files(named: names(Self.coverStems)) : [])
   }
 }

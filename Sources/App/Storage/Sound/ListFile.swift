@@ -10,8 +10,8 @@ struct ListFile {
   /// As they are written.
   let entries: [String]
   private let folder: String
-  /// What the folders that have been searched hold, by names in lower case. Strings match in any Unicode form.
-  private var contents: [String: [String: [String]]] = [:]
+  /// Of the folders that have been searched.
+  private var indexes: [String: FolderIndex] = [:]
 
   init(path: String) throws {
     let suffix = Path.suffix(of: path)
@@ -55,11 +55,10 @@ struct ListFile {
         path += "/" + part
         continue
       }
-      let held =
-        contents[path]
-        ?? Dictionary(grouping: Path.contents(of: path + "/", withHidden: true)) { $0.lowercased() }
-      contents[path] = held
-      guard let alike = held[part.lowercased()] else { return nil }
+      let index = indexes[path] ?? FolderIndex(of: path + "/", withHidden: true)
+      indexes[path] = index
+      let alike = index.names(like: part)
+      guard !alike.isEmpty else { return nil }
       guard let name = alike.count == 1 ? alike.first : alike.first(where: { $0 == part }) else {
         throw Problem.badInput("it could mean \(alike.map(quoted).joined(separator: " or "))")
       }

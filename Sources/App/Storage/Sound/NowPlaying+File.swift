@@ -1,12 +1,10 @@
 import PhaseloopBase
-import PhaseloopPosix
 import PhaseloopTags
 
 extension NowPlaying {
-  /// From a sound file's tags, or else from its name, as in "03 Artist - Title". The cover is left for the caller.
-  package init(taggedIn path: String) {
-    let tags = Tags(of: path)
-    let named = Self.parts(ofName: Path.stem(of: path))
+  /// From a sound file's tags, or else from its name, as in "03 Artist - Title".
+  init(tags: Tags, name: String) {
+    let named = Self.parts(ofName: name)
     let artists = [tags.artists, tags.albumArtists].first { !$0.isEmpty }?.joined(separator: ", ")
     self.init(
       title: tags.title ?? named.title, artist: artists ?? (tags.title == nil ? named.artist : ""),
