@@ -1,6 +1,7 @@
 import PhaseloopBase
 import PhaseloopDesktop
 import PhaseloopLive
+import PhaseloopPosix
 
 /// Makes phaseloop one of the desktop's players, while it plays music of its own.
 package struct DesktopControls {
@@ -24,14 +25,6 @@ package struct DesktopControls {
     (state.isPaused, state.isShuffled) = (controls.isPaused, controls.isShuffled)
     state.hasSeveralSongs = controls.hasSeveralSongs
     service = service ?? PlayerService()
-    return (service?.exchange(state, at: music.heard.time) ?? []).map { (request: PlayerService.Request) in
-      switch request {
-      case .pause(let isOn): .pause(isOn)
-      case .toggle: .pause(!controls.isPaused)
-      case .next: .next
-      case .previous: .previous
-      case .shuffle(let isOn): .shuffle(isOn)
-      }
-    }
+    return service?.exchange(state, at: music.heard.time) ?? []
   }
 }

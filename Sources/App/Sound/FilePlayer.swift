@@ -1,7 +1,6 @@
 import Dispatch
 import PhaseloopBase
 import PhaseloopEngine
-import PhaseloopLive
 import PhaseloopPosix
 import Synchronization
 

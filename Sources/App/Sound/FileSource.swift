@@ -1,6 +1,6 @@
 import PhaseloopBase
 import PhaseloopEngine
-import PhaseloopLive
+import PhaseloopPosix
 import Synchronization
 
 /// Plays songs, and gives each block to the picture at the moment that it is heard.

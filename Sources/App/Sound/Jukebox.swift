@@ -1,6 +1,5 @@
 import PhaseloopBase
 import PhaseloopEngine
-import PhaseloopLive
 import PhaseloopPosix
 import PhaseloopStorage
 
@@ -59,6 +58,7 @@ package struct Jukebox: Sendable {
   package mutating func follow(_ request: MusicRequest) {
     switch request {
     case .pause(let isOn): isPaused = isOn
+    case .togglePause: isPaused.toggle()
     case .next: song = nil
     case .previous:
       prepare(

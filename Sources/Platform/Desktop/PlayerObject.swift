@@ -8,7 +8,7 @@ final class PlayerObject: CallbackContext, Sendable {
   struct Shared {
     var state: PlayerService.State?
     var time: Seconds = 0
-    var requests: [PlayerService.Request] = []
+    var requests: [MusicRequest] = []
   }
 
   private static let path: String = "/org/mpris/MediaPlayer2"
@@ -67,7 +67,7 @@ final class PlayerObject: CallbackContext, Sendable {
   }
 
   private func answer(_ method: String, _ arguments: [BusValue], call: OpaquePointer?) {
-    func ask(_ request: PlayerService.Request) {
+    func ask(_ request: MusicRequest) {
       shared.withLock { if $0.requests.count < 16 { $0.requests.append(request) } }
     }
     let names = arguments.flatMap(\.texts)
@@ -80,7 +80,7 @@ final class PlayerObject: CallbackContext, Sendable {
     case "Set": ask(.shuffle(arguments.last?.elements.first?.isTrue == true))
     case "Play": ask(.pause(false))
     case "Pause", "Stop": ask(.pause(true))
-    case "PlayPause": ask(.toggle)
+    case "PlayPause": ask(.togglePause)
     case "Next": ask(.next)
     case "Previous": ask(.previous)
     case "OpenUri":

@@ -18,12 +18,6 @@ package final class PlayerService {
     package init() {}
   }
 
-  package enum Request: Sendable {
-    case pause(Bool)
-    case toggle, next, previous
-    case shuffle(Bool)
-  }
-
   static let name: String = "\(MediaPlayers.prefix).phaseloop.instance\(getpid())"
 
   private let object: PlayerObject = PlayerObject()
@@ -33,7 +27,7 @@ package final class PlayerService {
   deinit { object.isStopped.store(true, ordering: .relaxed) }
 
   /// Returns what the desktop has asked for since the last time.
-  package func exchange(_ state: State, at time: Seconds) -> [Request] {
+  package func exchange(_ state: State, at time: Seconds) -> [MusicRequest] {
     object.shared.withLock { (shared: inout PlayerObject.Shared) in
       defer { shared = PlayerObject.Shared(state: state, time: time) }
       return shared.requests

@@ -86,6 +86,7 @@ package struct LivePlayer {
     switch request {
     case .pause(let isOn): if isOn != interface.music?.isPaused { serve(.press(.pause)) }
     case .shuffle(let isOn): if isOn != interface.music?.isShuffled { serve(.press(.shuffle)) }
+    case .togglePause: serve(.press(.pause))
     case .next: serve(.press(.nextSong))
     case .previous: serve(.press(.previousSong))
     }

@@ -26,10 +26,3 @@ package struct SoundSettings: Sendable {
     delay = try field["delay"]?.integer(in: Self.delays) ?? 0
   }
 }
-
-/// What the menu and the media keys ask of the songs that are playing.
-package enum MusicRequest: Equatable, Sendable {
-  case pause(Bool)
-  case next, previous
-  case shuffle(Bool)
-}
