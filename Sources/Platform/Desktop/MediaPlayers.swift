@@ -16,15 +16,13 @@ package struct MediaPlayers {
   /// The song, and the local files that may hold its cover. Nil with no bus, player or title.
   package mutating func song() -> (song: NowPlaying, covers: [String])? {
     if bus?.isClosed != false { bus = SessionBus() }
-    let names =
-      bus?.call("org.freedesktop.DBus", at: "/org/freedesktop/DBus", "org.freedesktop.DBus", "ListNames")?
-      .texts ?? []
+    let names = bus?.call("ListNames")?.texts ?? []
     var found: (name: String, song: BusValue)?
     for name in names.filter(isAsked).sorted(by: { ($0 == followed ? "" : $0) < ($1 == followed ? "" : $1) })
     {
       let player = bus?.call(
-        name, at: "/org/mpris/MediaPlayer2", "org.freedesktop.DBus.Properties", "GetAll",
-        arguments: [.text(Self.prefix + ".Player")])
+        name, at: PlayerObject.path, PlayerObject.propertiesInterface, "GetAll",
+        arguments: [.text(PlayerObject.player)])
       guard let song = player?["Metadata"], song["xesam:title"]?.texts.first?.isEmpty == false else {
         continue
       }

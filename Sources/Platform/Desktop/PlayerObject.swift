@@ -11,9 +11,9 @@ final class PlayerObject: CallbackContext, Sendable {
     var requests: [MusicRequest] = []
   }
 
-  private static let path: String = "/org/mpris/MediaPlayer2"
-  private static let player: String = MediaPlayers.prefix + ".Player"
-  private static let propertiesInterface: String = "org.freedesktop.DBus.Properties"
+  static let path: String = "/org/mpris/MediaPlayer2"
+  static let player: String = MediaPlayers.prefix + ".Player"
+  static let propertiesInterface: String = "org.freedesktop.DBus.Properties"
   /// With the types of their arguments.
   private static let methods: [String: [String: [String]]] = [
     MediaPlayers.prefix: ["Raise": [], "Quit": []],
@@ -46,9 +46,7 @@ final class PlayerObject: CallbackContext, Sendable {
         bus.connection, Self.path, g_dbus_node_info_lookup_interface(node, $0), &table, asContext, nil, nil)
     }
     defer { for each in registrations { g_dbus_connection_unregister_object(bus.connection, each) } }
-    _ = bus.call(
-      "org.freedesktop.DBus", at: "/org/freedesktop/DBus", "org.freedesktop.DBus", "RequestName",
-      arguments: [.text(PlayerService.name), BusValue(g_variant_new_uint32(0))])
+    _ = bus.call("RequestName", arguments: [.text(PlayerService.name), BusValue(g_variant_new_uint32(0))])
 
     var told: PlayerService.State?
     while !isStopped.load(ordering: .relaxed), !bus.isClosed {

@@ -1,4 +1,3 @@
-import PhaseloopBase
 import PhaseloopCPango
 import PhaseloopPosix
 
@@ -31,10 +30,15 @@ final class SessionBus {
 
   var isClosed: Bool { g_dbus_connection_is_closed(connection) != 0 }
 
+  /// Asks the bus itself.
+  func call(_ method: String, arguments: [BusValue] = []) -> BusValue? {
+    call(
+      "org.freedesktop.DBus", at: "/org/freedesktop/DBus", "org.freedesktop.DBus", method,
+      arguments: arguments)
+  }
+
   /// The first value of the answer; nil if there is none in time.
-  func call(
-    _ name: String, at path: String, _ interface: String, _ method: String, arguments: [BusValue] = []
-  )
+  func call(_ name: String, at path: String, _ interface: String, _ method: String, arguments: [BusValue])
     -> BusValue?
   {
     let tuple = BusValue.tuple(arguments)
