@@ -24,19 +24,15 @@ final class Thumbnails: ThumbnailSource {
 
   func playOnce(_ take: String) { kept = Subject(name: take, kind: .once) }
 
-  func thumbnail(of name: String, size: PixelSize) -> Bitmap? {
+  func thumbnail(of name: String, on shelf: Browser.Shelf, size: PixelSize) -> Bitmap? {
     kept = nil
-    return picture(of: Subject(name: name), size: size)
-  }
-
-  func replay(of take: String, size: PixelSize) -> Bitmap? {
-    kept = nil
-    return picture(of: Subject(name: take, kind: .round), size: size)
-  }
-
-  func cover(of song: String, size: PixelSize) -> Bitmap? {
-    kept = nil
-    return picture(of: Subject(name: song, kind: .cover), size: size)
+    let kind: Subject.Kind =
+      switch shelf {
+      case .scenes, .dropped: .scene
+      case .loops: .round
+      case .albums: .cover
+      }
+    return picture(of: Subject(name: name, kind: kind), size: size)
   }
 
   func keptLoop(size: PixelSize) -> Bitmap? {
@@ -70,7 +66,7 @@ private struct Subject: Hashable {
   }
 
   let name: String
-  var kind: Kind = .scene
+  let kind: Kind
 }
 
 private final class Gallery: Sendable {

@@ -59,10 +59,10 @@ extension Browser {
     sketch.box(
       x: corner.x - rim, y: corner.y - rim, width: pictureSize.x + 2 * rim, height: pictureSize.y + 2 * rim,
       radius: rim, color: isCurrent ? Sketch.accent : Color(hex: 0x2A3040))
-    let pixels = SIMD2<Int>(pictureSize * sketch.unit + 0.5).clamped(
-      lowerBound: .one, upperBound: SIMD2(repeating: 2048))
-    if let picture = picture(
-      of: item, size: PixelSize(width: pixels.x, height: pixels.y), from: subject.thumbnails)
+    // An album shows its first song's cover.
+    let pictured = item.songs.first ?? item.name
+    if let picture = subject.thumbnails?.thumbnail(
+      of: pictured, on: shelf, size: sketch.pixels(in: pictureSize))
     {
       sketch.image(picture, at: corner)
     } else {
@@ -103,14 +103,6 @@ extension Browser {
     sketch.polygon(
       points, color: rank == nil ? Color(hex: 0, alpha: 0) : Self.gold,
       edge: rank == nil ? Sketch.faint : Self.gold)
-  }
-
-  private func picture(of item: Item, size: PixelSize, from source: (any ThumbnailSource)?) -> Bitmap? {
-    switch shelf {
-    case .albums: item.songs.first.flatMap { source?.cover(of: $0, size: size) }
-    case .loops: source?.replay(of: item.name, size: size)
-    case .scenes, .dropped: source?.thumbnail(of: item.name, size: size)
-    }
   }
 
   /// For an album with no cover.

@@ -40,11 +40,11 @@ struct Display {
     jamHintLeft = options.startsInJam ? 6 : 0
   }
 
-  /// From now on, buttons are named as they are on this pad.
   mutating func noteKeyboard(_ printed: [String: String]) { labels.printed = printed }
 
   var isOnPad: Bool { labels.isOnPad }
 
+  /// From now on, buttons are named as they are on this pad.
   mutating func greet(pad name: String, of family: PadFamily) {
     labels.family = family
     var onPad = labels
@@ -203,11 +203,7 @@ struct Display {
   /// In the top right corner, in the picture's own shape.
   private func drawKeptLoop(from thumbnails: any ThumbnailSource, with sketch: inout Sketch) {
     let size = SIMD2(sketch.width, sketch.height) / 4
-    let pixels = SIMD2<Int>(size * sketch.unit + 0.5).clamped(
-      lowerBound: .one, upperBound: SIMD2(repeating: 2048))
-    guard let picture = thumbnails.keptLoop(size: PixelSize(width: pixels.x, height: pixels.y)) else {
-      return
-    }
+    guard let picture = thumbnails.keptLoop(size: sketch.pixels(in: size)) else { return }
     let corner = SIMD2(sketch.width - size.x - 46, 136)
     sketch.card(x: corner.x - 10, y: corner.y - 10, width: size.x + 20, height: size.y + 58)
     sketch.image(picture, at: corner)

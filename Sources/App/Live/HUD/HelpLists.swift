@@ -9,8 +9,7 @@ extension HelpPage {
   func drawEssentials(with sketch: inout Sketch) {
     let rows = essentials.filter { !$0.caps.isEmpty }
     let size = SIMD2<Double>(1300, 250 + 104 * Double(rows.count))
-    sketch.place(on: Sheet(width: size.x, height: size.y, in: sketch.list.size))
-    sketch.card(x: 0, y: 0, width: size.x, height: size.y, opacity: 0.95)
+    sketch.beginPage(size: size)
     sketch.text(subject.isJamming ? "How to jam" : "How to play", x: 56, y: 76, size: 52)
     for (index, row) in rows.enumerated() {
       draw(row, at: SIMD2(470, 192 + 104 * Double(index)), size: 44, with: &sketch)
@@ -20,9 +19,7 @@ extension HelpPage {
   }
 
   func drawKeys(with sketch: inout Sketch) {
-    let size = SIMD2<Double>(1840, 1020)
-    sketch.place(on: Sheet(width: size.x, height: size.y, in: sketch.list.size))
-    sketch.card(x: 0, y: 0, width: size.x, height: size.y, opacity: 0.95)
+    sketch.beginPage(size: Self.size)
     sketch.text("All the keys", x: 56, y: 76, size: 52)
     let groups: [[Control]] =
       [
@@ -46,7 +43,7 @@ extension HelpPage {
         row, at: SIMD2(270 + 580 * Double(index / 11), 176 + 68 * Double(index % 11)), size: 34, with: &sketch
       )
     }
-    labels.drawLegend([(.back, "back")], x: 56, y: size.y - 58, with: &sketch)
+    labels.drawLegend([(.back, "back")], x: 56, y: Self.size.y - 58, with: &sketch)
   }
 
   private var essentials: [Row] {

@@ -17,7 +17,7 @@ struct HelpPage {
     }
   }
 
-  private static let size: SIMD2<Double> = [1840, 1020]
+  static let size: SIMD2<Double> = [1840, 1020]
   private static let padCentre: SIMD2<Double> = [920, 530]
   private static let callouts: [Callout] = [
     Callout("back", at: [-52, -400]), Callout("start", at: [52, -400]),
@@ -58,8 +58,7 @@ struct HelpPage {
   let subject: Display.Subject
 
   func drawPad(with sketch: inout Sketch) {
-    sketch.place(on: Sheet(width: Self.size.x, height: Self.size.y, in: sketch.list.size))
-    sketch.card(x: 0, y: 0, width: Self.size.x, height: Self.size.y, opacity: 0.95)
+    sketch.beginPage(size: Self.size)
     sketch.text(sketch.shortened(subject.show.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
     let jam = labels.wayToJam ?? ""
     sketch.text(
@@ -91,13 +90,12 @@ struct HelpPage {
     sketch.line(from: bend, to: knee, width: 2, color: color)
     sketch.line(from: knee, to: end, width: 2, color: color)
 
+    let anchor: Double = side < 0 ? 1 : 0
     var x = end.x + side * 18
     sketch.text(
       controls == [.undo, .palette] ? "Colours" : meaning(of: control), x: x, y: end.y - 16, size: 32,
-      color: isAxis ? Sketch.accent : .white,
-      anchor: side < 0 ? 1 : 0)
+      color: isAxis ? Sketch.accent : .white, anchor: anchor)
     let buttons = inputs.compactMap { labels.pad[$0] }.joined(separator: " ")
-    let anchor: Double = side < 0 ? 1 : 0
     let y = end.y + 21
     if !buttons.isEmpty {
       x +=
@@ -107,7 +105,9 @@ struct HelpPage {
           isButton: true, size: 23
         )
     }
-    guard controls.count == 1, let hold = Self.holds[control], control != .help || isOffered(.menu) else {
+    guard controls.count == 1, let hold = Self.holds[control],
+      control != .help || labels.bindings.offered.contains(.menu)
+    else {
       return
     }
     sketch.text("hold: " + hold, x: x + side * 4, y: y, size: 29, color: Sketch.pale, anchor: anchor)
@@ -117,8 +117,6 @@ struct HelpPage {
   private func input(at place: String) -> String {
     labels.family == .nintendo ? ["a": "b", "b": "a", "x": "y", "y": "x"][place] ?? place : place
   }
-
-  private func isOffered(_ control: Control) -> Bool { labels.bindings.offered.contains(control) }
 
   func meaning(of control: Control) -> String {
     guard let bound = StickAxis(rawValue: control.rawValue) else {

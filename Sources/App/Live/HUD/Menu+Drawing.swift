@@ -3,8 +3,7 @@ import PhaseloopEngine
 
 extension Menu {
   func draw(_ subject: Display.Subject, labels: ControlLabels, with sketch: inout Sketch) {
-    sketch.place(on: sheet(in: sketch.list.size))
-    sketch.card(x: 0, y: 0, width: Self.width, height: height, opacity: 0.95)
+    sketch.beginPage(size: SIMD2(Self.width, height))
     sketch.text(tile.rawValue, x: 56, y: 72, size: 52, color: tile.color)
     if let note = note(labels: labels) {
       sketch.text(note, x: Self.width - 56, y: 78, size: 30, color: Sketch.faint, anchor: 1)

@@ -34,6 +34,18 @@ struct Sketch {
     origin = sheet.corner
   }
 
+  /// Puts a card in the middle of the window, and places what follows on it.
+  mutating func beginPage(size: SIMD2<Double>) {
+    place(on: Sheet(width: size.x, height: size.y, in: list.size))
+    card(x: 0, y: 0, width: size.x, height: size.y, opacity: 0.95)
+  }
+
+  /// The size to draw a small picture at.
+  func pixels(in size: SIMD2<Double>) -> PixelSize {
+    let sides = SIMD2<Int>(size * unit + 0.5).clamped(lowerBound: .one, upperBound: SIMD2(repeating: 2048))
+    return PixelSize(width: sides.x, height: sides.y)
+  }
+
   /// With its middle cut out if need be, since saved names differ at their ends.
   func shortened(_ text: String, toFit room: Double, size: Double) -> String {
     let text = text.count > 80 ? text.prefix(40) + "…" + text.suffix(39) : text

@@ -140,12 +140,9 @@ package struct Browser {
 
 /// Supplies the display's small moving pictures.
 package protocol ThumbnailSource: AnyObject {
-  /// The latest picture of what `name` opens. It never waits, so at first there is none.
-  func thumbnail(of name: String, size: PixelSize) -> Bitmap?
-  /// The same for a take, which plays through and round again.
-  func replay(of take: String, size: PixelSize) -> Bitmap?
-  /// The cover of a song.
-  func cover(of song: String, size: PixelSize) -> Bitmap?
+  /// The latest picture of a scene, of a loop that plays round and round, or of a song's cover. It never waits, so at first
+  /// there is none.
+  func thumbnail(of name: String, on shelf: Browser.Shelf, size: PixelSize) -> Bitmap?
   /// The same for a loop that has just been kept, until it has played once.
   func keptLoop(size: PixelSize) -> Bitmap?
 }

@@ -71,13 +71,11 @@ struct Menu {
 
   mutating func move(by step: SIMD2<Int>) { row = (row - step.y + items.count) % items.count }
 
-  func sheet(in size: PixelSize) -> Sheet { Sheet(width: Self.width, height: height, in: size) }
-
   func middle(ofRow row: Int) -> Double { Self.headerHeight + (Double(row) + 0.5) * Self.rowHeight }
 
   /// Returns whether a row is there.
   mutating func point(at pixel: SIMD2<Double>, in size: PixelSize) -> Bool {
-    let point = sheet(in: size).point(at: pixel)
+    let point = Sheet(width: Self.width, height: height, in: size).point(at: pixel)
     let hit = items.indices.first { abs(middle(ofRow: $0) - point.y) <= Self.rowHeight / 2 }
     guard let hit, (0...Self.width).contains(point.x) else { return false }
     row = hit
