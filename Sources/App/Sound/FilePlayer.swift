@@ -66,8 +66,7 @@ final class FilePlayer: Sendable {
         state.blocksPastEnd = jukebox.hasEnded ? state.blocksPastEnd + blocks.count : 0
         state.news += jukebox.news
         if let news = output.takeNewsOfLatency() { state.news.append(news) }
-        defer { state.requests = [] }
-        return state.requests
+        return exchange(&state.requests, with: [])
       }
       jukebox.news = []
       for request in requests { jukebox.follow(request) }

@@ -86,13 +86,12 @@ struct Excerpt {
     take(bars)
     isOnBeat = album.track(at: bars.start + bars.length / 2).song?.hasPulse == true
     if !isOnBeat || request.bars != nil && !request.countsSongBars { duration = steady ?? duration }
-    let tenths = Int(start * 10 + 0.5)
     let music =
       isOnBeat
       ? "\(bars.count.brief()) \(bars.count == 1 ? "bar" : "bars") at \(bars.bpm.brief(1)) bpm"
       : "no steady beat"
     report(
-      "the best loop starts at \((tenths / 10).minutesAndSeconds).\(tenths % 10) and lasts \((duration ?? 0).brief(2)) s: \(music)"
+      "the best loop starts at \(start.minutesAndTenths) and lasts \((duration ?? 0).brief(2)) s: \(music)"
     )
   }
 

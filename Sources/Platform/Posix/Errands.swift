@@ -16,12 +16,7 @@ package final class Errands<Outcome: Sendable>: Sendable {
   }
 
   /// Of the jobs that have ended since the last call. It never waits.
-  package func collect() -> [Outcome] {
-    outcomes.withLock { (outcomes: inout [Outcome]) in
-      defer { outcomes = [] }
-      return outcomes
-    }
-  }
+  package func collect() -> [Outcome] { outcomes.withLock { exchange(&$0, with: []) } }
 
   package func wait() { queue.sync {} }
 }

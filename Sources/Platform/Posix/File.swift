@@ -26,12 +26,10 @@ package final class File: Sendable {
   }
 
   /// Makes a new file, and fails if one is there. Errors speak of `name`.
-  convenience init(creating path: String, name: String? = nil, permissions: mode_t) throws {
+  convenience init(creating path: String, name: String, permissions: mode_t) throws {
     let descriptor: Int32 = open(path.systemName, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions)
-    guard descriptor >= 0 else {
-      throw Problem.failure("\(name ?? path): cannot be written: \(systemError())")
-    }
-    self.init(descriptor: descriptor, name: name ?? path)
+    guard descriptor >= 0 else { throw Problem.failure("\(name): cannot be written: \(systemError())") }
+    self.init(descriptor: descriptor, name: name)
   }
 
   /// A file with no name, which goes when it is closed.

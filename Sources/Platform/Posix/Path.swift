@@ -82,7 +82,7 @@ package enum Path {
 
   package static func remove(_ path: String) throws {
     guard unlink(path.systemName) == 0 else {
-      throw Problem.failure("\(path): cannot be deleted: \(String(cString: strerror(errno)))")
+      throw Problem.failure("\(path): cannot be deleted: \(systemError())")
     }
   }
 

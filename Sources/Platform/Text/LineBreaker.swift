@@ -4,7 +4,7 @@ struct LineBreaker {
   struct Letter {
     /// Among the text's bytes.
     let start: Int
-    var width: Double = 0
+    let width: Double
     let isBlank: Bool
     /// Whether a line may begin with it: as a word does, or at least as a whole character does.
     let beginsWord: Bool

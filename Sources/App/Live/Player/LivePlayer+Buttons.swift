@@ -94,18 +94,18 @@ extension LivePlayer {
 
   private mutating func playMusic(_ control: Control) {
     guard var music = interface.music else { return }
-    if control == .pause { music.isPaused.toggle() }
-    if control == .shuffle { music.isShuffled.toggle() }
-    interface.music = music
     switch control {
     case .pause:
+      music.isPaused.toggle()
       effects.append(.window(.sound(.music(.pause(music.isPaused)))))
       display.say(music.isPaused ? "paused" : "playing")
     case .shuffle:
+      music.isShuffled.toggle()
       effects.append(.window(.sound(.music(.shuffle(music.isShuffled)))))
       display.say(music.isShuffled ? "shuffled" : "in order")
     default: effects.append(.window(.sound(.music(control == .nextSong ? .next : .previous))))
     }
+    interface.music = music
   }
 
   private mutating func toggleDemo() {

@@ -59,7 +59,7 @@ struct EditWatch {
     let timeline = try opener.library.open(path)
     guard timeline.isPlaylist else { throw Problem.badInput("\(path): is no longer a playlist") }
     let shown = timeline.entries.filter { $0.name == opener.history.name }.prefix(1)
-    return timeline.skipped.prefix(8).map { .window(.report("warning: skipping \($0)")) } + [
+    return timeline.skipWarnings + [
       .pictures(opener.prepare(shown + timeline.overlays)), .arrival(.editedSet(timeline)),
     ]
   }

@@ -9,7 +9,6 @@ package final class LiveSession {
   package var player: LivePlayer
   package let recorder: Recorder
   package let library: Library
-  private let options: LiveOptions
   private let settings: SettingsFile
   private let artwork: (any ArtworkSource & Sendable)?
   private var requests: [WindowRequest] = []
@@ -30,7 +29,6 @@ package final class LiveSession {
     _ timeline: Timeline, options: LiveOptions, library: Library, settings: SettingsFile,
     artwork: (any ArtworkSource & Sendable)? = nil
   ) {
-    self.options = options
     self.library = library.builtIn
     self.settings = settings
     self.artwork = artwork
@@ -109,6 +107,7 @@ package final class LiveSession {
   // MARK: Effects
 
   private var opener: SceneOpener {
+    let options = player.options
     var library = library
     if options.reachesSavedFiles { library.favourites = player.interface.favourites }
     return SceneOpener(

@@ -56,11 +56,7 @@ struct SceneOpener: Sendable {
     guard let musicFolder, Path.exists(musicFolder), let list = try? SongList([musicFolder]) else {
       return []
     }
-    return list.groups.map { (group: SongList.Group) in
-      var album = Browser.Item(name: group.folder ?? musicFolder, kind: .album)
-      album.songs = group.songs
-      return album
-    }
+    return list.groups.map { Browser.Item(name: $0.folder ?? musicFolder, kind: .album, songs: $0.songs) }
   }
 
   private var catalogue: [Browser.Item] {
@@ -91,7 +87,7 @@ struct SceneOpener: Sendable {
   /// Unless it is to play `alone`, a scene leaves a playlist waiting.
   private func arrive(_ timeline: Timeline, alone: Bool = false) -> [Effect] {
     guard alone || timeline.length != nil else { return choose(timeline.first) }
-    return timeline.skipped.prefix(8).map { .window(.report("warning: skipping \($0)")) } + [
+    return timeline.skipWarnings + [
       .pictures(prepare([timeline.first] + timeline.overlays)), .arrival(.opened(timeline)),
     ]
   }
@@ -116,4 +112,8 @@ struct SceneOpener: Sendable {
     }
     return warnings
   }
+}
+
+extension Timeline {
+  var skipWarnings: [Effect] { skipped.prefix(8).map { .window(.report("warning: skipping \($0)")) } }
 }
