@@ -1,6 +1,5 @@
 import PhaseloopBase
 import PhaseloopEngine
-import PhaseloopLive
 import PhaseloopPosix
 import PhaseloopStorage
 

@@ -1,5 +1,4 @@
 import PhaseloopBase
-import PhaseloopEngine
 import PhaseloopImages
 import PhaseloopPosix
 

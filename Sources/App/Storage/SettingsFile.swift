@@ -1,4 +1,3 @@
-import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPosix
 

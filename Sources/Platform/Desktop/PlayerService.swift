@@ -1,5 +1,4 @@
 import PhaseloopBase
-import PhaseloopCPango
 import PhaseloopPosix
 import Synchronization
 

@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// A way to MIDI devices. It also offers a port that other programs can connect to.
 protocol MIDISystem: AnyObject {
   /// False once its server has gone.

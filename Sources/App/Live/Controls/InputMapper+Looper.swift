@@ -1,4 +1,3 @@
-import PhaseloopBase
 import PhaseloopEngine
 
 // The gesture looper's button.

@@ -1,4 +1,3 @@
-import PhaseloopBase
 import PhaseloopEngine
 
 /// A MIDI controller's knobs and pads: where each is, and what it moves.

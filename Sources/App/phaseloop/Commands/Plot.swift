@@ -1,5 +1,4 @@
 import PhaseloopArtwork
-import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopOptions
 import PhaseloopPosix
