@@ -5,16 +5,17 @@ Each hand circles at its own pace and hits twice a second, and now and then one 
 
 import math
 
-LAP = 16
+# In seconds, and in steps a second.
+LAP, RATE = 12, 40
 steps = [(0, f"pad {player}; 0 plug") for player in range(4)] + [(0.5, "mark")]
-for tenth in range(10 * LAP):
+for step in range(LAP * RATE):
     for player in range(4):
-        time, turn = 0.5 + tenth / 10, 2 * math.pi * tenth / (10 * LAP)
-        angle = (player + 3) * turn + 1.6 * player
+        angle = (player + 2) * 2 * math.pi * step / (LAP * RATE) + 1.6 * player
         actions = [f"pad {player}", f"leftx {int(24000 * math.cos(angle))}", f"lefty {int(24000 * math.sin(2 * angle))}"]
-        if (tenth + player) % 5 < 2:
-            actions.append(f"{'ab'[(tenth + player) // 5 % 2]} {1 - (tenth + player) % 5}")
-        if player == 3 and tenth in (100, 110):
-            actions.append(f"x {int(tenth == 100)}")
-        steps += [(time, action) for action in actions]
+        hit, since = divmod(step + 4 * player, RATE // 2)
+        if since in (0, 4):
+            actions.append(f"{'ab'[hit % 2]} {int(since == 0)}")
+        if player == 3 and step in (10 * RATE, 11 * RATE):
+            actions.append(f"x {int(step == 10 * RATE)}")
+        steps += [(0.5 + step / RATE, action) for action in actions]
 print(";".join(f"{time:g} {action}" for time, action in steps + [(0.5 + LAP, "repeat")]))

@@ -1,7 +1,6 @@
 import PhaseloopBase
 import PhaseloopDesktop
 import PhaseloopLive
-import PhaseloopPosix
 
 /// Makes phaseloop one of the desktop's players, while it plays music of its own.
 package struct DesktopControls {

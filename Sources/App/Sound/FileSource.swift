@@ -1,6 +1,5 @@
 import PhaseloopBase
 import PhaseloopEngine
-import PhaseloopPosix
 import Synchronization
 
 /// Plays songs, and gives each block to the picture at the moment that it is heard.

@@ -23,7 +23,7 @@ package final class Gamepads {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1")
     subsystem = try Subsystem.start(SDL_INIT_GAMECONTROLLER, orSay: "pads cannot be used")
     for path in mappingFiles where Path.exists(path) {
-      SDL_GameControllerAddMappingsFromRW(SDL_RWFromFile(path, "rb"), 1)
+      SDL_GameControllerAddMappingsFromRW(SDL_RWFromFile(path.systemName, "rb"), 1)
     }
   }
 
