@@ -18,7 +18,7 @@ struct HouseBand {
   private static var ticksPerEighth: Int { Tick.rate / 4 }
 
   /// At the usual tempo. It is played a few times over, so that its end runs on into its start.
-  private static let played: MeterPast = {
+  private static let played: MeterRecord = {
     var meters = BandMeters()
     var playing = Playing(lines: Lines(voice: UInt8(255 * softness), force: 77), home: 0)
     let count = melody.count * ticksPerEighth
@@ -29,7 +29,7 @@ struct HouseBand {
       meters.show(playing, in: &frame)
       return frame.meters
     }
-    return MeterPast(rows)
+    return MeterPast(rows).record
   }()
 
   private static func play(eighth: Int, into playing: inout Playing) {
@@ -46,7 +46,7 @@ struct HouseBand {
 
   /// A loop may have room for only this many of its beats. The last of those then turns into the last of all.
   let period: Double
-  private let played: MeterPast = Self.played
+  private let played: MeterRecord = Self.played
 
   @inline(__always) func reading(of meter: Meter, atBeat beat: Double, isSoft: Bool) -> Double {
     @inline(__always) func reading(beatsBeforeEnd: Double) -> Double {

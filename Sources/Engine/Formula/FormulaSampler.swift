@@ -15,14 +15,17 @@ package final class FormulaSampler: ParallelWork {
   private static let leastSharedWork: Int = 40_000
   /// A block's values should stay in the cache.
   private static let valuesInBlock: Int = 1 << 15
+  private static let mostKeptBlocks: Int = 48
 
   var workers: (any Workers)? {
-    didSet { sheets = (0..<(workers?.threadCount ?? 1)).map { _ in Worksheet() } }
+    didSet { spareSheets = (0..<(workers?.threadCount ?? 1)).map { _ in Worksheet() } }
   }
   /// Whether sines must have all their digits, as in a chart, which may magnify them without limit.
   var isPrecise: Bool = false
-  /// One for each worker.
-  private var sheets: [Worksheet] = [Worksheet()]
+  /// One for each block, so that what one key or copy has worked out there serves the next.
+  private var sheets: [Worksheet] = []
+  /// One for each worker, for the blocks after those.
+  private var spareSheets: [Worksheet] = [Worksheet()]
   private var shared: Job?
 
   package init() {}
@@ -55,13 +58,14 @@ package final class FormulaSampler: ParallelWork {
   }
 
   package func perform(piece: Int, worker: Int) {
-    if let shared { perform(piece: piece, of: shared, on: sheets[worker]) }
+    if let shared { perform(piece: piece, of: shared, worker: worker) }
   }
 
   private func run(_ job: Job) {
     let pieces = (job.samples.count + job.blockSize - 1) / job.blockSize
+    while sheets.count < min(pieces, Self.mostKeptBlocks) { sheets.append(Worksheet()) }
     guard pieces > 1, job.samples.count * job.formula.cost > Self.leastSharedWork, let workers else {
-      for piece in 0..<pieces { perform(piece: piece, of: job, on: sheets[0]) }
+      for piece in 0..<pieces { perform(piece: piece, of: job, worker: 0) }
       return
     }
     shared = job
@@ -69,7 +73,8 @@ package final class FormulaSampler: ParallelWork {
     shared = nil
   }
 
-  private func perform(piece: Int, of job: Job, on sheet: Worksheet) {
+  private func perform(piece: Int, of job: Job, worker: Int) {
+    let sheet = piece < sheets.count ? sheets[piece] : spareSheets[worker]
     let start = piece * job.blockSize
     sheet.evaluate(
       job.formula, at: UnsafeBufferPointer(rebasing: job.samples[start...].prefix(job.blockSize)),

@@ -24,7 +24,7 @@ struct MeterReader {
 
   private let meter: Meter
   private let isSoft: Bool
-  private let past: MeterPast
+  private let past: MeterRecord
   private let ticksAgo: Double
   private let beat: Beat
   private let house: HouseBand

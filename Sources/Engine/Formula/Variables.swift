@@ -29,7 +29,7 @@ package struct Variables: Sendable {
   /// An echo's own readings are those of its birth, and it has the present ones too.
   package var isEcho: Bool = false
   var present: Readings = Readings()
-  var past: MeterPast = MeterPast()
+  var past: MeterRecord = MeterRecord()
   /// When a loop is being closed, its length in seconds: every period is then snapped to divide it.
   package var loopLength: Double?
   /// The beats in that loop.

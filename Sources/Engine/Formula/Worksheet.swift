@@ -48,7 +48,7 @@ final class Worksheet {
       own.update(repeating: variables.pointee, count: 2)
       changed = .anything
     }
-    if program.readsPast, variables.pointee.past != own.pointee.past {
+    if program.readsPast, !variables.pointee.past.isCopy(of: own.pointee.past) {
       (own.pointee.past, present.pointee.past) = (variables.pointee.past, variables.pointee.past)
       changed.formUnion([.past, Dependencies.past.present])
     }

@@ -59,7 +59,7 @@ struct Passage: Sendable {
     }
     let moments = stride(from: 0, to: Double(Tick.count(in: Self.liveReach)), by: 4)
     func share(of meter: Meter, above least: Double) -> Double {
-      Double(moments.count { stage.past.value(of: meter, ticksAgo: $0, isSoft: false) > least })
+      Double(moments.count { stage.past.record.value(of: meter, ticksAgo: $0, isSoft: false) > least })
         / Double(moments.underestimatedCount)
     }
     self.init(

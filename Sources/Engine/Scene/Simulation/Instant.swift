@@ -27,7 +27,7 @@ extension Stage {
     variables[.beats] = instant.beat.count
     variables[.bpm] = instant.beat.bpm
     variables.readings.ticksAgo = Double(ticks) - instant.tick
-    if readsPast { variables.past = past }
+    if readsPast { variables.past = past.record }
     variables.loopLength = loop?.length
     variables.loopBeats = beatClock.trim?.beats
     variables.readings.bands = instant.inputs.sound.bands

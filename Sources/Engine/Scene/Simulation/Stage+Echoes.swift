@@ -106,7 +106,7 @@ extension Stage {
     let ticksAgo = (self.time(at: 1) - time) * Double(Tick.rate)
     instant.tick = Double(ticks) - ticksAgo
     instant.inputs.offsets = current.offsets
-    instant.inputs.sound.meters = past.meters(ticksAgo: Int(ticksAgo)).bandOnly
+    instant.inputs.sound.meters = past.record.meters(ticksAgo: Int(ticksAgo)).bandOnly
     return instant
   }
 

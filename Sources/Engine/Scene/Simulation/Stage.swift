@@ -163,7 +163,7 @@ package struct Stage: Sendable {
     gesturePlayer.add(to: &current, atBeat: beatClock.beats())
     applyLean()
     previous.assign(current)
-    if past.isEmpty { past = MeterPast([current.sound.meters.hushed, current.sound.meters]) }
+    if past.record.isEmpty { past = MeterPast([current.sound.meters.hushed, current.sound.meters]) }
     inventPast()
   }
 
