@@ -48,15 +48,23 @@ package struct VelocityField: Equatable, Sendable {
   }
 
   /// Adds a wind that blows from the middle, with this speed at a distance of 1.
-  mutating func addOutflow(_ speed: Float, over size: PixelSize) { addWind(over: size) { $0 * speed } }
+  mutating func addOutflow(_ speed: Float, over size: PixelSize) { addWind(over: size) { ($0.x * speed, $0.y * speed) } }
 
-  /// `velocity` is given places from the middle, in halves of the shorter side.
-  package mutating func addWind(over size: PixelSize, _ velocity: (SIMD2<Float>) -> SIMD2<Float>) {
+  /// `velocities` is given places from the middle, in halves of the shorter side.
+  package mutating func addWind(over size: PixelSize, _ velocities: (Eight) -> Eight) {
     let reach = SIMD2(Float(size.width), Float(size.height)) / Float(1080 * size.unit)
-    for index in nodes.indices {
-      let share = SIMD2(Float(index % columns) / Float(columns - 1), Float(index / columns) / Float(rows - 1))
-      nodes[index] = (nodes[index] + velocity((2 * share - 1) * reach)).clamped(
-        lowerBound: -Self.fastest * .one, upperBound: Self.fastest * .one)
+    for first in stride(from: 0, to: nodes.count, by: 8) {
+      var places: Eight = (.zero, .zero)
+      for lane in 0..<8 {
+        let (row, column) = (first + lane).quotientAndRemainder(dividingBy: columns)
+        places.x[lane] = (2 * Float(column) / Float(columns - 1) - 1) * reach.x
+        places.y[lane] = (2 * Float(row) / Float(rows - 1) - 1) * reach.y
+      }
+      let wind = velocities(places)
+      for lane in 0..<min(8, nodes.count - first) {
+        nodes[first + lane] = (nodes[first + lane] + SIMD2(wind.x[lane], wind.y[lane])).clamped(
+          lowerBound: -Self.fastest * .one, upperBound: Self.fastest * .one)
+      }
     }
   }
 
@@ -64,3 +72,6 @@ package struct VelocityField: Equatable, Sendable {
     nodes.elementsEqual(other.nodes) { abs($0.x - $1.x) + abs($0.y - $1.y) < 1e-3 }
   }
 }
+
+/// Eight places or steps, which are worked out side by side.
+package typealias Eight = (x: SIMD8<Float>, y: SIMD8<Float>)

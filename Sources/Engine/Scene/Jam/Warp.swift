@@ -51,35 +51,44 @@ struct Warp {
   /// Whether a straight line may come out bent.
   var bends: Bool { !pulls.isEmpty || !rings.isEmpty }
 
-  @inline(__always) func shift(at place: SIMD2<Float>) -> SIMD2<Float> {
-    var shift = place * zoom + pull(at: place)
+  @inline(__always) func shift(at place: Eight) -> Eight {
+    var shift = pull(at: place)
     for ring in rings {
-      let away = place - ring.origin
-      let distance = (away * away).sum().squareRoot()
-      let across = (distance - ring.radius) / ring.width
-      guard abs(across) < 1 else { continue }
+      let away: Eight = (place.x - ring.origin.x, place.y - ring.origin.y)
+      let distance = (away.x * away.x + away.y * away.y).squareRoot()
+      let across = (distance - ring.radius) * (1 / ring.width)
       // A crest, and a shallow trough behind it.
-      let swell = (1 - across * across) * (1 - across * across) * (0.7 + 2.2 * across)
-      shift += away * (ring.height * swell / max(distance, 0.2))
+      let within = (1 - across * across).atLeast(0)
+      let swell = within * within * (0.7 + 2.2 * across) * ring.height / distance.atLeast(0.2)
+      shift.x += away.x * swell
+      shift.y += away.y * swell
     }
     return held(shift, at: place)
   }
 
   /// Nothing is traced beyond the edges, so nothing may come in from there.
-  @inline(__always) func held(_ shift: SIMD2<Float>, at place: SIMD2<Float>) -> SIMD2<Float> {
-    let nearness =
-      1 - ((corner - pointwiseMax(place, -place)) / Self.rim).clamped(lowerBound: .zero, upperBound: .one)
-    return shift.replacing(with: shift * (1 - nearness * nearness), where: shift * place .< 0)
+  @inline(__always) func held(_ shift: Eight, at place: Eight) -> Eight {
+    @inline(__always) func held(_ shift: SIMD8<Float>, at place: SIMD8<Float>, edge: Float) -> SIMD8<Float> {
+      let distance = place.replacing(with: -place, where: place .< 0)
+      let nearness = (1 - (edge - distance).atLeast(0) * (1 / Self.rim)).atLeast(0)
+      return shift.replacing(with: shift * (1 - nearness * nearness), where: shift * place .< 0)
+    }
+    return (held(shift.x, at: place.x, edge: corner.x), held(shift.y, at: place.y, edge: corner.y))
   }
 
-  /// The hands' part of the shift.
-  @inline(__always) func pull(at place: SIMD2<Float>) -> SIMD2<Float> {
-    var shift = SIMD2<Float>.zero
+  /// The part of the shift that comes from the hands and the punch.
+  @inline(__always) func pull(at place: Eight) -> Eight {
+    var shift: Eight = (place.x * zoom, place.y * zoom)
     for pull in pulls {
-      let away = place - pull.anchor
-      let hold = max(0, 1 - (away * away).sum() / (Self.handReach * Self.handReach))
-      shift += pull.stretch * (hold * hold * hold)
+      let away: Eight = (place.x - pull.anchor.x, place.y - pull.anchor.y)
+      let hold = (1 - (away.x * away.x + away.y * away.y) * (1 / (Self.handReach * Self.handReach))).atLeast(0)
+      shift.x += pull.stretch.x * (hold * hold * hold)
+      shift.y += pull.stretch.y * (hold * hold * hold)
     }
     return shift
   }
+}
+
+extension SIMD8<Float> {
+  @inline(__always) fileprivate func atLeast(_ least: Float) -> Self { replacing(with: least, where: self .< least) }
 }

@@ -20,20 +20,19 @@ struct Warper {
     let warp = Warp(jam, ago: ago, zoom: zoom, size: list.size)
     let earlier = Warp(jam, ago: ago + Tick.duration, zoom: zoom, size: list.size)
     // The smoke goes along with the curves.
-    list.field.addWind(over: list.size) { (place: SIMD2<Float>) in
-      let speed = (warp.shift(at: place) - earlier.shift(at: place)) * Float(Tick.rate)
-      let draught = warp.pull(at: place) + place * warp.zoom
-      return warp.held(speed * Self.drag + draught * Self.draught, at: place)
+    list.field.addWind(over: list.size) { (place: Eight) in
+      let (now, before, draught) = (warp.shift(at: place), earlier.shift(at: place), warp.pull(at: place))
+      let drag = Float(Tick.rate) * Self.drag
+      let across: SIMD8<Float> = (now.x - before.x) * drag + draught.x * Self.draught
+      let down: SIMD8<Float> = (now.y - before.y) * drag + draught.y * Self.draught
+      return warp.held((across, down), at: place)
     }
     if jam.mirrorTime > 0 { list.fold = Self.fold(after: max(0, jam.mirrorTime - ago)) }
     guard warp.bends || abs(warp.zoom) > 1e-5 else { return }
 
-    swap(&traced, &list.vertices)
-    list.vertices.removeAll(keepingCapacity: true)
+    if warp.bends { split(&list) }
+    move(&list.vertices, through: warp, in: list.size)
     for index in list.items.indices {
-      let start = list.vertices.count
-      append(list.items[index], through: warp, to: &list)
-      list.items[index].vertices = start..<list.vertices.count
       if case .stroke(let width) = list.items[index].form {
         list.items[index].form = .stroke(width: width * (1 + 2 * warp.zoom).clamped(to: 0.5...2))
       }
@@ -47,33 +46,62 @@ struct Warper {
     return SIMD2(Float(snap * (0.42 + 0.2 * sin(0.5 * time))), Float(snap * (0.36 + 0.14 * sin(0.35 * time))))
   }
 
-  private func append(_ item: Item, through warp: Warp, to list: inout DrawList) {
-    let half = Float(min(list.size.width, list.size.height)) / 2
-    let splits = warp.bends && item.paint.shading != .dots && list.vertices.count < Self.mostSplit
-    func add(_ vertex: Vertex) {
-      var moved = vertex
-      let shift = warp.shift(at: SIMD2(vertex.x, vertex.y) / half - warp.corner) * half
-      moved.x += shift.x
-      moved.y += shift.y
-      list.vertices.append(moved)
+  private mutating func split(_ list: inout DrawList) {
+    swap(&traced, &list.vertices)
+    list.vertices.removeAll(keepingCapacity: true)
+    for index in list.items.indices {
+      let start = list.vertices.count
+      if list.items[index].paint.shading == .dots || start >= Self.mostSplit {
+        list.vertices += traced[list.items[index].vertices]
+      } else {
+        appendInPieces(list.items[index], to: &list.vertices, side: min(list.size.width, list.size.height))
+      }
+      list.items[index].vertices = start..<list.vertices.count
     }
-    func addBetween(_ from: Vertex, _ to: Vertex) {
-      let length = max(abs(to.x - from.x), abs(to.y - from.y)) / (half * Self.piece)
-      guard splits, length > 1.5 else { return }
-      let pieces = Int(min(Self.mostPieces, length + 0.5))
-      for step in 1..<pieces { add(from.mixed(with: to, Double(step) / Double(pieces))) }
+  }
+
+  private func appendInPieces(_ item: Item, to vertices: inout [Vertex], side: Int) {
+    let piece = Float(side) / 2 * Self.piece
+    // What needs no splitting is copied in one go.
+    var copied = item.vertices.lowerBound
+    @inline(__always) func addBetween(_ index: Int, and other: Int) {
+      let (from, to) = (traced[index], traced[other])
+      let length = max(abs(to.x - from.x), abs(to.y - from.y))
+      guard length > 1.5 * piece else { return }
+      vertices += traced[copied...index]
+      copied = index + 1
+      let pieces = Int(min(Self.mostPieces, length / piece + 0.5))
+      for step in 1..<pieces { vertices.append(from.mixed(with: to, Double(step) / Double(pieces))) }
     }
+    let isFill = item.form == .fill
     var first = item.vertices.lowerBound
     for index in item.vertices {
-      guard !traced[index].isGap else {
-        list.vertices.append(.gap)
+      if traced[index].isGap {
         first = index + 1
-        continue
+      } else if index + 1 < item.vertices.upperBound, !traced[index + 1].isGap {
+        addBetween(index, and: index + 1)
+      } else if isFill {
+        addBetween(index, and: first)
       }
-      if index > first { addBetween(traced[index - 1], traced[index]) }
-      add(traced[index])
-      let isLast = index + 1 == item.vertices.upperBound || traced[index + 1].isGap
-      if isLast, item.form == .fill { addBetween(traced[index], traced[first]) }
+    }
+    vertices += traced[copied..<item.vertices.upperBound]
+  }
+
+  private func move(_ vertices: inout [Vertex], through warp: Warp, in size: PixelSize) {
+    let half = Float(min(size.width, size.height)) / 2
+    vertices.withUnsafeMutableBufferPointer { (vertices: inout UnsafeMutableBufferPointer<Vertex>) in
+      for first in stride(from: 0, to: vertices.count, by: 8) {
+        var pixel: Eight = (.zero, .zero)
+        for lane in 0..<8 {
+          let vertex = vertices[min(first + lane, vertices.count - 1)]
+          (pixel.x[lane], pixel.y[lane]) = (vertex.x, vertex.y)
+        }
+        let shift = warp.shift(at: (pixel.x / half - warp.corner.x, pixel.y / half - warp.corner.y))
+        for lane in 0..<8 where first + lane < vertices.count && !vertices[first + lane].isGap {
+          vertices[first + lane].x += shift.x[lane] * half
+          vertices[first + lane].y += shift.y[lane] * half
+        }
+      }
     }
   }
 
@@ -84,7 +112,9 @@ struct Warper {
       image.xAxis * Float(image.bitmap.size.width) + image.yAxis * Float(image.bitmap.size.height)
     let fills = abs(diagonal.x) >= Float(size.width - 1) && abs(diagonal.y) >= Float(size.height - 1)
     let growth = fills ? max(0, warp.zoom) : warp.zoom.clamped(to: -0.5...2)
-    let shift = fills ? .zero : warp.shift(at: (image.origin + diagonal / 2) / half - warp.corner) * half
+    let middle = (image.origin + diagonal / 2) / half - warp.corner
+    let moved = warp.shift(at: (SIMD8(repeating: middle.x), SIMD8(repeating: middle.y)))
+    let shift = fills ? .zero : SIMD2(moved.x[0], moved.y[0]) * half
     image.origin += shift - diagonal * (growth / 2)
     image.xAxis *= 1 + growth
     image.yAxis *= 1 + growth

@@ -106,28 +106,30 @@ struct WaveTracer {
   }
 
   private func traceRibbon(_ points: [Point], into list: inout DrawList) {
-    func add(tier: Double, width: Double, colors: [Color], alpha: Double, smoke: Float = 0) {
+    // A line that is thin and even is far quicker to draw than one that swells.
+    let hair = 0.007
+    func add(tier: Double, width: Double, colors: [Color], alpha: Double, every: Int = 1, smoke: Float = 0) {
       let start = list.vertices.count
-      for step in -Self.steps...Self.steps {
+      for step in stride(from: -Self.steps, through: Self.steps, by: every) {
         let point = points[abs(step)]
         let away = Self.speed * Self.life * Double(step) / Double(Self.steps)
         var vertex = vertex(
           at: point.place + SIMD2(away, (tier - 1) * point.breadth / 2 - tier * point.swing))
         (vertex.shade, vertex.opacity) = (Float(point.shine), Float(point.opacity))
-        vertex.girth = Float((0.45 + 0.55 * point.weight) * (0.4 + 0.6 * point.opacity))
+        if width > hair { vertex.girth = Float((0.45 + 0.55 * point.weight) * (0.4 + 0.6 * point.opacity)) }
         list.vertices.append(vertex)
       }
       var paint = Paint(
-        stops: list.addStops(colors), shading: .tapered, alpha: Float(alpha),
+        stops: list.addStops(colors), shading: width > hair ? .tapered : .perVertex, alpha: Float(alpha),
         plane: smoke > 0 ? .lit : .overlay)
       (paint.smoke, paint.strand) = (smoke, UInt32.max - UInt32(seat))
       list.items.append(
         Item(.stroke(width: Float(width * half)), vertices: start..<list.vertices.count, paint: paint))
     }
     // One is in the picture, to glow and to give off smoke. The others lie over it on a shadow, so that no scene can hide them.
-    add(tier: 1, width: 0.03, colors: inks, alpha: 1, smoke: 0.12)
-    add(tier: 1, width: 0.07, colors: [ground, ground], alpha: 0.4)
-    for tier in Self.tiers.dropFirst() { add(tier: tier, width: 0.011, colors: inks, alpha: 0.75) }
+    add(tier: 1, width: hair, colors: inks, alpha: 1, every: 2, smoke: 0.18)
+    add(tier: 1, width: 0.06, colors: [ground], alpha: 0.4, every: 3)
+    for tier in Self.tiers.dropFirst() { add(tier: tier, width: 0.005, colors: inks, alpha: 0.75) }
     add(tier: 1, width: 0.03, colors: inks, alpha: 1)
   }
 
