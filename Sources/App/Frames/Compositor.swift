@@ -25,6 +25,7 @@ package final class Compositor {
   package var painter: (any Painter)? {
     didSet {
       clock = TrailClock(grid: clock.grid, pacing: clock.pacing)
+      retire()
       if let painter { list.reset(size: painter.size) }
     }
   }
@@ -33,9 +34,11 @@ package final class Compositor {
   private var tracer: MixTracer
   private var clock: TrailClock
   private var smokeOpening: SmokeOpening
-  /// The last picture that was prepared.
-  package private(set) var previous: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
+  /// Whether the list has been prepared since it was traced.
+  private var isPrepared: Bool = false
+  private var retired: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
   private var isOverloaded: Bool = false
+
   /// Pictures are traced with `promptly`, if that is given, and the smoke of the past always with `artwork`.
   package init(
     for use: Use, artwork: (any ArtworkSource & Sendable)?, promptly: (any ArtworkSource)? = nil,
@@ -50,6 +53,9 @@ package final class Compositor {
 
   /// Whether the last picture had to leave something out.
   package var isThinned: Bool { list.isThinned || isOverloaded || painter?.isThinned == true }
+
+  /// The last picture that was prepared.
+  package var previous: DrawList { isPrepared ? list : retired }
 
   /// Whether the list would draw anything but the last picture, trails aside.
   package var hasChanged: Bool { smokeOpening.isUnderWay || list != previous }
@@ -75,6 +81,7 @@ package final class Compositor {
 
   /// Leaves a picture's shapes in the list, with no regard for trails or smoke.
   package func trace(_ snapshot: Snapshot) {
+    retire()
     sleeve?.playing = snapshot.playing
     let given = captions.flatMap { captions in snapshot.songTime.map { (captions: captions, time: $0) } }
     let words = given ?? (snapshot.showsLyrics ? snapshot.lyrics : nil)
@@ -86,7 +93,7 @@ package final class Compositor {
 
   /// Call it once the list is to be shown. Returns the step that the painter is to draw it with.
   package func prepare(at position: Double) -> TrailStep {
-    previous.copy(list)
+    isPrepared = true
     return clock.step(to: position)
   }
 
@@ -100,6 +107,14 @@ package final class Compositor {
     let frame = FrameBuffer(size: list.size)
     draw(at: position, into: frame)
     return frame
+  }
+
+  /// Sets a prepared list aside, to be compared with the next.
+  private func retire() {
+    guard isPrepared else { return }
+    isPrepared = false
+    swap(&list, &retired)
+    list.size = retired.size
   }
 
   /// A picture that cannot be whole may as well be quick, so it gets a small part of the budget.

@@ -22,9 +22,21 @@ final class Kaleidoscope {
     let pixels = UnsafeMutableRawPointer(tile.pixels).assumingMemoryBound(to: UInt32.self)
     for row in 0..<min(Tile.side, height - tile.y) {
       let down = abs(2 * (tile.y + row) + 1 - height) >> 1
-      for column in 0..<min(Tile.side, width - tile.x) {
-        let right = abs(2 &* (tile.x &+ column) &+ 1 &- width) >> 1
-        pixels[row &* Tile.side &+ column] = wedge[max(right, down) &* along &+ min(right, down) &* across]
+      let (line, count) = (pixels + row * Tile.side, min(Tile.side, width - tile.x))
+      @inline(__always) func right(_ column: Int) -> Int { abs(2 &* (tile.x &+ column) &+ 1 &- width) >> 1 }
+      let (first, last) = (right(0), right(count - 1))
+      // Most of a wide picture is a row of the wedge, as it is or backward.
+      if along == 1, min(first, last) >= down, abs(last - first) == count - 1 {
+        let source = wedge + down * width + first
+        if last > first {
+          line.update(from: source, count: count)
+        } else {
+          for column in 0..<count { line[column] = source[-column] }
+        }
+        continue
+      }
+      for column in 0..<count {
+        line[column] = wedge[max(right(column), down) &* along &+ min(right(column), down) &* across]
       }
     }
   }

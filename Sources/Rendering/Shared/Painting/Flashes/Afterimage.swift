@@ -58,15 +58,15 @@ package final class Afterimage: ParallelWork {
           of: kept.layout.read(before[old.width == size.width ? x : x * old.width / size.width]))
       }
       // Each layout gets a loop of its own, with no choice left in it.
-      @inline(__always) func mixRow(as layout: ShownPicture.Layout) {
+      @inline(__always) func mixRow(as layout: ShownPicture.Layout, isOpaque: Bool) {
         for x in 0..<size.width where !isAlike || pixels[x] != before[x] {
-          pixels[x] = layout.written(mixer.add(layout.read(pixels[x]), to: &own[x]))
+          pixels[x] = layout.written(mixer.add(layout.read(pixels[x]), to: &own[x], isOpaque: isOpaque))
         }
       }
       switch picture.layout {
-      case .rgba: mixRow(as: .rgba)
-      case .bgra: mixRow(as: .bgra)
-      case let other: mixRow(as: other)
+      case .rgba: mixRow(as: .rgba, isOpaque: true)
+      case .bgra: mixRow(as: .bgra, isOpaque: true)
+      case let other: mixRow(as: other, isOpaque: false)
       }
     }
   }

@@ -10,7 +10,7 @@ struct Glimpse: Sendable {
     init(share: Float) { self.share = UInt32(share * 65536) }
 
     /// Returns what is then shown.
-    @inline(__always) func add(_ pixel: UInt32, to glimpse: inout Glimpse) -> UInt32 {
+    @inline(__always) func add(_ pixel: UInt32, to glimpse: inout Glimpse, isOpaque: Bool = false) -> UInt32 {
       @inline(__always) func mixed(_ old: inout UInt16, at shift: UInt32) -> UInt32 {
         let new = UInt32(level(of: pixel, at: shift))
         let level = (UInt32(old) &* (65536 &- share) &+ new &* share &+ 32768) >> 16
@@ -18,7 +18,7 @@ struct Glimpse: Sendable {
         return UInt32(encoded[Int((level &+ 2) >> 2)]) &<< shift
       }
       return mixed(&glimpse.red, at: 0) | mixed(&glimpse.green, at: 8) | mixed(&glimpse.blue, at: 16)
-        | mixed(&glimpse.alpha, at: 24)
+        | (isOpaque ? 0xFF00_0000 : mixed(&glimpse.alpha, at: 24))
     }
 
     @inline(__always) func glimpse(of pixel: UInt32) -> Glimpse {

@@ -38,6 +38,8 @@ struct StrokeSweeper {
   private static let longestMove: Float = 0.6
   /// In those halves a second. In a faster wind, puffs lie further apart instead of growing in number.
   private static let fastestSmoothWind: Float = 4
+  /// In cells a step.
+  private static let thinWay: Float = 5
   /// The cells of a stroke that go into one patch.
   private static let pieceLength: Float = 5
   /// No step works on more vectors than this. Past it, the last strokes give off nothing.
@@ -160,7 +162,10 @@ struct StrokeSweeper {
         from: from.now, to: to.now, in: space, margin: source.radius + length(from.before - from.now))
     else { return }
     let extent = length(to.now - from.now) * (seen.upperBound - seen.lowerBound)
-    let spacing = max(1, source.radius / 2)
+    // Smoke that is spread over a long way is too faint to show its puffs, so they can be few.
+    let isThin = length(from.before - from.now) > Self.thinWay
+    let radius = isThin ? max(2, source.radius) : source.radius
+    let spacing = isThin ? radius : radius * 2 / 3
     // A patch has one colour, so neighbours must be close enough that no step shows.
     let change =
       source.isFlat
@@ -186,13 +191,13 @@ struct StrokeSweeper {
           at: from.vertex.shade + (to.vertex.shade - from.vertex.shade) * share(0.5))
         color.alpha *= from.vertex.opacity + (to.vertex.opacity - from.vertex.opacity) * share(0.5)
       }
-      let area = 1.14 * source.radius * source.radius
+      let area = 1.14 * radius * radius
       let amount =
         source.depth * color.alpha * (extent + ends) / (Float(count) * Float(puffs.x) * Float(puffs.y) * area)
       func level(_ channel: Float) -> UInt32 { UInt32(channel * SmokeCells.full) }
       work += Float(puffs.x) * Float(puffs.y) * (2 + area) + 8
       var patch = SmokePatch(
-        now: now, before: before, puffs: puffs, radius: source.radius, density: amount / (1 + amount),
+        now: now, before: before, puffs: puffs, radius: radius, density: amount / (1 + amount),
         color: SIMD2(level(color.rgba.x) | level(color.rgba.z) << 16, level(color.rgba.y) | level(1) << 16))
       patch.isAdded = source.isAdded
       patches.append(patch)
