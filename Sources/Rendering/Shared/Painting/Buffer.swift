@@ -2,8 +2,10 @@ import PhaseloopBase
 
 /// Zeroed memory for plain values, straight from the system. Pages that are never touched cost nothing, and
 /// all of it goes back when a resize drops it, which the heap would not promise.
-package final class Buffer<Element> {
-  package let start: UnsafeMutablePointer<Element>
+///
+/// What other modules call in their loops is `@inlinable`, or they would get slow, generic code.
+@usableFromInline package final class Buffer<Element> {
+  @usableFromInline package let start: UnsafeMutablePointer<Element>
   package let count: Int
   private let allocation: UnsafeMutableRawPointer
   private let length: Int
@@ -30,31 +32,31 @@ package final class Buffer<Element> {
 
   deinit { munmap(allocation, length) }
 
-  package subscript(index: Int) -> Element {
+  @inlinable package subscript(index: Int) -> Element {
     get { start[index] }
     set { start[index] = newValue }
   }
 }
 
 /// A list that grows in place, for threads to read through plain pointers.
-package struct GrowingBuffer<Element> {
+@usableFromInline package struct GrowingBuffer<Element> {
   private var storage: Buffer<Element>
-  package private(set) var start: UnsafeMutablePointer<Element>
-  private var capacity: Int = 1024
-  package var count: Int = 0
+  @usableFromInline package private(set) var start: UnsafeMutablePointer<Element>
+  @usableFromInline private(set) var capacity: Int = 1024
+  @usableFromInline package var count: Int = 0
 
   package init() {
     storage = Buffer(count: capacity)
     start = storage.start
   }
 
-  @inline(__always) package mutating func append(_ element: Element) {
+  @inlinable @inline(__always) package mutating func append(_ element: Element) {
     if count == capacity { grow() }
     start[count] = element
     count += 1
   }
 
-  private mutating func grow() {
+  @usableFromInline mutating func grow() {
     let larger = Buffer<Element>(count: capacity * 2)
     larger.start.update(from: start, count: count)
     storage = larger

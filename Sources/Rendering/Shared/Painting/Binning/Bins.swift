@@ -2,9 +2,9 @@ import PhaseloopBase
 import PhaseloopTile
 
 /// For each tile, the segments that touch it, in drawing order.
-package struct Bins {
+@usableFromInline package struct Bins {
   /// Consecutive segments of one item, and links to the tile's runs around it.
-  package struct Run {
+  @usableFromInline package struct Run {
     package var item: Int32
     package var start: Int32
     package var count: Int32
@@ -14,12 +14,12 @@ package struct Bins {
   }
 
   /// Work is cut into this many shares whatever the thread count, so the pixels never depend on it.
-  package static var shareCount: Int { 4 }
+  @inlinable package static var shareCount: Int { 4 }
 
   package let grid: TileGrid
-  package var segments: GrowingBuffer<Segment> = GrowingBuffer()
+  @usableFromInline package var segments: GrowingBuffer<Segment> = GrowingBuffer()
   /// Position 0 is not used, so that 0 can end a list.
-  package private(set) var runs: GrowingBuffer<Run> = GrowingBuffer()
+  @usableFromInline package private(set) var runs: GrowingBuffer<Run> = GrowingBuffer()
   /// The first and last run of each tile.
   package let ends: UnsafeMutablePointer<SIMD2<Int32>>
   private let endsMemory: Buffer<SIMD2<Int32>>
@@ -30,8 +30,8 @@ package struct Bins {
   /// For each tile, how the winding number of the fill being binned changes on entering it from the left.
   package let windingSteps: Buffer<Int32>
   /// The vectors of pixels that may still be visited. Past it, items are left out rather than hang a frame.
-  package var budget: Int = 0
-  private(set) var mostEntries: Int = 0
+  @usableFromInline package var budget: Int = 0
+  @usableFromInline private(set) var mostEntries: Int = 0
 
   package init(grid: TileGrid) {
     self.grid = grid
@@ -41,7 +41,7 @@ package struct Bins {
     isHidden = Buffer(count: grid.count)
   }
 
-  package var isFull: Bool { budget <= 0 || runs.count > mostEntries || segments.count > mostEntries }
+  @inlinable package var isFull: Bool { budget <= 0 || runs.count > mostEntries || segments.count > mostEntries }
 
   /// It may then do so many `shares` of a frame's work.
   package mutating func reset(for work: WorkBudget, shares: Int) {

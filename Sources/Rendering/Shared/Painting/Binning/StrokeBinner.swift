@@ -49,7 +49,13 @@ package struct StrokeBinner {
       }
       let end: Int = simplifier.chordEnd(from: start)
       let isLast: Bool = end + 1 == vertices.count || vertices[end + 1].isGap
-      add(from: vertices[start], to: vertices[end], isLast: isLast, into: &bins)
+      let from = SIMD2(vertices[start].x, vertices[start].y)
+      let to = SIMD2(vertices[end].x, vertices[end].y)
+      if stops.isEmpty, isWithinReach(from, to) {
+        add(from: from, to: to, color: 0, isLast: isLast, into: &bins)
+      } else {
+        addChord(of: vertices, from: start, to: end, isLast: isLast, into: &bins)
+      }
       if isLast { isPenDown = false }
       start = isLast ? end + 1 : end
     }
@@ -70,15 +76,20 @@ package struct StrokeBinner {
     for index in firstSegment..<bins.segments.count where !bins.isFull { file(index, into: &bins) }
   }
 
-  @inline(__always) private mutating func add(
-    from start: Vertex, to end: Vertex, isLast: Bool, into bins: inout Bins
+  @inline(__always) private func isWithinReach(_ from: SIMD2<Float>, _ to: SIMD2<Float>) -> Bool {
+    min(min(from.x, to.x), min(from.y, to.y)) >= -reach && max(from.x, to.x) <= limit.x + reach
+      && max(from.y, to.y) <= limit.y + reach
+  }
+
+  /// For one that has to be clipped or coloured.
+  private mutating func addChord(
+    of vertices: UnsafeBufferPointer<Vertex>, from first: Int, to last: Int, isLast: Bool, into bins: inout Bins
   ) {
+    let (start, end) = (vertices[first], vertices[last])
     var from = SIMD2<Float>(start.x, start.y)
     var to = SIMD2<Float>(end.x, end.y)
     var kept: ClosedRange<Float> = 0...1
-    if min(min(from.x, to.x), min(from.y, to.y)) < -reach || max(from.x, to.x) > limit.x + reach
-      || max(from.y, to.y) > limit.y + reach
-    {
+    if !isWithinReach(from, to) {
       guard let visible = clip(&from, &to) else {
         isPenDown = false
         return
@@ -103,7 +114,7 @@ package struct StrokeBinner {
   }
 
   /// Cuts a chord into segments of one colour each. `from` and `to` are the part of it that was `kept`.
-  @inline(never) private mutating func addInSteps(
+  @inline(__always) private mutating func addInSteps(
     _ start: Vertex, _ end: Vertex, from: SIMD2<Float>, to: SIMD2<Float>, kept: ClosedRange<Float>,
     isLast: Bool, into bins: inout Bins
   ) {
@@ -197,10 +208,19 @@ package struct StrokeBinner {
     let right = Int(segment.box.z - 1) >> 6
     let top = Int(segment.box.y) >> 6
     let bottom = Int(segment.box.w - 1) >> 6
-    guard left != right || top != bottom else {
-      return bins.add(segment: index, toTile: top * bins.grid.columns + left, item: item)
+    guard right - left + bottom - top < 2 else {
+      return fileLong(index, in: (left...right, top...bottom), into: &bins)
     }
-    for row in top...bottom {
+    bins.add(segment: index, toTile: top * bins.grid.columns + left, item: item)
+    if left != right || top != bottom {
+      bins.add(segment: index, toTile: bottom * bins.grid.columns + right, item: item)
+    }
+  }
+
+  private func fileLong(_ index: Int, in tiles: (columns: ClosedRange<Int>, rows: ClosedRange<Int>), into bins: inout Bins) {
+    let segment: Segment = bins.segments.start[index]
+    let (left, right) = (tiles.columns.lowerBound, tiles.columns.upperBound)
+    for row in tiles.rows {
       var first: Int = left
       var last: Int = right
       if right - left > 1, abs(segment.delta.y) > 1 {
