@@ -10,8 +10,15 @@ extension VectorKernel {
     _ segments: UnsafePointer<Segment>, count: Int, brush: Brush, in tile: Tile
   ) {
     for index in 0..<count {
-      let gauge = RibbonGauge(segments[index], reach: brush.reach, tile: tile)
-      visit(segments[index], reach: gauge.reach + max(0, gauge.growth), in: tile, with: gauge)
+      var gauge = RibbonGauge(segments[index], reach: brush.reach, tile: tile)
+      let reach = gauge.reach + max(0, gauge.growth)
+      // Most segments are so nearly even that the lean would move their edge by under a fiftieth of a pixel.
+      if gauge.growth * gauge.growth * segments[index].inverseSquaredLength * reach < 0.04 {
+        gauge.leans = false
+        visit(segments[index], reach: reach, in: tile, with: gauge)
+      } else {
+        visit(segments[index], reach: reach, in: tile, with: gauge)
+      }
     }
   }
 
@@ -26,6 +33,8 @@ private struct RibbonGauge: Gauge {
   /// At its start, and what that gains by its end.
   let reach: Float
   let growth: Float
+  /// Where it is a constant, the loop has no choice in it.
+  var leans: Bool = true
   private let length: Float
   /// On a cone, the edge is nearest a little toward the wider end. This is how far, for each pixel to the side.
   private let lean: Float
@@ -41,7 +50,7 @@ private struct RibbonGauge: Gauge {
   }
 
   @inline(__always) func measure(x: Floats, y: Floats, along: Floats, at index: Int) {
-    let share = (along + lanes_abs(x * segment.delta.y - y * segment.delta.x) * lean).clampedToUnit
+    let share = (leans ? along + lanes_abs(x * segment.delta.y - y * segment.delta.x) * lean : along).clampedToUnit
     let distance = lanes_sqrt(segment.squaredDistance(x: x, y: y, from: share)) - (reach + share * growth)
     let position = segment.along + share * length
     var least = tile.distances[index]

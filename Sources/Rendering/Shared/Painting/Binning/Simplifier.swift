@@ -10,7 +10,7 @@ struct Simplifier {
 
   /// How far shade and opacity may change along one chord.
   var colorStep: Float = .infinity
-  /// The same for girth.
+  /// How far girth may stray from changing evenly along it.
   var girthStep: Float = .infinity
 
   /// The last vertex that one straight chord from `start` can stand in for; `start` itself before a gap.
@@ -21,15 +21,20 @@ struct Simplifier {
     var chordX: Float = vertices[end].x - anchor.x
     var chordY: Float = vertices[end].y - anchor.y
     var area: Float = 0
+    var bulge: Float = 0
     while end + 1 < vertices.count, case let next = vertices[end + 1], !next.isGap {
       let x: Float = next.x - anchor.x
       let y: Float = next.y - anchor.y
       let squaredLength: Float = x * x + y * y
       area += abs(chordX * y - chordY * x)
+      let along: Float = chordX * x + chordY * y
+      if girthStep < .infinity {
+        let even = anchor.girth + (next.girth - anchor.girth) * along / max(squaredLength, 1e-12)
+        bulge += abs(vertices[end].girth - even)
+      }
       guard area * area <= tolerance * tolerance * squaredLength,
-        squaredLength >= chordX * chordX + chordY * chordY, chordX * x + chordY * y >= 0,
-        abs(next.shade - anchor.shade) + abs(next.opacity - anchor.opacity) <= colorStep,
-        abs(next.girth - anchor.girth) <= girthStep
+        squaredLength >= chordX * chordX + chordY * chordY, along >= 0,
+        abs(next.shade - anchor.shade) + abs(next.opacity - anchor.opacity) <= colorStep, bulge <= girthStep
       else { break }
       chordX = x
       chordY = y

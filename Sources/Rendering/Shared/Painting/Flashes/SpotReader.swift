@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopCLanes
 import PhaseloopTile
 
 /// Reads the spots of pictures of one size. It passes over the tiles that still hold only the same background.
@@ -44,6 +45,8 @@ package struct SpotReader {
       defer { tiles[tile].wasBlank = isBlank }
       if isBlank, tiles[tile].wasBlank, hasSameBackground { continue }
       for index in tiles[tile].places {
+        let coming = places[min(index + 16, places.count - 1)]
+        lanes_prefetch(picture.row(Int(coming.y)) + Int(coming.x))
         let (x, y) = (Int(places[index].x), Int(places[index].y))
         let pixel = picture.layout.read(picture.row(y)[x])
         guard pixel != places[index].pixel else { continue }
