@@ -48,6 +48,20 @@ struct HouseBand {
   let period: Double
   private let played: MeterRecord = Self.played
 
+  /// Replaces each beat with its reading. The period must be the whole of its beats.
+  func read(_ meter: Meter, isSoft: Bool, atBeats beats: UnsafeMutablePointer<Double>, count: Int) {
+    var start = Double.nan
+    for k in 0..<count {
+      // Neighbours mostly lie in the same lap.
+      if !(beats[k] >= start && beats[k] < start + Self.beats - 1e-6) {
+        start = period * (beats[k] / period + 1e-10).rounded(.down)
+      }
+      beats[k] =
+        (Self.beats - (beats[k] - start)).clamped(to: 0...Self.beats) * Double(2 * Self.ticksPerEighth)
+    }
+    played.read(meter, isSoft: isSoft, ticksAgo: beats, count: count)
+  }
+
   @inline(__always) func reading(of meter: Meter, atBeat beat: Double, isSoft: Bool) -> Double {
     @inline(__always) func reading(beatsBeforeEnd: Double) -> Double {
       let ticks = beatsBeforeEnd.clamped(to: 0...Self.beats) * Double(2 * Self.ticksPerEighth)

@@ -39,7 +39,8 @@ struct ArgumentColumns {
 
   /// For an operation that has a `hiddenInput`.
   @inline(never) func apply(
-    _ operation: Operation, _ variables: UnsafePointer<Variables>, into results: UnsafeMutablePointer<Double>
+    _ operation: Operation, _ variables: UnsafePointer<Variables>, isPrecise: Bool,
+    into results: UnsafeMutablePointer<Double>
   ) {
     let variables = variables.pointee
     switch operation {
@@ -48,10 +49,12 @@ struct ArgumentColumns {
       var cell = Noise.Cell()
       for k in 0..<count { results[k] = noise.value(at: b[k], reusing: &cell) }
     case .swirlX where !varies.a, .swirlY where !varies.a, .planeNoise where !varies.a:
-      PlaneNoise(period: a[0], variables).values(.init(operation), x: b, y: c, into: results, count: count)
+      let (noise, reading) = (PlaneNoise(period: a[0], variables), PlaneNoise.Reading(operation))
+      if !isPrecise, noise.nearValues(reading, x: b, y: c, into: results, count: count) { return }
+      noise.values(reading, x: b, y: c, into: results, count: count)
     case .ago, .soft:
-      let reader = MeterReader(Meter(position: b[0]), isSoft: operation == .soft, variables)
-      for k in 0..<count { results[k] = reader.value(secondsAgo: a[k]) }
+      MeterReader(Meter(position: b[0]), isSoft: operation == .soft, variables)
+        .values(secondsAgo: a, into: results, spare: c, count: count)
     default: for k in 0..<count { results[k] = operation.apply(a[k], b[k], c[k], variables) }
     }
   }

@@ -143,7 +143,9 @@ struct Cells {
     if arguments.y < 0, operation.argumentCount.upperBound > 1 {
       columns.b.update(repeating: 0, count: sampleCount)
     }
-    guard operation.hiddenInput == nil else { return columns.apply(operation, variables, into: results) }
+    guard operation.hiddenInput == nil else {
+      return columns.apply(operation, variables, isPrecise: isPrecise, into: results)
+    }
     columns.apply(operation, isPrecise: isPrecise, into: results)
   }
 }

@@ -53,12 +53,39 @@ struct MeterReader {
     }
   }
 
+  /// The same for many moments. What was heard alone, and the house band alone, each have a tight loop.
+  func values(
+    secondsAgo: UnsafePointer<Double>, into results: UnsafeMutablePointer<Double>,
+    spare: UnsafeMutablePointer<Double>, count: Int
+  ) {
+    let isHoused = meter.isOfBand && onlySource?.houseShare == 1 && house.period == HouseBand.beats
+    let isHeard = onlySource.map {
+      !meter.hasStandIn || $0.houseShare == 0 && $0.hearsBand * $0.listening == 1
+    }
+    guard isHoused || isHeard == true else {
+      for k in 0..<count { results[k] = value(secondsAgo: secondsAgo[k]) }
+      return
+    }
+    @inline(__always) func seconds(_ k: Int) -> Seconds { secondsAgo[k].clamped(to: 0...MeterPast.reach) }
+    if isHoused {
+      for k in 0..<count { results[k] = beat.count - seconds(k) * beat.bpm / 60 }
+      house.read(meter, isSoft: isSoft, atBeats: results, count: count)
+    }
+    if !isHoused || meter.isPlayable {
+      let heard = isHoused ? spare : results
+      for k in 0..<count { heard[k] = ticksAgo + seconds(k) * Double(Tick.rate) }
+      past.read(meter, isSoft: isSoft, ticksAgo: heard, count: count)
+      for k in 0..<count { results[k] = max(heard[k], results[k]) }
+    }
+    for k in 0..<count { results[k] = secondsAgo[k].isNaN ? .nan : results[k] }
+  }
+
   @inline(__always) func value(from source: Source, beatsAgo: Double, heard: (Meter) -> Double) -> Double {
     if meter.isOfBand, source.houseShare > 0 {
       let played = house.reading(of: meter, atBeat: beat.count - beatsAgo, isSoft: isSoft)
       let share = meter.isNote ? source.houseShare.rounded() : source.houseShare
       // A player's drums come on top of the house band's.
-      if meter == .kick || meter == .snare { return max(heard(meter), played * share) }
+      if meter.isPlayable { return max(heard(meter), played * share) }
       return share == 1 ? played : mix(heard(meter), played, share)
     }
     guard meter == .hit || meter == .drive, source.hearsBand * source.listening < 1 else {
@@ -72,4 +99,8 @@ struct MeterReader {
     let shape = isSoft ? 12.2 * place * (1 - place) * pulse : pulse
     return mix(shape * drive, heard(.hit), source.hitShare)
   }
+}
+
+extension Meter {
+  @inline(__always) fileprivate var isPlayable: Bool { self == .kick || self == .snare }
 }

@@ -35,6 +35,8 @@ struct PlaneNoise {
 
   static var slownesses: [Double] { waves.map(\.slowness) }
   static var cost: Int { waves.count }
+  /// So many places fit on the stack.
+  private static var batch: Int { 80 }
 
   private var phases: SIMD16<Double> = .zero
 
@@ -57,7 +59,35 @@ struct PlaneNoise {
     return reading == .height ? Self.limited(sum) : sum
   }
 
-  /// The same for many places, one wave at a time.
+  /// The same for many places near the origin, where single precision is within a ten-thousandth and far quicker. Returns
+  /// false, with nothing done, if any lies further out.
+  func nearValues(
+    _ reading: Reading, x: UnsafePointer<Double>, y: UnsafePointer<Double>,
+    into sums: UnsafeMutablePointer<Double>, count: Int
+  ) -> Bool {
+    var far = 0
+    for k in 0..<count { far &+= abs(x[k]) + abs(y[k]) < 32 ? 0 : 1 }
+    guard far == 0 else { return false }
+    withUnsafeTemporaryAllocation(of: Float.self, capacity: 3 * Self.batch) {
+      (memory: UnsafeMutableBufferPointer<Float>) in
+      guard let xs = memory.baseAddress else { return }
+      let (ys, totals) = (xs + Self.batch, xs + 2 * Self.batch)
+      for start in stride(from: 0, to: count, by: Self.batch) {
+        let length = min(Self.batch, count - start)
+        for k in 0..<length { (xs[k], ys[k], totals[k]) = (Float(x[start &+ k]), Float(y[start &+ k]), 0) }
+        for (index, wave) in Self.waves.enumerated() {
+          let weight = Float(Self.weight(of: wave, reading))
+          let (across, up, phase) = (Float(wave.slope.x), Float(wave.slope.y), Float(phases[index]))
+          for k in 0..<length { totals[k] += weight * fastSine(across * xs[k] + up * ys[k] + phase) }
+        }
+        for k in 0..<length { sums[start &+ k] = Double(totals[k]) }
+      }
+    }
+    if reading == .height { for k in 0..<count { sums[k] = Self.limited(sums[k]) } }
+    return true
+  }
+
+  /// The same for any places, one wave at a time.
   func values(
     _ reading: Reading, x: UnsafePointer<Double>, y: UnsafePointer<Double>,
     into sums: UnsafeMutablePointer<Double>, count: Int

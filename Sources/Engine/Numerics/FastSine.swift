@@ -16,6 +16,19 @@ import PhaseloopBase
   return Double(bitPattern: value.bitPattern ^ (shifted.bitPattern &<< 63))
 }
 
+/// The same within 3e-5, for |x| up to two hundred.
+@inline(__always) func fastSine(_ x: Float) -> Float {
+  let shifted: Float = x * (1 / Float.pi) + 0x1.8p23
+  let r: Float = x - (shifted - 0x1.8p23) * Float(Double.pi)
+  let square: Float = r * r
+  var series: Float = 1.0 / 362_880
+  series = series * square - 1.0 / 5_040
+  series = series * square + 1.0 / 120
+  series = series * square - 1.0 / 6
+  let value: Float = r + r * square * series
+  return Float(bitPattern: value.bitPattern ^ (shifted.bitPattern &<< 31))
+}
+
 @inline(__always) package func fastCosine(_ x: Double) -> Double {
   fastSine(x + Double.pi / 2)
 }

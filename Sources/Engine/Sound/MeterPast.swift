@@ -3,7 +3,7 @@ import PhaseloopBase
 /// The meters' last minute, for formulas to look back on.
 package struct MeterPast: Equatable, Sendable {
   /// How far a formula can look back, from its own moment or an echo's.
-  package static let reach: Seconds = 8
+  package static var reach: Seconds { 8 }
   /// What has not changed for this many ticks is no longer being smoothed either.
   private static let settling: Int = Tick.rate
   /// In ticks.

@@ -17,7 +17,9 @@ struct MeterRecord: Equatable, Sendable {
 
   /// Quicker than `==`, since it compares no numbers. It may miss two that are only equal.
   func isCopy(of other: MeterRecord) -> Bool {
-    func address(_ runs: [[Float]]) -> Int { runs.withUnsafeBufferPointer { Int(bitPattern: $0.baseAddress) } }
+    func address(_ runs: [[Float]]) -> Int {
+      runs.withUnsafeBufferPointer { Int(bitPattern: $0.baseAddress) }
+    }
     return gap == other.gap && address(runs) == address(other.runs)
   }
 
@@ -37,6 +39,22 @@ struct MeterRecord: Equatable, Sendable {
     let later = Double(value(at: column, ticksAgo: whole))
     return meter.isNote
       ? later : mix(later, Double(value(at: column, ticksAgo: whole + 1)), ticksAgo - Double(whole))
+  }
+
+  /// Replaces each moment with the meter's value then. Neighbours mostly lie between the same two ticks.
+  func read(_ meter: Meter, isSoft: Bool, ticksAgo: UnsafeMutablePointer<Double>, count: Int) {
+    guard !isEmpty else { return ticksAgo.update(repeating: Double(meter.rest), count: count) }
+    let column = meter.rawValue + (isSoft ? Self.width : 0)
+    var (whole, later, rise) = (Double.nan, 0.0, 0.0)
+    for k in 0..<count {
+      if !(ticksAgo[k] >= whole && ticksAgo[k] < whole + 1) {
+        let tick = Int(ticksAgo[k])
+        later = Double(value(at: column, ticksAgo: tick))
+        rise = meter.isNote ? 0 : Double(value(at: column, ticksAgo: tick + 1)) - later
+        whole = Double(tick)
+      }
+      ticksAgo[k] = later + rise * (ticksAgo[k] - whole)
+    }
   }
 
   /// `soft` is the same smoothed. About `most` rows are kept.

@@ -35,7 +35,8 @@ func bench(_ invocation: Invocation) throws {
     inputs,
     heading:
       "\(size), \(pool.threadCount) threads, \(instructionSet); the median of \(frames) frames, in ms (tick in µs)",
-    columns: ["tick", "geometry", "raster", "effects", "frame", "worst", "present"], asJSON: invocation.has(.json)
+    columns: ["tick", "geometry", "raster", "effects", "frame", "worst", "present"],
+    asJSON: invocation.has(.json)
   ) { try bench.measure(try library.openOperand($0), plain: try plain.open($0), from: start) }
 }
 

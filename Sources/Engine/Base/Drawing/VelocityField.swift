@@ -48,7 +48,9 @@ package struct VelocityField: Equatable, Sendable {
   }
 
   /// Adds a wind that blows from the middle, with this speed at a distance of 1.
-  mutating func addOutflow(_ speed: Float, over size: PixelSize) { addWind(over: size) { ($0.x * speed, $0.y * speed) } }
+  mutating func addOutflow(_ speed: Float, over size: PixelSize) {
+    addWind(over: size) { ($0.x * speed, $0.y * speed) }
+  }
 
   /// `velocities` is given places from the middle, in halves of the shorter side.
   package mutating func addWind(over size: PixelSize, _ velocities: (Eight) -> Eight) {

@@ -81,7 +81,8 @@ struct Warp {
     var shift: Eight = (place.x * zoom, place.y * zoom)
     for pull in pulls {
       let away: Eight = (place.x - pull.anchor.x, place.y - pull.anchor.y)
-      let hold = (1 - (away.x * away.x + away.y * away.y) * (1 / (Self.handReach * Self.handReach))).atLeast(0)
+      let hold = (1 - (away.x * away.x + away.y * away.y) * (1 / (Self.handReach * Self.handReach))).atLeast(
+        0)
       shift.x += pull.stretch.x * (hold * hold * hold)
       shift.y += pull.stretch.y * (hold * hold * hold)
     }
@@ -90,5 +91,7 @@ struct Warp {
 }
 
 extension SIMD8<Float> {
-  @inline(__always) fileprivate func atLeast(_ least: Float) -> Self { replacing(with: least, where: self .< least) }
+  @inline(__always) fileprivate func atLeast(_ least: Float) -> Self {
+    replacing(with: least, where: self .< least)
+  }
 }

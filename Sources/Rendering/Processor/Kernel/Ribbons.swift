@@ -50,7 +50,8 @@ private struct RibbonGauge: Gauge {
   }
 
   @inline(__always) func measure(x: Floats, y: Floats, along: Floats, at index: Int) {
-    let share = (leans ? along + lanes_abs(x * segment.delta.y - y * segment.delta.x) * lean : along).clampedToUnit
+    let share = (leans ? along + lanes_abs(x * segment.delta.y - y * segment.delta.x) * lean : along)
+      .clampedToUnit
     let distance = lanes_sqrt(segment.squaredDistance(x: x, y: y, from: share)) - (reach + share * growth)
     let position = segment.along + share * length
     var least = tile.distances[index]

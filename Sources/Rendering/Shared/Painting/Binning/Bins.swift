@@ -41,7 +41,9 @@ import PhaseloopTile
     isHidden = Buffer(count: grid.count)
   }
 
-  @inlinable package var isFull: Bool { budget <= 0 || runs.count > mostEntries || segments.count > mostEntries }
+  @inlinable package var isFull: Bool {
+    budget <= 0 || runs.count > mostEntries || segments.count > mostEntries
+  }
 
   /// It may then do so many `shares` of a frame's work.
   package mutating func reset(for work: WorkBudget, shares: Int) {

@@ -83,7 +83,8 @@ package struct StrokeBinner {
 
   /// For one that has to be clipped or coloured.
   private mutating func addChord(
-    of vertices: UnsafeBufferPointer<Vertex>, from first: Int, to last: Int, isLast: Bool, into bins: inout Bins
+    of vertices: UnsafeBufferPointer<Vertex>, from first: Int, to last: Int, isLast: Bool,
+    into bins: inout Bins
   ) {
     let (start, end) = (vertices[first], vertices[last])
     var from = SIMD2<Float>(start.x, start.y)
@@ -217,7 +218,9 @@ package struct StrokeBinner {
     }
   }
 
-  private func fileLong(_ index: Int, in tiles: (columns: ClosedRange<Int>, rows: ClosedRange<Int>), into bins: inout Bins) {
+  private func fileLong(
+    _ index: Int, in tiles: (columns: ClosedRange<Int>, rows: ClosedRange<Int>), into bins: inout Bins
+  ) {
     let segment: Segment = bins.segments.start[index]
     let (left, right) = (tiles.columns.lowerBound, tiles.columns.upperBound)
     for row in tiles.rows {
