@@ -5,7 +5,7 @@ PEERS := .build/peers
 # Against the release build: the tests draw thousands of frames, and run the program that users get.
 TEST := timeout --foreground 3600 swift test -c release --disable-testable-imports --parallel
 
-.PHONY: run build test test-long lint format bench docs install uninstall deb bundle clean
+.PHONY: run build test test-long lint format bench soak docs install uninstall deb bundle clean
 
 run: build
 	@if $(PROGRAM) list displays >/dev/null 2>&1; then \
@@ -45,6 +45,11 @@ bench: build
 	@test -e $(PEERS)/has-blend2d || { echo "Installing the peers in $(PEERS)"; python3 -m venv $(PEERS) && \
 	  $(PEERS)/bin/pip install --quiet numpy pycairo skia-python blend2d-python && touch $(PEERS)/has-blend2d; }
 	$(PEERS)/bin/python Tests/Benchmark/compare.py $(PROGRAM)
+	python3 -B Tests/Benchmark/figures.py $(PROGRAM)
+
+soak: build
+	@.ci/packages bench
+	python3 -B Tests/Benchmark/soak.py $(PROGRAM)
 
 docs: build
 	$(PROGRAM) generate keys > docs/keys.md

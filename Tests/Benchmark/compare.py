@@ -24,7 +24,7 @@ import skia
 PROGRAM = sys.argv[1]
 WIDTH, HEIGHT, FRAMES, ROUNDS = 1920, 1080, 12, 11
 # The least times as fast as Blend2D, and the most of Skia's time for six-waves.
-STROKES = {"six-waves": 2, "stack": 4, "spirograph": 3}
+STROKES = {"six-waves": 3, "stack": 5, "spirograph": 4}
 LIGHT = {"bloom": 1.7, "canyon": 2.5, "smoke": 2}
 
 
@@ -175,15 +175,6 @@ def compare_light(name, target, unit):
     print(f"{name:11}{time_taken:9.2f}{summary([own / peer for own, peer in rounds])}, at most {target}")
 
 
-def time_gallery():
-    runs = [phaseloop("bench", "--json", "--size", "4k", "--threads", 2, "--frames", 40).splitlines() for _ in range(3)]
-    scenes = [[json.loads(line) for line in lines] for lines in zip(*runs)]
-    times = sorted((statistics.median(run["frame"] for run in scene), scene[0]["scene"]) for scene in scenes)
-    print(", ".join(f"{name} {taken:.1f}" for taken, name in times))
-    for limit, wanted in (12, "all"), (6.9, "half"):
-        print(f"under {limit} ms: {sum(taken < limit for taken, _ in times)} of {len(times)}, at least {wanted}")
-
-
 def main():
     print(f"Strokes, in ms a frame at {WIDTH}x{HEIGHT}; Cairo {cairo.cairo_version_string()}, Skia {skia.__version__}")
     print(f"{'':11}{'Cairo':>9}{'Skia':>9}{'Blend2D':>9}{'ours':>9}   times as fast as Blend2D")
@@ -191,8 +182,6 @@ def main():
     print("\nLight and fills, in ms and in Skia's times for six-waves")
     for name, target in LIGHT.items():
         compare_light(name, target, unit=results["six-waves"][0][1])
-    print("\nThe built-in scenes, in ms a frame at 4K on two threads")
-    time_gallery()
     if not all(agree for _, agree in results.values()):
         sys.exit("The pictures do not agree.")
 
