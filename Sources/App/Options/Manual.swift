@@ -8,7 +8,7 @@ package enum Manual {
     "a wave visualizer to play with a gamepad, and to record as loops with no seam"
   private static let input: String =
     "INPUT is a built-in or saved name, or a scene, playlist or take file. The default is siri.\n"
-    + "MUSIC is a sound file, a folder or an .m3u. `render` takes a sound file as its INPUT too."
+    + "MUSIC is a sound file, a folder or an .m3u."
   private static let examples: KeyValuePairs<String, String> = [
     "phaseloop --demo --fullscreen": "tour the scenes; H shows the controls",
     "phaseloop bloom --audio system": "dance to what the speakers play",

@@ -102,7 +102,8 @@ package final class SoundServer: CallbackContext {
       let name = text(pa_proplist_gets(info.proplist, PA_PROP_APPLICATION_NAME)) ?? binary,
       name != Self.ownName
     else { return }
-    source.name = name
+    // It is shown, and then typed back.
+    source.name = name.inert().trimmed
     source.stream = SoundSource.Stream(number: info.index, binary: binary, isPaused: info.corked != 0)
     incoming?.append(source)
   }

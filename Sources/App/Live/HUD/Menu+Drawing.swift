@@ -70,7 +70,7 @@ extension Menu {
     case .lyrics: subject.interface.showsLyrics ? "Hide the lyrics" : "Show the lyrics"
     case .hear(.system): "Listen to the speakers"
     case .hear(.mic): "Listen to the microphone"
-    case .hear(let choice): "Listen to " + (choice.program?.inert().prefix(32) ?? "nothing")
+    case .hear(let choice): "Listen to " + (choice.program?.prefix(32) ?? "nothing")
     case .programs: "Listen to one program"
     case .mood: "Scenes are"
     case .ground: "Backgrounds are"

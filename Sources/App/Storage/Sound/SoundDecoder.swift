@@ -34,7 +34,7 @@ final class SoundDecoder: SampleSource {
     if hasPicture { arguments += ["-map", "0:v:0", "-c", "copy", "-frames", "1", "-f", "null", "-"] }
     arguments += ["-af", "aresample=async=1:min_hard_comp=0.04" + (hasPicture ? ":first_pts=0" : "")]
     arguments += map + ["-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1"]
-    let (output, process) = try reporting(at: "\(path): is not a plain WAV") {
+    let (output, process) = try reporting(at: "\(path): is in a format that needs ffmpeg") {
       try Subprocess.startReading("ffmpeg", arguments, outputName: path)
     }
     guard let samples = try process.waiting(for: .answer, { try SampleFile(output) }) else {

@@ -1,6 +1,7 @@
 extension Character {
   /// A paragraph's lines begin with a mark of their direction, which takes no room.
-  fileprivate var isInked: Bool { !isWhitespace && self != "\u{200E}" && self != "\u{200F}" }
+  var isDirectionMark: Bool { self == "\u{200E}" || self == "\u{200F}" }
+  fileprivate var isInked: Bool { !isWhitespace && !isDirectionMark }
 }
 
 extension StringProtocol {

@@ -192,7 +192,7 @@ package struct SVG {
     if let lettering = image.lettering {
       // Curves look the same on a machine without the font. The clear text over them can be searched and copied.
       let baseline = Float(size.height) / 2 + Float(lettering.fontSize) * 0.36
-      let words = lettering.text.filter { $0 != "\u{200E}" && $0 != "\u{200F}" }
+      let words = lettering.text.filter { !$0.isDirectionMark }
       return lines.append(
         #"<g \#(placed)><path fill="\#(color.hex)" d="\#(Self.path(lettering.outline))"/>"#
           + #"<text x="\#(size.width / 2)" y="\#(Self.text(baseline, 2))" text-anchor="middle" "#
