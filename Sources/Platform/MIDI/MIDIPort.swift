@@ -42,7 +42,7 @@ final class MIDIPort {
       var name = [CChar](repeating: 0, count: 512)
       var length = Int32(name.count)
       _ = rtMidi.rtmidi_get_port_name(client, index, &name, &length)
-      return String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+      return String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
     }
   }
 

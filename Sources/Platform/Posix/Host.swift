@@ -47,7 +47,7 @@ package enum Host {
     localtime_r(&seconds, &parts)
     var text: [CChar] = Array(repeating: 0, count: 32)
     let length: Int = strftime(&text, text.count, "%Y-%m-%d-%H%M%S", &parts)
-    return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
+    return String(decoding: text.prefix(length).map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
   }
 
   /// Without the program's name. Swift's own have lost any bytes that are not UTF-8. It also looks for them beside the

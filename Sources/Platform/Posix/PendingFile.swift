@@ -6,12 +6,15 @@ import Synchronization
 package final class PendingFile: Sendable {
   /// A process's number means something only on one machine, and in one container of it.
   private static let prefix: String = {
-    var name = [UInt8](repeating: 0, count: 256)
+    // Given bytes for a `char *`, Swift 6.0 passes the address of the array itself, which is then written over.
+    var name = [CChar](repeating: 0, count: 256)
     gethostname(&name, name.count - 1)
     var container = stat()
     stat("/proc/self/ns/pid", &container)
-    return
-      ".phaseloop-\(String(name.reduce(UInt32(truncatingIfNeeded: container.st_ino)) { $0 &* 31 &+ UInt32($1) }, radix: 36))-"
+    let hash = name.reduce(UInt32(truncatingIfNeeded: container.st_ino)) {
+      $0 &* 31 &+ UInt32(truncatingIfNeeded: $1)
+    }
+    return ".phaseloop-\(String(hash, radix: 36))-"
   }()
   private static let sweptFolders: Mutex<Set<String>> = Mutex([])
 
