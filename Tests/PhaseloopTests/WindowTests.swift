@@ -161,7 +161,7 @@ struct WindowTests {
     set("b", then: 0.8)
     set("start", for: 1.2)
     // The scene, a picture, fullscreen, the three sound sources, the demo, the last take, and the way out.
-    for (tile, row) in [(5, 1), (5, 2), (5, 3), (1, 0), (1, 1), (1, 2), (3, -1), (4, 0), (5, -1)] {
+    for (tile, row) in [(5, 1), (5, 2), (5, 3), (1, 0), (1, 1), (1, 3), (3, -1), (4, 0), (5, -1)] {
       choose(tile: tile, row: row)
     }
 
