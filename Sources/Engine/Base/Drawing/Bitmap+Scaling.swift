@@ -1,19 +1,14 @@
 extension Bitmap {
   /// What it would have to be enlarged by, to fit inside `box` or to cover it.
   package func zoom(to box: PixelSize, covering: Bool) -> Double {
-    let ratios = SIMD2(Double(box.width) / Double(size.width), Double(box.height) / Double(size.height))
+    let ratios = box.sides / size.sides
     return covering ? ratios.max() : ratios.min()
   }
 
   /// Scaled to fit inside `box`, or to cover it and be cropped around the centre.
   package func scaled(to box: PixelSize, covering: Bool) -> Bitmap {
     let zoom = zoom(to: box, covering: covering)
-    let target: PixelSize =
-      covering
-      ? box
-      : PixelSize(
-        width: max(1, Int((Double(size.width) * zoom).rounded())),
-        height: max(1, Int((Double(size.height) * zoom).rounded())))
+    let target = covering ? box : PixelSize(nearest: size.sides * zoom)
     let columns: [Taps] = (0..<target.width).map {
       Taps(at: $0, of: target.width, in: size.width, zoom: zoom)
     }
@@ -39,10 +34,7 @@ extension Bitmap {
 
   /// Its alpha in white: shrunk, blurred twice by a box, and strengthened. It grows by two radii on every side.
   func halo(shrunkBy factor: Double, radius: Int) -> Bitmap {
-    let small = scaled(
-      to: PixelSize(
-        width: max(1, Int(Double(size.width) / factor + 0.5)),
-        height: max(1, Int(Double(size.height) / factor + 0.5))), covering: true)
+    let small = scaled(to: PixelSize(nearest: size.sides / factor), covering: true)
     let wide = PixelSize(width: small.size.width + 4 * radius, height: small.size.height + 4 * radius)
     var alphas = Array(repeating: Float(0), count: wide.area)
     for (index, pixel) in small.pixels.enumerated() {

@@ -12,7 +12,13 @@ package struct PixelSize: Hashable, Sendable, CustomStringConvertible {
     self.height = height
   }
 
+  /// With at least one pixel each way.
+  package init(nearest sides: SIMD2<Double>) {
+    self.init(width: max(1, Int(sides.x.rounded())), height: max(1, Int(sides.y.rounded())))
+  }
+
   package var area: Int { width * height }
+  package var sides: SIMD2<Double> { SIMD2(Double(width), Double(height)) }
 
   /// Pixels in one unit of length: 1/1080 of the shorter side.
   package var unit: Double { Double(min(width, height)) / 1080 }

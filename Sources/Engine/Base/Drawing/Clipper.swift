@@ -3,12 +3,6 @@ package struct Clipper {
   private let low: SIMD2<Double>
   private let high: SIMD2<Double>
 
-  /// The picture, and `margin` pixels around it.
-  package init(size: PixelSize, margin: Double = 0) {
-    low = SIMD2(repeating: -margin)
-    high = SIMD2(Double(size.width), Double(size.height)) + margin
-  }
-
   package init(from low: SIMD2<Double>, to high: SIMD2<Double>) {
     self.low = low
     self.high = high

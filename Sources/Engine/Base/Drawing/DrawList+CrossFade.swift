@@ -35,8 +35,7 @@ extension DrawList {
   /// Covers the finished picture with black or, where there is no background, rubs it out.
   package mutating func veil(by amount: Float) {
     guard amount > 0 else { return }
-    let outline = addBox(
-      from: SIMD2(-1, -1), to: SIMD2(Double(size.width), Double(size.height)) + 1, radius: 0)
+    let outline = addBox(from: SIMD2(-1, -1), to: size.sides + 1, radius: 0)
     var paint = Paint(stops: addStops(CollectionOfOne(.black)), alpha: amount, plane: .overlay)
     paint.isBackground = true
     items.append(Item(.fill, vertices: outline, paint: paint))

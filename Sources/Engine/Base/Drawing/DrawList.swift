@@ -53,8 +53,7 @@
 
   /// Becomes some of the items of `other`, at another size of about the same shape.
   package mutating func copy(_ other: DrawList, resizedTo size: PixelSize, where isKept: (Item) -> Bool) {
-    let scale = SIMD2(
-      Float(size.width) / Float(other.size.width), Float(size.height) / Float(other.size.height))
+    let scale = SIMD2<Float>(size.sides) / SIMD2<Float>(other.size.sides)
     reset(size: size)
     (background, light, fold) = (other.background, other.light, other.fold)
     field.copy(other.field)

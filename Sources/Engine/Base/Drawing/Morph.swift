@@ -122,7 +122,7 @@ package struct Morph {
     into list: inout DrawList
   ) {
     func mixed(_ first: Float, _ second: Float) -> Float { first + (second - first) * amount }
-    let size = SIMD2(Float(list.size.width), Float(list.size.height))
+    let size = SIMD2<Float>(list.size.sides)
     // Hundreds of lines at their full strength would burn white where they start from one.
     let even = old.alpha * pow(new.alpha / max(old.alpha, 1e-9), amount)
     // On their way they have spread out, and can be brighter.

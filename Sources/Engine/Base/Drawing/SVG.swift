@@ -80,8 +80,12 @@ package struct SVG {
     try addErasing(later)
   }
 
+  private func clipper(margin: Double) -> Clipper {
+    Clipper(from: SIMD2(repeating: -margin), to: list.size.sides + margin)
+  }
+
   private func outline(of fill: Item) -> String {
-    Self.path(Clipper(size: list.size).polygons(list.vertices[fill.vertices]), closing: "Z")
+    Self.path(clipper(margin: 0).polygons(list.vertices[fill.vertices]), closing: "Z")
   }
 
   private mutating func add(_ item: Item) throws {
@@ -92,7 +96,7 @@ package struct SVG {
     var runs: [[Vertex]] = []
     if case .stroke(let width) = item.form {
       // A line just outside the page still shows on it.
-      runs = Clipper(size: list.size, margin: Double(width) / 2).lines(list.vertices[item.vertices])
+      runs = clipper(margin: Double(width) / 2).lines(list.vertices[item.vertices])
       guard !runs.isEmpty else { return }
     }
     let outline = item.form == .fill ? outline(of: item) : ""
@@ -120,7 +124,7 @@ package struct SVG {
   }
 
   private mutating func addDots(of item: Item, width: Float) {
-    let page = SIMD2(Float(list.size.width), Float(list.size.height))
+    let page = SIMD2<Float>(list.size.sides)
     // Each dot blends by itself, so the two steps of exact addition would double the file.
     let blend = item.paint.blend == .add ? #" class="add""# : attributes(for: item.paint.blend)
     for dot in list.dots(of: item) {

@@ -56,7 +56,7 @@ extension DrawList {
 
   /// About the middle. Lines grow less, so that they stay lines.
   private mutating func zoom(by factor: Float) {
-    let shift = SIMD2(Float(size.width), Float(size.height)) / 2 * (1 - factor)
+    let shift = SIMD2<Float>(size.sides) / 2 * (1 - factor)
     for index in vertices.indices where !vertices[index].isGap {
       vertices[index].x = (vertices[index].x * factor + shift.x).clamped(to: -1e7...1e7)
       vertices[index].y = (vertices[index].y * factor + shift.y).clamped(to: -1e7...1e7)

@@ -54,7 +54,7 @@ package struct VelocityField: Equatable, Sendable {
 
   /// `velocities` is given places from the middle, in halves of the shorter side.
   package mutating func addWind(over size: PixelSize, _ velocities: (Eight) -> Eight) {
-    let reach = SIMD2(Float(size.width), Float(size.height)) / Float(1080 * size.unit)
+    let reach = SIMD2<Float>(size.sides) / Float(1080 * size.unit)
     for first in stride(from: 0, to: nodes.count, by: 8) {
       var places: Eight = (.zero, .zero)
       for lane in 0..<8 {

@@ -31,7 +31,7 @@ struct Warp {
 
   /// As it was `ago`, which is at most a tick or two.
   init(_ jam: Jam, ago: Seconds, zoom extra: Double, size: PixelSize) {
-    let corner = SIMD2(Float(size.width), Float(size.height)) / Float(min(size.width, size.height))
+    let corner = SIMD2<Float>(size.sides) / Float(min(size.width, size.height))
     func placed(_ share: SIMD2<Double>) -> SIMD2<Float> { SIMD2(Float(share.x), Float(-share.y)) * corner }
     self.corner = corner
     zoom = Float(Self.punchZoom * jam.punch.position(ago: ago).x + extra)

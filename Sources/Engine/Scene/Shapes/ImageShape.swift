@@ -30,8 +30,7 @@ struct ImageShape: Shape {
     let detail: Double = min(
       exp2(log2(abs(pen.placement.scale)).rounded()), 1, Double(PixelSize.longestSide) / 2 / box.max())
     guard !path.isEmpty, box.min() * detail >= 1 else { return }
-    let size = PixelSize(
-      width: Int((box.x * detail).rounded()), height: Int((box.y * detail).rounded()))
+    let size = PixelSize(nearest: box * detail)
     guard let bitmap = pen.artwork?.image(at: path, size: size, covering: fit != .contain) else { return }
     let zoom = bitmap.zoom(to: size, covering: fit != .contain) * abs(pen.placement.scale) / detail
     let side = Double(values.settings.choice(Self.align, or: TextShape.Alignment.center).rawValue - 1)

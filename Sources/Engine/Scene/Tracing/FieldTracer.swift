@@ -9,7 +9,7 @@ struct FieldTracer {
 
   mutating func trace(_ flow: FlowField, _ variables: Variables, into list: inout DrawList) {
     var variables = variables
-    let reach = SIMD2(Double(list.size.width), Double(list.size.height)) / (1080 * list.size.unit)
+    let reach = list.size.sides / (1080 * list.size.unit)
     let columns = list.field.columns
     xs.replaceSubrange(
       xs.indices, with: (0..<columns).lazy.map { reach.x * (2 * Double($0) / Double(columns - 1) - 1) })

@@ -112,9 +112,7 @@ package struct StageTracer {
     let paint = Paint(stops: stops, alpha: Float(background.imageAlpha), plane: .backdrop)
     let size = copies.pen.list.size
     let zoom = Float(bitmap.zoom(to: size, covering: true))
-    let spare =
-      SIMD2(Float(size.width), Float(size.height)) - SIMD2(
-        Float(bitmap.size.width), Float(bitmap.size.height)) * zoom
+    let spare = SIMD2<Float>(size.sides) - SIMD2<Float>(bitmap.size.sides) * zoom
     var placed = PlacedImage(bitmap, origin: spare / 2)
     placed.xAxis *= zoom
     placed.yAxis *= zoom
