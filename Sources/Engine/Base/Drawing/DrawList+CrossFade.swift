@@ -96,16 +96,12 @@ extension DrawList {
 }
 
 extension Color {
-  fileprivate func resembles(_ other: Color) -> Bool {
-    let difference: SIMD4<Float> = rgba - other.rgba
-    return (difference * difference).sum() < 1e-6
-  }
+  fileprivate func resembles(_ other: Color) -> Bool { (rgba - other.rgba).squaredLength < 1e-6 }
 }
 
 extension PlacedImage {
   fileprivate func resembles(_ other: PlacedImage) -> Bool {
-    let shift: SIMD2<Float> = origin - other.origin
-    let turn: SIMD2<Float> = xAxis - other.xAxis
-    return bitmap == other.bitmap && (shift * shift).sum() < 1e-4 && (turn * turn).sum() < 1e-9
+    bitmap == other.bitmap && (origin - other.origin).squaredLength < 1e-4
+      && (xAxis - other.xAxis).squaredLength < 1e-9
   }
 }

@@ -25,7 +25,7 @@ package struct Light: Equatable, Sendable {
 
   func resembles(_ other: Light) -> Bool {
     let apart = (flow?.numbers ?? .zero) - (other.flow?.numbers ?? .zero)
-    return abs(glow - other.glow) < 1e-3 && abs(trails - other.trails) < 1e-3 && (apart * apart).sum() < 1e-6
+    return abs(glow - other.glow) < 1e-3 && abs(trails - other.trails) < 1e-3 && apart.squaredLength < 1e-6
   }
 }
 

@@ -171,7 +171,7 @@ package struct SVG {
     for index in run.indices {
       let change: SIMD4<Float> = color(index).rgba - color(start).rgba
       let growth = (run[index].girth - run[start].girth) * taper
-      guard (change * change).sum() > 0.001 || abs(growth) > Self.widthStep / 2 || index == run.endIndex - 1
+      guard change.squaredLength > 0.001 || abs(growth) > Self.widthStep / 2 || index == run.endIndex - 1
       else { continue }
       let middle: Color = color(start).mixed(with: color(index), 0.5)
       // Round caps would overlap, and show as beads on a translucent line.

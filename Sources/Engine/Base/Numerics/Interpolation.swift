@@ -35,6 +35,10 @@ package func greatestCommonDivisor(_ first: Int, _ second: Int) -> Int {
   second == 0 ? first : greatestCommonDivisor(second, first % second)
 }
 
+extension SIMD where Scalar: FloatingPoint {
+  @inlinable package var squaredLength: Scalar { (self * self).sum() }
+}
+
 extension ClosedRange where Bound == Double {
   @inlinable package var span: Double { upperBound - lowerBound }
 

@@ -38,7 +38,7 @@ struct Warp {
     pulls = (jam.players.map(\.grip) + jam.players.map(\.loopedGrip)).map {
       Pull(anchor: placed($0.anchor), stretch: placed($0.stretch.position(ago: ago)))
     }
-    .filter { ($0.stretch * $0.stretch).sum() > 1e-8 }
+    .filter { $0.stretch.squaredLength > 1e-8 }
     rings = jam.waves.filter { $0.age < Jam.Wave.life }.map { (wave: Jam.Wave) in
       let age = max(0, wave.age - ago)
       return Ring(

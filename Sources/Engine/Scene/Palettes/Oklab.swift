@@ -23,7 +23,7 @@ package struct Oklab: Equatable, Sendable {
     tint = SIMD2(axis([1.9779985, -2.4285922, 0.4505937]), axis([0.0259040, 0.7827718, -0.8086758]))
   }
 
-  package var chroma: Float { (tint * tint).sum().squareRoot() }
+  package var chroma: Float { tint.squaredLength.squareRoot() }
 
   /// What a screen cannot show loses chroma until it can.
   var color: Color {

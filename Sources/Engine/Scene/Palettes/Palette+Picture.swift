@@ -29,7 +29,7 @@ extension Palette {
     var chosen = clusters.prefix(1).map(\.mean)
     var inks: [Oklab] = []
     func appeal(_ cluster: Cluster) -> Float {
-      let apart = chosen.map { Self.distance($0, cluster.mean).squareRoot() }.min() ?? 1
+      let apart = chosen.map { ($0 - cluster.mean).squaredLength.squareRoot() }.min() ?? 1
       return apart < 0.1 ? 0 : apart * (0.04 + cluster.color.chroma) * cluster.share.squareRoot()
     }
     if let main = clusters.first, main.color.chroma > 0.08 { inks.append(main.color) }
@@ -58,16 +58,16 @@ extension Palette {
     }
     guard let first = points.first else { return [] }
     var clusters = [Cluster(mean: first)]
-    var gaps = points.map { distance($0, first) }
+    var gaps = points.map { ($0 - first).squaredLength }
     while clusters.count < clusterCount, case let far = gaps.indexOfGreatest, gaps[far] > 1e-4 {
       clusters.append(Cluster(mean: points[far]))
-      gaps = zip(gaps, points).map { min($0, distance($1, points[far])) }
+      gaps = zip(gaps, points).map { min($0, ($1 - points[far]).squaredLength) }
     }
     for _ in 0..<8 {
       var sums = Array(repeating: SIMD4<Float>.zero, count: clusters.count)
       for point in points {
         let nearest = clusters.indices.min {
-          distance(clusters[$0].mean, point) < distance(clusters[$1].mean, point)
+          (clusters[$0].mean - point).squaredLength < (clusters[$1].mean - point).squaredLength
         }
         sums[nearest ?? 0] += SIMD4(point, 1)
       }
@@ -76,10 +76,5 @@ extension Palette {
       }
     }
     return clusters
-  }
-
-  /// Squared.
-  private static func distance(_ first: SIMD3<Float>, _ second: SIMD3<Float>) -> Float {
-    ((first - second) * (first - second)).sum()
   }
 }

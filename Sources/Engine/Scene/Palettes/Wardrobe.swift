@@ -90,7 +90,7 @@ package enum Wardrobe {
   static func twin(of inks: [Oklab], among allowed: (Family) -> Bool) -> Int? {
     let own = inks.impression
     return palettes.indices.filter { allowed(families[palettes[$0].family]) }.min {
-      distance(impressions[$0], own) < distance(impressions[$1], own)
+      (impressions[$0] - own).squaredLength < (impressions[$1] - own).squaredLength
     }
   }
 
@@ -106,16 +106,12 @@ package enum Wardrobe {
 
   /// How different two families look, from 0 to about 0.3.
   static func distance(betweenFamily first: Int, and second: Int) -> Float {
-    distance(familyImpressions[first], familyImpressions[second])
+    (familyImpressions[first] - familyImpressions[second]).squaredLength.squareRoot()
   }
 
   private static let impressions: [SIMD3<Float>] = palettes.map(\.palette.inks.impression)
   private static let familyImpressions: [SIMD3<Float>] = families.map {
     $0.palettes.flatMap(\.inks).impression
-  }
-
-  private static func distance(_ first: SIMD3<Float>, _ second: SIMD3<Float>) -> Float {
-    ((first - second) * (first - second)).sum().squareRoot()
   }
 
   private static func cycled(_ name: String) -> Palette { Palette.named.filter { $0.name == name }[0] }
