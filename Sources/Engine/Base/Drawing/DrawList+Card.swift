@@ -26,10 +26,7 @@ extension DrawList {
     }
   }
 
-  package mutating func raise(by pixels: Double) {
-    for index in vertices.indices { vertices[index].y -= Float(pixels) }
-    for index in images.indices { images[index].origin.y -= Float(pixels) }
-  }
+  package mutating func raise(by pixels: Double) { move(shift: SIMD2(0, -Float(pixels))) }
 
   /// Whether it has a fill of black that fades out to nothing, as light words need behind them.
   package var hasShade: Bool {

@@ -58,16 +58,21 @@
     (background, light, fold) = (other.background, other.light, other.fold)
     field.copy(other.field)
     for var item in other.items where isKept(item) {
-      if case .stroke(let width) = item.form { item.form = .stroke(width: width * scale.y) }
+      item.widenStroke(by: scale.y)
       item.paint.shading = item.paint.shading.moved(scale: scale)
       append(item, of: other, weight: 1)
     }
+    move(scale: scale)
+  }
+
+  /// Multiplies and then shifts its points and pictures. Gaps stay gaps, being infinite.
+  mutating func move(scale: SIMD2<Float> = .one, shift: SIMD2<Float> = .zero) {
     for index in vertices.indices {
-      vertices[index].x *= scale.x
-      vertices[index].y *= scale.y
+      vertices[index].x = vertices[index].x * scale.x + shift.x
+      vertices[index].y = vertices[index].y * scale.y + shift.y
     }
     for index in images.indices {
-      images[index].origin *= scale
+      images[index].origin = images[index].origin * scale + shift
       images[index].xAxis *= scale
       images[index].yAxis *= scale
     }
@@ -154,6 +159,13 @@ package struct Item: Equatable, Sendable {
     self.form = form
     self.vertices = vertices
     self.paint = paint
+  }
+
+  /// Nil for a fill or an image.
+  package var strokeWidth: Float? { if case .stroke(let width) = form { width } else { nil } }
+
+  package mutating func widenStroke(by factor: Float) {
+    if let strokeWidth { form = .stroke(width: strokeWidth * factor) }
   }
 }
 

@@ -36,8 +36,8 @@ package struct Morph {
     // With nothing to glide into, a picture's curves only fade.
     guard !olds.isEmpty, !news.isEmpty else {
       for (source, share) in [(first, 1 - ease(progress)), (second, ease(progress))] {
-        for item in source.items {
-          if case .stroke = item.form { list.append(item, of: source, weight: weight * Float(share)) }
+        for item in source.items where item.strokeWidth != nil {
+          list.append(item, of: source, weight: weight * Float(share))
         }
       }
       return
@@ -63,8 +63,7 @@ package struct Morph {
   private static func collect(_ list: DrawList, into threads: inout [Thread]) {
     threads.removeAll(keepingCapacity: true)
     var total: Float = 0
-    for (index, item) in list.items.enumerated() where item.paint.alpha > 1e-3 {
-      guard case .stroke(let width) = item.form, width > 0 else { continue }
+    for (index, item) in list.items.enumerated() where item.paint.alpha > 1e-3 && item.strokeWidth ?? 0 > 0 {
       var start = item.vertices.lowerBound
       while start < item.vertices.upperBound {
         let end =
@@ -97,7 +96,7 @@ package struct Morph {
       vertices = list.vertices[thread.vertices]
       stops = list.stops[item.paint.stops]
       paint = item.paint
-      width = if case .stroke(let width) = item.form { width } else { 0 }
+      width = item.strokeWidth ?? 0
       alpha = min(1, paint.alpha) * (overlap / max(1e-9, thread.span.y - thread.span.x)).clamped(to: 0...1)
     }
 

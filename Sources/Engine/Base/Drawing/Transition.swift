@@ -24,7 +24,9 @@ extension DrawList {
     case .zoom:
       first.zoom(by: Float(exp2(3.5 * progress * progress)))
       second.zoom(by: Float(exp2(-1.8 * pow(1 - progress, 3.5))))
-      field.addOutflow(Float(2.5 * sin(.pi * progress)), over: size)
+      // A wind blows from the middle.
+      let speed = Float(2.5 * sin(.pi * progress))
+      field.addWind(over: size) { ($0.x * speed, $0.y * speed) }
       appendScene(first, weight: 1 - ease(1.4 * progress - 0.4))
       appendScene(second, weight: ease(1.4 * progress - 0.2), isArriving: true)
     case .morph:
@@ -44,7 +46,7 @@ extension DrawList {
   ) {
     for item in source.items {
       let count = items.count
-      let isStroke = if case .stroke = item.form { true } else { false }
+      let isStroke = item.strokeWidth != nil
       let own =
         item.paint.isBackground && isArriving ? pow(weight, 4) : isStroke ? strokeWeight ?? weight : weight
       append(item, of: source, weight: Float(own))
@@ -56,22 +58,16 @@ extension DrawList {
 
   /// About the middle. Lines grow less, so that they stay lines.
   private mutating func zoom(by factor: Float) {
+    let scale = SIMD2(repeating: factor)
     let shift = SIMD2<Float>(size.sides) / 2 * (1 - factor)
+    move(scale: scale, shift: shift)
     for index in vertices.indices where !vertices[index].isGap {
-      vertices[index].x = (vertices[index].x * factor + shift.x).clamped(to: -1e7...1e7)
-      vertices[index].y = (vertices[index].y * factor + shift.y).clamped(to: -1e7...1e7)
-    }
-    for index in images.indices {
-      images[index].origin = images[index].origin * factor + shift
-      images[index].xAxis *= factor
-      images[index].yAxis *= factor
+      vertices[index].x = vertices[index].x.clamped(to: -1e7...1e7)
+      vertices[index].y = vertices[index].y.clamped(to: -1e7...1e7)
     }
     for index in items.indices where !items[index].paint.isBackground {
-      if case .stroke(let width) = items[index].form {
-        items[index].form = .stroke(width: width * factor.squareRoot())
-      }
-      items[index].paint.shading = items[index].paint.shading.moved(
-        scale: SIMD2(repeating: factor), shift: shift)
+      items[index].widenStroke(by: factor.squareRoot())
+      items[index].paint.shading = items[index].paint.shading.moved(scale: scale, shift: shift)
     }
   }
 }

@@ -47,11 +47,6 @@ package struct VelocityField: Equatable, Sendable {
     for index in nodes.indices { nodes[index] += (second.nodes[index] - nodes[index]) * amount }
   }
 
-  /// Adds a wind that blows from the middle, with this speed at a distance of 1.
-  mutating func addOutflow(_ speed: Float, over size: PixelSize) {
-    addWind(over: size) { ($0.x * speed, $0.y * speed) }
-  }
-
   /// `velocities` is given places from the middle, in halves of the shorter side.
   package mutating func addWind(over size: PixelSize, _ velocities: (Eight) -> Eight) {
     let reach = SIMD2<Float>(size.sides) / Float(1080 * size.unit)

@@ -32,11 +32,8 @@ struct Warper {
 
     if warp.bends { split(&list) }
     move(&list.vertices, through: warp, in: list.size)
-    for index in list.items.indices {
-      if case .stroke(let width) = list.items[index].form {
-        list.items[index].form = .stroke(width: width * (1 + 2 * warp.zoom).clamped(to: 0.5...2))
-      }
-    }
+    let boldness = (1 + 2 * warp.zoom).clamped(to: 0.5...2)
+    for index in list.items.indices { list.items[index].widenStroke(by: boldness) }
     for index in list.images.indices { move(&list.images[index], through: warp, in: list.size) }
   }
 
