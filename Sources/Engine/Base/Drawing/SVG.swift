@@ -17,12 +17,6 @@ package struct SVG {
   private let embed: Embedder
   private var lines: [String] = []
 
-  private init(list: DrawList, isTransparent: Bool, embed: @escaping Embedder) {
-    self.embed = embed
-    self.list = list
-    self.isTransparent = isTransparent
-  }
-
   package static func encode(_ list: DrawList, title: String?, isTransparent: Bool, embed: @escaping Embedder)
     throws -> String
   {
@@ -67,7 +61,7 @@ package struct SVG {
     }
     let later = items.suffix(items.count / 2)
     let erasers = later.filter(\.paint.isBackground).map { (item: Item) in
-      #"<path opacity="\#(Self.text(item.paint.alpha, 4))" d="\#(outline(of: item))"/>"#
+      #"<path opacity="\#(item.paint.alpha.brief(4))" d="\#(outline(of: item))"/>"#
     }
     if !erasers.isEmpty {
       let page = #"x="0" y="0" width="\#(list.size.width)" height="\#(list.size.height)""#
@@ -89,34 +83,28 @@ package struct SVG {
   }
 
   private mutating func add(_ item: Item) throws {
-    let stops: [Color] = Array(list.stops[item.paint.stops])
-    if case .stroke(let width) = item.form, item.paint.shading == .dots {
-      return addDots(of: item, width: width)
-    }
-    var runs: [[Vertex]] = []
-    if case .stroke(let width) = item.form {
-      // A line just outside the page still shows on it.
-      runs = clipper(margin: Double(width) / 2).lines(list.vertices[item.vertices])
-      guard !runs.isEmpty else { return }
-    }
-    let outline = item.form == .fill ? outline(of: item) : ""
-    guard item.form != .fill || !outline.isEmpty else { return }
-    let opacity: Float = item.paint.alpha * (item.paint.shading == .flat ? stops[0].alpha : 1)
-    let blend = #"opacity="\#(Self.text(opacity, 4))""# + attributes(for: item.paint.blend)
+    let stops = Array(list.stops[item.paint.stops])
     switch (item.form, item.paint.shading) {
-    case (.image(let index), _): try add(list.images[index], color: stops[0], blend: blend)
-    case (.stroke(let width), .perVertex), (.stroke(let width), .tapered):
-      lines.append(#"<g fill="none" stroke-width="\#(Self.text(width, 3))" \#(blend)>"#)
-      let taper = item.paint.shading == .tapered ? width : 0
+    case (.image(let index), _): try add(list.images[index], color: stops[0], blend: attributes(of: item))
+    case (.stroke(let width), .dots): addDots(of: item, width: width)
+    case (.stroke(let width), let shading):
+      // A line just outside the page still shows on it.
+      let runs = clipper(margin: Double(width) / 2).lines(list.vertices[item.vertices])
+      guard !runs.isEmpty else { return }
+      let look = #"stroke-width="\#(width.brief(3))" \#(attributes(of: item))"#
+      guard shading == .perVertex || shading == .tapered else {
+        return lines.append(
+          #"<path fill="none" stroke="\#(stops[0].hex)" \#(look) d="\#(Self.path(runs))"/>"#)
+      }
+      lines.append(#"<g fill="none" \#(look)>"#)
+      let taper = shading == .tapered ? width : 0
       for run in runs { addShaded(Self.divided(run, taper: taper), stops: stops, taper: taper) }
       lines.append("</g>")
-    case (.stroke(let width), _):
-      lines.append(
-        #"<path fill="none" stroke="\#(stops[0].hex)" stroke-width="\#(Self.text(width, 3))" \#(blend) d="\#(Self.path(runs))"/>"#
-      )
     case (.fill, let shading):
-
-      var fill: String = stops[0].hex
+      let outline = outline(of: item)
+      guard !outline.isEmpty else { return }
+      let blend = attributes(of: item)
+      var fill = stops[0].hex
       if case .across(let from, let to) = shading { fill = gradient(stops, axis: "x", from: from, to: to) }
       if case .down(let from, let to) = shading { fill = gradient(stops, axis: "y", from: from, to: to) }
       lines.append(#"<path fill="\#(fill)" \#(blend) d="\#(outline)"/>"#)
@@ -126,14 +114,14 @@ package struct SVG {
   private mutating func addDots(of item: Item, width: Float) {
     let page = SIMD2<Float>(list.size.sides)
     // Each dot blends by itself, so the two steps of exact addition would double the file.
-    let blend = item.paint.blend == .add ? #" class="add""# : attributes(for: item.paint.blend)
+    let blend = item.paint.blend == .add ? #" class="add""# : Self.style(for: item.paint.blend)
     for dot in list.dots(of: item) {
       let radius = width * dot.girth / 2
       guard all(SIMD2(dot.x, dot.y) .> -radius), all(SIMD2(dot.x, dot.y) .< page + radius) else { continue }
       let color = list.stops[item.paint.stops].color(at: dot.shade)
       lines.append(
-        #"<circle cx="\#(Self.text(dot.x, 2))" cy="\#(Self.text(dot.y, 2))" r="\#(Self.text(radius, 3))" "#
-          + #"fill="\#(color.hex)" opacity="\#(Self.text(item.paint.alpha * color.alpha * dot.opacity, 4))"\#(blend)/>"#
+        #"<circle cx="\#(dot.x.brief(2))" cy="\#(dot.y.brief(2))" r="\#(radius.brief(3))" "#
+          + #"fill="\#(color.hex)" opacity="\#((item.paint.alpha * color.alpha * dot.opacity).brief(4))"\#(blend)/>"#
       )
     }
   }
@@ -147,9 +135,12 @@ package struct SVG {
       }
   }
 
-  /// For the item that comes next.
-  private mutating func attributes(for blend: Blend) -> String {
-    guard blend == .add else { return blend == .normal ? "" : #" style="mix-blend-mode:\#(blend)""# }
+  /// The opacity and the blend of the item that comes next.
+  private mutating func attributes(of item: Item) -> String {
+    let paint = item.paint
+    let alpha = paint.alpha * (paint.shading == .flat ? list.stops[paint.stops.lowerBound].alpha : 1)
+    let opacity = #"opacity="\#(alpha.brief(4))""#
+    guard paint.blend == .add else { return opacity + Self.style(for: paint.blend) }
     let name = "a\(lines.count)"
     // The black under the copy, which dodges nothing, would fill a transparent picture.
     if !isTransparent {
@@ -157,7 +148,11 @@ package struct SVG {
         ##"<g class="dodge" display="none"><rect width="100%" height="100%"/><use xlink:href="#\##(name)"/></g>"##
       )
     }
-    return #" id="\#(name)" class="add""#
+    return opacity + #" id="\#(name)" class="add""#
+  }
+
+  private static func style(for blend: Blend) -> String {
+    blend == .normal ? "" : #" style="mix-blend-mode:\#(blend)""#
   }
 
   /// SVG cannot run colour or width along a path, so the path is cut wherever one has moved on visibly.
@@ -177,9 +172,9 @@ package struct SVG {
       // Round caps would overlap, and show as beads on a translucent line.
       let clarity: String =
         middle.alpha < 1 && index > start
-        ? #" stroke-opacity="\#(Self.text(middle.alpha, 3))" stroke-linecap="butt""# : ""
+        ? #" stroke-opacity="\#(middle.alpha.brief(3))" stroke-linecap="butt""# : ""
       let width =
-        taper == 0 ? "" : #" stroke-width="\#(Self.text(run[start].girth * taper + growth / 2, 3))""#
+        taper == 0 ? "" : #" stroke-width="\#((run[start].girth * taper + growth / 2).brief(3))""#
       lines.append(
         #"<path stroke="\#(middle.hex)"\#(width)\#(clarity) d="\#(Self.path([Array(run[start...index])]))"/>"#
       )
@@ -189,7 +184,7 @@ package struct SVG {
 
   private mutating func add(_ image: PlacedImage, color: Color, blend: String) throws {
     let matrix: String = [image.xAxis, image.yAxis, image.origin].map {
-      "\(Self.text($0.x, 5)) \(Self.text($0.y, 5))"
+      "\($0.x.brief(5)) \($0.y.brief(5))"
     }.joined(separator: " ")
     let size: PixelSize = image.bitmap.size
     let placed: String = #"transform="matrix(\#(matrix))" \#(blend)"#
@@ -199,7 +194,7 @@ package struct SVG {
       let words = lettering.text.filter { !$0.isDirectionMark }
       return lines.append(
         #"<g \#(placed)><path fill="\#(color.hex)" d="\#(Self.path(lettering.outline))"/>"#
-          + #"<text x="\#(size.width / 2)" y="\#(Self.text(baseline, 2))" text-anchor="middle" "#
+          + #"<text x="\#(size.width / 2)" y="\#(baseline.brief(2))" text-anchor="middle" "#
           + #"font-size="\#(lettering.fontSize)" fill="none">\#(Self.escaped(words))</text></g>"#)
     }
     let straight: [UInt32] = image.bitmap.pixels.map { (pixel: UInt32) in
@@ -220,10 +215,10 @@ package struct SVG {
     let name: String = "g\(lines.count)"
     let other: String = axis == "x" ? "y" : "x"
     let stops: [String] = colors.enumerated().map { (index: Int, color: Color) in
-      #"<stop offset="\#(Self.text(Float(index) / Float(colors.count - 1), 4))" stop-color="\#(color.hex)" stop-opacity="\#(Self.text(color.alpha, 3))"/>"#
+      #"<stop offset="\#((Float(index) / Float(colors.count - 1)).brief(4))" stop-color="\#(color.hex)" stop-opacity="\#(color.alpha.brief(3))"/>"#
     }
     lines.append(
-      #"<linearGradient id="\#(name)" gradientUnits="userSpaceOnUse" \#(axis)1="\#(Self.text(from, 2))" \#(axis)2="\#(Self.text(to, 2))" "#
+      #"<linearGradient id="\#(name)" gradientUnits="userSpaceOnUse" \#(axis)1="\#(from.brief(2))" \#(axis)2="\#(to.brief(2))" "#
         + #"\#(other)1="0" \#(other)2="0">\#(stops.joined())</linearGradient>"#)
     return "url(#\(name))"
   }
@@ -231,14 +226,14 @@ package struct SVG {
   /// A point alone becomes a line of no length, which its round caps make a disc.
   private static func path(_ runs: [[Vertex]], closing: String = "") -> String {
     runs.map { (run: [Vertex]) in
-      let points: [String] = run.map { "\(text($0.x, 2)) \(text($0.y, 2))" }
+      let points: [String] = run.map { "\($0.x.brief(2)) \($0.y.brief(2))" }
       return "M" + (run.count == 1 ? points + points : points).joined(separator: "L") + closing
     }.joined()
   }
 
   private static func path(_ outline: [Lettering.Step]) -> String {
     func points(_ points: SIMD2<Float>...) -> String {
-      points.map { "\(text($0.x, 2)) \(text($0.y, 2))" }.joined(separator: " ")
+      points.map { "\($0.x.brief(2)) \($0.y.brief(2))" }.joined(separator: " ")
     }
     return outline.map { (step: Lettering.Step) in
       switch step {
@@ -249,8 +244,6 @@ package struct SVG {
       }
     }.joined()
   }
-
-  private static func text(_ value: Float, _ decimals: Int) -> String { Double(value).brief(decimals) }
 
   private static func escaped(_ text: String) -> String {
     text.unicodeScalars.map { (scalar: Unicode.Scalar) in
@@ -263,4 +256,8 @@ package struct SVG {
       }
     }.joined()
   }
+}
+
+extension Float {
+  fileprivate func brief(_ decimals: Int) -> String { Double(self).brief(decimals) }
 }
