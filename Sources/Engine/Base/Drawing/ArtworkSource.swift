@@ -9,29 +9,29 @@ package protocol ArtworkSource: AnyObject {
   /// The picture, scaled to fit inside `size`, or to cover it and be cropped. One of another size may stand in for it.
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap?
 
-  var hasCover: Bool { get }
+  var playing: NowPlaying { get }
+  var caption: String { get }
   /// The caption's letters that are still to be sung.
   var unsung: Range<Int> { get }
-  /// What a template's `title`, `artist`, `album` or `caption` stands for.
-  func value(ofField name: String) -> String
 }
 
 extension ArtworkSource {
-  package var hasCover: Bool { false }
+  package var playing: NowPlaying { NowPlaying() }
+  package var caption: String { "" }
   package var unsung: Range<Int> { 0..<0 }
-
-  package func value(ofField name: String) -> String { "" }
+  package var hasCover: Bool { !playing.cover.isEmpty }
 
   /// In one pass, so that a title with braces in it stays as it is.
   package func fill(_ template: String) -> String {
+    let fields: KeyValuePairs = [
+      "{title}": playing.title, "{artist}": playing.artist, "{album}": playing.album, "{caption}": caption,
+    ]
     var filled = ""
     var rest = template.unicodeScalars[...]
     while let first = rest.first {
-      let field =
-        first == "{"
-        ? ["title", "artist", "album", "caption"].first { rest.starts(with: "{\($0)}".unicodeScalars) } : nil
-      filled += field.map(value) ?? String(first)
-      rest = rest.dropFirst(field.map { $0.count + 2 } ?? 1)
+      let field = fields.first { rest.starts(with: $0.key.unicodeScalars) }
+      filled += field?.value ?? String(first)
+      rest = rest.dropFirst(field?.key.count ?? 1)
     }
     return filled
   }

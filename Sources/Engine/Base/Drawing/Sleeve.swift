@@ -35,13 +35,6 @@ package final class Sleeve: ArtworkSource {
     self.playing = playing
   }
 
-  package var hasCover: Bool { !playing.cover.isEmpty }
-
-  package func value(ofField name: String) -> String {
-    name == "title"
-      ? playing.title : name == "artist" ? playing.artist : name == "album" ? playing.album : caption
-  }
-
   package func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? {
     guard path == NowPlaying.coverPath else { return artwork.image(at: path, size: size, covering: covering) }
     return hasCover ? artwork.image(at: playing.cover, size: size, covering: covering) : nil
