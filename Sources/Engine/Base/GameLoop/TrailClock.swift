@@ -9,7 +9,7 @@ package struct TrailClock: Sendable {
   }
 
   /// After a stall, smoke falls behind rather than leap.
-  fileprivate static let mostSmokeSteps: Double = 15
+  private static let mostSmokeSteps: Double = 15
 
   package let grid: StampGrid
   package let pacing: Pacing
@@ -62,7 +62,8 @@ package struct TrailClock: Sendable {
 /// Where a picture lies on the grid of stamps.
 package struct TrailStep: Equatable, Sendable {
   package static let stampsPerSecond: Double = 60
-  package static let next: TrailStep = TrailStep(after: 1)
+  package static let next: TrailStep = TrailStep(
+    sinceLastStamp: 1, isStamp: true, smokeSteps: 1, smokeAhead: 0)
 
   /// In steps of the grid.
   package let sinceLastStamp: Double
@@ -71,19 +72,10 @@ package struct TrailStep: Equatable, Sendable {
   package let smokeSteps: Double
   /// The share of a step by which it is then shown further on, without being moved.
   package let smokeAhead: Double
-}
 
-extension TrailStep {
   /// How much trails have lost since the last stamp, where 0xFF00 is full. Rounding up makes them reach exactly nothing in time.
   package func fade(of light: Light) -> UInt32 {
     let perStamp = (0xFF00 / (Double(light.trails) * Self.stampsPerSecond)).rounded(.up)
     return UInt32(min(perStamp * sinceLastStamp, 0xFFFF))
-  }
-
-  /// A frame on the grid, some steps after the last.
-  package init(after steps: Int) {
-    self.init(
-      sinceLastStamp: Double(steps), isStamp: true, smokeSteps: min(Double(steps), TrailClock.mostSmokeSteps),
-      smokeAhead: 0)
   }
 }
