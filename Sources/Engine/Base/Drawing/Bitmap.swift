@@ -46,7 +46,7 @@ package final class Bitmap: Sendable, Equatable {
     let zoom = max(1, Double(size.area).squareRoot() / 100)
     let sum = pixels.reduce(SIMD4<Double>.zero) { $0 + SIMD4(unsafeBitCast($1, to: SIMD4<UInt8>.self)) }
     let mean = Color(rgba: SIMD4<Float>(sum / max(1, sum.w)))
-    let made = (halo(shrunkBy: zoom, radius: 2), zoom, Gradient(top: mean, bottom: mean).contrast)
+    let made = (halo(shrunkBy: zoom, radius: 2), zoom, mean.contrast)
     madeShadow.withLock { $0 = made }
     return made
   }

@@ -46,6 +46,9 @@
   /// As `init(parsing:)` reads it.
   package var text: String { hex + (alpha < 1 ? Self.digits(alpha) : "") }
 
+  /// Black or white, whichever shows on it.
+  package var contrast: Color { (rgba * SIMD4(0.3, 0.6, 0.1, 0)).sum() > 0.55 ? .black : .white }
+
   @inlinable package func mixed(with other: Color, _ amount: Float) -> Color {
     Color(rgba: amount == 1 ? other.rgba : rgba + (other.rgba - rgba) * amount)
   }
@@ -84,11 +87,7 @@ package struct Gradient: Equatable, Sendable {
   }
 
   package var middle: Color { top.mixed(with: bottom, 0.5) }
-
-  /// Black or white, whichever shows on it.
-  package var contrast: Color {
-    (middle.rgba * SIMD4(0.3, 0.6, 0.1, 0)).sum() > 0.55 ? .black : .white
-  }
+  package var contrast: Color { middle.contrast }
 
   package func mixed(with other: Gradient, _ amount: Float) -> Gradient {
     Gradient(top: top.mixed(with: other.top, amount), bottom: bottom.mixed(with: other.bottom, amount))

@@ -60,9 +60,7 @@ struct TextShape: Shape {
     if values[Self.shadow] > 0 {
       let ink = pen.ink
       let color = ink.color ?? pen.list.stops[pen.ramp.stops].color(at: 0.5)
-      pen.ink = Pen.Ink(
-        alpha: ink.alpha * values[Self.shadow] * Double(color.alpha),
-        color: Gradient(top: color, bottom: color).contrast)
+      pen.ink = Pen.Ink(alpha: ink.alpha * values[Self.shadow] * Double(color.alpha), color: color.contrast)
       write(asShadow: true, with: &pen)
       pen.ink = ink
     }
