@@ -90,11 +90,6 @@ package struct Style {
   var color: Color?
   /// Where in the layer's colours it lies, 0...1, when they run across strokes. Nil for its copy's place.
   var position: Double?
-
-  init(alpha: Double, lineWidth: Double) {
-    self.alpha = alpha
-    self.lineWidth = lineWidth
-  }
 }
 
 /// The keys that most waves share.

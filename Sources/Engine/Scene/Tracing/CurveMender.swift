@@ -3,7 +3,7 @@ import PhaseloopBase
 /// Looks between the samples of a curve. It follows the curve up to each pole, jump and edge of its domain, and
 /// lifts the pen there.
 struct CurveMender {
-  private struct Point {
+  struct Point {
     /// In steps from the first sample.
     let position: Double
     let place: SIMD3<Double>
@@ -29,26 +29,14 @@ struct CurveMender {
   var path: [SIMD2<Double>] = []
   /// For each point of the path, how far along the curve it lies.
   var progress: [Double] = []
-  private var looks: Int = 0
-  private var previous: Point?
+  var looks: Int = 0
+  /// The last point of the path.
+  var previous: Point?
   /// Of a graph whose values may be only rounding, as near 0/0.
-  private var fragile: Formula?
-
-  init(
-    _ curve: Curve, z: Formula?, range: (start: Double, end: Double), samples: [SIMD2<Double>],
-    scale: SIMD3<Double>, variables: Variables, effort: Int
-  ) {
-    self.curve = curve
-    self.z = z
-    self.range = range
-    self.samples = samples
-    self.scale = scale
-    self.variables = variables
-    self.effort = effort
-    if case .graph(let y) = curve, y.magnifiesRounding { fragile = y }
-  }
+  var fragile: Formula?
 
   mutating func mend() {
+    if case .graph(let y) = curve, y.magnifiesRounding { fragile = y }
     add(sample(0))
     if samples.count > 1 { trace(from: 0, to: samples.count - 1) }
   }

@@ -11,8 +11,7 @@ struct FieldTracer {
     var variables = variables
     let reach = list.size.sides / (1080 * list.size.unit)
     let columns = list.field.columns
-    xs.replaceSubrange(
-      xs.indices, with: (0..<columns).lazy.map { reach.x * (2 * Double($0) / Double(columns - 1) - 1) })
+    xs.refill(count: columns) { reach.x * (2 * Double($0) / Double(columns - 1) - 1) }
     for row in 0..<list.field.rows {
       variables[.y] = reach.y * (1 - 2 * Double(row) / Double(list.field.rows - 1))
       sampler.evaluate(flow.formulas[0], at: xs, variables, into: &across)

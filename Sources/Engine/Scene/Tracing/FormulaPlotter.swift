@@ -39,8 +39,7 @@ struct FormulaPlotter {
       // Every copy and echo of a layer mostly has the same angles.
       if angles != samples {
         angles.replaceSubrange(angles.indices, with: samples)
-        directions.replaceSubrange(
-          directions.indices, with: samples.lazy.map { SIMD2(fastCosine($0), fastSine($0)) })
+        directions.refill(count: count) { [samples] in SIMD2(fastCosine(samples[$0]), fastSine(samples[$0])) }
       }
       path.refill(count: count) { [firsts, directions] in directions[$0] * firsts[$0] }
     case .parametric(let x, let y):
@@ -69,7 +68,7 @@ struct FormulaPlotter {
   ) {
     guard !curve.isUnbroken(z: z, over: Bounds(range.start, range.end), variables) else { return }
     var mender = CurveMender(
-      curve, z: z, range: range, samples: path, scale: scale, variables: variables, effort: effort)
+      curve: curve, z: z, range: range, samples: path, scale: scale, variables: variables, effort: effort)
     spare.removeAll(keepingCapacity: true)
     progress.removeAll(keepingCapacity: true)
     swap(&mender.path, &spare)
