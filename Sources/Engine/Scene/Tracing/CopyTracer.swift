@@ -5,12 +5,15 @@ struct CopyTracer {
   var pen: Pen = Pen()
   private var values: Values = Values()
   private var colors: [Color] = []
-  /// The layer that `colors` are of, where its copies and echoes can share them.
-  private var coloredLayer: Int?
+  /// Whether the layer's other copies and echoes can share the `colors`.
+  private var areColorsShared: Bool = false
 
-  init(artwork: (any ArtworkSource)?) { pen.artwork = artwork }
-
-  mutating func forgetColors() { coloredLayer = nil }
+  mutating func beginLayer(on plane: Plane) {
+    areColorsShared = false
+    pen.plane = plane
+    pen.openDots = nil
+    pen.forgetStrokes()
+  }
 
   /// `presence` is how far they have faded in and not yet out.
   mutating func trace(
@@ -27,8 +30,7 @@ struct CopyTracer {
       pen.ink.smoke =
         pen.list.light.flow != nil && stage.scene.layers[copy.layer].isLit ? values[Layer.smoke] : 0
       pen.strand = UInt32(truncatingIfNeeded: copy.layer << 22 + copy.index << 12)
-      if coloredLayer != copy.layer { loadColors(tint, of: stage.scene.layers[copy.layer]) }
-      coloredLayer = tint.colors == nil ? nil : copy.layer
+      if !areColorsShared { loadColors(tint, of: stage.scene.layers[copy.layer]) }
       pen.ramp = Pen.Ramp(
         stops: pen.list.addStops(colors), axis: tint.axis, shift: flooredRemainder(values.colorShift, 2))
       traceCrossFading(copy, shape: shape, from: 0, weight: presence)
@@ -38,6 +40,7 @@ struct CopyTracer {
   private mutating func loadColors(_ tint: Tint, of layer: Layer) {
     colors.removeAll(keepingCapacity: true)
     if let given = tint.colors { colors += given } else { colors.append(layer.shape.color(values)) }
+    areColorsShared = tint.colors != nil
     pen.isSolid = layer.isSolid
     pen.ink.blend =
       layer.shape.isArtwork && !layer.shape.isText ? tint.blend : pen.palette.blend(for: tint.blend)

@@ -11,7 +11,7 @@ package struct StageTracer {
   private static let glowSwell: Double = 0.5
 
   private let budget: WorkBudget
-  private var copies: CopyTracer
+  private var copies: CopyTracer = CopyTracer()
   private var field: FieldTracer = FieldTracer()
   /// The last pictures that palettes were found in.
   private var pictured: [(bitmap: Bitmap, palette: Palette)] = []
@@ -20,9 +20,9 @@ package struct StageTracer {
 
   /// Without `artwork`, text and images are left out.
   package init(artwork: (any ArtworkSource)?, budget: WorkBudget = .live, workers: (any Workers)? = nil) {
-    copies = CopyTracer(artwork: artwork)
-    copies.pen.plotter.sampler.workers = workers
     self.budget = budget
+    copies.pen.artwork = artwork
+    copies.pen.plotter.sampler.workers = workers
   }
 
   /// Whether the last stage was drawn in a palette.
@@ -51,9 +51,7 @@ package struct StageTracer {
     let firstLit = layers.firstIndex(where: \.isLit) ?? 0
     let lastLit = layers.lastIndex(where: \.isLit) ?? -1
     for index in layers.indices {
-      copies.pen.plane = index < firstLit ? .backdrop : index > lastLit ? .overlay : .lit
-      copies.pen.forgetStrokes()
-      copies.pen.openDots = nil
+      copies.beginLayer(on: index < firstLit ? .backdrop : index > lastLit ? .overlay : .lit)
       let first = copies.pen.list.items.count
       traceLayer(index, of: stage, at: fraction)
       guard let level = stage.layerLevels[index] else { continue }
@@ -71,7 +69,6 @@ package struct StageTracer {
     copies.pen.palette = PaletteMix(
       for: scene, listed: ownPalette(of: scene), named: number(Scene.namedPalette),
       numbered: number(Scene.palette))
-    copies.forgetColors()
     copies.pen.allowance = budget.points
     copies.pen.plotter.effort = CurveMender.effortPerFrame
 
@@ -129,14 +126,13 @@ package struct StageTracer {
       let birth = isOldestFirst ? step : births - step
       // A fill between strokes joins a layer's copies or, if it has only one, its echoes.
       if cast.copies.count > 1 { copies.pen.forgetStrokes() }
-      guard birth < births else {
+      if birth < births {
+        let echoes = cast.echoes.dropFirst(birth * cast.copies.count).prefix(cast.copies.count)
+        traceEchoes(echoes, ofLayer: index, on: stage, at: fraction)
+      } else {
         copies.trace(
           cast.copies[...], of: stage, at: fraction, inputs: now.inputs, variables: present, presence: 1)
-        continue
       }
-      traceEchoes(
-        cast.echoes[(birth * cast.copies.count)...].prefix(cast.copies.count), ofLayer: index, on: stage,
-        at: fraction)
     }
   }
 
