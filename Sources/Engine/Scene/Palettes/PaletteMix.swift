@@ -34,14 +34,14 @@ struct PaletteMix {
   /// That of the ground that is drawn on, if it is not the scene's own.
   private var newGround: Oklab?
 
-  init(for scene: Scene? = nil, listed: Palette? = nil, named: Double = 0, numbered: Double = 0) {
+  init(for scene: Scene? = nil, listed: Palette? = nil, valueOf: (Parameter) -> Double = { _ in 0 }) {
     let own = scene?.background ?? Background()
     func fit(_ palette: Palette) -> Recoloring {
       Recoloring(palette, over: own.gradient, kept: own.isLocked, hasHighlights: scene?.hasHighlights == true)
     }
     self.listed = listed.map(fit)
-    self.named = Pair(among: Palette.named, at: named, fitting: fit)
-    self.numbered = Pair(among: NumberedPalette.all, at: numbered) { $0 }
+    named = Pair(among: Palette.named, at: valueOf(Scene.namedPalette), fitting: fit)
+    numbered = Pair(among: NumberedPalette.all, at: valueOf(Scene.palette)) { $0 }
     hasImage = !own.image.isEmpty
     ownLevel = own.isLocked ? 0 : Oklab(own.gradient.middle).lightness
     background = own.gradient
@@ -74,10 +74,8 @@ struct PaletteMix {
     for stop in 0..<Self.stopCount {
       let shade = Float(stop) / Float(Self.stopCount - 1)
       let own = colors[..<count].color(at: shade)
-      var color = numbered.color(over: fitted(own, as: isSolid ? .solid(shade: shade) : .line(shade: shade)))
-      {
-        $0.colors.color(at: shade)
-      }
+      let role: ColorRole = isSolid ? .solid(shade: shade) : .line(shade: shade)
+      var color = numbered.color(over: fitted(own, as: role)) { $0.colors.color(at: shade) }
       color.alpha = own.alpha
       colors.append(color)
     }

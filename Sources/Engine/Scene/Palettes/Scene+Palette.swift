@@ -2,7 +2,7 @@ import PhaseloopBase
 
 /// A palette that a scene's file spells out.
 enum OwnPalette: Sendable {
-  case colors([Color], Palette)
+  case colors(Palette)
   case picture(path: String)
 }
 
@@ -35,7 +35,7 @@ extension Scene {
     settings[number] = nil
     settings[name] = nil
     ownPalette = nil
-    func spell(_ colors: [Color]) { ownPalette = .colors(colors, Palette(colors: colors)) }
+    func spell(_ colors: [Color]) { ownPalette = .colors(Palette(colors: colors)) }
     if case .array = field.json.content {
       return spell(try field.elements(count: 1...Parameter.mostColors).map { try $0.color() })
     }
@@ -47,7 +47,7 @@ extension Scene {
       if let places = Self.places(ofPalette: text) {
         settings[places.name == 0 ? number : name] = .number(max(places.number, places.name))
       } else if let palette = Wardrobe.palette(named: text) {
-        ownPalette = .colors(palette.colors, palette)
+        ownPalette = .colors(palette)
       } else if text.matches(Palette.coverName) || text == NowPlaying.coverPath {
         ownPalette = .picture(path: NowPlaying.coverPath)
       } else if Self.pictureSuffixes.contains(where: { text.lowercased().hasSuffix("." + $0) }) {
@@ -56,9 +56,7 @@ extension Scene {
         || (!words.isEmpty && words.allSatisfy { (try? Color(parsing: $0)) != nil })
       {
         spell(
-          try words.prefix(Parameter.mostColors).map { word in
-            try reporting(at: field.place) { try Color(parsing: word) }
-          })
+          try reporting(at: field.place) { try words.prefix(Parameter.mostColors).map(Color.init(parsing:)) })
       } else if FormulaParser.isName(text) {
         throw field.problem(
           "unknown palette \(quoted(text))" + suggestion(for: text, among: Palette.allNames))
@@ -75,8 +73,8 @@ extension Scene {
     else { return nil }
     if let named = Palette.named.palette(at: settings.number(Self.namedPalette)) { return JSON(named.name) }
     switch ownPalette {
-    case .colors(let colors, let palette):
-      return palette.name.isEmpty ? JSON(colors.map { JSON($0.text) }) : JSON(palette.name)
+    case .colors(let palette):
+      return palette.name.isEmpty ? JSON(palette.colors.map { JSON($0.text) }) : JSON(palette.name)
     case .picture(let path): return JSON(path == NowPlaying.coverPath ? Palette.coverName : path)
     case nil: return nil
     }
@@ -102,19 +100,16 @@ extension Scene {
     scene.schema = nil
     guard !palettePath.isEmpty else { return scene }
     let palette = artwork.image(at: palettePath, size: Palette.sampleSize, covering: false).map(Palette.init)
-    scene.ownPalette = palette.map { .colors($0.colors, $0) }
+    scene.ownPalette = palette.map(OwnPalette.colors)
     return scene
   }
 
   /// What it is drawn on, with its palette.
   var shownGround: Color {
-    var listed: Palette?
-    if case .colors(_, let palette) = ownPalette { listed = palette }
-    return PaletteMix(
-      for: self, listed: listed, named: settings.number(Self.namedPalette),
-      numbered: settings.number(Self.palette)
-    ).background.middle
+    PaletteMix(for: self, listed: listedPalette, valueOf: settings.number).background.middle
   }
+
+  var listedPalette: Palette? { if case .colors(let palette) = ownPalette { palette } else { nil } }
 
   var palettePath: String {
     if case .picture(let path) = ownPalette { path } else { "" }

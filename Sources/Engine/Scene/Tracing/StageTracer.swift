@@ -66,9 +66,7 @@ package struct StageTracer {
       let index = scene.settings.declaredIndex(of: parameter)
       return now.inputs.value(of: scene.settings.drives[index], slot: index, present)
     }
-    copies.pen.palette = PaletteMix(
-      for: scene, listed: ownPalette(of: scene), named: number(Scene.namedPalette),
-      numbered: number(Scene.palette))
+    copies.pen.palette = PaletteMix(for: scene, listed: ownPalette(of: scene), valueOf: number)
     copies.pen.allowance = budget.points
     copies.pen.plotter.effort = CurveMender.effortPerFrame
 
@@ -88,17 +86,12 @@ package struct StageTracer {
   }
 
   private mutating func ownPalette(of scene: Scene) -> Palette? {
-    switch scene.ownPalette {
-    case nil: return nil
-    case .colors(_, let palette): return palette
-    case .picture(let path):
-      guard let bitmap = copies.pen.artwork?.image(at: path, size: Palette.sampleSize, covering: false) else {
-        return nil
-      }
-      if let index = pictured.firstIndex(where: { $0.bitmap === bitmap }) { return pictured[index].palette }
-      pictured = pictured.suffix(SceneMixer.mostOutgoing + 1) + [(bitmap, Palette(picture: bitmap))]
-      return pictured.last?.palette
-    }
+    guard case .picture(let path) = scene.ownPalette,
+      let bitmap = copies.pen.artwork?.image(at: path, size: Palette.sampleSize, covering: false)
+    else { return scene.listedPalette }
+    if let known = pictured.first(where: { $0.bitmap === bitmap }) { return known.palette }
+    pictured = pictured.suffix(SceneMixer.mostOutgoing + 1) + [(bitmap, Palette(picture: bitmap))]
+    return pictured.last?.palette
   }
 
   private mutating func traceBackdrop(_ background: Background) {
