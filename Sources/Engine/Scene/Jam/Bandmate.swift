@@ -18,17 +18,6 @@ struct Bandmate: Sendable {
     var shine: Double = 0
   }
 
-  /// What is asked of it in one tick.
-  struct Playing {
-    let isSeated: Bool
-    /// Where it rests, and where it is held if it is.
-    let home: SIMD2<Double>
-    let held: SIMD2<Double>?
-    let swell: Double
-    let punches: Bool
-    let bursts: Bool
-  }
-
   /// It is longer than a wave, since a loop's closing fade looks further back.
   static let memory: Seconds = 4
   static let ticksPerMark: Int = 3
@@ -70,37 +59,40 @@ struct Bandmate: Sendable {
   /// Up a pentatonic scale from middle C.
   var note: Int { Int((tune * Self.notes).rounded()) }
 
-  mutating func tick(_ playing: Playing, at beat: Beat) {
+  /// `seat` is where the hand rests, if the seat is taken, and `held` is where it is held, if it is.
+  mutating func tick(
+    seat: SIMD2<Double>?, held: SIMD2<Double>?, pressure: Double, punches: Bool, bursts: Bool, at beat: Beat
+  ) {
     func follow(_ value: inout Double, _ target: Double, _ pace: Double) {
       value = abs(target - value) < 1e-3 ? target : mix(value, target, pace)
     }
-    kick = playing.punches ? 1 : kick > 1e-3 ? kick * 0.885 : 0
-    snare = playing.bursts ? 1 : snare > 1e-3 ? snare * 0.885 : 0
-    if presence == 0 { home = playing.home }
-    follow(&presence, playing.isSeated ? 1 : 0, 0.15)
+    kick = punches ? 1 : kick > 1e-3 ? kick * 0.885 : 0
+    snare = bursts ? 1 : snare > 1e-3 ? snare * 0.885 : 0
+    if presence == 0, let seat { home = seat }
+    follow(&presence, seat == nil ? 0 : 1, 0.15)
     guard presence > 0 else { return }
 
     let before = note
-    for axis in 0..<2 { follow(&home[axis], playing.home[axis], 0.08) }
-    if let held = playing.held {
+    let rest = seat ?? home
+    for axis in 0..<2 { follow(&home[axis], rest[axis], 0.08) }
+    if let held {
       hand.tick(toward: held - home, hertz: 7, damping: 0.7)
     } else {
       hand.ring(isLong: true)
     }
-    follow(&voice, playing.held == nil ? 0 : 1, playing.held == nil ? 0.03 : 0.2)
+    follow(&voice, held == nil ? 0 : 1, held == nil ? 0.03 : 0.2)
     follow(&lead, 0.45 * voice, 0.1)
-    if playing.held != nil, note != before || voice < 0.25 { lead = 1 }
-    follow(&swell, max(0, playing.swell), playing.swell > swell ? 0.25 : 0.06)
+    if held != nil, note != before || voice < 0.25 { lead = 1 }
+    follow(&swell, max(0, pressure), pressure > swell ? 0.25 : 0.06)
 
     for index in hits.indices { hits[index].age = min(Self.memory, hits[index].age + Tick.duration) }
     sinceOnBeat = min(Self.memory, sinceOnBeat + Tick.duration)
     rewardAge = min(Self.rewardLength, rewardAge + Tick.duration)
     if sinceOnBeat == Self.memory { run = max(0, run - 2 * Tick.duration) }
-    if playing.punches { strike(sharpness: 0, at: beat) }
-    if playing.bursts { strike(sharpness: 1, at: beat) }
+    if punches { strike(sharpness: 0, at: beat) }
+    if bursts { strike(sharpness: 1, at: beat) }
 
-    let isPlaying =
-      playing.held != nil || swell > 0.05 || kick + snare > 0.05 || rewardAge < Self.rewardLength / 2
+    let isPlaying = held != nil || swell > 0.05 || kick + snare > 0.05 || rewardAge < Self.rewardLength / 2
     ink = (ink + (isPlaying ? 0.15 : -Tick.duration / 2)).clamped(to: 0...1)
     ticksSinceMark += 1
     if ticksSinceMark >= Double(Self.ticksPerMark) { leaveMark() }
@@ -134,8 +126,7 @@ struct Bandmate: Sendable {
     for part in [
       \Bandmate.presence, \.home.x, \.home.y, \.hand.position.x, \.hand.position.y, \.hand.velocity.x,
       \.hand.velocity.y, \.swell, \.ink, \.ticksSinceMark, \.run, \.sinceOnBeat, \.rewardAge, \.kick, \.snare,
-      \.lead,
-      \.voice,
+      \.lead, \.voice,
     ] {
       visit(&self[keyPath: part])
     }

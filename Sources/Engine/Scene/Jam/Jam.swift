@@ -108,9 +108,8 @@ package struct Jam: Sendable {
     }
     let held = [dialled, gestures].first { $0.isDown(seat.grip) }.map(place)
     players[index].tick(
-      Bandmate.Playing(
-        isSeated: home != nil, home: home ?? players[index].home, held: held,
-        swell: max(dialled[seat.swell], gestures[seat.swell]), punches: punches, bursts: bursts), at: beat)
+      seat: home, held: held, pressure: max(dialled[seat.swell], gestures[seat.swell]), punches: punches,
+      bursts: bursts, at: beat)
   }
 
   /// The time that a hit has been on, a tick later.
