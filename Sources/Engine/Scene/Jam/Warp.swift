@@ -3,11 +3,6 @@ import PhaseloopBase
 /// How a jam displaces the picture's plane at one moment. Places count from the middle, in halves of the shorter side,
 /// with y down.
 struct Warp {
-  private struct Pull {
-    let anchor: SIMD2<Float>
-    let stretch: SIMD2<Float>
-  }
-
   private struct Ring {
     let origin: SIMD2<Float>
     let radius: Float
@@ -26,7 +21,7 @@ struct Warp {
   let zoom: Float
   /// The bottom right corner.
   let corner: SIMD2<Float>
-  private let pulls: [Pull]
+  private let pulls: [(anchor: SIMD2<Float>, stretch: SIMD2<Float>)]
   private let rings: [Ring]
 
   /// As it was `ago`, which is at most a tick or two.
@@ -36,7 +31,7 @@ struct Warp {
     self.corner = corner
     zoom = Float(Self.punchZoom * jam.punch.position(ago: ago).x + extra)
     pulls = (jam.players.map(\.grip) + jam.players.map(\.loopedGrip)).map {
-      Pull(anchor: placed($0.anchor), stretch: placed($0.stretch.position(ago: ago)))
+      (anchor: placed($0.anchor), stretch: placed($0.stretch.position(ago: ago)))
     }
     .filter { $0.stretch.squaredLength > 1e-8 }
     rings = jam.waves.filter { $0.age < Jam.Wave.life }.map { (wave: Jam.Wave) in
@@ -81,8 +76,8 @@ struct Warp {
     var shift: Eight = (place.x * zoom, place.y * zoom)
     for pull in pulls {
       let away: Eight = (place.x - pull.anchor.x, place.y - pull.anchor.y)
-      let hold = (1 - (away.x * away.x + away.y * away.y) * (1 / (Self.handReach * Self.handReach))).atLeast(
-        0)
+      let squared = away.x * away.x + away.y * away.y
+      let hold = (1 - squared * (1 / (Self.handReach * Self.handReach))).atLeast(0)
       shift.x += pull.stretch.x * (hold * hold * hold)
       shift.y += pull.stretch.y * (hold * hold * hold)
     }
