@@ -47,7 +47,7 @@ struct FormulaShape: Shape {
 
   /// Scaling the range of a closed curve would break it open.
   func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool {
-    if case .graph = curve(settings) { true } else { parameter !== Self.frequency }
+    parameter !== Self.frequency || curve(settings)?.isGraph == true
   }
 
   func pointCount(_ values: Values, frameWidth: Double) -> Double { values[Wave.steps] }
@@ -69,8 +69,8 @@ struct FormulaShape: Shape {
     // What lies at the frame's centre, and the pixels for one unit.
     let centre = SIMD2(pen.width, pen.height) / 2
     var middle = SIMD2<Double>.zero
-    var scale = SIMD2<Double>(1, -1) * pen.placement.reach * values[Wave.amplitude]
-    if case .graph = curve { scale = SIMD2(centre.x, -centre.y * values[Wave.amplitude]) }
+    let amplitude = values[Wave.amplitude]
+    var scale = curve.isGraph ? centre * SIMD2(1, -amplitude) : SIMD2(1, -1) * pen.placement.reach * amplitude
     if isFitted {
       let heights = pen.charts[values.settings].fit.range
       middle.y = heights.lowerBound + heights.span / 2
@@ -78,8 +78,7 @@ struct FormulaShape: Shape {
     }
     if hasAxes, isFirst {
       let reach = centre / scale
-      var across = (start: -reach.x, end: reach.x)
-      if case .graph = curve { across = range }
+      let across = curve.isGraph ? range : (start: -reach.x, end: reach.x)
       func axis(_ low: Double, _ high: Double, length: Double, spacing: Double) -> PlotAxis {
         let steps = (length / (spacing * pen.unit)).clamped(to: 2...12)
         return PlotAxis(
@@ -92,7 +91,7 @@ struct FormulaShape: Shape {
     }
 
     // A figure keeps its proportions at any amplitude. A graph only grows taller.
-    if case .graph = curve {} else { pen.placement.depthUnit *= values[Wave.amplitude] }
+    if !curve.isGraph { pen.placement.depthUnit *= amplitude }
     pen.profile.isDotted = values.settings.flag(Self.dots)
     let count = pen.grant(values[Wave.steps], cost: 1 + (curve.cost + values.pointCost) / 32)
     pen.plotter.sampler.isPrecise = hasAxes || isFitted

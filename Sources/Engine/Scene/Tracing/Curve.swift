@@ -13,6 +13,8 @@ enum Curve {
     }
   }
 
+  var isGraph: Bool { if case .graph = self { true } else { false } }
+
   /// Whether it is a closure, of which only samples can be known.
   var isOpaque: Bool {
     if case .graph(let y) = self { y.function != nil } else { false }

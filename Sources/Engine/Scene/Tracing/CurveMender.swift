@@ -63,7 +63,7 @@ struct CurveMender {
     effort -= cost + 8
     variables[.sample] = value(at: position)
     var place = curve.point(variables)
-    if case .graph = curve { place.x = 2 * position / last - 1 }
+    if curve.isGraph { place.x = 2 * position / last - 1 }
     return Point(position: position, place: SIMD3(trusted(place), z?.value(variables) ?? 0))
   }
 

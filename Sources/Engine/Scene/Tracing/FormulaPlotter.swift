@@ -20,8 +20,7 @@ struct FormulaPlotter {
   /// numbers, which dots count by.
   mutating func sample(
     _ curve: Curve, range: (start: Double, end: Double), count: Int, isExact: Bool = false,
-    _ variables: Variables,
-    into path: inout [SIMD2<Double>]
+    _ variables: Variables, into path: inout [SIMD2<Double>]
   ) {
     let last = Double(max(1, count - 1))
     let step = (range.end - range.start) / last
@@ -61,7 +60,7 @@ struct FormulaPlotter {
     sampler.evaluate(formula, at: samples, nears: nears, variables, into: &results)
   }
 
-  /// Breaks a sampled path where its curve is broken. `scale` is the pixels that one unit will have.
+  /// Breaks the path that was just sampled where its curve is broken. `scale` is the pixels that one unit will have.
   mutating func mend(
     _ path: inout [SIMD2<Double>], of curve: Curve, z: Formula? = nil, scale: SIMD3<Double>,
     _ variables: Variables
@@ -70,7 +69,6 @@ struct FormulaPlotter {
     var mender = CurveMender(
       curve: curve, z: z, range: range, samples: path, scale: scale, variables: variables, effort: effort)
     spare.removeAll(keepingCapacity: true)
-    progress.removeAll(keepingCapacity: true)
     swap(&mender.path, &spare)
     swap(&mender.progress, &progress)
     mender.mend()
