@@ -89,7 +89,7 @@ struct RouletteShape: Shape {
     let side: Double = min(pen.width, pen.height)
     let scale: Double =
       values.settings.flag(Self.fit)
-      ? (side - values.lineWidth * pen.unit) / 2 / max(1e-9, abs(figure.orbit) + figure.pen)
+      ? (side - values[Layer.lineWidth] * pen.unit) / 2 / max(1e-9, abs(figure.orbit) + figure.pen)
       : side / 300
     // The same number of steps in every lap makes the polyline itself repeat with the period.
     let count: Int = pen.grant(Double(figure.laps) * figure.stepsPerLap(scale: scale * pen.placement.scale))

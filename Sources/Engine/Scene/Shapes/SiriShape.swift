@@ -42,7 +42,7 @@ struct SiriShape: Shape {
     let factor: Double =
       (1.5 * (1 - Double(stroke) / values[Self.waves]) - 0.8) * max(values[Self.amplitude], values[Self.idle])
     let height: Double =
-      (middle - values.lineWidth * pen.unit) * (values.settings.flag(Self.flip) ? factor : abs(factor))
+      (middle - values[Layer.lineWidth] * pen.unit) * (values.settings.flag(Self.flip) ? factor : abs(factor))
     let pinch: Double = values.settings.flag(Self.pinned) ? 1 : 0
     let wanted: Double = (width / (values[Self.density] * pen.unit) - 1e-9).rounded(.up)
     let count: Int = pen.grant(wanted)

@@ -23,27 +23,28 @@ struct CopyTracer {
     pen.sound = inputs.sound
     pen.ink.presence = presence
     for entity in entities {
-      guard pen.hasAllowance(), let copy = stage.world.copies[entity], let tint = stage.world.tints[entity]
-      else { return }
+      guard pen.hasAllowance(), let copy = stage.world.copies[entity] else { return }
       values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
       let shape = stage.scene.layers[copy.layer].shape
       pen.ink.smoke =
         pen.list.light.flow != nil && stage.scene.layers[copy.layer].isLit ? values[Layer.smoke] : 0
       pen.strand = UInt32(truncatingIfNeeded: copy.layer << 22 + copy.index << 12)
-      if !areColorsShared { loadColors(tint, of: stage.scene.layers[copy.layer]) }
-      pen.ramp = Pen.Ramp(
-        stops: pen.list.addStops(colors), axis: tint.axis, shift: flooredRemainder(values.colorShift, 2))
+      if !areColorsShared { loadColors(of: stage.scene.layers[copy.layer]) }
+      pen.ramp.stops = pen.list.addStops(colors)
+      pen.ramp.shift = flooredRemainder(values[Layer.colorShift], 2)
       traceCrossFading(copy, shape: shape, from: 0, weight: presence)
     }
   }
 
-  private mutating func loadColors(_ tint: Tint, of layer: Layer) {
+  private mutating func loadColors(of layer: Layer) {
+    let given = layer.settings.colors(Layer.color)
+    let blend = layer.settings.choice(Layer.blend, or: Blend.normal)
     colors.removeAll(keepingCapacity: true)
-    if let given = tint.colors { colors += given } else { colors.append(layer.shape.color(values)) }
-    areColorsShared = tint.colors != nil
+    if let given { colors += given } else { colors.append(layer.shape.color(values)) }
+    areColorsShared = given != nil
     pen.isSolid = layer.isSolid
-    pen.ink.blend =
-      layer.shape.isArtwork && !layer.shape.isText ? tint.blend : pen.palette.blend(for: tint.blend)
+    pen.ramp.axis = layer.settings.choice(Layer.colorBy, or: ColorAxis.stroke)
+    pen.ink.blend = layer.shape.isArtwork && !layer.shape.isText ? blend : pen.palette.blend(for: blend)
     if layer.shape.isText {
       for index in colors.indices { colors[index] = pen.palette.color(for: colors[index], as: .text) }
     } else if !layer.shape.isArtwork {
@@ -78,7 +79,7 @@ struct CopyTracer {
     let boldness = pen.palette.inkiness * Double(pen.list.light.glow)
     for index in 0..<shape.strokeCount(values) {
       guard pen.hasAllowance() else { return }
-      var style = Style(alpha: values.alpha, lineWidth: values.lineWidth)
+      var style = Style(alpha: values[Layer.alpha], lineWidth: values[Layer.lineWidth])
       shape.style(&style, ofStroke: index, values)
       style.color = style.color.map { pen.palette.color(for: $0, as: .detail) }
       pen.ramp.position = nil

@@ -3,7 +3,7 @@ import PhaseloopBase
 /// What a shape draws with. The shape traces a path in its frame's own pixels; the pen places, colours and
 /// fills it, and adds it to the draw list.
 package struct Pen {
-  /// How a stroke looks, from its entity's components.
+  /// How a stroke looks.
   struct Ink {
     var alpha: Double = 1
     var lineWidth: Double = 1

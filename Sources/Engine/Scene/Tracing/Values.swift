@@ -18,10 +18,6 @@ package struct Values {
   private var swell: Double = 0
   /// The second is for what an echo takes from the present.
   private let sheets: (own: Worksheet, present: Worksheet) = (Worksheet(), Worksheet())
-  // From the entity's components.
-  private(set) var alpha: Double = 1
-  private(set) var lineWidth: Double = 1
-  private(set) var colorShift: Double = 0
 
   /// φ: the layer's `phase` plus what has accumulated.
   var phase: Double { variables[.phase] }
@@ -68,20 +64,19 @@ package struct Values {
     _ entity: Entity, of stage: borrowing Stage, at fraction: Double, inputs: borrowing Inputs,
     variables: Variables
   ) {
-    guard let copy = stage.world.copies[entity], let alpha = stage.world.alphas[entity]?.number,
-      let lineWidth = stage.world.lineWidths[entity]?.number,
-      let colorShift = stage.world.tints[entity]?.shift
-    else { return }
+    guard let copy = stage.world.copies[entity] else { return }
     settings = stage.scene.layers[copy.layer].settings
     self.variables = variables
     self.variables[.i] = Double(copy.index)
     self.variables[.n] = Double(copy.count)
     let firstSlot = stage.casts[copy.layer].firstSlot
     let offsets = inputs.offsets
-    func value(_ drive: Drive, slot: Int) -> Double {
-      drive.moved(
-        drive.result(on: sheets.own, &self.variables), offset: offsets[slot],
-        doublings: offsets[slot + offsets.count / 2])
+    let firstRatio = firstSlot + offsets.count / 2
+    func value(at index: Int) -> Double {
+      let drive = settings.drives[index]
+      return drive.moved(
+        drive.result(on: sheets.own, &self.variables), offset: offsets[firstSlot + index],
+        doublings: offsets[firstRatio + index])
     }
 
     let phaseIndex = settings.declaredIndex(of: Layer.phase)
@@ -97,34 +92,23 @@ package struct Values {
       self.variables.present[.phase] =
         offset + stage.current.offsets[slot] + stage.phase(of: source, at: fraction)
     }
-    self.variables[.phase] =
-      value(settings.drives[phaseIndex], slot: firstSlot + phaseIndex) + stage.phase(of: entity, at: fraction)
-    self.alpha = value(alpha.drive, slot: alpha.slot)
-    self.lineWidth = value(lineWidth.drive, slot: lineWidth.slot)
-    self.colorShift = value(colorShift.drive, slot: colorShift.slot)
+    self.variables[.phase] = value(at: phaseIndex) + stage.phase(of: entity, at: fraction)
     numbers.removeAll(keepingCapacity: true)
     numbers.append(contentsOf: settings.constants)
     // Most keys are plain numbers that nothing moves.
-    let half = offsets.count / 2
-    for index in numbers.indices
-    where offsets[firstSlot + index] != 0 || offsets[half + firstSlot + index] != 0 {
-      if settings.drives[index].formula == nil {
-        numbers[index] = value(settings.drives[index], slot: firstSlot + index)
-      }
+    for index in numbers.indices where offsets[firstSlot + index] != 0 || offsets[firstRatio + index] != 0 {
+      if settings.drives[index].formula == nil { numbers[index] = value(at: index) }
     }
     pointKeys.removeAll(keepingCapacity: true)
     for index in settings.formulaIndices {
-      let slot = firstSlot + index
-      guard settings.drives[index].formula?.variesByPoint != true else {
-        pointKeys.append((index, offsets[slot], offsets[half + slot]))
-        if slot == alpha.slot { self.alpha = 1 }
-        if slot == lineWidth.slot { self.lineWidth = 1 }
-        if slot == colorShift.slot { self.colorShift = 0 }
-        continue
+      if settings.drives[index].formula?.variesByPoint == true {
+        pointKeys.append((index, offsets[firstSlot + index], offsets[firstRatio + index]))
+      } else {
+        numbers[index] = value(at: index)
       }
-      let isComponent = slot == alpha.slot || slot == lineWidth.slot || slot == colorShift.slot
-      numbers[index] = isComponent ? .nan : value(settings.drives[index], slot: slot)
     }
+    // The other keys that change from point to point have neutral defaults.
+    if pointFormula(Layer.lineWidth) != nil { self[Layer.lineWidth] = 1 }
     if variables.isEcho { loadPresentCamera(of: stage, at: fraction, firstSlot: firstSlot) }
     swell(by: inputs.swell)
   }
@@ -138,8 +122,7 @@ package struct Values {
       let offset = mix(
         stage.previous.offsets[firstSlot + index], stage.current.offsets[firstSlot + index], fraction)
       numbers[index] = drive.moved(
-        drive.result(on: sheets.present, &present),
-        offset: offset, doublings: 0)
+        drive.result(on: sheets.present, &present), offset: offset, doublings: 0)
     }
   }
 
@@ -160,7 +143,7 @@ package struct Values {
     if let index = settings.index(of: SiriShape.secondaryLineWidth) {
       numbers[index] *= 1 + Swell.lineWidth * amount
     }
-    lineWidth *= 1 + Swell.lineWidth * amount
-    alpha = min(1, alpha * (1 + Swell.alpha * amount))
+    self[Layer.lineWidth] *= 1 + Swell.lineWidth * amount
+    self[Layer.alpha] = min(1, self[Layer.alpha] * (1 + Swell.alpha * amount))
   }
 }
