@@ -39,8 +39,7 @@ extension DrawList {
   /// For light words in a shade, over a light picture: the words become ink, and the shade a wash of the paper.
   package mutating func turnToInk(on paper: Color) {
     for item in items {
-      var isWord = false
-      if case .image(let index) = item.form { isWord = images[index].lettering != nil }
+      let isWord = if case .image(let index) = item.form { images[index].lettering != nil } else { false }
       for stop in item.paint.stops where isWord || stops[stop].isBlack {
         let alpha = stops[stop].alpha
         // The lighter a word was, the darker it becomes.

@@ -45,12 +45,10 @@ extension DrawList {
     _ source: DrawList, weight: Double, strokeWeight: Double? = nil, isArriving: Bool = false
   ) {
     for item in source.items {
-      let count = items.count
-      let isStroke = item.strokeWidth != nil
-      let own =
-        item.paint.isBackground && isArriving ? pow(weight, 4) : isStroke ? strokeWeight ?? weight : weight
+      var own = item.strokeWidth == nil ? weight : strokeWeight ?? weight
+      if item.paint.isBackground, isArriving { own = pow(weight, 4) }
       append(item, of: source, weight: Float(own))
-      guard item.paint.isBackground, items.count > count else { continue }
+      guard item.paint.isBackground, Float(own) > 0 else { continue }
       stops[stops.count - 2] = background.top
       stops[stops.count - 1] = background.bottom
     }

@@ -5,7 +5,6 @@ package struct Palette: Sendable {
   package let name: String
   /// As it was given.
   let colors: [Color]
-  let ground: Color
   /// In the order that a stroke runs through them.
   let inks: [Oklab]
   /// The same, from the darkest to the lightest.
@@ -15,14 +14,14 @@ package struct Palette: Sendable {
   init(_ name: String = "", colors: [Color]) {
     self.name = name
     self.colors = colors
-    ground = colors[0]
-    inks =
-      colors.count > 1
-      ? colors.dropFirst().map(Oklab.init) : [Oklab(ground).standing(0.6, outFrom: Oklab(ground))]
+    let ground = Oklab(colors[0])
+    inks = colors.count > 1 ? colors.dropFirst().map(Oklab.init) : [ground.standing(0.6, outFrom: ground)]
     tones = inks.sorted { $0.lightness < $1.lightness }
   }
 
   init(_ name: String, _ colors: UInt32...) { self.init(name, colors: colors.map { Color(hex: $0) }) }
+
+  var ground: Color { colors[0] }
 
   /// What `palette` calls the colours of the song's cover.
   package static let coverName: String = "cover"
