@@ -36,27 +36,14 @@
     images.removeAll(keepingCapacity: true)
   }
 
-  /// Becomes equal to `other` without sharing its memory, which would make its next frame allocate.
-  package mutating func copy(_ other: DrawList) {
-    reset(size: other.size)
+  /// Becomes the background and some items of `other`, with no light, perhaps at another size of about the same shape.
+  /// The two share no memory, which would make the next frame allocate.
+  package mutating func copy(
+    _ other: DrawList, resizedTo newSize: PixelSize? = nil, where isKept: (Item) -> Bool = { _ in true }
+  ) {
+    reset(size: newSize ?? other.size)
     background = other.background
-    light = other.light
-    field.nodes.append(contentsOf: other.field.nodes)
-    fold = other.fold
-    isThinned = other.isThinned
-    (captionFrame, cardRoom) = (other.captionFrame, other.cardRoom)
-    items.append(contentsOf: other.items)
-    vertices.append(contentsOf: other.vertices)
-    stops.append(contentsOf: other.stops)
-    images.append(contentsOf: other.images)
-  }
-
-  /// Becomes some of the items of `other`, at another size of about the same shape.
-  package mutating func copy(_ other: DrawList, resizedTo size: PixelSize, where isKept: (Item) -> Bool) {
     let scale = SIMD2<Float>(size.sides) / SIMD2<Float>(other.size.sides)
-    reset(size: size)
-    (background, light, fold) = (other.background, other.light, other.fold)
-    field.copy(other.field)
     for var item in other.items where isKept(item) {
       item.widenStroke(by: scale.y)
       item.paint.shading = item.paint.shading.moved(scale: scale)

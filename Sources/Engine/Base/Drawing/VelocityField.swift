@@ -21,11 +21,6 @@ package struct VelocityField: Equatable, Sendable {
     nodes.removeAll(keepingCapacity: true)
   }
 
-  mutating func copy(_ other: VelocityField) {
-    (columns, rows) = (other.columns, other.rows)
-    nodes.replaceSubrange(nodes.indices, with: other.nodes)
-  }
-
   /// `share` counts from the top left corner, in widths and heights. Beyond the picture the mesh's slope goes on.
   package func velocity(at share: SIMD2<Float>) -> SIMD2<Float> {
     guard !nodes.isEmpty else { return .zero }
