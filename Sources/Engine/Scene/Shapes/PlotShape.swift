@@ -37,19 +37,19 @@ struct PlotShape: Shape {
 
   func strokeCount(_ values: Values) -> Int { Part.allCases.count }
 
-  func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values) {
+  func style(_ ink: inout Pen.Ink, ofStroke stroke: Int, _ values: Values) {
     switch Part(rawValue: stroke) {
     case .border:
-      style.color = .white
-      style.lineWidth = 1
-      style.alpha = style.alpha * values[Self.borderAlpha]
+      ink.color = .white
+      ink.lineWidth = 1
+      ink.alpha *= values[Self.borderAlpha]
     case .axes:
-      style.color = .white
-      style.lineWidth = 1.5
-      style.alpha = style.alpha * 0.65
+      ink.color = .white
+      ink.lineWidth = 1.5
+      ink.alpha *= 0.65
     case .markers:
-      style.color = values.settings.colors(Self.markerColor)?.first
-      style.lineWidth = values[Self.markerSize]
+      ink.color = values.settings.colors(Self.markerColor)?.first
+      ink.lineWidth = values[Self.markerSize]
     default: break
     }
   }

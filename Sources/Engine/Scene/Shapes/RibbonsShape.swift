@@ -53,11 +53,11 @@ struct RibbonsShape: Shape {
 
   func strokeCount(_ values: Values) -> Int { Self.ribbonCount + 1 }
 
-  func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values) {
+  func style(_ ink: inout Pen.Ink, ofStroke stroke: Int, _ values: Values) {
     if stroke == 0 {
-      style.color = .white
+      ink.color = .white
     } else {
-      style.position = Double(stroke - 1) / Double(Self.ribbonCount - 1)
+      ink.position = Double(stroke - 1) / Double(Self.ribbonCount - 1)
     }
   }
 

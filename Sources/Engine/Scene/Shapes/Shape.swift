@@ -42,7 +42,8 @@ package protocol Shape: Sendable {
   var colorKey: Parameter? { get }
   func color(_ values: Values) -> Color
   func strokeCount(_ values: Values) -> Int
-  func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values)
+  /// The ink starts as the layer's, with no colour of its own.
+  func style(_ ink: inout Pen.Ink, ofStroke stroke: Int, _ values: Values)
   func draw(stroke: Int, _ values: Values, with pen: inout Pen)
   /// Whether a mutation may scale a parameter that declares a variation.
   func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool
@@ -77,19 +78,9 @@ extension Shape {
   func period(_ values: Values) -> Double { tau }
   func color(_ values: Values) -> Color { .white }
   func strokeCount(_ values: Values) -> Int { 1 }
-  func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values) {}
+  func style(_ ink: inout Pen.Ink, ofStroke stroke: Int, _ values: Values) {}
   func mutation(of current: (Parameter) -> Double, using random: inout SeededRandom) -> [(Parameter, Double)]
   { [] }
-}
-
-/// A stroke's look. It starts as the layer's, and the shape may change it.
-package struct Style {
-  var alpha: Double
-  var lineWidth: Double
-  /// A colour of its own, in place of the layer's.
-  var color: Color?
-  /// Where in the layer's colours it lies, 0...1, when they run across strokes. Nil for its copy's place.
-  var position: Double?
 }
 
 /// The keys that most waves share.

@@ -28,11 +28,11 @@ struct SiriShape: Shape {
   /// Between two whole counts the waves spread smoothly, and the last one fades in.
   func strokeCount(_ values: Values) -> Int { Int(values[Self.waves].rounded(.up)) }
 
-  func style(_ style: inout Style, ofStroke stroke: Int, _ values: Values) {
+  func style(_ ink: inout Pen.Ink, ofStroke stroke: Int, _ values: Values) {
     let waves: Double = values[Self.waves]
-    style.alpha *= min(1, 2 * (1 - Double(stroke) / waves) / 3 + 1 / 3) * min(1, waves - Double(stroke))
-    if values.variables[.n] == 1 { style.position = Double(stroke) / max(1, waves - 1) }
-    if stroke > 0 { style.lineWidth = values[Self.secondaryLineWidth] }
+    ink.alpha *= min(1, 2 * (1 - Double(stroke) / waves) / 3 + 1 / 3) * min(1, waves - Double(stroke))
+    if values.variables[.n] == 1 { ink.position = Double(stroke) / max(1, waves - 1) }
+    if stroke > 0 { ink.lineWidth = values[Self.secondaryLineWidth] }
   }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {

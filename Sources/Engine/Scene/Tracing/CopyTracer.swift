@@ -76,30 +76,23 @@ struct CopyTracer {
   private mutating func traceStrokes(_ copy: Copy, shape: any Shape, weight: Double) {
     let placement = Placement(values, size: pen.list.size, isFlat: shape.isArtwork)
     // Ink has no glow, so it makes up for that in weight.
-    let boldness = pen.palette.inkiness * Double(pen.list.light.glow)
+    let boldness = shape.isArtwork ? 0 : pen.palette.inkiness * Double(pen.list.light.glow)
+    var plain = pen.ink
+    (plain.alpha, plain.lineWidth, plain.color) = (values[Layer.alpha], values[Layer.lineWidth], nil)
+    plain.position = Double(copy.index) / Double(max(1, copy.count - 1))
     for index in 0..<shape.strokeCount(values) {
       guard pen.hasAllowance() else { return }
-      var style = Style(alpha: values[Layer.alpha], lineWidth: values[Layer.lineWidth])
-      shape.style(&style, ofStroke: index, values)
-      style.color = style.color.map { pen.palette.color(for: $0, as: .detail) }
-      pen.ramp.position = nil
-      if pen.ramp.axis == .age {
-        pen.ramp.position = values.variables[.age]
-      } else if colors.count == 1 || pen.ramp.axis == .copies {
-        pen.ramp.position = style.position ?? Double(copy.index) / Double(max(1, copy.count - 1))
-      }
-      if style.color == nil, let position = pen.ramp.position {
-        style.color = colors.color(at: pen.ramp.shade(position))
-      }
+      var ink = plain
+      shape.style(&ink, ofStroke: index, values)
+      if colors.count > 1, pen.ramp.axis != .copies { ink.position = nil }
+      if pen.ramp.axis == .age { ink.position = values.variables[.age] }
+      let own = ink.color.map { pen.palette.color(for: $0, as: .detail) }
+      ink.color = own ?? ink.position.map { colors.color(at: pen.ramp.shade($0)) }
+      ink.alpha = ink.alpha * weight * (1 + boldness * (1 - ink.alpha))
+      ink.lineWidth += boldness * min(2, ink.lineWidth)
+      pen.ink = ink
       pen.placement = placement
       pen.fade = values[Layer.fade]
-      pen.ink.alpha = style.alpha * weight
-      pen.ink.lineWidth = style.lineWidth
-      if boldness > 0, !shape.isArtwork {
-        pen.ink.alpha *= 1 + boldness * (1 - style.alpha)
-        pen.ink.lineWidth += boldness * min(2, style.lineWidth)
-      }
-      pen.ink.color = style.color
       pen.allowance -= 16
       shape.draw(stroke: index, values, with: &pen)
     }

@@ -47,7 +47,7 @@ extension Pen {
     let girth = profile.isDotted ? ink.lineWidth : 1 / max(profile.widest, 1e-30)
     let opacity = profile.isDotted ? ink.alpha : 1 / max(profile.strongest, 1e-30)
     let isShadedHere = profile.isDotted || !profile.shifts.isEmpty
-    let ownShade = isShadedHere ? ramp.position.map(ramp.shade) : nil
+    let ownShade = isShadedHere ? ink.position.map(ramp.shade) : nil
     list.vertices.withUnsafeMutableBufferPointer {
       [profile] (placed: inout UnsafeMutableBufferPointer<Vertex>) in
       for point in 0..<vertices.count where !placed[vertices.lowerBound + point].isGap {

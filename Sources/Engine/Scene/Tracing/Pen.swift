@@ -4,11 +4,13 @@ import PhaseloopBase
 /// fills it, and adds it to the draw list.
 package struct Pen {
   /// How a stroke looks.
-  struct Ink {
+  package struct Ink {
     var alpha: Double = 1
     var lineWidth: Double = 1
     /// Nil when the layer's colours run along the stroke.
     var color: Color?
+    /// Where in the layer's colours the whole stroke lies, 0...1, if they do not run along it.
+    var position: Double?
     var blend: Blend = .normal
     /// An echo's fade, which is in `alpha` already.
     var presence: Double = 1
@@ -20,8 +22,6 @@ package struct Pen {
     var stops: Range<Int> = 0..<0
     var axis: ColorAxis = .stroke
     var shift: Double = 0
-    /// Where in the colours the whole stroke lies, if they do not run along it.
-    var position: Double?
 
     /// Shifted, and folded back at both ends so that it never jumps.
     @inline(__always) func shade(_ position: Double) -> Float {
