@@ -70,7 +70,8 @@ struct FormulaShape: Shape {
     let centre = SIMD2(pen.width, pen.height) / 2
     var middle = SIMD2<Double>.zero
     let amplitude = values[Wave.amplitude]
-    var scale = curve.isGraph ? centre * SIMD2(1, -amplitude) : SIMD2(1, -1) * pen.placement.reach * amplitude
+    let radius = pen.placement.reach * amplitude
+    var scale = curve.isGraph ? SIMD2(centre.x, -centre.y * amplitude) : SIMD2(radius, -radius)
     if isFitted {
       let heights = pen.charts[values.settings].fit.range
       middle.y = heights.lowerBound + heights.span / 2
