@@ -1,15 +1,13 @@
 /// The components of one type, packed in a dense array, with constant-time lookup by entity.
 package struct ComponentStore<Value: Sendable>: Sendable {
-  var values: [Value] = []
-  var owners: [Entity] = []
+  private var values: [Value] = []
+  private var owners: [Entity] = []
   /// For each entity index, the position in `values`, or -1.
-  var positions: [Int] = []
+  private var positions: [Int] = []
 
   package init() {}
 
-  package var count: Int { values.count }
-
-  func position(of entity: Entity) -> Int? {
+  private func position(of entity: Entity) -> Int? {
     guard entity.index < positions.count else { return nil }
     let position: Int = positions[entity.index]
     return position >= 0 && owners[position].generation == entity.generation ? position : nil
@@ -38,5 +36,12 @@ package struct ComponentStore<Value: Sendable>: Sendable {
     positions[entity.index] = -1
     values.removeLast()
     owners.removeLast()
+  }
+
+  /// Visits every entity that is in both stores, to change its component in this one.
+  mutating func update<Other>(with others: ComponentStore<Other>, _ body: (inout Value, Other) -> Void) {
+    for position in values.indices {
+      if let other = others[owners[position]] { body(&values[position], other) }
+    }
   }
 }

@@ -11,8 +11,6 @@ package struct EntityPool: Sendable {
 
   package init() {}
 
-  package var count: Int { generations.count - freeSlots.count }
-
   package mutating func create() -> Entity {
     if let index = freeSlots.popLast() { return Entity(index: index, generation: generations[index]) }
     generations.append(0)

@@ -7,15 +7,13 @@ struct DrivenNumber: Sendable {
 }
 
 /// Which copy of which layer an entity is.
-struct Copy: Component {
-  static var store: WritableKeyPath<World, ComponentStore<Copy>> { \.copies }
+struct Copy: Sendable {
   let layer: Int
   let index: Int
   let count: Int
 }
 
-struct Speed: Component {
-  static var store: WritableKeyPath<World, ComponentStore<Speed>> { \.speeds }
+struct Speed: Sendable {
   let number: DrivenNumber
   /// The constant that closes a loop.
   var trim: Double = 0
@@ -30,8 +28,7 @@ struct Speed: Component {
 }
 
 /// The phase that has accumulated, before and after the last tick.
-struct Phase: Component {
-  static var store: WritableKeyPath<World, ComponentStore<Phase>> { \.phases }
+struct Phase: Sendable {
   var previous: Double
   var current: Double
   /// The distance covered, counting both directions.
@@ -49,33 +46,22 @@ struct Phase: Component {
   }
 }
 
-struct Alpha: Component {
-  static var store: WritableKeyPath<World, ComponentStore<Alpha>> { \.alphas }
+struct Alpha: Sendable {
   let number: DrivenNumber
 }
 
-struct LineWidth: Component {
-  static var store: WritableKeyPath<World, ComponentStore<LineWidth>> { \.lineWidths }
+struct LineWidth: Sendable {
   let number: DrivenNumber
 }
 
-struct Tint: Component {
-  static var store: WritableKeyPath<World, ComponentStore<Tint>> { \.tints }
+struct Tint: Sendable {
   /// Nil where the shape chooses its colour.
   let colors: [Color]?
   let axis: ColorAxis
   let shift: DrivenNumber
   let blend: Blend
-
-  init(of settings: Settings, shift: DrivenNumber) {
-    colors = settings.colors(Layer.color)
-    axis = settings.choice(Layer.colorBy, or: ColorAxis.stroke)
-    blend = settings.choice(Layer.blend, or: Blend.normal)
-    self.shift = shift
-  }
 }
 
-struct Echo: Component {
-  static var store: WritableKeyPath<World, ComponentStore<Echo>> { \.echoes }
+struct Echo: Sendable {
   let birth: Instant
 }

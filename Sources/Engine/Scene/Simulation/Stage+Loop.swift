@@ -51,19 +51,18 @@ extension Stage {
     load(&instant, at: 1)
     let variables = variables(at: instant)
     for entity in casts.flatMap(\.copies) {
-      guard let copy = world[entity, Copy.self], var speed = world[entity, Speed.self] else { continue }
+      guard let copy = world.copies[entity], var speed = world.speeds[entity] else { continue }
       let layer: Layer = scene.layers[copy.layer]
       values.load(entity, of: self, at: 1, inputs: instant.inputs, variables: variables)
       let period: Double =
         layer.settings.formulas.contains { $0.reads(.phase) } ? tau : layer.shape.period(values)
       let gain: Double = end.phase(of: entity, at: fraction) - phase(of: entity, at: 1)
-      let travelled: Double =
-        (end.world[entity, Phase.self]?.travelled ?? 0) - (world[entity, Phase.self]?.travelled ?? 0)
+      let travelled = (end.world.phases[entity]?.travelled ?? 0) - (world.phases[entity]?.travelled ?? 0)
       // A layer that moves one way must not snap to a stop. One that swings to and fro may gain nothing.
       let least: Double = abs(gain) > travelled / 2 ? 1 : 0
       let target: Double = max(least, (abs(gain) / period).rounded()) * (gain < 0 ? -period : period)
       speed.trim = (target - gain) / length
-      world.set(speed, for: entity)
+      world.speeds.set(speed, for: entity)
       let isSeen = matters(Layer.speed, inLayer: copy.layer) && !toldLayers.contains(copy.layer)
       if isSeen, abs(speed.trim) >= max(5e-4, abs(gain / length) / 500) {
         toldLayers.insert(copy.layer)

@@ -131,7 +131,7 @@ package struct Stage: Sendable {
     next.change { $0.sound = dialled.sound }
     for (old, new) in zip(casts, next.casts) {
       for (before, after) in zip(old.copies, new.copies) {
-        if let phase = world.phases[before] { next.world.set(phase, for: after) }
+        if let phase = world.phases[before] { next.world.phases.set(phase, for: after) }
       }
     }
     self = next
@@ -238,7 +238,8 @@ package struct Stage: Sendable {
       probe.tick()
     }
     for entity in casts.flatMap(\.copies) {
-      early.world.set(Phase(2 * phase(of: entity, at: 1) - probe.phase(of: entity, at: 1)), for: entity)
+      early.world.phases.set(
+        Phase(2 * phase(of: entity, at: 1) - probe.phase(of: entity, at: 1)), for: entity)
     }
     early.inventPast()
     return early

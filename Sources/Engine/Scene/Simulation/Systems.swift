@@ -5,12 +5,12 @@ import PhaseloopBase
 func evaluateSpeeds(in world: inout World, inputs: borrowing Inputs, variables: Variables?) {
   var variables = variables ?? Variables()
   let offsets = inputs.offsets
-  world.update { (speed: inout Speed, copy: Copy) in
+  world.speeds.update(with: world.copies) { (speed: inout Speed, copy: Copy) in
     speed.radiansPerSecond = speed.value(of: copy, offsets: offsets, &variables)
   }
 }
 
 /// Moves every wave along. Phase accumulates, so a change of speed never makes a wave jump.
 func advancePhases(in world: inout World, by step: Seconds) {
-  world.update { (phase: inout Phase, speed: Speed) in phase.advance(by: speed.radiansPerSecond * step) }
+  world.phases.update(with: world.speeds) { $0.advance(by: $1.radiansPerSecond * step) }
 }
