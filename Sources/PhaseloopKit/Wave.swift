@@ -51,8 +51,7 @@ extension Visualizer {
       over range: ClosedRange<Double>, fit: Bool = true,
       _ y: @escaping @Sendable (_ x: Double, _ t: Double) -> Double
     ) -> Wave {
-      let ends = JSON([JSON(range.lowerBound), JSON(range.upperBound)])
-      var wave = Wave("formula", ["y": JSON("0"), "range": ends, "fit": JSON(fit)])
+      var wave = Wave("formula", ["y": JSON("0"), "range": JSON(range), "fit": JSON(fit)])
       wave.function = Formula(function: y)
       return wave
     }

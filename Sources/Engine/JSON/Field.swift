@@ -29,22 +29,17 @@ package struct Field: Sendable {
   /// The members, less those that are null.
   package func members() throws -> [(key: String, field: Field)] {
     guard case .object(let members) = json.content else { throw mismatch("an object in { }") }
-    return members.compactMap { (member: JSON.Member) in
-      if case .null = member.value.content { return nil }
-      return (member.key, child(member))
-    }
+    return members.compactMap { (member: JSON.Member) in child(member).map { (member.key, $0) } }
   }
 
   package subscript(key: String) -> Field? {
-    guard case .object(let members) = json.content,
-      let member = members.first(where: { $0.key == key }) ?? members.first(where: { $0.key.matches(key) })
-    else { return nil }
-    if case .null = member.value.content { return nil }
-    return child(member)
+    guard case .object(let members) = json.content else { return nil }
+    return (members.first { $0.key == key } ?? members.first { $0.key.matches(key) }).flatMap(child)
   }
 
-  private func child(_ member: JSON.Member) -> Field {
-    Field(member.value, source: source, path: path.isEmpty ? member.key : "\(path).\(member.key)")
+  private func child(_ member: JSON.Member) -> Field? {
+    if case .null = member.value.content { return nil }
+    return Field(member.value, source: source, path: path.isEmpty ? member.key : "\(path).\(member.key)")
   }
 
   package func required(_ key: String) throws -> Field {

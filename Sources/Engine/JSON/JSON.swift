@@ -23,26 +23,26 @@ package struct JSON: Sendable {
 
   package let content: Content
   /// From 1; 0 for a value that was not read from a file.
-  package let line: Int32
-  package let column: Int32
+  var line: Int32 = 0
+  var column: Int32 = 0
   /// Where it lies among the bytes of its file.
   var span: Range<Int32> = 0..<0
   /// In an object or a list there: where its key begins, if it has one, and where the comma after it is.
   var entryStart: Int32 = 0
   var comma: Int32?
+}
 
-  package init(_ content: Content, line: Int32 = 0, column: Int32 = 0) {
-    self.content = content
-    self.line = line
-    self.column = column
-  }
+extension JSON {
+  package init(_ number: Double) { content = .number(number) }
+  package init(_ number: Int) { content = .number(Double(number)) }
+  package init(_ text: String) { content = .string(text) }
+  package init(_ flag: Bool) { content = .bool(flag) }
+  package init(_ elements: [JSON]) { content = .array(elements) }
+  package init(_ range: ClosedRange<Double>) { self.init([JSON(range.lowerBound), JSON(range.upperBound)]) }
+  package init(members: [Member]) { content = .object(members) }
 
-  package init(_ number: Double) { self.init(.number(number)) }
-  package init(_ number: Int) { self.init(.number(Double(number))) }
-  package init(_ text: String) { self.init(.string(text)) }
-  package init(_ flag: Bool) { self.init(.bool(flag)) }
-  package init(_ elements: [JSON]) { self.init(.array(elements)) }
-  package init(members: [Member]) { self.init(.object(members)) }
+  /// Nil where there are none, so that a file leaves the object out.
+  static func ifAny(_ members: [Member]) -> JSON? { members.isEmpty ? nil : JSON(members: members) }
 
   /// Without those whose value is nil.
   package static func members(_ pairs: KeyValuePairs<String, JSON?>) -> [Member] {

@@ -94,9 +94,7 @@ package struct JSONParser {
     } else {
       content = try word()
     }
-    var json = JSON(content, line: start.line, column: start.column)
-    json.span = Int32(first)..<Int32(offset)
-    return json
+    return JSON(content: content, line: start.line, column: start.column, span: Int32(first)..<Int32(offset))
   }
 
   /// A value of an object or a list, with the comma after it.

@@ -70,8 +70,8 @@ package struct Plot {
     let controls = zip(Self.sticks, dials).map { JSON.Member($0.rawValue, JSON($1)) }
     return .object([
       "version": JSON(Scene.formatVersion), "name": JSON("Plot"), "background": JSON("#0d1020"),
-      "dials": dials.isEmpty ? nil : JSON(members: dials.map { JSON.Member($0, dial) }),
-      "controls": dials.isEmpty ? nil : JSON(members: controls), "layers": JSON(layers),
+      "dials": JSON.ifAny(dials.map { JSON.Member($0, dial) }),
+      "controls": JSON.ifAny(controls), "layers": JSON(layers),
     ])
   }
 

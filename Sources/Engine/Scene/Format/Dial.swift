@@ -23,7 +23,3 @@ extension Parameter {
     ])
   }
 }
-
-extension JSON {
-  init(_ range: ClosedRange<Double>) { self.init([JSON(range.lowerBound), JSON(range.upperBound)]) }
-}

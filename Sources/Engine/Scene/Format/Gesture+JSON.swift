@@ -59,7 +59,7 @@ extension Gesture {
         guard case .parameter(let id) = track.subject, id.isRatio == isRatio else { return nil }
         return JSON.Member(id.text, JSON(track.values.map { JSON(isRatio ? Self.factor($0) : $0) }))
       }
-      return members.isEmpty ? nil : JSON(members: members)
+      return JSON.ifAny(members)
     }
     func list(_ subject: Subject) -> JSON? {
       tracks.first { $0.subject == subject }.map { JSON($0.values.map(JSON.init)) }
@@ -69,8 +69,7 @@ extension Gesture {
     }
     return .object([
       "bars": JSON(bars), "start": JSON(start), "add": section(isRatio: false),
-      "times": section(isRatio: true),
-      "swell": list(.swell), "slow": list(.slow), "jam": jam.isEmpty ? nil : JSON(members: jam),
+      "times": section(isRatio: true), "swell": list(.swell), "slow": list(.slow), "jam": JSON.ifAny(jam),
     ])
   }
 }

@@ -128,25 +128,21 @@ package struct Scene: Sendable {
   package var dials: ArraySlice<Parameter> { settings.parameters[Self.firstDial...] }
 
   package var json: JSON {
-    let bindings: [JSON.Member] = StickAxis.allCases.compactMap { (axis: StickAxis) in
-      controls[axis].map { JSON.Member(axis.rawValue, $0.json) }
-    }
-    var members: [JSON.Member] = JSON.members([
+    let head = JSON.members([
       "$schema": schema.map(JSON.init), "version": JSON(Self.formatVersion), "name": name.map(JSON.init),
       "background": background.json,
     ])
-    let spelled = JSON.members(["palette": paletteJSON])
-    let hidden = [Self.namedPalette.key] + spelled.map(\.key)
-    members += settings.members.filter { !hidden.contains($0.key) } + spelled
-    if let suitingPalettes { members.append(JSON.Member("palettes", JSON(suitingPalettes.map(JSON.init)))) }
-    if let flow { members.append(JSON.Member("flow", flow.json)) }
-    let declared = dials.map { JSON.Member($0.key, $0.dialJSON(settings[$0])) }
-    if !declared.isEmpty { members.append(JSON.Member("dials", JSON(members: declared))) }
-    if !definitions.isEmpty { members.append(JSON.Member("let", JSON(members: definitions))) }
-    if !bindings.isEmpty { members.append(JSON.Member("controls", JSON(members: bindings))) }
-    members.append(JSON.Member("layers", JSON(layers.map(\.json))))
-    if !gestures.isEmpty { members.append(JSON.Member("gestures", gestures.json)) }
-    return JSON(members: members)
+    let bindings = StickAxis.allCases.compactMap { (axis: StickAxis) in
+      controls[axis].map { JSON.Member(axis.rawValue, $0.json) }
+    }
+    let tail = JSON.members([
+      "palette": paletteJSON, "palettes": suitingPalettes.map { JSON($0.map(JSON.init)) }, "flow": flow?.json,
+      "dials": JSON.ifAny(dials.map { JSON.Member($0.key, $0.dialJSON(settings[$0])) }),
+      "let": JSON.ifAny(definitions), "controls": JSON.ifAny(bindings), "layers": JSON(layers.map(\.json)),
+      "gestures": gestures.isEmpty ? nil : gestures.json,
+    ])
+    let hidden = [Self.namedPalette.key] + tail.map(\.key)
+    return JSON(members: head + settings.members.filter { !hidden.contains($0.key) } + tail)
   }
 
   /// For a file in `folder`, given from the root: pictures within it are named from there, so that they can move together.
