@@ -11,14 +11,12 @@ extension JSON {
   package var pretty: String { indented(by: "", isRoot: true) + "\n" }
 
   private func text(separator: String, colon: String) -> String {
-    switch content {
+    func text(_ value: JSON) -> String { value.text(separator: separator, colon: colon) }
+    return switch content {
     case .string(let text): Self.escaped(text)
-    case .array(let elements):
-      "[" + elements.map { $0.text(separator: separator, colon: colon) }.joined(separator: separator) + "]"
+    case .array(let elements): "[" + elements.map(text).joined(separator: separator) + "]"
     case .object(let members):
-      "{"
-        + members.map { Self.escaped($0.key) + colon + $0.value.text(separator: separator, colon: colon) }
-        .joined(separator: separator) + "}"
+      "{" + members.map { Self.escaped($0.key) + colon + text($0.value) }.joined(separator: separator) + "}"
     case .null, .bool, .number: summary
     }
   }
@@ -27,19 +25,17 @@ extension JSON {
     let flat = oneLine
     if !isRoot && indent.count + flat.count <= 90 { return flat }
     let inner: String = indent + "  "
+    func block(_ lines: [String]) -> String {
+      "\n" + lines.map { inner + $0 }.joined(separator: ",\n") + "\n" + indent
+    }
     switch content {
     case .array(let elements) where elements.allSatisfy(\.isNumber):
-      let rows = stride(from: 0, to: elements.count, by: 8).map {
-        inner + elements[$0...].prefix(8).map(\.summary).joined(separator: ", ")
-      }
-      return "[\n" + rows.joined(separator: ",\n") + "\n\(indent)]"
-    case .array(let elements):
-      return "[\n" + elements.map { inner + $0.indented(by: inner) }.joined(separator: ",\n") + "\n\(indent)]"
+      let rows = stride(from: 0, to: elements.count, by: 8).map { elements[$0...].prefix(8).map(\.summary) }
+      return "[\(block(rows.map { $0.joined(separator: ", ") }))]"
+    case .array(let elements): return "[\(block(elements.map { $0.indented(by: inner) }))]"
     case .object(let members):
-      let lines: [String] = members.map { inner + Self.escaped($0.key) + ": " + $0.value.indented(by: inner) }
-      return "{\n" + lines.joined(separator: ",\n") + "\n\(indent)}"
-    default:
-      return flat
+      return "{\(block(members.map { Self.escaped($0.key) + ": " + $0.value.indented(by: inner) }))}"
+    default: return flat
     }
   }
 
