@@ -161,9 +161,8 @@ struct FormulaParser {
       throw problem("\(name) is a function; write \(name)(…)", at: start)
     }
     guard let variable = Self.variables[name] else {
-      let variables = Variable.allCases.filter(scope.knows).flatMap(\.names)
       let lets = scope != .nothing ? Vocabulary.builtInLets.map(\.name) : []
-      let known = vocabulary.names + variables + lets + ["pi", "tau", "e"]
+      let known = vocabulary.names + scope.names + lets + ["pi", "tau", "e"]
       throw problem("unknown name \(quoted(name))" + suggestion(for: name, among: known), at: start)
     }
     guard scope.knows(variable) else { throw problem("this key cannot read \(quoted(name))", at: start) }

@@ -24,6 +24,8 @@ package enum Variable: Hashable, CaseIterable, Sendable {
     /// For a let, which may be used in any of these.
     case anywhere
 
+    var names: [String] { Variable.allCases.filter(knows).flatMap(\.names) }
+
     func knows(_ variable: Variable) -> Bool {
       guard self == .field else { return variable.scope.rawValue <= rawValue }
       return [.scene, .field].contains(variable.scope) || variable == .sample || variable == .aspect

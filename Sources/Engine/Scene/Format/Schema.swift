@@ -1,24 +1,35 @@
 /// The JSON Schema of scene files, for completion in editors.
 package enum Schema {
+  private static let string: JSON = .object(["type": JSON("string")])
+  private static let number: JSON = .object(["type": JSON("number")])
+  private static let boolean: JSON = .object(["type": JSON("boolean")])
+  private static let formula: JSON = .object(["type": types("string", "number")])
+  private static let quantity: JSON = .object(["type": types("number", "string")])
+  private static let range: JSON = .object(["type": JSON("array"), "minItems": JSON(2), "maxItems": JSON(2)])
+
   package static var json: JSON {
-    let axes: [JSON.Member] = StickAxis.allCases.map { JSON.Member($0.rawValue, binding) }
-    let flow: [JSON.Member] = FlowField.axes.map { JSON.Member($0, formula) }
-    let gradient: [JSON.Member] = JSON.members([
-      "top": type("string"), "bottom": type("string"), "image": type("string"), "alpha": type("number"),
-      "locked": type("boolean"),
+    let gradient = closed([
+      "top": string, "bottom": string, "image": string, "alpha": number, "locked": boolean,
     ])
-    let properties: [JSON.Member] = JSON.members([
-      "$schema": type("string"),
-      "version": JSON.object(["const": JSON(Scene.formatVersion)]),
-      "name": type("string"),
-      "background": either(type("string"), closedObject(gradient)),
-      "flow": closedObject(flow),
+    let binding = either(string, closed(["key": string, "range": range, "times": range]))
+    let values = list(of: number)
+    let gesture = closed([
+      "bars": .object(["type": JSON("integer")]), "start": number, "add": map(of: values),
+      "times": map(of: values), "swell": values, "slow": values,
+      "jam": closed(JamControls.Channel.allCases.map { JSON.Member($0.rawValue, values) }),
+    ])
+    let properties = JSON.members([
+      "$schema": string,
+      "version": .object(["const": JSON(Scene.formatVersion)]),
+      "name": string,
+      "background": either(string, gradient),
+      "flow": closed(FlowField.axes.map { JSON.Member($0, formula) }),
       "palettes": list(of: choice(among: Scene.suitingNames)),
-      "dials": map(of: dial),
+      "dials": map(of: closed(["value": quantity, "range": range, "allEchoes": boolean])),
       "let": map(of: formula),
-      "controls": closedObject(axes),
+      "controls": closed(StickAxis.allCases.map { JSON.Member($0.rawValue, binding) }),
       "gestures": list(of: gesture),
-      "layers": JSON.object([
+      "layers": .object([
         "type": JSON("array"), "minItems": JSON(1), "maxItems": JSON(Scene.mostLayers), "items": layer,
       ]),
     ])
@@ -30,57 +41,21 @@ package enum Schema {
     ])
   }
 
-  private static let formula: JSON = .object(["type": types("string", "number")])
-  private static let range: JSON = .object(["type": JSON("array"), "minItems": JSON(2), "maxItems": JSON(2)])
-
-  private static var dial: JSON {
-    let value: JSON = .object(["type": types("number", "string")])
-    return closedObject(JSON.members(["value": value, "range": range, "allEchoes": type("boolean")]))
-  }
-
-  private static var binding: JSON {
-    either(
-      type("string"), closedObject(JSON.members(["key": type("string"), "range": range, "times": range])))
-  }
-
-  private static var gesture: JSON {
-    let values: JSON = list(of: type("number"))
-    let jam: JSON = closedObject(JamControls.Channel.allCases.map { JSON.Member($0.rawValue, values) })
-    return closedObject(
-      JSON.members([
-        "bars": type("integer"), "start": type("number"), "add": map(of: values), "times": map(of: values),
-        "swell": values, "slow": values, "jam": jam,
-      ]))
-  }
-
-  private static func either(_ forms: JSON...) -> JSON { .object(["anyOf": JSON(forms)]) }
-
-  private static func choice(among names: [String]) -> JSON { .object(["enum": JSON(names.map(JSON.init))]) }
-
-  private static func list(of items: JSON) -> JSON { .object(["type": JSON("array"), "items": items]) }
-
-  private static func map(of values: JSON) -> JSON {
-    .object(["type": JSON("object"), "additionalProperties": values])
-  }
-
   /// Common keys are described once. Each shape then lists its keys, and describes its own.
   private static var layer: JSON {
-    let names: JSON = choice(among: allShapes.map(\.name))
     let cases: [JSON] = allShapes.map { (shape: any Shape) in
-      let keys: [String] = ["name", "shape"] + Layer.parameters(of: shape).map(\.key)
-      return .object([
+      .object([
         "if": .object(["properties": .object(["shape": .object(["const": JSON(shape.name)])])]),
         "then": .object([
           "properties": JSON(members: shape.parameters.map(property) + shape.ignoredKeys.map(ignored)),
-          "propertyNames": choice(among: keys),
+          "propertyNames": choice(among: ["name", "shape"] + Layer.parameters(of: shape).map(\.key)),
         ]),
       ])
     }
-    let common: [JSON.Member] =
-      JSON.members(["name": type("string"), "shape": names]) + Layer.commonParameters.map(property)
+    let own = JSON.members(["name": string, "shape": choice(among: allShapes.map(\.name))])
     return .object([
-      "type": JSON("object"), "required": JSON([JSON("shape")]), "properties": JSON(members: common),
-      "allOf": JSON(cases),
+      "type": JSON("object"), "required": JSON([JSON("shape")]),
+      "properties": JSON(members: own + Layer.commonParameters.map(property)), "allOf": JSON(cases),
     ])
   }
 
@@ -95,7 +70,7 @@ package enum Schema {
       switch parameter.kind {
       case .number where parameter === Scene.palette:
         [
-          "type": types("integer", "string", "array"), "items": type("string"),
+          "type": types("integer", "string", "array"), "items": string,
           "maxItems": JSON(Parameter.mostColors),
         ]
       case .number(let motion):
@@ -110,31 +85,37 @@ package enum Schema {
       case .flag: ["type": JSON("boolean")]
       case .choice(let choices): ["enum": JSON(choices.map(JSON.init))]
       case .colors, .fillColors:
-        ["type": types("string", "array"), "items": type("string"), "maxItems": JSON(Parameter.mostColors)]
+        ["type": types("string", "array"), "items": string, "maxItems": JSON(Parameter.mostColors)]
       case .text, .file, .font: ["type": JSON("string")]
       case .curve: ["type": types("string", "number")]
       case .numbers(let count):
-        [
-          "type": JSON("array"), "items": .object(["type": types("number", "string")]),
-          "minItems": JSON(count), "maxItems": JSON(count),
-        ]
+        ["type": JSON("array"), "items": quantity, "minItems": JSON(count), "maxItems": JSON(count)]
       }
-    let help: [JSON.Member] = JSON.members(["description": JSON(description(of: parameter))])
-    let fallback: [JSON.Member] = JSON.members(["default": parameter.fallback.map(parameter.json)])
+    let help = JSON.members(["description": JSON(description(of: parameter))])
+    let fallback = JSON.members(["default": parameter.fallback.map(parameter.json)])
     return JSON.Member(parameter.key, JSON(members: help + JSON.members(rules) + fallback))
   }
 
   private static func description(of parameter: Parameter) -> String {
     guard let scope = parameter.scope else { return parameter.help }
-    let names = Variable.allCases.filter(scope.knows).flatMap(\.names)
-    return "\(parameter.help). A formula here may read \(names.joined(separator: ", "))."
+    return "\(parameter.help). A formula here may read \(scope.names.joined(separator: ", "))."
   }
-
-  private static func type(_ name: String) -> JSON { .object(["type": JSON(name)]) }
 
   private static func types(_ names: String...) -> JSON { JSON(names.map(JSON.init)) }
 
-  private static func closedObject(_ properties: [JSON.Member]) -> JSON {
+  private static func either(_ forms: JSON...) -> JSON { .object(["anyOf": JSON(forms)]) }
+
+  private static func choice(among names: [String]) -> JSON { .object(["enum": JSON(names.map(JSON.init))]) }
+
+  private static func list(of items: JSON) -> JSON { .object(["type": JSON("array"), "items": items]) }
+
+  private static func map(of values: JSON) -> JSON {
+    .object(["type": JSON("object"), "additionalProperties": values])
+  }
+
+  private static func closed(_ pairs: KeyValuePairs<String, JSON?>) -> JSON { closed(JSON.members(pairs)) }
+
+  private static func closed(_ properties: [JSON.Member]) -> JSON {
     .object([
       "type": JSON("object"), "additionalProperties": JSON(false), "properties": JSON(members: properties),
     ])
