@@ -5,7 +5,7 @@ import PhaseloopBase
 extension Formula {
   /// Whether it is sure to have no pole, jump or edge of its domain while the sample stays within `samples`.
   func isUnbroken(over samples: Bounds, _ variables: borrowing Variables) -> Bool {
-    guard nodes[nodes.count - 1].mayBreak else { return true }
+    guard top.mayBreak else { return true }
     guard function == nil else { return false }
     return bounds(of: Int32(nodes.count - 1), over: samples, variables) != nil
   }

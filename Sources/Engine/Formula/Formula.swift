@@ -17,15 +17,32 @@ package final class Formula: Sendable {
 
     let kind: Kind
     /// With those of its arguments.
-    var reads: Dependencies
+    private(set) var reads: Dependencies
     /// The operations in one evaluation. A `let` counts each time that it is used.
-    var cost: Int = 1
+    private(set) var cost: Int = 1
     /// Whether it could have a pole, a jump or an edge of its domain at some sample.
-    var mayBreak: Bool = false
+    private(set) var mayBreak: Bool
 
-    init(kind: Kind) {
+    init(_ kind: Kind, after nodes: [Node]) {
       self.kind = kind
       reads = Dependencies(of: kind)
+      mayBreak = kind == .function
+      guard case .call(let operation, let arguments) = kind else { return }
+      cost = operation.cost
+      let isHarmless = operation == .pow && nodes[Int(arguments.x)].isTame(raisedTo: nodes[Int(arguments.y)])
+      for slot in 0..<3 where arguments[slot] >= 0 {
+        let node = nodes[Int(arguments[slot])]
+        let breaks = node.reads(.sample) && operation.mayBreak(atArgument: slot) && !isHarmless
+        mayBreak = mayBreak || node.mayBreak || breaks
+        reads.formUnion(node.reads)
+        cost = min(cost + node.cost, mostOperations + 1)
+      }
+    }
+
+    /// As in 2^x and x^2.
+    private func isTame(raisedTo exponent: Node) -> Bool {
+      if case .constant(let base) = kind { return base > 0 }
+      return if case .constant(let power) = exponent.kind { power == power.rounded() } else { false }
     }
 
     @inline(__always) func reads(_ variable: Variable) -> Bool { reads.contains(Dependencies(variable)) }
@@ -56,9 +73,7 @@ package final class Formula: Sendable {
 
   package init(function: @escaping @Sendable (_ x: Double, _ t: Double) -> Double) {
     text = "0"
-    var node = Node(kind: .function)
-    node.mayBreak = true
-    nodes = [node]
+    nodes = [Node(.function, after: [])]
     self.function = function
     program = FormulaProgram([nodes])
     root = program.roots[0]
@@ -75,28 +90,26 @@ package final class Formula: Sendable {
     return zip(formulas, program.roots).map { Formula($0, program: program, root: $1) }
   }
 
+  var top: Node { nodes[nodes.count - 1] }
+
   package func reads(_ variable: Variable) -> Bool {
-    variable.slot == nil
-      ? nodes.contains { $0.kind == .variable(variable) } : nodes[nodes.count - 1].reads(variable)
+    variable.slot == nil ? nodes.contains { $0.kind == .variable(variable) } : top.reads(variable)
   }
 
-  var isConstant: Bool { nodes[nodes.count - 1].reads.isEmpty }
+  var isConstant: Bool { top.reads.isEmpty }
   /// The house band follows it too.
   var readsBeat: Bool {
     reads(.beats) || reads(.bpm) || Meter.withStandIns.contains { $0 != .drive && reads(.meter($0)) }
   }
-  var readsPast: Bool { nodes[nodes.count - 1].reads.contains(.past) }
+  var readsPast: Bool { top.reads.contains(.past) }
   /// Beyond whether there is any.
   var readsSound: Bool {
-    nodes[nodes.count - 1].reads.contains(.bands)
-      || Meter.allCases.contains { $0 != .listening && reads(.meter($0)) }
+    top.reads.contains(.bands) || Meter.allCases.contains { $0 != .listening && reads(.meter($0)) }
   }
 
-  var variesByPoint: Bool { nodes[nodes.count - 1].variesByPoint }
+  var variesByPoint: Bool { top.variesByPoint }
 
-  func reads(dial: Int) -> Bool {
-    nodes.contains { if case .dial(dial) = $0.kind { true } else { false } }
-  }
+  func reads(dial: Int) -> Bool { nodes.contains { $0.kind == .dial(dial) } }
 
   /// Whether its value would jump if a dial moved smoothly. A step that only slides along a curve is no jump.
   func takesWholeSteps(ofDial dial: Int) -> Bool {
@@ -122,7 +135,7 @@ package final class Formula: Sendable {
   }
 
   /// A measure of the work in one evaluation.
-  package var cost: Int { nodes[nodes.count - 1].cost }
+  package var cost: Int { top.cost }
 
   /// Each function that repeats, with its period if that is fixed.
   var rhythms: [(operation: Operation, period: Double?)] {

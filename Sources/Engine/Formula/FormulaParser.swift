@@ -2,8 +2,8 @@ import PhaseloopBase
 
 /// Recursive descent over: comparison → sum → product → signed → power → atom.
 struct FormulaParser {
-  private var text: [Unicode.Scalar]
-  private var vocabulary: Vocabulary
+  private var text: [Unicode.Scalar] = []
+  private var vocabulary: Vocabulary = Vocabulary()
   /// The node of each `let` that has been read, and the names of those being read, outermost first.
   private var defined: [String: Int32] = [:]
   private var defining: [String] = []
@@ -13,28 +13,15 @@ struct FormulaParser {
   private var nodes: [Formula.Node] = []
 
   private static let constants: [String: Double] = ["pi": .pi, "π": .pi, "tau": tau, "e": M_E]
-
-  private static let sums: KeyValuePairs<Unicode.Scalar, Operation> = [
-    "+": .add, "-": .subtract, "−": .subtract,
-  ]
-  private static let products: KeyValuePairs<Unicode.Scalar, Operation> = [
-    "*": .multiply, "/": .divide, "%": .remainder,
-  ]
   private static let variables: [String: Variable] = Dictionary(
     uniqueKeysWithValues: Variable.allCases.flatMap { (variable: Variable) in
       variable.names.map { ($0.lowercased(), variable) }
     })
 
-  private init(text: String, scope: Variable.Scope, vocabulary: Vocabulary) {
-    self.vocabulary = vocabulary
-    self.text = Array(text.unicodeScalars)
-    self.scope = scope
-  }
-
   static func parse(_ text: String, in scope: Variable.Scope, vocabulary: Vocabulary) throws -> [Formula.Node]
   {
-    var parser = FormulaParser(text: text, scope: scope, vocabulary: vocabulary)
-    let root = try parser.whole()
+    var parser = FormulaParser(scope: scope)
+    let root = try parser.read(text, with: vocabulary)
     guard parser.nodes[Int(root)].cost <= Formula.mostOperations else {
       throw Problem.badInput(
         "with its lets written out, the formula passes the limit of \(Formula.mostOperations) operations")
@@ -46,7 +33,11 @@ struct FormulaParser {
     text.unicodeScalars.first?.isLetter == true && text.unicodeScalars.allSatisfy(\.isInName)
   }
 
-  private mutating func whole() throws -> Int32 {
+  /// Reads a whole text, and comes back to the one that it was in.
+  private mutating func read(_ formula: String, with names: Vocabulary) throws -> Int32 {
+    let outer = (text, offset, vocabulary)
+    defer { (text, offset, vocabulary) = outer }
+    (text, offset, vocabulary) = (Array(formula.unicodeScalars), 0, names)
     guard text.count <= Formula.longestText else {
       throw Problem.badInput("the formula is longer than the limit of \(Formula.longestText) characters")
     }
@@ -83,7 +74,7 @@ struct FormulaParser {
 
   private mutating func sum() throws -> Int32 {
     var left: Int32 = try product()
-    while let operation = skip(Self.sums) {
+    while let operation = skip(["+": .add, "-": .subtract, "−": .subtract]) {
       left = call(operation, [left, try product()])
     }
     return left
@@ -91,7 +82,7 @@ struct FormulaParser {
 
   private mutating func product() throws -> Int32 {
     var left: Int32 = try signed()
-    while let operation = skip(Self.products) {
+    while let operation = skip(["*": .multiply, "/": .divide, "%": .remainder]) {
       left = call(operation, [left, try signed()])
     }
     return left
@@ -139,24 +130,20 @@ struct FormulaParser {
     guard let value = Double(decimal: digits) else {
       throw problem("\(quoted(digits)) is not a finite number", at: start)
     }
-    return add(Formula.Node(kind: .constant(value)))
+    return add(.constant(value))
   }
 
   private mutating func value(_ name: String, at start: Int) throws -> Int32 {
-    if let dial = vocabulary.dials.firstIndex(of: name) {
-      return add(Formula.Node(kind: .dial(dial)))
-    }
+    if let dial = vocabulary.dials.firstIndex(of: name) { return add(.dial(dial)) }
     if let definition = vocabulary.definitions[name] { return try expand(name, to: definition, at: start) }
     guard !vocabulary.outOfReach.contains(name) else {
       throw problem("a dial's value cannot read the scene's own \(quoted(name))", at: start)
     }
     if let builtIn = Vocabulary.builtInLets.first(where: { $0.name == name }) {
       guard scope != .nothing else { throw problem("this key cannot read \(quoted(name))", at: start) }
-      return try expand(builtIn: builtIn.formula)
+      return try read(builtIn.formula, with: Vocabulary())
     }
-    if let value = Self.constants[name] {
-      return add(Formula.Node(kind: .constant(value)))
-    }
+    if let value = Self.constants[name] { return add(.constant(value)) }
     if Operation.functions[name] != nil {
       throw problem("\(name) is a function; write \(name)(…)", at: start)
     }
@@ -166,7 +153,7 @@ struct FormulaParser {
       throw problem("unknown name \(quoted(name))" + suggestion(for: name, among: known), at: start)
     }
     guard scope.knows(variable) else { throw problem("this key cannot read \(quoted(name))", at: start) }
-    return add(Formula.Node(kind: .variable(variable)))
+    return add(.variable(variable))
   }
 
   /// Reads a `let` in place of its name, once however often it is used.
@@ -177,26 +164,10 @@ struct FormulaParser {
       throw problem("these lets go round in a cycle: \(cycle)", at: start)
     }
     defining.append(name)
-    let node = try read(definition)
+    let node = try read(definition, with: vocabulary)
     defining.removeLast()
     defined[name] = node
     return node
-  }
-
-  private mutating func expand(builtIn formula: String) throws -> Int32 {
-    let own = vocabulary
-    vocabulary = Vocabulary()
-    defer { vocabulary = own }
-    return try read(formula)
-  }
-
-  /// Reads another text, and comes back to this one.
-  private mutating func read(_ other: String) throws -> Int32 {
-    let outer = (text: text, offset: offset)
-    defer { (text, offset) = outer }
-    text = Array(other.unicodeScalars)
-    offset = 0
-    return try whole()
   }
 
   private mutating func function(_ name: String, at start: Int) throws -> Int32 {
@@ -233,36 +204,18 @@ struct FormulaParser {
     guard let last = arguments.last, case .variable(.meter(let meter)) = nodes[Int(last)].kind else {
       throw problem("\(operation) looks back at a built-in meter, as in \(operation)(0.5, kick)", at: place)
     }
-    let seconds = arguments.count > 1 ? arguments[0] : add(Formula.Node(kind: .constant(0)))
-    return call(operation, [seconds, add(Formula.Node(kind: .constant(Double(meter.rawValue))))])
+    let seconds = arguments.count > 1 ? arguments[0] : add(.constant(0))
+    return call(operation, [seconds, add(.constant(Double(meter.rawValue)))])
   }
 
   private mutating func call(_ operation: Operation, _ arguments: [Int32]) -> Int32 {
     var positions = SIMD3<Int32>(repeating: -1)
     for (slot, argument) in arguments.enumerated() { positions[slot] = argument }
-    var call = Formula.Node(kind: .call(operation, positions))
-    call.cost = operation.cost
-    for (slot, argument) in arguments.enumerated() {
-      let node = nodes[Int(argument)]
-      let breaks =
-        node.reads(.sample) && operation.mayBreak(atArgument: slot) && !isHarmlessPower(operation, arguments)
-      call.mayBreak = call.mayBreak || node.mayBreak || breaks
-      call.reads.formUnion(node.reads)
-      call.cost = min(call.cost + node.cost, Formula.mostOperations + 1)
-    }
-    return add(call)
+    return add(.call(operation, positions))
   }
 
-  /// As in 2^x and x^2.
-  private func isHarmlessPower(_ operation: Operation, _ arguments: [Int32]) -> Bool {
-    guard operation == .pow else { return false }
-    if case .constant(let base) = nodes[Int(arguments[0])].kind { return base > 0 }
-    if case .constant(let exponent) = nodes[Int(arguments[1])].kind { return exponent == exponent.rounded() }
-    return false
-  }
-
-  private mutating func add(_ node: Formula.Node) -> Int32 {
-    nodes.append(node)
+  private mutating func add(_ kind: Formula.Node.Kind) -> Int32 {
+    nodes.append(Formula.Node(kind, after: nodes))
     return Int32(nodes.count - 1)
   }
 
