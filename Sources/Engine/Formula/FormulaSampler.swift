@@ -26,7 +26,7 @@ package final class FormulaSampler: ParallelWork {
   private var sheets: [Worksheet] = []
   /// One for each worker, for the blocks after those.
   private var spareSheets: [Worksheet] = [Worksheet()]
-  private var shared: Job?
+  private var job: Job?
 
   package init() {}
 
@@ -58,27 +58,24 @@ package final class FormulaSampler: ParallelWork {
   }
 
   package func perform(piece: Int, worker: Int) {
-    if let shared { perform(piece: piece, of: shared, worker: worker) }
-  }
-
-  private func run(_ job: Job) {
-    let pieces = (job.samples.count + job.blockSize - 1) / job.blockSize
-    while sheets.count < min(pieces, Self.mostKeptBlocks) { sheets.append(Worksheet()) }
-    guard pieces > 1, job.samples.count * job.formula.cost > Self.leastSharedWork, let workers else {
-      for piece in 0..<pieces { perform(piece: piece, of: job, worker: 0) }
-      return
-    }
-    shared = job
-    workers.run(self, pieces: pieces, moreFollows: true)
-    shared = nil
-  }
-
-  private func perform(piece: Int, of job: Job, worker: Int) {
+    guard let job else { return }
     let sheet = piece < sheets.count ? sheets[piece] : spareSheets[worker]
     let start = piece * job.blockSize
     sheet.evaluate(
       job.formula, at: UnsafeBufferPointer(rebasing: job.samples[start...].prefix(job.blockSize)),
       nears: UnsafeBufferPointer(rebasing: job.nears.dropFirst(start).prefix(job.blockSize)), job.variables,
       isPrecise: isPrecise, into: job.results + start)
+  }
+
+  private func run(_ job: Job) {
+    self.job = job
+    defer { self.job = nil }
+    let pieces = (job.samples.count + job.blockSize - 1) / job.blockSize
+    while sheets.count < min(pieces, Self.mostKeptBlocks) { sheets.append(Worksheet()) }
+    guard pieces > 1, job.samples.count * job.formula.cost > Self.leastSharedWork, let workers else {
+      for piece in 0..<pieces { perform(piece: piece, worker: 0) }
+      return
+    }
+    workers.run(self, pieces: pieces, moreFollows: true)
   }
 }
