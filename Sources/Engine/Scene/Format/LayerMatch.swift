@@ -2,8 +2,6 @@
 package struct LayerMatch {
   private let old: Scene
   private let edited: Scene
-  /// For each old layer its position now; nil if it is gone.
-  private var positions: [Int?]
   /// For each edited layer its position before; nil for a newcomer.
   private(set) var origins: [Int?]
 
@@ -11,7 +9,6 @@ package struct LayerMatch {
   package init(from old: Scene, to edited: Scene) {
     self.old = old
     self.edited = edited
-    positions = Array(repeating: nil, count: old.layers.count)
     origins = Array(repeating: nil, count: edited.layers.count)
     pair { (_: Int, layer: Layer) in layer.name?.lowercased() }
     pair { (_: Int, layer: Layer) in layer.shape.name + JSON(members: layer.settings.members).compact }
@@ -19,7 +16,8 @@ package struct LayerMatch {
     pair { (index: Int, _: Layer) in String(index) }
   }
 
-  package func position(ofOldLayer index: Int) -> Int? { positions[index] }
+  /// Nil if it is gone.
+  package func position(ofOldLayer index: Int) -> Int? { origins.firstIndex(of: index) }
 
   /// The same parameter in the edited scene; nil if it is gone.
   package func sameKey(as id: ParameterID) -> ParameterID? {
@@ -42,15 +40,11 @@ package struct LayerMatch {
   /// Pairs off, in order, the layers that are still single and have the same sign.
   private mutating func pair(by sign: (Int, Layer) -> String?) {
     var waiting: [String: [Int]] = [:]
-    for index in old.layers.indices.reversed() where positions[index] == nil {
+    for index in old.layers.indices.reversed() where !origins.contains(index) {
       if let sign = sign(index, old.layers[index]) { waiting[sign, default: []].append(index) }
     }
     for index in edited.layers.indices where origins[index] == nil {
-      guard let sign = sign(index, edited.layers[index]), let origin = waiting[sign]?.popLast() else {
-        continue
-      }
-      origins[index] = origin
-      positions[origin] = index
+      origins[index] = sign(index, edited.layers[index]).flatMap { waiting[$0]?.popLast() }
     }
   }
 }

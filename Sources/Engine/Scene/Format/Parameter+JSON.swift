@@ -16,10 +16,10 @@ extension Parameter {
   /// Reads and validates a value.
   func read(_ field: Field, in context: ReadingContext) throws -> Value {
     switch kind {
+    case .number where field.isFormula, .curve:
+      let text = try field.string()
+      return .formula(try reporting(at: field.place) { try formula(text, in: context.vocabulary) })
     case .number(let motion):
-      if field.plainNumber == nil, case .string(let text) = field.json.content {
-        return .formula(try reporting(at: field.place) { try formula(text, in: context.vocabulary) })
-      }
       let number: Double = try field.number(in: motion.limits)
       guard motion.grain == .continuous || number == number.rounded() else {
         throw field.mismatch("a whole number")
@@ -44,9 +44,6 @@ extension Parameter {
       let name = try field.string().trimmed
       return .text(name.isFontFile ? context.locate(name) : name)
     case .numbers(let count): return .numbers(try field.elements(count: count...count).map(Self.constant))
-    case .curve:
-      let text: String = try field.string()
-      return .formula(try reporting(at: field.place) { try formula(text, in: context.vocabulary) })
     }
   }
 
@@ -74,9 +71,8 @@ extension Parameter {
 
   /// A number, or arithmetic that does not move, such as "2*pi".
   static func constant(_ field: Field) throws -> Double {
-    guard field.plainNumber == nil, case .string(let text) = field.json.content else {
-      return try field.number(in: wideLimits)
-    }
+    guard field.isFormula else { return try field.number(in: wideLimits) }
+    let text = try field.string()
     let formula: Formula = try reporting(at: field.place) { try Formula(text, in: .nothing) }
     let value: Double = formula.value(Variables())
     guard formula.isConstant, wideLimits.contains(value) else {
@@ -87,6 +83,8 @@ extension Parameter {
 }
 
 extension Field {
+  fileprivate var isFormula: Bool { if case .string = json.content { plainNumber == nil } else { false } }
+
   /// Two numbers, the lower first.
   func range() throws -> ClosedRange<Double> {
     let ends = try elements(count: 2...2).map(Parameter.constant)

@@ -2,25 +2,21 @@ import PhaseloopBase
 
 /// The values that a file gives to a list of parameters.
 package struct Settings: Sendable {
-  package private(set) var parameters: [Parameter]
+  package private(set) var parameters: [Parameter] = []
   /// Nil where the file says nothing.
-  private(set) var given: [Value?]
+  private var given: [Value?] = []
   /// For each parameter that is a number, what it comes from.
-  private(set) var drives: [Drive]
+  private(set) var drives: [Drive] = []
   /// The positions of those that are formulas.
   private(set) var formulaIndices: [Int] = []
   /// What each comes to with no formula and no offset.
-  private(set) var constants: [Double]
-  private var identities: [UInt64]
+  private(set) var constants: [Double] = []
+  private var identities: [UInt64] = []
   /// For each last byte of an identity, a parameter that has it. Tracing looks up dozens for every copy of a layer.
   private var hints: [Int] = Array(repeating: 0, count: 256)
 
   init(_ parameters: [Parameter]) {
-    self.parameters = parameters
-    given = Array(repeating: nil, count: parameters.count)
-    drives = parameters.map { Drive($0, given: nil) }
-    constants = drives.map(\.resting)
-    identities = parameters.map(\.identity)
+    for parameter in parameters { append(parameter, value: nil) }
     for index in identities.indices.reversed() { hints[Int(identities[index] & 255)] = index }
   }
 
@@ -54,9 +50,8 @@ package struct Settings: Sendable {
   }
 
   private mutating func shareWork() {
-    for (index, formula) in zip(
-      given.indices.filter { given[$0]?.formula != nil }, Formula.sharingWork(formulas))
-    {
+    let indices = given.indices.filter { given[$0]?.formula != nil }
+    for (index, formula) in zip(indices, Formula.sharingWork(formulas)) {
       store(.formula(formula), at: index)
     }
     formulaIndices = drives.indices.filter { drives[$0].formula != nil }
