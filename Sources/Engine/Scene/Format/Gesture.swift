@@ -56,13 +56,9 @@ extension [Gesture] {
 
   package var valueCount: Int { reduce(0) { $0 + $1.tracks.reduce(0) { $0 + $1.values.count } } }
 
-  var slows: Bool { contains { $0.tracks.contains { $0.subject == .slow } } }
-
-  var movesTrails: Bool {
-    contains {
-      $0.tracks.contains { $0.subject == .parameter(ParameterID(layer: nil, key: Scene.trails.key)) }
-    }
-  }
+  var slows: Bool { subjects.contains(.slow) }
+  var movesTrails: Bool { subjects.contains(.parameter(ParameterID(layer: nil, key: Scene.trails.key))) }
+  private var subjects: some Sequence<Gesture.Subject> { lazy.flatMap(\.tracks).map(\.subject) }
 
   /// What they add to each parameter.
   package func offsets(atBeat beat: Double) -> [ParameterID: Double] {

@@ -54,14 +54,6 @@ extension Scene {
 
   private var unlockedLayers: [Int] { layers.indices.filter { !layers[$0].isLocked } }
 
-  /// `id`, or its ratio if a stick multiplies it. `value` is what there is to multiply.
-  func stickParameter(_ id: ParameterID, at value: Double) -> ParameterID {
-    guard let place = place(of: id), place.parameter.motion?.isRatio == true else { return id }
-    let range = binding(of: id)?.range
-    let isRatio = place.value?.formula == nil ? value > 0 && range?.lowerBound ?? 1 > 0 : range == nil
-    return isRatio ? id.ratio : id
-  }
-
   /// The offsets that a stick covers, for a parameter whose value without them is `base`.
   func reach(of id: ParameterID, from base: Double) -> ClosedRange<Double> {
     guard let place = place(of: id), let motion = place.parameter.motion else { return 0...0 }

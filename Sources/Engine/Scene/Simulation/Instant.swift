@@ -20,6 +20,13 @@ extension Stage {
     instant.inputs.assign(from: previous, to: current, fraction: fraction)
   }
 
+  /// The end of the last tick.
+  var now: Instant {
+    var instant = Instant()
+    load(&instant, at: 1)
+    return instant
+  }
+
   /// What formulas read at `instant`.
   func variables(at instant: borrowing Instant) -> Variables {
     var variables = Variables()
@@ -38,11 +45,5 @@ extension Stage {
         of: scene.settings.drives[index], slot: index, variables)
     }
     return variables
-  }
-
-  func variables(at fraction: Double) -> Variables {
-    var instant = Instant()
-    load(&instant, at: fraction)
-    return variables(at: instant)
   }
 }

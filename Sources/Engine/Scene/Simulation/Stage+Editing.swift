@@ -70,7 +70,10 @@ extension Stage {
 
   /// `id`, or its ratio if a stick multiplies it.
   package func stickParameter(_ id: ParameterID) -> ParameterID {
-    scene.stickParameter(id, at: baseValue(of: id) + offset(of: id))
+    guard let place = scene.place(of: id), place.parameter.motion?.isRatio == true else { return id }
+    let range = scene.binding(of: id)?.range
+    guard place.value?.formula == nil else { return range == nil ? id.ratio : id }
+    return baseValue(of: id) + offset(of: id) > 0 && range?.lowerBound ?? 1 > 0 ? id.ratio : id
   }
 
   /// The offsets that a stick covers.

@@ -47,8 +47,7 @@ extension Stage {
     var notes: [String] = []
     var toldLayers: Set<Int> = []
     var values = Values()
-    var instant = Instant()
-    load(&instant, at: 1)
+    let instant = now
     let variables = variables(at: instant)
     for entity in casts.flatMap(\.copies) {
       guard let copy = world.copies[entity], var speed = world.speeds[entity] else { continue }

@@ -174,7 +174,7 @@ package struct Stage: Sendable {
     guard let place = scene.place(of: id) else { return 0 }
     let drive = place.settings.drives[place.index]
     guard drive.formula != nil else { return drive.constant }
-    var variables = variables(at: 1)
+    var variables = variables(at: now)
     variables[.n] = Double(place.layer.map { scene.layers[$0].copyCount } ?? 1)
     variables[.aspect] = 16 / 9
     return drive.value(offset: 0, variables)
