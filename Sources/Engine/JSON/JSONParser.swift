@@ -150,15 +150,11 @@ package struct JSONParser {
     guard offset > start.offset else { throw unexpected("a value") }
     let text = String(decoding: bytes[start.offset..<offset], as: UTF8.self)
     if let number = Double(decimal: text) { return .number(number) }
-    switch text.lowercased() {
-    case "true": return .bool(true)
-    case "false": return .bool(false)
-    case "null": return .null
-    default:
-      let cause: String =
-        Double(text) == nil
-        ? "is not a value; text and formulas go in double quotes" : "is not a finite decimal number"
-      throw problem("\(quoted(text)) \(cause)", at: start.place)
-    }
+    if let flag = Bool(text.lowercased()) { return .bool(flag) }
+    if text.matches("null") { return .null }
+    let cause: String =
+      Double(text) == nil
+      ? "is not a value; text and formulas go in double quotes" : "is not a finite decimal number"
+    throw problem("\(quoted(text)) \(cause)", at: start.place)
   }
 }

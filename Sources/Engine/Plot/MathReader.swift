@@ -40,18 +40,16 @@ struct MathReader {
 
   private mutating func expression() throws -> String {
     var text = try product()
-    while true {
-      if let sign = skip(oneOf: "+-≤≥≠") {
-        text += " \(sign) " + (try product())
-      } else if let sign = skip(oneOf: "<>") {
-        text += " \(sign)\(skip(oneOf: "=") == nil ? "" : "=") " + (try product())
-      } else if tokens.prefix(2).map(\.token) == [.sign("="), .sign("=")] {
-        tokens.removeFirst(2)
-        text += " == " + (try product())
-      } else {
-        return text
-      }
-    }
+    while let sign = skipSumOrComparison() { text += " \(sign) " + (try product()) }
+    return text
+  }
+
+  private mutating func skipSumOrComparison() -> String? {
+    if let sign = skip(oneOf: "+-≤≥≠") { return "\(sign)" }
+    if let sign = skip(oneOf: "<>") { return skip(oneOf: "=") == nil ? "\(sign)" : "\(sign)=" }
+    guard tokens.prefix(2).map(\.token) == [.sign("="), .sign("=")] else { return nil }
+    tokens.removeFirst(2)
+    return "=="
   }
 
   private mutating func product() throws -> String {

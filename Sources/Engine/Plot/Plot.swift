@@ -77,22 +77,19 @@ package struct Plot {
 
   /// Reads -5,5 or 0:2pi or [0..1].
   private static func range(from text: String) throws -> ClosedRange<Double> {
-    let inside =
-      text.trimmed.hasPrefix("[") && text.trimmed.hasSuffix("]")
-      ? text.trimmed.dropFirst().dropLast() : text[...]
+    let bare = text.trimmed
+    let inside = bare.hasPrefix("[") && bare.hasSuffix("]") ? bare.dropFirst().dropLast() : text[...]
     let ends = ["...", "..", "…", ":", ";", ",", " to ", " "].lazy.map { inside.split(separator: $0) }.first {
       $0.count > 1
     }
     guard let ends, ends.count == 2 else {
       throw Problem.badInput("\(quoted(text)) is not a range such as -5,5 or 0:2pi")
     }
-    return try Field(
-      JSON(
-        try ends.map { (end: Substring) in
-          var reader = MathReader()
-          return JSON(try reader.formula(from: String(end)))
-        }), source: quoted(text)
-    ).range()
+    let formulas = try ends.map { (end: Substring) in
+      var reader = MathReader()
+      return JSON(try reader.formula(from: String(end)))
+    }
+    return try Field(JSON(formulas), source: quoted(text)).range()
   }
 
   /// From the first to the last x at which it has a value.
