@@ -62,27 +62,22 @@ public struct Visualizer: Sendable {
 
   /// Opens the text of a scene file. Its text and image layers draw nothing here.
   public init(json: String) throws(Failure) {
-    self.init(
-      try Failure.catching(as: Failure.invalidScene) {
-        try Scene(reading: try Field(parsing: Array(json.drop { $0 == "\u{FEFF}" }.utf8), source: "scene")) {
-          $0
-        }
-      })
+    let text = Array(json.drop { $0 == "\u{FEFF}" }.utf8)
+    try self.init { try Scene(reading: try Field(parsing: text, source: "scene")) { $0 } }
   }
 
   /// Makes a scene of waves on black, drawn in order.
-  public init(_ waves: [Wave]) throws(Failure) {
-    self.init(try Failure.catching(as: Failure.invalidScene) { try Wave.scene(of: waves) })
-  }
+  public init(_ waves: [Wave]) throws(Failure) { try self.init { try Wave.scene(of: waves) } }
 
-  private init(_ scene: Scene) { show = Show(Timeline(scene)) }
+  private init(reading scene: () throws -> Scene) throws(Failure) {
+    show = Show(Timeline(try Failure.catching(as: Failure.invalidScene, scene)))
+  }
 
   /// The scene's dials, in the order that it declares them.
   public var dials: [Dial] {
     show.mixer.stage.scene.dials.map {
-      Dial(
-        name: $0.key, value: value(of: ParameterID(layer: nil, key: $0.key)), range: $0.motion?.range ?? 0...1
-      )
+      let id = ParameterID(layer: nil, key: $0.key)
+      return Dial(name: $0.key, value: value(of: id), range: $0.motion?.range ?? 0...1)
     }
   }
 
