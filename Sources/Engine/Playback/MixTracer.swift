@@ -25,7 +25,7 @@ package struct MixTracer {
 
   /// Traces at the size that `list` has.
   package mutating func trace(_ snapshot: Snapshot, card: TitleCard? = nil, into list: inout DrawList) {
-    holdImages(of: list)
+    lastImages.replaceSubrange(lastImages.indices, with: list.images)
     traceScenes(snapshot.mixer, at: snapshot.fraction, into: &list)
     if let lead = snapshot.lead { fade(&list, of: snapshot.mixer, into: lead) }
 
@@ -81,10 +81,6 @@ package struct MixTracer {
     }
   }
 
-  private mutating func holdImages(of list: DrawList) {
-    lastImages.replaceSubrange(lastImages.indices, with: list.images)
-  }
-
   private mutating func traceScenes(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {
     var zoom = 0.0
     if case .repeating(_, let shown, let ticks, let length) = mixer.stutter {
@@ -102,7 +98,7 @@ package struct MixTracer {
   }
 
   private func tracePlayers(on stage: Stage, at fraction: Double, into list: inout DrawList) {
-    let beat = Beat(count: stage.beatClock.beats(at: fraction), bpm: stage.beatClock.bpm)
+    let beat = stage.beatClock.beat(at: fraction)
     let delay = (1 - fraction + Double(stage.jam.waiting)) * Tick.duration
     for (seat, player) in stage.jam.players.enumerated() where player.presence > 0 {
       WaveTracer(player, seat: seat, beat: beat, delay: delay, over: list).trace(into: &list)
