@@ -36,6 +36,9 @@ package struct SceneMixer: Sendable {
 
   package init(_ stage: Stage) { self.stage = stage }
 
+  /// The scenes that show, oldest first.
+  var stages: [Stage] { outgoing.map(\.stage) + [stage] }
+
   package mutating func apply(_ command: Command) {
     switch command {
     case .offset(let id, let offset): stage.setOffset(offset, of: id)
@@ -47,16 +50,11 @@ package struct SceneMixer: Sendable {
     case .gestures(let gestures): stage.gestures = gestures
     case .blackout(let isOn): blackout.isOn = isOn
     case .overlays(let next): overlays = next.map(joining)
-    case .change(let next, let fade, let transition):
-      var next = next
+    case .change(var next, let fade, let transition):
+      let leaving = Outgoing(stage: stage, elapsed: 0, length: fade, transition: transition)
+      outgoing = fade > 0 ? outgoing.suffix(Self.mostOutgoing - 1) + [leaving] : []
       next.jam = stage.jam
-      next = joining(next)
-      outgoing =
-        fade > 0
-        ? outgoing.suffix(Self.mostOutgoing - 1) + [
-          Outgoing(stage: stage, elapsed: 0, length: fade, transition: transition)
-        ] : []
-      stage = next
+      stage = joining(next)
       changeCount += 1
     }
   }
@@ -110,7 +108,6 @@ package struct SceneMixer: Sendable {
     stage.tick(homing: homing?.changeCount == changeCount ? homing : homing?.soundOnly)
     blackout.tick()
     for index in overlays.indices { overlays[index].tick(homing: homing?.soundOnly) }
-    guard !outgoing.isEmpty else { return }
     if let covered = outgoing.lastIndex(where: { $0.elapsed >= $0.length }) {
       outgoing.removeFirst(covered + 1)
     }
@@ -121,15 +118,9 @@ package struct SceneMixer: Sendable {
   }
 
   func rewound(by ticks: Int, hearing sounds: [SoundFrame] = []) -> SceneMixer {
-    var early = SceneMixer(stage.rewound(by: ticks, hearing: sounds))
-    early.blackout = blackout
-    early.stutter = stutter
-    early.overlays = overlays.map { $0.rewound(by: ticks, hearing: sounds) }
-    early.outgoing = outgoing.map {
-      Outgoing(
-        stage: $0.stage.rewound(by: ticks, hearing: sounds), elapsed: $0.elapsed - ticks, length: $0.length,
-        transition: $0.transition)
-    }
+    var early = self
+    early.changeEveryStage { $0 = $0.rewound(by: ticks, hearing: sounds) }
+    for index in outgoing.indices { early.outgoing[index].elapsed -= ticks }
     return early
   }
 }

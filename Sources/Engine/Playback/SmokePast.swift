@@ -9,11 +9,7 @@ package struct SmokePast: Sendable {
 
   /// Of the newest stage that flows; nil if none does.
   package init?(of mixer: SceneMixer) {
-    guard
-      var stage = ([mixer.stage] + mixer.outgoing.reversed().map(\.stage)).first(where: {
-        $0.scene.flow != nil
-      })
-    else { return nil }
+    guard var stage = mixer.stages.last(where: { $0.scene.flow != nil }) else { return nil }
     stage.change {
       let meters = $0.sound.meters.hushed.bandOnly
       $0.sound = SoundFrame()

@@ -35,7 +35,7 @@ package struct Take: Sendable {
     hasJam = !start.stage.jam.isAtRest
     self.start = start
     self.cursor = cursor
-    for stage in start.outgoing.map(\.stage) + [start.stage] { note(stage) }
+    for stage in start.stages { note(stage) }
   }
 
   /// No afterimage in it lasts longer.
