@@ -4,8 +4,7 @@ extension Timeline {
   func order(ofRound round: Int, after last: Int?) -> [Int] {
     guard let shuffle else { return Array(entries.indices) }
     var random = SeededRandom(shuffle, round)
-    var firsts: [String: Int] = [:]
-    for index in entries.indices.reversed() { firsts[entries[index].name] = index }
+    let firsts = Dictionary(zip(entries.map(\.name), entries.indices), uniquingKeysWith: min)
     let scenes = entries.map { firsts[$0.name] ?? 0 }
     var counts = scenes.reduce(into: Array(repeating: 0, count: entries.count)) { $0[$1] += 1 }
 

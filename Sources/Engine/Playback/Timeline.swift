@@ -66,12 +66,7 @@ package struct Timeline: Sendable {
       length = take.map { .ticks(max(1, $0.ticks)) }
     }
 
-    package var stage: Stage {
-      switch content {
-      case .scene(let scene): Stage(scene)
-      case .take(let take): take.start.stage
-      }
-    }
+    package var stage: Stage { take?.start.stage ?? Stage(scene) }
 
     /// The scene that it opens with.
     package var scene: Scene {
@@ -209,10 +204,7 @@ package struct Timeline: Sendable {
 extension Scene {
   /// The longest that its trails can be.
   package var trailReach: Seconds {
-    if case .number(let seconds) = settings[Self.trails], !gestures.movesTrails {
-      seconds
-    } else {
-      Self.longestTrails
-    }
+    guard case .number(let seconds) = settings[Self.trails] else { return Self.longestTrails }
+    return gestures.movesTrails ? Self.longestTrails : seconds
   }
 }
