@@ -105,18 +105,18 @@ struct Director: Sendable {
 
   private func cost(ofEntry index: Int, for passage: Passage) -> Double {
     let role = roles[index]
+    let isFavourite = role.entry.isFavourite
     var cost = role.misfit(to: passage, in: look) + look.distaste(forEntry: index)
     if index == recent.last?.index { cost += 100 }
     if role.kind == recent.last.map({ roles[$0.index].kind }) { cost += 10 }
-    if !role.isFavourite, !role.dresses(in: look).contains(where: { isFresh(Pair(index: index, dress: $0)) })
-    {
+    if !isFavourite, !role.dresses(in: look).contains(where: { isFresh(Pair(index: index, dress: $0)) }) {
       cost += 5
     }
     let age = lastOfEntry[index].map { Double(count - $0) } ?? .infinity
     guard cast.contains(index) else {
       let alike = cast.count { roles[$0].kind == role.kind }
       return cost + 0.25 * Double(alike) + 4
-        * max(0, 1 - age / (role.isFavourite ? Self.favouriteRest : Double(roles.count)))
+        * max(0, 1 - age / (isFavourite ? Self.favouriteRest : Double(roles.count)))
         + (cast.count < Self.handful ? 0 : 5)
     }
     // A scene belongs to its theme, until the cast is complete.

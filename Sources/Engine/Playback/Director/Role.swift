@@ -2,15 +2,8 @@ import PhaseloopBase
 
 /// What a director knows of an entry. None of it depends on the palette that the user has set, so neither do the scenes that come.
 struct Role: Sendable {
+  let entry: Timeline.Entry
   let kind: String
-  private let mood: Timeline.Entry.Mood?
-  private let isForDrops: Bool
-  let isFavourite: Bool
-  /// It can wear nothing but what it has on.
-  private let isLook: Bool
-  private let parts: Set<Timeline.Entry.Part>?
-  /// An entry with a time plays only then.
-  private let isPinned: Bool
   /// For each of the wardrobe's palettes.
   private let suits: [Bool]
   private let ownGround: Ground
@@ -18,14 +11,10 @@ struct Role: Sendable {
   private let ownFamily: Int?
 
   init(_ entry: Timeline.Entry) {
+    self.entry = entry
     let scene = entry.scene
     kind = entry.kind ?? (scene.flow != nil ? "smoke" : scene.layers[scene.layers.count - 1].shape.name)
-    mood = entry.mood
-    isForDrops = entry.isForDrops
-    isFavourite = entry.isFavourite
-    isLook = entry.isLook
-    parts = entry.parts
-    isPinned = entry.start != nil
+    // A look can wear nothing but what it has on.
     suits = Wardrobe.palettes.map { !entry.isLook && scene.isSuited(by: $0.palette) }
     ownGround = Ground(entry.isLook ? scene.shownGround : scene.background.gradient.middle)
     let colors = scene.layers.flatMap {
@@ -43,15 +32,17 @@ struct Role: Sendable {
 
   /// With no song to keep a look for, any scene may wear its own colours.
   private func isAtHome(in look: Look) -> Bool {
-    look.hasMusic && !isLook ? ownFamily == look.family : ownGround == look.ground
+    look.hasMusic && !entry.isLook ? ownFamily == look.family : ownGround == look.ground
   }
 
   /// How badly it goes with some music. A cost of 10 or more is paid only for want of a choice.
   func misfit(to passage: Passage, in look: Look) -> Double {
-    var cost = (isPinned ? 1000.0 : 0) - (isFavourite ? 0.6 : 0) - (ownFamily == look.family ? 0.3 : 0)
-    if let wanted = passage.mood, mood ?? wanted != wanted { cost += 30 }
-    if let wanted = passage.part, parts?.contains(wanted) == false { cost += 20 }
-    if isForDrops != passage.isDrop {
+    // An entry with a time plays only then.
+    var cost = (entry.start != nil ? 1000.0 : 0) - (entry.isFavourite ? 0.6 : 0)
+    if ownFamily == look.family { cost -= 0.3 }
+    if let wanted = passage.mood, entry.mood ?? wanted != wanted { cost += 30 }
+    if let wanted = passage.part, entry.parts?.contains(wanted) == false { cost += 20 }
+    if entry.isForDrops != passage.isDrop {
       cost += passage.isDrop ? 12 : passage.mood == nil && look.hasMusic ? 1 : 0.3
     }
     return cost + (dresses(in: look).isEmpty ? 40 : 0)
