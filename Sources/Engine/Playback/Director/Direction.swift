@@ -47,12 +47,12 @@ struct Direction: Sendable {
   }
 
   /// The shot of the plan that begins in this tick.
-  mutating func follow(_ place: SongPlace?, in timeline: Timeline) -> Shot? {
+  mutating func follow(_ place: SongPlace?) -> Shot? {
     isPlanned = place?.map != nil
     guard let place, let song = place.map else { return nil }
     if plan?.fingerprint != song.fingerprint {
       let before = director
-      let shots = director.plan(song, in: timeline, showLength: song.length)
+      let shots = director.plan(song, showLength: song.length)
       plan = Plan(fingerprint: song.fingerprint, shots: shots, director: before)
       wantsNewLook = false
     }
@@ -60,10 +60,8 @@ struct Direction: Sendable {
     guard let current, current != plan?.current else { return nil }
     plan?.current = current
     isSongNew = false
-    guard !isPatient else {
-      isPatient = false
-      return nil
-    }
+    defer { isPatient = false }
+    guard !isPatient else { return nil }
     last = plan?.shots[current]
     return last
   }

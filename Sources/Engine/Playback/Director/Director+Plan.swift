@@ -5,9 +5,7 @@ extension Director {
   private static let mostShots: Double = 700
 
   /// The shots of a sound file, from its start to its end. It lies at `offset` in a show of `showLength`.
-  mutating func plan(_ song: SongMap, in timeline: Timeline, offset: Seconds = 0, showLength: Seconds)
-    -> [Shot]
-  {
+  mutating func plan(_ song: SongMap, offset: Seconds = 0, showLength: Seconds) -> [Shot] {
     var pinned = timeline.timedEntries.map { (index: $0, start: $1 - offset) }.drop { $0.start < 0 }
     var shots: [Shot] = []
     for sections in song.pieces {

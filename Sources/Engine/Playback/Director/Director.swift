@@ -16,17 +16,15 @@ struct Director: Sendable {
   private static let dresses: [Shot.Dress] =
     [.own, .cover] + Wardrobe.palettes.indices.map(Shot.Dress.wardrobe)
 
-  private(set) var wishes: Wishes
+  private(set) var timeline: Timeline
   private(set) var look: Look
   /// How many shots that look has had.
   private(set) var shotsOfLook: Int = 0
-  private let seed: Int
   private var roles: [Role]
-  private var isLeftOut: [Bool]
   private var count: Int = 0
   /// The latest last.
   private var families: [Int] = []
-  private var recent: [Shot] = []
+  private var last: Shot?
   /// The scenes of this look, and what its themes had.
   private var cast: Set<Int> = []
   private var themes: [Passage.Theme: Pair] = [:]
@@ -36,25 +34,24 @@ struct Director: Sendable {
 
   /// Until it knows of any music, its ground is dark.
   init(_ timeline: Timeline) {
-    seed = timeline.seed
-    wishes = timeline.wishes
+    self.timeline = timeline
     roles = timeline.entries.map(Role.init)
-    isLeftOut = timeline.entries.map(timeline.wishes.leavesOut)
-    look = Look(number: 0, seed: seed, force: nil, cover: nil, ground: .dark, after: [], wishes: wishes)
+    look = Look(number: 0, of: timeline, force: nil, cover: nil, ground: .dark, after: [])
   }
+
+  var wishes: Wishes { timeline.wishes }
 
   /// Carries on with other wishes, or with more entries at the end of its playlist.
   mutating func amend(to timeline: Timeline) {
-    let fresh = Director(timeline)
-    (wishes, roles, isLeftOut) = (fresh.wishes, fresh.roles, fresh.isLeftOut)
+    self.timeline = timeline
+    roles = timeline.entries.map(Role.init)
   }
 
   mutating func beginLook(force: Float?, cover: Palette? = nil, ground: Ground? = nil) {
     // What was on while a song was still being analysed must not keep it from its colours.
     if look.hasMusic || shotsOfLook > 1 { families = families.suffix(8) + [look.family] }
     look = Look(
-      number: look.number + 1, seed: seed, force: force, cover: cover, ground: ground, after: families,
-      wishes: wishes)
+      number: look.number + 1, of: timeline, force: force, cover: cover, ground: ground, after: families)
     shotsOfLook = 0
     cast = []
     themes = [:]
@@ -63,7 +60,7 @@ struct Director: Sendable {
   /// Goes back to a shot that was planned, to choose what else might follow it.
   mutating func carryOn(from shot: Shot) {
     look = shot.look
-    recent = [shot]
+    last = shot
     cast = []
   }
 
@@ -71,19 +68,17 @@ struct Director: Sendable {
 
   /// With no `cover`, the cover's colours are not worn.
   mutating func shoot(_ passage: Passage, mayWearCover: Bool = true) -> Shot {
-    var random = SeededRandom(seed, count)
+    var random = SeededRandom(timeline.seed, count)
     let returning = passage.theme.flatMap { themes[$0] }
     let index = roles.indices.map { (index: Int) in
       cost(ofEntry: index, for: passage) + random.next(in: 0...0.3) - (index == returning?.index ? 8 : 0)
     }.indexOfLeast
-    let dress = chooseDress(forEntry: index, in: look, number: count) { mayWearCover || $0 != .cover }
-    let kept = returning.flatMap {
-      $0.index == index && (mayWearCover || $0.dress != .cover) ? $0.dress : nil
-    }
-    return note(
-      Shot(
-        number: count, look: look, passage: passage, index: index, dress: kept ?? dress,
-        transition: transition(into: passage, using: &random)))
+    func isAllowed(_ dress: Shot.Dress) -> Bool { mayWearCover || dress != .cover }
+    let kept = returning.flatMap { $0.index == index && isAllowed($0.dress) ? $0.dress : nil }
+    let transition = transition(into: passage, using: &random)
+    var shot = Shot(number: count, look: look, passage: passage, index: index, transition: transition)
+    shot.dress = kept ?? chooseDress(for: shot, among: isAllowed)
+    return note(shot)
   }
 
   /// For an entry that plays as it is.
@@ -97,7 +92,7 @@ struct Director: Sendable {
     lastOfEntry[shot.index] = count
     lastOfPair[pair] = count
     cast.insert(shot.index)
-    recent = recent.suffix(2) + [shot]
+    last = shot
     count += 1
     shotsOfLook += 1
     return shot
@@ -107,8 +102,8 @@ struct Director: Sendable {
     let role = roles[index]
     let isFavourite = role.entry.isFavourite
     var cost = role.misfit(to: passage, in: look) + look.distaste(forEntry: index)
-    if index == recent.last?.index { cost += 100 }
-    if role.kind == recent.last.map({ roles[$0.index].kind }) { cost += 10 }
+    if index == last?.index { cost += 100 }
+    if role.kind == last.map({ roles[$0.index].kind }) { cost += 10 }
     if !isFavourite, !role.dresses(in: look).contains(where: { isFresh(Pair(index: index, dress: $0)) }) {
       cost += 5
     }
@@ -125,15 +120,11 @@ struct Director: Sendable {
 
   private func isFresh(_ pair: Pair) -> Bool { lastOfPair[pair].map { count - $0 > 400 } ?? true }
 
-  private func chooseDress(
-    forEntry index: Int, in look: Look, number: Int, among isAllowed: (Shot.Dress) -> Bool
-  )
-    -> Shot.Dress
-  {
-    var random = SeededRandom(seed, number, 4)
+  private func chooseDress(for shot: Shot, among isAllowed: (Shot.Dress) -> Bool) -> Shot.Dress {
+    var random = SeededRandom(timeline.seed, shot.number, 4)
     let costs = Self.dresses.map { (dress: Shot.Dress) in
-      roles[index].misfit(of: dress, in: look) + random.next(in: 0...1.2)
-        + (isFresh(Pair(index: index, dress: dress)) ? 0 : 4) + (isAllowed(dress) ? 0 : .infinity)
+      roles[shot.index].misfit(of: dress, in: shot.look) + random.next(in: 0...1.2)
+        + (isFresh(Pair(index: shot.index, dress: dress)) ? 0 : 4) + (isAllowed(dress) ? 0 : .infinity)
     }
     return Self.dresses[costs.indexOfLeast]
   }
@@ -142,9 +133,8 @@ struct Director: Sendable {
   private func transition(into passage: Passage, using random: inout SeededRandom) -> Transition {
     guard !passage.isDrop else { return .cut }
     let other: Transition = passage.mood == .calm ? .dissolve : .zoom
-    let choices = [Transition.morph, .morph, .morph, .dissolve, other, other].filter { (choice: Transition) in
-      choice != recent.last?.transition
-    }
+    let all: [Transition] = [.morph, .morph, .morph, .dissolve, other, other]
+    let choices = all.filter { $0 != last?.transition }
     return choices[Int(random.next() % UInt64(choices.count))]
   }
 
@@ -153,6 +143,7 @@ struct Director: Sendable {
   /// Some shots in a row, with stand-ins for the scenes and palettes that the user does not want.
   func leavingOut(from shots: [Shot]) -> [Shot] {
     var shots = shots
+    let isLeftOut = timeline.entries.map(wishes.leavesOut)
     let chosen = Dictionary(grouping: shots, by: \.look.number).mapValues { Set($0.map(\.index)) }
     // For each look, the scene that each stand-in stands in for.
     var standIns: [Int: [Int: Int]] = [:]
@@ -172,7 +163,7 @@ struct Director: Sendable {
         standIns[look.number, default: [:]][shots[place].index] = shot.index
       }
       guard isLeftOut[shot.index] || shot.dress.map(isWanted) == false else { continue }
-      shots[place].dress = chooseDress(forEntry: shots[place].index, in: look, number: shot.number) {
+      shots[place].dress = chooseDress(for: shots[place]) {
         isWanted($0) && ($0 != .cover || shot.dress == .cover)
       }
     }

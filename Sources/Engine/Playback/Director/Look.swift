@@ -19,17 +19,17 @@ struct Look: Sendable {
 
   /// `earlier` are the families of the looks before it. With no `ground`, it may have either.
   init(
-    number: Int, seed: Int, force heard: Float?, cover: Palette?, ground: Ground?, after earlier: [Int],
-    wishes: Wishes
+    number: Int, of timeline: Timeline, force heard: Float?, cover: Palette?, ground: Ground?,
+    after earlier: [Int]
   ) {
-    let force = wishes.force(for: heard)
-    let wanted = wishes.ground ?? ground ?? (force ?? 0 > Self.palestForce ? .dark : nil)
+    let force = timeline.wishes.force(for: heard)
+    let wanted = timeline.wishes.ground ?? ground ?? (force ?? 0 > Self.palestForce ? .dark : nil)
     let twin = cover.flatMap { (cover: Palette) -> Int? in
       guard cover.inks.contains(where: \.isColorful) else { return nil }
       // Hard music takes only the hues of a pale cover.
       return Wardrobe.twin(of: cover.inks) { $0.ground == wanted ?? Ground(cover.ground) }
     }
-    var random = SeededRandom(seed, number, 2)
+    var random = SeededRandom(timeline.seed, number, 2)
     let costs = Wardrobe.families.enumerated().map { (position: Int, family: Wardrobe.Family) in
       var cost =
         random.next(in: 0...1) + (family.ground == .light ? 0.1 : 0)
@@ -44,7 +44,7 @@ struct Look: Sendable {
     }
     let family = costs.indexOfLeast
     self.number = number
-    self.seed = seed
+    seed = timeline.seed
     self.family = family
     hasMusic = heard != nil
     let isWorn = cover.map { Ground($0.ground) } == Wardrobe.families[family].ground

@@ -12,7 +12,7 @@ extension Timeline {
     script.entries = []
     for track in album.tracks {
       guard let song = track.song else { continue }
-      for shot in director.plan(song, in: self, offset: track.start, showLength: album.length) {
+      for shot in director.plan(song, offset: track.start, showLength: album.length) {
         let entry = shot.entry(of: self).timed(at: track.start + shot.start)
         if entry.start == script.entries.last?.start { script.entries.removeLast() }
         script.entries.append(entry)

@@ -30,7 +30,7 @@ struct EntryTimer: Sendable {
     isOnBarLine = bar.rounded(.down) > lastBar.rounded(.down)
     time = place.map { $0.start + $0.time } ?? Tick.seconds(in: ticks)
 
-    guard !order.isPlanned else { return nil }
+    guard order.direction?.isPlanned != true else { return nil }
     if let timed = order.entry(timedAfter: lastTime, by: time), timed != order.index { return .entry(timed) }
     if order.timeline.isDirected { return livePassage(in: order, on: stage).map { .improvised($0) } }
     let entries = order.timeline.entries

@@ -98,13 +98,13 @@ package struct Programme: Sendable {
     order?.amend(isUrgent: isUrgent, change)
     guard isUrgent, state != .stopped else { return }
     state = .playing
-    if order?.isPlanned == false { move = .next }
+    if order?.direction?.isPlanned == false { move = .next }
   }
 
   /// For a director, it is a new start. A song that is planned has had that already.
   package mutating func beginSong() {
-    guard timeline?.isDirected == true, order?.isPlanned == false else { return }
-    order?.beginSong()
+    guard order?.direction?.isPlanned == false else { return }
+    order?.direction?.beginSong()
     if state == .playing, !isHeld { move = .next }
   }
 
@@ -151,7 +151,7 @@ package struct Programme: Sendable {
     throws
   {
     guard state == .playing, !isHeld || move != nil else { return }
-    let planned = order?.plannedShot(at: place).map(Move.planned)
+    let planned = order?.direction?.follow(place).map(Move.planned)
     if let cued = move.take() ?? planned { make(cued, after: stage, into: &commands) }
     if let due = order.flatMap({ timer.dueMove(in: $0, repeats: repeats, on: stage, at: place) }) {
       make(due, after: stage, into: &commands)

@@ -11,7 +11,8 @@ struct RunningOrder: Sendable {
   /// The positions of the entries, as this time through has them.
   private var order: [Int]
   private var round: Int = 0
-  private var direction: Direction?
+  /// Nil unless the timeline is directed.
+  var direction: Direction?
 
   init(_ timeline: Timeline) {
     self.timeline = timeline
@@ -27,8 +28,6 @@ struct RunningOrder: Sendable {
   }
 
   var entry: Timeline.Entry { dressed ?? timeline.entries[index] }
-  /// Whether a director's plan says when the scene changes.
-  var isPlanned: Bool { direction?.isPlanned == true }
   var isAtLast: Bool { index == order.last }
 
   /// The entries that may come next, whatever the music does.
@@ -92,16 +91,11 @@ struct RunningOrder: Sendable {
     if let shot = direction?.improvise(passage) { move(to: shot) }
   }
 
-  /// The shot of a director's plan that begins in this tick.
-  mutating func plannedShot(at place: SongPlace?) -> Shot? { direction?.follow(place, in: timeline) }
-
   mutating func amend(isUrgent: Bool, _ change: (inout Timeline) -> Void) {
     change(&timeline)
     order += order.count..<timeline.entries.count
     direction?.amend(to: timeline, isUrgent: isUrgent)
   }
-
-  mutating func beginSong() { direction?.beginSong() }
 
   /// Carries on in an edit of the playlist, from the same entry. Returns false if that is gone.
   mutating func reload(_ edited: Timeline) -> Bool {
