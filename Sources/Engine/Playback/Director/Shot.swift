@@ -38,24 +38,24 @@ struct Shot: Sendable {
   func entry(of timeline: Timeline) -> Timeline.Entry {
     var entry = timeline.entries[index]
     entry.transition = transition == .cut ? .cut : entry.transition ?? timeline.transition ?? transition
+    guard entry.take == nil else { return entry }
     var scene = entry.scene
+    let settings = settings(for: entry, seed: timeline.seed)
     // Dials can add to the work of a frame. A scene that they take past a limit stays as it is.
-    if entry.take == nil, (try? Override.apply(settings(in: timeline), to: &scene)) != nil {
-      entry.content = .scene(scene)
-      entry.dressing = settings(in: timeline)
-    }
+    guard (try? Override.apply(settings, to: &scene)) != nil else { return entry }
+    entry.content = .scene(scene)
+    entry.dressing = settings
     return entry
   }
 
   /// What the user has set is left alone.
-  private func settings(in timeline: Timeline) -> [Override] {
-    let entry = timeline.entries[index]
+  private func settings(for entry: Timeline.Entry, seed: Int) -> [Override] {
     guard let dress, !entry.isLook else { return [] }
     let chosen = Set(entry.overrides.map(\.key))
     let stage = entry.stage
     let ids = Self.dials(of: entry.scene).filter { !chosen.contains($0.key.lowercased()) }
     let drifting = ids.first { !entry.scene.isStepped($0) }
-    var random = SeededRandom(timeline.seed, number, 1)
+    var random = SeededRandom(seed, number, 1)
     let dials = ids.map { (id: ParameterID) in
       Override(
         key: id.text,
