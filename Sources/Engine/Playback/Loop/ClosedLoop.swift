@@ -23,7 +23,6 @@ package final class ClosedLoop: FrameSource {
   package private(set) var notes: [String] = []
 
   private let input: PlaybackInput
-  private var tracer: MixTracer
   /// In ticks. At 29.97 frames a second the length is not whole.
   private let start: Int
   private let length: Double
@@ -39,8 +38,6 @@ package final class ClosedLoop: FrameSource {
   private var gap: Meter.Values = .zero
   /// Trails are run in from the laps before the first, which have negative numbers.
   private var lap: Lap?
-  private var ending: DrawList
-  private var beginning: DrawList
 
   package init(_ input: PlaybackInput, start: Int, length: Double, size: PixelSize, tracer: MixTracer)
     throws
@@ -48,19 +45,16 @@ package final class ClosedLoop: FrameSource {
     self.input = try input.looping(start..<start + max(1, Int(length.rounded())))
     self.start = start
     self.length = length
-    self.tracer = tracer
-    ending = DrawList(size: size)
-    beginning = DrawList(size: size)
     paused = try Playback(input, start: Tick.seconds(in: start))
     try paused.advance(to: Double(start))
     opening = paused.mixer
     stampGrid.origin = Double(start)
     stampGrid.hasPast = true
     stampGrid.spacing = length / max(1, (length / stampGrid.spacing).rounded())
-    try close()
+    try close(comparingAt: size, with: tracer)
   }
 
-  private func close() throws {
+  private func close(comparingAt size: PixelSize, with tracer: MixTracer) throws {
     let end = Moment(position: Double(start) + length)
     if input.openSound != nil { try listenRound() }
     let trial: SceneMixer = try play(to: end.tick).mixer
@@ -79,26 +73,19 @@ package final class ClosedLoop: FrameSource {
     for index in opening.overlays.indices { try closeStage(\.overlays[index], after: trial, at: end) }
     let isClosed =
       try input.timeline.isRound
-      ? opening.overlays.isEmpty || endMeetsStart(after: [0])
-      : staysInScene && beatCloses && endMeetsStart(after: [0, 7])
+      ? opening.overlays.isEmpty || endMeetsStart(after: [0], at: size, tracer: tracer)
+      : staysInScene && beatCloses && endMeetsStart(after: [0, 7], at: size, tracer: tracer)
     if !isClosed { try addFade(staysInScene: staysInScene || input.timeline.isRound, end: end.tick) }
   }
 
-  /// Goes round with no homing, and stops at the start again.
-  private func rehearse() throws -> Playback {
-    let playback = try Playback(resuming: paused, with: input)
-    playback.show.mixer = opening
+  /// Goes round with no homing, so that the loop's own end is the last thing that was heard before its start.
+  private func listenRound() throws {
+    let playback = try Playback(resuming: paused, on: opening, with: input)
     let ticks = max(1, Int(length.rounded()))
     for _ in 0...Tick.count(in: Self.rehearsal) / ticks {
       try playback.advance(to: Double(start + ticks))
       playback.turnBack(by: ticks)
     }
-    return playback
-  }
-
-  /// Makes the loop's own end the last thing that was heard before its start.
-  private func listenRound() throws {
-    let playback = try rehearse()
     let heard = playback.mixer.stage
     paused.show.listener = playback.show.listener
     opening.changeEveryStage { $0.takeSound(of: heard) }
@@ -180,7 +167,7 @@ package final class ClosedLoop: FrameSource {
   }
 
   /// Compares the pictures so many ticks after the join. With more than one, motion must match too.
-  private func endMeetsStart(after delays: [Int]) throws -> Bool {
+  private func endMeetsStart(after delays: [Int], at size: PixelSize, tracer: MixTracer) throws -> Bool {
     let playback: Playback = try play(to: start)
     var again: SceneMixer = opening
     // The music steers the beat differently at the two ends, which says nothing of the join.
@@ -189,6 +176,9 @@ package final class ClosedLoop: FrameSource {
     let overshoot = clock.beats() - clock.beats(at: Moment(position: Double(start) + length).fraction)
     again.stage.beatClock = clock.earlier(by: overshoot + (clock.trim?.beats ?? 0))
     for index in again.overlays.indices { again.overlays[index].beatClock = again.stage.beatClock }
+    var tracer = tracer
+    var ending = DrawList(size: size)
+    var beginning = DrawList(size: size)
     for ticks in delays {
       tracer.trace(try playback.advance(to: Double(start + ticks) + length), into: &ending)
       for _ in 0..<ticks { again.step() }
@@ -199,8 +189,7 @@ package final class ClosedLoop: FrameSource {
   }
 
   private func play(to tick: Int) throws -> Playback {
-    let playback = try Playback(resuming: paused, with: input)
-    playback.show.mixer = opening
+    let playback = try Playback(resuming: paused, on: opening, with: input)
     if input.hasSound || input.timeline.hasControls {
       // A sound that goes round comes home by itself, but for its gap.
       let soundTime = input.openSound == nil ? 0.15 : Tick.duration

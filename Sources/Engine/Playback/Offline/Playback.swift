@@ -41,10 +41,11 @@ package final class Playback: FrameSource {
     show.mixer.begin(with: mixer.stage.dialled.sound)
   }
 
-  /// A second playback that carries on from where `other` is.
-  init(resuming other: Playback, with input: PlaybackInput) throws {
+  /// A second playback that carries on from where `other` is, but with this `mixer`.
+  init(resuming other: Playback, on mixer: SceneMixer, with input: PlaybackInput) throws {
     self.input = input
     show = other.show
+    show.mixer = mixer
     firstHeardTick = other.firstHeardTick
     tick = other.tick
     sound = try input.openSound?()
