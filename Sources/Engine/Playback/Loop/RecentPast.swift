@@ -158,14 +158,13 @@ package struct RecentPast: Sendable {
         continue
       }
       // A longer wait was no burst, but a time with no sound.
-      let isGap = waiting.count > Tick.rate / 4
-      if isGap { paced += waiting }
-      let late =
-        isGap
-        ? []
-        : waiting.enumerated().flatMap { (tick: Int, commands: [Command]) in
-          commands.map { $0.delayed(by: waiting.count - tick) }
-        }
+      if waiting.count > Tick.rate / 4 {
+        paced += waiting
+        waiting = []
+      }
+      let late = waiting.indices.flatMap { (tick: Int) in
+        waiting[tick].map { $0.delayed(by: waiting.count - tick) }
+      }
       let edges = [0] + blocks.dropFirst() + [commands.count]
       paced += zip(edges, edges.dropFirst()).map { ($0 == 0 ? late : []) + commands[$0..<$1] }
       waiting = []

@@ -51,13 +51,12 @@ struct Splice {
 
   /// How far to move the end. With `isOnBeat`, the strokes at both ends are lined up. Waves that would cancel are then moved apart.
   func bestShift(isOnBeat: Bool) -> Int {
+    guard length > 4 * Self.strokeReach else { return 0 }
     let onBeat = min(isOnBeat && stop == nil ? strokeShift : 0, stop ?? .max, length / 100)
+    guard waveLikeness(at: onBeat) < 0 else { return onBeat }
     let reach = min(Self.waveReach, length / 300)
     let latest = min(onBeat + reach, stop ?? .max)
     let shifts = (latest - 2 * reach...latest).sorted { abs($0 - onBeat) < abs($1 - onBeat) }
-    guard length > 4 * Self.strokeReach, waveLikeness(at: onBeat) < 0 else {
-      return length > 4 * Self.strokeReach ? onBeat : 0
-    }
     return shifts.first { waveLikeness(at: $0) > 0.3 } ?? shifts[shifts.map(waveLikeness).indexOfGreatest]
   }
 
