@@ -59,16 +59,19 @@ struct Transcript: Sendable {
     strokes(in: Tick.count(in: start)..<Tick.count(in: max(start, end)))
   }
 
+  /// The kicks and snares.
+  func heavyStrokes(from start: Seconds, to end: Seconds) -> [Entry] {
+    strokes(from: start, to: end).filter(\.stroke.player.isHeavy)
+  }
+
   func lines(from start: Seconds, to end: Seconds) -> ArraySlice<Lines> {
     lines[(Int(start * Self.lookRate)..<Int(max(start, end) * Self.lookRate)).clamped(to: lines.indices)]
   }
 
   /// Nil if it is all silence.
   func force(from start: Seconds, to end: Seconds) -> Float? {
-    let (sum, count) = lines(from: start, to: end).reduce((0, 0)) { (total: (Int, Int), lines: Lines) in
-      lines.force.map { (total.0 + Int($0), total.1 + 1) } ?? total
-    }
-    return count > 0 ? Float(sum) / Float(255 * count) : nil
+    let forces = lines(from: start, to: end).lazy.compactMap(\.force)
+    return forces.isEmpty ? nil : Float(forces.reduce(0) { $0 + Int($1) }) / Float(255 * forces.count)
   }
 
   /// The strokes of some ticks, and the lines at the last of them.

@@ -52,7 +52,7 @@ struct Onsets {
         marks[frame][lane] = max(marks[frame][lane], UInt8(255 * share * height))
       }
     }
-    for entry in features.band.strokes(from: 0, to: features.length) where entry.stroke.player.isHeavy {
+    for entry in features.band.heavyStrokes(from: 0, to: features.length) {
       mark(Int(entry.stroke.player.rawValue), at: entry.time, height: entry.stroke.height, reach: 2)
     }
     for (look, (before, after)) in zip(features.band.lines, features.band.lines.dropFirst()).enumerated() {

@@ -105,8 +105,8 @@ struct SongFeatures: Sendable {
     sliceSum = .zero
   }
 
-  func frames(from start: Seconds, to end: Seconds) -> Range<Int> {
-    (Int(start * Self.frameRate)..<Int(max(start, end) * Self.frameRate)).clamped(to: frames.indices)
+  func frames(from start: Seconds, to end: Seconds) -> ArraySlice<Frame> {
+    frames[(Int(start * Self.frameRate)..<Int(max(start, end) * Self.frameRate)).clamped(to: frames.indices)]
   }
 
   /// The mean spectrum in decibels, with what is far below the loudest band counted as silence.

@@ -53,7 +53,7 @@ extension SongMap {
     let isPhrase =
       Int((start - sections[section].start) / bar + 0.5) % Int(bars.count.clamped(to: 1...4)) == 0
     return difference(start, end, over: bar) + 0.5 * difference(start - bar, end - bar, over: bar) + 3 * step
-      - 2 * strengths.mean - (strengths.min() ?? 0) - force(during: start..<end) + (isPhrase ? 0 : 0.2)
+      - 2 * strengths.mean - (strengths.min() ?? 0) - force(from: start, to: end) + (isPhrase ? 0 : 0.2)
   }
 
   /// Between the bars at two times, from 0 to about 2: by their chords and bass, their drums, and their loudness.
@@ -65,15 +65,14 @@ extension SongMap {
         + (own.melody == other.melody ? 0 : 0.1)
     }
     let patterns = [first, second].map { (start: Seconds) in
-      let strokes = band.strokes(from: max(0, start - bar / 32), to: start + bar * 31 / 32).filter(
-        \.stroke.player.isHeavy)
+      let strokes = band.heavyStrokes(from: max(0, start - bar / 32), to: start + bar * 31 / 32)
       return Set(
         strokes.map { SIMD2(Int(($0.time - start) / bar * 16 + 0.5), Int($0.stroke.player.rawValue)) })
     }
     let drums =
       Float(patterns[0].symmetricDifference(patterns[1]).count)
       / Float(max(1, patterns[0].union(patterns[1]).count))
-    return (harmonies.isEmpty ? 0 : harmonies.mean) + 0.6 * drums
+    return harmonies.mean + 0.6 * drums
       + abs(strength(ofBarAt: first + bar / 2) - strength(ofBarAt: second + bar / 2))
   }
 

@@ -27,11 +27,11 @@ extension SongMap {
     let time = sections[section].start
     let (before, after) = (max(0, time - Self.pieceContext), min(length, time + Self.pieceContext))
     let octaves = abs(log2(beat(at: (before + time) / 2).bpm / beat(at: (time + after) / 2).bpm))
-    let forces = abs(force(during: before..<time) - force(during: time..<after))
+    let forces = abs(force(from: before, to: time) - force(from: time, to: after))
     let earlier = Set(sections[..<section].suffix(6).map(\.theme))
     let isNew = sections[section...].prefix(6).allSatisfy { !earlier.contains($0.theme) }
-    return (hasSilence(during: max(0, time - 3)..<time + 2) ? 1 : 0)
-      + min(0.6, 8 * abs(octaves - octaves.rounded())) + Double(forces)
+    let hasSilence = band.lines(from: max(0, time - 3), to: time + 2).contains { $0.force == nil }
+    return (hasSilence ? 1 : 0) + min(0.6, 8 * abs(octaves - octaves.rounded())) + Double(forces)
       + (isNew ? 0.3 : 0)
   }
 }

@@ -81,7 +81,7 @@ package struct SongMap: Sendable {
     let tempo = TempoCurve(onsets)
     let step = Double(TempoCurve.framesPerStep) / SongFeatures.frameRate
     let clear = tempo.clarities.enumerated().map { (index: Int, clarity: Float) in
-      let frames = features.frames[features.frames(from: Double(index) * step, to: Double(index + 1) * step)]
+      let frames = features.frames(from: Double(index) * step, to: Double(index + 1) * step)
       let levels = frames.map(\.levels.x).sorted()
       let isHalting = Int(levels[levels.count * 3 / 4]) - Int(levels[levels.count / 10]) > 30
       return clarity > (isHalting ? Self.clear : clearIfDense)
@@ -140,16 +140,10 @@ package struct SongMap: Sendable {
 
   /// How hard the music is in a section, from 0 to 1.
   package func force(ofSection index: Int) -> Float {
-    force(during: sections[index].start..<max(sections[index].start, end(ofSection: index)))
+    force(from: sections[index].start, to: end(ofSection: index))
   }
 
-  func force(during times: Range<Seconds>) -> Float {
-    band.force(from: times.lowerBound, to: times.upperBound) ?? 0
-  }
-
-  func hasSilence(during times: Range<Seconds>) -> Bool {
-    band.lines(from: times.lowerBound, to: times.upperBound).contains { $0.force == nil }
-  }
+  func force(from start: Seconds, to end: Seconds) -> Float { band.force(from: start, to: end) ?? 0 }
 
   /// What the hardest quarter of their bars reach. A song is remembered by its chorus, and not by its intro.
   func force(ofSections indices: Range<Int>) -> Float {
@@ -157,21 +151,8 @@ package struct SongMap: Sendable {
     return bars[bars.count * 3 / 4]
   }
 
-  func strength(during times: Range<Seconds>) -> Float {
-    stride(from: times.lowerBound + 0.1, to: times.upperBound, by: 0.5).map {
-      sections[section(at: $0)].strength
-    }.mean
-  }
-
-  /// Whether drums play, and whether a melody or chords do.
-  func parts(during times: Range<Seconds>) -> (drums: Bool, notes: Bool) {
-    let strokes = band.strokes(from: times.lowerBound, to: times.upperBound).count(
-      where: \.stroke.player.isHeavy)
-    let lines = band.lines(from: times.lowerBound, to: times.upperBound)
-    return (
-      Double(strokes) > 0.5 * (times.upperBound - times.lowerBound),
-      3 * lines.count { $0.melody > 0 || $0.chord >= 0 } > lines.count
-    )
+  func strength(from start: Seconds, to end: Seconds) -> Float {
+    stride(from: start + 0.1, to: end, by: 0.5).map { sections[section(at: $0)].strength }.mean
   }
 
   /// Its start, and the start of each bar after that.
@@ -235,9 +216,9 @@ extension SongFeatures {
   /// Whether drums play, or a deep bass that is a good part of the sound.
   fileprivate func hasWeight(from start: Seconds, to end: Seconds) -> Bool {
     let lines = band.lines(from: start, to: end)
-    let frames = frames[frames(from: start, to: end)]
+    let frames = frames(from: start, to: end)
     let deep = frames.count { Int($0.levels.x) - Int($0.levels.y) < 10 }
-    return band.strokes(from: start, to: end).count(where: \.stroke.player.isHeavy) >= 3
+    return band.heavyStrokes(from: start, to: end).count >= 3
       || 2 * lines.count { (1..<45).contains($0.bass) } > lines.count && 2 * deep > frames.count
   }
 }

@@ -47,7 +47,7 @@ struct Strength {
   }
 
   private func powers(from start: Seconds, to end: Seconds) -> SIMD2<Float> {
-    let frames = features.frames[features.frames(from: start, to: end)]
+    let frames = features.frames(from: start, to: end)
     let sum = frames.reduce(SIMD2<Float>.zero) {
       $0 + SIMD2(SongFeatures.power(of: $1.levels.x), SongFeatures.power(of: $1.levels.y))
     }

@@ -43,11 +43,13 @@ struct Passage: Sendable {
     part = hasNotes ? (hasDrums && !isGentle ? nil : .notes) : hasDrums ? .drums : nil
   }
 
-  init(of song: SongMap, during times: Range<Seconds>, songForce: Float, wishes: Wishes) {
-    let (drums, notes) = song.parts(during: times)
+  init(of song: SongMap, from start: Seconds, to end: Seconds, songForce: Float, wishes: Wishes) {
+    let strokes = song.band.heavyStrokes(from: start, to: end)
+    let lines = song.band.lines(from: start, to: end)
     self.init(
-      force: song.force(during: times), strength: song.strength(during: times), songForce: songForce,
-      hasDrums: drums, hasNotes: notes, wishes: wishes)
+      force: song.force(from: start, to: end), strength: song.strength(from: start, to: end),
+      songForce: songForce, hasDrums: Double(strokes.count) > 0.5 * (end - start),
+      hasNotes: 3 * lines.count { $0.melody > 0 || $0.chord >= 0 } > lines.count, wishes: wishes)
   }
 
   /// What a stage has just heard.

@@ -38,7 +38,7 @@ struct SongCues {
   /// It lasts to the end of its section, unless that is too soon to change the scene again.
   func passage(at time: Seconds) -> Passage {
     let length = (song.end(ofSection: song.section(at: time)) - time).clamped(to: 6...Passage.reach)
-    return Passage(of: song, during: time..<time + length, songForce: force, wishes: wishes)
+    return Passage(of: song, from: time, to: time + length, songForce: force, wishes: wishes)
   }
 
   func cue(at time: Seconds) -> Cue {
