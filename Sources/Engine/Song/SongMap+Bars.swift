@@ -8,37 +8,23 @@ package struct Bars: Sendable {
   package let count: Double
   package var start: Seconds
   package let length: Seconds
-  /// The lower, the better they make a loop.
-  fileprivate(set) var cost: Float = 0
 
   package var bpm: Double { count * Beat.perBar * 60 / length }
 }
 
 extension SongMap {
-  /// From the bar line that is nearest to a time. If they `mustFit`, they begin early enough not to run into silence.
-  func bars(_ count: Double, near time: Seconds, mustFit: Bool) -> Bars? {
-    let all = firstBeats.map { bars(count, from: $0) }
-    let fitting = mustFit ? all.filter { $0.start + $0.length < length + 0.05 } : []
-    return (fitting.isEmpty ? all : fitting).min { abs($0.start - time) < abs($1.start - time) }
-  }
-
   /// A strong passage whose end leads most naturally into its start. With no `count`, it has a power of two of bars: as many as
-  /// fit in `longest`, or else about the usual length.
-  func bestBars(count: Double?, longest: Seconds?) -> Bars? {
+  /// fit in `longest`, or else about the usual length. The lower its cost, the better a loop it makes.
+  func bestBars(count: Double?, longest: Seconds?) -> (bars: Bars, cost: Float)? {
     let bar = Beat.perBar * 60 / bpm
     let wanted =
       longest.map { log2(1.01 * $0 / bar + 1e-9).rounded(.down) } ?? log2(Bars.usualLength / bar).rounded()
     let counts = count.map { [$0] } ?? stride(from: wanted, through: 0, by: -1).map(exp2)
-    let firstBeats = firstBeats
     for count in counts {
-      let candidates = firstBeats.map { bars(count, from: $0) }.filter {
-        $0.start + $0.length < length + 0.05 && $0.length <= 1.01 * (longest ?? .infinity)
+      let candidates = stretches(ofBars: count).filter {
+        fits($0) && $0.length <= 1.01 * (longest ?? .infinity)
       }
-      guard !candidates.isEmpty else { continue }
-      let costs = candidates.map(cost)
-      var best = candidates[costs.indexOfLeast]
-      best.cost = costs.min() ?? 0
-      return best
+      if let best = candidates.map({ ($0, cost(of: $0)) }).min(by: { $0.1 < $1.1 }) { return best }
     }
     return nil
   }
@@ -83,16 +69,17 @@ extension SongMap {
     return own.strengths[Int((share * Double(own.bars)).clamped(to: 0...Double(own.bars - 1)))]
   }
 
-  /// The positions among the beats of the bar lines at which there is sound. The very first may lie just before the first beat that was found.
-  private var firstBeats: [Int] {
+  /// One from each bar line at which there is sound. The very first may lie just before the first beat that was found.
+  fileprivate func stretches(ofBars count: Double) -> [Bars] {
     let lines = (Int(counts[0]) % 4 == 1 ? [-1] : []) + beats.indices.filter { Int(counts[$0]) % 4 == 0 }
-    return lines.filter { time(ofBeat: Double($0)) > max(-0.03, beginning - 0.1) }
+    return lines.map { (beat: Int) in
+      let start = time(ofBeat: Double(beat))
+      return Bars(
+        count: count, start: start, length: time(ofBeat: Double(beat) + count * Beat.perBar) - start)
+    }.filter { $0.start > max(-0.03, beginning - 0.1) }
   }
 
-  private func bars(_ count: Double, from beat: Int) -> Bars {
-    let start = time(ofBeat: Double(beat))
-    return Bars(count: count, start: start, length: time(ofBeat: Double(beat) + count * Beat.perBar) - start)
-  }
+  fileprivate func fits(_ bars: Bars) -> Bool { bars.start + bars.length < length + 0.05 }
 
   /// Before the first beat and after the last, the tempo goes on.
   private func time(ofBeat position: Double) -> Seconds {
@@ -104,22 +91,25 @@ extension SongMap {
 }
 
 extension Album {
-  /// Nil where there is no steady beat.
+  /// From the bar line that is nearest to a time; nil where there is no steady beat. If they `mustFit`, they begin early enough
+  /// not to run into silence.
   package func bars(_ count: Double, near time: Seconds, mustFit: Bool = false) -> Bars? {
     let track = track(at: time)
-    guard let song = track.song, song.hasPulse, time < track.end,
-      var bars = song.bars(count, near: time - track.start, mustFit: mustFit)
-    else { return nil }
-    bars.start += track.start
+    guard let song = track.song, song.hasPulse, time < track.end else { return nil }
+    let all = song.stretches(ofBars: count)
+    let fitting = mustFit ? all.filter(song.fits) : []
+    let place = time - track.start
+    var bars = (fitting.isEmpty ? all : fitting).min { abs($0.start - place) < abs($1.start - place) }
+    bars?.start += track.start
     return bars
   }
 
   /// Of any of its songs. Nil if not even a bar fits.
   package func bestBars(count: Double?, longest: Seconds?) -> Bars? {
     tracks.compactMap { (track: Track) in
-      var bars = track.song?.bestBars(count: count, longest: longest)
-      bars?.start += track.start
-      return bars
-    }.min { $0.cost < $1.cost }
+      var best = track.song?.bestBars(count: count, longest: longest)
+      best?.bars.start += track.start
+      return best
+    }.min { $0.cost < $1.cost }?.bars
   }
 }
