@@ -11,7 +11,7 @@ struct Ear: Sendable {
   private var bands: DrumBands = DrumBands()
   private var strokes: StrokeDetector
   private var notes: NoteDetector
-  private var force: ForceMeter = ForceMeter()
+  private var forceMeter: ForceMeter = ForceMeter()
   private var lines: Lines = Lines()
   private var ticks: Int = 0
 
@@ -33,12 +33,12 @@ struct Ear: Sendable {
     samples.push(block)
     bands.hear(samples.values)
     var playing = Playing(strokes: strokes.hear(bands))
-    force.hear(bands, playing)
+    let force = forceMeter.hear(bands, playing)
     ticks += 1
     if ticks % Self.ticksPerLook == 0 {
       let look = notes.hear(samples.values)
       lines = look.lines
-      lines.force = force.force.map { UInt8($0 * 255) }
+      lines.force = force.map { UInt8($0 * 255) }
       if look.isNewNote {
         playing.strokes.append(Stroke(.lead, height: 0.6 + 0.4 * Float(lines.voice) / 255))
       }

@@ -8,15 +8,14 @@ struct ForceMeter: Sendable {
 
   /// Kicks and snares in a second, lately.
   private var pace: Float = 0
-  /// Nil in silence.
-  private(set) var force: Float?
 
-  mutating func hear(_ bands: DrumBands, _ playing: Playing) {
+  /// Returns the force, or nil in silence.
+  mutating func hear(_ bands: DrumBands, _ playing: Playing) -> Float? {
     pace.approach(playing.strokes.contains(where: \.player.isHeavy) ? Float(Tick.rate) : 0, within: 1.5)
     let body = Self.body.reduce(-.infinity) { max($0, bands.means[$1]) }
     let upper = Self.upper.reduce(0) { $0 + bands.means[$1] } / Float(Self.upper.count)
     let fullness = ((upper - body + 32) / 20).clamped(to: 0...1)
     let drums = min(1, pace / 3)
-    force = body < -45 ? nil : 0.25 * drums + fullness * (0.4 + 0.35 * drums)
+    return body < -45 ? nil : 0.25 * drums + fullness * (0.4 + 0.35 * drums)
   }
 }

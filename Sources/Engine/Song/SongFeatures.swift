@@ -22,9 +22,8 @@ struct SongFeatures: Sendable {
   private var transform: FourierTransform
   /// The first bin of each of 32 bands, and the end of the last.
   private let edges: [Int]
+  /// The window of the last frame, and what has been heard since.
   private var samples: [Float]
-  /// How many of those belong to frames that have been made.
-  private var used: Int
   private var frameCount: Int = 0
   private var meanBand: Float = 0
   /// The compressed spectra of the last two frames.
@@ -41,8 +40,7 @@ struct SongFeatures: Sendable {
       edges.append(
         min(size / 4, max(edges[band - 1] + 1, Int(40 * pow(250, Double(band) / 32) / step + 0.5))))
     }
-    samples = Array(repeating: 0, count: transform.size)
-    used = transform.size
+    samples = Array(repeating: 0, count: size)
   }
 
   var length: Seconds { Double(frames.count) / Self.frameRate }
@@ -56,16 +54,16 @@ struct SongFeatures: Sendable {
 
   mutating func hear(_ more: [Float]) {
     samples += more
+    var used = transform.size
     func start(ofFrame frame: Int) -> Int { frame * rate / Int(Self.frameRate) }
     while case let end = used + start(ofFrame: frameCount + 1) - start(ofFrame: frameCount),
       end <= samples.count
     {
       used = end
-      addFrame()
+      addFrame(endingAt: end)
       if frameCount % Self.framesPerSlice == 0 { addSlice() }
     }
     samples.removeFirst(used - transform.size)
-    used = transform.size
   }
 
   /// Drops whole slices from the start, until about `seconds` are left.
@@ -76,9 +74,9 @@ struct SongFeatures: Sendable {
     frames.removeFirst(count * Self.framesPerSlice)
   }
 
-  private mutating func addFrame() {
+  private mutating func addFrame(endingAt end: Int) {
     frameCount += 1
-    transform.transform(samples, endingAt: used)
+    transform.transform(samples, endingAt: end)
     var powers = SIMD32<Float>.zero
     for band in powers.indices { powers[band] = transform.power[edges[band]..<edges[band + 1]].reduce(0, +) }
     let bands = powers.squareRoot()

@@ -6,7 +6,6 @@ struct BandMeter: Sendable {
   private var side: Spectra = Spectra()
   /// The power of both together.
   private var fast: [Float] = []
-  private var fine: [Float] = []
   /// The fast spectrum over the last quarter second, in which noise evens out and notes do not.
   private var steady: [Float] = Array(repeating: 0, count: 512)
   private(set) var bands: SIMD64<Float> = .zero
@@ -21,7 +20,7 @@ struct BandMeter: Sendable {
     middle.hear(middleBlock)
     side.hear(sideBlock)
     fast = zip(middle.fast.power, side.fast.power).map(+)
-    fine = zip(middle.fine.power, side.fine.power).map(+)
+    let fine = zip(middle.fine.power, side.fine.power).map(+)
     for band in 0..<SoundFrame.bandCount {
       let low: Double = Self.edges[band]
       let high: Double = Self.edges[band + 1]
