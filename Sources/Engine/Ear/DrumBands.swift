@@ -35,8 +35,7 @@ struct DrumBands: Sendable {
       power[band] = transform.power[Self.edges[band]..<Self.edges[band + 1]].reduce(0, +)
       decibels[band] = 10 * log10(power[band] + 1e-12)
     }
-    recent.removeFirst()
-    recent.append(power)
+    recent.push(power)
     loudest = max(loudest - 0.025, decibels.max(), Self.quietest)
     for band in 0..<Self.count {
       let level = max(decibels[band] - loudest, Self.quietest)

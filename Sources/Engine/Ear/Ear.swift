@@ -7,7 +7,7 @@ struct Ear: Sendable {
   /// The notes are looked at on every third tick.
   static let ticksPerLook: Int = 3
 
-  private var samples: History = History(count: PitchGrid.longestWindow)
+  private var samples: [Float] = Array(repeating: 0, count: PitchGrid.longestWindow)
   private var bands: DrumBands = DrumBands()
   private var strokes: StrokeDetector
   private var notes: NoteDetector
@@ -20,7 +20,7 @@ struct Ear: Sendable {
     notes = NoteDetector(timing)
     // A song's first stroke is only plain against the silence before it.
     for _ in 0...Tick.rate {
-      bands.hear(samples.values)
+      bands.hear(samples)
       _ = strokes.hear(bands)
     }
   }
@@ -30,13 +30,13 @@ struct Ear: Sendable {
 
   /// `block` is a tick of mono sound.
   mutating func hear(_ block: [Float]) -> Playing {
-    samples.push(block)
-    bands.hear(samples.values)
+    samples.push(contentsOf: block)
+    bands.hear(samples)
     var playing = Playing(strokes: strokes.hear(bands))
     let force = forceMeter.hear(bands, playing)
     ticks += 1
     if ticks % Self.ticksPerLook == 0 {
-      let look = notes.hear(samples.values)
+      let look = notes.hear(samples)
       lines = look.lines
       lines.force = force.map { UInt8($0 * 255) }
       if look.isNewNote {

@@ -18,7 +18,7 @@ struct StrokeDetector: Sendable {
     let player: Player
     /// Where its sound lies.
     let bands: Range<Int>
-    private var amplitudes: History = History(count: 16)
+    private var amplitudes: [Float] = Array(repeating: 0, count: 16)
     private var hardest: Float = 0
     private var familiarity: Float = 0
     private var ticksSinceStroke: Int = leastGap
@@ -42,7 +42,7 @@ struct StrokeDetector: Sendable {
       defer { wasOver = isOver }
       guard isOver, !wasOver, ticksSinceStroke >= Self.leastGap else { return nil }
       (lastGap, ticksSinceStroke) = (ticksSinceStroke, 0)
-      let amplitude = amplitudes.values.suffix(delay + 1).prefix(6).reduce(1e-9, max)
+      let amplitude = amplitudes.suffix(delay + 1).prefix(6).reduce(1e-9, max)
       hardest = max(hardest, amplitude)
       return Stroke(player, height: 0.25 + 0.75 * pow(amplitude / (0.88 * hardest), 1.3))
     }

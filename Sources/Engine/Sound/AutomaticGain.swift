@@ -13,7 +13,7 @@ struct AutomaticGain: Sendable {
   private static let least: Float = 1e-6
 
   private(set) var reference: Float = least
-  private var peaks: History = History(count: slotCount)
+  private var peaks: [Float] = Array(repeating: 0, count: slotCount)
   private var peak: Float = 0
   private var ticksInSlot: Int = 0
   private var remembered: Float = 0
@@ -25,8 +25,8 @@ struct AutomaticGain: Sendable {
     ticksInSlot += 1
     guard ticksInSlot == Self.slotLength else { return }
     peaks.push(peak)
-    let recent = peaks.values.suffix(Self.briefSlots).reduce(0, max)
-    remembered = max(recent, peaks.values.sorted(by: >)[Self.briefSlots])
+    let recent = peaks.suffix(Self.briefSlots).reduce(0, max)
+    remembered = max(recent, peaks.sorted(by: >)[Self.briefSlots])
     peak = 0
     ticksInSlot = 0
   }

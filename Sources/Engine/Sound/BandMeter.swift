@@ -71,26 +71,25 @@ private struct Spectra: Sendable {
   private(set) var fast: FourierTransform = FourierTransform(size: 4096, rate: Audio.rate)
   /// Bass bands are narrower than the fast transform's bins, so they look twice as far back, at a lower rate.
   private(set) var fine: FourierTransform = FourierTransform(size: 512, rate: Audio.rate / thinning)
-  private var samples: History = History(count: 4096)
-  private var thinned: History = History(count: 512)
+  private var samples: [Float] = Array(repeating: 0, count: 4096)
+  private var thinned: [Float] = Array(repeating: 0, count: 512)
   /// The side of a mono sound is silent, and needs no work.
   private var hasSounded: Bool = false
 
   mutating func hear(_ block: [Float]) {
     hasSounded = hasSounded || block.contains { $0 != 0 }
     guard hasSounded else { return }
-    samples.push(block)
-    fast.transform(samples.values)
+    samples.push(contentsOf: block)
+    fast.transform(samples)
     thin(newest: block.count)
-    fine.transform(thinned.values)
+    fine.transform(thinned)
   }
 
   /// Each thinned sample is the mean under a triangle, which keeps higher pitches from folding into the bass.
   private mutating func thin(newest count: Int) {
     let step = Self.thinning
-    let values = samples.values
-    for centre in stride(from: values.count - count, to: values.count, by: step) {
-      let sum = (1 - step..<step).reduce(0) { $0 + values[centre + $1] * Float(step - abs($1)) }
+    for centre in stride(from: samples.count - count, to: samples.count, by: step) {
+      let sum = (1 - step..<step).reduce(0) { $0 + samples[centre + $1] * Float(step - abs($1)) }
       thinned.push(sum / Float(step * step))
     }
   }

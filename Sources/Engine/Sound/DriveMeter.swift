@@ -17,7 +17,7 @@ struct DriveMeter: Sendable {
   private var loudest: Float = 0
   private var pause: Int = 0
   /// The last three pauses. The middle one in length is usual, so one break does not excuse the next.
-  private var pauses: History = History(count: 3)
+  private var pauses: [Float] = Array(repeating: 0, count: 3)
   private var ticksSincePause: Int = 0
   private var sounding: Float = 0
   /// The energy before a stop. The band comes back with that, while `energy` takes a second to recover.
@@ -51,6 +51,6 @@ struct DriveMeter: Sendable {
     } else {
       pause += 1
     }
-    return pause <= Self.grace + Int(1.2 * pauses.values.sorted()[1])
+    return pause <= Self.grace + Int(1.2 * pauses.sorted()[1])
   }
 }

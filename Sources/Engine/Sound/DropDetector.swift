@@ -8,10 +8,10 @@ struct DropDetector: Sendable {
   /// The bass must be this many times as loud as in most of those.
   private static let leap: Float = 2.4
 
-  private var peaks: History = History(count: slotCount)
+  private var peaks: [Float] = Array(repeating: 0, count: slotCount)
   private var peak: Float = 0
   private var ticks: Int = 0
-  private var silentSlots: History = History(count: slotCount, initial: 1)
+  private var silentSlots: [Float] = Array(repeating: 1, count: slotCount)
   private var quiet: Float = .infinity
   private var ticksSinceDrop: Int = 60 * Tick.rate
 
@@ -28,7 +28,7 @@ struct DropDetector: Sendable {
     peaks.push(peak)
     silentSlots.push(isSound ? 0 : 1)
     // A fill may have a note or two of bass.
-    quiet = peaks.values.sorted(by: >)[2]
+    quiet = peaks.sorted(by: >)[2]
     peak = 0
   }
 }

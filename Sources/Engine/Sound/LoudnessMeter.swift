@@ -36,8 +36,7 @@ struct LoudnessMeter: Sendable {
       side[index] = Float(whole.x - whole.y) / 2
     }
     peak = Float(greatest)
-    powers.removeFirst()
-    powers.append(SIMD4<Float>(power) / Float(2 * Audio.blockLength))
+    powers.push(SIMD4<Float>(power) / Float(2 * Audio.blockLength))
     loudness = (powers.reduce(.zero, +) / Float(powers.count)).squareRoot()
   }
 }

@@ -14,8 +14,7 @@ package struct Scope: Sendable {
 
   /// Takes in a frame's samples, and gives it its trace.
   package mutating func trace(_ frame: inout SoundFrame) {
-    samples.removeFirst(frame.samples.count)
-    samples += offset.clean(frame.samples).lazy.map { SIMD2(Float($0.x), Float($0.y)) / 32768 }
+    samples.push(contentsOf: offset.clean(frame.samples).lazy.map { SIMD2(Float($0.x), Float($0.y)) / 32768 })
     guard frame.gain > 0 else {
       frame.trace = []
       return
