@@ -16,7 +16,8 @@ struct Network: Sendable {
 
     init(rows: Int, columns: Int, next: () -> Float) {
       self.rows = rows
-      stride = columns.roundedUp(toMultipleOf: 8 * Self.tile) / 8
+      let tiles = (columns + 8 * Self.tile - 1) / (8 * Self.tile)
+      stride = tiles * Self.tile
       lanes = Array(repeating: .zero, count: rows * stride)
       for row in 0..<rows {
         for column in 0..<columns { lanes[row * stride + column / 8][column % 8] = next() }
@@ -135,8 +136,4 @@ struct Network: Sendable {
   @inline(__always) private static func rectified(_ sums: Lanes) -> Lanes {
     sums.replacing(with: 0, where: sums .< 0)
   }
-}
-
-extension Int {
-  fileprivate func roundedUp(toMultipleOf step: Int) -> Int { (self + step - 1) / step * step }
 }

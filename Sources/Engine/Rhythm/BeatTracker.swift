@@ -49,6 +49,12 @@ struct BeatTracker: Sendable {
     var isBelieved: Bool = false
     /// The onsets that have just fallen on its beats.
     var support: Float = 0
+
+    mutating func advance(hearing onset: Float) {
+      count += pace
+      let isOnBeat = abs(count - count.rounded()) < 0.05
+      support = support * 0.99 + (isOnBeat ? onset : 0) + 1e-20
+    }
   }
 
   private(set) var pulse: Pulse = .none
@@ -77,7 +83,7 @@ struct BeatTracker: Sendable {
 
     ticksOfSong += 1
     folds.add(onset)
-    held = held.map { advanced($0, onset: onset) }
+    held?.advance(hearing: onset)
     guard ticksOfSong % Self.ticksBetweenLooks == 0 else { return }
     folds.favouredPace = kick.pace
     folds.fade(ticks: Self.ticksBetweenLooks)
@@ -87,14 +93,6 @@ struct BeatTracker: Sendable {
     if knowsBar { beat.count += (Double(ticksOfSong) * beat.pace - beat.count).rounded() }
     pulse = .heard(beat, knowsBar: knowsBar)
     ticksSinceHeard = 0
-  }
-
-  private func advanced(_ held: Held, onset: Float) -> Held {
-    var next = held
-    next.count += held.pace
-    let isOnBeat = abs(next.count - next.count.rounded()) < 0.05
-    next.support = held.support * 0.99 + (isOnBeat ? onset : 0) + 1e-20
-    return next
   }
 
   /// Nil unless a believed pulse is being heard right now.
