@@ -1,5 +1,4 @@
 import PhaseloopBase
-import PhaseloopPainting
 import PhaseloopPosix
 
 extension Exporter {
@@ -96,9 +95,9 @@ extension Exporter {
     throws
   {
     let sequence = try newSequence()
-    try Encoder.run(size: job.size, rate: job.rate, sound: sound, arguments: arguments) {
-      (write: @escaping @Sendable (FrameBuffer) throws -> Void) in
-      try stream(sequence, progress: progress) { try write($1) }
-    }
+    let encoder = try Encoder(size: job.size, rate: job.rate, sound: sound, arguments: arguments)
+    defer { encoder.stop() }
+    try stream(sequence, progress: progress) { try encoder.write($1) }
+    try encoder.finish()
   }
 }
