@@ -3,17 +3,15 @@ import PhaseloopEngine
 import PhaseloopPosix
 
 /// What the installed ffmpeg can encode with. Builds differ: some have no libx264, and many no HAP.
-struct Encoders {
-  private let names: Set<Substring>
-
-  init() {
+enum Encoders {
+  private static let names: Set<Substring> = {
     let listing = try? Subprocess.output(of: "ffmpeg", ["-hide_banner", "-encoders"])
     let rows = (listing ?? "").split(separator: "\n").map { $0.split(separator: " ") }
-    names = Set(rows.compactMap { $0.dropFirst().first })
-  }
+    return Set(rows.compactMap { $0.dropFirst().first })
+  }()
 
   /// The best that is there for the picture.
-  func picture(for codec: VideoCodec) throws -> String {
+  static func picture(for codec: VideoCodec) throws -> String {
     if let name = first(of: codec.encoders) { return name }
     let others = VideoCodec.allCases.filter { $0 != codec && $0 != .gif && first(of: $0.encoders) != nil }
     let advice = (others.first { $0.suffix == codec.suffix } ?? others.first).map {
@@ -24,18 +22,18 @@ struct Encoders {
   }
 
   /// An MP4 states its length in milliseconds, unless it is told to count samples. Before version 5, ffmpeg cannot.
-  var exactLengthArguments: [String] {
+  static var exactLengthArguments: [String] {
     let help = try? Subprocess.output(of: "ffmpeg", ["-hide_banner", "-h", "muxer=mp4"])
     return help?.mentions("movie_timescale") == true ? ["-movie_timescale", "\(Audio.rate)"] : []
   }
 
   /// An ffmpeg that lists nothing is given the first, and says for itself what is wrong.
-  func first(of choices: [String]) -> String? {
+  static func first(of choices: [String]) -> String? {
     names.isEmpty ? choices.first : choices.first { names.contains($0[...]) && works($0) }
   }
 
   /// One that needs hardware is listed whether or not that is there.
-  private func works(_ name: String) -> Bool {
+  private static func works(_ name: String) -> Bool {
     let trial = ["-nostdin", "-f", "lavfi", "-i", "color", "-frames", "1", "-c:v", name, "-f", "null", "-"]
     return !name.hasPrefix("h264_") || (try? Subprocess.output(of: "ffmpeg", trial)) != nil
   }

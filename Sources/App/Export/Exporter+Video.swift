@@ -4,11 +4,10 @@ import PhaseloopPosix
 extension Exporter {
   mutating func writeVideo(_ codec: VideoCodec) throws {
     try PendingFile.check(target: path, overwrite: overwrite)
-    let encoders = Encoders()
     let path = path
     let file = try reporting(at: path) {
-      if let limit { return try encode(codec, under: limit, with: encoders) }
-      return try encode(codec, SizeLimit.Plan(size: job.size, rate: job.rate), with: encoders)
+      if let limit { return try encode(codec, under: limit) }
+      return try encode(codec, SizeLimit.Plan(size: job.size, rate: job.rate))
     }
     try file.commit()
     if isPrivate(codec) { onNote("the video has a private take's sound, so only you can read it") }
@@ -17,9 +16,7 @@ extension Exporter {
   private func isPrivate(_ codec: VideoCodec) -> Bool { codec != .gif && job.input.hasPrivateSound }
 
   /// The largest of some attempts that fits.
-  private mutating func encode(_ codec: VideoCodec, under limit: SizeLimit, with encoders: Encoders) throws
-    -> PendingFile
-  {
+  private mutating func encode(_ codec: VideoCodec, under limit: SizeLimit) throws -> PendingFile {
     let asked = job
     var search = SizeSearch(startingAt: limit.firstEffort(for: asked, as: codec))
     var tried: [(plan: SizeLimit.Plan, bytes: Int)] = []
@@ -30,7 +27,7 @@ extension Exporter {
       job.size = plan.size
       job.rate = plan.rate
       job.frameCount = max(1, Int((asked.duration * plan.rate.perSecond).rounded()))
-      let file = try encode(codec, plan, with: encoders)
+      let file = try encode(codec, plan)
       let bytes = FileStatus(file.temporaryPath)?.size ?? .max
       if bytes <= limit.bytes, bytes > best?.bytes ?? 0 { best = (file, plan, bytes) }
       tried.append((plan, bytes))
@@ -50,15 +47,12 @@ extension Exporter {
     return best.file
   }
 
-  private mutating func encode(_ codec: VideoCodec, _ plan: SizeLimit.Plan, with encoders: Encoders) throws
-    -> PendingFile
-  {
+  private mutating func encode(_ codec: VideoCodec, _ plan: SizeLimit.Plan) throws -> PendingFile {
     let file = try PendingFile(target: path, overwrite: overwrite, isPrivate: isPrivate(codec))
     try file.create()
-    let picture = codec.pictureArguments(
-      for: job, encoder: try encoders.picture(for: codec), bitRate: plan.pictureRate)
     // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.
-    let output = picture + ["file:" + file.temporaryPath]
+    let output =
+      try codec.pictureArguments(for: job, bitRate: plan.pictureRate) + ["file:" + file.temporaryPath]
     if codec == .gif {
       // Choosing the palette in the same pass would hold every frame in memory, so they are drawn twice.
       let palette = try PendingFile(target: path, overwrite: overwrite)
@@ -69,7 +63,7 @@ extension Exporter {
       try run(["-f", "png_pipe", "-i", name] + output, progress: 0.4...1)
       withExtendedLifetime(palette) {}
     } else if job.input.hasSound {
-      let sound = codec.soundArguments(for: job, encoders: encoders, bitRate: plan.soundRate)
+      let sound = codec.soundArguments(for: job, bitRate: plan.soundRate)
       let tags = VideoTags(job)
       let chapters = try tags.chapters.map { (text: String) in
         let list = try PendingFile(target: path, overwrite: overwrite)

@@ -40,7 +40,8 @@ package enum VideoCodec: String, CaseIterable, Sendable {
     "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
 
   /// With no `bitRate`, the quality is steady.
-  func pictureArguments(for job: RenderJob, encoder: String, bitRate: Int?) -> [String] {
+  func pictureArguments(for job: RenderJob, bitRate: Int?) throws -> [String] {
+    let encoder = try Encoders.picture(for: self)
     let isTransparent = job.isTransparent
     // Only libx264 holds a quality. The others get a fifth of a bit for each pixel, which thin lines need.
     let generous = Int((Double(job.size.area) * job.rate.perSecond / 5).clamped(to: 5e5...2e8))
@@ -68,22 +69,20 @@ package enum VideoCodec: String, CaseIterable, Sendable {
     self == .h264 && job.soundLoop != nil ? -job.sampleCount & 1023 : 0
   }
 
-  func soundArguments(for job: RenderJob, encoders: Encoders, bitRate: Int?) -> [String] {
+  func soundArguments(for job: RenderJob, bitRate: Int?) -> [String] {
     switch self {
     case .h264:
       ["-c:a", "aac", "-b:a", "\(bitRate ?? 256_000)"]
         + (job.soundLoop == nil
-          ? [] : ["-af", "asetpts=PTS-\(soundLead(for: job))"] + encoders.exactLengthArguments)
-    case .vp9:
-      ["-b:a", "\(bitRate ?? 192_000)"]
-        + Self.opusArguments(for: job, hasLibrary: encoders.first(of: ["libopus"]) != nil)
+          ? [] : ["-af", "asetpts=PTS-\(soundLead(for: job))"] + Encoders.exactLengthArguments)
+    case .vp9: ["-b:a", "\(bitRate ?? 192_000)"] + Self.opusArguments(for: job)
     case .prores, .hap, .gif: ["-c:a", "pcm_s16le"]
     }
   }
 
   /// Opus starts late, and a WebM lasts that much longer than its picture. So a loop has the shortest delay.
-  private static func opusArguments(for job: RenderJob, hasLibrary: Bool) -> [String] {
-    guard hasLibrary else { return ["-c:a", "opus", "-strict", "experimental"] }
+  private static func opusArguments(for job: RenderJob) -> [String] {
+    guard Encoders.first(of: ["libopus"]) != nil else { return ["-c:a", "opus", "-strict", "experimental"] }
     return ["-c:a", "libopus"] + (job.isLoop ? ["-application", "lowdelay"] : [])
   }
 }
