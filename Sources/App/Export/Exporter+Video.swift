@@ -2,21 +2,20 @@ import PhaseloopBase
 import PhaseloopPosix
 
 extension Exporter {
-  mutating func writeVideo(_ codec: VideoCodec) throws {
+  func writeVideo(_ codec: VideoCodec) throws {
     try PendingFile.check(target: path, overwrite: overwrite)
-    let path = path
     let file = try reporting(at: path) {
       if let limit { return try encode(codec, under: limit) }
       return try encode(codec, SizeLimit.Plan(size: job.size, rate: job.rate))
     }
     try file.commit()
-    if isPrivate(codec) { onNote("the video has a private take's sound, so only you can read it") }
+    if isPrivate(codec) { note("the video has a private take's sound, so only you can read it") }
   }
 
   private func isPrivate(_ codec: VideoCodec) -> Bool { codec != .gif && job.input.hasPrivateSound }
 
   /// The largest of some attempts that fits.
-  private mutating func encode(_ codec: VideoCodec, under limit: SizeLimit) throws -> PendingFile {
+  private func encode(_ codec: VideoCodec, under limit: SizeLimit) throws -> PendingFile {
     let asked = job
     var search = SizeSearch(startingAt: limit.firstEffort(for: asked, as: codec))
     var tried: [(plan: SizeLimit.Plan, bytes: Int)] = []
@@ -40,14 +39,14 @@ extension Exporter {
           + "allow more, or use a shorter --duration, a smaller --size or a lower --fps")
     }
     if codec == .gif, best.plan != SizeLimit.Plan(size: asked.size, rate: asked.rate) {
-      onNote(
+      note(
         "to fit, the GIF is \(best.plan.size), with \(best.plan.colors) colours and "
           + "\(best.plan.rate.perSecond.brief(2)) frames a second")
     }
     return best.file
   }
 
-  private mutating func encode(_ codec: VideoCodec, _ plan: SizeLimit.Plan) throws -> PendingFile {
+  private func encode(_ codec: VideoCodec, _ plan: SizeLimit.Plan) throws -> PendingFile {
     let file = try PendingFile(target: path, overwrite: overwrite, isPrivate: isPrivate(codec))
     try file.create()
     // "file:" keeps a colon or a leading dash in the name from meaning anything to ffmpeg.
@@ -83,9 +82,7 @@ extension Exporter {
     return file
   }
 
-  private mutating func run(
-    _ arguments: [String], progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil
-  )
+  private func run(_ arguments: [String], progress: ClosedRange<Double>, sound: Encoder.SoundFeed? = nil)
     throws
   {
     let sequence = try newSequence()

@@ -6,41 +6,44 @@ import PhaseloopPosix
 import Synchronization
 
 /// Writes a job to a file. Until all of it is done the target is untouched, and a failure leaves nothing.
-package struct Exporter {
+package final class Exporter {
   var job: RenderJob
   let path: String
   let overwrite: Bool
-  private let artwork: (any ArtworkSource & Sendable)?
+  private let artwork: any ArtworkSource & Sendable
   private let pool: WorkerPool
+  private let bar: ProgressBar
   private var flashes: String?
   private var hasToldOfLoop: Bool = false
   package var limit: SizeLimit?
   /// Nil to draw on the processor.
   package var gpu: GPU?
-  /// Told what was changed, to close a loop or to meet the limit.
-  package var onNote: (String) -> Void = { _ in }
-  /// Told the share of the work that is done.
-  package var onProgress: (Double) -> Void = { _ in }
 
   package init(
-    _ job: RenderJob, to path: String, overwrite: Bool, artwork: (any ArtworkSource & Sendable)?,
-    pool: WorkerPool
+    _ job: RenderJob, to path: String, overwrite: Bool, artwork: any ArtworkSource & Sendable,
+    pool: WorkerPool, showing bar: ProgressBar
   ) {
     self.job = job
     self.path = path
     self.overwrite = overwrite
     self.artwork = artwork
     self.pool = pool
+    self.bar = bar
   }
 
-  /// Returns what there is to say of flashes.
-  package mutating func write(as format: OutputFormat) throws -> String? {
+  package func write(as format: OutputFormat) throws {
     try format.check(size: job.size, isTransparent: job.isTransparent)
     guard limit == nil || [.video(.h264), .video(.vp9), .video(.gif)].contains(format) else {
       throw Problem.badInput("--max-size is for MP4, WebM and GIF files, and \(path) is not one")
     }
     switch format {
-    case .png, .svg: try writeStill(asSVG: format == .svg)
+    case .png:
+      try save(PNG.encode(newSequence().pixels(ofFrame: 0), size: job.size, hasAlpha: job.isTransparent))
+    case .svg:
+      let text = try SVG.encode(
+        newSequence().drawList(ofFrame: 0), title: job.input.timeline.entries[0].scene.name,
+        isTransparent: job.isTransparent, embed: PNG.address)
+      try save(Array(text.utf8))
     case .raw:
       guard !File.standardOutput.isTerminal else {
         throw Problem.badInput("-o -: raw frames are not for a terminal; pipe them somewhere")
@@ -49,25 +52,28 @@ package struct Exporter {
     case .sequence(let pattern): try writeSequence(pattern)
     case .video(let codec): try writeVideo(codec)
     }
-    return flashes
+    if let flashes { note(flashes) }
   }
 
   /// In place of the job's frames, one picture of all its shots.
   package func writeSheet() throws {
-    let sheet = try ShowSheet(job, artwork: artwork, pool: pool, progress: onProgress)
-    let bytes = try PNG.encode(sheet.pixels, size: sheet.size, hasAlpha: false)
-    try Interrupt.check()
-    try PendingFile.write(bytes, to: path, overwrite: overwrite)
+    let sheet = try ShowSheet(job, artwork: artwork, pool: pool, progress: bar.update)
+    try save(PNG.encode(sheet.pixels, size: sheet.size, hasAlpha: false))
   }
 
-  mutating func newSequence() throws -> FrameSequence {
+  func note(_ news: String) {
+    bar.erase()
+    report(news)
+  }
+
+  func newSequence() throws -> FrameSequence {
     let sequence = try FrameSequence(job, artwork: artwork, pool: pool, gpu: gpu)
-    for note in sequence.notes where !hasToldOfLoop { onNote("to close the loop, \(note)") }
+    for change in sequence.notes where !hasToldOfLoop { note("to close the loop, \(change)") }
     hasToldOfLoop = true
     return sequence
   }
 
-  mutating func stream(
+  func stream(
     _ sequence: FrameSequence, progress: ClosedRange<Double> = 0...1,
     to write: @escaping @Sendable (Int, FrameBuffer) throws -> Void
   ) throws {
@@ -80,27 +86,17 @@ package struct Exporter {
     try sequence.stream(
       finish: { (frame: Int, buffer: FrameBuffer) in
         watch.see(buffer, frame: frame)
-        onProgress(progress.lowerBound + progress.span * Double(frame + 1) / Double(job.frameCount))
+        bar.update(progress.lowerBound + progress.span * Double(frame + 1) / Double(job.frameCount))
       }, write: write)
     flashes = try watch.report()
   }
 
-  private mutating func writeStill(asSVG: Bool) throws {
-    try PendingFile.check(target: path, overwrite: overwrite)
-    let sequence: FrameSequence = try newSequence()
-
-    let title: String? = job.input.timeline.entries[0].scene.name
-    let bytes: [UInt8] =
-      try asSVG
-      ? Array(
-        SVG.encode(sequence.drawList(), title: title, isTransparent: job.isTransparent, embed: PNG.address)
-          .utf8)
-      : PNG.encode(sequence.pixels(ofFrame: 0), size: job.size, hasAlpha: job.isTransparent)
+  private func save(_ bytes: [UInt8]) throws {
     try Interrupt.check()
     try PendingFile.write(bytes, to: path, overwrite: overwrite)
   }
 
-  private mutating func writeSequence(_ pattern: FramePattern) throws {
+  private func writeSequence(_ pattern: FramePattern) throws {
     for frame in 0..<job.frameCount {
       try PendingFile.check(target: pattern.path(ofFrame: frame), overwrite: overwrite)
     }

@@ -111,7 +111,7 @@ package final class FrameSequence {
   }
 
   /// One frame's shapes, with no trails or smoke.
-  package func drawList(ofFrame frame: Int = 0) throws -> DrawList {
+  package func drawList(ofFrame frame: Int) throws -> DrawList {
     let position = position(ofFrame: frame)
     compositor.trace(try advance(to: position))
     try finishList(at: position)

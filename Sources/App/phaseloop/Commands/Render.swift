@@ -75,22 +75,13 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
 
   let progress = ProgressBar(isForced: invocation.has(.progress))
   defer { progress.erase() }
-  var exporter = Exporter(
-    job, to: output, overwrite: invocation.has(.force), artwork: artwork, pool: pool)
-  exporter.onNote = { (note: String) in
-    progress.erase()
-    report(note)
-  }
+  let exporter = Exporter(
+    job, to: output, overwrite: invocation.has(.force), artwork: artwork, pool: pool, showing: progress)
   exporter.limit = try invocation.byteCount(.maxSize).map {
     SizeLimit(bytes: $0, keepsSize: invocation.has(.size), keepsRate: invocation.has(.fps))
   }
-  exporter.onProgress = progress.update
   exporter.gpu = format == .svg ? nil : try renderer.headlessGPU()
-  guard !isSheet else { return try exporter.writeSheet() }
-  if let flashes = try exporter.write(as: format) {
-    progress.erase()
-    report(flashes)
-  }
+  try isSheet ? exporter.writeSheet() : exporter.write(as: format)
 }
 
 private func frameRate(_ invocation: Invocation, isGIF: Bool) throws -> FrameRate {
