@@ -57,7 +57,7 @@ package final class Exporter {
 
   /// In place of the job's frames, one picture of all its shots.
   package func writeSheet() throws {
-    let sheet = try ShowSheet(job, artwork: artwork, pool: pool, progress: bar.update)
+    let sheet = try ShowSheet(job, artwork: artwork, pool: pool, bar: bar)
     try save(PNG.encode(sheet.pixels, size: sheet.size, hasAlpha: false))
   }
 

@@ -20,15 +20,14 @@ struct ShotFrames {
 
   let job: RenderJob
   let size: PixelSize
-  let artwork: (any ArtworkSource & Sendable)?
+  let artwork: any ArtworkSource & Sendable
   let pool: WorkerPool
 
-  func draw(progress: (Double) -> Void) throws -> [Frame] {
+  func draw(showing bar: ProgressBar) throws -> [Frame] {
     let playback = try Playback(job.input, start: job.start)
-    let ticks =
-      Tick.count(in: job.start)..<max(Tick.count(in: job.start) + 1, Tick.count(in: job.start + job.duration))
+    var tick = Tick.count(in: job.start)
+    let ticks = tick..<max(tick + 1, Tick.count(in: job.start + job.duration))
     var frames: [Frame] = []
-    var tick = ticks.lowerBound
     var snapshot = try playback.advance(to: Double(tick))
     while ticks.contains(tick) {
       guard frames.count < Timeline.mostEntries else {
@@ -49,14 +48,10 @@ struct ShotFrames {
         tick += 1
         snapshot = try playback.advance(to: Double(tick))
       }
-      let name =
-        entry.take == nil
-        ? entry.shortNames[0] : chosen.snapshot.mixer.stage.scene.name ?? entry.shortNames[0]
-      frames.append(
-        Frame(
-          start: Tick.seconds(in: start), name: name,
-          picture: Bitmap(size: size, pixels: picture(of: chosen, with: compositor).pixels)))
-      progress(Double(tick - ticks.lowerBound) / Double(ticks.count))
+      let name = entry.take == nil ? nil : chosen.snapshot.mixer.stage.scene.name
+      let bitmap = Bitmap(size: size, pixels: picture(of: chosen, with: compositor).pixels)
+      frames.append(Frame(start: Tick.seconds(in: start), name: name ?? entry.shortNames[0], picture: bitmap))
+      bar.update(Double(tick - ticks.lowerBound) / Double(ticks.count))
     }
     return frames
   }

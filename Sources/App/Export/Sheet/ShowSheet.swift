@@ -15,14 +15,9 @@ struct ShowSheet {
   let size: PixelSize
   let pixels: [UInt32]
 
-  init(
-    _ job: RenderJob, artwork: (any ArtworkSource & Sendable)?, pool: WorkerPool, progress: (Double) -> Void
-  )
-    throws
-  {
+  init(_ job: RenderJob, artwork: any ArtworkSource & Sendable, pool: WorkerPool, bar: ProgressBar) throws {
     let frameSize = Self.frameSize(for: job)
-    let frames = try ShotFrames(job: job, size: frameSize, artwork: artwork, pool: pool).draw(
-      progress: progress)
+    let frames = try ShotFrames(job: job, size: frameSize, artwork: artwork, pool: pool).draw(showing: bar)
     let cell = SIMD2(frameSize.width, frameSize.height + Self.labelHeight) &+ Self.gap
     let wanted = (Double(frames.count * cell.y) / Double(cell.x) * 1.4).squareRoot().rounded(.up)
     let columns = Int(wanted).clamped(to: 1...frames.count)
@@ -37,7 +32,7 @@ struct ShowSheet {
       list.add(PlacedImage(frame.picture, origin: SIMD2<Float>(corner)), paint: white)
       let label =
         Int(frame.start).minutesAndSeconds + "  " + frame.name.prefix(max(4, frameSize.width / 10 - 7))
-      guard let lettering = artwork?.lettering(label, font: "", size: Self.fontSize) else { continue }
+      guard let lettering = artwork.lettering(label, font: "", size: Self.fontSize) else { continue }
       let lift = frameSize.height + (Self.labelHeight - lettering.letters.size.height) / 2
       list.add(
         lettering, as: PlacedImage(lettering.letters, origin: SIMD2<Float>(corner &+ SIMD2(0, lift))),
