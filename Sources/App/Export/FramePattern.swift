@@ -7,16 +7,10 @@ package struct FramePattern: Equatable, Sendable {
   private let digits: Int
 
   init?(_ path: String) {
-    let nameStart: String.Index = path.lastIndex(of: "/") ?? path.startIndex
-    for sign in path[nameStart...].indices where path[sign] == "%" {
-      let width: Substring = path[sign...].dropFirst().prefix { $0.isASCII && $0.isNumber }
-      guard width.count <= 2, path[width.endIndex...].first == "d" else { continue }
-      before = String(path[..<sign])
-      after = String(path[width.endIndex...].dropFirst())
-      digits = Int(width) ?? 0
-      return
-    }
-    return nil
+    guard let match = path.firstMatch(of: /%([0-9]{0,2})d([^\/]*)$/) else { return nil }
+    before = String(path[..<match.range.lowerBound])
+    after = String(match.2)
+    digits = Int(match.1) ?? 0
   }
 
   func path(ofFrame frame: Int) -> String { before + String(frame).padded(toLeft: digits, with: "0") + after }
