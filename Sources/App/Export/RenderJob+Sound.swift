@@ -22,7 +22,7 @@ extension RenderJob {
 
   /// Writes the sound under the frames, to the sample. Before a loop's come the last `lead` samples of it.
   func writeSound(to file: File, lead: Int) throws {
-    let next = try soundLoop.map { try samples(of: $0, lead: lead) } ?? plainSamples()
+    let next = try soundSupply(lead: lead)
     var done = -lead
     while done < sampleCount {
       var samples = Array(try next().prefix(sampleCount - done))
@@ -37,14 +37,13 @@ extension RenderJob {
     }
   }
 
-  private func plainSamples() throws -> () throws -> [Sample] {
-    var reader = try SampleReader(
-      try input.openSoundtrack(), from: Int((startPosition * Double(Audio.blockLength)).rounded()))
-    return { try reader.read(Audio.blockLength) }
-  }
-
-  /// At the speed that makes one lap as long as the frames.
-  private func samples(of loop: SoundLoop, lead: Int) throws -> () throws -> [Sample] {
+  /// Each call gives more samples. A loop's come at the speed that makes one lap as long as the frames.
+  private func soundSupply(lead: Int) throws -> () throws -> [Sample] {
+    guard let loop = soundLoop else {
+      let first = Int((startPosition * Double(Audio.blockLength)).rounded())
+      var reader = try SampleReader(try input.openSoundtrack(), from: first)
+      return { try reader.read(Audio.blockLength) }
+    }
     let stream = loop.stream(from: loop.length == sampleCount ? -lead : -Self.runUp)
     guard loop.length != sampleCount else { return { try stream.nextBlock() ?? Audio.silentBlock } }
     let resampler = try Resampler(from: loop.length, to: sampleCount)
