@@ -5,9 +5,8 @@ package final class AlbumSound: SoundStream {
   /// Each with its place among the album's samples, which it keeps even if the file has changed since.
   private let tracks: [(path: String, samples: Range<Int>)]
   private var position: Int = 0
-  private var file: SoundFile?
-  /// Read from that file, and not yet given out.
-  private var spare: ArraySlice<Sample> = []
+  /// Nil until a track is opened at the position.
+  private var reader: SampleReader?
 
   package init(paths: [String], of album: Album) { tracks = Array(zip(paths, album.tracks.map(\.samples))) }
 
@@ -15,27 +14,21 @@ package final class AlbumSound: SoundStream {
     var block: [Sample] = []
     while block.count < Audio.blockLength, let track = tracks.first(where: { $0.samples.contains(position) })
     {
-      if file == nil {
-        let skipped = (position - track.samples.lowerBound).quotientAndRemainder(
-          dividingBy: Audio.blockLength)
-        file = try SoundFile(path: track.path)
-        file?.skip(blocks: skipped.quotient)
-        spare = try read().dropFirst(skipped.remainder)
+      if reader == nil {
+        reader = try SampleReader(try SoundFile(path: track.path), from: position - track.samples.lowerBound)
       }
-      if spare.isEmpty { spare = try read()[...] }
-      let count = min(spare.count, Audio.blockLength - block.count, track.samples.upperBound - position)
-      block += spare.prefix(count)
-      spare = spare.dropFirst(count)
+      let count = min(Audio.blockLength - block.count, track.samples.upperBound - position)
+      block += try reader?.read(count) ?? []
       position += count
-      if position == track.samples.upperBound { file = nil }
+      if position == track.samples.upperBound { reader = nil }
     }
-    return block.isEmpty ? nil : block + Audio.silentBlock.dropFirst(block.count)
+    guard !block.isEmpty else { return nil }
+    block += Audio.silentBlock.dropFirst(block.count)
+    return block
   }
 
   package func skip(blocks: Int) {
     position += blocks * Audio.blockLength
-    if blocks > 0 { file = nil }
+    if blocks > 0 { reader = nil }
   }
-
-  private func read() throws -> [Sample] { try file?.nextBlock() ?? Audio.silentBlock }
 }
