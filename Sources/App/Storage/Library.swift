@@ -67,7 +67,7 @@ package struct Library: Sendable {
     guard let path = try origin(of: input).path, try Take.isTake(path) else {
       return try open(input).start()
     }
-    return try Take.begin(path: path, overrides: overrides).start
+    return try TakeCursor(path: path, overrides: overrides).start
   }
 
   /// The built-in card, unless the timeline shows the title itself.

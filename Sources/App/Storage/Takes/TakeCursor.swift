@@ -1,19 +1,27 @@
+import PhaseloopBase
 import PhaseloopEngine
 
-/// A place in a take's file.
+/// A place in a take's file, after its first line.
 struct TakeCursor: CommandCursor {
+  /// What that line says.
+  let start: SceneMixer
+  let hasBeat: Bool
+  /// Nil while the file is only being checked.
+  var scope: Scope? = Scope()
   private var lines: LineReader
   private let overrides: [Override]
-  /// Nil while the file is only being checked.
-  var scope: Scope?
   private var upcoming: (tick: Int, command: Command?)?
   private var lastTick: Int = 0
   private var isAtEnd: Bool = false
 
-  init(lines: LineReader, overrides: [Override], scope: Scope?) {
-    self.lines = lines
+  init(path: String, overrides: [Override]) throws {
     self.overrides = overrides
-    self.scope = scope
+    lines = LineReader(path: path)
+    guard let header = try lines.next() else {
+      throw Problem.badInput("\(path): the take is empty, or cut off within its first line")
+    }
+    start = try TakeFormat.mixer(from: header, overrides: overrides, scope: &scope)
+    hasBeat = header["beat"] != nil
   }
 
   mutating func commands(through tick: Int, into commands: inout [Command]) throws {
