@@ -63,8 +63,6 @@ struct LineReader: Sendable {
   }
 
   private func parse(_ line: ArraySlice<UInt8>) throws -> Field {
-    try Field(
-      parsing: Array(line.dropFirst(line.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)), source: path,
-      firstLine: lineNumber)
+    try Field(parsing: Array(line.trimmingPrefix([0xEF, 0xBB, 0xBF])), source: path, firstLine: lineNumber)
   }
 }

@@ -43,23 +43,21 @@ enum TakeFormat {
 
   /// With no command, the line only marks how far the take has come.
   static func line(_ command: Command?, tick: Int, in scene: Scene, scope: inout Scope) -> JSON {
-    switch command {
-    case nil, .overlays: .object(["tick": JSON(tick)])
-    case .offset(let id, let offset): .object(["tick": JSON(tick), "offset": json(id, offset, in: scene)])
-    case .swell(let amount): .object(["tick": JSON(tick), "swell": JSON(amount)])
-    case .brake(let amount): .object(["tick": JSON(tick), "brake": JSON(amount)])
-    case .jam(let channel, let value):
-      .object(["tick": JSON(tick), "jam": JSON([JSON(channel.rawValue), JSON(value)])])
-    case .gestures(let gestures): .object(["tick": JSON(tick), "gestures": gestures.json])
-    case .blackout(let isOn): .object(["tick": JSON(tick), "blackout": JSON(isOn)])
-    case .beat(let beat): .object(["tick": JSON(tick), "beat": json(beat)])
-    case .sound(let frame):
-      .object(["tick": JSON(tick), "sound": JSON(frame.stored), "trace": trace(of: frame, scope: &scope)])
-    case .change(let stage, let fade, let transition):
-      .object([
-        "tick": JSON(tick), "change": snapshot(stage), "fade": JSON(fade), "transition": json(transition),
-      ])
-    }
+    let members: KeyValuePairs<String, JSON?> =
+      switch command {
+      case nil, .overlays: [:]
+      case .offset(let id, let offset): ["offset": json(id, offset, in: scene)]
+      case .swell(let amount): ["swell": JSON(amount)]
+      case .brake(let amount): ["brake": JSON(amount)]
+      case .jam(let channel, let value): ["jam": JSON([JSON(channel.rawValue), JSON(value)])]
+      case .gestures(let gestures): ["gestures": gestures.json]
+      case .blackout(let isOn): ["blackout": JSON(isOn)]
+      case .beat(let beat): ["beat": json(beat)]
+      case .sound(let frame): ["sound": JSON(frame.stored), "trace": trace(of: frame, scope: &scope)]
+      case .change(let stage, let fade, let transition):
+        ["change": snapshot(stage), "fade": JSON(fade), "transition": json(transition)]
+      }
+    return JSON(members: [JSON.Member("tick", JSON(tick))] + JSON.members(members))
   }
 
   /// A reader rebuilds each trace from the samples before it. Where that would differ, as at the start, it is stored.
@@ -126,8 +124,7 @@ enum TakeFormat {
     if let past = try header["past"].map(MeterPast.init(stored:)) {
       mixer.changeEveryStage { $0.past = past }
     }
-    mixer.stage.settle()
-    for index in mixer.outgoing.indices { mixer.outgoing[index].stage.settle() }
+    mixer.changeEveryStage { $0.settle() }
     return mixer
   }
 

@@ -12,7 +12,6 @@ package final class TakeWriter {
   /// The scene on show, by whose layers the file numbers its offsets.
   private var scene: Scene
   private var scope: Scope = Scope()
-  private var unwritten: [UInt8] = []
 
   package init(path: String, startingFrom mixer: SceneMixer, overwrite: Bool = false, isPrivate: Bool) throws
   {
@@ -29,18 +28,17 @@ package final class TakeWriter {
 
   /// Writes some ticks, each with the commands that came before it.
   package func add(_ more: [[Command]]) throws {
-    defer { unwritten.removeAll(keepingCapacity: true) }
+    var text = ""
     for commands in more {
       ticks += 1
-      for command in commands { append(command) }
+      for command in commands { text += line(command) }
     }
-    append(nil)
-    try file.write(unwritten)
+    text += line(nil)
+    try file.write(text)
   }
 
-  private func append(_ command: Command?) {
-    unwritten += TakeFormat.line(command, tick: ticks, in: scene, scope: &scope).compact.utf8
-    unwritten.append(0x0A)
-    if case .change(let stage, _, _) = command { scene = stage.scene }
+  private func line(_ command: Command?) -> String {
+    defer { if case .change(let stage, _, _) = command { scene = stage.scene } }
+    return TakeFormat.line(command, tick: ticks, in: scene, scope: &scope).compact + "\n"
   }
 }
