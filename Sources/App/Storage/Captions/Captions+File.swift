@@ -38,10 +38,9 @@ struct FoundCues {
   /// `line` is that of its times. `words` takes the markup out of its text.
   mutating func add(from start: Seconds, to end: Seconds, text: String, line: Int, words: (String) -> String)
   {
-    guard start <= end else { return remarks.append((line, "this caption ends before it starts", true)) }
+    guard start <= end else { return skip(line, "this caption ends before it starts") }
     guard text.utf8.count <= Captions.longestCue else {
-      return remarks.append(
-        (line, "this caption is longer than the limit of \(Captions.longestCue) bytes", true))
+      return skip(line, "this caption is longer than the limit of \(Captions.longestCue) bytes")
     }
     let lines = words(text).unicodeScalars.split(separator: "\n").map {
       $0.split { $0 == " " || $0 == "\t" }.map(String.init).joined(separator: " ")
@@ -50,6 +49,8 @@ struct FoundCues {
   }
 
   mutating func skip(_ text: String, at line: Int, expecting example: String) {
-    remarks.append((line, "expected a caption's times, as in \(example), not \(quoted(text))", true))
+    skip(line, "expected a caption's times, as in \(example), not \(quoted(text))")
   }
+
+  mutating func skip(_ line: Int, _ reason: String) { remarks.append((line, reason, true)) }
 }

@@ -7,7 +7,6 @@ package struct Lyrics: Sendable {
   package private(set) var warnings: [String] = []
 
   init(of song: String, file: String?, tagged: [String]) {
-    var warnings: [String] = []
     do {
       captions = try file.map { try Captions(path: $0) { warnings.append($0) } }
     } catch {
@@ -16,6 +15,5 @@ package struct Lyrics: Sendable {
     for text in tagged where captions == nil && LyricsReader.reads(text) {
       captions = try? Captions(text: text, source: "the lyrics in \(song)") { warnings.append($0) }
     }
-    self.warnings = warnings
   }
 }

@@ -31,20 +31,17 @@ enum LyricsReader {
         } else if !times.isEmpty {
           break
         } else if tag.first?.isNumber == true {
-          found.remarks.append((number, "expected a time such as [01:02.50], not \(quoted(tag))", true))
+          found.skip(number, "expected a time such as [01:02.50], not \(quoted(tag))")
         } else if parts.count == 2, parts[0].matches("offset"), !parts[1].isEmpty {
           let milliseconds = Double(decimal: parts[1])
-          if milliseconds == nil {
-            found.remarks.append((number, "the offset is not a number of milliseconds", true))
-          }
+          if milliseconds == nil { found.skip(number, "the offset is not a number of milliseconds") }
           offset = milliseconds.map { $0 / 1000 } ?? offset
         }
         rest = after
       }
       guard let first = times.first else { continue }
       guard rest.utf8.count <= Captions.longestCue else {
-        found.remarks.append(
-          (number, "this line is longer than the limit of \(Captions.longestCue) bytes", true))
+        found.skip(number, "this line is longer than the limit of \(Captions.longestCue) bytes")
         continue
       }
       let verse = verse(rest, startingAt: first)

@@ -24,11 +24,8 @@ enum SubRip {
         continue
       }
       if start.isOdd || end.isOdd {
-        found.remarks.append(
-          (
-            head + 1, "a time here lacks three decimals, so they are read as milliseconds, as ffmpeg does",
-            false
-          ))
+        let remark = "a time here lacks three decimals, so they are read as milliseconds, as ffmpeg does"
+        found.remarks.append((head + 1, remark, false))
       }
       var body = lines[head + 1..<next].filter { !$0.isEmpty }
       if next < lines.count, body.last.flatMap({ Int($0) }) != nil { body.removeLast() }
