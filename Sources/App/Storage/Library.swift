@@ -9,35 +9,21 @@ package struct Library: Sendable {
 
   package let userFolder: UserFolder
   /// The text of the scene that `phaseloop plot` has made.
-  private let plot: String?
-  private var overrides: [Override]
-  private var knowsSavedNames: Bool = true
+  package var plot: String?
+  package var overrides: [Override]
   /// For a director. The demo also draws on the favourites.
   package var seed: Int = 1
   package var wishes: Wishes = Wishes()
   package var favourites: [String] = []
   /// What `--overlay` names.
-  private let overlays: [String]
+  package var overlays: [String] = []
   /// Throws if a picture or a font file cannot be used.
-  private let checkArtwork: @Sendable (String) throws -> Void
+  package var checkArtwork: @Sendable (String) throws -> Void = { _ in }
+  private var knowsSavedNames: Bool = true
 
-  package init(
-    userFolder: UserFolder = .standard, overrides: [Override] = [], overlays: [String] = [],
-    plot: String? = nil,
-    checkArtwork: @escaping @Sendable (String) throws -> Void = { _ in }
-  ) {
+  package init(userFolder: UserFolder = .standard, overrides: [Override] = []) {
     self.userFolder = userFolder
     self.overrides = overrides
-    self.overlays = overlays
-    self.plot = plot
-    self.checkArtwork = checkArtwork
-  }
-
-  /// The same library, with more keys set after the user's.
-  package func adding(_ more: [Override]) -> Library {
-    var library = self
-    library.overrides += more
-    return library
   }
 
   /// The same library, for what the program names itself: a name then always means the built-in scene.

@@ -9,9 +9,10 @@ import PhaseloopStorage
 // What the flags that several commands share ask for.
 extension Invocation {
   func library(checkingWith artwork: Artwork, plot: String? = nil) throws -> Library {
-    let overrides = try all(.set).map { try Override($0, locate: pathLocator(in: ".")) }
-    var library = Library(
-      overrides: overrides, overlays: all(.overlay), plot: plot, checkArtwork: artwork.check)
+    var library = Library(overrides: try all(.set).map { try Override($0, locate: pathLocator(in: ".")) })
+    library.plot = plot
+    library.overlays = all(.overlay)
+    library.checkArtwork = artwork.check
     library.wishes.mood = try choice(.mood).flatMap(Timeline.Entry.Mood.init)
     library.wishes.ground = try choice(.ground).flatMap(Ground.init)
     library.wishes.without = Set(

@@ -14,7 +14,8 @@ func bench(_ invocation: Invocation) throws {
   let artwork = Artwork()
   var library = try invocation.library(checkingWith: artwork)
   if invocation.operands.isEmpty { library = library.builtIn }
-  let plain = library.adding(["glow", "trails"].map { Override(key: $0, text: "0") })
+  var plain = library
+  plain.overrides += ["glow", "trails"].map { Override(key: $0, text: "0") }
   let pool = try invocation.workerPool()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let frames: Int = try invocation.integer(.frames, in: 1...100_000) ?? 120
