@@ -92,7 +92,8 @@ package enum Completions {
       }
       let name: String =
         verb == .play
-        ? "" : "complete -c phaseloop -n __fish_use_subcommand -a \(verb.rawValue) -d '\(verb.summary)'\n"
+        ? ""
+        : "complete -c phaseloop -n __fish_use_subcommand -a \(verb.rawValue) -d '\(verb.form.summary)'\n"
       return name + start
         + (words(of: verb).map { " -f -a '\($0)'\n" } ?? " -a '(phaseloop list scenes 2>/dev/null)'\n")
         + flags.joined()

@@ -24,9 +24,9 @@ package struct Invocation {
         operands.append(word)
       }
     }
-    guard has(.help) || has(.version) || verb.operandCount.contains(operands.count) else {
+    guard has(.help) || has(.version) || verb.form.count.contains(operands.count) else {
       let cause: String =
-        operands.count < verb.operandCount.lowerBound
+        operands.count < verb.form.count.lowerBound
         ? "something is missing" : "\(quoted(operands[1])) is one word too many"
       throw Problem.badInput("\(cause); usage: \(verb.usage)")
     }

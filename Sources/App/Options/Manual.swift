@@ -19,7 +19,7 @@ package enum Manual {
 
   package static func help(for verb: Verb) -> String {
     let usage: [String] = (verb == .play ? Verb.allCases : [verb]).map {
-      row($0.usage, $0.summary, width: 44)
+      row($0.usage, $0.form.summary, width: 44)
     }
     var sections: [String] = ["Usage:\n" + usage.joined()]
     if verb == .play { sections.insert("phaseloop: \(tagline)\n", at: 0) }
@@ -40,7 +40,7 @@ package enum Manual {
     }
     let sections: KeyValuePairs<String, String> = [
       "NAME": "phaseloop \\- \(tagline)\n",
-      "SYNOPSIS": Verb.allCases.map { item($0.usage, $0.summary) }.joined(),
+      "SYNOPSIS": Verb.allCases.map { item($0.usage, $0.form.summary) }.joined(),
       "DESCRIPTION": roff(input) + "\nIn the window, H or the pad's Back button shows the controls.\n",
       "OPTIONS": options.joined(),
       "EXAMPLES": examples.map { item($0.key, $0.value) }.joined(),

@@ -6,42 +6,20 @@ package enum Verb: String, CaseIterable, Sendable {
   package static let lists: [String] = ["scenes", "takes", "displays", "audio", "pads", "midi"]
   package static let documents: [String] = ["schema", "keys", "man", "bash", "zsh", "fish"]
 
-  var operands: String {
+  /// Its operands as the help shows them, how many it takes, and what it does.
+  var form: (operands: String, count: ClosedRange<Int>, summary: String) {
     switch self {
-    case .play: "[INPUT | MUSIC...] [options]"
-    case .render: "INPUT | MUSIC... -o OUT [options]"
-    case .direct: "MUSIC... [options]"
-    case .plot: "FUNCTION... [options]"
-    case .sections: "FILE"
-    case .list: "[\(Self.lists.joined(separator: "|"))]"
-    case .show: "NAME"
-    case .check: "FILE..."
-    case .bench: "[INPUT...] [options]"
-    case .generate: Self.documents.joined(separator: "|")
-    }
-  }
-
-  var operandCount: ClosedRange<Int> {
-    switch self {
-    case .list: 0...1
-    case .sections, .show, .generate: 1...1
-    case .render, .direct, .check, .plot: 1...Int.max
-    case .play, .bench: 0...Int.max
-    }
-  }
-
-  var summary: String {
-    switch self {
-    case .play: "open the visualizer"
-    case .render: "draw to a file, with no window"
-    case .direct: "print the show for some music, as a playlist to edit"
-    case .plot: "show functions of x with axes, or with -o write them"
-    case .sections: "print the tempo and the sections of a sound file"
-    case .list: "list what can be played, and the devices"
-    case .show: "print a built-in scene, to start your own from"
-    case .check: "read and validate scenes, playlists and takes"
-    case .bench: "time each stage of a frame"
-    case .generate: "print the scene schema, the manual or completions"
+    case .play: ("[INPUT | MUSIC...] [options]", 0...Int.max, "open the visualizer")
+    case .render: ("INPUT | MUSIC... -o OUT [options]", 1...Int.max, "draw to a file, with no window")
+    case .direct: ("MUSIC... [options]", 1...Int.max, "print the show for some music, as a playlist to edit")
+    case .plot: ("FUNCTION... [options]", 1...Int.max, "show functions of x with axes, or with -o write them")
+    case .sections: ("FILE", 1...1, "print the tempo and the sections of a sound file")
+    case .list: ("[\(Self.lists.joined(separator: "|"))]", 0...1, "list what can be played, and the devices")
+    case .show: ("NAME", 1...1, "print a built-in scene, to start your own from")
+    case .check: ("FILE...", 1...Int.max, "read and validate scenes, playlists and takes")
+    case .bench: ("[INPUT...] [options]", 0...Int.max, "time each stage of a frame")
+    case .generate:
+      (Self.documents.joined(separator: "|"), 1...1, "print the scene schema, the manual or completions")
     }
   }
 
@@ -91,7 +69,7 @@ package enum Verb: String, CaseIterable, Sendable {
 
   private static let directorFlags: [Flag] = [.mood, .ground, .without, .seed]
 
-  package var usage: String { "\(command) \(operands)" }
+  package var usage: String { "\(command) \(form.operands)" }
 
   var command: String { self == .play ? "phaseloop" : "phaseloop \(rawValue)" }
 }
