@@ -11,9 +11,7 @@ package enum Completions {
   }
 
   /// For a place between single quotes, in any of the shells.
-  private static func inQuotes(_ text: String) -> String {
-    text.map { $0 == "'" ? #"'\''"# : String($0) }.joined()
-  }
+  private static func inQuotes(_ text: String) -> String { text.replacing("'", with: #"'\''"#) }
 
   private static func spellings(of flag: Flag) -> [String] {
     ["--" + flag.name] + (flag.letter.map { ["-" + $0] } ?? [])

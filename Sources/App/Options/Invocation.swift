@@ -44,12 +44,9 @@ package struct Invocation {
         "unknown option \(quoted(name))" + suggestion(for: name, among: verb.flags.map { "--" + $0.name }))
     }
     let attached: String? = name == word ? nil : String(word.dropFirst(name.count + 1))
-    guard let kind = flag.value else {
-      guard attached == nil else { throw Problem.badInput("\(name) takes no value") }
-      values[flag.name] = []
-      return
-    }
-    if flag.isValueOptional, attached == nil, rest.first?.hasPrefix("-") != false {
+    guard flag.value != nil || attached == nil else { throw Problem.badInput("\(name) takes no value") }
+    let isLeftOut = flag.isValueOptional && attached == nil && rest.first?.hasPrefix("-") != false
+    guard let kind = flag.value, !isLeftOut else {
       values[flag.name] = []
       return
     }
@@ -85,13 +82,13 @@ package struct Invocation {
   /// Given twice, the later value counts.
   package func text(_ flag: Flag) -> String? { values[flag.name]?.last }
 
-  package func choice(_ flag: Flag) throws -> String? {
+  package func choice<Choice: RawRepresentable<String>>(_ flag: Flag) throws -> Choice? {
     guard let text = text(flag) else { return nil }
     guard let choice = flag.choices.first(where: text.trimmed.matches) else {
-      throw Problem.badInput(
-        "--\(flag.name): \(quoted(text)) is not \(flag.choices.joined(separator: " or "))")
+      let choices = flag.choices.dropLast().joined(separator: ", ") + " or " + (flag.choices.last ?? "")
+      throw Problem.badInput("--\(flag.name): \(quoted(text)) is not \(choices)")
     }
-    return choice
+    return Choice(rawValue: choice)
   }
 
   package func number(_ flag: Flag, in limits: ClosedRange<Double>) throws -> Double? {

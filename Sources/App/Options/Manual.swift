@@ -60,7 +60,5 @@ package enum Manual {
       + meaning + "\n"
   }
 
-  private static func roff(_ text: String) -> String {
-    "\\&" + text.map { $0 == "-" ? "\\-" : String($0) }.joined()
-  }
+  private static func roff(_ text: String) -> String { "\\&" + text.replacing("-", with: "\\-") }
 }

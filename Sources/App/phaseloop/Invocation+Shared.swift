@@ -13,8 +13,8 @@ extension Invocation {
     library.plot = plot
     library.overlays = all(.overlay)
     library.checkArtwork = artwork.check
-    library.wishes.mood = try choice(.mood).flatMap(Timeline.Entry.Mood.init)
-    library.wishes.ground = try choice(.ground).flatMap(Ground.init)
+    library.wishes.mood = try choice(.mood)
+    library.wishes.ground = try choice(.ground)
     library.wishes.without = Set(
       all(.without).flatMap { $0.lowercased().split(separator: ",") }.map(\.trimmed).filter { !$0.isEmpty })
     return library
