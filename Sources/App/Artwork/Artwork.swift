@@ -18,20 +18,15 @@ package final class Artwork: ArtworkSource, Sendable {
 
   /// A picture at one size.
   struct ImageKey: Hashable {
-    let path: String
+    let file: FileRevision
     let size: PixelSize
     let isCovering: Bool
-  }
-
-  private struct ScaledKey: Hashable {
-    let image: ImageKey
-    let revision: FileRevision
   }
 
   private let letterings: Cache<TextKey, Lettering> = Cache(seconds: 5, pixels: \.letters.size.area)
   private let paragraphs: Cache<TextKey, Paragraph> = Cache { _ in 0 }
   private let originals: Cache<FileRevision, Bitmap> = Cache(pixels: \.size.area)
-  private let scaled: Cache<ScaledKey, Bitmap> = Cache(pixels: \.size.area)
+  let scaled: Cache<ImageKey, Bitmap> = Cache(pixels: \.size.area)
   /// Each picture as it was when it was last checked.
   private let revisions: Mutex<[String: FileRevision]> = Mutex([:])
   private let fonts: Mutex<Fonts> = Mutex(Fonts())
@@ -51,10 +46,9 @@ package final class Artwork: ArtworkSource, Sendable {
   }
 
   package func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? {
-    let revision = revision(of: path)
-    let key = ScaledKey(image: ImageKey(path: path, size: size, isCovering: covering), revision: revision)
+    let key = key(ofImageAt: path, size: size, covering: covering)
     return scaled.value(for: key) {
-      guard let original = originals.value(for: revision, make: { try? Self.read(path) }) else { return nil }
+      guard let original = originals.value(for: key.file, make: { try? Self.read(path) }) else { return nil }
       let sides = SIMD2(Double(original.size.width), Double(original.size.height))
       let sharp = SIMD2<Int>(
         sides * min(original.zoom(to: size, covering: covering), Double(PixelSize.longestSide) / sides.max()),
@@ -64,9 +58,9 @@ package final class Artwork: ArtworkSource, Sendable {
     }
   }
 
-  /// Nil if it would have to be read or scaled first.
-  func readyImage(_ key: ImageKey) -> Bitmap?? {
-    scaled.known(ScaledKey(image: key, revision: revision(of: key.path)))
+  func key(ofImageAt path: String, size: PixelSize, covering: Bool) -> ImageKey {
+    let file = revisions.withLock { $0[path] } ?? FileRevision(path: path, fingerprint: [])
+    return ImageKey(file: file, size: size, isCovering: covering)
   }
 
   /// Throws if a picture or a font cannot be used. A picture that has changed on disk is read again.
@@ -91,10 +85,6 @@ package final class Artwork: ArtworkSource, Sendable {
   package func palette(of song: NowPlaying) -> Palette? {
     song.cover.isEmpty
       ? nil : image(at: song.cover, size: Palette.sampleSize, covering: false).map(Palette.init)
-  }
-
-  private func revision(of path: String) -> FileRevision {
-    revisions.withLock { $0[path] } ?? FileRevision(path: path, fingerprint: [])
   }
 
   private static func read(_ path: String) throws -> Bitmap {

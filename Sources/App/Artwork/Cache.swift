@@ -4,20 +4,16 @@ import Synchronization
 /// Keeps what is in use, in two generations: what was not asked for again by the time the newer one fills up is
 /// dropped. What a picture still holds is found again even then, however much that is. Any thread may ask.
 final class Cache<Key: Hashable & Sendable, Value: AnyObject & Sendable>: Sendable {
-  private struct Dropped {
-    weak var value: Value?
-  }
-
   private struct Generations {
     /// Nil for what could not be made.
     var recent: [Key: Value?] = [:]
     var older: [Key: Value?] = [:]
-    var dropped: [Key: Dropped] = [:]
+    var dropped: [Key: Weak<Value>] = [:]
     var recentPixels: Int = 0
     var birth: Double = Host.now
 
     mutating func age() {
-      for (key, value) in older { dropped[key] = Dropped(value: value) }
+      for (key, value) in older { dropped[key] = Weak(value: value) }
       older = recent
       recent = [:]
       recentPixels = 0
@@ -54,4 +50,8 @@ final class Cache<Key: Hashable & Sendable, Value: AnyObject & Sendable>: Sendab
     }
     return value
   }
+}
+
+struct Weak<Value: AnyObject & Sendable> {
+  weak var value: Value?
 }

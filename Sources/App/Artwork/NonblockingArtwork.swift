@@ -4,15 +4,10 @@ import PhaseloopPosix
 /// The window's artwork, which never waits for a picture. While one is being scaled in the background, as after a
 /// resize, the last one of that file stands in for it.
 package final class NonblockingArtwork: ArtworkSource {
-  private struct Shown {
-    weak var bitmap: Bitmap?
-  }
-
   package let source: Artwork
-  private var shown: [String: Shown] = [:]
+  private var shown: [String: Weak<Bitmap>] = [:]
   private var wanted: Set<Artwork.ImageKey> = []
-  private var scaling: BackgroundWork<[Bitmap?]>?
-  private var scalingKeys: [Artwork.ImageKey] = []
+  private var scaling: BackgroundWork<[(path: String, bitmap: Bitmap?)]>?
   /// Held until a frame has had the chance to take them.
   private var ready: [Bitmap?] = []
 
@@ -27,12 +22,12 @@ package final class NonblockingArtwork: ArtworkSource {
   }
 
   package func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? {
-    let key = Artwork.ImageKey(path: path, size: size, isCovering: covering)
-    guard let bitmap = source.readyImage(key) else {
+    let key = source.key(ofImageAt: path, size: size, covering: covering)
+    guard let bitmap = source.scaled.known(key) else {
       wanted.insert(key)
-      return shown[path]?.bitmap
+      return shown[path]?.value
     }
-    shown[path] = Shown(bitmap: bitmap)
+    shown[path] = Weak(value: bitmap)
     return bitmap
   }
 
@@ -41,13 +36,12 @@ package final class NonblockingArtwork: ArtworkSource {
     defer { if !wanted.isEmpty { wanted = [] } }
     if let made = scaling?.answer {
       // A size that changes with every frame is never met, so the latest stands in.
-      ready = made
-      for (key, bitmap) in zip(scalingKeys, made) { shown[key.path] = Shown(bitmap: bitmap) }
+      ready = made.map(\.bitmap)
+      for (path, bitmap) in made { shown[path] = Weak(value: bitmap) }
       scaling = nil
     } else if scaling == nil, !wanted.isEmpty {
-      scalingKeys = Array(wanted)
-      scaling = BackgroundWork { [source, scalingKeys] in
-        scalingKeys.map { source.image(at: $0.path, size: $0.size, covering: $0.isCovering) }
+      scaling = BackgroundWork { [source, wanted] in
+        wanted.map { ($0.file.path, source.image(at: $0.file.path, size: $0.size, covering: $0.isCovering)) }
       }
     }
   }
