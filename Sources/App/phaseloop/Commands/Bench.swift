@@ -21,16 +21,22 @@ func bench(_ invocation: Invocation) throws {
   let frames: Int = try invocation.integer(.frames, in: 1...100_000) ?? 120
   let start: Seconds = try invocation.number(.at, in: 0...86_400) ?? 0
   let inputs = invocation.operands.isEmpty ? BuiltIn.sceneNames : invocation.operands
+  func job(_ timeline: Timeline) -> RenderJob {
+    var job = RenderJob(PlaybackInput(timeline), size: size)
+    job.start = start
+    job.frameCount = frames
+    return job
+  }
   if let gpu = try RendererChoice(invocation).headlessGPU() {
-    let bench = GPUBench(gpu: gpu, artwork: artwork, size: size, frames: frames)
+    let bench = GPUBench(gpu: gpu, artwork: artwork)
     let heading =
       "\(size), \(gpu.context.name); the median of \(frames) frames, in ms of one core; shaded and reads are for each pixel"
     return try tabulate(inputs, heading: heading, columns: GPUBench.columns, asJSON: invocation.has(.json)) {
-      try bench.measure(try library.openOperand($0), from: start)
+      try bench.measure(job(try library.openOperand($0)))
     }
   }
   let window: Window? = try? Window(on: Video(), display: 0, size: size, kind: Window.Kind())
-  let bench = Bench(artwork: artwork, pool: pool, size: size, frames: frames, window: window)
+  let bench = Bench(artwork: artwork, pool: pool, window: window)
   let instructionSet = Rasterizer(size: size, format: .rgba, pool: pool).instructionSet
   try tabulate(
     inputs,
@@ -38,7 +44,7 @@ func bench(_ invocation: Invocation) throws {
       "\(size), \(pool.threadCount) threads, \(instructionSet); the median of \(frames) frames, in ms (tick in µs)",
     columns: ["tick", "geometry", "raster", "effects", "frame", "worst", "present"],
     asJSON: invocation.has(.json)
-  ) { try bench.measure(try library.openOperand($0), plain: try plain.open($0), from: start) }
+  ) { try bench.measure(job(try library.openOperand($0)), plain: job(try plain.open($0))) }
 }
 
 private func tabulate(
@@ -63,40 +69,31 @@ private func tabulate(
 private struct Bench {
   let artwork: Artwork
   let pool: WorkerPool
-  let size: PixelSize
-  let frames: Int
   let window: Window?
 
   /// A tick in microseconds; then geometry, raster, effects, their sum, the longest such sum, and presenting, in milliseconds.
-  /// Effects are what glow and trails add to the `plain` timeline, which has neither.
-  func measure(_ timeline: Timeline, plain: Timeline, from start: Seconds) throws -> [Double?] {
-    let whole = try drawFrames(timeline, from: start)
-    let raster = min(whole.drawing, try drawFrames(plain, from: start).drawing)
-    let playback = try Playback(PlaybackInput(timeline))
+  /// Effects are what glow and trails add to the `plain` job, which has neither.
+  func measure(_ job: RenderJob, plain: RenderJob) throws -> [Double?] {
+    let whole = try drawFrames(of: job)
+    let raster = min(whole.drawing, try drawFrames(of: plain).drawing)
+    let playback = try Playback(job.input)
     let tick = try milliseconds { try playback.advance(to: 2000) } / 2
     return [
       tick, whole.geometry, raster, whole.drawing - raster, whole.geometry + whole.drawing, whole.worst,
-      try window.map(present),
+      try window.map { try present(job.size, in: $0) },
     ]
   }
 
   /// As an export does, but for writing them.
-  private func drawFrames(_ timeline: Timeline, from start: Seconds) throws -> (
-    geometry: Double, drawing: Double, worst: Double
-  ) {
-    var job = RenderJob(PlaybackInput(timeline), size: size)
-    job.start = start
-    job.frameCount = frames
+  private func drawFrames(of job: RenderJob) throws -> (geometry: Double, drawing: Double, worst: Double) {
     let sequence = try FrameSequence(job, artwork: artwork, pool: pool)
     var times: [(geometry: Seconds, drawing: Seconds)] = []
     try sequence.stream(finish: { _, _ in times.append(sequence.times) }, write: { _, _ in })
-    return (
-      1000 * times.map(\.geometry).sorted()[frames / 2], 1000 * times.map(\.drawing).sorted()[frames / 2],
-      1000 * (times.dropFirst().map { $0.geometry + $0.drawing }.max() ?? 0)
-    )
+    let worst = times.dropFirst().map { $0.geometry + $0.drawing }.max() ?? 0
+    return (1000 * times.map(\.geometry).median, 1000 * times.map(\.drawing).median, 1000 * worst)
   }
 
-  private func present(in window: Window) throws -> Double {
+  private func present(_ size: PixelSize, in window: Window) throws -> Double {
     let surface = try PixelSurface(in: window)
     let times: [Double] = try (0..<15).map { _ in
       InputEvent.poll(window, pads: nil) { _ in }
@@ -105,7 +102,7 @@ private struct Bench {
         surface.present()
       }
     }
-    return times.sorted()[times.count / 2]
+    return times.median
   }
 
   private func milliseconds(_ work: () throws -> Void) rethrows -> Double {
@@ -113,4 +110,8 @@ private struct Bench {
     try work()
     return (Host.now - start) * 1000
   }
+}
+
+extension [Double] {
+  var median: Double { sorted()[count / 2] }
 }

@@ -1,6 +1,5 @@
 import PhaseloopArtwork
 import PhaseloopBase
-import PhaseloopEngine
 import PhaseloopExport
 import PhaseloopGL
 import PhaseloopGPU
@@ -15,27 +14,21 @@ struct GPUBench {
 
   let gpu: GPU
   let artwork: Artwork
-  let size: PixelSize
-  let frames: Int
 
   /// `cpu` is the other renderer's time for the same frames. Both run on one thread, so that time is work.
-  func measure(_ timeline: Timeline, from start: Seconds) throws -> [Double?] {
-    var job = RenderJob(PlaybackInput(timeline), size: size)
-    job.start = start
-    job.frameCount = frames
+  func measure(_ job: RenderJob) throws -> [Double?] {
     let pool = WorkerPool(threadCount: 1)
     let reference = try FrameSequence(job, artwork: artwork, pool: pool)
-    let buffer = FrameBuffer(size: size)
-    let wholes = try (0..<frames).map { (frame: Int) in
+    let buffer = FrameBuffer(size: job.size)
+    let cpu = try (0..<job.frameCount).map { (frame: Int) in
       try reference.draw(frame: frame, into: buffer)
       return 1000 * (reference.times.geometry + reference.times.drawing)
-    }
-    let cpu = wholes.sorted()[frames / 2]
+    }.median
 
     let sequence = try FrameSequence(job, artwork: artwork, pool: pool, gpu: gpu)
     // A software driver's pixels say nothing of a GPU, and would empty the caches of the work that is being timed.
     if gpu.context.isSoftware { gpu.context.skipPixels() }
-    let rows = try (0..<frames).map { (frame: Int) in
+    let rows = try (0..<job.frameCount).map { (frame: Int) in
       gpu.startCounting()
       try sequence.drawOnGPU(frame: frame)
       let sent = Host.now
@@ -45,9 +38,9 @@ struct GPUBench {
       let total = times.reduce(0, +)
       let counts = [Double(gpu.context.load.calls), Double(gpu.context.load.bytes) / 1e6]
       return times + [total, cpu, total / cpu] + counts
-        + [gpu.work.fragments, gpu.work.reads].map { $0 / Double(size.area) } + [waited]
+        + [gpu.work.fragments, gpu.work.reads].map { $0 / Double(job.size.area) } + [waited]
     }
-    let medians = Self.columns.indices.map { (column: Int) in rows.map { $0[column] }.sorted()[frames / 2] }
+    let medians = Self.columns.indices.map { (column: Int) in rows.map { $0[column] }.median }
     return gpu.context.isSoftware ? medians.dropLast() + [nil] : medians
   }
 }
