@@ -21,11 +21,12 @@ final class SoundDecoder: SampleSource {
   private let process: Subprocess
 
   init(path: String) throws {
-    let input = Self.arguments(toRead: path)
+    // Only local files, whatever a playlist inside the file may name.
+    let input = ["-protocol_whitelist", "file", "-i", "file:" + Path.absolute(path)]
     let tracks = try reporting(at: path) { try Self.tracks(of: input) }
     let sound = tracks.filter { $0.contains("codec_type=audio") }
     let chosen = sound.firstIndex { $0.contains("disposition:default=1") } ?? 0
-    let map = ["-map", "0:a:\(chosen)"]
+    let track = sound.isEmpty ? [] : sound[chosen]
     var arguments = ["-nostdin", "-v", "warning", "-max_error_rate", "0"] + input
     let hasPicture = tracks.contains {
       $0.contains("codec_type=video") && $0.contains("disposition:attached_pic=0")
@@ -33,7 +34,7 @@ final class SoundDecoder: SampleSource {
     // Time starts with the picture only if that is read too. Silence fills a late start and any gap.
     if hasPicture { arguments += ["-map", "0:v:0", "-c", "copy", "-frames", "1", "-f", "null", "-"] }
     arguments += ["-af", "aresample=async=1:min_hard_comp=0.04" + (hasPicture ? ":first_pts=0" : "")]
-    arguments += map + ["-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1"]
+    arguments += ["-map", "0:a:\(chosen)", "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1"]
     let (output, process) = try reporting(at: "\(path): is in a format that needs ffmpeg") {
       try Subprocess.startReading("ffmpeg", arguments, outputName: path)
     }
@@ -43,18 +44,16 @@ final class SoundDecoder: SampleSource {
     }
     self.samples = samples
     func number(_ key: String) -> Double? {
-      sound.dropFirst(chosen).first?.lazy.compactMap {
-        $0.hasPrefix(key + "=") ? Double(time: $0.dropFirst(key.count + 1)) : nil
-      }.first
+      track.compactMap { $0.hasPrefix(key + "=") ? Double(time: $0.dropFirst(key.count + 1)) : nil }.first
     }
     statedLength = number("duration") ?? number("tag:DURATION").map { $0 - (number("start_time") ?? 0) }
     // A guess is made from the size, so it never claims more bytes than there are.
     let bytes = (statedLength ?? 0) * (number("bit_rate") ?? .infinity) / 8
     promisedLength = bytes > 1.01 * Double(FileStatus(path)?.size ?? 0) ? statedLength : nil
-    let isAAC = !hasPicture && sound.dropFirst(chosen).first?.contains("codec_tag_string=mp4a") == true
-    ending =
-      isAAC
-      ? statedLength.flatMap { AACEnding(of: input, track: chosen, length: $0, rate: samples.rate) } : nil
+    let isAAC = !hasPicture && track.contains("codec_tag_string=mp4a")
+    ending = statedLength.flatMap {
+      isAAC ? AACEnding(of: input, track: chosen, length: $0, rate: samples.rate) : nil
+    }
     self.path = path
     self.process = process
   }
@@ -75,11 +74,6 @@ final class SoundDecoder: SampleSource {
     tail = tail?.dropFirst(frames.count)
     position += frames.count
     return frames
-  }
-
-  /// Only local files, whatever a playlist inside the file may name.
-  private static func arguments(toRead path: String) -> [String] {
-    ["-protocol_whitelist", "file", "-i", "file:" + Path.absolute(path)]
   }
 
   /// Returns ffmpeg's words if some of the sound could not be decoded, or it ended early.
