@@ -20,9 +20,8 @@ package struct SceneText {
     let pretty = Array(json.pretty.utf8)
     bytes = pretty.count <= TextFile.largestSize ? pretty : Array(json.compact.utf8)
     let source = "the dialled scene"
-    _ = try Scene(reading: try Field(parsing: try TextFile.decode(bytes, source: source), source: source)) {
-      $0
-    }
+    let root = try Field(parsing: try TextFile.decode(bytes, source: source), source: source)
+    _ = try Scene(reading: root) { $0 }
   }
 
   /// The text of the scene file at `path`, which lies in `folder`, with these values in it. Nil if that is no scene.
@@ -47,11 +46,8 @@ package struct SceneText {
     var invalid = 1.0
     for _ in 0..<12 {
       let share = (valid + invalid) / 2
-      if (try? stage.dialledScene(share: share).validate { _ in "" }) == nil {
-        invalid = share
-      } else {
-        valid = share
-      }
+      let opens = (try? stage.dialledScene(share: share).validate { _ in "" }) != nil
+      if opens { valid = share } else { invalid = share }
     }
     return stage.dialledScene(share: valid)
   }
