@@ -1,7 +1,6 @@
 import PhaseloopBase
 import PhaseloopCSDL2
 import PhaseloopPosix
-import Synchronization
 
 extension Bitmap {
   /// Reads any format that SDL_image knows, with no regard for colour profiles or orientation.
@@ -11,16 +10,18 @@ extension Bitmap {
         message: "\(path): is not a PNG, JPEG, WebP, GIF or TIFF, and other pictures need SDL2_image, "
           + "which is not installed (on Debian: apt install libsdl2-image-2.0-0)")
     }
-    hasReadPlain.store(true, ordering: .relaxed)
     return try Bitmap(
       consuming: try unwrap(formats.IMG_Load(path.systemName), "\(path): the picture cannot be read"))
   }
 
   /// An SVG, drawn again to fit a size. Nil for any other kind of file.
   package static func read(svg path: String, size: PixelSize) -> Bitmap? {
-    guard let file = SDL_RWFromFile(path.systemName, "rb") else { return nil }
+    // This is SDL_image's own test, made here so that the library is not loaded for any other picture.
+    guard let start = try? File(reading: path).read(upTo: 4095, at: 0),
+      start.prefix(while: { $0 != 0 }).contains("<svg".utf8), formats.isLoaded,
+      let file = SDL_RWFromFile(path.systemName, "rb")
+    else { return nil }
     defer { SDL_RWclose(file) }
-    guard hasReadPlain.load(ordering: .relaxed), formats.IMG_isSVG(file) != 0 else { return nil }
     return formats.IMG_LoadSizedSVG_RW(file, Int32(size.width), Int32(size.height)).flatMap {
       try? Bitmap(consuming: $0)
     }
@@ -37,16 +38,12 @@ extension Bitmap {
     guard size.area > 0, let start = rgba.pointee.pixels else {
       throw SDLError(message: "the picture has no pixels")
     }
-    var pixels: [UInt32] = Array(repeating: 0, count: size.area)
-    for y in 0..<size.height {
-      let row: UnsafeMutablePointer<UInt32> = (start + y * Int(rgba.pointee.pitch)).assumingMemoryBound(
-        to: UInt32.self)
-      for x in 0..<size.width { pixels[y * size.width + x] = Self.premultiplied(row[x]) }
+    let pixels = (0..<size.height).flatMap { (y: Int) in
+      let row = (start + y * Int(rgba.pointee.pitch)).assumingMemoryBound(to: UInt32.self)
+      return UnsafeBufferPointer(start: row, count: size.width).map(Self.premultiplied)
     }
     self.init(size: size, pixels: pixels)
   }
 }
 
 private let formats: SDLImage = loadSDLImage()
-/// Until then no picture can be an SVG, and the library need not be loaded to find that out.
-private let hasReadPlain: Atomic<Bool> = Atomic(false)
