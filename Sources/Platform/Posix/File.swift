@@ -1,7 +1,13 @@
+// It re-exports the C library, whose `read` and `write` the methods below would hide.
 import PhaseloopBase
 
 /// The system's words for the error that the last call left in `errno`.
 func systemError(_ code: Int32 = errno) -> String { String(cString: strerror(code)) }
+
+/// Throws the complaint, with the system's reason, unless a call has returned 0.
+func require(_ status: Int32, or complaint: @autoclosure () -> String) throws {
+  guard status == 0 else { throw Problem.failure("\(complaint()): \(systemError())") }
+}
 
 /// An open file or pipe, closed when the last owner lets go.
 package final class File: Sendable {
@@ -71,7 +77,7 @@ package final class File: Sendable {
           if let offset {
             pread(descriptor, start + filled, count - filled, off_t(offset + filled))
           } else {
-            systemRead(descriptor, start + filled, count - filled)
+            PhaseloopBase.read(descriptor, start + filled, count - filled)
           }
         if got == 0 { break }
         if got < 0 && errno != EINTR { throw Problem.badInput("\(name): cannot be read: \(systemError())") }
@@ -89,7 +95,7 @@ package final class File: Sendable {
   package func write(_ bytes: UnsafeRawBufferPointer) throws {
     var done: Int = 0
     while done < bytes.count, let start = bytes.baseAddress {
-      let wrote: Int = systemWrite(descriptor, start + done, bytes.count - done)
+      let wrote: Int = PhaseloopBase.write(descriptor, start + done, bytes.count - done)
       if wrote < 0 && errno != EINTR { throw Problem.failure("\(name): cannot be written: \(systemError())") }
       done += max(wrote, 0)
       if done < bytes.count, descriptor == 1 { try Interrupt.check() }
@@ -97,12 +103,4 @@ package final class File: Sendable {
   }
 
   package func write(_ text: String) throws { try write(Array(text.utf8)) }
-}
-
-private func systemRead(_ descriptor: Int32, _ start: UnsafeMutableRawPointer, _ count: Int) -> Int {
-  read(descriptor, start, count)
-}
-
-private func systemWrite(_ descriptor: Int32, _ start: UnsafeRawPointer, _ count: Int) -> Int {
-  write(descriptor, start, count)
 }

@@ -81,9 +81,7 @@ package enum Path {
   }
 
   package static func remove(_ path: String) throws {
-    guard unlink(path.systemName) == 0 else {
-      throw Problem.failure("\(path): cannot be deleted: \(systemError())")
-    }
+    try require(unlink(path.systemName), or: "\(path): cannot be deleted")
   }
 
   /// With those above it. They may come to hold what a microphone heard, so they are their owner's alone.
@@ -105,9 +103,7 @@ package enum Path {
   /// Moves a damaged file out of the way, and returns where to.
   package static func setAside(_ path: String) throws -> String {
     let aside = unused(path, suffix: "damaged")
-    guard rename(path.systemName, aside.systemName) == 0 else {
-      throw Problem.failure("\(path): cannot be set aside: \(systemError())")
-    }
+    try require(rename(path.systemName, aside.systemName), or: "\(path): cannot be set aside")
     return aside
   }
 

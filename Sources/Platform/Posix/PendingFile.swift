@@ -52,9 +52,7 @@ package final class PendingFile: Sendable {
     guard overwrite || FileStatus(target, followingLinks: false) == nil else {
       throw Problem.badInput("\(target): already exists; --force overwrites it")
     }
-    guard access(folder.systemName, W_OK) == 0 else {
-      throw Problem.failure("\(target): cannot be written: \(systemError())")
-    }
+    try require(access(folder.systemName, W_OK), or: "\(target): cannot be written")
   }
 
   package static func write(_ bytes: [UInt8], to target: String, overwrite: Bool) throws {
@@ -82,9 +80,8 @@ package final class PendingFile: Sendable {
     // The target may have appeared while the file was being written.
     try Self.check(target: target, overwrite: overwrite)
     if let old = FileStatus(target) { try prepareToReplace(old) }
-    guard rename(temporaryPath.systemName, Path.destination(of: target).systemName) == 0 else {
-      throw Problem.failure("\(target): cannot be written: \(systemError())")
-    }
+    let destination = Path.destination(of: target)
+    try require(rename(temporaryPath.systemName, destination.systemName), or: "\(target): cannot be written")
   }
 
   /// Clears what was left by processes that were killed: at once on this machine, and otherwise after two days.
@@ -104,8 +101,6 @@ package final class PendingFile: Sendable {
   private func prepareToReplace(_ old: FileStatus) throws {
     let file = try File(reading: temporaryPath)
     file.setPermissions(old.permissions & allowed)
-    guard withExtendedLifetime(file, { fsync(file.descriptor) }) == 0 else {
-      throw Problem.failure("\(target): cannot be written: \(systemError())")
-    }
+    try withExtendedLifetime(file) { try require(fsync(file.descriptor), or: "\(target): cannot be written") }
   }
 }

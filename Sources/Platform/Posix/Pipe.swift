@@ -6,7 +6,7 @@ package struct Pipe {
 
   package init(name: String) throws {
     var ends: [Int32] = [0, 0]
-    guard pipe(&ends) == 0 else { throw Problem.failure("no pipe to \(name) can be made: \(systemError())") }
+    try require(pipe(&ends), or: "no pipe to \(name) can be made")
     for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
     reader = File(descriptor: ends[0], name: name)
     writer = File(descriptor: ends[1], name: name)
