@@ -39,10 +39,7 @@ final class NativeMIDI: MIDISystem {
 
   /// RtMidi cannot tell, but the kernel lists each port, and under it its connections.
   private static func isCutOff(port name: String) -> Bool {
-    guard let bytes = try? File(reading: "/proc/asound/seq/clients").read(upTo: 1 << 18) else { return false }
-    let lines = String(decoding: bytes, as: UTF8.self).split(separator: "\n").drop {
-      !$0.mentions("\"\(name)\"")
-    }
+    let lines = Host.kernelLines(at: "/proc/asound/seq/clients").drop { !$0.mentions("\"\(name)\"") }
     return !lines.isEmpty && lines.dropFirst().first?.mentions("Connected From") != true
   }
 }

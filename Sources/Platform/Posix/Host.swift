@@ -9,17 +9,15 @@ package enum Host {
 
   /// The processors that this process may use.
   package static var processorCount: Int {
-    #if canImport(Glibc)
-      let allowed: Substring? = (try? File(reading: "/proc/self/status").read(upTo: 8192))
-        .flatMap {
-          String(decoding: $0, as: UTF8.self).split(separator: "\n").first { $0.hasPrefix("Cpus_allowed:") }
-        }
-      let count: Int =
-        allowed?.drop { $0 != ":" }.compactMap(\.hexDigitValue).map(\.nonzeroBitCount).reduce(0, +) ?? .max
-      return max(1, min(count, sysconf(Int32(_SC_NPROCESSORS_ONLN))))
-    #else
-      return max(1, sysconf(_SC_NPROCESSORS_ONLN))
-    #endif
+    let mask = kernelLines(at: "/proc/self/status").first { $0.hasPrefix("Cpus_allowed:") }
+    let allowed = mask?.drop { $0 != ":" }.compactMap(\.hexDigitValue).map(\.nonzeroBitCount).reduce(0, +)
+    return max(1, min(allowed ?? .max, sysconf(Int32(_SC_NPROCESSORS_ONLN))))
+  }
+
+  /// Of one of Linux's reports on itself. Other systems have none.
+  package static func kernelLines(at path: String) -> [Substring] {
+    let bytes = (try? File(reading: path).read(upTo: 1 << 18)) ?? []
+    return String(decoding: bytes, as: UTF8.self).split(separator: "\n")
   }
 
   /// Seconds on a clock that never steps, and stands still while the machine sleeps.
@@ -58,10 +56,7 @@ package enum Host {
         CommandLine.unsafeArgv[$0].map { String(systemName: $0) }
       }
     }
-    guard let bytes = try? File(reading: "/proc/self/cmdline").read(upTo: 1 << 22)
-    else {
-      return []
-    }
+    let bytes = (try? File(reading: "/proc/self/cmdline").read(upTo: 1 << 22)) ?? []
     return bytes.split(separator: 0, omittingEmptySubsequences: false).dropFirst().dropLast().map {
       String(systemName: $0)
     }
