@@ -12,7 +12,7 @@ package final class AudioSystem: Sendable {
   package init() throws(SDLError) {
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "phaseloop")
 
-    subsystem = try Subsystem.start(SDL_INIT_AUDIO, stoppingOn: Self.queue, orSay: "there is no sound system")
+    subsystem = try Subsystem(SDL_INIT_AUDIO, stoppingOn: Self.queue, orSay: "there is no sound system")
   }
 
   /// Waits for what is being closed. False if the server does not let that happen in time.
@@ -23,27 +23,20 @@ package final class AudioSystem: Sendable {
     return done.wait(timeout: .now() + seconds) == .success
   }
 
-  package var hasSpeakers: Bool { !deviceNames(capturing: false).isEmpty }
+  package var hasSpeakers: Bool { SDL_GetNumAudioDevices(0) > 0 }
 
   /// None under a sound server, which may move SDL's capture to another source unasked.
   package var microphones: [SoundSource] {
     guard !["pulseaudio", "pipewire"].contains(text(SDL_GetCurrentAudioDriver())) else { return [] }
-    let usual = defaultName(capturing: true)
-    return deviceNames(capturing: true).map {
-      SoundSource(identity: $0, name: $0, isDefault: $0 == usual)
-    }
+    let usual = usualMicrophone
+    let names = (0..<max(0, SDL_GetNumAudioDevices(1))).compactMap { text(SDL_GetAudioDeviceName($0, 1)) }
+    return names.map { SoundSource(identity: $0, name: $0, isDefault: $0 == usual) }
   }
 
-  private func deviceNames(capturing: Bool) -> [String] {
-    (0..<max(0, SDL_GetNumAudioDevices(capturing ? 1 : 0))).compactMap {
-      text(SDL_GetAudioDeviceName($0, capturing ? 1 : 0))
-    }
-  }
-
-  private func defaultName(capturing: Bool) -> String? {
+  private var usualMicrophone: String? {
     var name: UnsafeMutablePointer<CChar>?
     var format = SDL_AudioSpec()
-    guard SDL_GetDefaultAudioInfo(&name, &format, capturing ? 1 : 0) == 0 else { return nil }
+    guard SDL_GetDefaultAudioInfo(&name, &format, 1) == 0 else { return nil }
     defer { SDL_free(name) }
     return text(name)
   }

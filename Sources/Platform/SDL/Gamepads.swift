@@ -12,8 +12,6 @@ package final class Gamepads {
 
   /// What an unmapped joystick's first axes stand for.
   private static let plainAxes: [String] = ["leftx", "lefty", "rightx", "righty"]
-  /// The kind of the pad that was plugged in last.
-  private var family: PadFamily = .xbox
   /// By instance id, which unlike the device index stays the same while a pad is plugged in.
   private var pads: [SDL_JoystickID: Pad] = [:]
   private let subsystem: Subsystem
@@ -21,7 +19,7 @@ package final class Gamepads {
   /// SDL itself reads mappings from SDL_GAMECONTROLLERCONFIG. Those of `mappingFiles` that exist add to them.
   package init(mappingFiles: [String]) throws(SDLError) {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1")
-    subsystem = try Subsystem.start(SDL_INIT_GAMECONTROLLER, orSay: "pads cannot be used")
+    subsystem = try Subsystem(SDL_INIT_GAMECONTROLLER, orSay: "pads cannot be used")
     for path in mappingFiles where Path.exists(path) {
       SDL_GameControllerAddMappingsFromRW(SDL_RWFromFile(path.systemName, "rb"), 1)
     }
@@ -43,7 +41,7 @@ package final class Gamepads {
   func translate(_ raw: SDL_Event, _ handle: (InputEvent) -> Void) {
     switch SDL_EventType(raw.type) {
     case SDL_JOYDEVICEADDED:
-      if let name = open(device: raw.jdevice.which) { handle(.padAdded(name: name, family: family)) }
+      open(device: raw.jdevice.which).map(handle)
     case SDL_JOYDEVICEREMOVED:
       switch pads.removeValue(forKey: raw.jdevice.which) {
       case .controller(let pointer): SDL_GameControllerClose(pointer)
@@ -51,16 +49,14 @@ package final class Gamepads {
       case nil: return
       }
       handle(.padRemoved(Int(raw.jdevice.which)))
-    case SDL_CONTROLLERAXISMOTION where pads[raw.caxis.which] != nil:
-      let name: String? = text(
-        SDL_GameControllerGetStringForAxis(SDL_GameControllerAxis(Int32(raw.caxis.axis))))
+    case _ where pads[raw.jaxis.which] == nil: break
+    case SDL_CONTROLLERAXISMOTION:
+      let name = text(SDL_GameControllerGetStringForAxis(SDL_GameControllerAxis(Int32(raw.caxis.axis))))
       handle(.padAxis(Int(raw.caxis.which), name ?? "", value: Self.tilt(raw.caxis.value)))
     case SDL_CONTROLLERBUTTONDOWN, SDL_CONTROLLERBUTTONUP:
-      let name: String? = text(
+      let name = text(
         SDL_GameControllerGetStringForButton(SDL_GameControllerButton(Int32(raw.cbutton.button))))
-      if pads[raw.cbutton.which] != nil {
-        handle(.padButton(Int(raw.cbutton.which), name ?? "", isDown: raw.cbutton.state != 0))
-      }
+      handle(.padButton(Int(raw.cbutton.which), name ?? "", isDown: raw.cbutton.state != 0))
     case SDL_JOYAXISMOTION, SDL_JOYBUTTONDOWN, SDL_JOYBUTTONUP, SDL_JOYHATMOTION:
       if case .joystick(let joystick) = pads[raw.jaxis.which] { translate(raw, of: joystick, handle) }
     default: break
@@ -86,23 +82,23 @@ package final class Gamepads {
     }
   }
 
-  private func open(device: Int32) -> String? {
+  private func open(device: Int32) -> InputEvent? {
     let identity: SDL_JoystickID = SDL_JoystickGetDeviceInstanceID(device)
     guard pads[identity] == nil else { return nil }
     if SDL_IsGameController(device) == SDL_TRUE, let controller = SDL_GameControllerOpen(device) {
       pads[identity] = .controller(controller)
-      switch SDL_GameControllerGetType(controller) {
-      case SDL_CONTROLLER_TYPE_PS3, SDL_CONTROLLER_TYPE_PS4, SDL_CONTROLLER_TYPE_PS5: family = .playStation
-      case SDL_CONTROLLER_TYPE_NINTENDO_SWITCH_PRO, SDL_CONTROLLER_TYPE_NINTENDO_SWITCH_JOYCON_PAIR:
-        family = .nintendo
-      default: family = .xbox
-      }
-      return text(SDL_GameControllerName(controller)) ?? "pad"
+      let family: PadFamily =
+        switch SDL_GameControllerGetType(controller) {
+        case SDL_CONTROLLER_TYPE_PS3, SDL_CONTROLLER_TYPE_PS4, SDL_CONTROLLER_TYPE_PS5: .playStation
+        case SDL_CONTROLLER_TYPE_NINTENDO_SWITCH_PRO, SDL_CONTROLLER_TYPE_NINTENDO_SWITCH_JOYCON_PAIR:
+          .nintendo
+        default: .xbox
+        }
+      return .padAdded(name: text(SDL_GameControllerName(controller)) ?? "pad", family: family)
     }
     guard let joystick = SDL_JoystickOpen(device) else { return nil }
     pads[identity] = .joystick(joystick)
-    family = .numbered
-    return text(SDL_JoystickName(joystick)) ?? "joystick"
+    return .padAdded(name: text(SDL_JoystickName(joystick)) ?? "joystick", family: .numbered)
   }
 
   /// An axis reaches -32768, which has no opposite.

@@ -4,7 +4,7 @@ import PhaseloopCSDL2
 /// One of SDL's subsystems, running for as long as this object lasts.
 ///
 /// SDL counts starts and stops, and one stop too many takes down the event queue that the window needs.
-/// Swift runs `deinit` after a late throw from `init`, so the object is only made once the start has worked.
+/// Swift runs `deinit` after a late throw from `init`, so no property is set until the start has worked.
 final class Subsystem: Sendable {
   /// Every subsystem needs events. They are never stopped, so that no two threads can race to do it.
   private static let events: Int32 = {
@@ -15,9 +15,11 @@ final class Subsystem: Sendable {
   private let flag: UInt32
   private let stopQueue: DispatchQueue?
 
-  private init(running flag: UInt32, stopQueue: DispatchQueue?) {
+  init(_ flag: UInt32, stoppingOn queue: DispatchQueue? = nil, orSay complaint: String) throws(SDLError) {
+    try check(Self.events, complaint)
+    try check(SDL_InitSubSystem(flag), complaint)
     self.flag = flag
-    self.stopQueue = stopQueue
+    stopQueue = queue
   }
 
   deinit {
@@ -26,13 +28,5 @@ final class Subsystem: Sendable {
     } else {
       SDL_QuitSubSystem(flag)
     }
-  }
-
-  static func start(_ flag: UInt32, stoppingOn queue: DispatchQueue? = nil, orSay complaint: String)
-    throws(SDLError) -> Subsystem
-  {
-    try check(events, complaint)
-    try check(SDL_InitSubSystem(flag), complaint)
-    return Subsystem(running: flag, stopQueue: queue)
   }
 }

@@ -16,7 +16,13 @@ package final class Video {
   private let subsystem: Subsystem
 
   package init() throws(SDLError) {
+    let advice = "there is no display to open a window on; `phaseloop render` draws to a file instead"
     #if os(Linux)
+      // Probing for a desktop that cannot be there only makes its libraries complain.
+      let ways = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"]
+      guard ways.contains(where: { Host.variable($0) != nil }) || Path.exists("/dev/dri") else {
+        throw SDLError(message: advice)
+      }
       hasGPU =
         Path.contents(of: "/dev/dri").contains { $0.hasPrefix("renderD") }
         || ["/dev/nvidia0", "/dev/dxg"].contains(where: Path.exists)
@@ -27,33 +33,23 @@ package final class Video {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
     SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0")
     SDL_SetHint(SDL_HINT_APP_NAME, "phaseloop")
-    let advice: String = "there is no display to open a window on; `phaseloop render` draws to a file instead"
-    #if os(Linux)
-      // Probing for a desktop that cannot be there only makes its libraries complain.
-      let ways: [String] = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"]
-      guard ways.contains(where: { Host.variable($0) != nil }) || Path.exists("/dev/dri") else {
-        throw SDLError(message: advice)
-      }
-    #endif
-    subsystem = try Subsystem.start(SDL_INIT_VIDEO, orSay: advice)
+    subsystem = try Subsystem(SDL_INIT_VIDEO, orSay: advice)
     // Only X11 takes plain memory from SDL 2. Wayland needs OpenGL, even if that is in software.
     if !hasGPU, isX11 {
       SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0")
     }
     // With no display, SDL quietly falls back on a driver that shows nothing.
-    if ["offscreen", "dummy"].contains(text(SDL_GetCurrentVideoDriver())),
-      Host.variable("SDL_VIDEODRIVER") == nil
-    {
+    if ["offscreen", "dummy"].contains(driver), Host.variable("SDL_VIDEODRIVER") == nil {
       throw SDLError(message: advice)
     }
   }
 
-  package var isX11: Bool { text(SDL_GetCurrentVideoDriver()) == "x11" }
+  private var driver: String? { text(SDL_GetCurrentVideoDriver()) }
+
+  package var isX11: Bool { driver == "x11" }
 
   /// Also through Xwayland.
-  package var isOnWayland: Bool {
-    text(SDL_GetCurrentVideoDriver()) == "wayland" || isX11 && Host.variable("WAYLAND_DISPLAY") != nil
-  }
+  package var isOnWayland: Bool { driver == "wayland" || isX11 && Host.variable("WAYLAND_DISPLAY") != nil }
 
   package var displays: [Display] {
     (0..<max(0, SDL_GetNumVideoDisplays())).map { (index: Int32) in
