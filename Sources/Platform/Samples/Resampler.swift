@@ -22,31 +22,21 @@ package final class Resampler {
 
   /// The output lags a little, until an empty `input` marks the end.
   package func convert(_ input: [SIMD2<Float>]) -> [SIMD2<Float>] {
-    // The spare value keeps an empty input from being a null pointer.
-    var values = Array(repeating: Float(0), count: 2 * input.count + 1)
-    for (index, frame) in input.enumerated() {
-      values[2 * index] = frame.x
-      values[2 * index + 1] = frame.y
-    }
-    var room = Array(repeating: Float(0), count: 2 * 4096)
-    var output: [SIMD2<Float>] = []
-    var used = 0
-    while true {
-      var data = SRC_DATA()
-      data.src_ratio = ratio
-      data.end_of_input = input.isEmpty ? 1 : 0
-      data.input_frames = input.count - used
-      data.output_frames = room.count / 2
-      values.withUnsafeBufferPointer { (values: UnsafeBufferPointer<Float>) in
-        room.withUnsafeMutableBufferPointer { (room: inout UnsafeMutableBufferPointer<Float>) in
-          data.data_in = values.baseAddress?.advanced(by: 2 * used)
-          data.data_out = room.baseAddress
-          src_process(state, &data)
-        }
+    // The spare frame keeps an empty input from being a null pointer.
+    (input + [.zero]).withUnsafeBytes { (values: UnsafeRawBufferPointer) in
+      let room = UnsafeMutablePointer<Float>.allocate(capacity: 2 * 4096)
+      defer { room.deallocate() }
+      var data = SRC_DATA(
+        data_in: values.assumingMemoryBound(to: Float.self).baseAddress, data_out: room,
+        input_frames: input.count, output_frames: 4096, input_frames_used: 0, output_frames_gen: 0,
+        end_of_input: input.isEmpty ? 1 : 0, src_ratio: ratio)
+      var output: [SIMD2<Float>] = []
+      while src_process(state, &data) == 0, data.input_frames_used + data.output_frames_gen > 0 {
+        data.data_in += 2 * data.input_frames_used
+        data.input_frames -= data.input_frames_used
+        output += (0..<data.output_frames_gen).map { SIMD2(room[2 * $0], room[2 * $0 + 1]) }
       }
-      guard data.input_frames_used + data.output_frames_gen > 0 else { return output }
-      used += data.input_frames_used
-      output += (0..<data.output_frames_gen).map { SIMD2(room[2 * $0], room[2 * $0 + 1]) }
+      return output
     }
   }
 }
