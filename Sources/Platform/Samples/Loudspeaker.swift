@@ -1,7 +1,7 @@
 import PhaseloopCSndFile
 
 /// Where a channel belongs, as far as stereo can tell.
-package enum Loudspeaker: Sendable {
+enum Loudspeaker {
   case frontLeft, frontRight, centre, bass, left, right
 
   init(_ position: Int32) {

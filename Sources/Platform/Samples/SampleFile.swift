@@ -15,8 +15,9 @@ package final class SampleFile: SampleSource {
   ]
 
   package let rate: Int
-  package let speakers: [Loudspeaker]
-  package let isCompressed: Bool
+  /// Each channel's share in the left and the right.
+  private let weights: [SIMD2<Float>]
+  private let isCompressed: Bool
   /// What the header claims, as far as the file bears it out.
   package private(set) var frameCount: Int
   package private(set) var position: Int = 0
@@ -53,10 +54,11 @@ package final class SampleFile: SampleSource {
     isCompressed = ["fLaC", "OggS"].contains(signature)
     var map = Array(repeating: Int32(0), count: Int(info.channels))
     let hasMap = sf_command(handle, Int32(SFC_GET_CHANNEL_MAP_INFO), &map, 4 * info.channels) != 0
-    speakers = hasMap && map.count > 1 ? map.map(Loudspeaker.init) : Loudspeaker.usual(forChannels: map.count)
-    if signature == "FORM", let sound = chunk("SSND"),
-      (sound.length - 8) / (sampleLength * map.count) > frameCount
-    {
+    let speakers =
+      hasMap && map.count > 1 ? map.map(Loudspeaker.init) : Loudspeaker.usual(forChannels: map.count)
+    weights = speakers.weights
+    let frameLength = sampleLength * map.count
+    if signature == "FORM", let sound = chunk("SSND"), (sound.length - 8) / frameLength > frameCount {
       damage = "it ends before its header says"
     }
     guard isWAV else { return }
@@ -65,9 +67,7 @@ package final class SampleFile: SampleSource {
       let header = WAVHeader(
         format: chunk("fmt ")?.start ?? [], isBigEndian: signature == "RIFX",
         dataLength: chunk("data")?.length ?? 0, longLengths: try file.read(upTo: 24, at: 12))
-      try reporting(at: file.name) {
-        try header.check(frameCount: frameCount, frameLength: sampleLength * map.count)
-      }
+      try reporting(at: file.name) { try header.check(frameCount: frameCount, frameLength: frameLength) }
     }
     guard isPipe || frameCount == 0 && chunk("data")?.length == 0 else { return }
     try readToEnd(from: isPipe ? nil : dataStart, info: info, isBigEndian: signature == "RIFX")
@@ -80,9 +80,15 @@ package final class SampleFile: SampleSource {
   package func finish() -> String? { damage.map { "  " + $0 } }
 
   package func read(frames count: Int) -> [SIMD2<Float>] {
-    let values = readValues(frames: count)
-    let weights = speakers.weights
-    return stride(from: 0, to: values.count, by: weights.count).map { (start: Int) in
+    var values = Array(repeating: Float(0), count: count * weights.count)
+    let got = max(0, Int(sf_readf_float(handle, &values, sf_count_t(count))))
+    position += got
+    if sf_error(handle) != 0 {
+      damage = String(cString: sf_strerror(handle))
+    } else if got < count, isCompressed, position < frameCount, statedLength != nil, damage == nil {
+      damage = "it ends before its header says"
+    }
+    return stride(from: 0, to: got * weights.count, by: weights.count).map { (start: Int) in
       weights.indices.reduce(.zero) { (sum: SIMD2<Float>, channel: Int) in
         let value = values[start + channel]
         return value.isNaN ? sum : sum + weights[channel] * value.clamped(to: -8...8)
@@ -95,19 +101,6 @@ package final class SampleFile: SampleSource {
     position = min(frame, frameCount)
     sf_seek(handle, sf_count_t(position), SEEK_SET)
     return true
-  }
-
-  private func readValues(frames count: Int) -> [Float] {
-    var values = Array(repeating: Float(0), count: count * speakers.count)
-    let got = max(0, Int(sf_readf_float(handle, &values, sf_count_t(count))))
-    position += got
-    if sf_error(handle) != 0 {
-      damage = String(cString: sf_strerror(handle))
-    } else if got < count, isCompressed, position < frameCount, frameCount < 1 << 40, damage == nil {
-      damage = "it ends before its header says"
-    }
-    values.removeLast((count - got) * speakers.count)
-    return values
   }
 
   /// Of an Ogg that was chained from several, as a radio's recording is, libsndfile reads only the first. Each page says
@@ -140,7 +133,7 @@ package final class SampleFile: SampleSource {
     var offset = sf_count_t(start)
     sf_command(handle, Int32(SFC_SET_RAW_START_OFFSET), &offset, Int32(MemoryLayout<sf_count_t>.size))
     sf_seek(handle, 0, SEEK_SET)
-    frameCount = (size - start) / (speakers.count * (Self.sampleLengths[encoding] ?? 1))
+    frameCount = (size - start) / (weights.count * (Self.sampleLengths[encoding] ?? 1))
   }
 
   /// The length that a chunk claims, and its first bytes.
