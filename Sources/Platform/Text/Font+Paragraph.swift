@@ -46,19 +46,14 @@ extension Font {
 extension String {
   /// With one kind of line break, spaces for tabs, and no other control character.
   var printable: String {
-    var result = ""
     // What is left of a Windows line's end after a shell has taken the rest.
-    for character in last == "\r" ? dropLast() : self[...] {
-      if character.isNewline {
-        result += "\n"
-      } else if character == "\t" {
-        result += " "
-      } else {
-        result.unicodeScalars += character.unicodeScalars.map(\.legible).filter {
-          $0.properties.generalCategory != .control
-        }
-      }
+    let whole = last == "\r" ? dropLast() : self[...]
+    let spaced = whole.map { (character: Character) in
+      character.isNewline ? "\n" : character == "\t" ? " " : character
     }
-    return result
+    let scalars = spaced.flatMap(\.unicodeScalars).filter {
+      $0 == "\n" || $0.properties.generalCategory != .control
+    }
+    return String(UnicodeScalarView(scalars.map(\.legible)))
   }
 }

@@ -2,19 +2,7 @@ import PhaseloopCPango
 
 /// Shaped text. Lengths are in pixels.
 final class Layout {
-  struct Box {
-    let x: Double
-    let y: Double
-    let width: Double
-    let height: Double
-
-    init(_ box: PangoRectangle) {
-      x = Double(box.x) / Layout.scale
-      y = Double(box.y) / Layout.scale
-      width = Double(box.width) / Layout.scale
-      height = Double(box.height) / Layout.scale
-    }
-  }
+  typealias Box = (x: Double, y: Double, width: Double, height: Double)
 
   static let scale: Double = Double(PANGO_SCALE)
 
@@ -36,7 +24,7 @@ final class Layout {
     var ink = PangoRectangle()
     var box = PangoRectangle()
     pango_layout_get_extents(handle, &ink, &box)
-    return (Box(ink), Box(box))
+    return (Self.pixels(ink), Self.pixels(box))
   }
 
   /// Each line's place among the text's bytes, and its width.
@@ -46,7 +34,7 @@ final class Layout {
       pango_layout_line_get_extents(line, nil, &box)
       let start = Int(line.pointee.start_index)
       return (
-        start..<start + Int(line.pointee.length), Box(box).width,
+        start..<start + Int(line.pointee.length), Double(box.width) / Self.scale,
         line.pointee.resolved_dir == PANGO_DIRECTION_RTL.rawValue
       )
     }
@@ -79,6 +67,10 @@ final class Layout {
         start: start, width: widths[start], isBlank: mark.is_white != 0, beginsWord: mark.is_line_break != 0,
         beginsCharacter: mark.is_char_break != 0)
     }
+  }
+
+  private static func pixels(_ box: PangoRectangle) -> Box {
+    (Double(box.x) / scale, Double(box.y) / scale, Double(box.width) / scale, Double(box.height) / scale)
   }
 
   private static func elements<Element>(of list: UnsafeMutablePointer<GSList>?, as type: Element.Type)
