@@ -21,7 +21,7 @@ package struct MediaPlayers {
     for name in names.filter(isAsked).sorted(by: { ($0 == followed ? "" : $0) < ($1 == followed ? "" : $1) })
     {
       let player = bus?.call(
-        name, at: PlayerObject.path, PlayerObject.propertiesInterface, "GetAll",
+        "GetAll", of: name, at: PlayerObject.path, interface: PlayerObject.propertiesInterface,
         arguments: [.text(PlayerObject.player)])
       guard let song = player?["Metadata"], song["xesam:title"]?.texts.first?.isEmpty == false else {
         continue

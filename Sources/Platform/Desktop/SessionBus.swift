@@ -30,17 +30,11 @@ final class SessionBus {
 
   var isClosed: Bool { g_dbus_connection_is_closed(connection) != 0 }
 
-  /// Asks the bus itself.
-  func call(_ method: String, arguments: [BusValue] = []) -> BusValue? {
-    call(
-      "org.freedesktop.DBus", at: "/org/freedesktop/DBus", "org.freedesktop.DBus", method,
-      arguments: arguments)
-  }
-
-  /// The first value of the answer; nil if there is none in time.
-  func call(_ name: String, at path: String, _ interface: String, _ method: String, arguments: [BusValue])
-    -> BusValue?
-  {
+  /// Asks the bus itself, unless another is named. Returns the first value of the answer; nil if there is none in time.
+  func call(
+    _ method: String, of name: String = "org.freedesktop.DBus", at path: String = "/org/freedesktop/DBus",
+    interface: String = "org.freedesktop.DBus", arguments: [BusValue] = []
+  ) -> BusValue? {
     let tuple = BusValue.tuple(arguments)
     defer { withExtendedLifetime(tuple) {} }
     let answer = g_dbus_connection_call_sync(
