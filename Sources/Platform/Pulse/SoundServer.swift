@@ -11,7 +11,6 @@ package final class SoundServer: CallbackContext {
   package private(set) var sources: [SoundSource]?
   private let context: OpaquePointer
   private let loop: OpaquePointer
-  private var isSubscribed: Bool = false
   private var isStale: Bool = true
   /// The answer that is coming in, if one is.
   private var incoming: [SoundSource]?
@@ -52,8 +51,9 @@ package final class SoundServer: CallbackContext {
   }
 
   private func ask() {
-    if !isSubscribed {
-      isSubscribed = true
+    guard isStale, incoming == nil else { return }
+    // Only the first round of questions has no answer before it.
+    if sources == nil {
       pa_context_set_subscribe_callback(
         context, { _, _, _, this in SoundServer.from(this)?.isStale = true }, asContext)
       let topics =
@@ -61,7 +61,6 @@ package final class SoundServer: CallbackContext {
         | PA_SUBSCRIPTION_MASK_SINK_INPUT.rawValue
       send(pa_context_subscribe(context, pa_subscription_mask_t(topics), nil, nil))
     }
-    guard isStale, incoming == nil else { return }
     isStale = false
     (incoming, monitors) = ([], [:])
     // Each question waits for the answer to the one before, since PipeWire may answer out of order.
