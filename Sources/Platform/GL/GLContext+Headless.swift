@@ -6,20 +6,13 @@ extension GLContext {
     guard let egl = EGL() else {
       throw Problem.failure("EGL is not installed (on Debian: apt install libegl1 libgl1-mesa-dri)")
     }
-    var software: (() -> GLContext?)?
+    var software: UnsafeMutableRawPointer?
     for display in egl.displays {
-      for dialect in Dialect.candidates {
-        let open = {
-          egl.makeCurrent(dialect, on: display)
-            ? try? GLContext(dialect, owner: egl, lookUp: { egl.lookUp($0) }) : nil
-        }
-        guard let context = open() else { continue }
-        guard context.isSoftware else { return context }
-        software = software ?? open
-        break
-      }
+      guard let context = egl.open(display) else { continue }
+      guard context.isSoftware else { return context }
+      software = software ?? display
     }
-    guard let context = software?() else {
+    guard let context = software.flatMap(egl.open) else {
       throw Problem.failure("no driver offers OpenGL 3.3 or OpenGL ES 3.0")
     }
     return context
@@ -37,7 +30,7 @@ private final class EGL {
   /// Of a list of attributes.
   private static let end: Int32 = 0x3038
 
-  let lookUp: @convention(c) (UnsafePointer<CChar>) -> Handle
+  private let lookUp: @convention(c) (UnsafePointer<CChar>) -> Handle
 
   init?() {
     guard let library = dlopen("libEGL.so.1", RTLD_NOW), let symbol = dlsym(library, "eglGetProcAddress")
@@ -46,7 +39,7 @@ private final class EGL {
   }
 
   /// One for each device, and then Mesa's own choice.
-  var displays: [Handle] {
+  var displays: [UnsafeMutableRawPointer] {
     let list: (@convention(c) (Int32, UnsafeMutablePointer<Handle>, UnsafeMutablePointer<Int32>) -> UInt32)? =
       find("eglQueryDevicesEXT")
     let open: (@convention(c) (UInt32, Handle, UnsafePointer<Int32>?) -> Handle)? = find(
@@ -59,15 +52,20 @@ private final class EGL {
       + [open?(surfaceless, nil, nil)].compactMap(\.self)
   }
 
-  func makeCurrent(_ dialect: GLContext.Dialect, on display: Handle) -> Bool {
+  /// Makes a context current, in the first dialect that the display has.
+  func open(_ display: Handle) -> GLContext? {
     let initialize: (@convention(c) (Handle, Handle, Handle) -> UInt32)? = find("eglInitialize")
     let bind: (@convention(c) (UInt32) -> UInt32)? = find("eglBindAPI")
     let use: (@convention(c) (Handle, Handle, Handle, Handle) -> UInt32)? = find("eglMakeCurrent")
     let (openGL, openGLES): (UInt32, UInt32) = (0x30A2, 0x30A0)
-    guard initialize?(display, nil, nil) == 1, bind?(dialect == .desktop ? openGL : openGLES) == 1,
-      let context = makeContext(dialect, on: display, config: nil)
-    else { return false }
-    return use?(display, nil, nil, context) == 1
+    guard initialize?(display, nil, nil) == 1 else { return nil }
+    for dialect in GLContext.Dialect.candidates where bind?(dialect == .desktop ? openGL : openGLES) == 1 {
+      guard let made = makeContext(dialect, on: display, config: nil), use?(display, nil, nil, made) == 1,
+        let context = try? GLContext(dialect, owner: self, lookUp: { self.lookUp($0) })
+      else { continue }
+      return context
+    }
+    return nil
   }
 
   func twin(_ dialect: GLContext.Dialect) -> Handle {
