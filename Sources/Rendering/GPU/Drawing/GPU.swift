@@ -34,32 +34,20 @@ package final class GPU {
 
   package init(_ context: GLContext) throws {
     typealias Files = PackageResources
-    func program(_ fragment: [UInt8]..., vertex: [UInt8] = Files.whole_vert) throws -> Program {
-      try Self.program(Array(fragment.joined()), vertex: vertex, in: context)
-    }
     self.context = context
-    shape = try program(Files.shape_frag, vertex: Files.shape_vert)
-    ground = try program(Files.light_glsl, Files.ground_frag)
-    stamp = try program(Files.light_glsl, Files.stamp_frag)
-    collect = try program(Files.light_glsl, Files.collect_frag)
-    shrink = try program(Files.shrink_frag)
-    blur = try program(Files.blur_frag)
-    halo = try program(Files.halo_frag)
-    finish = try program(Files.light_glsl, Files.finish_frag)
-    carry = try program(Files.drift_glsl, Files.carry_frag)
-    settle = try program(Files.drift_glsl, Files.settle_frag)
-    puff = try program(Files.puff_frag, vertex: Files.puff_vert)
-    solids = try program(Files.solids_frag)
-    copy = try program(Files.copy_frag)
-  }
-
-  static func program(
-    _ fragment: [UInt8]..., vertex: [UInt8] = PackageResources.whole_vert, in context: GLContext
-  ) throws -> Program {
-    try Program(
-      vertex: String(decoding: PackageResources.common_glsl + vertex, as: UTF8.self),
-      fragment: String(decoding: PackageResources.common_glsl + fragment.joined(), as: UTF8.self), in: context
-    )
+    shape = try context.program(Files.shape_frag, vertex: Files.shape_vert)
+    ground = try context.program(Files.light_glsl, Files.ground_frag)
+    stamp = try context.program(Files.light_glsl, Files.stamp_frag)
+    collect = try context.program(Files.light_glsl, Files.collect_frag)
+    shrink = try context.program(Files.shrink_frag)
+    blur = try context.program(Files.blur_frag)
+    halo = try context.program(Files.halo_frag)
+    finish = try context.program(Files.light_glsl, Files.finish_frag)
+    carry = try context.program(Files.drift_glsl, Files.carry_frag)
+    settle = try context.program(Files.drift_glsl, Files.settle_frag)
+    puff = try context.program(Files.puff_frag, vertex: Files.puff_vert)
+    solids = try context.program(Files.solids_frag)
+    copy = try context.program(Files.copy_frag)
   }
 
   package func startCounting() {
@@ -104,5 +92,22 @@ package final class GPU {
     context.draw()
     work.fragments += Double(source.size.area)
     work.reads += Double(source.size.area)
+  }
+
+  /// Lends `take` a texture's rows, as bytes of RGBA. This waits for the GPU.
+  func fetch(_ source: Texture, alpha: Alpha = .asItIs, _ take: (UnsafeRawPointer) -> Void) {
+    let plain = texture(source.size, .plain)
+    context.aim(at: plain)
+    copy(source, alpha: alpha)
+    Readback.fetch(plain, take)
+  }
+}
+
+extension GLContext {
+  /// From the files that make up its fragment shader.
+  func program(_ fragment: [UInt8]..., vertex: [UInt8] = PackageResources.whole_vert) throws -> Program {
+    try Program(
+      vertex: String(decoding: PackageResources.common_glsl + vertex, as: UTF8.self),
+      fragment: String(decoding: PackageResources.common_glsl + fragment.joined(), as: UTF8.self), in: self)
   }
 }

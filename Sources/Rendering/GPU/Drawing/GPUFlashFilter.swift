@@ -44,8 +44,7 @@ package final class GPUFlashFilter {
     typealias Files = PackageResources
     (self.gpu, self.isTransparent) = (gpu, isTransparent)
     func program(_ main: [UInt8]) throws -> Program {
-      try GPU.program(
-        Array(FlashRule.glsl.utf8), Files.exposure_glsl, Files.swings_glsl, main, in: gpu.context)
+      try gpu.context.program(Array(FlashRule.glsl.utf8), Files.exposure_glsl, Files.swings_glsl, main)
     }
     programs = try (
       program(Files.spots_frag), program(Files.follow_frag), program(Files.blocks_frag),
@@ -102,10 +101,8 @@ package final class GPUFlashFilter {
   /// The last picture that was shown, in RGBA. This waits for the GPU.
   package func fetch() -> FrameBuffer? {
     guard let held = last?.sheet.held else { return nil }
-    let (plain, frame) = (gpu.texture(held.size, .plain), FrameBuffer(size: held.size))
-    gpu.context.aim(at: plain)
-    gpu.copy(held, alpha: isTransparent ? .straight : .asItIs)
-    Readback.fetch(plain, frame.load)
+    let frame = FrameBuffer(size: held.size)
+    gpu.fetch(held, alpha: isTransparent ? .straight : .asItIs, frame.load)
     return frame
   }
 

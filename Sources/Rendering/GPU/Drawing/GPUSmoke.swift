@@ -32,12 +32,8 @@ package final class GPUSmoke: SmokeLayer {
 
   package func copyGrid() -> SmokeGrid? {
     guard !isEmpty, let now = grids?.now else { return nil }
-    let (plain, grid) = (gpu.texture(now.size, .plain), SmokeGrid(size: now.size))
-    gpu.context.aim(at: plain)
-    gpu.copy(now)
-    let readback = Readback(size: now.size, in: gpu.context)
-    readback.start(plain)
-    readback.finish(grid.load)
+    let grid = SmokeGrid(size: now.size)
+    gpu.fetch(now, grid.load)
     return grid
   }
 
