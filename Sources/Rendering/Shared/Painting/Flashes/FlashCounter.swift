@@ -66,9 +66,8 @@ package struct FlashCounter: Sendable {
       changed.append(Int32(spot))
     }
     for index in tracks.indices {
-      Self.follow(
-        changed, of: new, on: &tracks[index], isRed: index % 2 == 1, overWhite: index >= 2, isMixed: isMixed,
-        at: now)
+      tracks[index].follow(
+        changed, of: new, isRed: index % 2 == 1, overWhite: index >= 2, isMixed: isMixed, at: now)
     }
   }
 
@@ -92,26 +91,5 @@ package struct FlashCounter: Sendable {
       tracks[index].mark(count, in: &squares.marks, at: now)
     }
     return squares.worst()
-  }
-
-  private static func follow(
-    _ spots: [Int32], of pixels: [UInt32], on track: inout Track, isRed: Bool, overWhite: Bool, isMixed: Bool,
-    at now: Int32
-  ) {
-    let linear = Gamma.tables.linear.start
-    for spot in spots.lazy.map(Int.init) {
-      let pixel = pixels[spot]
-      func code(_ shift: UInt32) -> Int {
-        Int(min(255, pixel >> shift & 255 + (overWhite ? 255 - pixel >> 24 : 0)))
-      }
-      let (red, green, blue) = (code(0), code(8), code(16))
-      let light = SIMD3(linear[red], linear[green], linear[blue])
-      let hasHue = isMixed || max(red, green, blue) >= FlashRule.darkest
-      track.follow(spot: spot, at: now) {
-        isRed
-          ? $0.follow(rednessOf: hasHue ? light : .zero, at: now) : $0.follow(brightnessOf: light, at: now)
-      }
-    }
-    track.followBlocks(at: now)
   }
 }

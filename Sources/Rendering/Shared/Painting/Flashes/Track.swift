@@ -35,16 +35,28 @@ struct Track: Sendable {
     }
   }
 
-  @inline(__always) mutating func follow(spot: Int, at now: Int32, by follow: (inout Swings) -> Bool) {
-    let wasLit = spots[spot].isLit
-    guard follow(&spots[spot]) else { return }
-    lit[grid.block(of: spot)] += (spots[spot].isLit ? 1 : 0) - (wasLit ? 1 : 0)
-    leaps[grid.block(of: spot)] += spots[spot].leap
-    takeStock(of: spot, at: now)
-  }
-
-  /// Call it when all the spots of a picture have been followed.
-  mutating func followBlocks(at now: Int32) {
+  /// Takes in a picture, of whose spots only the `changed` ones can have swung.
+  mutating func follow(
+    _ changed: [Int32], of pixels: [UInt32], isRed: Bool, overWhite: Bool, isMixed: Bool, at now: Int32
+  ) {
+    let linear = Gamma.tables.linear.start
+    for spot in changed.lazy.map(Int.init) {
+      let (pixel, wasLit) = (pixels[spot], spots[spot].isLit)
+      func code(_ shift: UInt32) -> Int {
+        Int(min(255, pixel >> shift & 255 + (overWhite ? 255 - pixel >> 24 : 0)))
+      }
+      let (red, green, blue) = (code(0), code(8), code(16))
+      let light = SIMD3(linear[red], linear[green], linear[blue])
+      let hasHue = isMixed || max(red, green, blue) >= FlashRule.darkest
+      let hasSwung =
+        isRed
+        ? spots[spot].follow(rednessOf: hasHue ? light : .zero, at: now)
+        : spots[spot].follow(brightnessOf: light, at: now)
+      guard hasSwung else { continue }
+      lit[grid.block(of: spot)] += (spots[spot].isLit ? 1 : 0) - (wasLit ? 1 : 0)
+      leaps[grid.block(of: spot)] += spots[spot].leap
+      takeStock(of: spot, at: now)
+    }
     for block in blocks.indices {
       let count = Float(grid.spotCount(inBlock: block))
       blocks[block].follow(
