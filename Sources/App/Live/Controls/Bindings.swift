@@ -25,10 +25,8 @@ package enum Control: String, CaseIterable, Sendable {
   /// For `jump1` to `jump9`: which favourite or entry, from 0.
   var jumpIndex: Int? { rawValue.hasPrefix("jump") ? Int(rawValue.suffix(1)).map { $0 - 1 } : nil }
 
-  var hit: JamControls.Channel? { Self.hits[self] }
-  private static let hits: [Control: JamControls.Channel] = [
-    .punch: .punch, .burst: .burst, .mirror: .mirror, .stutter: .stutter,
-  ]
+  var hit: JamControls.Channel? { JamControls.Channel(rawValue: rawValue) }
+  var stickAxis: StickAxis? { StickAxis(rawValue: rawValue) }
 
   /// What a pad's button that has this control does in the jam.
   var inJam: Control { Self.jamControls[self] ?? self }

@@ -88,7 +88,7 @@ struct Devices {
     guard let control = bindings.pad[name] else { return }
     let push = name.hasSuffix("y") ? -value : value
     if abs(value) > bindings.deadZone { _ = seat(of: pad) }
-    if let axis = StickAxis(rawValue: control.rawValue) {
+    if let axis = control.stickAxis {
       padAxes[pad, default: Axes()][axis] = push
     } else if control == .swell {
       padAxes[pad, default: Axes()].swell = push

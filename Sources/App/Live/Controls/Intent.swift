@@ -19,7 +19,7 @@ package struct Axes: Equatable, Sendable {
     let pull = value.clamped(to: 0...1)
     switch control {
     case .leftX, .leftY, .rightX, .rightY:
-      if let axis = StickAxis(rawValue: control.rawValue) { self[axis] = value.clamped(to: -1...1) }
+      if let axis = control.stickAxis { self[axis] = value.clamped(to: -1...1) }
     case .leftLeft, .leftRight: self[.leftX] = control == .leftRight ? pull : -pull
     case .leftDown, .leftUp: self[.leftY] = control == .leftUp ? pull : -pull
     case .rightLeft, .rightRight: self[.rightX] = control == .rightRight ? pull : -pull

@@ -119,9 +119,7 @@ struct HelpPage {
   }
 
   func meaning(of control: Control) -> String {
-    guard let bound = StickAxis(rawValue: control.rawValue) else {
-      return Self.meanings[control] ?? control.rawValue
-    }
+    guard let bound = control.stickAxis else { return Self.meanings[control] ?? control.rawValue }
     guard !subject.isJamming || bound == .rightX || bound == .rightY else { return "Draw, and let go" }
     let axis = !subject.isJamming ? bound : bound == .rightX ? StickAxis.leftX : .leftY
     let scene = subject.stage.scene

@@ -69,7 +69,7 @@ struct Remote {
       requests.append(.learn(control, target: target))
     }
     if case .control(let bound) = controller.bindings[control] {
-      let isStick = StickAxis(rawValue: bound.rawValue) != nil && !control.isPad
+      let isStick = bound.stickAxis != nil && !control.isPad
       // In tenths, so that a knob near its middle is at rest.
       let tilt = ((position * 127 - 64) / 6.3).rounded() * 0.1
       requests.append(request(for: bound, at: isStick ? tilt : position))
