@@ -6,20 +6,20 @@ import PhaseloopEngine
 /// Each pad that is used gets a seat, and is one player. The keyboard shares the first.
 struct Devices {
   private struct Press {
+    /// Nil for the keyboard.
+    let pad: Int?
+    let name: String
     let control: Control
     /// Where it points, for the d-pad and the arrow keys.
-    let arrow: SIMD2<Int>
+    let arrow: SIMD2<Int>?
     let seat: Int
     var ticks: Int = 0
     var wasHeld: Bool = false
     /// A press counts for a tick even if it is released before one comes.
     var isReleased: Bool = false
-  }
 
-  private struct Source: Hashable {
-    /// Nil for the keyboard.
-    let pad: Int?
-    let name: String
+    /// While a shoulder is down, the other may yet join it, and both together are the jam's.
+    var isHalfOfChord: Bool { pad != nil && shoulders.contains(name) && control.sceneStep != 0 }
   }
 
   /// Controls that mean something else when held, and after how long.
@@ -50,7 +50,7 @@ struct Devices {
   private let bindings: Bindings
   /// The pad in each seat.
   private var seats: [Int?] = [nil]
-  private var presses: [(source: Source, press: Press)] = []
+  private var presses: [Press] = []
   /// As each pad reports them.
   private var padAxes: [Int: Axes] = [:]
   private var keyAxes: Axes = Axes()
@@ -63,24 +63,17 @@ struct Devices {
 
   mutating func key(_ name: String, isDown: Bool, withControl: Bool) {
     isControlDown = withControl
-    set(
-      Source(pad: nil, name: name), to: bindings.keys[withControl ? "ctrl+" + name : name], isDown: isDown,
-      hasArrow: !withControl)
+    set(name, ofPad: nil, to: bindings.keys[withControl ? "ctrl+" + name : name], isDown: isDown)
   }
 
   mutating func button(_ name: String, ofPad pad: Int, isDown: Bool) {
     var control = isJamming ? bindings.pad[name]?.inJam : bindings.pad[name]
-    let other = presses.firstIndex {
-      $0.source.pad == pad && $0.source.name != name && Self.shoulders.contains($0.source.name)
-        && !$0.press.isReleased
-    }
-    if isDown, Self.shoulders.contains(name), control?.sceneStep != 0, let other,
-      presses[other].press.control.sceneStep != 0
-    {
-      presses[other].press.wasHeld = true
+    let other = presses.firstIndex { $0.pad == pad && $0.name != name && $0.isHalfOfChord && !$0.isReleased }
+    if isDown, Self.shoulders.contains(name), control?.sceneStep != 0, let other {
+      presses[other].wasHeld = true
       control = .jam
     }
-    set(Source(pad: pad, name: name), to: control, isDown: isDown, hasArrow: true)
+    set(name, ofPad: pad, to: control, isDown: isDown)
   }
 
   /// `value` is -1...1, with down positive as pads report it.
@@ -101,7 +94,7 @@ struct Devices {
 
   /// Lets go of everything on a pad that was unplugged, or for nil on the keyboard, without firing any tap.
   mutating func release(pad: Int?) {
-    presses.removeAll { $0.source.pad == pad && !$0.press.isReleased }
+    presses.removeAll { $0.pad == pad && !$0.isReleased }
     guard let pad else {
       isControlDown = false
       return
@@ -123,13 +116,13 @@ struct Devices {
     return seat
   }
 
-  private mutating func set(_ source: Source, to control: Control?, isDown: Bool, hasArrow: Bool) {
-    if let index = presses.firstIndex(where: { $0.source == source && !$0.press.isReleased }) {
-      presses[index].press.isReleased = !isDown
+  private mutating func set(_ name: String, ofPad pad: Int?, to control: Control?, isDown: Bool) {
+    if let index = presses.firstIndex(where: { $0.pad == pad && $0.name == name && !$0.isReleased }) {
+      presses[index].isReleased = !isDown
     } else if isDown, let control {
-      let arrow = hasArrow ? Self.arrows[source.name] ?? .zero : .zero
-      let seat = source.pad.map { self.seat(of: $0) } ?? 0
-      presses.append((source, Press(control: control, arrow: arrow, seat: seat)))
+      let seat = pad.map { self.seat(of: $0) } ?? 0
+      let arrow = pad == nil && isControlDown ? nil : Self.arrows[name]
+      presses.append(Press(pad: pad, name: name, control: control, arrow: arrow, seat: seat))
     }
   }
 
@@ -140,31 +133,26 @@ struct Devices {
     for seat in intents.indices { intents[seat] = Intent() }
     var held: Set<Control> = []
     for index in presses.indices {
-      let (source, press) = presses[index]
-      presses[index].press.ticks += 1
-      if wantsArrows && press.arrow != .zero {
-        intents[press.seat].arrows = press.arrow
+      let press = presses[index]
+      presses[index].ticks += 1
+      if wantsArrows, let arrow = press.arrow {
+        intents[press.seat].arrows = arrow
         continue
       }
-      if source.pad != nil || !isControlDown { held.insert(press.control) }
+      if press.pad != nil || !isControlDown { held.insert(press.control) }
       intents[press.seat].down.insert(press.control)
       guard !press.wasHeld else { continue }
       let holdTime = holdTime(of: press.control, isHelpOpen: isHelpOpen)
+      let tapsOnRelease =
+        press.isHalfOfChord || holdTime != nil && !Self.timedControls.contains(press.control)
       if let holdTime, press.ticks >= Tick.count(in: holdTime) {
-        presses[index].press.wasHeld = true
+        presses[index].wasHeld = true
         intents[press.seat].holds.append(press.control)
-      } else if source.pad != nil, Self.shoulders.contains(source.name), press.control.sceneStep != 0 {
-        // While a shoulder is down, the other may yet join it, and both together are the jam's.
-        guard press.isReleased else { continue }
-        presses[index].press.wasHeld = true
-        intents[press.seat].taps.append(press.control)
-      } else if holdTime == nil || Self.timedControls.contains(press.control)
-        ? press.ticks == 0 : press.isReleased
-      {
+      } else if tapsOnRelease ? press.isReleased : press.ticks == 0 {
         intents[press.seat].taps.append(press.control)
       }
     }
-    presses.removeAll(where: \.press.isReleased)
+    presses.removeAll(where: \.isReleased)
 
     rampKeyAxes(held: held)
     intents[0].axes = keyAxes
