@@ -6,8 +6,8 @@ package struct Hands {
   package internal(set) var mapper: InputMapper = InputMapper()
   /// Whoever acted last, whose chosen layer the display speaks of.
   private(set) var lastSeat: Int = 0
-  private var triggers: Triggers = Triggers()
-  private var knobs: Knobs = Knobs()
+  var triggers: Triggers = Triggers()
+  var knobs: Knobs = Knobs()
   private var random: SeededRandom
 
   init(seed: UInt64) { random = SeededRandom(seed: seed) }
@@ -19,19 +19,6 @@ package struct Hands {
   mutating func carryOver(_ match: LayerMatch, on stage: Stage) {
     mapper.follow(match, on: stage)
     knobs = Knobs()
-  }
-
-  /// Returns whether the knob has caught up with the value, and so has moved it.
-  mutating func turn(
-    _ knob: MIDIControl, from before: Double, to position: Double, fader: Fader, on stage: Stage
-  )
-    -> Bool
-  {
-    knobs.turn(knob, from: before, to: position, fader: fader, mapper: &mapper, on: stage)
-  }
-
-  mutating func strike(_ pad: MIDIControl, force: Double, fader: Fader, on stage: Stage) {
-    knobs.strike(pad, force: force, fader: fader, mapper: &mapper, on: stage)
   }
 
   /// Moves what is on each player's sticks.
@@ -47,9 +34,6 @@ package struct Hands {
     mapper.tick(on: stage, into: &commands)
     triggers.tick(intents.reduce(into: Axes()) { $0.add($1.axes) }, on: stage, into: &commands)
   }
-
-  /// For a tick in which a playlist or take plays.
-  mutating func rest(on stage: Stage) { triggers.takeOver(stage) }
 
   /// Returns what happened, in words; nil for a control that does nothing to a scene.
   mutating func tap(

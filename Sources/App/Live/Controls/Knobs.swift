@@ -11,7 +11,7 @@ struct Knobs {
   /// What each pad that is down will spring back to.
   private var rests: [MIDIControl: [ParameterID: Double]] = [:]
 
-  /// Returns whether it moved anything.
+  /// Returns whether the knob has caught up with the value, and so has moved it.
   mutating func turn(
     _ knob: MIDIControl, from before: Double, to position: Double, fader: Fader, mapper: inout InputMapper,
     on stage: Stage

@@ -25,10 +25,11 @@ extension LivePlayer {
       fader.move(to: share, with: &hands.mapper, on: mixer.stage)
       takeOver()
     case .turn(let knob, let fader, let before, let position):
-      let hasMoved = hands.turn(knob, from: before, to: position, fader: fader, on: mixer.stage)
+      let hasMoved = hands.knobs.turn(
+        knob, from: before, to: position, fader: fader, mapper: &hands.mapper, on: mixer.stage)
       if hasMoved { takeOver() } else { display.show(fader.ids[0]) }
     case .strike(let pad, let fader, let force):
-      hands.strike(pad, force: force, fader: fader, on: mixer.stage)
+      hands.knobs.strike(pad, force: force, fader: fader, mapper: &hands.mapper, on: mixer.stage)
       takeOver()
 
     case .tempo(let bpm): show.listener.metronome.set(bpm: bpm)

@@ -221,7 +221,7 @@ package struct LivePlayer {
   /// Brings the rest up to the stage as the tick has left it.
   private mutating func settle() {
     if show.isOnAutopilot {
-      hands.rest(on: mixer.stage)
+      hands.triggers.takeOver(mixer.stage)
       if !jammer.isOn { remote.axes = Axes() }
     }
     interface.panel.list(hands.mapper, on: mixer.stage, size: interface.size)
