@@ -40,7 +40,7 @@ struct Glides {
 
   /// Every offset as it will be once the glides are over.
   func destinations(on stage: Stage) -> [ParameterID: Double] {
-    Dictionary(uniqueKeysWithValues: liveParameters(on: stage).map { ($0, destination(of: $0, on: stage)) })
+    Dictionary(stage.offsets.map { ($0.id, $0.offset) } + running.map { ($0.id, $0.to) }) { $1 }
   }
 
   mutating func follow(_ match: LayerMatch) {
@@ -54,7 +54,7 @@ struct Glides {
 
   /// Glides every parameter to its entry in `offsets`, or to zero.
   mutating func restore(_ offsets: [ParameterID: Double], on stage: Stage) {
-    for id in liveParameters(on: stage).union(offsets.keys) {
+    for id in Set(destinations(on: stage).keys).union(offsets.keys) {
       var target: Double = offsets[id] ?? 0
       // Palettes count round, so the way back is the shorter one.
       if let cycle = Scene.cycle(ofKey: id.key) {
@@ -62,10 +62,6 @@ struct Glides {
       }
       start(id, to: target, over: 0.6, on: stage)
     }
-  }
-
-  private func liveParameters(on stage: Stage) -> Set<ParameterID> {
-    Set(stage.offsets.map(\.id) + running.map(\.id))
   }
 }
 

@@ -74,10 +74,8 @@ package struct InputMapper {
   mutating func move(_ ids: [ParameterID], rate: Double, on stage: Stage) {
     for reading in ids.compactMap({ Reading($0, on: stage) }) {
       let value = reading.value + rate * reading.range.span * Tick.duration / Self.crossing
-      set(
-        reading.id,
-        to: reading.offset(for: value.clamped(to: reading.range.widened(toInclude: reading.value))), on: stage
-      )
+      let reach = reading.range.widened(toInclude: reading.value)
+      set(reading.id, to: reading.offset(for: value.clamped(to: reach)), on: stage)
     }
   }
 
@@ -120,10 +118,10 @@ package struct InputMapper {
     unsettled[id] = offset < stage.offset(of: id) ? -1 : 1
   }
 
+  /// Call it before something is moved by hand.
   private mutating func noteMove(on stage: Stage) {
-    let glides = glides
-    undoStack.noteMove(
-      from: UndoStack.Step(offsets: glides.destinations(on: stage), gestures: stage.gestures))
+    if !undoStack.isMoving { undoStack.push(step(on: stage)) }
+    undoStack.joinMove()
   }
 
   private mutating func settleWholeNumbers(on stage: Stage) {

@@ -18,11 +18,7 @@ struct UndoStack {
 
   mutating func tick() { ticksSinceMove = ticksSinceMove.flatMap { $0 < Self.pause ? $0 + 1 : nil } }
 
-  /// Call it before something is moved by hand.
-  mutating func noteMove(from step: @autoclosure () -> Step) {
-    if ticksSinceMove == nil { push(step()) }
-    ticksSinceMove = 0
-  }
+  var isMoving: Bool { ticksSinceMove != nil }
 
   /// Makes the movement in hand part of the last step.
   mutating func joinMove() { ticksSinceMove = 0 }
