@@ -8,9 +8,9 @@ extension Interface {
   mutating func choose(_ tile: Home.Tile) {
     switch tile {
     case .jam: leave(with: .press(.jam))
-    case .music: requests.append(.list(.albums))
-    case .scenes: requests.append(.list(.scenes))
-    case .loops: requests.append(.list(.loops))
+    case .music: requests.append(.effect(.list(.albums)))
+    case .scenes: requests.append(.effect(.list(.scenes)))
+    case .loops: requests.append(.effect(.list(.loops)))
     case .mood, .settings: enter(.menu(menu(of: tile)))
     }
   }
@@ -55,13 +55,13 @@ extension Interface {
       enter(
         .browser(Browser(.dropped, taste.dropped.map { Browser.Item(name: $0, kind: .saved) }, size: size)))
     case .help: enter(.help(isWhole: false))
-    case .shuffleAll: leave(with: .play(songs: albums.flatMap(\.songs).shuffled()))
+    case .shuffleAll: leave(with: .effect(.window(.sound(.play(paths: albums.flatMap(\.songs).shuffled())))))
     case .lyrics: leave(with: .lyrics(isOn: !showsLyrics))
-    case .like: leave(with: .like)
+    case .like: leave(with: .effect(.window(.like)))
     case .dislike: leave(with: .dislike)
     case .favourites: leave(with: .scene(.favourites(favourites)))
     case .keep: leave(with: .hold(.record, seat: 0))
-    case .programs: requests.append(.listPrograms)
+    case .programs: requests.append(.effect(.window(.sound(.listPrograms))))
     case .hear(let choice):
       close()
       if choice != sound || offerTicks > 0 { listen(to: choice) }
@@ -95,7 +95,7 @@ extension Interface {
 
   mutating func choose(_ item: Browser.Item, from shelf: Browser.Shelf) {
     switch shelf {
-    case .albums: leave(with: .play(songs: [item.name]))
+    case .albums: leave(with: .effect(.window(.sound(.play(paths: [item.name])))))
     case .scenes, .loops: leave(with: .scene(item.entry.map(Cue.shortcut) ?? .named(item.name)))
     case .dropped:
       taste.dropped.removeAll { $0 == item.name }
@@ -108,7 +108,7 @@ extension Interface {
     guard canMark else { return }
     let isOn = !favourites.contains(item.name)
     favourites = favourites.filter { $0 != item.name } + (isOn ? [item.name] : [])
-    requests.append(.favourite(name: item.name, isOn: isOn))
+    requests.append(.effect(.keepFavourite(item.name, isOn: isOn)))
   }
 
   /// The one under the browser's cursor. With the last, the browser goes too, and so does whatever led to it.

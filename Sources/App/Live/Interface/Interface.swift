@@ -147,7 +147,7 @@ package struct Interface {
     case (.browser(let browser), let verb, _) where browser.isAsking:
       changeBrowser { $0.isAsking = false }
       guard verb == .choose else { break }
-      requests.append(.deleteTake(path: browser.item.name))
+      requests.append(.effect(.deleteTake(path: browser.item.name)))
       if favourites.contains(browser.item.name) { mark(browser.item) }
       removeItem()
     case (.browser(let browser), .delete, _) where browser.item.kind == .take:

@@ -18,7 +18,7 @@ extension LivePlayer {
     // These leave the demo playing, so that it can be recorded, saved or filled to the screen.
     case .help: interface.isHelpOpen ? interface.closePage() : interface.open(.help(isWhole: false))
     case .menu: interface.open(.home(Home()))
-    case .browser: serve(.list(.scenes))
+    case .browser: serve(.effect(.list(.scenes)))
     case .close:
       interface.hasPageOpen || interface.isPanelOpen ? interface.goBack() : press(.quit, seat: seat)
     case .quit: effects.append(.window(.quit))

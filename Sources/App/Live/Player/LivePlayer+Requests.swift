@@ -11,8 +11,6 @@ extension LivePlayer {
     case .press(let control, let seat): press(control, seat: seat)
     case .hold(let control, let seat): hold(control, seat: seat)
     case .closePages: interface.close()
-    case .list(let shelf): effects.append(.list(shelf))
-    case .play(let songs): effects.append(.window(.sound(.play(paths: songs))))
     case .push: if !jammer.isOn { takeOver() }
 
     case .set(let ids, let value):
@@ -50,7 +48,6 @@ extension LivePlayer {
       effects.append(.keepSetting(control.name, value: JSON(target), section: "midi"))
       display.say("\(control.name) now moves \(target)")
     case .listen(let source): listen(to: source)
-    case .listPrograms: effects.append(.window(.sound(.listPrograms)))
     case .delay(let milliseconds):
       effects.append(.window(.sound(.delay(milliseconds: milliseconds))))
       effects.append(.keepSetting("delay", value: JSON(milliseconds), section: SoundSettings.section))
@@ -58,26 +55,20 @@ extension LivePlayer {
       interface.showsLyrics = isOn
       effects.append(.keepSetting("lyrics", value: JSON(isOn ? "on" : "off"), section: SoundSettings.section))
       display.say(isOn ? "lyrics show for songs that have them" : "no lyrics")
-    case .favourite(let name, let isOn): effects.append(.keepFavourite(name, isOn: isOn))
-    case .deleteTake(let path): effects.append(.deleteTake(path: path))
     case .taste(let key):
-      keepTaste(key)
+      effects.append(.keepSetting(key.rawValue, value: interface.taste.json(of: key), section: Taste.section))
       if key != .dropped, show.programme.state == .empty { go(to: .demo) }
       show.programme.amend(isUrgent: key != .dropped) { $0.wishes = interface.taste.allWishes }
-    case .like: effects.append(.window(.like))
     case .dislike: dislike()
-    }
-  }
 
-  private mutating func keepTaste(_ key: Taste.Key) {
-    effects.append(.keepSetting(key.rawValue, value: interface.taste.json(of: key), section: Taste.section))
+    case .effect(let effect): effects.append(effect)
+    }
   }
 
   private mutating func dislike() {
     let name = show.history.name
     interface.taste.dropped = interface.taste.dropped.filter { $0 != name } + [name]
-    keepTaste(.dropped)
-    show.programme.amend(isUrgent: false) { $0.wishes = interface.taste.allWishes }
+    serve(.taste(.dropped))
     display.say("no more \(show.title); Settings can bring it back")
     go(to: .next)
   }

@@ -8,8 +8,6 @@ enum Request {
   case hold(Control, seat: Int)
   /// As Esc does, but it never quits.
   case closePages
-  case list(Browser.Shelf)
-  case play(songs: [String])
   /// MIDI or OSC has moved a stick or a trigger.
   case push
 
@@ -40,13 +38,13 @@ enum Request {
   // What is remembered.
   case learn(MIDIControl, target: String)
   case listen(to: SoundChoice)
-  case listPrograms
   case delay(milliseconds: Int)
   case lyrics(isOn: Bool)
-  case favourite(name: String, isOn: Bool)
-  case deleteTake(path: String)
   /// This part of it has been changed.
   case taste(Taste.Key)
   /// Of what is on screen.
-  case like, dislike
+  case dislike
+
+  /// A page wants something of a file or a device, which changes nothing in the player.
+  case effect(Effect)
 }
