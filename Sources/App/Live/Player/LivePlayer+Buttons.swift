@@ -39,7 +39,10 @@ extension LivePlayer {
       if show.programme.state == .empty { go(to: .demo) }
     case .palette where jammer.isOn, .undo where jammer.isOn:
       _ = hands.tap(control, seat: seat, among: 1, on: show.upcoming.stage, into: &show.commands)
-    case .pause, .nextSong, .previousSong, .shuffle: playMusic(control)
+    case .pause: follow(.togglePause)
+    case .nextSong: follow(.next)
+    case .previousSong: follow(.previous)
+    case .shuffle: follow(.shuffle(interface.music?.isShuffled == false))
     case .blackout:
       show.commands.append(.blackout(!show.upcoming.blackout.isOn))
       display.dismissNotice()
@@ -90,22 +93,6 @@ extension LivePlayer {
       takeOver()
       if let news = hands.hold(control, on: show.upcoming.stage, into: &show.commands) { display.say(news) }
     }
-  }
-
-  private mutating func playMusic(_ control: Control) {
-    guard var music = interface.music else { return }
-    switch control {
-    case .pause:
-      music.isPaused.toggle()
-      effects.append(.window(.sound(.music(.pause(music.isPaused)))))
-      display.say(music.isPaused ? "paused" : "playing")
-    case .shuffle:
-      music.isShuffled.toggle()
-      effects.append(.window(.sound(.music(.shuffle(music.isShuffled)))))
-      display.say(music.isShuffled ? "shuffled" : "in order")
-    default: effects.append(.window(.sound(.music(control == .nextSong ? .next : .previous))))
-    }
-    interface.music = music
   }
 
   private mutating func toggleDemo() {

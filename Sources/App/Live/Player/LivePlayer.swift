@@ -81,15 +81,22 @@ package struct LivePlayer {
     programs.isEmpty ? display.say("no other program is playing sound") : interface.show(programs: programs)
   }
 
-  /// The desktop's controls do what the media keys do.
+  /// For the media keys, the menu and the desktop's controls alike.
   package mutating func follow(_ request: MusicRequest) {
+    guard let music = interface.music else { return }
     switch request {
-    case .pause(let isOn): if isOn != interface.music?.isPaused { serve(.press(.pause)) }
-    case .shuffle(let isOn): if isOn != interface.music?.isShuffled { serve(.press(.shuffle)) }
-    case .togglePause: serve(.press(.pause))
-    case .next: serve(.press(.nextSong))
-    case .previous: serve(.press(.previousSong))
+    case .pause(music.isPaused), .shuffle(music.isShuffled): return
+    case .togglePause: return follow(.pause(!music.isPaused))
+    case .pause(let isOn):
+      interface.music?.isPaused = isOn
+      display.say(isOn ? "paused" : "playing")
+    case .shuffle(let isOn):
+      interface.music?.isShuffled = isOn
+      display.say(isOn ? "shuffled" : "in order")
+    case .next, .previous: break
     }
+    idleTicks = 0
+    effects.append(.window(.sound(.music(request))))
   }
 
   /// For a director, it is a new start.
