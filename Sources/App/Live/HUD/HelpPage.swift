@@ -32,19 +32,6 @@ struct HelpPage {
     Callout("righty", on: "rightstick", at: [420, 150]), Callout("rightx", on: "rightstick", at: [420, 230]),
     Callout("rightstick", at: [420, 310]),
   ]
-  private static let meanings: [Control: String] = [
-    .swell: "Swell", .slow: "Slow down", .previousLayer: "Choose a layer", .nextLayer: "Choose a layer",
-    .alphaDown: "Fade the layer", .alphaUp: "Fade the layer", .previousScene: "Previous scene",
-    .nextScene: "Next scene",
-    .mutate: "Mutate", .undo: "Undo", .palette: "Palette", .tap: "Tap the beat", .gesture: "Loop a gesture",
-    .blackout: "Black", .panel: "Sliders", .browser: "Scenes", .menu: "Home", .record: "Record",
-    .help: "Help",
-    .fullscreen: "Fullscreen", .close: "Quit", .quit: "Quit", .picture: "Picture", .save: "Save",
-    .demo: "Demo",
-    .jump1: "Favourites", .punch: "Punch: the kick", .burst: "Burst: the snare", .mirror: "Mirror",
-    .stutter: "Stutter",
-    .calmer: "Calmer or wilder", .wilder: "Calmer or wilder", .jam: "Jam",
-  ]
   private static let holds: [Control: String] = [
     .undo: "reset", .tap: "follow the music", .gesture: "clear", .panel: "browse scenes",
     .record: "keep loop", .help: "quit (with the help closed: home)",
@@ -119,7 +106,7 @@ struct HelpPage {
   }
 
   func meaning(of control: Control) -> String {
-    guard let bound = control.stickAxis else { return Self.meanings[control] ?? control.rawValue }
+    guard let bound = control.stickAxis else { return control.meaning }
     guard !subject.isJamming || bound == .rightX || bound == .rightY else { return "Draw, and let go" }
     let axis = !subject.isJamming ? bound : bound == .rightX ? StickAxis.leftX : .leftY
     let scene = subject.stage.scene
@@ -127,4 +114,23 @@ struct HelpPage {
       subject.choice.parameters(on: axis, in: scene).first.flatMap(scene.parameter)?.label.prefix(22) ?? ""
     return label.prefix(1).uppercased() + label.dropFirst()
   }
+}
+
+extension Control {
+  /// In a word or two, for the help and the menus.
+  var meaning: String { Self.meanings[self] ?? rawValue }
+
+  private static let meanings: [Control: String] = [
+    .swell: "Swell", .slow: "Slow down", .previousLayer: "Choose a layer", .nextLayer: "Choose a layer",
+    .alphaDown: "Fade the layer", .alphaUp: "Fade the layer", .previousScene: "Previous scene",
+    .nextScene: "Next scene",
+    .mutate: "Mutate", .undo: "Undo", .palette: "Palette", .tap: "Tap the beat", .gesture: "Loop a gesture",
+    .blackout: "Black", .panel: "Sliders", .browser: "Scenes", .menu: "Home", .record: "Record",
+    .help: "Help",
+    .fullscreen: "Fullscreen", .close: "Quit", .quit: "Quit", .picture: "Picture", .save: "Save",
+    .demo: "Demo",
+    .jump1: "Favourites", .punch: "Punch: the kick", .burst: "Burst: the snare", .mirror: "Mirror",
+    .stutter: "Stutter",
+    .calmer: "Calmer or wilder", .wilder: "Calmer or wilder", .jam: "Jam",
+  ]
 }

@@ -22,7 +22,7 @@ extension Menu {
         if isChosen { sketch.line(from: mark, to: mark, width: 22, color: tile.color) }
       } else if let value = value(of: item, in: subject.interface) {
         sketch.text("‹  \(value)  ›", x: Self.width - 56, y: y, size: 38, color: tile.color, anchor: 1)
-      } else if !labels.isOnPad, let key = item.control.flatMap({ labels.keys(for: $0).last }) {
+      } else if !labels.isOnPad, case .press(let control) = item, let key = labels.keys(for: control).last {
         sketch.text(key, x: Self.width - 56, y: y, size: 30, color: Sketch.faint, anchor: 1)
       }
     }
@@ -63,10 +63,11 @@ extension Menu {
     switch item {
     case .albums: "Choose an album"
     case .shuffleAll: "Shuffle all my music"
-    case .pause: subject.interface.music?.isPaused == true ? "Play the music" : "Pause the music"
-    case .nextSong: "Next song"
-    case .previousSong: "Previous song"
-    case .shuffle: subject.interface.music?.isShuffled == true ? "Play these in order" : "Shuffle these"
+    case .press(.pause): subject.interface.music?.isPaused == true ? "Play the music" : "Pause the music"
+    case .press(.nextSong): "Next song"
+    case .press(.previousSong): "Previous song"
+    case .press(.shuffle):
+      subject.interface.music?.isShuffled == true ? "Play these in order" : "Shuffle these"
     case .lyrics: subject.interface.showsLyrics ? "Hide the lyrics" : "Show the lyrics"
     case .hear(.system): "Listen to the speakers"
     case .hear(.mic): "Listen to the microphone"
@@ -78,16 +79,15 @@ extension Menu {
     case .like: "Like this look"
     case .dislike: "Not this scene"
     case .favourites: "Play only what I like"
-    case .demo: subject.show.isOnAutopilot ? "Stop the demo" : "Start the demo"
+    case .press(.demo): subject.show.isOnAutopilot ? "Stop the demo" : "Start the demo"
     case .keep: "Keep the last bars now"
-    case .help: "Show the controls"
-    case .saveScene: "Save this scene"
-    case .savePicture: "Save a picture"
-    case .fullscreen: "Fullscreen"
+    case .press(.help): "Show the controls"
+    case .press(.save): "Save this scene"
+    case .press(.picture): "Save a picture"
     case .delay: "Delay the picture"
     case .bringBack: "Bring back a scene"
-    case .blackout: subject.isBlack ? "Fade back in" : "Fade to black"
-    case .quit: "Quit"
+    case .press(.blackout): subject.isBlack ? "Fade back in" : "Fade to black"
+    case .press(let control): control.meaning
     }
   }
 }

@@ -29,32 +29,52 @@ extension Interface {
   }
 
   mutating func show(programs: [String]) {
-    if case .menu(let menu) = page, menu.item == .programs { enter(.menu(Menu(programs: programs))) }
+    guard case .menu(let menu) = page, menu.item == .programs else { return }
+    enter(.menu(Menu(tile: .music, items: programs.prefix(Menu.mostRows).map { .hear(.program($0)) })))
   }
 
   private func menu(of tile: Home.Tile) -> Menu {
-    Menu(tile) { (item: Menu.Item) in
-      switch item {
-      case .albums, .shuffleAll: !albums.isEmpty
-      case .pause, .lyrics: music != nil
-      case .nextSong, .previousSong, .shuffle: music?.hasSeveralSongs == true
-      case .delay: isListening
-      case .favourites: !favourites.isEmpty
-      case .dislike: !isPlayingTake
-      case .bringBack: !taste.dropped.isEmpty
-      default: true
+    let items: [Menu.Item] =
+      switch tile {
+      case .music:
+        [
+          .albums, .shuffleAll, .press(.pause), .press(.nextSong), .press(.previousSong), .press(.shuffle),
+          .lyrics, .hear(.system), .hear(.mic), .programs, .hear(.nothing),
+        ]
+      case .mood: [.mood, .ground, .pace, .like, .dislike, .favourites, .press(.demo)]
+      case .loops: [.keep]
+      default:
+        [
+          .press(.help), .press(.save), .press(.picture), .press(.fullscreen), .delay, .bringBack,
+          .press(.blackout), .press(.quit),
+        ]
       }
+    return Menu(tile: tile, items: items.filter(isOffered))
+  }
+
+  /// Rows that could do nothing are left out.
+  private func isOffered(_ item: Menu.Item) -> Bool {
+    switch item {
+    case .albums, .shuffleAll: !albums.isEmpty
+    case .press(.pause), .lyrics: music != nil
+    case .press(.nextSong), .press(.previousSong), .press(.shuffle): music?.hasSeveralSongs == true
+    case .delay: isListening
+    case .favourites: !favourites.isEmpty
+    case .dislike: !isPlayingTake
+    case .bringBack: !taste.dropped.isEmpty
+    default: true
     }
   }
 
   mutating func choose(_ item: Menu.Item) {
     switch item {
-    case _ where item.hasValues: change(item, by: 1)
+    case .mood, .ground, .pace, .delay: change(item, by: 1)
     case .albums: enter(.browser(Browser(.albums, albums, size: size)))
     case .bringBack:
       enter(
         .browser(Browser(.dropped, taste.dropped.map { Browser.Item(name: $0, kind: .saved) }, size: size)))
-    case .help: enter(.help(isWhole: false))
+    case .press(.help): enter(.help(isWhole: false))
+    case .press(let control): leave(with: .press(control))
     case .shuffleAll: leave(with: .effect(.window(.sound(.play(paths: albums.flatMap(\.songs).shuffled())))))
     case .lyrics: leave(with: .lyrics(isOn: !showsLyrics))
     case .like: leave(with: .effect(.window(.like)))
@@ -65,9 +85,6 @@ extension Interface {
     case .hear(let choice):
       close()
       if choice != sound || offerTicks > 0 { listen(to: choice) }
-    default:
-      close()
-      if let control = item.control { requests.append(.press(control)) }
     }
   }
 

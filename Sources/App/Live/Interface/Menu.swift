@@ -3,29 +3,12 @@ import PhaseloopBase
 /// The rows behind one tile of the home screen.
 struct Menu {
   enum Item: Equatable {
-    case albums, shuffleAll, pause, nextSong, previousSong, shuffle, lyrics, programs
+    case albums, shuffleAll, lyrics, programs
     case hear(SoundChoice)
-    case mood, ground, pace, like, dislike, favourites, demo
-    case keep
-    case help, saveScene, savePicture, fullscreen, delay, bringBack, blackout, quit
-
-    /// The control that does the same.
-    var control: Control? {
-      switch self {
-      case .demo: .demo
-      case .help: .help
-      case .saveScene: .save
-      case .savePicture: .picture
-      case .fullscreen: .fullscreen
-      case .blackout: .blackout
-      case .quit: .quit
-      case .pause: .pause
-      case .nextSong: .nextSong
-      case .previousSong: .previousSong
-      case .shuffle: .shuffle
-      default: nil
-      }
-    }
+    case mood, ground, pace, like, dislike, favourites
+    case keep, delay, bringBack
+    /// It does what the control does.
+    case press(Control)
 
     /// Whether left and right change it.
     var hasValues: Bool { [.mood, .ground, .pace, .delay].contains(self) }
@@ -35,36 +18,13 @@ struct Menu {
   static let rowHeight: Double = 84
   static let headerHeight: Double = 130
   private static let footerHeight: Double = 110
-  private static let mostRows: Int = 11
+  /// As many as fit.
+  static let mostRows: Int = 11
 
   let tile: Home.Tile
   /// Never empty.
   let items: [Item]
   private(set) var row: Int = 0
-
-  /// Rows that could do nothing are left out.
-  init(_ tile: Home.Tile, offering isOffered: (Item) -> Bool) {
-    let all: [Item] =
-      switch tile {
-      case .music:
-        [
-          .albums, .shuffleAll, .pause, .nextSong, .previousSong, .shuffle, .lyrics, .hear(.system),
-          .hear(.mic),
-          .programs, .hear(.nothing),
-        ]
-      case .mood: [.mood, .ground, .pace, .like, .dislike, .favourites, .demo]
-      case .loops: [.keep]
-      default: [.help, .saveScene, .savePicture, .fullscreen, .delay, .bringBack, .blackout, .quit]
-      }
-    self.tile = tile
-    items = all.filter(isOffered)
-  }
-
-  /// A row for each of some programs, or for as many as fit.
-  init(programs: [String]) {
-    tile = .music
-    items = programs.prefix(Self.mostRows).map { .hear(.program($0)) }
-  }
 
   var item: Item { items[row] }
   var height: Double { Double(items.count) * Self.rowHeight + Self.headerHeight + Self.footerHeight }
