@@ -4,24 +4,12 @@ import PhaseloopEngine
 /// The help, the home screen with its menus, the browser and the panel. It takes the input that is its own, and passes the rest on.
 package struct Interface {
   /// What a button means on a page.
-  enum Verb {
+  enum Verb: CaseIterable {
     case choose, mark, back, takes, delete
     /// Of the offer to listen, where Esc still quits.
     case decline
 
-    /// They lie on the buttons of these controls, wherever the settings have put those.
-    init?(_ control: Control) {
-      switch control {
-      case .mutate, .demo: self = .choose
-      case .palette: self = .mark
-      case .undo: self = .back
-      case .panel: self = .takes
-      case .record: self = .delete
-      default: return nil
-      }
-    }
-
-    /// Those whose button and key a legend shows.
+    /// It lies on the button of one control and the key of another, wherever the settings have put those.
     var controls: (button: Control, key: Control) {
       switch self {
       case .choose: (.mutate, .demo)
@@ -135,7 +123,8 @@ package struct Interface {
 
   /// Returns whether the open page has taken the button. A keyboard has Esc to close the panel, so its undo works there.
   mutating func take(_ control: Control, isOnPad: Bool = false) -> Bool {
-    switch (page, Verb(control), control) {
+    let verb = Verb.allCases.first { control == $0.controls.button || control == $0.controls.key }
+    switch (page, verb, control) {
     case (nil, .choose, _) where isOffering: listen(to: .system)
     case (nil, _, .undo) where isOffering: listen(to: .nothing)
     case (nil, .back, _) where panel.isOpen && isOnPad: goBack()
@@ -144,7 +133,7 @@ package struct Interface {
     case (.home, .mark, _): choose(Menu.Item.like)
     case (.home, .takes, _): if !isPlayingTake { choose(Menu.Item.dislike) }
     case (.menu(let menu), .choose, _): choose(menu.item)
-    case (.browser(let browser), let verb, _) where browser.isAsking:
+    case (.browser(let browser), _, _) where browser.isAsking:
       changeBrowser { $0.isAsking = false }
       guard verb == .choose else { break }
       requests.append(.effect(.deleteTake(path: browser.item.name)))
