@@ -7,7 +7,8 @@ extension Browser {
   private static let gold: Color = Color(hex: 0xFFC94B)
 
   /// It takes the picture's place, which leaves the processor to the thumbnails.
-  func draw(_ subject: Display.Subject, labels: ControlLabels, with sketch: inout Sketch) {
+  func draw(_ player: LivePlayer, thumbnails: (any ThumbnailSource)?, with sketch: inout Sketch) {
+    let labels = player.display.labels
     sketch.list.reset(size: sketch.list.size)
     sketch.list.background = Self.backdrop
     sketch.text(shelf.rawValue, x: Self.margin, y: 58, size: 52)
@@ -15,9 +16,12 @@ extension Browser {
       (rowCount > rows ? labels.pageHint + "  ·  " : "") + "\(cursor + 1) of \(items.count)",
       x: sketch.width - Self.margin, y: 64, size: 30, color: Sketch.faint,
       anchor: 1)
-    for index in visible { drawItem(index, subject, with: &sketch) }
+    for index in visible {
+      drawPicture(index, from: thumbnails, with: &sketch)
+      hasTwoLines ? drawTwoLines(under: index, with: &sketch) : drawLine(under: index, player, with: &sketch)
+    }
     drawScrollBar(with: &sketch)
-    drawLegend(canMark: hasStars && subject.interface.canMark, labels: labels, with: &sketch)
+    drawLegend(canMark: hasStars && player.interface.canMark, labels: labels, with: &sketch)
   }
 
   private func drawLegend(canMark: Bool, labels: ControlLabels, with sketch: inout Sketch) {
@@ -51,7 +55,7 @@ extension Browser {
     )
   }
 
-  private func drawItem(_ index: Int, _ subject: Display.Subject, with sketch: inout Sketch) {
+  private func drawPicture(_ index: Int, from thumbnails: (any ThumbnailSource)?, with sketch: inout Sketch) {
     let item = items[index]
     let corner = corner(of: index)
     let isCurrent = index == cursor
@@ -61,41 +65,42 @@ extension Browser {
       radius: rim, color: isCurrent ? Sketch.accent : Color(hex: 0x2A3040))
     // An album shows its first song's cover.
     let pictured = item.songs.first ?? item.name
-    if let picture = subject.thumbnails?.thumbnail(
-      of: pictured, on: shelf, size: sketch.pixels(in: pictureSize))
-    {
+    if let picture = thumbnails?.thumbnail(of: pictured, on: shelf, size: sketch.pixels(in: pictureSize)) {
       sketch.image(picture, at: corner)
     } else {
       sketch.box(
         x: corner.x, y: corner.y, width: pictureSize.x, height: pictureSize.y, radius: 0, color: .black)
       if item.kind == .album { drawRecord(around: corner + pictureSize / 2, with: &sketch) }
     }
-    guard shelf == .scenes || shelf == .dropped else { return drawTwoLines(under: index, with: &sketch) }
+  }
 
+  private func drawLine(under index: Int, _ player: LivePlayer, with sketch: inout Sketch) {
+    let item = items[index]
+    let left = corner(of: index).x
     let star = star(of: index)
-    let rank = subject.interface.favourites.firstIndex(of: item.name)
+    let rank = player.interface.favourites.firstIndex(of: item.name)
     let saved = item.kind == .take || LookFile.isOne(item.name) ? Self.caption(ofSaved: item.name) : nil
     let title = saved?.title ?? (item.entry.map { "\($0 + 1)  " } ?? "") + Path.stem(of: item.name)
     let note =
       switch item.kind {
       case _ where shelf == .dropped: ""
-      case _ where item.name == subject.show.history.name: "playing"
+      case _ where item.name == player.show.history.name: "playing"
       case .take: saved?.time ?? "take"
       case .saved: LookFile.isOne(item.name) ? "liked" : "saved"
       default: Library.kind(ofScene: item.name) ?? ""
       }
     let noteEnd = star.x - (rank == nil ? 26 : 50)
-    let room = noteEnd - corner.x - sketch.measure(note, size: 24) - 12
+    let room = noteEnd - left - sketch.measure(note, size: 24) - 12
     sketch.text(
-      sketch.shortened(title, toFit: room, size: 32), x: corner.x, y: star.y, size: 32,
-      color: isCurrent ? .white : Sketch.pale)
+      sketch.shortened(title, toFit: room, size: 32), x: left, y: star.y, size: 32,
+      color: index == cursor ? .white : Sketch.pale)
     sketch.text(
       note, x: noteEnd, y: star.y + 2, size: 24,
-      color: item.name == subject.show.history.name ? Sketch.accent : Sketch.faint, anchor: 1)
+      color: item.name == player.show.history.name ? Sketch.accent : Sketch.faint, anchor: 1)
     if let rank, rank < 9, items[0].entry == nil {
       sketch.text("\(rank + 1)", x: star.x - 22, y: star.y + 1, size: 22, color: Self.gold, anchor: 1)
     }
-    guard rank != nil || (isCurrent && hasStars && subject.interface.canMark) else { return }
+    guard rank != nil || (index == cursor && hasStars && player.interface.canMark) else { return }
     let points = (0..<10).map { (point: Int) -> SIMD2<Double> in
       let angle = tau * Double(point) / 10
       return star + SIMD2(sin(angle), -cos(angle)) * (point % 2 == 0 ? 15 : 6.5)

@@ -3,28 +3,10 @@ import PhaseloopEngine
 
 /// Everything on screen that is not the picture. Left alone, it fades to nothing.
 struct Display {
-  /// What the display shows of the rest of the program.
-  struct Subject {
-    let show: Show
-    let interface: Interface
-    let hands: Hands
-    let isJamming: Bool
-    let loopProgress: Double?
-    let recorded: Seconds?
-    let thumbnails: (any ThumbnailSource)?
-
-    var stage: Stage { show.mixer.stage }
-    var isBlack: Bool { show.mixer.blackout.isOn }
-    var choice: LayerChoice {
-      hands.mapper[seat: interface.isPanelOpen ? interface.panel.seat : hands.lastSeat]
-    }
-  }
-
   /// Stays on screen until it is set to nil.
   var error: String?
 
-  private let options: LiveOptions
-  private var labels: ControlLabels
+  var labels: ControlLabels
 
   private var tempoLeft: Seconds = 0
   /// For the card that tells a pad the way home and into the jam, or tells of the jam's buttons.
@@ -34,15 +16,10 @@ struct Display {
   private var readout: (id: ParameterID?, left: Seconds) = (nil, 0)
 
   init(options: LiveOptions) {
-    self.options = options
     labels = ControlLabels(bindings: options.bindings, family: .xbox)
     notice = (labels.hint, options.startsInJam ? 0 : 4)
     jamHintLeft = options.startsInJam ? 6 : 0
   }
-
-  mutating func noteKeyboard(_ printed: [String: String]) { labels.printed = printed }
-
-  var isOnPad: Bool { labels.isOnPad }
 
   /// From now on, buttons are named as they are on this pad.
   mutating func greet(pad name: String, of family: PadFamily) {
@@ -64,8 +41,6 @@ struct Display {
     hasPadBeenTouched = true
     labels.isOnPad = true
   }
-
-  mutating func noteKey() { labels.isOnPad = false }
 
   mutating func showJam(isOn: Bool) {
     say(isOn ? "" : "the jam is over")
@@ -90,67 +65,53 @@ struct Display {
     readout = touched == nil ? (readout.id, max(0, readout.left - Tick.duration)) : (touched, 1.2)
   }
 
-  func draw(_ subject: Subject, over list: inout DrawList, artwork: any ArtworkSource) {
-    var sketch = Sketch(artwork: artwork, unit: list.size.displayUnit)
-    swap(&sketch.list, &list)
-    draw(subject, with: &sketch)
-    swap(&sketch.list, &list)
-  }
-
-  private func draw(_ subject: Subject, with sketch: inout Sketch) {
-    if case .browser(let browser) = subject.interface.page {
-      return browser.draw(subject, labels: labels, with: &sketch)
+  /// `recorded` is nil while no take is being recorded.
+  func draw(
+    _ player: LivePlayer, recorded: Seconds?, thumbnails: (any ThumbnailSource)?, with sketch: inout Sketch
+  ) {
+    let interface = player.interface
+    if case .browser(let browser) = interface.page {
+      return browser.draw(player, thumbnails: thumbnails, with: &sketch)
     }
-    if options.speaksUp {
-      if readout.left > 0, !subject.interface.panel.isOpen,
-        let reading = readout.id.flatMap({ Reading($0, on: subject.stage) })
+    if player.options.speaksUp {
+      if readout.left > 0, !interface.panel.isOpen,
+        let reading = readout.id.flatMap({ Reading($0, on: player.mixer.stage) })
       {
-        drawReadout(reading, subject, with: &sketch)
+        drawReadout(reading, player, with: &sketch)
       } else if tempoLeft > 0 {
-        drawTempo(subject, with: &sketch)
-      } else if notice.left > 0, subject.interface.page == nil {
+        drawTempo(of: player.show, with: &sketch)
+      } else if notice.left > 0, interface.page == nil {
         sketch.alpha = ease(notice.left / 0.4)
         drawMessage(notice.text, color: .white, isAtTop: false, with: &sketch)
       }
+      let isBlack = player.mixer.blackout.isOn
+      if interface.isOffering {
+        drawOffer(ticksLeft: interface.offerTicks, with: &sketch)
+      } else if jamHintLeft > 0, !interface.hasCursor, !interface.isHelpOpen, !isBlack {
+        let isRowTaken = recorded != nil || player.loopProgress != nil
+        drawJamHint(isJamming: player.jammer.isOn, top: isRowTaken ? 136 : 40, with: &sketch)
+      }
       sketch.alpha = 1
-      if subject.interface.isOffering { drawOffer(ticksLeft: subject.interface.offerTicks, with: &sketch) }
-      if jamHintLeft > 0, !subject.interface.isOffering, !subject.interface.hasCursor,
-        !subject.interface.isHelpOpen, !subject.isBlack
-      {
-        let isRowTaken = subject.recorded != nil || subject.loopProgress != nil
-        drawJamHint(isJamming: subject.isJamming, top: isRowTaken ? 136 : 40, with: &sketch)
-      }
-      if let share = subject.loopProgress { drawLoopProgress(share, with: &sketch) }
-      if let thumbnails = subject.thumbnails, !subject.isBlack {
-        drawKeptLoop(from: thumbnails, with: &sketch)
-      }
-      if let seconds = subject.recorded { drawRecordingMark(Int(seconds), with: &sketch) }
-      if !subject.show.isOnAutopilot, !subject.isBlack { drawLooper(subject, with: &sketch) }
-      if let error, options.showsErrors {
+      if let share = player.loopProgress { drawLoopProgress(share, with: &sketch) }
+      if let thumbnails, !isBlack { drawKeptLoop(from: thumbnails, with: &sketch) }
+      if let recorded { drawRecordingMark(Int(recorded), with: &sketch) }
+      if !player.show.isOnAutopilot, !isBlack { drawLooper(player, with: &sketch) }
+      if let error, player.options.showsErrors {
         drawMessage(error, color: Sketch.alarm, isAtTop: true, with: &sketch)
       }
     }
-    if subject.interface.panel.isOpen {
-      subject.interface.panel.draw(
-        choice: subject.choice, stage: subject.stage, title: subject.show.title,
-        canLearn: options.hasMIDI && options.bindings.offered.contains(.learn), with: &sketch
-      )
-    }
-    switch subject.interface.page {
-    case .help(let isWhole):
-      let help = HelpPage(labels: labels, subject: subject)
-      !isWhole
-        ? help.drawEssentials(with: &sketch)
-        : isOnPad ? help.drawPad(with: &sketch) : help.drawKeys(with: &sketch)
-    case .home(let home): home.draw(subject, labels: labels, with: &sketch)
-    case .menu(let menu): menu.draw(subject, labels: labels, with: &sketch)
+    if interface.panel.isOpen { interface.panel.draw(player, with: &sketch) }
+    switch interface.page {
+    case .help(let isWhole): HelpPage(labels: labels, player: player).draw(isWhole: isWhole, with: &sketch)
+    case .home(let home): home.draw(player, with: &sketch)
+    case .menu(let menu): menu.draw(player, with: &sketch)
     case .browser, nil: break
     }
   }
 
-  private func drawReadout(_ reading: Reading, _ subject: Subject, with sketch: inout Sketch) {
+  private func drawReadout(_ reading: Reading, _ player: LivePlayer, with sketch: inout Sketch) {
     let layer: String =
-      subject.choice.layer.map { subject.stage.scene.title(ofLayer: $0).prefix(14) + "  ·  " } ?? ""
+      player.choice.layer.map { player.mixer.stage.scene.title(ofLayer: $0).prefix(14) + "  ·  " } ?? ""
     let left: Double = sketch.width / 2 - 230
     let top: Double = sketch.height - 140
     sketch.alpha = ease(readout.left / 0.4)
@@ -163,7 +124,6 @@ struct Display {
   private func drawOffer(ticksLeft: Int, with sketch: inout Sketch) {
     let left = sketch.width / 2 - 300
     sketch.alpha = ease(Tick.seconds(in: ticksLeft))
-    defer { sketch.alpha = 1 }
     sketch.card(x: left, y: 44, width: 600, height: 196)
     sketch.text("Move with the music?", x: left + 32, y: 90, size: 40)
     sketch.text("It listens to what your speakers play.", x: left + 32, y: 138, size: 28, color: Sketch.faint)
@@ -173,20 +133,19 @@ struct Display {
   private func drawJamHint(isJamming: Bool, top: Double, with sketch: inout Sketch) {
     let keys = [Control.leftUp, .leftLeft, .leftDown, .leftRight].compactMap(labels.name).joined()
     let hits = zip([Control.punch, .burst, .mirror, .stutter], ["kick", "snare", "mirror", "stutter"]).map {
-      (isOnPad ? labels.jamButtons(for: $0).first : labels.name(of: $0), $1)
+      (labels.isOnPad ? labels.jamButtons(for: $0).first : labels.name(of: $0), $1)
     }
     let all: [(cap: String?, meaning: String)] =
       isJamming
-      ? [(isOnPad ? "left stick" : keys, "draw")] + hits + [(labels.wayToJam, "leave")]
+      ? [(labels.isOnPad ? "left stick" : keys, "draw")] + hits + [(labels.wayToJam, "leave")]
       : [(labels.wayHome, "Home: music, mood and more"), (labels.wayToJam, "Jam")]
     let parts = all.filter { $0.cap != nil }
     let widths = parts.map { sketch.room(forCap: $0.cap ?? "") + sketch.measure($0.meaning, size: 34) + 44 }
     var x = (sketch.width - widths.reduce(0, +)) / 2 + 18
     sketch.alpha = ease(jamHintLeft / 0.5)
-    defer { sketch.alpha = 1 }
     sketch.card(x: x - 28, y: top, width: widths.reduce(20, +), height: 84)
     for (part, width) in zip(parts, widths) {
-      let room = sketch.cap(part.cap ?? "", x: x, y: top + 42, isButton: isOnPad)
+      let room = sketch.cap(part.cap ?? "", x: x, y: top + 42, isButton: labels.isOnPad)
       sketch.text(part.meaning, x: x + room + 4, y: top + 42, size: 34)
       x += width
     }
@@ -210,14 +169,14 @@ struct Display {
     sketch.text("Your loop", x: corner.x + 6, y: corner.y + size.y + 24, size: 24)
   }
 
-  private func drawTempo(_ subject: Subject, with sketch: inout Sketch) {
-    let clock = subject.stage.beatClock
+  private func drawTempo(of show: Show, with sketch: inout Sketch) {
+    let clock = show.mixer.stage.beatClock
     let left = sketch.width / 2 - 230
     let middle = sketch.height - 96
     sketch.alpha = ease(tempoLeft / 0.4)
     sketch.card(x: left, y: middle - 36, width: 460, height: 72)
     sketch.text("\(clock.bpm.fixed(1)) bpm", x: left + 28, y: middle, size: 26)
-    sketch.text(subject.show.beatSource, x: left + 432, y: middle, size: 22, color: Sketch.faint, anchor: 1)
+    sketch.text(show.beatSource, x: left + 432, y: middle, size: 22, color: Sketch.faint, anchor: 1)
     // The target's place, which answers a tap at once.
     let current = Int(flooredRemainder(clock.target.count, Beat.perBar))
     for beat in 0..<Int(Beat.perBar) {
@@ -245,13 +204,13 @@ struct Display {
   }
 
   /// A ring that fills once a turn, around the number of passes. While one is recorded, it counts bars in red.
-  private func drawLooper(_ subject: Subject, with sketch: inout Sketch) {
-    let gestures = subject.stage.gestures
+  private func drawLooper(_ player: LivePlayer, with sketch: inout Sketch) {
+    let gestures = player.mixer.stage.gestures
     let longest = gestures.max { $0.bars < $1.bars }
-    let recordedBars = subject.hands.mapper.pass.map { $0.recorder.beats / Beat.perBar }
+    let recordedBars = player.hands.mapper.pass.map { $0.recorder.beats / Beat.perBar }
     guard
       let share = recordedBars.map({ flooredRemainder($0, 1) })
-        ?? longest?.share(atBeat: subject.stage.beatClock.beats())
+        ?? longest?.share(atBeat: player.mixer.stage.beatClock.beats())
     else { return }
     let centre = SIMD2(sketch.width - 80, sketch.height - 80)
     sketch.line(from: centre, to: centre, width: 84, color: Color(hex: 0x0C0E16, alpha: 0.8))

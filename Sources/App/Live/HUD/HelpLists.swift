@@ -10,7 +10,7 @@ extension HelpPage {
     let rows = essentials.filter { !$0.caps.isEmpty }
     let size = SIMD2<Double>(1300, 250 + 104 * Double(rows.count))
     sketch.beginPage(size: size)
-    sketch.text(subject.isJamming ? "How to jam" : "How to play", x: 56, y: 76, size: 52)
+    sketch.text(player.jammer.isOn ? "How to jam" : "How to play", x: 56, y: 76, size: 52)
     for (index, row) in rows.enumerated() {
       draw(row, at: SIMD2(470, 192 + 104 * Double(index)), size: 44, with: &sketch)
     }
@@ -43,13 +43,12 @@ extension HelpPage {
         row, at: SIMD2(270 + 580 * Double(index / 11), 176 + 68 * Double(index % 11)), size: 34, with: &sketch
       )
     }
-    labels.drawLegend([(.back, "back")], x: 56, y: Self.size.y - 58, with: &sketch)
   }
 
   private var essentials: [Row] {
     func caps(_ controls: Control...) -> [String] {
       controls.compactMap {
-        labels.isOnPad && subject.isJamming ? labels.jamButtons(for: $0).first : labels.name(of: $0)
+        labels.isOnPad && player.jammer.isOn ? labels.jamButtons(for: $0).first : labels.name(of: $0)
       }
     }
     func held(_ control: Control) -> [String] { caps(control).map { "hold " + $0 } }
@@ -57,7 +56,7 @@ extension HelpPage {
     let home: Row = (labels.wayHome.map { [$0] } ?? [], "Home: music, mood and more")
     let keep: Row = (held(.record), "Keep the last bars as a loop")
     let jam = labels.wayToJam.map { [$0] } ?? []
-    guard !subject.isJamming else {
+    guard !player.jammer.isOn else {
       return [
         (stick, "Draw your wave, and play the tune"), (caps(.punch, .burst), "Play the kick and the snare"),
         (caps(.swell), "Swell your wave"), keep, home, (jam, "Leave the jam"),

@@ -42,27 +42,32 @@ struct HelpPage {
   ]
 
   let labels: ControlLabels
-  let subject: Display.Subject
+  let player: LivePlayer
 
-  func drawPad(with sketch: inout Sketch) {
+  func draw(isWhole: Bool, with sketch: inout Sketch) {
+    guard isWhole else { return drawEssentials(with: &sketch) }
+    labels.isOnPad ? drawPad(with: &sketch) : drawKeys(with: &sketch)
+    labels.drawLegend([(.back, "back")], x: 56, y: Self.size.y - 58, with: &sketch)
+  }
+
+  private func drawPad(with sketch: inout Sketch) {
     sketch.beginPage(size: Self.size)
-    sketch.text(sketch.shortened(subject.show.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
+    sketch.text(sketch.shortened(player.show.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
     let jam = labels.wayToJam ?? ""
     sketch.text(
-      "\(jam): \(subject.isJamming ? "leave the jam" : "jam")", x: Self.size.x - 56, y: 76, size: 34,
+      "\(jam): \(player.jammer.isOn ? "leave the jam" : "jam")", x: Self.size.x - 56, y: 76, size: 34,
       color: Sketch.accent, anchor: 1)
     PadPicture.drawBody(around: Self.padCentre, with: &sketch)
     for callout in Self.callouts { draw(callout, with: &sketch) }
     PadPicture.drawParts(
       around: Self.padCentre,
       labels: Dictionary(uniqueKeysWithValues: labels.pad.map { (input(at: $0), $1) }), with: &sketch)
-    labels.drawLegend([(.back, "back")], x: 56, y: Self.size.y - 58, with: &sketch)
   }
 
   private func draw(_ callout: Callout, with sketch: inout Sketch) {
     let inputs = callout.inputs.map(input)
     let controls = inputs.compactMap {
-      subject.isJamming ? labels.bindings.pad[$0]?.inJam : labels.bindings.pad[$0]
+      player.jammer.isOn ? labels.bindings.pad[$0]?.inJam : labels.bindings.pad[$0]
     }
     guard let control = controls.first, control != .none else { return }
     let end = Self.padCentre + callout.end
@@ -107,11 +112,11 @@ struct HelpPage {
 
   func meaning(of control: Control) -> String {
     guard let bound = control.stickAxis else { return control.meaning }
-    guard !subject.isJamming || bound == .rightX || bound == .rightY else { return "Draw, and let go" }
-    let axis = !subject.isJamming ? bound : bound == .rightX ? StickAxis.leftX : .leftY
-    let scene = subject.stage.scene
+    guard !player.jammer.isOn || bound == .rightX || bound == .rightY else { return "Draw, and let go" }
+    let axis = !player.jammer.isOn ? bound : bound == .rightX ? StickAxis.leftX : .leftY
+    let scene = player.mixer.stage.scene
     let label =
-      subject.choice.parameters(on: axis, in: scene).first.flatMap(scene.parameter)?.label.prefix(22) ?? ""
+      player.choice.parameters(on: axis, in: scene).first.flatMap(scene.parameter)?.label.prefix(22) ?? ""
     return label.prefix(1).uppercased() + label.dropFirst()
   }
 }

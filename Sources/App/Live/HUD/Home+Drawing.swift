@@ -1,10 +1,10 @@
 import PhaseloopBase
 
 extension Home {
-  func draw(_ subject: Display.Subject, labels: ControlLabels, with sketch: inout Sketch) {
+  func draw(_ player: LivePlayer, with sketch: inout Sketch) {
     sketch.dimPicture()
     sketch.place(on: sheet(in: sketch.list.size))
-    sketch.text(sketch.shortened(subject.show.title, toFit: Self.size.x, size: 56), x: 4, y: 44, size: 56)
+    sketch.text(sketch.shortened(player.show.title, toFit: Self.size.x, size: 56), x: 4, y: 44, size: 56)
     for (index, each) in Tile.allCases.enumerated() {
       let growth: Double = each == tile ? 10 : 0
       let (corner, size) = (corner(of: index) - growth, Self.tileSize + 2 * growth)
@@ -19,15 +19,15 @@ extension Home {
           with: each.color, each == tile ? 0.22 : 0.06),
         edge: Color(hex: 0xFFFFFF, alpha: 0.13))
       each.drawSign(around: corner + SIMD2(size.x / 2, 106 + growth), with: &sketch)
-      let title = each == .jam && subject.isJamming ? "Leave the jam" : each.rawValue
+      let title = each == .jam && player.jammer.isOn ? "Leave the jam" : each.rawValue
       sketch.text(title, x: corner.x + size.x / 2, y: corner.y + size.y - 92, size: 52, anchor: 0.5)
       sketch.text(
         each.purpose, x: corner.x + size.x / 2, y: corner.y + size.y - 40, size: 30, color: Sketch.pale,
         anchor: 0.5)
     }
     let opinions: [(Interface.Verb, String)] =
-      [(.mark, "like this look")] + (subject.interface.isPlayingTake ? [] : [(.takes, "not this scene")])
-    labels.drawLegend(
+      [(.mark, "like this look")] + (player.interface.isPlayingTake ? [] : [(.takes, "not this scene")])
+    player.display.labels.drawLegend(
       [(.choose, "open")] + opinions + [(.back, "close")], x: 4, y: Self.size.y - 36, with: &sketch)
   }
 }

@@ -2,7 +2,8 @@ import PhaseloopBase
 import PhaseloopEngine
 
 extension Menu {
-  func draw(_ subject: Display.Subject, labels: ControlLabels, with sketch: inout Sketch) {
+  func draw(_ player: LivePlayer, with sketch: inout Sketch) {
+    let labels = player.display.labels
     sketch.beginPage(size: SIMD2(Self.width, height))
     sketch.text(tile.rawValue, x: 56, y: 72, size: 52, color: tile.color)
     if let note = note(labels: labels) {
@@ -15,12 +16,12 @@ extension Menu {
         wash.alpha = 0.26
         sketch.box(x: 24, y: y - 38, width: Self.width - 48, height: 76, radius: 14, color: wash)
       }
-      sketch.text(title(of: item, subject), x: 56, y: y, size: 40, color: index == row ? .white : Sketch.pale)
+      sketch.text(title(of: item, player), x: 56, y: y, size: 40, color: index == row ? .white : Sketch.pale)
       let mark = SIMD2(Self.width - 76, y)
-      if let isChosen = isChosen(item, hearing: subject.interface.sound) {
+      if let isChosen = isChosen(item, hearing: player.interface.sound) {
         sketch.arc(around: mark, radius: 17, to: 1, width: 3, color: Sketch.faint)
         if isChosen { sketch.line(from: mark, to: mark, width: 22, color: tile.color) }
-      } else if let value = value(of: item, in: subject.interface) {
+      } else if let value = value(of: item, in: player.interface) {
         sketch.text("‹  \(value)  ›", x: Self.width - 56, y: y, size: 38, color: tile.color, anchor: 1)
       } else if !labels.isOnPad, case .press(let control) = item, let key = labels.keys(for: control).last {
         sketch.text(key, x: Self.width - 56, y: y, size: 30, color: Sketch.faint, anchor: 1)
@@ -59,16 +60,16 @@ extension Menu {
     }
   }
 
-  private func title(of item: Item, _ subject: Display.Subject) -> String {
+  private func title(of item: Item, _ player: LivePlayer) -> String {
     switch item {
     case .albums: "Choose an album"
     case .shuffleAll: "Shuffle all my music"
-    case .press(.pause): subject.interface.music?.isPaused == true ? "Play the music" : "Pause the music"
+    case .press(.pause): player.interface.music?.isPaused == true ? "Play the music" : "Pause the music"
     case .press(.nextSong): "Next song"
     case .press(.previousSong): "Previous song"
     case .press(.shuffle):
-      subject.interface.music?.isShuffled == true ? "Play these in order" : "Shuffle these"
-    case .lyrics: subject.interface.showsLyrics ? "Hide the lyrics" : "Show the lyrics"
+      player.interface.music?.isShuffled == true ? "Play these in order" : "Shuffle these"
+    case .lyrics: player.interface.showsLyrics ? "Hide the lyrics" : "Show the lyrics"
     case .hear(.system): "Listen to the speakers"
     case .hear(.mic): "Listen to the microphone"
     case .hear(let choice): "Listen to " + (choice.program?.prefix(32) ?? "nothing")
@@ -79,14 +80,14 @@ extension Menu {
     case .like: "Like this look"
     case .dislike: "Not this scene"
     case .favourites: "Play only what I like"
-    case .press(.demo): subject.show.isOnAutopilot ? "Stop the demo" : "Start the demo"
+    case .press(.demo): player.show.isOnAutopilot ? "Stop the demo" : "Start the demo"
     case .keep: "Keep the last bars now"
     case .press(.help): "Show the controls"
     case .press(.save): "Save this scene"
     case .press(.picture): "Save a picture"
     case .delay: "Delay the picture"
     case .bringBack: "Bring back a scene"
-    case .press(.blackout): subject.isBlack ? "Fade back in" : "Fade to black"
+    case .press(.blackout): player.mixer.blackout.isOn ? "Fade back in" : "Fade to black"
     case .press(let control): control.meaning
     }
   }

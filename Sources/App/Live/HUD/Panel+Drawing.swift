@@ -2,14 +2,15 @@ import PhaseloopBase
 import PhaseloopEngine
 
 extension Panel {
-  func draw(choice: LayerChoice, stage: Stage, title: String, canLearn: Bool, with sketch: inout Sketch) {
+  func draw(_ player: LivePlayer, with sketch: inout Sketch) {
+    let (choice, stage) = (player.choice, player.mixer.stage)
     let current = row
     let rowCount = keys.count + 1
     let first = layout.visibleRows.lowerBound
     let shown = layout.visibleRows.count
     let bottom: Double = PanelLayout.firstRowY + Double(shown) * PanelLayout.rowHeight
     sketch.card(x: PanelLayout.left, y: 32, width: PanelLayout.width, height: bottom)
-    sketch.text(String(title.prefix(32)), x: PanelLayout.left + 26, y: 76, size: 28)
+    sketch.text(String(player.show.title.prefix(32)), x: PanelLayout.left + 26, y: 76, size: 28)
     for row in layout.visibleRows {
       let y: Double = PanelLayout.firstRowY + Double(row - first) * PanelLayout.rowHeight
       let color: Color = row == current ? .white : Sketch.faint
@@ -39,6 +40,7 @@ extension Panel {
         reading.text, x: PanelLayout.left + PanelLayout.width - 26, y: y, size: 20,
         color: reading.isFormula ? Sketch.accent : .white, anchor: 1)
     }
+    let canLearn = player.options.hasMIDI && player.options.bindings.offered.contains(.learn)
     let more: String = shown < rowCount ? "   ·   \(current + 1) of \(rowCount)" : ""
     sketch.text(
       "↑ ↓ choose   ·   ← → change   ·   blue is a formula" + (canLearn ? "   ·   L learn" : "") + more,

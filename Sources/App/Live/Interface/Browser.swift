@@ -60,8 +60,8 @@ package struct Browser {
   var item: Item { items[cursor] }
   var hasTakes: Bool { shelf == .scenes && items.last?.kind == .take }
   var hasStars: Bool { shelf == .scenes }
-  /// Albums and loops have a second line.
-  var captionHeight: Double { shelf == .albums || shelf == .loops ? 104 : 64 }
+  var hasTwoLines: Bool { shelf == .albums || shelf == .loops }
+  var captionHeight: Double { hasTwoLines ? 104 : 64 }
   var rowCount: Int { (items.count + columns - 1) / columns }
   var visible: Range<Int> { topRow * columns..<min(items.count, (topRow + rows) * columns) }
 

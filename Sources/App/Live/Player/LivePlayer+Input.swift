@@ -16,8 +16,8 @@ extension LivePlayer {
 
     case .key(let name, let isDown, let withControl):
       devices.key(name, isDown: isDown, withControl: withControl)
-      if isDown { display.noteKey() }
-    case .keyboardChanged(let labels): display.noteKeyboard(labels)
+      if isDown { display.labels.isOnPad = false }
+    case .keyboardChanged(let labels): display.labels.printed = labels
     case .focusLost:
       devices.release(pad: nil)
       jammer.isPointerDown = false
@@ -40,7 +40,7 @@ extension LivePlayer {
       interface.panel.release()
       jammer.isPointerDown = false
     case .mouseButton(let pixel, _):
-      display.noteKey()
+      display.labels.isOnPad = false
       point(at: pixel)
       jammer.isPointerDown = !interface.hasCursor
       if interface.panel.press(at: pixel, mapper: &hands.mapper, in: mixer.stage.scene) { takeOver() }
@@ -89,7 +89,7 @@ extension LivePlayer {
     }
     var sceneSteps = 0
     for (seat, intent) in intents.enumerated() {
-      for control in intent.taps where !interface.take(control, isOnPad: display.isOnPad) {
+      for control in intent.taps where !interface.take(control, isOnPad: display.labels.isOnPad) {
         if control.sceneStep == 0 { serve(.press(control, seat: seat)) }
         if let hit = control.hit { rumble(Rumble(of: hit), seat: seat) }
         sceneSteps += control.sceneStep

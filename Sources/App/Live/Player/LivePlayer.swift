@@ -48,6 +48,11 @@ package struct LivePlayer {
     interface.hasCursor || (jammer.isOn && jammer.pointer != .zero && idleTicks < 2 * Tick.rate)
   }
 
+  /// The layers that the display speaks of.
+  var choice: LayerChoice {
+    hands.mapper[seat: interface.isPanelOpen ? interface.panel.seat : hands.lastSeat]
+  }
+
   // MARK: Between ticks
 
   package mutating func handle(_ event: InputEvent) {
@@ -117,10 +122,10 @@ package struct LivePlayer {
     over list: inout DrawList, recorded: Seconds?, artwork: any ArtworkSource,
     thumbnails: (any ThumbnailSource)? = nil
   ) {
-    let subject = Display.Subject(
-      show: show, interface: interface, hands: hands, isJamming: jammer.isOn, loopProgress: loopProgress,
-      recorded: recorded, thumbnails: thumbnails)
-    display.draw(subject, over: &list, artwork: artwork)
+    var sketch = Sketch(artwork: artwork, unit: list.size.displayUnit)
+    swap(&sketch.list, &list)
+    display.draw(self, recorded: recorded, thumbnails: thumbnails, with: &sketch)
+    swap(&sketch.list, &list)
   }
 
   // MARK: The tick
