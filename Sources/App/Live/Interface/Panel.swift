@@ -3,13 +3,23 @@ import PhaseloopEngine
 
 /// The panel's rows, and what the d-pad, arrows and mouse do to them. Row 0 chooses the layer.
 struct Panel {
+  // In the display's units.
+  static let left: Double = 32
+  static let width: Double = 600
+  static let rowHeight: Double = 37
+  static let firstRowY: Double = 132
+  static let sliderX: Double = left + 262
+  static let sliderLength: Double = 216
+  private static let footerHeight: Double = 70
+
   var isOpen: Bool = false
   /// Whose chosen layer it shows.
   var seat: Int = 0
   private(set) var row: Int = 1
   /// The keys of the rows after the first.
   private(set) var keys: [String] = []
-  private(set) var layout: PanelLayout = PanelLayout()
+  private(set) var visibleRows: Range<Int> = 0..<0
+  private var unit: Double = 1
   /// Where along its slider the mouse holds the row.
   private var drag: Double?
   /// A click counts for a tick even if it is released before one comes.
@@ -17,6 +27,7 @@ struct Panel {
   private var keyRepeat: KeyRepeat = KeyRepeat()
 
   var isDragging: Bool { drag != nil }
+  var rowCount: Int { keys.count + 1 }
   /// That of the highlighted row.
   var key: String? { keys.indices.contains(row - 1) ? keys[row - 1] : nil }
 
@@ -33,7 +44,13 @@ struct Panel {
     let current = key
     if drag == nil { keys = mapper[seat: seat].keys(on: stage) }
     row = current.flatMap(keys.firstIndex).map { $0 + 1 } ?? min(row, keys.count)
-    layout.fit(rowCount: keys.count + 1, current: row, in: size)
+
+    // It scrolls no further than it takes to show the highlight.
+    unit = size.displayUnit
+    let room = Double(size.height) / unit - Self.firstRowY - Self.footerHeight
+    let shown = Int(room / Self.rowHeight).clamped(to: 1...rowCount)
+    let first = visibleRows.lowerBound.clamped(to: row - shown + 1...row).clamped(to: 0...rowCount - shown)
+    visibleRows = first..<first + shown
   }
 
   /// It goes to whoever last used the arrows.
@@ -46,7 +63,7 @@ struct Panel {
     if !isMouseDown { drag = nil }
     guard arrows != .zero else { return }
 
-    if isStep { row = (row - arrows.y + keys.count + 1) % (keys.count + 1) }
+    if isStep { row = (row - arrows.y + rowCount) % rowCount }
     guard arrows.x != 0 else { return }
     guard let key else { return isStep ? mapper[seat: seat].step(by: arrows.x, in: stage.scene) : () }
 
@@ -67,7 +84,7 @@ struct Panel {
 
   /// Returns whether a row was hit.
   mutating func press(at pixel: SIMD2<Double>, mapper: inout InputMapper, in scene: Scene) -> Bool {
-    let (hit, share) = layout.locate(pixel)
+    let (hit, share) = locate(pixel)
     guard isOpen, let hit else { return false }
     row = hit
     isMouseDown = true
@@ -80,7 +97,7 @@ struct Panel {
   }
 
   mutating func point(at pixel: SIMD2<Double>) {
-    if isMouseDown, drag != nil { drag = layout.locate(pixel).share.clamped(to: 0...1) }
+    if isMouseDown, drag != nil { drag = locate(pixel).share.clamped(to: 0...1) }
   }
 
   mutating func release() { isMouseDown = false }
@@ -95,6 +112,14 @@ struct Panel {
     keyRepeat = KeyRepeat()
     isOpen = false
     drag = nil
+  }
+
+  /// The row under a pixel, and how far along its slider the pixel is. The share may lie outside 0...1.
+  private func locate(_ pixel: SIMD2<Double>) -> (row: Int?, share: Double) {
+    let point = pixel / unit
+    let row = visibleRows.lowerBound + Int(((point.y - Self.firstRowY) / Self.rowHeight).rounded())
+    let isInside = visibleRows.contains(row) && (Self.left...Self.left + Self.width).contains(point.x)
+    return (isInside ? row : nil, (point.x - Self.sliderX) / Self.sliderLength)
   }
 
   private func slide(to share: Double, mapper: inout InputMapper, on stage: Stage) {

@@ -17,3 +17,8 @@ struct Sheet {
 
   func point(at pixel: SIMD2<Double>) -> SIMD2<Double> { pixel / unit - corner }
 }
+
+extension PixelSize {
+  /// Pixels in one unit of the display. A small window gets larger type than its share, to stay readable.
+  var displayUnit: Double { max(unit, min(0.75, unit * 1.6)) }
+}
