@@ -58,18 +58,14 @@ extension Browser {
   private func drawPicture(_ index: Int, from thumbnails: (any ThumbnailSource)?, with sketch: inout Sketch) {
     let item = items[index]
     let corner = corner(of: index)
-    let isCurrent = index == cursor
-    let rim: Double = isCurrent ? 6 : 1.5
-    sketch.box(
-      x: corner.x - rim, y: corner.y - rim, width: pictureSize.x + 2 * rim, height: pictureSize.y + 2 * rim,
-      radius: rim, color: isCurrent ? Sketch.accent : Color(hex: 0x2A3040))
+    let (rim, color) = index == cursor ? (6, Sketch.accent) : (1.5, Color(hex: 0x2A3040))
+    sketch.box(at: corner - rim, size: pictureSize + 2 * rim, radius: rim, color: color)
     // An album shows its first song's cover.
     let pictured = item.songs.first ?? item.name
     if let picture = thumbnails?.thumbnail(of: pictured, on: shelf, size: sketch.pixels(in: pictureSize)) {
       sketch.image(picture, at: corner)
     } else {
-      sketch.box(
-        x: corner.x, y: corner.y, width: pictureSize.x, height: pictureSize.y, radius: 0, color: .black)
+      sketch.box(at: corner, size: pictureSize, color: .black)
       if item.kind == .album { drawRecord(around: corner + pictureSize / 2, with: &sketch) }
     }
   }

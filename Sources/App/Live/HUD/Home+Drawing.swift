@@ -2,19 +2,17 @@ import PhaseloopBase
 
 extension Home {
   func draw(_ player: LivePlayer, with sketch: inout Sketch) {
-    sketch.dimPicture()
-    sketch.place(on: sheet(in: sketch.list.size))
+    // So that the tiles stand out from any scene.
+    sketch.box(
+      at: [-2, -2], size: SIMD2(sketch.width, sketch.height) + 4, color: Color(hex: 0x05060A, alpha: 0.62))
+    sketch.place(on: Sheet(Self.size, in: sketch.list.size))
     sketch.text(sketch.shortened(player.show.title, toFit: Self.size.x, size: 56), x: 4, y: 44, size: 56)
     for (index, each) in Tile.allCases.enumerated() {
       let growth: Double = each == tile ? 10 : 0
       let (corner, size) = (corner(of: index) - growth, Self.tileSize + 2 * growth)
-      if each == tile {
-        sketch.box(
-          x: corner.x - 5, y: corner.y - 5, width: size.x + 10, height: size.y + 10, radius: 23, color: .white
-        )
-      }
+      if each == tile { sketch.box(at: corner - 5, size: size + 10, radius: 23, color: .white) }
       sketch.box(
-        x: corner.x, y: corner.y, width: size.x, height: size.y, radius: 18,
+        at: corner, size: size, radius: 18,
         color: Color(hex: 0x0C0E16, alpha: each == tile ? 1 : 0.88).mixed(
           with: each.color, each == tile ? 0.22 : 0.06),
         edge: Color(hex: 0xFFFFFF, alpha: 0.13))

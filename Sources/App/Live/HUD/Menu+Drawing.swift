@@ -14,7 +14,7 @@ extension Menu {
       if index == row {
         var wash = tile.color
         wash.alpha = 0.26
-        sketch.box(x: 24, y: y - 38, width: Self.width - 48, height: 76, radius: 14, color: wash)
+        sketch.box(at: [24, y - 38], size: [Self.width - 48, 76], radius: 14, color: wash)
       }
       sketch.text(title(of: item, player), x: 56, y: y, size: 40, color: index == row ? .white : Sketch.pale)
       let mark = SIMD2(Self.width - 76, y)

@@ -34,22 +34,20 @@ enum PadPicture {
   static func drawParts(around centre: SIMD2<Double>, labels: [String: String], with sketch: inout Sketch) {
     for (name, place) in places.sorted(by: { $0.key < $1.key }) {
       let middle = centre + place
-      func box(_ width: Double, _ height: Double, radius: Double, color: Color = part, edge: Color? = edge) {
-        sketch.box(
-          x: middle.x - width / 2, y: middle.y - height / 2, width: width, height: height, radius: radius,
-          color: color, edge: edge)
+      func box(_ size: SIMD2<Double>, radius: Double, color: Color = part, edge: Color? = edge) {
+        sketch.box(at: middle - size / 2, size: size, radius: radius, color: color, edge: edge)
       }
       switch name {
       case "leftstick", "rightstick":
-        box(104, 104, radius: 52, color: Color(hex: 0x12151F))
-        box(72, 72, radius: 36)
+        box([104, 104], radius: 52, color: Color(hex: 0x12151F))
+        box([72, 72], radius: 36)
       case "dpup":
-        box(96, 32, radius: 6, edge: nil)
-        box(32, 96, radius: 6, edge: nil)
-      case "back", "start": box(40, 22, radius: 11)
-      case "lefttrigger", "righttrigger": box(76, 44, radius: 14)
-      case "leftshoulder", "rightshoulder": box(124, 30, radius: 15)
-      default: box(48, 48, radius: 24)
+        box([96, 32], radius: 6, edge: nil)
+        box([32, 96], radius: 6, edge: nil)
+      case "back", "start": box([40, 22], radius: 11)
+      case "lefttrigger", "righttrigger": box([76, 44], radius: 14)
+      case "leftshoulder", "rightshoulder": box([124, 30], radius: 15)
+      default: box([48, 48], radius: 24)
       }
       guard let label = labels[name], label.count <= 2, name != "dpup" else { continue }
       sketch.text(label, x: middle.x, y: middle.y, size: 22, color: Sketch.accent, anchor: 0.5)

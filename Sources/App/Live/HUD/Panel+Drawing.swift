@@ -13,7 +13,7 @@ extension Panel {
       let color = index == row ? .white : Sketch.faint
       if index == row {
         sketch.box(
-          x: Self.left + 12, y: y - 17, width: Self.width - 24, height: 34, radius: 9,
+          at: [Self.left + 12, y - 17], size: [Self.width - 24, 34], radius: 9,
           color: Color(hex: 0x5CD0FF, alpha: 0.13))
       }
       guard index > 0 else {

@@ -9,21 +9,13 @@ struct Sketch {
 
   static let capSize: Double = 27
 
-  /// Stands in for the picture's list while that is being drawn over, so that nothing is copied.
-  static let spareList: DrawList = DrawList(size: PixelSize(width: 1, height: 1))
-
-  var list: DrawList = spareList
+  var list: DrawList
   let artwork: any ArtworkSource
   /// Pixels in a unit.
   var unit: Double
   var alpha: Double = 1
   /// Where (0, 0) lies, in units.
-  private var origin: SIMD2<Double> = .zero
-
-  init(artwork: any ArtworkSource, unit: Double) {
-    self.artwork = artwork
-    self.unit = unit
-  }
+  private(set) var origin: SIMD2<Double> = .zero
 
   var width: Double { Double(list.size.width) / unit }
   var height: Double { Double(list.size.height) / unit }
@@ -36,7 +28,7 @@ struct Sketch {
 
   /// Puts a card in the middle of the window, and places what follows on it.
   mutating func beginPage(size: SIMD2<Double>) {
-    place(on: Sheet(width: size.x, height: size.y, in: list.size))
+    place(on: Sheet(size, in: list.size))
     card(x: 0, y: 0, width: size.x, height: size.y, opacity: 0.95)
   }
 
@@ -79,7 +71,7 @@ struct Sketch {
     let width = room(forCap: label, size: size) - 0.4 * size
     let left = x - anchor * width
     box(
-      x: left, y: y - 0.8 * size, width: width, height: 1.6 * size, radius: size * (isButton ? 0.8 : 0.33),
+      at: [left, y - 0.8 * size], size: [width, 1.6 * size], radius: size * (isButton ? 0.8 : 0.33),
       color: Color(hex: isButton ? 0x16384A : 0x262B3B),
       edge: isButton ? nil : Color(hex: 0xFFFFFF, alpha: 0.25))
     text(label, x: left + width / 2, y: y, size: size, color: isButton ? Self.accent : .white, anchor: 0.5)
@@ -90,17 +82,8 @@ struct Sketch {
     max(1.6 * size, measure(label, size: size) + 0.9 * size) + 0.4 * size
   }
 
-  /// So that a page stands out from any scene. Call it before `place`.
-  mutating func dimPicture() {
-    box(
-      x: -2, y: -2, width: width + 4, height: height + 4, radius: 0, color: Color(hex: 0x05060A, alpha: 0.62))
-  }
-
   mutating func curve(_ points: [SIMD2<Double>], width: Double, color: Color) {
-    let start = list.vertices.count
-    for point in points { add(point) }
-    list.items.append(
-      Item(.stroke(width: Float(width * unit)), vertices: start..<list.vertices.count, paint: paint(color)))
+    stroke(add(points), width: width, color: color)
   }
 
   /// Clockwise from the top, for a `share` of a turn.
@@ -112,9 +95,7 @@ struct Sketch {
   }
 
   mutating func polygon(_ points: [SIMD2<Double>], color: Color, edge: Color) {
-    let start = list.vertices.count
-    for point in points + points.prefix(1) { add(point) }
-    fill(from: start, color: color, edge: edge, edgeWidth: 2)
+    fill(add(points + points.prefix(1)), color: color, edge: edge, edgeWidth: 2)
   }
 
   /// With both ends at one point, a disc.
@@ -123,25 +104,25 @@ struct Sketch {
   }
 
   mutating func box(
-    x: Double, y: Double, width: Double, height: Double, radius: Double, color: Color, edge: Color? = nil
+    at corner: SIMD2<Double>, size: SIMD2<Double>, radius: Double = 0, color: Color, edge: Color? = nil
   ) {
-    let corner = origin + SIMD2(x, y)
     let outline = list.addBox(
-      from: corner * unit, to: (corner + SIMD2(width, height)) * unit, radius: radius * unit)
-    fill(from: outline.lowerBound, color: color, edge: edge, edgeWidth: 1.2)
+      from: (origin + corner) * unit, to: (origin + corner + size) * unit, radius: radius * unit)
+    fill(outline, color: color, edge: edge, edgeWidth: 1.2)
   }
 
-  private mutating func fill(from start: Int, color: Color, edge: Color?, edgeWidth: Double) {
-    let outline = start..<list.vertices.count
+  private mutating func fill(_ outline: Range<Int>, color: Color, edge: Color?, edgeWidth: Double) {
     list.items.append(Item(.fill, vertices: outline, paint: paint(color)))
-    if let edge {
-      list.items.append(Item(.stroke(width: Float(edgeWidth * unit)), vertices: outline, paint: paint(edge)))
-    }
+    if let edge { stroke(outline, width: edgeWidth, color: edge) }
+  }
+
+  private mutating func stroke(_ vertices: Range<Int>, width: Double, color: Color) {
+    list.items.append(Item(.stroke(width: Float(width * unit)), vertices: vertices, paint: paint(color)))
   }
 
   mutating func card(x: Double, y: Double, width: Double, height: Double, opacity: Float = 0.9) {
     box(
-      x: x, y: y, width: width, height: height, radius: 18, color: Color(hex: 0x0C0E16, alpha: opacity),
+      at: [x, y], size: [width, height], radius: 18, color: Color(hex: 0x0C0E16, alpha: opacity),
       edge: Color(hex: 0xFFFFFF, alpha: 0.13))
   }
 
@@ -162,8 +143,13 @@ struct Sketch {
     PlacedImage(bitmap, origin: SIMD2<Float>(((origin + corner) * unit).rounded(.toNearestOrEven)))
   }
 
-  private mutating func add(_ point: SIMD2<Double>) {
-    list.vertices.append(Vertex(x: Float((origin.x + point.x) * unit), y: Float((origin.y + point.y) * unit)))
+  private mutating func add(_ points: [SIMD2<Double>]) -> Range<Int> {
+    let start = list.vertices.count
+    for point in points {
+      list.vertices.append(
+        Vertex(x: Float((origin.x + point.x) * unit), y: Float((origin.y + point.y) * unit)))
+    }
+    return start..<list.vertices.count
   }
 
   private mutating func paint(_ color: Color) -> Paint {

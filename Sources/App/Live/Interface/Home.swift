@@ -26,8 +26,6 @@ struct Home {
     cursor = (cursor + step.x - step.y * Self.columns + count) % count
   }
 
-  func sheet(in size: PixelSize) -> Sheet { Sheet(width: Self.size.x, height: Self.size.y, in: size) }
-
   func corner(of index: Int) -> SIMD2<Double> {
     SIMD2(Double(index % Self.columns), Double(index / Self.columns)) * (Self.tileSize + Self.gap)
       + SIMD2(0, Self.headerHeight)
@@ -35,7 +33,7 @@ struct Home {
 
   /// Returns whether a tile is there.
   mutating func point(at pixel: SIMD2<Double>, in size: PixelSize) -> Bool {
-    let point = sheet(in: size).point(at: pixel)
+    let point = Sheet(Self.size, in: size).point(at: pixel)
     let hit = Tile.allCases.indices.first {
       all(point .>= corner(of: $0)) && all(point .<= corner(of: $0) + Self.tileSize)
     }

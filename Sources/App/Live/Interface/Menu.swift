@@ -35,7 +35,7 @@ struct Menu {
 
   /// Returns whether a row is there.
   mutating func point(at pixel: SIMD2<Double>, in size: PixelSize) -> Bool {
-    let point = Sheet(width: Self.width, height: height, in: size).point(at: pixel)
+    let point = Sheet([Self.width, height], in: size).point(at: pixel)
     let hit = items.indices.first { abs(middle(ofRow: $0) - point.y) <= Self.rowHeight / 2 }
     guard let hit, (0...Self.width).contains(point.x) else { return false }
     row = hit

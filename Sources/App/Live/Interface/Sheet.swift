@@ -9,10 +9,10 @@ struct Sheet {
   /// Its top left corner, in those units.
   let corner: SIMD2<Double>
 
-  init(width: Double, height: Double, in size: PixelSize) {
-    let pixels = SIMD2(Double(size.width), Double(size.height))
-    unit = min(size.displayUnit, (pixels / (SIMD2(width, height) + Self.margin)).min())
-    corner = (pixels / unit - SIMD2(width, height)) / 2
+  init(_ size: SIMD2<Double>, in window: PixelSize) {
+    let pixels = SIMD2(Double(window.width), Double(window.height))
+    unit = min(window.displayUnit, (pixels / (size + Self.margin)).min())
+    corner = (pixels / unit - size) / 2
   }
 
   func point(at pixel: SIMD2<Double>) -> SIMD2<Double> { pixel / unit - corner }

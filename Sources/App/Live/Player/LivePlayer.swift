@@ -122,10 +122,11 @@ package struct LivePlayer {
     over list: inout DrawList, recorded: Seconds?, artwork: any ArtworkSource,
     thumbnails: (any ThumbnailSource)? = nil
   ) {
-    var sketch = Sketch(artwork: artwork, unit: list.size.displayUnit)
-    swap(&sketch.list, &list)
+    let unit = list.size.displayUnit
+    // The list is handed over and back, so that nothing is copied.
+    var sketch = Sketch(list: consume list, artwork: artwork, unit: unit)
     display.draw(self, recorded: recorded, thumbnails: thumbnails, with: &sketch)
-    swap(&sketch.list, &list)
+    list = sketch.list
   }
 
   // MARK: The tick
