@@ -9,19 +9,13 @@ struct ControlLabels {
   ]
 
   let bindings: Bindings
-  var family: PadFamily { didSet { pad = padLabels(for: family) } }
+  var family: PadFamily = .xbox { didSet { pad = padLabels(for: family) } }
   /// Whether a pad was used last. Prompts name only that device.
   var isOnPad: Bool = false
   /// What the user's keys say, where that is not their name.
   var printed: [String: String] = [:]
   /// By SDL's names. An input with no label is not on the pad.
-  private(set) var pad: [String: String]
-
-  init(bindings: Bindings, family: PadFamily) {
-    self.bindings = bindings
-    self.family = family
-    pad = padLabels(for: family)
-  }
+  private(set) var pad: [String: String] = padLabels(for: .xbox)
 
   var hint: String {
     [
@@ -39,8 +33,12 @@ struct ControlLabels {
 
   /// On the device in hand.
   func name(of control: Control) -> String? {
-    isOnPad
-      ? buttons(for: control).first.map { Int($0) == nil ? $0 : "button " + $0 } : keys(for: control).first
+    isOnPad ? button { $0 == control }.map { Int($0) == nil ? $0 : "button " + $0 } : keys(for: control).first
+  }
+
+  /// The same in the jam, where a pad's buttons have other controls.
+  func nameInJam(of control: Control) -> String? {
+    isOnPad ? button { $0.inJam == control } : name(of: control)
   }
 
   /// The two buttons that go in and out of the jam together.
@@ -53,9 +51,9 @@ struct ControlLabels {
       + " turn the page"
   }
 
-  /// The pad's buttons that have a control in the jam.
-  func jamButtons(for control: Control) -> [String] {
-    bindings.pad.filter { $0.value.inJam == control }.compactMap { pad[$0.key] }.sorted()
+  /// The left stick, or the keys that push it.
+  var stick: [String] {
+    isOnPad ? ["left stick"] : [.leftUp, .leftLeft, .leftDown, .leftRight].compactMap(name)
   }
 
   /// The shortest first.
@@ -66,8 +64,8 @@ struct ControlLabels {
     .sorted { ($0.count, $0) < ($1.count, $1) }
   }
 
-  func buttons(for control: Control) -> [String] {
-    bindings.pad.filter { $0.value == control }.compactMap { pad[$0.key] }.sorted()
+  private func button(where isWanted: (Control) -> Bool) -> String? {
+    bindings.pad.filter { isWanted($0.value) }.compactMap { pad[$0.key] }.min()
   }
 
   /// A line of what a page's buttons do.

@@ -16,7 +16,7 @@ struct Display {
   private var readout: (id: ParameterID?, left: Seconds) = (nil, 0)
 
   init(options: LiveOptions) {
-    labels = ControlLabels(bindings: options.bindings, family: .xbox)
+    labels = ControlLabels(bindings: options.bindings)
     notice = (labels.hint, options.startsInJam ? 0 : 4)
     jamHintLeft = options.startsInJam ? 6 : 0
   }
@@ -131,21 +131,20 @@ struct Display {
   }
 
   private func drawJamHint(isJamming: Bool, top: Double, with sketch: inout Sketch) {
-    let keys = [Control.leftUp, .leftLeft, .leftDown, .leftRight].compactMap(labels.name).joined()
-    let hits = zip([Control.punch, .burst, .mirror, .stutter], ["kick", "snare", "mirror", "stutter"]).map {
-      (labels.isOnPad ? labels.jamButtons(for: $0).first : labels.name(of: $0), $1)
-    }
+    let hits = zip(
+      [Control.punch, .burst, .mirror, .stutter].map(labels.nameInJam),
+      ["kick", "snare", "mirror", "stutter"])
     let all: [(cap: String?, meaning: String)] =
       isJamming
-      ? [(labels.isOnPad ? "left stick" : keys, "draw")] + hits + [(labels.wayToJam, "leave")]
+      ? [(labels.stick.joined(), "draw")] + Array(hits) + [(labels.wayToJam, "leave")]
       : [(labels.wayHome, "Home: music, mood and more"), (labels.wayToJam, "Jam")]
-    let parts = all.filter { $0.cap != nil }
-    let widths = parts.map { sketch.room(forCap: $0.cap ?? "") + sketch.measure($0.meaning, size: 34) + 44 }
+    let parts = all.compactMap { cap, meaning in cap.map { (cap: $0, meaning: meaning) } }
+    let widths = parts.map { sketch.room(forCap: $0.cap) + sketch.measure($0.meaning, size: 34) + 44 }
     var x = (sketch.width - widths.reduce(0, +)) / 2 + 18
     sketch.alpha = ease(jamHintLeft / 0.5)
     sketch.card(x: x - 28, y: top, width: widths.reduce(20, +), height: 84)
     for (part, width) in zip(parts, widths) {
-      let room = sketch.cap(part.cap ?? "", x: x, y: top + 42, isButton: labels.isOnPad)
+      let room = sketch.cap(part.cap, x: x, y: top + 42, isButton: labels.isOnPad)
       sketch.text(part.meaning, x: x + room + 4, y: top + 42, size: 34)
       x += width
     }

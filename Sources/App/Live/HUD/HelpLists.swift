@@ -47,25 +47,22 @@ extension HelpPage {
 
   private var essentials: [Row] {
     func caps(_ controls: Control...) -> [String] {
-      controls.compactMap {
-        labels.isOnPad && player.jammer.isOn ? labels.jamButtons(for: $0).first : labels.name(of: $0)
-      }
+      controls.compactMap(player.jammer.isOn ? labels.nameInJam : labels.name)
     }
-    func held(_ control: Control) -> [String] { caps(control).map { "hold " + $0 } }
-    let stick = labels.isOnPad ? ["left stick"] : caps(.leftUp, .leftLeft, .leftDown, .leftRight)
     let home: Row = (labels.wayHome.map { [$0] } ?? [], "Home: music, mood and more")
-    let keep: Row = (held(.record), "Keep the last bars as a loop")
+    let keep: Row = (caps(.record).map { "hold " + $0 }, "Keep the last bars as a loop")
     let jam = labels.wayToJam.map { [$0] } ?? []
     guard !player.jammer.isOn else {
       return [
-        (stick, "Draw your wave, and play the tune"), (caps(.punch, .burst), "Play the kick and the snare"),
+        (labels.stick, "Draw your wave, and play the tune"),
+        (caps(.punch, .burst), "Play the kick and the snare"),
         (caps(.swell), "Swell your wave"), keep, home, (jam, "Leave the jam"),
       ]
     }
     return [
       (jam, "Jam: play a wave of your own"), home,
       (caps(.previousScene, .nextScene), "Another scene"),
-      (caps(.palette), "Other colours"), (stick, "Shape the scene"), keep,
+      (caps(.palette), "Other colours"), (labels.stick, "Shape the scene"), keep,
     ]
   }
 
