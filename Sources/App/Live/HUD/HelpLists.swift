@@ -5,6 +5,18 @@ import PhaseloopEngine
 extension HelpPage {
   private typealias Row = (caps: [String], meaning: String)
 
+  private static let keyRows: [Control] = [
+    .leftY, .leftX, .rightY, .rightX, .swell, .slow, .previousLayer, .alphaDown, .mutate, .undo, .palette,
+    .jam, .punch, .burst, .mirror, .stutter, .calmer, .gesture, .tap, .panel, .previousScene, .nextScene,
+    .jump1, .browser, .menu, .demo, .record, .picture, .save, .blackout, .fullscreen, .quit,
+  ]
+  /// The rows that have a key for each way.
+  private static let pairs: [Control: [Control]] = [
+    .leftY: [.leftUp, .leftDown], .leftX: [.leftLeft, .leftRight], .rightY: [.rightUp, .rightDown],
+    .rightX: [.rightLeft, .rightRight], .previousLayer: [.previousLayer, .nextLayer],
+    .alphaDown: [.alphaDown, .alphaUp], .calmer: [.calmer, .wilder],
+  ]
+
   /// The six things that matter most.
   func drawEssentials(with sketch: inout Sketch) {
     let rows = essentials.filter { !$0.caps.isEmpty }
@@ -21,22 +33,9 @@ extension HelpPage {
   func drawKeys(with sketch: inout Sketch) {
     sketch.beginPage(size: Self.size)
     sketch.text("All the keys", x: 56, y: 76, size: 52)
-    let groups: [[Control]] =
-      [
-        [.leftY], [.leftX], [.rightY], [.rightX], [.swell], [.slow], [.previousLayer, .nextLayer],
-        [.alphaDown, .alphaUp],
-      ]
-      + [.mutate, .undo, .palette, .jam, .punch, .burst, .mirror, .stutter].map { [$0] } + [
-        [.calmer, .wilder]
-      ]
-      + [
-        .gesture, .tap, .panel, .previousScene, .nextScene, .jump1, .browser, .menu, .demo, .record, .picture,
-        .save,
-      ].map { [$0] }
-      + [.blackout, .fullscreen, .quit].map { [$0] }
-    let rows: [Row] = groups.map { (controls: [Control]) in
-      let caps = controls.flatMap { Self.axisKeys[$0] ?? [$0] }.compactMap(labels.name)
-      return (caps == ["1"] ? ["1–9"] : caps, meaning(of: controls[0]))
+    let rows: [Row] = Self.keyRows.map { (control: Control) in
+      let caps = (Self.pairs[control] ?? [control]).compactMap(labels.name)
+      return (caps == ["1"] ? ["1–9"] : caps, meaning(of: control))
     }.filter { !$0.caps.isEmpty }
     for (index, row) in rows.enumerated() {
       draw(

@@ -36,10 +36,6 @@ struct HelpPage {
     .undo: "reset", .tap: "follow the music", .gesture: "clear", .panel: "browse scenes",
     .record: "keep loop", .help: "quit (with the help closed: home)",
   ]
-  static let axisKeys: [Control: [Control]] = [
-    .leftY: [.leftUp, .leftDown], .leftX: [.leftLeft, .leftRight],
-    .rightY: [.rightUp, .rightDown], .rightX: [.rightLeft, .rightRight],
-  ]
 
   let labels: ControlLabels
   let player: LivePlayer
@@ -74,7 +70,7 @@ struct HelpPage {
     let side: Double = callout.end.x < 0 ? -1 : 1
     let place = Self.padCentre + (PadPicture.places[callout.part] ?? .zero)
     let knee = abs(callout.end.x) < 100 ? end : end - SIMD2(side * 50, 0)
-    let isAxis = Self.axisKeys[control] != nil
+    let isAxis = control.stickAxis != nil
     let color = Color(hex: isAxis ? 0x5CD0FF : 0x59627A)
     // The way from X leads under A, so it goes round.
     let bend = callout.part == "x" ? SIMD2(place.x + 24, end.y - 22) : place
