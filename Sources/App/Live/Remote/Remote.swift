@@ -30,12 +30,8 @@ struct Remote {
     guard let message, let pattern = OSCPattern(message.address) else { return [message] }
     guard patternsLeft > 0 else { return [] }
     patternsLeft -= 1
-    let addresses = Request.oscAddresses(on: show.mixer).filter(pattern.matches)
+    let addresses = Self.oscAddresses(on: show.mixer).filter(pattern.matches)
     return addresses.isEmpty ? [message] : addresses.map { OSCMessage($0, message.arguments) }
-  }
-
-  mutating func request(for message: OSCMessage?, in show: Show) throws(OSCComplaint) -> Request? {
-    try Request(message, in: show) { request(for: $0, at: $1) }
   }
 
   // MARK: MIDI
@@ -80,7 +76,7 @@ struct Remote {
   }
 
   /// Moving an axis is a touch, but resting where it was put is none. A button's release does not count.
-  private mutating func request(for control: Control, at value: Double) -> Request? {
+  mutating func request(for control: Control, at value: Double) -> Request? {
     if control.hit != nil { held = value > 0 ? held.union([control]) : held.subtracting([control]) }
     guard !axes.hold(control, at: value) else { return axes == Axes() ? nil : .push }
     guard value > 0 else { return nil }

@@ -15,30 +15,25 @@ package enum OSCComplaint: String, Error {
   case unknownTransition = "a transition that is not dissolve, cut, zoom, morph or auto"
 }
 
-extension Request {
+extension Remote {
   /// In characters.
   private static let longestText: Int = 200
   private static let longestFade: Seconds = 60
 
   /// What an OSC message asks for, if anything. None of it names a path, writes a file or quits.
-  /// `operate` is given an action and its value.
-  init?(_ message: OSCMessage?, in show: Show, operate: (Control, Double) -> Request?) throws(OSCComplaint) {
-    guard var message else { throw .malformed }
+  mutating func request(for message: OSCMessage?, in show: Show) throws(OSCComplaint) -> Request? {
+    guard let message else { throw .malformed }
     // An impulse or a nil is a bare press.
-    if message.arguments == [.impulse] { message = OSCMessage(message.address) }
+    var arguments = message.arguments == [.impulse] ? [] : message.arguments
     let parts = message.address.split(separator: "/", maxSplits: 4).map(String.init)
     guard parts.count >= 2, parts[0] == "phaseloop" else { throw .unknownAddress }
     func number() throws(OSCComplaint) -> Double {
-      guard message.arguments.count == 1, case .number(let number) = message.arguments[0] else {
-        throw .wrongType
-      }
+      guard arguments.count == 1, case .number(let number) = arguments[0] else { throw .wrongType }
       guard number.isFinite else { throw .notFinite }
       return number
     }
     func text() throws(OSCComplaint) -> String {
-      guard message.arguments.count == 1, case .text(let text) = message.arguments[0] else {
-        throw .wrongType
-      }
+      guard arguments.count == 1, case .text(let text) = arguments[0] else { throw .wrongType }
       return text
     }
     func scene() throws(OSCComplaint) -> Cue {
@@ -51,62 +46,55 @@ extension Request {
       guard !places.isEmpty else { throw .unknownLayer }
       return places
     }
-    func isOn() throws(OSCComplaint) -> Bool { message.arguments.isEmpty ? true : try number() > 0 }
+    func isOn() throws(OSCComplaint) -> Bool { arguments.isEmpty ? true : try number() > 0 }
     switch (parts[1], parts.count) {
     case ("set", 3) where parts[2].matches(Scene.palette.key):
-      guard let name = try? text() else {
-        self = .palette(number: try number(), name: nil)
-        return
-      }
+      guard let name = try? text() else { return .palette(number: try number(), name: nil) }
       guard let places = Scene.places(ofPalette: name) else { throw .unknownPalette }
-      self = .palette(number: places.number, name: places.name)
+      return .palette(number: places.number, name: places.name)
     case ("set", 3), ("set", 4):
       let value = try number()
       let ids = show.mixer.stage.scene.movingParameters(Target(parts[2...].joined(separator: ".")))
       guard !ids.isEmpty else { throw .unknownKey }
-      self = .set(ids, to: value)
+      return .set(ids, to: value)
     case ("dial", 3):
       guard let dial = Int(parts[2]), dial >= 1 else { throw .unknownAddress }
       let share = try number().clamped(to: 0...1)
       guard let fader = Fader.dials(of: show.mixer.stage.scene).dropFirst(dial - 1).first else {
         throw .unknownKey
       }
-      self = .move(fader, to: share)
-    case ("bpm", 2): self = .tempo(try number())
-    case ("scene", 2): self = .scene(try scene(), .afterFade)
-    case ("cue", 2): self = .scene(try scene(), .onBar)
-    case ("next", 2):
-      guard try isOn() else { return nil }
-      self = .scene(.next, .onBar)
-    case ("hold", 2): self = .holdProgramme(try isOn())
-    case ("black", 2): self = .black(try isOn())
+      return .move(fader, to: share)
+    case ("bpm", 2): return .tempo(try number())
+    case ("scene", 2): return .scene(try scene(), .afterFade)
+    case ("cue", 2): return .scene(try scene(), .onBar)
+    case ("next", 2): return try isOn() ? .scene(.next, .onBar) : nil
+    case ("hold", 2): return .holdProgramme(try isOn())
+    case ("black", 2): return .black(try isOn())
     case ("fade", 2):
       let seconds = try number()
-      self = .fade(seconds < 0 ? nil : min(seconds, Self.longestFade))
+      return .fade(seconds < 0 ? nil : min(seconds, Self.longestFade))
     case ("transition", 2):
       let name = try text()
       let transition = Transition.allCases.first { $0.rawValue.matches(name) }
       guard transition != nil || name.matches("auto") else { throw .unknownTransition }
-      self = .transition(transition)
+      return .transition(transition)
     case ("overlay", 4) where parts[3] == "text":
       // A character can have any number of accents, so those are limited too.
-      let words = String(try text().unicodeScalars.prefix(4 * Self.longestText)).prefix(
-        Self.longestText)
-      self = .overlayText(try overlayLayers(needsText: true), String(words))
+      let words = String(try text().unicodeScalars.prefix(4 * Self.longestText)).prefix(Self.longestText)
+      return .overlayText(try overlayLayers(needsText: true), String(words))
     case ("overlay", 4) where parts[3] == "alpha":
       var seconds = 0.0
-      if message.arguments.count == 2, case .number(let time) = message.arguments[1], time.isFinite {
+      if arguments.count == 2, case .number(let time) = arguments[1], time.isFinite {
         seconds = time.clamped(to: 0...Self.longestFade)
-        message = OSCMessage(message.address, [message.arguments[0]])
+        arguments.removeLast()
       }
       let level = try number().clamped(to: 0...1)
-      self = .overlayAlpha(try overlayLayers(needsText: false), level, over: seconds)
+      return .overlayAlpha(try overlayLayers(needsText: false), level, over: seconds)
     case ("control", 3):
       guard let control = Control.remote.first(where: { $0.rawValue.matches(parts[2]) }) else {
         throw Control.allCases.contains { $0.rawValue.matches(parts[2]) } ? .notAllowed : .unknownAddress
       }
-      guard let request = operate(control, message.arguments.isEmpty ? 1 : try number()) else { return nil }
-      self = request
+      return request(for: control, at: arguments.isEmpty ? 1 : try number())
     default: throw .unknownAddress
     }
   }
