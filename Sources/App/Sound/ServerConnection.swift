@@ -17,6 +17,9 @@ package struct ServerConnection {
   private(set) var isMissing: Bool = false
   private let choice: SoundChoice
   private var server: SoundServer?
+  /// As the server last listed them, and those of them that were chosen.
+  private var sources: [SoundSource] = []
+  private var chosen: [SoundSource] = []
   private var recordings: [Recording] = []
   private var probe: LatencyProbe?
   private var hasToldOfLatency: Bool = false
@@ -67,7 +70,8 @@ package struct ServerConnection {
     }
     hasAnswered = true
     failures.removeAll { Host.now - $0.time >= 1 }
-    recordings = choose(among: sources).compactMap { record($0, on: server) }
+    if sources != self.sources { choose(among: sources) }
+    recordings = chosen.compactMap { record($0, on: server) }
     isMissing = recordings.isEmpty
     if Host.now - lastMeasure > Self.latencyInterval { measureLatency(on: server) }
     return Recording.mix(recordings)
@@ -78,10 +82,10 @@ package struct ServerConnection {
     isMissing = true
   }
 
-  private mutating func choose(among sources: [SoundSource]) -> [SoundSource] {
-    let chosen = sources.filter { chosenName == nil || $0.name == chosenName }.chosen(by: choice)
+  private mutating func choose(among sources: [SoundSource]) {
+    self.sources = sources
+    chosen = sources.filter { chosenName == nil || $0.name == chosenName }.chosen(by: choice)
     if !choice.isReserved { chosenName = chosenName ?? chosen.first?.name }
-    return chosen
   }
 
   private mutating func record(_ source: SoundSource, on server: SoundServer) -> Recording? {
