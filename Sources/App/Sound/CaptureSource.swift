@@ -17,9 +17,10 @@ package final class CaptureSource: AudioSource {
   /// A little is kept in hand, to ride out bursts.
   private var buffer: SoundBuffer<[Sample]> = SoundBuffer(limit: Tick.rate / 2, inHand: 8, hurries: true)
   private var samples: [Sample] = []
-  private var deviceName: String?
-  private var hasSpoken: Bool = false
-  private var hasListened: Bool = false
+  /// Of the device or the programs that it hears now.
+  private var names: [String] = []
+  /// All that it has said that it listens to; nil until it has said anything.
+  private var told: Set<String>?
   private var ticksWithoutBlocks: Int = 0
 
   /// Nil for `nothing`.
@@ -42,7 +43,7 @@ package final class CaptureSource: AudioSource {
 
   package func nextBlocks(ticksToFollow: Int, delay: Int, telling announce: (String) -> Void) -> [[Sample]] {
     ticksWithoutBlocks += 1
-    poll(hasStalled: deviceName != nil && ticksWithoutBlocks > Self.longestStall)
+    poll(hasStalled: !names.isEmpty && ticksWithoutBlocks > Self.longestStall)
     if let news = takeNews() ?? server.takeNewsOfLatency() { announce(news) }
     buffer.append(takingFrom: &samples)
     // A monitor gives its sound before the speakers do.
@@ -51,7 +52,7 @@ package final class CaptureSource: AudioSource {
       ticksWithoutBlocks = 0
       return blocks
     }
-    return blocks == nil || deviceName == nil ? [Audio.silentBlock] : []
+    return blocks == nil || names.isEmpty ? [Audio.silentBlock] : []
   }
 
   private func poll(hasStalled: Bool) {
@@ -64,20 +65,17 @@ package final class CaptureSource: AudioSource {
 
   /// Each outage is told of once.
   private func takeNews() -> String? {
-    let name = server.sourceName ?? direct?.device?.name
+    let heard = direct?.device?.name.map { [$0] } ?? server.sourceNames
     let isMissing = server.isMissing && direct?.isMissing != false
-    guard name != deviceName || (isMissing && !hasSpoken) else { return nil }
-    let (wasHeard, isFirst) = (deviceName != nil, !hasSpoken)
-    (deviceName, hasSpoken, ticksWithoutBlocks) = (name, true, 0)
-    if let name {
-      // A program stops and starts with every pause and song.
-      defer { hasListened = true }
-      return source.program != nil && hasListened ? nil : "listening to \(name)"
-    }
+    guard heard != names || (isMissing && told == nil) else { return nil }
+    (names, ticksWithoutBlocks) = (heard, 0)
+    defer { told = Set(heard).union(told ?? []) }
+    // A program stops and starts with every pause and song.
+    if source.program != nil, told?.isSuperset(of: heard) == true { return nil }
+    if !heard.isEmpty { return "listening to " + Set(heard).sorted().joined(separator: " and ") }
+    if told != nil { return "the sound device went away; waiting for it" }
     let hint = " (see `phaseloop list audio`)"
-    if let program = source.program { return isFirst ? "waiting for \(quoted(program)) to play" + hint : nil }
-    return wasHeard
-      ? "the sound device went away; waiting for it"
-      : "no sound device for \(quoted(source.word)); waiting for one" + hint
+    return source.program.map { "waiting for \(quoted($0)) to play" + hint }
+      ?? "no sound device for \(quoted(source.word)); waiting for one" + hint
   }
 }

@@ -33,7 +33,8 @@ package struct ServerConnection {
   /// With `nothing`, it only knows the latency of the default speakers.
   init(to choice: SoundChoice) { self.choice = choice }
 
-  var sourceName: String? { recordings.first?.source.name }
+  /// One for each stream, so a name may come twice.
+  var sourceNames: [String] { recordings.map(\.source.name) }
 
   /// The ticks until the speakers play what they are given, as the server reports it. 0 for a microphone.
   var latency: Int { Tick.count(in: min(Self.mostLatency, probe?.latency ?? 0)) }
