@@ -42,9 +42,7 @@ package final class FileSource: AudioSource {
   package func nextBlocks(ticksToFollow: Int, delay: Int, telling announce: (String) -> Void) -> [[Sample]] {
     if !hasStarted { player.start() }
     hasStarted = true
-    while let news = player.state.withLock({ $0.news.isEmpty ? nil : $0.news.removeFirst() }) {
-      announce(news)
-    }
+    player.state.withLock { exchange(&$0.news, with: []) }.forEach(announce)
     let blocks = player.state.withLock { (state: inout FilePlayer.State) -> [Jukebox.Block]? in
       // With nothing to play on, the window's ticks set the pace.
       guard !state.hasNoSpeakers else { return state.pending.take(early: state.pending.count) }
