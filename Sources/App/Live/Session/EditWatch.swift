@@ -5,9 +5,9 @@ import PhaseloopPosix
 /// Reads again whatever is on show once its files have been saved. It goes by what is there, and not by how that came.
 struct EditWatch {
   private struct Watches: Sendable {
-    var scene: FileWatch = FileWatch([])
-    var set: FileWatch = FileWatch([])
-    var overlays: FileWatch = FileWatch([])
+    var scene: FileWatch = FileWatch()
+    var set: FileWatch = FileWatch()
+    var overlays: FileWatch = FileWatch()
   }
 
   private static let ticksBetweenLooks: Int = Tick.rate / 20
@@ -35,7 +35,7 @@ struct EditWatch {
     let overlays = show.overlays.entries
     guard scene.hasFiles || set != nil || overlays.contains(where: \.hasFiles) else { return }
     // A playlist may bring back a scene as it was before its last edit.
-    if changeCount != show.mixer.changeCount { watches.scene = FileWatch([]) }
+    if changeCount != show.mixer.changeCount { watches.scene = FileWatch() }
     changeCount = show.mixer.changeCount
 
     look = BackgroundWork { [watches, opener = opener()] in

@@ -6,18 +6,13 @@ struct FileWatch: Sendable {
   private static let filesPerLook: Int = 32
 
   /// As they were read, and as they were last seen.
-  private let loaded: [FileRevision]
-  private var files: [FileRevision]
+  private var loaded: [FileRevision] = []
+  private var files: [FileRevision] = []
   private var next: Int = 0
-
-  init(_ files: [FileRevision]) {
-    loaded = files
-    self.files = files
-  }
 
   /// Each save counts once. While an editor has a file away, nothing has changed.
   mutating func hasChanged(since read: [FileRevision]) -> Bool {
-    if read != loaded { self = FileWatch(read) }
+    if read != loaded { (loaded, files, next) = (read, read, 0) }
     var hasChanged = false
     for _ in 0..<min(files.count, Self.filesPerLook) {
       next = (next + 1) % files.count
