@@ -22,17 +22,11 @@ final class Thumbnails: ThumbnailSource {
     gallery = Gallery(library: library, artwork: artwork, allowsFlashes: allowsFlashes)
   }
 
-  func playOnce(_ take: String) { kept = Subject(name: take, kind: .once) }
+  func playOnce(_ take: String) { kept = Subject(name: take, shelf: nil) }
 
   func thumbnail(of name: String, on shelf: Browser.Shelf, size: PixelSize) -> Bitmap? {
     kept = nil
-    let kind: Subject.Kind =
-      switch shelf {
-      case .scenes, .dropped: .scene
-      case .loops: .round
-      case .albums: .cover
-      }
-    return picture(of: Subject(name: name, kind: kind), size: size)
+    return picture(of: Subject(name: name, shelf: shelf), size: size)
   }
 
   func keptLoop(size: PixelSize) -> Bitmap? {
@@ -57,16 +51,11 @@ final class Thumbnails: ThumbnailSource {
 }
 
 private struct Subject: Hashable {
-  enum Kind {
-    /// The scene that it opens with.
-    case scene
-    /// All of a take.
-    case once, round
-    case cover
-  }
-
   let name: String
-  let kind: Kind
+  /// Nil for a loop that has just been kept, which plays once.
+  let shelf: Browser.Shelf?
+
+  var playsOnce: Bool { shelf == nil }
 }
 
 private final class Gallery: Sendable {
@@ -90,7 +79,7 @@ private final class Gallery: Sendable {
     miniatures.withLock { (playing: inout [Subject: Miniature]) in
       playing = playing.filter { subjects.contains($0.key) && $0.value.size == size }
       for subject in subjects {
-        guard subject.kind != .cover else {
+        guard subject.shelf != .albums else {
           let cover = artwork.image(at: subject.name, size: size, covering: true)
           pictures.withLock { $0[subject] = cover }
           continue
@@ -109,22 +98,23 @@ private final class Gallery: Sendable {
 
   /// The mixer at each tick. There are none for a file that does not open, which says why when it is chosen.
   private func steps(of subject: Subject) -> AnyIterator<SceneMixer> {
-    guard subject.kind != .scene, FileStatus(subject.name)?.size ?? 0 < Self.longestReplay,
+    guard subject.playsOnce || subject.shelf == .loops,
+      FileStatus(subject.name)?.size ?? 0 < Self.longestReplay,
       let take = try? library.open(subject.name)
     else {
       var mixer = try? library.preview(subject.name)
       mixer?.blackout = Blackout()
       return AnyIterator {
         defer { mixer?.step() }
-        return subject.kind == .once ? nil : mixer
+        return subject.playsOnce ? nil : mixer
       }
     }
     var show = Show(take)
     // A take is named after its main scene, which is more likely to be in the middle than at the start.
-    for _ in 0..<Tick.count(in: subject.kind == .round ? min(10, (take.length ?? 0) / 2) : 0) {
+    for _ in 0..<Tick.count(in: subject.playsOnce ? 0 : min(10, (take.length ?? 0) / 2)) {
       try? show.tick(hearing: nil)
     }
-    var ticksLeft = subject.kind == .once ? Tick.count(in: take.length ?? 0) : .max
+    var ticksLeft = subject.playsOnce ? Tick.count(in: take.length ?? 0) : .max
     return AnyIterator {
       try? show.tick(hearing: nil)
       ticksLeft -= 1
