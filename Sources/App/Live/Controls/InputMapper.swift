@@ -7,7 +7,6 @@ package struct InputMapper {
   private static let crossing: Seconds = 2
   /// And in this long the range of a dial, or one that the scene has narrowed to what looks good.
   private static let narrowCrossing: Seconds = 1
-  private static let axes: [StickAxis] = StickAxis.allCases
 
   /// The parameter that a player moved in the last tick, if any.
   private(set) var touched: ParameterID?
@@ -54,7 +53,7 @@ package struct InputMapper {
   /// One tick of a player's sticks.
   mutating func push(_ axes: Axes, seat: Int, on stage: Stage) {
     let choice = self[seat: seat]
-    for axis in Self.axes where axes[axis] != 0 {
+    for axis in Axes.stickAxes where axes[axis] != 0 {
       for id in choice.parameters(on: axis, in: stage.scene).map(stage.stickParameter) {
         let reach = stage.stickReach(of: id)
         let offset = moved[id] ?? stage.offset(of: id)

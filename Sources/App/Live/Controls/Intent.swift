@@ -3,15 +3,17 @@ import PhaseloopEngine
 
 /// How far everything that can be pushed is pushed.
 package struct Axes: Equatable, Sendable {
-  /// Rates in -1...1, in the order of `StickAxis`. Right and up are positive.
+  static let stickAxes: [StickAxis] = StickAxis.allCases
+
+  /// Rates in -1...1, in the order of `stickAxes`. Right and up are positive.
   package var sticks: SIMD4<Double> = .zero
   package var swell: Double = 0
   package var slow: Double = 0
   package var alpha: Double = 0
 
   subscript(axis: StickAxis) -> Double {
-    get { sticks[axis.index] }
-    set { sticks[axis.index] = newValue }
+    get { sticks[Self.lane(of: axis)] }
+    set { sticks[Self.lane(of: axis)] = newValue }
   }
 
   /// Holds the axis of a control where MIDI or OSC puts it. Returns false for a control that is a button.
@@ -39,6 +41,8 @@ package struct Axes: Equatable, Sendable {
     slow = min(1, slow + other.slow)
     alpha = (alpha + other.alpha).clamped(to: -1...1)
   }
+
+  private static func lane(of axis: StickAxis) -> Int { stickAxes.firstIndex(of: axis) ?? 0 }
 }
 
 /// What one player is asking for in one tick, whatever they play on.
@@ -63,16 +67,5 @@ package struct Intent: Sendable {
     let stick = axes.sticks.lowHalf
     guard arrows == .zero, max(abs(stick.x), abs(stick.y)) > 0.1 else { return arrows }
     return abs(stick.x) > abs(stick.y) ? SIMD2(stick.x < 0 ? -1 : 1, 0) : SIMD2(0, stick.y < 0 ? -1 : 1)
-  }
-}
-
-extension StickAxis {
-  fileprivate var index: Int {
-    switch self {
-    case .leftX: 0
-    case .leftY: 1
-    case .rightX: 2
-    case .rightY: 3
-    }
   }
 }
