@@ -188,38 +188,32 @@ struct Display {
   private func drawMessage(_ text: String, color: Color, isAtTop: Bool, with sketch: inout Sketch) {
     let perLine: Int = max(10, Int((sketch.width - 120) / 17))
     // A caret under a formula lines up only in a terminal.
-    let lines: [String] = text.split(whereSeparator: \.isNewline).filter { !$0.hasSuffix(" ^") }.flatMap {
-      (line: Substring) in
-      line.prefix(6 * perLine).wrapped(toWidth: perLine)
-    }
-    let width: Double = 56 + (lines.prefix(6).map { sketch.measure($0, size: 30) }.max() ?? 0)
-    let height: Double = 30 + 42 * Double(min(lines.count, 6))
+    let paragraphs = text.split(whereSeparator: \.isNewline).filter { !$0.hasSuffix(" ^") }
+    let lines = paragraphs.flatMap { $0.prefix(6 * perLine).wrapped(toWidth: perLine) }.prefix(6)
+    let width: Double = 56 + (lines.map { sketch.measure($0, size: 30) }.max() ?? 0)
+    let height: Double = 30 + 42 * Double(lines.count)
+    let left: Double = (sketch.width - width) / 2
     let top: Double = isAtTop ? 40 : sketch.height - 52 - height
-    sketch.card(x: (sketch.width - width) / 2, y: top, width: width, height: height)
-    for (index, line) in lines.prefix(6).enumerated() {
-      sketch.text(
-        line, x: (sketch.width - width) / 2 + 28, y: top + 36 + 42 * Double(index), size: 30, color: color)
+    sketch.card(x: left, y: top, width: width, height: height)
+    for (index, line) in lines.enumerated() {
+      sketch.text(line, x: left + 28, y: top + 36 + 42 * Double(index), size: 30, color: color)
     }
   }
 
   /// A ring that fills once a turn, around the number of passes. While one is recorded, it counts bars in red.
   private func drawLooper(_ player: LivePlayer, with sketch: inout Sketch) {
     let gestures = player.mixer.stage.gestures
-    let longest = gestures.max { $0.bars < $1.bars }
     let recordedBars = player.hands.mapper.pass.map { $0.recorder.beats / Beat.perBar }
-    guard
-      let share = recordedBars.map({ flooredRemainder($0, 1) })
-        ?? longest?.share(atBeat: player.mixer.stage.beatClock.beats())
-    else { return }
+    let played = gestures.max { $0.bars < $1.bars }?.share(atBeat: player.mixer.stage.beatClock.beats())
+    guard let share = recordedBars.map({ flooredRemainder($0, 1) }) ?? played else { return }
     let centre = SIMD2(sketch.width - 80, sketch.height - 80)
     sketch.line(from: centre, to: centre, width: 84, color: Color(hex: 0x0C0E16, alpha: 0.8))
     sketch.arc(around: centre, radius: 30, to: 1, width: 6, color: Color(hex: 0xFFFFFF, alpha: 0.16))
     sketch.arc(
       around: centre, radius: 30, to: share, width: 6,
       color: recordedBars == nil ? Sketch.accent : Sketch.alarm)
-    sketch.text(
-      "\(recordedBars.map { Int($0) + 1 } ?? gestures.count)", x: centre.x, y: centre.y, size: 26, anchor: 0.5
-    )
+    let number = recordedBars.map { Int($0) + 1 } ?? gestures.count
+    sketch.text("\(number)", x: centre.x, y: centre.y, size: 26, anchor: 0.5)
   }
 
   private func drawRecordingMark(_ seconds: Int, with sketch: inout Sketch) {

@@ -86,12 +86,8 @@ struct HelpPage {
     let buttons = inputs.compactMap { labels.pad[$0] }.joined(separator: " ")
     let y = end.y + 21
     if !buttons.isEmpty {
-      x +=
-        side
-        * sketch.cap(
-          callout.inputs[0].hasSuffix("stick") ? "click" : buttons, x: x, y: y, anchor: anchor,
-          isButton: true, size: 23
-        )
+      let cap = callout.inputs[0].hasSuffix("stick") ? "click" : buttons
+      x += side * sketch.cap(cap, x: x, y: y, anchor: anchor, isButton: true, size: 23)
     }
     guard controls.count == 1, let hold = Self.holds[control],
       control != .help || labels.bindings.offered.contains(.menu)
