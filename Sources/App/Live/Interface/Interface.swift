@@ -77,8 +77,6 @@ package struct Interface {
   /// Whether it has the arrows and the mouse.
   package var hasCursor: Bool { panel.isOpen || isChoosing }
 
-  mutating func nextRequest() -> Request? { requests.isEmpty ? nil : requests.removeFirst() }
-
   // MARK: Opening and closing
 
   mutating func open(_ page: Page) {

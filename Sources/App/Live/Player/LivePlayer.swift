@@ -66,8 +66,6 @@ package struct LivePlayer {
     }
   }
 
-  package mutating func receive(_ arrival: Arrival) { arrivals.append(arrival) }
-
   package mutating func beginDroppedMusic() {
     show.listener.startAfresh()
     interface.sound = nil
@@ -116,8 +114,6 @@ package struct LivePlayer {
   /// The same, but not in the terminal.
   package mutating func show(notice: String) { display.say(notice) }
 
-  package mutating func nextEffect() -> Effect? { effects.isEmpty ? nil : effects.removeFirst() }
-
   package func drawDisplay(
     over list: inout DrawList, recorded: Seconds?, artwork: any ArtworkSource,
     thumbnails: (any ThumbnailSource)? = nil
@@ -143,7 +139,7 @@ package struct LivePlayer {
     events.removeAll(keepingCapacity: true)
     remote.endTick()
     readDevices()
-    while let request = interface.nextRequest() { serve(request) }
+    while !interface.requests.isEmpty { serve(interface.requests.removeFirst()) }
     carryOnWhenIdle()
     while !arrivals.isEmpty { takeUp(arrivals.removeFirst()) }
     while let cue = show.nextDueCue() { go(to: cue) }

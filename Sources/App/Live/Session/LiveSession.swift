@@ -120,7 +120,7 @@ package final class LiveSession {
   private func run(_ job: @escaping @Sendable () throws -> [Effect]) { errands.run { Effect.of(job) } }
 
   private func carryOutEffects() {
-    while let effect = player.nextEffect() { carryOut(effect) }
+    while !player.effects.isEmpty { carryOut(player.effects.removeFirst()) }
   }
 
   private func carryOut(_ effect: Effect) {
@@ -153,7 +153,7 @@ package final class LiveSession {
       let place = address.map { " (\(quoted($0)))" } ?? ""
       requests.append(.report("OSC: ignoring \(complaint.rawValue)\(place), and any more like it"))
     case .window(let request): requests.append(request)
-    case .arrival(let arrival): player.receive(arrival)
+    case .arrival(let arrival): player.arrivals.append(arrival)
     case .news(let news): player.announce(news)
     case .notice(let words): player.show(notice: words)
     case .pictures(let images): pictures = images
