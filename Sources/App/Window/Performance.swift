@@ -9,7 +9,7 @@ package final class Performance {
   package let session: LiveSession
   private var audio: AudioInput
   private var desktop: DesktopControls = DesktopControls()
-  private var takeSpeaker: Speaker?
+  private var takeSpeaker: Speaker = Speaker()
   private var programs: BackgroundWork<[String]>?
   /// Whether a file's songs get the card. Dropped music and the desktop's player always do.
   private let announcesFiles: Bool
@@ -29,7 +29,7 @@ package final class Performance {
     session.pollFiles()
     do {
       if try audio.takeUpDropped() {
-        takeSpeaker = nil
+        takeSpeaker = Speaker()
         session.player.beginDroppedMusic()
       }
     } catch {
@@ -82,9 +82,7 @@ package final class Performance {
     case .listPrograms: programs = BackgroundWork { ServerConnection.sources()?.programs ?? [] }
     case .music(let request): audio.music?.follow(request)
     case .delay(let milliseconds): audio.delay = Tick.count(in: Double(milliseconds) / 1000)
-    case .speak(let block):
-      if takeSpeaker == nil { takeSpeaker = Speaker() }
-      takeSpeaker?.playSteadily(block)
+    case .speak(let block): takeSpeaker.playSteadily(block)
     }
   }
 }
