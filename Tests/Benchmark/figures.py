@@ -31,16 +31,17 @@ def scenes(*options):
     return [json.loads(line) for line in lines.splitlines()]
 
 
-def spread(rows, key, limit=None):
+def spread(rows, key, *limits):
     worst = max(rows, key=lambda row: row[key])
-    under = f"; {sum(row[key] < limit for row in rows)} of {len(rows)} under {limit}" if limit else ""
+    under = "".join(f"; {sum(row[key] < limit for row in rows)} of {len(rows)} under {limit}" for limit in limits)
     print(f"  {key}: median {statistics.median(row[key] for row in rows):.2f}, worst {worst[key]:.2f} ({worst['scene']}){under}")
 
 
 def time_scenes():
-    for size in "1080p", "4k":
+    # At 4K, all are meant to be under 12 ms, and half under 6.9, which is 144 frames a second.
+    for size, limits in ("1080p", [16.7]), ("4k", [12, 6.9]):
         print(f"\nThe built-in scenes at {size} on two threads, in ms a frame")
-        spread(scenes("--size", size, "--threads", "2"), "frame", 16.7)
+        spread(scenes("--size", size, "--threads", "2"), "frame", *limits)
     print("\nWhat the processor does for a GPU's frame at 4K, in ms, and what the GPU is asked")
     rows = scenes("--size", "4k", "--renderer", "gpu")
     spread(rows, "total", 3)

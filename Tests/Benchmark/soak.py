@@ -56,5 +56,5 @@ for minute in range(MINUTES):
     print("minute {:2}: {:.0f} MB, {:.0f} threads, {:.0f} open files".format(minute + 1, *readings[-1]), flush=True)
 
 middle, last = ([statistics.median(column) for column in zip(*part)] for part in (readings[10:20], readings[20:]))
-if window.wait() != 0 or any(now > 1.05 * before + 1 for before, now in zip(middle, last)):
+if window.wait() != 0 or last[0] > 1.05 * middle[0] or last[1] > middle[1] or last[2] > middle[2]:
     sys.exit("It has not stayed level.")
