@@ -30,35 +30,49 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws {
 }
 
 /// Threads that share out the pieces of some work, and sleep in between. Running work allocates nothing.
+///
+/// Only a helper that has joined the work is waited for. So one whose core is taken by another program holds up nothing.
 package final class WorkerPool: Workers {
-  /// The semaphores order every access to the two plain properties.
+  /// The two plain properties change only while `helpers` is closed and empty.
   private final class Shared: @unchecked Sendable {
+    static var closed: Int { 1 << 30 }
+
     let start: DispatchSemaphore = DispatchSemaphore(value: 0)
     let done: DispatchSemaphore = DispatchSemaphore(value: 0)
     let nextPiece: Atomic<Int> = Atomic(0)
-    let busyHelpers: Atomic<Int> = Atomic(0)
+    /// How many have joined, and `closed` on top of that once no more may.
+    let helpers: Atomic<Int> = Atomic(closed)
+    let round: Atomic<Int> = Atomic(0)
     let expectsMore: Atomic<Bool> = Atomic(false)
+    let isEnded: Atomic<Bool> = Atomic(false)
     var work: (any ParallelWork)?
     var pieceCount: Int = 0
 
-    func drain(_ work: any ParallelWork, worker: Int) {
+    func drain(worker: Int) {
       while case let piece = nextPiece.add(1, ordering: .relaxed).oldValue, piece < pieceCount {
-        work.perform(piece: piece, worker: worker)
+        work?.perform(piece: piece, worker: worker)
       }
     }
 
     func help(worker: Int) {
-      while true {
-        // The stages of one frame follow each other within microseconds. Between frames, the thread sleeps.
-        var spins: Int = 0
-        while spins < 200_000, expectsMore.load(ordering: .relaxed), busyHelpers.load(ordering: .relaxed) == 0
-        { spins += 1 }
+      while !isEnded.load(ordering: .relaxed) {
         start.wait()
-        guard let work else { return }
-        drain(work, worker: worker)
-        busyHelpers.subtract(1, ordering: .releasing)
-        done.signal()
+        let current = round.load(ordering: .relaxed)
+        guard join() else { continue }
+        drain(worker: worker)
+        if helpers.subtract(1, ordering: .releasing).newValue == Self.closed { done.signal() }
+        // The stages of one frame follow each other within microseconds. Between frames, the thread sleeps.
+        spin { expectsMore.load(ordering: .relaxed) && round.load(ordering: .relaxed) == current }
       }
+    }
+
+    private func join() -> Bool {
+      while case let count = helpers.load(ordering: .relaxed), count < Self.closed {
+        if helpers.compareExchange(expected: count, desired: count + 1, ordering: .acquiring).exchanged {
+          return true
+        }
+      }
+      return false
     }
   }
 
@@ -77,21 +91,29 @@ package final class WorkerPool: Workers {
   }
 
   deinit {
+    shared.isEnded.store(true, ordering: .relaxed)
     for _ in 1..<threadCount { shared.start.signal() }
   }
 
   package func run(_ work: any ParallelWork, pieces: Int, moreFollows: Bool = false) {
+    (shared.work, shared.pieceCount) = (work, pieces)
     shared.expectsMore.store(moreFollows, ordering: .relaxed)
-    shared.work = work
-    shared.pieceCount = pieces
     shared.nextPiece.store(0, ordering: .relaxed)
+    shared.helpers.store(0, ordering: .releasing)
     for _ in 1..<threadCount { shared.start.signal() }
-    shared.busyHelpers.add(threadCount - 1, ordering: .relaxed)
-    shared.drain(work, worker: 0)
-    // The last piece is usually microseconds from done, and going to sleep costs more than that.
-    var spins: Int = 0
-    while spins < 100_000, shared.busyHelpers.load(ordering: .acquiring) > 0 { spins += 1 }
-    for _ in 1..<threadCount { shared.done.wait() }
+    shared.round.add(1, ordering: .relaxed)
+    shared.drain(worker: 0)
+    if shared.helpers.add(Shared.closed, ordering: .acquiringAndReleasing).oldValue > 0 {
+      // The last piece is usually microseconds from done.
+      spin { shared.helpers.load(ordering: .acquiring) > Shared.closed }
+      shared.done.wait()
+    }
     shared.work = nil
   }
+}
+
+/// Waits a moment without going to sleep, which would cost more than a short wait.
+private func spin(while isWaiting: () -> Bool) {
+  var spins = 0
+  while spins < 200_000, isWaiting() { spins += 1 }
 }
