@@ -22,6 +22,23 @@ struct FormulaTests {
     }
   }
 
+  @Test(
+    "noise over an array is the noise at each of its places, near the origin and far from it",
+    arguments: ["noise(3, x, 0.3*x)", "swirlX(5, 1 - x, x)", "swirlY(2, x, 2)"], [1.0, 15, 1e4, 1e9])
+  func noiseOverArrays(text: String, reach: Double) throws {
+    let formula = try Formula(text)
+    let places = (0..<333).map { reach * (Double($0) / 166 - 1) }
+    var (variables, results) = (Variables(), [Double]())
+    variables[.t] = 2.3
+    FormulaSampler().evaluate(formula, at: places, variables, into: &results)
+    #expect(results.contains { abs($0) > 0.2 })
+    for (place, result) in zip(places, results) {
+      variables[.sample] = place
+      let single = formula.value(variables)
+      try #require(abs(result - single) < 1e-4 || result.isNaN && single.isNaN)
+    }
+  }
+
   @Test("a sampler that keeps its work follows every change to what its formulas read")
   func keptWork() throws {
     let formulas = Formula.sharingWork(

@@ -39,6 +39,28 @@ struct PastTests {
     #expect(zip(kicks, try readings(of: "ago(100, kick)").dropFirst(960)).allSatisfy { abs($0 - $1) < 1e-6 })
   }
 
+  @Test(
+    "a curve reads the past as a single value does, whether that was heard, the house band's, or some of each",
+    arguments: ["ago(@, kick)", "soft(@, snare)", "ago(@, melody)/60", "soft(@, tune)", "ago(@, hit)"],
+    [0, 3, 10])
+  func alongACurve(reading: String, secondsHeard: Int) throws {
+    // Each eighth of the curve looks back to one moment. Some of those lie between the same two ticks.
+    let moments = [0, 0.001, 0.007, 0.31, 0.312, 2.9, 6.47, 8]
+    func steps(_ value: (Double) -> String) -> String {
+      moments.indices.map { "(x >= \($0))*(x < \($0 + 1))*\(value(moments[$0]))" }.joined(separator: " + ")
+    }
+    func heights(of formula: String) throws -> [Float] {
+      let rig = try Rig(layer: #""shape": "formula", "y": "0.5*(\#(formula))", "range": [0, 7.9]"#)
+      for _ in 0..<9 * Tick.rate + 7 { rig.tick() }
+      for block in Self.blocks.prefix(secondsHeard * Tick.rate) { rig.tick(hearing: [block]) }
+      return drawList(rig.stage).vertices.filter { !$0.isGap }.map(\.y)
+    }
+    let single = try heights(of: steps { reading.replacing("@", with: "\($0)") })
+    let curve = try heights(of: reading.replacing("@", with: steps { "\($0)" }))
+    #expect(Set(single).count > 2)
+    #expect(single.count == curve.count && zip(single, curve).allSatisfy { abs($0 - $1) < 0.001 })
+  }
+
   @Test("soft rounds a stroke into a swell that is about as high")
   func soft() throws {
     let swell = Array(try readings(of: "soft(kick)")[seconds: 3.9..<4.6])

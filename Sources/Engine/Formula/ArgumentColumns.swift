@@ -49,9 +49,8 @@ struct ArgumentColumns {
       var cell = Noise.Cell()
       for k in 0..<count { results[k] = noise.value(at: b[k], reusing: &cell) }
     case .swirlX where !varies.a, .swirlY where !varies.a, .planeNoise where !varies.a:
-      let (noise, reading) = (PlaneNoise(period: a[0], variables), PlaneNoise.Reading(operation))
-      if !isPrecise, noise.nearValues(reading, x: b, y: c, into: results, count: count) { return }
-      noise.values(reading, x: b, y: c, into: results, count: count)
+      PlaneNoise(period: a[0], variables)
+        .values(PlaneNoise.Reading(operation), x: b, y: c, isPrecise: isPrecise, into: results, count: count)
     case .ago, .soft:
       MeterReader(Meter(position: b[0]), isSoft: operation == .soft, variables)
         .values(secondsAgo: a, into: results, spare: c, count: count)

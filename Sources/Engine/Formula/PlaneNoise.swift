@@ -59,44 +59,36 @@ struct PlaneNoise {
     return reading == .height ? Self.limited(sum) : sum
   }
 
-  /// The same for many places near the origin, where single precision is within a ten-thousandth and far quicker. Returns
-  /// false, with nothing done, if any lies further out.
-  func nearValues(
-    _ reading: Reading, x: UnsafePointer<Double>, y: UnsafePointer<Double>,
-    into sums: UnsafeMutablePointer<Double>, count: Int
-  ) -> Bool {
-    var far = 0
-    for k in 0..<count { far &+= abs(x[k]) + abs(y[k]) < 32 ? 0 : 1 }
-    guard far == 0 else { return false }
-    withUnsafeTemporaryAllocation(of: Float.self, capacity: 3 * Self.batch) {
-      (memory: UnsafeMutableBufferPointer<Float>) in
-      guard let xs = memory.baseAddress else { return }
-      let (ys, totals) = (xs + Self.batch, xs + 2 * Self.batch)
-      for start in stride(from: 0, to: count, by: Self.batch) {
-        let length = min(Self.batch, count - start)
-        for k in 0..<length { (xs[k], ys[k], totals[k]) = (Float(x[start &+ k]), Float(y[start &+ k]), 0) }
-        for (index, wave) in Self.waves.enumerated() {
-          let weight = Float(Self.weight(of: wave, reading))
-          let (across, up, phase) = (Float(wave.slope.x), Float(wave.slope.y), Float(phases[index]))
-          for k in 0..<length { totals[k] += weight * fastSine(across * xs[k] + up * ys[k] + phase) }
-        }
-        for k in 0..<length { sums[start &+ k] = Double(totals[k]) }
-      }
-    }
-    if reading == .height { for k in 0..<count { sums[k] = Self.limited(sums[k]) } }
-    return true
-  }
-
-  /// The same for any places, one wave at a time.
+  /// The same for many places. Near the origin, single precision is within a ten-thousandth and far quicker.
   func values(
-    _ reading: Reading, x: UnsafePointer<Double>, y: UnsafePointer<Double>,
+    _ reading: Reading, x: UnsafePointer<Double>, y: UnsafePointer<Double>, isPrecise: Bool,
     into sums: UnsafeMutablePointer<Double>, count: Int
   ) {
-    for k in 0..<count { sums[k] = 0 * (Self.tamed(x[k]) + Self.tamed(y[k])) }
-    for (index, wave) in Self.waves.enumerated() {
-      let weight = Self.weight(of: wave, reading)
-      let (across, up, phase) = (wave.slope.x, wave.slope.y, phases[index])
-      for k in 0..<count { sums[k] += weight * fastSine(across * x[k] + up * y[k] + phase) }
+    /// One wave at a time, so that the inner loop is one of vectors.
+    @inline(__always) func add<Real: BinaryFloatingPoint>(with sine: (Real) -> Real) {
+      withUnsafeTemporaryAllocation(of: Real.self, capacity: 3 * Self.batch) { memory in
+        guard let xs = memory.baseAddress else { return }
+        let (ys, totals) = (xs + Self.batch, xs + 2 * Self.batch)
+        for start in stride(from: 0, to: count, by: Self.batch) {
+          let length = min(Self.batch, count - start)
+          for k in 0..<length {
+            (xs[k], ys[k], totals[k]) = (Real(Self.tamed(x[start &+ k])), Real(Self.tamed(y[start &+ k])), 0)
+          }
+          for (index, wave) in Self.waves.enumerated() {
+            let weight = Real(Self.weight(of: wave, reading))
+            let (across, up, phase) = (Real(wave.slope.x), Real(wave.slope.y), Real(phases[index]))
+            for k in 0..<length { totals[k] += weight * sine(across * xs[k] + up * ys[k] + phase) }
+          }
+          for k in 0..<length { sums[start &+ k] = Double(totals[k]) }
+        }
+      }
+    }
+    var far = 0
+    for k in 0..<count { far &+= abs(x[k]) + abs(y[k]) < 32 ? 0 : 1 }
+    if far > 0 || isPrecise {
+      add { (angle: Double) in fastSine(angle) }
+    } else {
+      add { (angle: Float) in fastSine(angle) }
     }
     if reading == .height { for k in 0..<count { sums[k] = Self.limited(sums[k]) } }
   }
