@@ -90,7 +90,7 @@ let sealed: [SwiftSetting] = [.unsafeFlags(["-disable-cmo"])]
 let hotLoops: [SwiftSetting] = [.unsafeFlags(["-Ounchecked", "-enforce-exclusivity=unchecked"])]
 
 let lanes: Target = .target(name: "PhaseloopCLanes", path: "Sources/Rendering/Shared/CLanes")
-let tile: Target = module("Rendering/Shared", "Tile", [base], settings: inlined)
+let tile: Target = module("Rendering/Shared", "Tile", [base, lanes], settings: inlined)
 let painting: Target = module(
   "Rendering/Shared", "Painting", [base, posix, lanes, tile], settings: hotLoops + inlined)
 

@@ -2,6 +2,7 @@ import PhaseloopBase
 import PhaseloopExport
 import PhaseloopPainting
 import PhaseloopPosix
+import PhaseloopRaster
 import PhaseloopSDL
 
 /// A way to get pictures into the window: drawn by the processor, or by the GPU.

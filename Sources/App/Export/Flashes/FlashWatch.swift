@@ -1,6 +1,7 @@
 import PhaseloopBase
 import PhaseloopPainting
 import PhaseloopPosix
+import PhaseloopRaster
 
 /// Sees each of an export's frames, in order, before it is written.
 protocol FlashWatch {

@@ -45,6 +45,14 @@ package struct VectorKernel: TileKernel {
     }
   }
 
+  package func expose(
+    _ pixels: UnsafeMutablePointer<UInt32>, count: Int, share: Float,
+    after shown: UnsafeMutablePointer<UInt32>,
+    in glimpses: UnsafeMutablePointer<Glimpse>, begins: Bool
+  ) {
+    Glimpse.expose(pixels, count: count, share: share, after: shown, in: glimpses, begins: begins)
+  }
+
   /// Added light has no alpha of its own, so it is given that of its brightest channel.
   package func straightenAlpha(in tile: Tile) {
     for index in 0..<Tile.vectorCount {

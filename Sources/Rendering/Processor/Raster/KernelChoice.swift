@@ -1,5 +1,6 @@
 import PhaseloopCLanes
 import PhaseloopKernel
+import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopTile
 
@@ -15,4 +16,10 @@ var chosenKernel: (kernel: any TileKernel, name: String) {
     }
   #endif
   return (PhaseloopKernel.VectorKernel(), "portable")
+}
+
+extension FlashFilter {
+  package convenience init(isTransparent: Bool, pool: WorkerPool) {
+    self.init(isTransparent: isTransparent, kernel: chosenKernel.kernel, pool: pool)
+  }
 }

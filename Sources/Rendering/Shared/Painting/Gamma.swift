@@ -7,15 +7,10 @@ package final class Gamma: @unchecked Sendable {
   package static let steps: Int = 1 << 14
 
   package let linear: Buffer<Float> = Buffer(count: 256)
-  /// The same in four times `steps`.
-  let levels: Buffer<UInt16> = Buffer(count: 256)
   package let encoded: Buffer<UInt8> = Buffer(count: steps + 1)
 
   private init() {
-    for code in 0..<256 {
-      linear[code] = Color.linear(Float(code) / 255)
-      levels[code] = UInt16(min(65535, linear[code] * 65536 + 0.5))
-    }
+    for code in 0..<256 { linear[code] = Color.linear(Float(code) / 255) }
     for step in 0...Self.steps {
       encoded[step] = UInt8(Color.encoded(Float(step) / Float(Self.steps)) * 255 + 0.5)
     }

@@ -18,6 +18,11 @@ public protocol TileKernel: Sendable {
   /// Repeats each row's one vector across a window of any width.
   func fill(_ window: TileWindow, rows: UnsafePointer<Lanes>)
   func straightenAlpha(in tile: Tile)
+  /// `Glimpse.expose`, with the processor's widest vectors.
+  func expose(
+    _ pixels: UnsafeMutablePointer<UInt32>, count: Int, share: Float,
+    after shown: UnsafeMutablePointer<UInt32>,
+    in glimpses: UnsafeMutablePointer<Glimpse>, begins: Bool)
 
   // Smoke
   /// Fills some rows of `target` with what the step carries there from `source`. `scratch` is six rows of such a grid.

@@ -5,69 +5,60 @@ import PhaseloopTile
 /// The long exposure's pixels. It keeps the last picture that was shown, and mixes the next one with it, in place.
 /// A picture that lies in a `FrameBuffer` is kept there, so the next must be drawn in another.
 package final class Afterimage: ParallelWork {
+  private let kernel: any TileKernel
   private let pool: WorkerPool
-  private var kept: (frame: FrameBuffer, layout: ShownPicture.Layout)?
-  /// Finer than the kept picture, or the smallest shares would change nothing. Made when it is first mixed.
+  private var last: ShownPicture?
+  /// Holds the last picture if nothing else does, and while it is mixed.
+  private var copy: ShownPicture?
+  /// Finer than the last picture, or the smallest shares would change nothing. Made when it is first mixed.
   private var glimpses: Buffer<Glimpse>?
-  /// Whether the glimpses are those of the kept picture.
+  /// Whether the glimpses are those of the last picture.
   private var isExposed: Bool = false
-  private var job: (picture: ShownPicture, share: Float)?
+  private var job: (picture: ShownPicture, share: Float?)?
 
-  package init(pool: WorkerPool) { self.pool = pool }
+  init(kernel: any TileKernel, pool: WorkerPool) { (self.kernel, self.pool) = (kernel, pool) }
 
   /// For a picture that is shown as it is.
   package func keep(_ picture: ShownPicture) {
+    if picture.canvas.frame == nil { run(picture, share: nil) } else { last = picture }
     isExposed = false
-    hold(picture)
   }
 
   /// `share` is the picture's own. One of another size is mixed with the last, stretched.
   package func mix(into picture: ShownPicture, share: Float) {
-    if glimpses?.count != picture.size.area || kept?.frame.size != picture.size {
-      (glimpses, isExposed) = (Buffer(count: picture.size.area, isDense: true), false)
-    }
-    job = (picture, share)
-    pool.run(self, pieces: TileGrid(size: picture.size).rows, moreFollows: false)
-    (job, isExposed) = (nil, true)
+    let count = Glimpse.count(forRowOf: picture.size.width) * picture.size.height
+    if glimpses?.count != count { glimpses = Buffer(count: count, isDense: true) }
+    run(picture, share: share)
+    isExposed = true
     picture.canvas.frame?.forgetBlanks()
-    hold(picture)
   }
 
-  private func hold(_ picture: ShownPicture) {
-    if let frame = picture.canvas.frame {
-      kept = (frame, picture.layout)
-      return
+  private func run(_ picture: ShownPicture, share: Float?) {
+    let layout = picture.layout == .straightRGBA ? .premultipliedRGBA : picture.layout
+    if copy?.size != picture.size || copy?.layout != layout {
+      copy = ShownPicture(FrameBuffer(size: picture.size).canvas, size: picture.size, layout: layout)
+      isExposed = false
     }
-    let frame =
-      kept.flatMap { $0.frame.size == picture.size ? $0.frame : nil } ?? FrameBuffer(size: picture.size)
-    for y in 0..<picture.size.height {
-      (frame.start + y * picture.size.width).update(from: picture.row(y), count: picture.size.width)
-    }
-    kept = (frame, picture.layout)
+    job = (picture, share)
+    pool.run(self, pieces: TileGrid(size: picture.size).rows)
+    (job, last) = (nil, copy)
   }
 
   package func perform(piece: Int, worker: Int) {
-    guard let (picture, share) = job, let kept, let glimpses else { return }
-    let (size, old, mixer) = (picture.size, kept.frame.size, Glimpse.Mixer(share: share))
-    let isAlike = old == size && kept.layout == picture.layout
-    for y in piece * Tile.side..<min(size.height, (piece + 1) * Tile.side) {
-      let (pixels, own) = (picture.row(y), glimpses.start + y * size.width)
-      let before = kept.frame.start + y * old.height / size.height * old.width
-      for x in 0..<(isExposed ? 0 : size.width) {
-        own[x] = mixer.glimpse(
-          of: kept.layout.read(before[old.width == size.width ? x : x * old.width / size.width]))
+    guard let (picture, share) = job, let copy else { return }
+    let width = picture.size.width
+    for y in piece * Tile.side..<min(picture.size.height, (piece + 1) * Tile.side) {
+      guard let share, let last, let glimpses else {
+        copy.take(row: y, of: picture)
+        continue
       }
-      // Each layout gets a loop of its own, with no choice left in it.
-      @inline(__always) func mixRow(as layout: ShownPicture.Layout, isOpaque: Bool) {
-        for x in 0..<size.width where !isAlike || pixels[x] != before[x] {
-          pixels[x] = layout.written(mixer.add(layout.read(pixels[x]), to: &own[x], isOpaque: isOpaque))
-        }
-      }
-      switch picture.layout {
-      case .rgba: mixRow(as: .rgba, isOpaque: true)
-      case .bgra: mixRow(as: .bgra, isOpaque: true)
-      case let other: mixRow(as: other, isOpaque: false)
-      }
+      copy.take(row: y, of: last)
+      let premultiplied = ShownPicture(picture.canvas, size: picture.size, layout: copy.layout)
+      premultiplied.take(row: y, of: picture)
+      kernel.expose(
+        picture.row(y), count: width, share: share, after: copy.row(y),
+        in: glimpses.start + y * Glimpse.count(forRowOf: width), begins: !isExposed)
+      picture.take(row: y, of: premultiplied)
     }
   }
 }

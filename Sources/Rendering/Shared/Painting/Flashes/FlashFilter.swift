@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopPosix
+import PhaseloopTile
 
 /// The last thing that a moving picture passes. One that would flash too much becomes a long exposure, and any other is left
 /// as it is. The pictures may change their size and layout.
@@ -10,9 +11,9 @@ package final class FlashFilter {
   private let isTransparent: Bool
   private var reader: SpotReader?
 
-  package init(isTransparent: Bool, pool: WorkerPool) {
+  package init(isTransparent: Bool, kernel: any TileKernel, pool: WorkerPool) {
     self.isTransparent = isTransparent
-    afterimage = Afterimage(pool: pool)
+    afterimage = Afterimage(kernel: kernel, pool: pool)
   }
 
   /// Whether the same picture, shown again, would look different.

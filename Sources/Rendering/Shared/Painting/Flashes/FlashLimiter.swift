@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopTile
 
 /// Chooses each picture's share in a long exposure, from its spots alone. It counts the swings of what was shown, and takes no
 /// share that would make them too many. A share of 0 adds none, so there is always one to take.
@@ -82,9 +83,11 @@ package struct FlashLimiter: Sendable {
       glimpses = []
       return counter.add(pixels, at: time)
     }
-    let mixer = Glimpse.Mixer(share: share)
-    if glimpses.isEmpty { glimpses = counter.pixels.map(mixer.glimpse) }
-    counter.add(pixels.indices.map { mixer.add(pixels[$0], to: &glimpses[$0]) }, isMixed: true, at: time)
+    var (mixed, shown) = (pixels, counter.pixels)
+    let begins = glimpses.isEmpty
+    if begins { glimpses = Array(repeating: Glimpse(), count: Glimpse.count(forRowOf: pixels.count)) }
+    Glimpse.expose(&mixed, count: pixels.count, share: share, after: &shown, in: &glimpses, begins: begins)
+    counter.add(mixed, isMixed: true, at: time)
   }
 
   private mutating func adjustExposure(wasEnough: Bool, step: Seconds, at time: Seconds) {
@@ -97,7 +100,7 @@ package struct FlashLimiter: Sendable {
   }
 
   private mutating func move(to grid: SpotGrid) {
-    glimpses = glimpses.stretched(from: counter.grid.cells, to: grid.cells)
+    glimpses = []
     counter = counter.moved(to: grid, at: last.picture)
     drawn = drawn?.moved(to: grid, at: last.picture)
   }

@@ -6,6 +6,7 @@ package struct ShownPicture {
     case rgba, bgra
     /// As in a transparent export.
     case straightRGBA
+    case premultipliedRGBA
     /// As in a transparent window.
     case premultipliedBGRA
 
@@ -15,13 +16,14 @@ package struct ShownPicture {
       case .rgba: pixel | 0xFF00_0000
       case .bgra: Self.swapped(pixel) | 0xFF00_0000
       case .straightRGBA: Self.recolored(pixel) { ($0 * (pixel >> 24) + 127) / 255 }
+      case .premultipliedRGBA: pixel
       case .premultipliedBGRA: Self.swapped(pixel)
       }
     }
 
     @inline(__always) func written(_ pixel: UInt32) -> UInt32 {
       switch self {
-      case .rgba: pixel
+      case .rgba, .premultipliedRGBA: pixel
       case .bgra, .premultipliedBGRA: Self.swapped(pixel)
       case .straightRGBA: Self.recolored(pixel) { min(255, ($0 * 255 + pixel >> 25) / max(1, pixel >> 24)) }
       }
@@ -51,5 +53,17 @@ package struct ShownPicture {
 
   @inline(__always) func row(_ y: Int) -> UnsafeMutablePointer<UInt32> {
     (canvas.start + y * canvas.bytesPerRow).assumingMemoryBound(to: UInt32.self)
+  }
+
+  /// Becomes like another picture in one row, whatever the other's size and layout. They may be the same memory.
+  func take(row y: Int, of other: ShownPicture) {
+    let (own, source) = (row(y), other.row(y * other.size.height / size.height))
+    if other.size != size || other.layout != layout {
+      for x in 0..<size.width {
+        own[x] = layout.written(other.layout.read(source[x * other.size.width / size.width]))
+      }
+    } else if own != source {
+      own.update(from: source, count: size.width)
+    }
   }
 }

@@ -52,10 +52,15 @@ package struct SpotReader {
         guard pixel != places[index].pixel else { continue }
         places[index].pixel = pixel
         spots.pixels[Int(places[index].spot)] =
-          otherStripe(besideX: x, y: y, in: picture).map { Glimpse.mean(of: pixel, picture.layout.read($0)) }
-          ?? pixel
+          otherStripe(besideX: x, y: y, in: picture).map { mean(of: pixel, picture.layout.read($0)) } ?? pixel
       }
     }
+  }
+
+  private func mean(of first: UInt32, _ second: UInt32) -> UInt32 {
+    var glimpse = Glimpse()
+    _ = glimpse.add(Lanes(repeating: first), share: 1)
+    return glimpse.add(Lanes(repeating: second), share: 0.5)[0]
   }
 
   /// The second colour of a regular pattern that is too fine to flash, if the pixel lies in one.
