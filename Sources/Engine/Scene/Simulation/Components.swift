@@ -1,11 +1,3 @@
-import PhaseloopBase
-
-/// A component's number or formula, and the place among the inputs of what the controls add to it.
-struct DrivenNumber: Sendable {
-  let drive: Drive
-  let slot: Int
-}
-
 /// Which copy of which layer an entity is.
 struct Copy: Sendable {
   let layer: Int
@@ -14,7 +6,9 @@ struct Copy: Sendable {
 }
 
 struct Speed: Sendable {
-  let number: DrivenNumber
+  let drive: Drive
+  /// The place among the inputs of what the controls add to it.
+  let slot: Int
   /// The constant that closes a loop.
   var trim: Double = 0
   /// What it came to in the last tick.
@@ -23,7 +17,7 @@ struct Speed: Sendable {
   @inline(__always) func value(of copy: Copy, offsets: [Double], _ variables: inout Variables) -> Double {
     variables[.i] = Double(copy.index)
     variables[.n] = Double(copy.count)
-    return number.drive.value(offset: offsets[number.slot], variables) + trim
+    return drive.value(offset: offsets[slot], variables) + trim
   }
 }
 
@@ -44,22 +38,6 @@ struct Phase: Sendable {
     current += radians
     travelled += abs(radians)
   }
-}
-
-struct Alpha: Sendable {
-  let number: DrivenNumber
-}
-
-struct LineWidth: Sendable {
-  let number: DrivenNumber
-}
-
-struct Tint: Sendable {
-  /// Nil where the shape chooses its colour.
-  let colors: [Color]?
-  let axis: ColorAxis
-  let shift: DrivenNumber
-  let blend: Blend
 }
 
 struct Echo: Sendable {

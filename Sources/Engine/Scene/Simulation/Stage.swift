@@ -61,11 +61,13 @@ package struct Stage: Sendable {
     var slot = scene.settings.parameters.count
     for (index, layer) in scene.layers.enumerated() {
       let known = index < phases.count ? phases[index] : []
+      let speedIndex = layer.settings.declaredIndex(of: Layer.speed)
+      let speed = Speed(drive: layer.settings.drives[speedIndex], slot: slot + speedIndex)
       var cast = Cast(firstSlot: slot, echoLife: layer.echoLife)
       for number in 0..<layer.copyCount {
         let copy = Copy(layer: index, index: number, count: layer.copyCount)
         let phase = number < known.count ? known[number] : known.last ?? 0
-        cast.copies.append(world.spawn(copy, of: layer, firstSlot: slot, phase: phase))
+        cast.copies.append(world.spawn(copy, speed: speed, phase: phase))
       }
       casts.append(cast)
       slot += layer.settings.parameters.count
