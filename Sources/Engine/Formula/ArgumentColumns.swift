@@ -50,7 +50,7 @@ struct ArgumentColumns {
       for k in 0..<count { results[k] = noise.value(at: b[k], reusing: &cell) }
     case .swirlX where !varies.a, .swirlY where !varies.a, .planeNoise where !varies.a:
       PlaneNoise(period: a[0], variables)
-        .values(PlaneNoise.Reading(operation), x: b, y: c, isPrecise: isPrecise, into: results, count: count)
+        .values(operation, x: b, y: c, isPrecise: isPrecise, into: results, count: count)
     case .ago, .soft:
       MeterReader(Meter(position: b[0]), isSoft: operation == .soft, variables)
         .values(secondsAgo: a, into: results, spare: c, count: count)

@@ -63,7 +63,7 @@ enum Operation: CaseIterable, Comparable, Sendable {
     case .pulse: variables.pulse(every: a, shift: b)
     case .band: variables.band(at: a)
     case .ago, .soft: MeterReader(Meter(position: b), isSoft: self == .soft, variables).value(secondsAgo: a)
-    case .planeNoise, .swirlX, .swirlY: PlaneNoise(period: a, variables).value(.init(self), x: b, y: c)
+    case .planeNoise, .swirlX, .swirlY: PlaneNoise(period: a, variables).value(self, x: b, y: c)
     default: apply(a, b, c)
     }
   }

@@ -3,18 +3,6 @@ import PhaseloopBase
 /// One instant of smooth, seeded noise on a plane. It is a sum of waves that travel in all directions, so it never
 /// stands still, and its slopes are exact.
 struct PlaneNoise {
-  /// What to make of the waves.
-  enum Reading {
-    /// The two parts of the velocity along its contour lines, which has no sources or sinks.
-    case swirlX, swirlY
-    /// Between -1 and 1.
-    case height
-
-    init(_ operation: Operation) {
-      self = operation == .swirlX ? .swirlX : operation == .swirlY ? .swirlY : .height
-    }
-  }
-
   private struct Wave {
     /// In radians for each unit of the plane.
     let slope: SIMD2<Double>
@@ -49,19 +37,20 @@ struct PlaneNoise {
     }
   }
 
-  func value(_ reading: Reading, x: Double, y: Double) -> Double {
+  /// Its height, between -1 and 1. A swirl is one part of the velocity along its contour lines, which has no sources or sinks.
+  func value(_ operation: Operation, x: Double, y: Double) -> Double {
     var sum = 0.0
     for (index, wave) in Self.waves.enumerated() {
       sum +=
-        Self.weight(of: wave, reading)
+        Self.weight(of: wave, operation)
         * fastSine(wave.slope.x * Self.tamed(x) + wave.slope.y * Self.tamed(y) + phases[index])
     }
-    return reading == .height ? Self.limited(sum) : sum
+    return operation == .planeNoise ? Self.limited(sum) : sum
   }
 
   /// The same for many places. Near the origin, single precision is within a ten-thousandth and far quicker.
   func values(
-    _ reading: Reading, x: UnsafePointer<Double>, y: UnsafePointer<Double>, isPrecise: Bool,
+    _ operation: Operation, x: UnsafePointer<Double>, y: UnsafePointer<Double>, isPrecise: Bool,
     into sums: UnsafeMutablePointer<Double>, count: Int
   ) {
     /// One wave at a time, so that the inner loop is one of vectors.
@@ -75,7 +64,7 @@ struct PlaneNoise {
             (xs[k], ys[k], totals[k]) = (Real(Self.tamed(x[start &+ k])), Real(Self.tamed(y[start &+ k])), 0)
           }
           for (index, wave) in Self.waves.enumerated() {
-            let weight = Real(Self.weight(of: wave, reading))
+            let weight = Real(Self.weight(of: wave, operation))
             let (across, up, phase) = (Real(wave.slope.x), Real(wave.slope.y), Real(phases[index]))
             for k in 0..<length { totals[k] += weight * sine(across * xs[k] + up * ys[k] + phase) }
           }
@@ -90,14 +79,14 @@ struct PlaneNoise {
     } else {
       add { (angle: Float) in fastSine(angle) }
     }
-    if reading == .height { for k in 0..<count { sums[k] = Self.limited(sums[k]) } }
+    if operation == .planeNoise { for k in 0..<count { sums[k] = Self.limited(sums[k]) } }
   }
 
-  private static func weight(of wave: Wave, _ reading: Reading) -> Double {
-    switch reading {
+  private static func weight(of wave: Wave, _ operation: Operation) -> Double {
+    switch operation {
     case .swirlX: wave.height * wave.slope.y / 2
     case .swirlY: wave.height * -wave.slope.x / 2
-    case .height: wave.height * 0.75
+    default: wave.height * 0.75
     }
   }
 
