@@ -14,7 +14,7 @@ extension Visualizer {
     private var function: Formula?
 
     private init(_ shape: String, _ keys: KeyValuePairs<String, JSON>) {
-      members = [JSON.Member("shape", JSON(shape))] + keys.map(JSON.Member.init)
+      members = [("shape", JSON(shape))] + keys
     }
 
     /// Layered waves, pinned at both ends. `frequency` counts cycles across the frame.

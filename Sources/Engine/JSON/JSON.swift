@@ -11,15 +11,7 @@ package struct JSON: Sendable {
     case object([Member])
   }
 
-  package struct Member: Sendable {
-    package let key: String
-    package var value: JSON
-
-    package init(_ key: String, _ value: JSON) {
-      self.key = key
-      self.value = value
-    }
-  }
+  package typealias Member = (key: String, value: JSON)
 
   package let content: Content
   /// From 1; 0 for a value that was not read from a file.
@@ -46,15 +38,15 @@ extension JSON {
 
   /// Without those whose value is nil.
   package static func members(_ pairs: KeyValuePairs<String, JSON?>) -> [Member] {
-    pairs.compactMap { (key: String, value: JSON?) in value.map { Member(key, $0) } }
+    pairs.compactMap { (key: String, value: JSON?) in value.map { (key, $0) } }
   }
 
   package static func object(_ pairs: KeyValuePairs<String, JSON?>) -> JSON { JSON(members: members(pairs)) }
 
   /// This object with one member set, or added at its end.
   package func setting(_ key: String, to value: JSON) -> JSON {
-    guard case .object(let members) = content else { return JSON(members: [Member(key, value)]) }
-    return JSON(members: members.filter { !$0.key.matches(key) } + [Member(key, value)])
+    guard case .object(let members) = content else { return JSON(members: [(key, value)]) }
+    return JSON(members: members.filter { !$0.key.matches(key) } + [(key, value)])
   }
 
   /// The value in a message, as in "expected a number, not a list".

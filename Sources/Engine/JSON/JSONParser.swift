@@ -135,7 +135,7 @@ package struct JSONParser {
       try skipBlanks()
       guard skip(":") else { throw unexpected("a colon after \(quoted(key))") }
       try skipBlanks()
-      members.append(JSON.Member(key, try entry(startingAt: keyStart, depth: depth + 1)))
+      members.append((key, try entry(startingAt: keyStart, depth: depth + 1)))
     }
     return members
   }

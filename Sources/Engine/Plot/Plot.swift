@@ -67,10 +67,10 @@ package struct Plot {
       ])
     }
     let dial = JSON.object(["value": JSON(1), "range": JSON(-5...5)])
-    let controls = zip(Self.sticks, dials).map { JSON.Member($0.rawValue, JSON($1)) }
+    let controls = zip(Self.sticks, dials).map { ($0.rawValue, JSON($1)) }
     return .object([
       "version": JSON(Scene.formatVersion), "name": JSON("Plot"), "background": JSON("#0d1020"),
-      "dials": JSON.ifAny(dials.map { JSON.Member($0, dial) }),
+      "dials": JSON.ifAny(dials.map { ($0, dial) }),
       "controls": JSON.ifAny(controls), "layers": JSON(layers),
     ])
   }

@@ -27,5 +27,5 @@ struct FlowField: Sendable {
     formulas = Formula.sharingWork(formulas)
   }
 
-  var json: JSON { JSON(members: zip(Self.axes, formulas).map { JSON.Member($0, JSON($1.text)) }) }
+  var json: JSON { JSON(members: zip(Self.axes, formulas).map { ($0, JSON($1.text)) }) }
 }

@@ -57,7 +57,7 @@ extension Gesture {
     func section(isRatio: Bool) -> JSON? {
       let members = tracks.compactMap { (track: Track) -> JSON.Member? in
         guard case .parameter(let id) = track.subject, id.isRatio == isRatio else { return nil }
-        return JSON.Member(id.text, JSON(track.values.map { JSON(isRatio ? Self.factor($0) : $0) }))
+        return (id.text, JSON(track.values.map { JSON(isRatio ? Self.factor($0) : $0) }))
       }
       return JSON.ifAny(members)
     }
@@ -65,7 +65,7 @@ extension Gesture {
       tracks.first { $0.subject == subject }.map { JSON($0.values.map(JSON.init)) }
     }
     let jam = JamControls.Channel.allCases.compactMap { channel in
-      list(.jam(channel)).map { JSON.Member(channel.rawValue, $0) }
+      list(.jam(channel)).map { (channel.rawValue, $0) }
     }
     return .object([
       "bars": JSON(bars), "start": JSON(start), "add": section(isRatio: false),

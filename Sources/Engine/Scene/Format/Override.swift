@@ -45,12 +45,12 @@ package struct Override: Sendable {
   func member(for scene: Scene) -> JSON.Member? {
     guard (try? check(against: scene)) != nil else { return nil }
     if scene.artworkPaths.contains(locate(text.trimmed)) {
-      return JSON.Member(target.text, JSON(locate(text.trimmed)))
+      return (target.text, JSON(locate(text.trimmed)))
     }
     let parameter = (try? scene.resolve(target))?.first.flatMap(scene.parameter)
     let isWords = parameter?.takesWords == true || isSceneKey("name")
     let value = isWords ? nil : Double(decimal: text).map(JSON.init) ?? (try? field().json)
-    return JSON.Member(target.text, value ?? JSON(text))
+    return (target.text, value ?? JSON(text))
   }
 
   /// Throws if the scene has no such key.

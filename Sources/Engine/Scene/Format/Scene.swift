@@ -117,7 +117,7 @@ package struct Scene: Sendable {
     for (name, field) in lets {
       try reporting(at: field.place) { try vocabulary.checkIsFree(name) }
       vocabulary.definitions[name.lowercased()] = try field.string()
-      definitions.append(JSON.Member(name, field.json))
+      definitions.append((name, field.json))
     }
     for (name, field) in lets {
       _ = try reporting(at: field.place) { try Formula(name, in: .anywhere, vocabulary: vocabulary) }
@@ -133,11 +133,11 @@ package struct Scene: Sendable {
       "background": background.json,
     ])
     let bindings = StickAxis.allCases.compactMap { (axis: StickAxis) in
-      controls[axis].map { JSON.Member(axis.rawValue, $0.json) }
+      controls[axis].map { (axis.rawValue, $0.json) }
     }
     let tail = JSON.members([
       "palette": paletteJSON, "palettes": suitingPalettes.map { JSON($0.map(JSON.init)) }, "flow": flow?.json,
-      "dials": JSON.ifAny(dials.map { JSON.Member($0.key, $0.dialJSON(settings[$0])) }),
+      "dials": JSON.ifAny(dials.map { ($0.key, $0.dialJSON(settings[$0])) }),
       "let": JSON.ifAny(definitions), "controls": JSON.ifAny(bindings), "layers": JSON(layers.map(\.json)),
       "gestures": gestures.isEmpty ? nil : gestures.json,
     ])

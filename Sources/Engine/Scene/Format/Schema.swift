@@ -16,18 +16,18 @@ package enum Schema {
     let gesture = closed([
       "bars": .object(["type": JSON("integer")]), "start": number, "add": map(of: values),
       "times": map(of: values), "swell": values, "slow": values,
-      "jam": closed(JamControls.Channel.allCases.map { JSON.Member($0.rawValue, values) }),
+      "jam": closed(JamControls.Channel.allCases.map { ($0.rawValue, values) }),
     ])
     let properties = JSON.members([
       "$schema": string,
       "version": .object(["const": JSON(Scene.formatVersion)]),
       "name": string,
       "background": either(string, gradient),
-      "flow": closed(FlowField.axes.map { JSON.Member($0, formula) }),
+      "flow": closed(FlowField.axes.map { ($0, formula) }),
       "palettes": list(of: choice(among: Scene.suitingNames)),
       "dials": map(of: closed(["value": quantity, "range": range, "allEchoes": boolean])),
       "let": map(of: formula),
-      "controls": closed(StickAxis.allCases.map { JSON.Member($0.rawValue, binding) }),
+      "controls": closed(StickAxis.allCases.map { ($0.rawValue, binding) }),
       "gestures": list(of: gesture),
       "layers": .object([
         "type": JSON("array"), "minItems": JSON(1), "maxItems": JSON(Scene.mostLayers), "items": layer,
@@ -61,8 +61,7 @@ package enum Schema {
 
   /// Editors then leave it out of their suggestions, and still accept a file that has it.
   private static func ignored(_ parameter: Parameter) -> JSON.Member {
-    JSON.Member(
-      parameter.key, .object(["description": JSON("this shape ignores it"), "doNotSuggest": JSON(true)]))
+    (parameter.key, .object(["description": JSON("this shape ignores it"), "doNotSuggest": JSON(true)]))
   }
 
   private static func property(_ parameter: Parameter) -> JSON.Member {
@@ -93,7 +92,7 @@ package enum Schema {
       }
     let help = JSON.members(["description": JSON(description(of: parameter))])
     let fallback = JSON.members(["default": parameter.fallback.map(parameter.json)])
-    return JSON.Member(parameter.key, JSON(members: help + JSON.members(rules) + fallback))
+    return (parameter.key, JSON(members: help + JSON.members(rules) + fallback))
   }
 
   private static func description(of parameter: Parameter) -> String {

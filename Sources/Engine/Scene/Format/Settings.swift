@@ -95,7 +95,7 @@ package struct Settings: Sendable {
   /// Without dials, which are written with their declarations.
   var members: [JSON.Member] {
     zip(parameters, given).compactMap { (parameter: Parameter, value: Value?) in
-      parameter.dial != nil ? nil : value.map { JSON.Member(parameter.key, parameter.json($0)) }
+      parameter.dial != nil ? nil : value.map { (parameter.key, parameter.json($0)) }
     }
   }
 
