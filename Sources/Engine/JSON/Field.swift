@@ -139,4 +139,8 @@ package struct Field: Sendable {
     }
     return index
   }
+
+  package func choice<Choice: CaseIterable & RawRepresentable<String>>(called noun: String) throws -> Choice {
+    Array(Choice.allCases)[try choice(among: Choice.allCases.map(\.rawValue), called: noun)]
+  }
 }

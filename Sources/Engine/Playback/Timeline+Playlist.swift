@@ -18,7 +18,7 @@ extension Timeline {
     isPlaylist = true
     isDirected = try root["director"]?.bool() ?? false
     showsCard = try root["card"]?.bool() ?? false
-    transition = try root["transition"].map(Transition.init)
+    transition = try root["transition"]?.choice(called: "transition")
     if let field = root["shuffle"] {
       shuffle =
         field.plainNumber != nil ? try field.integer(in: 0...1_000_000_000) : try field.bool() ? 1 : nil
@@ -55,11 +55,8 @@ extension Timeline {
     let given = try Entry.Length(of: field) ?? entry.length
     entry.length = given ?? (isDirected ? .bars(8) : .ticks(Tick.count(in: Self.usualSeconds)))
     entry.kind = try field["kind"]?.string().trimmed.lowercased()
-    entry.parts = try field["shows"].map { (list: Field) in
-      let names = Entry.Part.allCases.map(\.rawValue)
-      return Set(try list.elements().map { Entry.Part.allCases[try $0.choice(among: names, called: "part")] })
-    }
-    entry.transition = try field["transition"].map(Transition.init)
+    entry.parts = try field["shows"].map { Set(try $0.elements().map { try $0.choice(called: "part") }) }
+    entry.transition = try field["transition"]?.choice(called: "transition")
     if let mood = try field["mood"]?.choice(among: ["calm", "wild", "drop"], called: "mood") {
       entry.mood = mood == 0 ? .calm : .wild
       entry.isForDrops = mood == 2
@@ -85,11 +82,5 @@ extension Timeline.Entry.Length {
     case (nil, let bars?): self = .bars(try bars.integer(in: 1...10_000))
     case (_?, let bars?): throw bars.problem("give either \"seconds\" or \"bars\", not both")
     }
-  }
-}
-
-extension Transition {
-  package init(_ field: Field) throws {
-    self = Self.allCases[try field.choice(among: Self.allCases.map(\.rawValue), called: "transition")]
   }
 }

@@ -92,10 +92,7 @@ package struct Bindings: Sendable {
     ])
     deadZone = try root["deadZone"]?.number(in: 0...0.9) ?? deadZone
     rumbles = try root["rumble"]?.bool() ?? rumbles
-    for field in try root["invert"]?.elements() ?? [] {
-      inverted.insert(
-        StickAxis.allCases[try field.choice(among: StickAxis.allCases.map(\.rawValue), called: "axis")])
-    }
+    inverted = Set(try root["invert"]?.elements().map { try $0.choice(called: "axis") } ?? [])
     try Self.read(root["keys"], names: keyNames + keyNames.map { "ctrl+" + $0 }, into: &keys)
     try Self.read(root["pad"], names: pad.keys.sorted(), into: &pad)
     for (name, field) in try root["midi"]?.members() ?? [] {
@@ -115,8 +112,7 @@ package struct Bindings: Sendable {
   private static func read(_ section: Field?, names: [String], into table: inout [String: Control]) throws {
     for (name, field) in try section?.members() ?? [] {
       guard names.contains(name.lowercased()) else { throw field.unknownKey(name, among: names) }
-      table[name.lowercased()] =
-        Control.allCases[try field.choice(among: Control.allCases.map(\.rawValue), called: "control")]
+      table[name.lowercased()] = try field.choice(called: "control") as Control
     }
   }
 }

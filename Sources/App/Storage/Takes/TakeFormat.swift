@@ -111,7 +111,7 @@ enum TakeFormat {
         stage: stage,
         elapsed: try field.required("elapsed").integer(in: ticks),
         length: try field.required("fade").integer(in: 1...ticks.upperBound),
-        transition: try field["transition"].map(Transition.init) ?? .dissolve)
+        transition: try field["transition"]?.choice(called: "transition") ?? .dissolve)
     }
     if let parts = try header["blackout"]?.elements(count: 2...2) {
       mixer.blackout = Blackout(
@@ -158,10 +158,7 @@ enum TakeFormat {
       case "brake": return .brake(try field.number(in: 0...1))
       case "jam":
         let parts = try field.elements(count: 2...2)
-        let channels = JamControls.Channel.allCases
-        return .jam(
-          channels[try parts[0].choice(among: channels.map(\.rawValue), called: "control")],
-          try parts[1].number(in: -1...1))
+        return .jam(try parts[0].choice(called: "control"), try parts[1].number(in: -1...1))
       case "gestures": return .gestures(try gestures(from: field))
       case "blackout": return .blackout(try field.bool())
       case "beat": return .beat(try beat(from: field))
@@ -169,7 +166,7 @@ enum TakeFormat {
       case "change":
         return .change(
           try stage(from: field, overrides: overrides), fade: try line.required("fade").integer(in: ticks),
-          by: try line["transition"].map(Transition.init) ?? .dissolve)
+          by: try line["transition"]?.choice(called: "transition") ?? .dissolve)
       default:
         throw field.unknownKey(
           key,
