@@ -13,7 +13,7 @@ extension SoundFrame {
     let levels = meters.stored
     var bytes = Array(levels.prefix(Self.firstMetersLength))
     bytes += bands.indices.map { UInt8(bands[$0].clamped(to: 0...1) * 255 + 0.5) }
-    bytes += [UInt8](littleEndian: gain.bitPattern, length: 4)
+    bytes += withUnsafeBytes(of: gain, [UInt8].init)
     bytes += Audio.bytes(of: samples)
     bytes += levels.dropFirst(Self.firstMetersLength)
     return Data(bytes).base64EncodedString()
@@ -31,13 +31,8 @@ extension SoundFrame {
     self.init()
     meters = Meter.Values(stored: Array(bytes.prefix(Self.firstMetersLength) + bytes[samplesEnd...]))
     for index in bands.indices { bands[index] = Float(bytes[Self.firstMetersLength + index]) / 255 }
-    let gainBits = UInt32(bytes.littleEndian(at: Self.headerLength - 4, length: 4))
-    gain = Float(bitPattern: gainBits).clamped(to: 0...1e6)
-    samples = stride(from: Self.headerLength, to: samplesEnd, by: 4).map { (offset: Int) in
-      Sample(
-        truncatingIfNeeded: SIMD2(
-          bytes.littleEndian(at: offset, length: 2), bytes.littleEndian(at: offset + 2, length: 2)))
-    }
+    gain = bytes[Self.headerLength - 4..<Self.headerLength].values(of: Float.self)[0].clamped(to: 0...1e6)
+    samples = bytes[Self.headerLength..<samplesEnd].values(of: Sample.self)
   }
 
   /// Base64 of its pairs of floats.
@@ -46,10 +41,7 @@ extension SoundFrame {
   mutating func readTrace(_ field: Field) throws {
     let bytes = Array(Data(base64Encoded: try field.string()) ?? Data())
     guard bytes.count == Scope.pointCount * 8 else { throw field.problem("the trace is damaged") }
-    func value(at offset: Int) -> Float {
-      Float(bitPattern: UInt32(bytes.littleEndian(at: offset, length: 4)))
-    }
-    trace = stride(from: 0, to: bytes.count, by: 8).map { SIMD2(value(at: $0), value(at: $0 + 4)) }
+    trace = bytes[...].values(of: SIMD2<Float>.self)
   }
 }
 
@@ -76,7 +68,7 @@ extension Meter.Values {
   fileprivate var stored: [UInt8] {
     Meter.allCases.flatMap { (meter: Meter) in
       let height = self[meter.rawValue].clamped(to: meter.range) - meter.range.lowerBound
-      return [UInt8](littleEndian: UInt32(height * meter.steps + 0.5), length: meter.length)
+      return Swift.withUnsafeBytes(of: UInt32(height * meter.steps + 0.5)) { Array($0.prefix(meter.length)) }
     }
   }
 
@@ -84,8 +76,8 @@ extension Meter.Values {
     self = SoundFrame().meters
     var place = 0
     for meter in Meter.allCases where place < bytes.count {
-      let steps =
-        Float(bytes.littleEndian(at: place, length: meter.length)) + meter.range.lowerBound * meter.steps
+      let height = bytes[place..<place + meter.length].reversed().reduce(0) { $0 << 8 | Int($1) }
+      let steps = Float(height) + meter.range.lowerBound * meter.steps
       self[meter.rawValue] = Swift.min(steps / meter.steps, meter.range.upperBound)
       place += meter.length
     }
@@ -97,13 +89,9 @@ extension Meter {
   fileprivate var length: Int { steps == 255 ? 1 : 2 }
 }
 
-extension [UInt8] {
-  fileprivate init(littleEndian value: UInt32, length: Int) {
-    self = (0..<length).map { UInt8(truncatingIfNeeded: value >> (8 * $0)) }
-  }
-  @inline(__always) fileprivate func littleEndian(at offset: Int, length: Int) -> UInt64 {
-    var value: UInt64 = 0
-    for index in 0..<length { value |= UInt64(self[offset + index]) &<< UInt64(8 * index) }
-    return value
+extension ArraySlice<UInt8> {
+  /// It must start at a multiple of their size.
+  fileprivate func values<Value: BitwiseCopyable>(of type: Value.Type) -> [Value] {
+    withUnsafeBytes { $0.withMemoryRebound(to: type) { Array($0) } }
   }
 }
