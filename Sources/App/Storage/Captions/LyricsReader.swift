@@ -12,7 +12,7 @@ enum LyricsReader {
   /// By the first line that has a time of any kind.
   static func reads(_ text: String) -> Bool {
     let timed = TextScanner.lines(of: text).first {
-      $0.hasArrow || tag(atStartOf: $0[...]).flatMap { time($0.text) } != nil
+      $0.mentions("-->") || tag(atStartOf: $0[...]).flatMap { time($0.text) } != nil
     }
     return (timed ?? text).first { !isBlank($0) } == "["
   }

@@ -39,23 +39,17 @@ enum SubRip {
   private static func looksLikeTimes(_ line: String) -> Bool {
     let start = line.prefix { $0.isNumber || "-:,.".contains($0) }
     return start.contains(":") && start.first != ":"
-      && (line.hasArrow || start.count >= 9 && line.mentions(">"))
+      && (line.mentions("-->") || start.count >= 9 && line.mentions(">"))
   }
 
   /// The hours and the milliseconds may be left out.
   private static func time(_ scanner: inout TextScanner) -> (seconds: Seconds, isOdd: Bool)? {
-    var parts: [Double] = []
-    repeat {
-      scanner.skipSpace()
-      guard let part = scanner.digits() else { return nil }
-      parts.append(part.value)
-    } while scanner.skip(":")
-    guard (2...3).contains(parts.count),
+    guard let parts = scanner.clock(allowingSpace: true),
       let thousandths = scanner.skip(",") || scanner.skip(".") ? scanner.digits() : (0, 3)
     else { return nil }
     scanner.skipSpace()
     return (
-      parts.reduce(0) { $0 * 60 + $1 } + thousandths.value / 1000,
+      parts.reduce(0) { $0 * 60 + $1.value } + thousandths.value / 1000,
       thousandths.count != 3 && thousandths.value != 0
     )
   }

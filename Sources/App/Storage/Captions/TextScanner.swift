@@ -1,6 +1,8 @@
 /// Reads text from the front. It goes by Unicode scalars, so that an accent cannot hide the sign that it follows.
 struct TextScanner {
-  private(set) var rest: Substring.UnicodeScalarView
+  typealias Digits = (value: Double, count: Int)
+
+  private var rest: Substring.UnicodeScalarView
 
   init(_ text: String) { rest = text[...].unicodeScalars }
 
@@ -25,12 +27,19 @@ struct TextScanner {
 
   mutating func skipSpace() { take { $0 == " " || $0 == "\t" || $0 == "\u{C}" } }
 
-  mutating func digits() -> (value: Double, count: Int)? {
+  mutating func digits() -> Digits? {
     let digits = take { ("0"..."9").contains($0) }
     return digits.count > 100 ? nil : Double(digits).map { ($0, digits.count) }
   }
-}
 
-extension String {
-  var hasArrow: Bool { utf8.firstRange(of: "-->".utf8) != nil }
+  /// The numbers of 02:03 or 1:02:03.
+  mutating func clock(allowingSpace: Bool) -> [Digits]? {
+    var parts: [Digits] = []
+    repeat {
+      if allowingSpace || parts.isEmpty { skipSpace() }
+      guard let part = digits() else { return nil }
+      parts.append(part)
+    } while skip(":")
+    return (2...3).contains(parts.count) ? parts : nil
+  }
 }

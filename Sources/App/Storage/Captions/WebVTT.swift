@@ -15,11 +15,12 @@ enum WebVTT {
     var found = FoundCues()
     // A block runs to an empty line, or to the times of another.
     func end(ofBlockAfter line: Int) -> Int {
-      lines[(line + 1)...].firstIndex { $0.isEmpty || $0.hasArrow } ?? lines.count
+      lines[(line + 1)...].firstIndex { $0.isEmpty || $0.mentions("-->") } ?? lines.count
     }
     var next = end(ofBlockAfter: lines.firstIndex(where: reads) ?? 0)
     while let first = lines[next...].firstIndex(where: { !$0.isEmpty }) {
-      let hasName = !lines[first].hasArrow && first + 1 < lines.count && lines[first + 1].hasArrow
+      let hasName =
+        !lines[first].mentions("-->") && first + 1 < lines.count && lines[first + 1].mentions("-->")
       let head = hasName ? first + 1 : first
       next = end(ofBlockAfter: head)
       if let (start, end) = times(lines[head]) {
@@ -44,20 +45,11 @@ enum WebVTT {
   }
 
   private static func time(_ scanner: inout TextScanner) -> Seconds? {
-    scanner.skipSpace()
-    guard let first = scanner.digits(), scanner.skip(":"), let second = scanner.digits(), second.count == 2
+    guard let parts = scanner.clock(allowingSpace: false),
+      parts.suffix(2).allSatisfy({ $0.count == 2 && $0.value < 60 }), scanner.skip("."),
+      let thousandths = scanner.digits(), thousandths.count == 3
     else { return nil }
-    var clock = (hours: 0.0, minutes: first.value, seconds: second.value)
-    if scanner.skip(":") {
-      guard let third = scanner.digits(), third.count == 2 else { return nil }
-      clock = (first.value, second.value, third.value)
-    } else if first.count != 2 {
-      return nil
-    }
-    guard scanner.skip("."), let part = scanner.digits(), part.count == 3,
-      max(clock.minutes, clock.seconds) < 60
-    else { return nil }
-    return clock.hours * 3600 + clock.minutes * 60 + clock.seconds + part.value / 1000
+    return parts.reduce(0) { $0 * 60 + $1.value } + thousandths.value / 1000
   }
 
   /// Without tags, known or not, and without a ruby's reading.
