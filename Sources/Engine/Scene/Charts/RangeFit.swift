@@ -90,7 +90,6 @@ struct RangeFit {
     let middle = heights.isEmpty ? 0 : heights[heights.count / 2]
     let spread = heights.isEmpty ? 0 : heights[heights.count * 19 / 20] - heights[heights.count / 20]
     plotter.mend(&path, of: curve, scale: SIMD3(1000, 1000 / max(spread, 1e-300), 0), variables)
-    plotter.progress.removeAll(keepingCapacity: true)
 
     let runs = path.split { !(abs($0.y) < 1e300) }
     // A steep curve is no pole just for ending at the frame's side.
