@@ -26,12 +26,10 @@ struct TakeCursor: CommandCursor {
 
   mutating func commands(through tick: Int, into commands: inout [Command]) throws {
     while !isAtEnd {
-      guard let line = try upcoming ?? nextLine() else {
-        isAtEnd = true
-        return
-      }
-      upcoming = line.tick > tick ? line : nil
-      if line.tick > tick { return }
+      upcoming = try upcoming ?? nextLine()
+      isAtEnd = upcoming == nil
+      guard let line = upcoming, line.tick <= tick else { return }
+      upcoming = nil
       if let command = line.command { commands.append(command) }
     }
   }

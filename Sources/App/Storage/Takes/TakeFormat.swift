@@ -100,24 +100,19 @@ enum TakeFormat {
 
   static func mixer(from header: Field, overrides: [Override], scope: inout Scope?) throws -> SceneMixer {
     try header.checkVersion(newest: version)
-    var mixer = SceneMixer(try stage(from: try header.required("take"), overrides: overrides))
-    mixer.stage.beatClock = try beatClock(of: header, in: header)
-    mixer.outgoing = try (header["outgoing"]?.elements(count: 0...SceneMixer.mostOutgoing) ?? []).map {
-      (field: Field) in
-      var stage = try stage(from: try field.required("stage"), overrides: overrides)
-      stage.beatClock = try beatClock(of: field, in: header)
-      stage.jam = try jam(from: field["jam"], in: header)
-      return SceneMixer.Outgoing(
-        stage: stage,
-        elapsed: try field.required("elapsed").integer(in: ticks),
-        length: try field.required("fade").integer(in: 1...ticks.upperBound),
-        transition: try field["transition"]?.choice(called: "transition") ?? .dissolve)
+    var mixer = SceneMixer(try openingStage("take", of: header, in: header, overrides: overrides))
+    for field in try header["outgoing"]?.elements(count: 0...SceneMixer.mostOutgoing) ?? [] {
+      mixer.outgoing.append(
+        SceneMixer.Outgoing(
+          stage: try openingStage("stage", of: field, in: header, overrides: overrides),
+          elapsed: try field.required("elapsed").integer(in: ticks),
+          length: try field.required("fade").integer(in: 1...ticks.upperBound),
+          transition: try field["transition"]?.choice(called: "transition") ?? .dissolve))
     }
     if let parts = try header["blackout"]?.elements(count: 2...2) {
       mixer.blackout = Blackout(
         isOn: try parts[0].bool(), ticks: try parts[1].integer(in: 0...Blackout.length))
     }
-    mixer.stage.jam = try jam(from: header["jam"], in: header)
     if let field = header["sound"] {
       mixer.apply(.sound(try sound(from: field, trace: header["trace"], scope: &scope)))
     }
@@ -128,21 +123,22 @@ enum TakeFormat {
     return mixer
   }
 
-  /// Every stage follows the same beat, but one that was slowed has a count of its own. Version 1 has neither.
-  private static func beatClock(of stage: Field, in header: Field) throws -> BeatClock {
-    guard let target = header["beat"] else { return BeatClock() }
-    return BeatClock(target: try beat(from: target), count: try stage.required("beats").number(in: counts))
-  }
-
-  private static func jam(from field: Field?, in header: Field) throws -> Jam {
-    var jam = Jam()
-    guard let field else { return jam }
+  /// The stage under `key`, with the count of beats and the jam that stand beside it.
+  private static func openingStage(_ key: String, of field: Field, in header: Field, overrides: [Override])
+    throws -> Stage
+  {
+    var stage = try stage(from: try field.required(key), overrides: overrides)
+    // Every stage follows the same beat, but one that was slowed has a count of its own. Version 1 has neither.
+    if let target = try header["beat"].map(beat) {
+      stage.beatClock = BeatClock(target: target, count: try field.required("beats").number(in: counts))
+    }
+    guard let jam = field["jam"] else { return stage }
     let isThird = try header["version"]?.integer(in: 1...version) ?? 1 < 4
-    let numbers = try field.elements(count: isThird ? 84...84 : 1...jam.numbers.count).map {
+    let numbers = try jam.elements(count: isThird ? 84...84 : 1...stage.jam.numbers.count).map {
       try $0.number(in: -1e9...1e9)
     }
-    jam.numbers = isThird ? thirdJam.map { numbers[$0] } : numbers
-    return jam
+    stage.jam.numbers = isThird ? thirdJam.map { numbers[$0] } : numbers
+    return stage
   }
 
   static func tick(of line: Field) throws -> Int { try line.required("tick").integer(in: ticks) }
@@ -184,17 +180,16 @@ enum TakeFormat {
     let phases: [[Double]] = try field.required("phases").elements().map {
       try $0.elements().map { try $0.number(in: numbers) }
     }
-    var mixer = SceneMixer(
-      Stage(scene, clock: try field.required("clock").integer(in: 0...1 << 52), phases: phases))
-    for entry in try field.required("offsets").elements() {
-      let (id, offset) = try offset(from: entry)
-      mixer.apply(.offset(id, offset))
+    var stage = Stage(scene, clock: try field.required("clock").integer(in: 0...1 << 52), phases: phases)
+    for (id, offset) in try field.required("offsets").elements().map(offset) {
+      stage.setOffset(offset, of: id)
     }
-    mixer.apply(.swell(try field.required("swell").number(in: 0...1)))
-    mixer.apply(.brake(try field.required("brake").number(in: 0...1)))
-    if let looped = field["gestures"] { mixer.stage.gestures = try gestures(from: looped) }
-    mixer.stage.echoRecords = try field["echoes"]?.elements().map(echo) ?? []
-    return mixer.stage
+    let swell = try field.required("swell").number(in: 0...1)
+    let brake = try field.required("brake").number(in: 0...1)
+    stage.change { ($0.swell, $0.brake) = (swell, brake) }
+    if let looped = field["gestures"] { stage.gestures = try gestures(from: looped) }
+    stage.echoRecords = try field["echoes"]?.elements().map(echo) ?? []
+    return stage
   }
 
   static func offset(from field: Field) throws -> (id: ParameterID, offset: Double) {
