@@ -4,39 +4,36 @@ import PhaseloopBase
 package struct Override: Sendable {
   private let target: Target
   private let text: String
-  private let locate: PathLocator
+  private var locate: PathLocator = { $0 }
   /// The value, where a file gave it.
   private var given: Field?
-  private var prefix: String = "--set "
-
-  package init(_ assignment: String, locate: @escaping PathLocator) throws {
-    self.locate = locate
-    guard let sign = assignment.firstIndex(of: "="), sign != assignment.startIndex else {
-      throw Problem.badInput("--set \(quoted(assignment)): expected KEY=VALUE or LAYER.KEY=VALUE")
-    }
-    target = Target(String(assignment[..<sign]))
-    text = String(assignment[sign...].dropFirst())
-  }
-
-  init(key: String, value: Field, locate: @escaping PathLocator) {
-    self.locate = locate
-    target = Target(key)
-    text = (try? value.string()) ?? value.json.compact
-    given = value
-  }
+  private var isFlag: Bool = false
 
   /// From a program, and not from the command line.
   package init(key: String, text: String) {
     target = Target(key)
     self.text = text
-    locate = { $0 }
-    prefix = ""
+  }
+
+  package init(_ assignment: String, locate: @escaping PathLocator) throws {
+    guard let sign = assignment.firstIndex(of: "="), sign != assignment.startIndex else {
+      throw Problem.badInput("--set \(quoted(assignment)): expected KEY=VALUE or LAYER.KEY=VALUE")
+    }
+    self.init(key: String(assignment[..<sign]), text: String(assignment[sign...].dropFirst()))
+    self.locate = locate
+    isFlag = true
+  }
+
+  init(key: String, value: Field, locate: @escaping PathLocator) {
+    self.init(key: key, text: (try? value.string()) ?? value.json.compact)
+    self.locate = locate
+    given = value
   }
 
   /// In lower case.
   var key: String { target.key.lowercased() }
 
-  private var place: String { given?.place ?? prefix + target.text }
+  private var place: String { given?.place ?? (isFlag ? "--set " : "") + target.text }
 
   /// Whether it says which layer it means by name, which is all that reaches an overlay.
   package var namesLayer: Bool { target.layer.map { Int($0) == nil } ?? false }
@@ -84,9 +81,7 @@ package struct Override: Sendable {
   package static func apply(_ overrides: [Override], to scene: inout Scene) throws {
     for change in overrides { try change.apply(to: &scene) }
     guard let last = overrides.last else { return }
-    try scene.validate {
-      "with \(last.given == nil && !last.prefix.isEmpty ? "--set" : "\"set\""), layer \($0)"
-    }
+    try scene.validate { "with \(last.isFlag ? "--set" : "\"set\""), layer \($0)" }
   }
 
   private func isSceneKey(_ key: String) -> Bool { target.layer == nil && target.key.matches(key) }
