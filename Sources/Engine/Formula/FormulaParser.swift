@@ -237,12 +237,9 @@ struct FormulaParser {
   }
 
   private mutating func take(while belongs: (Unicode.Scalar) -> Bool) -> String {
-    var taken: String = ""
-    while offset < text.count, belongs(text[offset]) {
-      taken.unicodeScalars.append(text[offset])
-      offset += 1
-    }
-    return taken
+    let taken = text[offset...].prefix(while: belongs)
+    offset += taken.count
+    return String(String.UnicodeScalarView(taken))
   }
 
   /// The message shows the formula around the place, with a caret under it.
