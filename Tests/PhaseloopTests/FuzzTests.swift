@@ -116,7 +116,7 @@ struct FuzzTests {
       // What goes to ffmpeg would be slow, and is not ours.
       guard try SampleFile(.init(reading: path)) != nil else { return }
       var analyzer = Analyzer()
-      _ = try SoundFile(path: path).nextBlock().map { analyzer.analyze($0) }
+      _ = analyzer.analyze(try SoundFile(path: path).read())
     }
   }
 

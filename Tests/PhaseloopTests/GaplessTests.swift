@@ -12,7 +12,7 @@ struct GaplessTests {
   private func samples(of name: String) throws -> [Double] {
     let file = try SoundFile(path: box.path(name))
     var samples: [Sample] = []
-    while let more = try file.nextSamples() { samples += more }
+    while case let more = try file.read(upTo: .max), !more.isEmpty { samples += more }
     return samples.map { Double($0.x) / 32768 }
   }
 

@@ -20,7 +20,7 @@ struct Join {
     sound: String? = nil, isLoop: Bool = true
   ) throws {
     var source = PlaybackInput(try Library().open(input))
-    if let sound { source.openSound = { try SoundFile(path: sound) } }
+    if let sound { source.openSound = { try SoundFile(path: sound, from: $0) } }
     var job = RenderJob(source, size: PixelSize(width: 320, height: 180))
     job.rate = rate
     job.start = start

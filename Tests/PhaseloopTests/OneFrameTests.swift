@@ -30,7 +30,7 @@ struct OneFrameTests {
     func nextBlocks(ticksToFollow: Int, delay: Int, telling announce: (String) -> Void) -> [[Sample]] {
       ticks += 1
       place = SongPlace(time: Tick.seconds(in: ticks), in: nil)
-      return (0..<(ticks == 1 ? 2 : 1)).compactMap { _ in try? file.nextBlock() }
+      return (0..<(ticks == 1 ? 2 : 1)).compactMap { _ in try? file.read() }
     }
   }
 
@@ -68,7 +68,7 @@ struct OneFrameTests {
     let captions = Captions([Captions.Cue(times: 1..<2.5, text: "Every window is a stranger")])
 
     var input = PlaybackInput(take)
-    input.openSound = { try SoundFile(path: song) }
+    input.openSound = { try SoundFile(path: song, from: $0) }
     input.album.tracks[0].playing = playing
     var job = RenderJob(input, size: Self.size)
     (job.card, job.captions, job.frameCount) = (card, captions, 200)

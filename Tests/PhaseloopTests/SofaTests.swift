@@ -156,9 +156,8 @@ struct SofaTests {
         "hold back", "x", "3",
       ]
         + ["hold start", "4"] + ["hold back", "dpdown", "dpright", "a", "5", "a", "4"], in: box)
-    let soundtrack = try TakeSoundtrack(try Library().open(box.path("a.take")))
-    try soundtrack.skip(blocks: Tick.count(in: 16))
-    let heard = try (0..<Tick.rate).flatMap { _ in try soundtrack.nextBlock() ?? [] }
+    let soundtrack = try TakeSoundtrack(try Library().open(box.path("a.take")), from: 16 * Audio.rate)
+    let heard = try soundtrack.read(Audio.rate)
     #expect(heard.contains { $0.x > 2000 }, "\(outcome.errors)")
     let settings = SettingsFile(path: box.path("config/phaseloop/settings.json"))
     #expect(try Taste(reading: settings.read()).dropped.count == 1)

@@ -9,10 +9,9 @@ struct SoundFileTests {
   init() throws { box = try Sandbox() }
 
   private func samples(of name: String, skipping blocks: Int = 0) throws -> [SIMD2<Double>] {
-    let file = try SoundFile(path: box.path(name))
-    file.skip(blocks: blocks)
+    let file = try SoundFile(path: box.path(name), from: blocks * Audio.blockLength)
     var samples: [Sample] = []
-    while let block = try file.nextBlock() { samples += block }
+    while case let more = try file.read(upTo: .max), !more.isEmpty { samples += more }
     return samples.map { SIMD2(Double($0.x), Double($0.y)) / 32768 }
   }
 

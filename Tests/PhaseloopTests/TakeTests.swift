@@ -45,7 +45,7 @@ struct TakeTests {
       rig.tick(hearing: blocks)
     }
     let soundtrack = try TakeSoundtrack(try rig.take())
-    let played = try heard.indices.map { _ in try soundtrack.nextBlock()?.first }
+    let played = try heard.indices.map { _ in try soundtrack.read().first }
     #expect(played == heard.map(\.first))
   }
 }

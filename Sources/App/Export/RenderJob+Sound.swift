@@ -39,17 +39,16 @@ extension RenderJob {
 
   /// Each call gives more samples. A loop's come at the speed that makes one lap as long as the frames.
   private func soundSupply(lead: Int) throws -> () throws -> [Sample] {
-    guard let loop = soundLoop else {
+    guard let loop = soundLoop, loop.length != sampleCount else {
       let first = Int((startPosition * Double(Audio.blockLength)).rounded())
-      var reader = try SampleReader(try input.openSoundtrack(), from: first)
-      return { try reader.read(Audio.blockLength) }
+      let stream = try soundLoop?.stream(from: -lead) ?? input.openSoundtrack(first)
+      return { try stream.read() }
     }
-    let stream = loop.stream(from: loop.length == sampleCount ? -lead : -Self.runUp)
-    guard loop.length != sampleCount else { return { try stream.nextBlock() ?? Audio.silentBlock } }
+    let stream = loop.stream(from: -Self.runUp)
     let resampler = try Resampler(from: loop.length, to: sampleCount)
     var early = (Self.runUp * sampleCount + loop.length / 2) / loop.length - lead
     return {
-      let output = resampler.convert((try stream.nextBlock() ?? Audio.silentBlock).map(SIMD2<Float>.init))
+      let output = resampler.convert(try stream.read().map(SIMD2<Float>.init))
       defer { early = max(0, early - output.count) }
       return output.dropFirst(early).map {
         Sample(

@@ -36,8 +36,6 @@ package struct Jukebox: Sendable {
   private var song: Song?
   private var coming: BackgroundWork<Found>?
   private var samplesRead: Int = 0
-  /// What is left over where one song's end and the next one's start share a block.
-  private var spare: [Sample] = []
   /// Places in the list, which going back passes over.
   private var unplayable: Set<Int> = []
   private var isPaused: Bool = false
@@ -62,7 +60,7 @@ package struct Jukebox: Sendable {
     case .next: song = nil
     case .previous:
       prepare(
-        from: time > Self.backReach || hasEnded
+        from: time() > Self.backReach || hasEnded
           ? place : order[..<place].lastIndex { !unplayable.contains($0) } ?? place)
       (song, hasEnded) = (nil, false)
     case .shuffle(let isOn):
@@ -74,32 +72,36 @@ package struct Jukebox: Sendable {
   }
 
   package mutating func nextBlock() -> Block {
-    guard !isPaused else { return Block(song: song, time: time) }
-    while spare.count < Audio.blockLength, readMore() {}
-    guard !spare.isEmpty else { return Block() }
-    let samples = Array(spare.prefix(Audio.blockLength))
-    defer { spare.removeFirst(samples.count) }
+    guard !isPaused else { return Block(song: song, time: time()) }
+    // One song's end and the next one's start may share a block.
+    var samples: [Sample] = []
+    while samples.count < Audio.blockLength, let more = read(upTo: Audio.blockLength - samples.count) {
+      samples += more
+    }
+    guard !samples.isEmpty else { return Block() }
     return Block(
-      samples: samples + Audio.silentBlock.dropFirst(samples.count), song: song, time: time, isSounding: true)
+      samples: samples + Audio.silentBlock.dropFirst(samples.count), song: song,
+      time: time(samplesAgo: samples.count), isSounding: true)
   }
 
-  private var time: Seconds { Double(max(0, samplesRead - spare.count)) / Double(Audio.rate) }
+  private func time(samplesAgo: Int = 0) -> Seconds {
+    Double(max(0, samplesRead - samplesAgo)) / Double(Audio.rate)
+  }
 
-  /// False if there is nothing to read for now.
-  private mutating func readMore() -> Bool {
+  /// None as a song begins or ends, and nil if there is nothing to read for now.
+  private mutating func read(upTo count: Int) -> [Sample]? {
     guard let song else {
       if coming == nil, !hasEnded { news.append("the sound has ended") }
       hasEnded = coming == nil
-      guard let found = coming?.answer else { return false }
+      guard let found = coming?.answer else { return nil }
       takeUp(found)
-      return true
+      return []
     }
-    var more: [Sample]?
-    do { more = try song.file.withLock { try $0.nextSamples() } } catch { news.append("\(error)") }
-    spare += more ?? []
-    samplesRead += more?.count ?? 0
-    if more == nil { self.song = nil }
-    return true
+    var more: [Sample] = []
+    do { more = try song.file.withLock { try $0.read(upTo: count) } } catch { news.append("\(error)") }
+    samplesRead += more.count
+    if more.isEmpty { self.song = nil }
+    return more
   }
 
   private mutating func takeUp(_ found: Found) {

@@ -91,7 +91,7 @@ struct ShowInput {
     input.album = album
     input.gain = gain
     input.checkpoint = Interrupt.check
-    if heard != nil { input.openSound = { [songs, album] in AlbumSound(paths: songs, of: album) } }
+    if heard != nil { input.openSound = { [songs, album] in AlbumSound(paths: songs, of: album, from: $0) } }
     return input
   }
 

@@ -11,10 +11,3 @@ package enum Audio {
 
   package static func bytes(of samples: [Sample]) -> [UInt8] { samples.withUnsafeBytes(Array.init) }
 }
-
-/// Sound that comes a tick at a time.
-package protocol SoundStream: AnyObject {
-  /// The next `Audio.blockLength` samples; nil after the end.
-  func nextBlock() throws -> [Sample]?
-  func skip(blocks: Int) throws
-}

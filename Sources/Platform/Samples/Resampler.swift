@@ -17,9 +17,6 @@ package final class Resampler {
 
   deinit { src_delete(state) }
 
-  /// Forgets what came before.
-  package func reset() { src_reset(state) }
-
   /// The output lags a little, until an empty `input` marks the end.
   package func convert(_ input: [SIMD2<Float>]) -> [SIMD2<Float>] {
     // The spare frame keeps an empty input from being a null pointer.

@@ -27,12 +27,6 @@ package final class TrackResampler {
   /// How far the filter looks to either side, in frames of the input.
   private var reach: Int { 128 * (1 + from / to) }
 
-  /// Forgets what came before.
-  package func reset() {
-    resampler.reset()
-    (recent, held, inputCount, outputCount, toDrop) = ([], [], 0, 0, 0)
-  }
-
   /// The output lags, until an empty `input` marks the end.
   package func convert(_ input: [SIMD2<Float>]) -> [SIMD2<Float>] {
     guard !input.isEmpty else { return finish() }

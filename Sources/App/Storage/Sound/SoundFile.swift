@@ -7,13 +7,11 @@ import PhaseloopSamples
 package final class SoundFile: SoundStream {
   private let samples: any SampleSource
   private let resampler: TrackResampler?
-  /// Converted and not yet given out, and where among the output's samples that starts.
-  private var ready: [SIMD2<Float>] = []
-  private var readyStart: Int = 0
-  private var position: Int = 0
+  /// Converted and not yet given out.
+  private var ready: ArraySlice<SIMD2<Float>> = []
   private var isDrained: Bool = false
 
-  package init(path: String) throws {
+  package init(path: String, from start: Int = 0) throws {
     let file = path == "-" && !Path.exists(path) ? nil : try File(reading: path)
     guard let file, let size = file.size else {
       throw Problem.badInput(
@@ -31,34 +29,23 @@ package final class SoundFile: SoundStream {
     let rate = samples.rate
     resampler =
       rate == Audio.rate ? nil : try reporting(at: path) { try TrackResampler(from: rate, to: Audio.rate) }
+    try skip(to: start)
   }
 
-  package func nextBlock() throws -> [Sample]? {
-    try nextSamples().map { $0.count == Audio.blockLength ? $0 : $0 + Audio.silentBlock.dropFirst($0.count) }
-  }
-
-  /// The same, but the last block is as short as the sound leaves it.
-  package func nextSamples() throws -> [Sample]? {
-    try leapAhead()
-    while readyStart + ready.count < position + Audio.blockLength, !isDrained {
+  package func read(upTo count: Int) throws -> [Sample] {
+    while ready.isEmpty, !isDrained {
       let input = samples.read(frames: max(1024, samples.rate / 30))
       isDrained = input.isEmpty
       // The pipe also ends when ffmpeg dies.
       if isDrained { _ = try samples.finish() }
-      ready += resampler?.convert(input) ?? input
+      ready = ArraySlice(resampler?.convert(input) ?? input)
     }
-    let stale = min(ready.count, position - readyStart)
-    ready.removeFirst(stale)
-    readyStart += stale
-    guard !ready.isEmpty else { return nil }
-    position += Audio.blockLength
     func quantized(_ value: Float) -> Int16 {
       Int16(Int((value * 32768).clamped(to: -32768...32767) + 32768.5) - 32768)
     }
-    return ready.prefix(Audio.blockLength).map { Sample(quantized($0.x), quantized($0.y)) }
+    defer { ready = ready.dropFirst(count) }
+    return ready.prefix(count).map { Sample(quantized($0.x), quantized($0.y)) }
   }
-
-  package func skip(blocks: Int) { position += blocks * Audio.blockLength }
 
   /// What the file says of itself, if it does.
   package var statedLength: Seconds? { samples.statedLength }
@@ -88,18 +75,15 @@ package final class SoundFile: SoundStream {
     )
   }
 
-  /// Both rates have a sample on each whole second, so converting can start afresh at one.
-  private func leapAhead() throws {
-    let second = position / Audio.rate - 1
-    guard second * samples.rate > samples.position, !isDrained else { return }
+  /// Both rates have a sample on each whole second, so converting can start at one.
+  private func skip(to start: Int) throws {
+    let second = max(0, start / Audio.rate - 1)
     let frame = second * samples.rate
-    while !samples.seek(to: frame), samples.position < frame,
+    while samples.position < frame, !samples.seek(to: frame),
       !samples.read(frames: min(frame - samples.position, 16_384)).isEmpty
     {
       try Interrupt.check()
     }
-    resampler?.reset()
-    ready = []
-    readyStart = second * Audio.rate
+    _ = try read(start - second * Audio.rate)
   }
 }

@@ -17,20 +17,16 @@ package struct SoundLoop: Sendable {
   package let length: Int
   private let first: Int
   private let opening: [Sample]
-  private let open: @Sendable () throws -> any SoundStream
+  private let open: SoundStream.Opener
 
   /// It starts at a tick, and is about `length` samples long.
-  package init(
-    start: Int, length wanted: Int, fit: Fit, of open: @escaping @Sendable () throws -> any SoundStream
-  )
-    throws
-  {
+  package init(start: Int, length wanted: Int, fit: Fit, of open: @escaping SoundStream.Opener) throws {
     self.open = open
     first = start * Audio.blockLength
     func read(_ samples: Range<Int>) throws -> [Sample] {
-      var reader = try SampleReader(try open(), from: max(0, samples.lowerBound))
       let missing = max(0, -samples.lowerBound)
-      return Array(repeating: .zero, count: missing) + (try reader.read(samples.count - missing))
+      return try repeatElement(.zero, count: missing)
+        + open(max(0, samples.lowerBound)).read(samples.count - missing)
     }
     let wanted = max(2, wanted)
     let head = try read(first..<first + min(wanted, Self.mostKept) + Splice.reach)
@@ -48,34 +44,21 @@ package struct SoundLoop: Sendable {
   private final class Laps: SoundStream {
     private let loop: SoundLoop
     private var position: Int
-    private var reader: SampleReader?
+    /// What follows the opening; nil until that has been read.
+    private var rest: (any SoundStream)?
 
     init(_ loop: SoundLoop, position: Int) {
       self.loop = loop
       self.position = position % loop.length + loop.length
     }
 
-    func nextBlock() throws -> [Sample]? {
-      var block: [Sample] = []
-      while case let missing = Audio.blockLength - block.count, missing > 0 {
-        position %= loop.length
-        let more: [Sample]
-        if position < loop.opening.count {
-          more = Array(loop.opening[position...].prefix(missing))
-          reader = nil
-        } else {
-          if reader == nil { reader = try SampleReader(try loop.open(), from: loop.first + position) }
-          more = try reader?.read(min(missing, loop.length - position)) ?? []
-        }
-        block += more
-        position += more.count
-      }
-      return block
-    }
-
-    func skip(blocks: Int) {
-      position += blocks * Audio.blockLength
-      reader = nil
+    func read(upTo count: Int) throws -> [Sample] {
+      position %= loop.length
+      rest = position < loop.opening.count ? nil : try rest ?? loop.open(loop.first + position)
+      let samples =
+        try rest?.read(min(count, loop.length - position)) ?? Array(loop.opening[position...].prefix(count))
+      position += samples.count
+      return samples
     }
   }
 }

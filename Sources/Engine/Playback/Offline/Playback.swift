@@ -15,15 +15,15 @@ package final class Playback: FrameSource {
   package init(_ input: PlaybackInput, start: Seconds = 0) throws {
     let timeline = input.timeline
     self.input = input
-    sound = try input.openSound?()
     tick = timeline.isRound ? Tick.count(in: start) : 0
     // The gain keeps its peaks on a grid, which must lie where it would in a run from the start.
     let skipped =
       timeline.accumulatesSound
       ? 0 : max(0, Tick.count(in: start - timeline.trailReach - timeline.echoReach - Analyzer.memory))
     firstHeardTick = timeline.isRound ? tick : skipped - skipped % AutomaticGain.slotLength
+    sound = try input.openSound?(firstHeardTick * Audio.blockLength)
     show = Show(timeline, repeats: timeline.isPlaylist, isListening: sound != nil, gain: input.gain)
-    guard let sound else { return }
+    guard sound != nil else { return }
     let take = show.programme.take
     let place = input.place(atTick: tick)
     show.listener.locate(at: place, under: take)
@@ -34,7 +34,6 @@ package final class Playback: FrameSource {
       for index in mixer.overlays.indices { show.mixer.overlays[index].beatClock = clock }
       if take == nil { show.mixer.stage.echoRecords = [] }
     }
-    try sound.skip(blocks: firstHeardTick)
     var heard: [Command] = []
     if firstHeardTick == tick { show.listener.hear(try nextBlocks(), into: &heard) }
     for command in heard { show.mixer.apply(command) }
@@ -48,8 +47,7 @@ package final class Playback: FrameSource {
     show.mixer = mixer
     firstHeardTick = other.firstHeardTick
     tick = other.tick
-    sound = try input.openSound?()
-    try sound?.skip(blocks: max(firstHeardTick, tick + 1))
+    sound = try input.openSound?(max(firstHeardTick, tick + 1) * Audio.blockLength)
   }
 
   package var mixer: SceneMixer { show.mixer }
@@ -74,6 +72,6 @@ package final class Playback: FrameSource {
   /// A tick hears the block that starts at its time, which centres the picture on the sound.
   private func nextBlocks() throws -> [[Sample]]? {
     guard let sound else { return nil }
-    return tick < firstHeardTick ? [] : [try sound.nextBlock() ?? Audio.silentBlock]
+    return tick < firstHeardTick ? [] : [try sound.read()]
   }
 }

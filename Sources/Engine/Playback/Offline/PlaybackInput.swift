@@ -3,8 +3,8 @@ import PhaseloopBase
 /// A timeline and a sound, as one thing that can be played from its start any number of times.
 package struct PlaybackInput: Sendable {
   package let timeline: Timeline
-  /// Opens the sound to answer, at its start.
-  package var openSound: (@Sendable () throws -> any SoundStream)?
+  /// Opens the sound to answer.
+  package var openSound: SoundStream.Opener?
   package var gain: Double?
   /// What is known of that sound.
   package var album: Album = Album()
@@ -32,15 +32,15 @@ package struct PlaybackInput: Sendable {
       start: ticks.lowerBound, length: ticks.count * Audio.blockLength, fit: .exact, of: openSound)
     var looped = self
     looped.loop = ticks
-    looped.openSound = { sound.stream(from: -ticks.lowerBound * Audio.blockLength) }
+    looped.openSound = { sound.stream(from: $0 - ticks.lowerBound * Audio.blockLength) }
     return looped
   }
 
   package init(_ timeline: Timeline) { self.timeline = timeline }
 
   /// What an exported video carries.
-  package var openSoundtrack: @Sendable () throws -> any SoundStream {
-    openSound ?? { [timeline] in try TakeSoundtrack(timeline) }
+  package var openSoundtrack: SoundStream.Opener {
+    openSound ?? { [timeline] in try TakeSoundtrack(timeline, from: $0) }
   }
 
   /// Whether that is a private take's.

@@ -10,12 +10,21 @@ package final class TakeSoundtrack: SoundStream {
   private var ticksRead: Int = 0
   private var ticksPlayed: Int = 0
   private var isSounding: Bool = false
+  /// What has not been read of the last block.
+  private var spare: ArraySlice<Sample> = []
 
-  package init(_ timeline: Timeline) throws {
+  package init(_ timeline: Timeline, from start: Int = 0) throws {
     playback = try Playback(PlaybackInput(timeline))
+    for _ in 0...start / Audio.blockLength { spare = try nextBlock().dropFirst(start % Audio.blockLength) }
   }
 
-  package func nextBlock() throws -> [Sample]? {
+  package func read(upTo count: Int) throws -> [Sample] {
+    if spare.isEmpty { spare = try nextBlock()[...] }
+    defer { spare = spare.dropFirst(count) }
+    return Array(spare.prefix(count))
+  }
+
+  private func nextBlock() throws -> [Sample] {
     ticksPlayed += 1
     // A block that came a little late still follows on from the one before.
     let horizon = ticksPlayed + (isSounding ? SoundBuffer<[Sample]>.patience : 0)
@@ -23,10 +32,6 @@ package final class TakeSoundtrack: SoundStream {
     let block = buffer.take()?.last
     isSounding = block != nil
     return block ?? Audio.silentBlock
-  }
-
-  package func skip(blocks: Int) throws {
-    for _ in 0..<blocks { _ = try nextBlock() }
   }
 
   private func readTick() throws {
