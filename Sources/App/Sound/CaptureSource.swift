@@ -30,13 +30,7 @@ package final class CaptureSource: AudioSource {
     players = isPlayed ? PlayerWatch(only: source.program, artwork: artwork) : nil
     self.source = source
     server = ServerConnection(to: source)
-    guard !isPlayed else { return }
-    direct = DeviceConnection {
-      guard let system = try? AudioSystem(), let found = system.microphones.chosen(by: source).first else {
-        return nil
-      }
-      return try? AudioDevice(on: system, name: found.identity, capturing: true, rate: Audio.rate)
-    }
+    direct = isPlayed ? nil : DeviceConnection(microphone: source)
   }
 
   package var playing: NowPlaying? { players?.playing }

@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopEngine
 import PhaseloopPosix
 import PhaseloopSDL
 
@@ -10,11 +11,12 @@ struct DeviceConnection {
   private(set) var device: AudioDevice?
   /// False while a first attempt may yet work.
   private(set) var isMissing: Bool = false
-  private let open: @Sendable () -> AudioDevice?
+  private let microphone: SoundChoice?
   private var attempt: BackgroundWork<AudioDevice?>?
   private var lastAttempt: Seconds = -.infinity
 
-  init(open: @escaping @Sendable () -> AudioDevice?) { self.open = open }
+  /// With no `microphone`, it is to the default speakers.
+  init(microphone: SoundChoice?) { self.microphone = microphone }
 
   /// It never waits.
   mutating func poll(hasStalled: Bool = false) {
@@ -30,7 +32,9 @@ struct DeviceConnection {
     } else if attempt != nil {
       isMissing = isMissing || Host.now - lastAttempt > Self.patience
     } else if Host.now - lastAttempt >= 1 {
-      attempt = BackgroundWork(on: AudioSystem.queue, open)
+      attempt = BackgroundWork(on: AudioSystem.queue) { [microphone] in
+        AudioDevice(microphone: microphone, rate: Audio.rate)
+      }
       lastAttempt = Host.now
     }
   }

@@ -3,11 +3,7 @@ import PhaseloopSDL
 
 /// The default speakers, opened when first needed and again after they go away.
 package final class Speaker {
-  private var link: DeviceConnection = DeviceConnection {
-    guard let system = try? AudioSystem(), system.hasSpeakers else { return nil }
-    return try? AudioDevice(on: system, name: nil, capturing: false, rate: Audio.rate)
-  }
-
+  private var link: DeviceConnection = DeviceConnection(microphone: nil)
   private var waiting: SoundBuffer<[Sample]> = SoundBuffer(limit: .max, inHand: 0)
 
   package init() {}

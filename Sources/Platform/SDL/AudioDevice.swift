@@ -1,25 +1,29 @@
+import PhaseloopBase
 import PhaseloopCSDL2
 
-/// An open microphone, monitor or speaker. SDL converts whatever it is to 16-bit stereo at the given rate.
+/// An open microphone or speaker. SDL converts whatever it is to 16-bit stereo at the given rate.
 package final class AudioDevice: Sendable {
   /// The samples that SDL holds beyond its queue.
   package static let bufferLength: Int = 512
 
-  package let system: AudioSystem
+  /// Of a microphone.
   package let name: String?
+  private let system: AudioSystem
   private let device: SDL_AudioDeviceID
 
-  /// With no `name`, the system's default.
-  package init(on system: AudioSystem, name: String?, capturing: Bool, rate: Int) throws(SDLError) {
-    self.system = system
-    self.name = name
+  /// With no `microphone`, the default speakers.
+  package init?(microphone: SoundChoice?, rate: Int) {
+    guard let system = try? AudioSystem() else { return nil }
+    let name = microphone.flatMap { system.microphones.chosen(by: $0).first?.identity }
+    guard microphone == nil ? SDL_GetNumAudioDevices(0) > 0 : name != nil else { return nil }
+    (self.system, self.name) = (system, name)
     var wanted = SDL_AudioSpec()
     wanted.freq = Int32(rate)
     wanted.format = SDL_AudioFormat(AUDIO_S16LSB)
     wanted.channels = 2
     wanted.samples = UInt16(Self.bufferLength)
-    device = SDL_OpenAudioDevice(name, capturing ? 1 : 0, &wanted, nil, 0)
-    guard device != 0 else { throw SDLError("\(name ?? "the sound device") cannot be opened") }
+    device = SDL_OpenAudioDevice(name, microphone == nil ? 0 : 1, &wanted, nil, 0)
+    guard device != 0 else { return nil }
     SDL_PauseAudioDevice(device, 0)
   }
 

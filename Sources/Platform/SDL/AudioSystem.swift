@@ -23,8 +23,6 @@ package final class AudioSystem: Sendable {
     return done.wait(timeout: .now() + seconds) == .success
   }
 
-  package var hasSpeakers: Bool { SDL_GetNumAudioDevices(0) > 0 }
-
   /// None under a sound server, which may move SDL's capture to another source unasked.
   package var microphones: [SoundSource] {
     guard !["pulseaudio", "pipewire"].contains(text(SDL_GetCurrentAudioDriver())) else { return [] }
