@@ -17,17 +17,11 @@ package final class Song: Sendable {
     }
   }
 
-  /// Tells the analysis that nobody is waiting for it any more.
-  private final class Interest: Sendable {
-    let isLost: Atomic<Bool> = Atomic(false)
-  }
-
   let file: Mutex<SoundFile>
   let statedLength: Seconds?
   /// `picture` is a cover that other programs can open.
   private let tags: BackgroundWork<(playing: NowPlaying, lyrics: Lyrics, picture: String?)>
-  private let analysis: BackgroundWork<SongMap?>?
-  private let interest: Interest = Interest()
+  private let analysis: Mutex<SongMap?> = Mutex(nil)
 
   init(path: String, opener: Opener) throws {
     file = Mutex(try SoundFile(path: path))
@@ -37,23 +31,17 @@ package final class Song: Sendable {
       let playing = opener.artwork.playing(companions.playing, covers: [path])
       return (playing, companions.lyrics, companions.covers.first.map(Path.absolute))
     }
-    // What is wrong with a file is told when it plays.
-    analysis =
-      !opener.looksAhead
-      ? nil
-      : BackgroundWork { [interest, tags] in
-        var song = try? SoundFile.survey(path: path) { _ in
-          if interest.isLost.load(ordering: .relaxed) { throw CancellationError() }
-        }.song
-        song?.cover = opener.artwork.palette(of: tags.wait().playing)
-        return song
-      }
+    guard opener.looksAhead else { return }
+    // It gives up once nobody holds the song. What is wrong with a file is told when it plays.
+    _ = BackgroundWork { [weak self, tags] in
+      var song = try? SoundFile.survey(path: path) { _ in if self == nil { throw CancellationError() } }.song
+      song?.cover = opener.artwork.palette(of: tags.wait().playing)
+      self?.analysis.withLock { $0 = song }
+    }
   }
-
-  deinit { interest.isLost.store(true, ordering: .relaxed) }
 
   var playing: NowPlaying? { tags.answer?.playing }
   var lyrics: Lyrics? { tags.answer?.lyrics }
   var picture: String? { tags.answer?.picture }
-  var map: SongMap? { analysis?.answer ?? nil }
+  var map: SongMap? { analysis.withLock { $0 } }
 }
