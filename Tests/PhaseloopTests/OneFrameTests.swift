@@ -16,7 +16,6 @@ import Testing
 struct OneFrameTests {
   /// A sound file, heard exactly on time.
   private final class PunctualSong: AudioSource {
-    let isOver: Bool = false
     let playing: NowPlaying?
     private(set) var place: SongPlace?
     private let file: SoundFile

@@ -52,7 +52,7 @@ package struct AudioInput {
 
   /// What has been heard since the last tick; nil when there is no source.
   package mutating func nextBlocks(ticksToFollow: Int, telling announce: (String) -> Void) -> [[Sample]]? {
-    if isDropped, source?.isOver == true {
+    if isDropped, music?.isOver == true {
       listen(to: usualDevice)
       return nil
     }

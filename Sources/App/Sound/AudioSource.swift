@@ -3,8 +3,6 @@ import PhaseloopEngine
 
 /// Sound that arrives while the window is open.
 package protocol AudioSource: AnyObject {
-  /// Whether its last sound has been heard, and has died away.
-  var isOver: Bool { get }
   var playing: NowPlaying? { get }
   /// Where a sound file is.
   var place: SongPlace? { get }

@@ -8,7 +8,6 @@ package final class CaptureSource: AudioSource {
   private static let longestStall: Int = 5 * Tick.rate
 
   package let source: SoundChoice
-  package let isOver: Bool = false
   package let place: SongPlace? = nil
   private var server: ServerConnection
   /// For a machine with no sound server, which has no monitors either.

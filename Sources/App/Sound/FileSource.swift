@@ -18,7 +18,8 @@ package final class FileSource: AudioSource {
 
   deinit { player.stop() }
 
-  package var isOver: Bool { player.state.withLock { $0.blocksPastEnd - $0.pending.count } > Tick.rate / 2 }
+  /// Whether its last sound has been heard, and has died away.
+  var isOver: Bool { player.state.withLock { $0.blocksPastEnd - $0.pending.count } > Tick.rate / 2 }
 
   package var playing: NowPlaying? { heard.song?.playing }
 
