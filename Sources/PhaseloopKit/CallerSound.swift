@@ -20,10 +20,10 @@ struct CallerSound: Sendable {
   mutating func append(_ input: [Float], rate: Double) {
     let bounded = input.map { $0.isFinite ? $0.clamped(to: -1...1) : 0 }
     spare += resampler.convert(bounded, rate: rate).map { Sample(repeating: Int16($0 * 32767)) }
-    let added = spare.count / Audio.blockLength
-    early = (hasTicked ? 0 : early) + added
+    let blocks = spare.takeBlocks()
+    early = (hasTicked ? 0 : early) + blocks.count
     hasTicked = false
-    buffer.append(takingFrom: &spare, most: Self.mostKept + added)
+    buffer.append(blocks, most: Self.mostKept + blocks.count)
   }
 
   mutating func nextBlocks() -> [[Sample]] {

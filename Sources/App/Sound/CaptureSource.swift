@@ -38,7 +38,7 @@ package final class CaptureSource: AudioSource {
     ticksWithoutBlocks += 1
     poll(hasStalled: !names.isEmpty && ticksWithoutBlocks > Self.longestStall)
     if let news = takeNews() ?? server.takeNewsOfLatency() { announce(news) }
-    buffer.append(takingFrom: &samples)
+    buffer.append(samples.takeBlocks())
     // A monitor gives its sound before the speakers do.
     let blocks = buffer.take(holding: max(0, delay + server.latency), early: ticksToFollow)
     if let blocks, !blocks.isEmpty {

@@ -6,7 +6,7 @@ package struct Survey: Sendable {
   private var features: SongFeatures
   private var ear: Ear = Ear(.ahead)
   private var resampler: LinearResampler = LinearResampler()
-  private var block: [Float] = []
+  private var spare: [Float] = []
 
   /// For mono sound with this many samples a second.
   package init(rate: Int) {
@@ -17,12 +17,8 @@ package struct Survey: Sendable {
   package mutating func hear(_ samples: [Float]) {
     let samples = samples.map { $0.isFinite ? $0.clamped(to: -16...16) : 0 }
     features.hear(samples)
-    block += resampler.convert(samples, rate: rate)
-    let whole = block.count - block.count % Audio.blockLength
-    for start in stride(from: 0, to: whole, by: Audio.blockLength) {
-      features.band.add(ear.hear(Array(block[start..<start + Audio.blockLength])), from: ear)
-    }
-    block.removeFirst(whole)
+    spare += resampler.convert(samples, rate: rate)
+    for block in spare.takeBlocks() { features.band.add(ear.hear(block), from: ear) }
   }
 
   package consuming func finish() -> SongMap {

@@ -11,3 +11,12 @@ package enum Audio {
 
   package static func bytes(of samples: [Sample]) -> [UInt8] { samples.withUnsafeBytes(Array.init) }
 }
+
+extension Array {
+  /// Takes the whole blocks out of some samples, and leaves the rest.
+  package mutating func takeBlocks() -> [[Element]] {
+    let end = count - count % Audio.blockLength
+    defer { removeFirst(end) }
+    return stride(from: 0, to: end, by: Audio.blockLength).map { Array(self[$0..<$0 + Audio.blockLength]) }
+  }
+}

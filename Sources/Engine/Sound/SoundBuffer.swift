@@ -40,14 +40,3 @@ package struct SoundBuffer<Block: Sendable>: Sendable {
     return Array(blocks.prefix(due))
   }
 }
-
-extension SoundBuffer where Block == [Sample] {
-  /// Moves the whole blocks of `samples` in, and leaves the rest there.
-  package mutating func append(takingFrom samples: inout [Sample], most: Int = .max) {
-    let end = samples.count - samples.count % Audio.blockLength
-    append(
-      stride(from: 0, to: end, by: Audio.blockLength).map { Array(samples[$0..<$0 + Audio.blockLength]) },
-      most: most)
-    samples.removeFirst(end)
-  }
-}
