@@ -10,8 +10,6 @@ struct NoteDetector: Sendable {
   private static let weights: Network.Weights = Network.Weights(
     Network.Weights.notes, inputs: 2 * PitchGrid.neighbours.count, places: PitchGrid.pitches.count, width: 24,
     gaps: [1, 2, 4, 8, 16, 1])
-  /// The score of a rest. Below 0, a doubtful note is kept, since a line that flickers looks like a fault.
-  private static let rest: Float = -1.5
   /// In looks.
   private static let shortestNote: Int = 3
 
@@ -20,9 +18,9 @@ struct NoteDetector: Sendable {
   private let lags: (network: Int, path: Int)
   private var grid: PitchGrid = PitchGrid()
   private var network: Network = Network(weights)
-  private var bass: LinePath
-  private var melody: LinePath
-  private var chord: LinePath
+  private var bass: BestPath
+  private var melody: BestPath
+  private var chord: BestPath
   private var looks: [Look] = []
   private var lastNote: Int?
   private var looksSinceNote: Int = shortestNote
@@ -32,9 +30,9 @@ struct NoteDetector: Sendable {
     self.timing = timing
     lags = timing == .live ? (0, 0) : (6, 24)
     let prices: SIMD3<Float> = timing == .live ? [1, 1.5, 2.5] : [4, 5, 12]
-    bass = LinePath(choices: PitchGrid.pitches.count, price: prices.x, lag: lags.path)
-    melody = LinePath(choices: PitchGrid.pitches.count, price: prices.y, lag: lags.path)
-    chord = LinePath(choices: 12, price: prices.z, lag: lags.path)
+    bass = BestPath(notes: PitchGrid.pitches.count, price: prices.x, lag: lags.path)
+    melody = BestPath(notes: PitchGrid.pitches.count, price: prices.y, lag: lags.path)
+    chord = BestPath(notes: 12, price: prices.z, lag: lags.path)
   }
 
   /// In looks.
@@ -50,11 +48,11 @@ struct NoteDetector: Sendable {
     looks.append(Look(amplitudes: grid.amplitudes, strokes: scores.map(\.w)))
     if looks.count > delay + 1 { looks.removeFirst() }
 
-    let note = melody.choice(scoring: scores.map(\.y), none: Self.rest)
+    let note = melody.note(scoring: scores.map(\.y))
     func number(_ index: Int?) -> UInt8 { index.map { UInt8(PitchGrid.pitches.lowerBound + $0) } ?? 0 }
     let lines = Lines(
-      bass: number(bass.choice(scoring: scores.map(\.x), none: Self.rest)), melody: number(note),
-      chord: Int8(chord.choice(scoring: roots, none: Self.rest) ?? -1), voice: UInt8(255 * voice(of: note)))
+      bass: number(bass.note(scoring: scores.map(\.x))), melody: number(note),
+      chord: Int8(chord.note(scoring: roots) ?? -1), voice: UInt8(255 * voice(of: note)))
     return (lines, isNew(note))
   }
 
@@ -75,5 +73,22 @@ struct NoteDetector: Sendable {
     guard isStruck || lastNote.map({ ($0 - note) % 12 != 0 }) ?? true else { return false }
     looksSinceNote = 0
     return true
+  }
+}
+
+// A path through some notes, and after them a rest, with which it begins.
+extension BestPath {
+  /// The score of a rest. Below 0, a doubtful note is kept, since a line that flickers looks like a fault.
+  private static let rest: Float = -1.5
+
+  fileprivate init(notes: Int, price: Float, lag: Int) {
+    self.init(price: price, memory: lag, totals: Array(repeating: -price, count: notes) + [0])
+  }
+
+  /// Returns the note of `lag` looks ago, or nil for a rest.
+  fileprivate mutating func note(scoring scores: [Float]) -> Int? {
+    addMoment { $0 < scores.count ? scores[$0] : Self.rest }
+    let choice = choices[0]
+    return choice < scores.count ? choice : nil
   }
 }

@@ -42,26 +42,15 @@ struct BarLines {
     values.indices.map { (beat: Int) in
       guard beat >= reach, beat + reach <= values.count else { return 0 }
       let change = values[beat..<beat + reach].reduce(.zero, +) - values[beat - reach..<beat].reduce(.zero, +)
-      return change.length / Float(reach)
+      return change.squaredLength.squareRoot() / Float(reach)
     }
   }
 
   /// The beats that begin a bar, along the best path through the four places that a bar line can have.
   var firstBeats: [Int] {
-    var totals = SIMD4<Float>.zero
-    var origins: [SIMD4<UInt8>] = []
-    for (beat, score) in scores.enumerated() {
-      totals -= totals.max()
-      let best = UInt8((0..<4).first { totals[$0] == 0 } ?? 0)
-      origins.append(SIMD4((0..<4).map { totals[$0] < -Self.irregularity ? best : UInt8($0) }))
-      totals =
-        pointwiseMax(totals, SIMD4(repeating: -Self.irregularity)) + Self.votes(of: score, atBeat: beat)
-    }
-    var place = (0..<4).map { totals[$0] }.indexOfGreatest
-    return origins.indices.reversed().filter { (beat: Int) in
-      defer { place = Int(origins[beat][place]) }
-      return beat % 4 == place
-    }.reversed()
+    var path = BestPath(price: Self.irregularity, totals: [0, 0, 0, 0])
+    for (beat, score) in scores.enumerated() { path.addMoment { Self.votes(of: score, atBeat: beat)[$0] } }
+    return zip(scores.indices, path.choices.dropFirst()).filter { $0 % 4 == $1 }.map(\.0)
   }
 
   /// The middle of a bar is a little like its start.
@@ -79,10 +68,6 @@ struct BarLines {
       return max(0, lead).squareRoot() * max(0, values[index] + 1)
     }
   }
-}
-
-extension SIMD16<Float> {
-  var length: Float { (self * self).sum().squareRoot() }
 }
 
 extension [Float] {

@@ -39,7 +39,9 @@ struct SectionFinder {
     var sections: [SongMap.Section] = []
     for (start, end) in zip(starts, starts.dropFirst() + [strengths.count]) {
       let mean = sounds[start..<end].reduce(.zero, +) / Float(end - start)
-      let twin = means.indices.suffix(24).dropLast().first { (means[$0] - mean).length < Self.likeness }
+      let twin = means.indices.suffix(24).dropLast().first {
+        (means[$0] - mean).squaredLength.squareRoot() < Self.likeness
+      }
       let isDrop = drops.contains(start)
       sections.append(
         SongMap.Section(

@@ -15,14 +15,13 @@ struct TempoCurve {
   private static let leanings: [Float] = periods.map { Float(exp(-pow(log2(50 / $0) / 1.4, 2) / 2)) }
 
   /// For each step, the frames in a beat.
-  private(set) var periods: [Double] = []
+  let periods: [Double]
   /// For each step, how well the onsets repeat. Most music is over 1, and speech about 0.2.
   private(set) var clarities: [Float] = []
 
   init(_ onsets: Onsets) {
     let count = (onsets.count + Self.framesPerStep - 1) / Self.framesPerStep
-    var totals = Array(repeating: Float(0), count: Self.periods.count)
-    var origins: [[UInt8]] = []
+    var path = BestPath(price: Self.jumpCost, driftPrice: Self.driftCost, totals: Self.periods.map { _ in 0 })
     var recent: [[Float]] = []
     for step in 0..<count {
       recent = recent.suffix(2) + [Self.likeness(of: onsets, from: step * Self.framesPerStep)]
@@ -31,20 +30,12 @@ struct TempoCurve {
       }
       let repeats = Self.periods.map { Self.repetition(in: likeness, every: $0) }
       let swings = Self.swings(of: onsets, around: step * Self.framesPerStep + Self.framesPerStep / 2)
-      origins.append(Self.advance(&totals))
       // Through a passage with no pulse, the tempo stays.
       let say: Float = onsets.isStruck(inStep: step) ? 1 : 0
-      for tempo in totals.indices {
-        totals[tempo] += say * (repeats[tempo] + 2 * swings[tempo]) * Self.leanings[tempo]
-      }
+      path.addMoment { say * (repeats[$0] + 2 * swings[$0]) * Self.leanings[$0] }
       clarities.append(repeats.reduce(0, max))
     }
-    var tempo = totals.indexOfGreatest
-    for step in origins.reversed() {
-      periods.append(Self.periods[tempo])
-      tempo = Int(step[tempo])
-    }
-    periods.reverse()
+    periods = path.choices.dropFirst().map { Self.periods[$0] }
   }
 
   /// How much one step's onsets resemble those at each lag after them, part by part.
@@ -82,22 +73,6 @@ struct TempoCurve {
       return pointwiseMax(last * last + before * before - factor * last * before, .zero).squareRoot().sum()
         / Float(2 * half)
     }
-  }
-
-  /// Gives each tempo the total of the best way to come to it, and returns where those ways come from.
-  private static func advance(_ totals: inout [Float]) -> [UInt8] {
-    let best = totals.indexOfGreatest
-    let top = totals[best]
-    var origins = totals.indices.map { UInt8(totals[$0] < top - jumpCost ? best : $0) }
-    totals = totals.map { max($0 - top, -jumpCost) }
-    func drift(to tempo: Int, from neighbour: Int) {
-      guard totals[neighbour] - driftCost > totals[tempo] else { return }
-      totals[tempo] = totals[neighbour] - driftCost
-      origins[tempo] = origins[neighbour]
-    }
-    for tempo in totals.indices.dropFirst() { drift(to: tempo, from: tempo - 1) }
-    for tempo in totals.indices.dropLast().reversed() { drift(to: tempo, from: tempo + 1) }
-    return origins
   }
 }
 
