@@ -60,6 +60,17 @@ struct OneProgramTests {
     #expect(job.errors.components(separatedBy: "listening to").count == 2)
   }
 
+  @Test("the notice names every client of an executable, and comes again when another joins")
+  func twoClients() throws {
+    _ = try box.startSoundServer()
+    _ = try play(0.1, as: "Tunes")
+    // paplay is a link to pacat.
+    let job = try box.start([program, "siri", "--size", "64x64", "--audio", "app:pacat"])
+    try waitUntil("it names the first") { job.errors.contains("listening to Tunes\n") }
+    _ = try play(0.2, as: "Radio")
+    try waitUntil("it names both") { job.errors.contains("listening to Radio and Tunes\n") }
+  }
+
   @Test("PipeWire's late speakers are allowed for", arguments: ["system", "app:Tunes", "0.1.wav"])
   func latency(source: String) throws {
     try box.startPipeWire()
