@@ -2,6 +2,7 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopPainting
 import PhaseloopPosix
+import PhaseloopRaster
 
 /// The frame, the same for every output: the stamps of its trails, its smoke, the overlays, the card and the captions. It
 /// outlives a change of size or painter.
@@ -49,6 +50,16 @@ package final class Compositor {
       artwork: sleeve, isTransparent: isTransparent, budget: use == .export ? .export : .live, workers: pool)
     clock = TrailClock(grid: grid, pacing: use == .export ? .exact : .live)
     smokeOpening = SmokeOpening(for: use, beginsShow: !grid.hasPast, artwork: artwork, pool: pool)
+  }
+
+  /// One that draws on the processor, at one size. Without `smoke`, it has what suits that size.
+  package static func preview(
+    size: PixelSize, format: PixelFormat = .rgba, smoke: Smoke? = nil, artwork: any ArtworkSource & Sendable,
+    pool: WorkerPool = WorkerPool(threadCount: 1)
+  ) -> Compositor {
+    let made = Compositor(for: .preview, artwork: artwork, isTransparent: format == .transparent, pool: pool)
+    made.painter = Rasterizer(size: size, format: format, smoke: smoke ?? Smoke(for: size), pool: pool)
+    return made
   }
 
   /// Whether the last picture had to leave something out.
@@ -107,6 +118,14 @@ package final class Compositor {
     let frame = FrameBuffer(size: list.size)
     draw(at: position, into: frame)
     return frame
+  }
+
+  /// The same, of a show that is not run. `boldness` multiplies the width of its lines.
+  package func frame(of snapshot: Snapshot, atTick tick: Int = 0, boldness: Float = 1) -> FrameBuffer {
+    let position = Double(tick - tick % 2)
+    compose(at: position, trailReach: 0) { _ in snapshot }
+    for index in list.items.indices { list.items[index].widenStroke(by: boldness) }
+    return frame(at: position)
   }
 
   /// Sets a prepared list aside, to be compared with the next.

@@ -3,8 +3,6 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopFrames
 import PhaseloopPainting
-import PhaseloopPosix
-import PhaseloopRaster
 import PhaseloopStorage
 
 /// The look that is on screen, to be stored on another thread.
@@ -27,13 +25,10 @@ struct Liking: Sendable {
     guard dialled.scene.artworkPaths.isEmpty else {
       return try folder.save(scene.bytes, on: .scenes, title: title)
     }
-    let pool = WorkerPool(threadCount: 1)
-    let compositor = Compositor(for: .preview, artwork: artwork, pool: pool)
-    compositor.painter = Rasterizer(size: Self.size, format: .rgba, pool: pool)
     var snapshot = Snapshot(SceneMixer(stage))
     snapshot.playing = shown.playing
-    compositor.compose(at: 0, trailReach: 0) { _ in snapshot }
-    let bytes = try LookFile.encode(compositor.frame(at: 0).pixels, size: Self.size, scene: scene)
+    let frame = Compositor.preview(size: Self.size, artwork: artwork).frame(of: snapshot)
+    let bytes = try LookFile.encode(frame.pixels, size: Self.size, scene: scene)
     return try folder.save(bytes, on: .looks, title: title)
   }
 }

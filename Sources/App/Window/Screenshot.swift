@@ -4,7 +4,6 @@ import PhaseloopEngine
 import PhaseloopFrames
 import PhaseloopImages
 import PhaseloopPainting
-import PhaseloopPosix
 import PhaseloopRaster
 
 /// The window's picture at one moment and at its full size, to be made into a PNG on another thread.
@@ -26,14 +25,10 @@ package struct Screenshot: Sendable {
     let smoke = live.painter.flatMap { SmokeState(of: $0.smoke) }
     self.format = format
     draw = { [card = live.card, captions = live.captions] in
-      let pool = WorkerPool(threadCount: 1)
-      let compositor = Compositor(
-        for: .preview, artwork: artwork, isTransparent: format == .transparent, pool: pool)
+      let compositor = Compositor.preview(size: size, format: format, smoke: Smoke(), artwork: artwork)
       (compositor.card, compositor.captions) = (card, captions)
-      compositor.painter = Rasterizer(size: size, format: format, pool: pool)
       if let smoke { compositor.painter?.smoke.carryOn(from: smoke) }
-      compositor.compose(at: 0, trailReach: 0) { _ in snapshot }
-      return compositor.frame(at: 0)
+      return compositor.frame(of: snapshot)
     }
   }
 

@@ -5,7 +5,6 @@ import PhaseloopFrames
 import PhaseloopLive
 import PhaseloopPainting
 import PhaseloopPosix
-import PhaseloopRaster
 import PhaseloopStorage
 import Synchronization
 
@@ -59,16 +58,13 @@ private struct Subject: Hashable {
 }
 
 private final class Gallery: Sendable {
-  /// In bytes. A longer take would be slow to read, so it shows the scene that it opens with.
-  private static let longestReplay: Int = 16_000_000
-
   let pictures: Mutex<[Subject: Bitmap]> = Mutex([:])
   /// The last that has nothing more to show.
   let ended: Mutex<Subject?> = Mutex(nil)
   private let miniatures: Mutex<[Subject: Miniature]> = Mutex([:])
-  private let library: Library
-  private let artwork: Artwork
-  private let allowsFlashes: Bool
+  let library: Library
+  let artwork: Artwork
+  let allowsFlashes: Bool
 
   init(library: Library, artwork: Artwork, allowsFlashes: Bool) {
     (self.library, self.artwork, self.allowsFlashes) = (library, artwork, allowsFlashes)
@@ -84,10 +80,7 @@ private final class Gallery: Sendable {
           pictures.withLock { $0[subject] = cover }
           continue
         }
-        let miniature =
-          playing[subject]
-          ?? Miniature(
-            steps(of: subject), size: size, at: tick, artwork: artwork, allowsFlashes: allowsFlashes)
+        let miniature = playing[subject] ?? Miniature(of: subject, size: size, at: tick, in: self)
         playing[subject] = miniature
         let picture = miniature.picture(at: tick)
         pictures.withLock { $0[subject] = picture }
@@ -95,71 +88,58 @@ private final class Gallery: Sendable {
       }
     }
   }
-
-  /// The mixer at each tick. There are none for a file that does not open, which says why when it is chosen.
-  private func steps(of subject: Subject) -> AnyIterator<SceneMixer> {
-    guard subject.playsOnce || subject.shelf == .loops,
-      FileStatus(subject.name)?.size ?? 0 < Self.longestReplay,
-      let take = try? library.open(subject.name)
-    else {
-      var mixer = try? library.preview(subject.name)
-      mixer?.blackout = Blackout()
-      return AnyIterator {
-        defer { mixer?.step() }
-        return subject.playsOnce ? nil : mixer
-      }
-    }
-    var show = Show(take)
-    // A take is named after its main scene, which is more likely to be in the middle than at the start.
-    for _ in 0..<Tick.count(in: subject.playsOnce ? 0 : min(10, (take.length ?? 0) / 2)) {
-      try? show.tick(hearing: nil)
-    }
-    var ticksLeft = subject.playsOnce ? Tick.count(in: take.length ?? 0) : .max
-    return AnyIterator {
-      try? show.tick(hearing: nil)
-      ticksLeft -= 1
-      return ticksLeft < 0 ? nil : show.mixer
-    }
-  }
 }
 
 private final class Miniature {
+  /// In bytes. A longer take would be slow to read, so it shows the scene that it opens with.
+  private static let longestReplay: Int = 16_000_000
   /// At their true width, a scene's lines would be too faint to see.
   private static let boldness: Float = 1.8
 
   let size: PixelSize
-  private let steps: AnyIterator<SceneMixer>
+  /// Nil once it has ended, and for a file that does not open, which says why when it is chosen.
   private var mixer: SceneMixer?
+  /// For a take.
+  private var show: Show?
+  private var ticksLeft: Int = .max
   private var tick: Int
   private let compositor: Compositor
   /// Its own, so that one scene's flashes do not blur the whole browser.
   private let filter: FlashFilter?
 
-  init(_ steps: AnyIterator<SceneMixer>, size: PixelSize, at tick: Int, artwork: Artwork, allowsFlashes: Bool)
-  {
-    self.steps = steps
-    mixer = steps.next()
+  init(of subject: Subject, size: PixelSize, at tick: Int, in gallery: Gallery) {
     self.size = size
     self.tick = tick
     let pool = WorkerPool(threadCount: 1)
-    filter = allowsFlashes ? nil : FlashFilter(isTransparent: false, pool: pool)
-    compositor = Compositor(for: .preview, artwork: artwork, pool: pool)
-    compositor.painter = Rasterizer(size: size, format: .rgba, smoke: Smoke(for: size), pool: pool)
+    filter = gallery.allowsFlashes ? nil : FlashFilter(isTransparent: false, pool: pool)
+    compositor = Compositor.preview(size: size, artwork: gallery.artwork, pool: pool)
+    if subject.playsOnce || subject.shelf == .loops, FileStatus(subject.name)?.size ?? 0 < Self.longestReplay,
+      let take = try? gallery.library.open(subject.name)
+    {
+      show = Show(take)
+      if subject.playsOnce { ticksLeft = Tick.count(in: take.length ?? 0) }
+      // A take is named after its main scene, which is more likely to be in the middle than at the start.
+      for _ in 0...Tick.count(in: subject.playsOnce ? 0 : min(10, (take.length ?? 0) / 2)) { stepTake() }
+    } else if !subject.playsOnce {
+      mixer = try? gallery.library.preview(subject.name)
+      mixer?.blackout = Blackout()
+    }
   }
 
   func picture(at now: Int) -> Bitmap? {
-    for _ in 0..<(now - tick).clamped(to: 0...Tick.rate) { mixer = steps.next() }
+    for _ in 0..<(now - tick).clamped(to: 0...Tick.rate) {
+      if show == nil { mixer?.step() } else { stepTake() }
+    }
     tick = now
     guard let mixer else { return nil }
-    let position = Double(now - now % 2)
-    compositor.compose(at: position, trailReach: 0) { _ in Snapshot(mixer) }
-    for (index, item) in compositor.list.items.enumerated() {
-      if case .stroke(let width) = item.form {
-        compositor.list.items[index].form = .stroke(width: width * Self.boldness)
-      }
-    }
-    let frame = compositor.frame(at: position)
+    let frame = compositor.frame(of: Snapshot(mixer), atTick: now, boldness: Self.boldness)
     filter?.calm(ShownPicture(frame, isTransparent: false), at: Tick.seconds(in: now))
     return Bitmap(size: size, pixels: frame.pixels)
+  }
+
+  private func stepTake() {
+    try? show?.tick(hearing: nil)
+    ticksLeft -= 1
+    mixer = ticksLeft < 0 ? nil : show?.mixer
   }
 }

@@ -3,7 +3,6 @@ import PhaseloopEngine
 import PhaseloopFrames
 import PhaseloopPainting
 import PhaseloopPosix
-import PhaseloopRaster
 
 /// Runs through a job, and draws one small frame of each shot.
 struct ShotFrames {
@@ -35,8 +34,7 @@ struct ShotFrames {
           "--sheet: the show passes the limit of \(Timeline.mostEntries) shots; add --duration")
       }
       let (start, shot, entry) = (tick, snapshot.mixer.changeCount, playback.entry)
-      let compositor = Compositor(for: .preview, artwork: artwork, pool: pool)
-      compositor.painter = Rasterizer(size: size, format: .rgba, smoke: Smoke(for: size), pool: pool)
+      let compositor = Compositor.preview(size: size, artwork: artwork, pool: pool)
       let leavesTraces = snapshot.mixer.stage.scene.trailReach > 0
       var (chosen, age) = ((snapshot: snapshot, tick: tick), 0)
       while ticks.contains(tick), snapshot.mixer.changeCount == shot {
@@ -60,8 +58,6 @@ struct ShotFrames {
   {
     var snapshot = moment.snapshot
     snapshot.playing = job.input.album.track(at: Tick.seconds(in: moment.tick)).playing
-    let position = Double(moment.tick - moment.tick % 2)
-    compositor.compose(at: position, trailReach: 0) { _ in snapshot }
-    return compositor.frame(at: position)
+    return compositor.frame(of: snapshot, atTick: moment.tick)
   }
 }
