@@ -99,7 +99,7 @@ package final class Compositor {
     sleeve?.caption = words.map { $0.captions.text(at: $0.time) } ?? ""
     sleeve?.unsung = words.map { $0.captions.unsung(at: $0.time) } ?? 0..<0
     tracer.trace(snapshot, card: snapshot.playing.title.isEmpty ? nil : card, into: &list)
-    if let sleeve { Captions.draw(sleeve.caption, over: &list, artwork: sleeve) }
+    if let sleeve { Captions.draw(from: sleeve, over: &list) }
   }
 
   /// Call it once the list is to be shown. Returns the step that the painter is to draw it with.

@@ -65,13 +65,13 @@ package struct Captions: Sendable {
     return Array(shown.filter { $0.times.contains(time) }.prefix(Self.mostShown)).reversed()
   }
 
-  package static func draw(_ text: String, over list: inout DrawList, artwork: any ArtworkSource) {
-    guard !text.isEmpty, list.captionFrame != .zero else { return }
+  package static func draw(from sleeve: Sleeve, over list: inout DrawList) {
+    guard !sleeve.caption.isEmpty, list.captionFrame != .zero else { return }
     let picture = SIMD2(Double(list.size.width), Double(list.size.height))
     let frame = list.captionFrame ?? Self.usualFrame(in: picture)
     let wanted = Self.fontSize * list.size.unit
     let room = frame.highHalf * picture - Self.padding * 2 * wanted
-    let (paragraph, fitted) = artwork.wrap(text, font: "", wanted: wanted, in: room)
+    let (paragraph, fitted) = sleeve.artwork.wrap(sleeve.caption, font: "", wanted: wanted, in: room)
     let size = fitted.rounded(.down)
     guard size >= 1 else { return }
 
@@ -86,8 +86,8 @@ package struct Captions: Sendable {
     list.items.append(Item(.fill, vertices: outline, paint: plate))
     let ink = Paint(stops: list.addStops(CollectionOfOne(.white)), plane: .overlay)
     for (index, line) in paragraph.lines.enumerated() {
-      let unsung = paragraph.share(of: artwork.unsung, inLine: index)
-      guard let lettering = artwork.lettering(line, font: "", size: Int(size), unsung: unsung) else {
+      let unsung = paragraph.share(of: sleeve.unsung, inLine: index)
+      guard let lettering = sleeve.artwork.lettering(line, font: "", size: Int(size), unsung: unsung) else {
         continue
       }
       let middle = SIMD2(

@@ -16,8 +16,7 @@ package struct MixTracer {
   private var lastImages: [PlacedImage] = []
 
   package init(
-    artwork: (any ArtworkSource)?, isTransparent: Bool = false, budget: WorkBudget = .live,
-    workers: (any Workers)? = nil
+    artwork: Sleeve?, isTransparent: Bool = false, budget: WorkBudget = .live, workers: (any Workers)? = nil
   ) {
     tracer = StageTracer(artwork: artwork, budget: budget, workers: workers)
     self.isTransparent = isTransparent

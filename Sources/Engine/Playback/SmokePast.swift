@@ -21,9 +21,7 @@ package struct SmokePast: Sendable {
   }
 
   /// Gives each picture in turn, up to the present.
-  package func trace(
-    seconds: Seconds, size: PixelSize, artwork: (any ArtworkSource)?, _ body: (DrawList) -> Void
-  ) {
+  package func trace(seconds: Seconds, size: PixelSize, artwork: Sleeve?, _ body: (DrawList) -> Void) {
     let count = Tick.count(in: seconds) / Self.spacing
     var past = stage.rewound(by: count * Self.spacing + Self.spacing / 2)
     var tracer = StageTracer(artwork: artwork)

@@ -73,7 +73,7 @@ struct SceneOpener: Sendable {
   /// Decodes, scales and typesets what these will draw first.
   func prepare(_ entries: [Timeline.Entry]) -> [PlacedImage] {
     entries.filter(\.scene.hasArtwork).flatMap { (entry: Timeline.Entry) in
-      var tracer = MixTracer(artwork: artwork)
+      var tracer = MixTracer(artwork: artwork.map { Sleeve($0) })
       var list = DrawList(size: size)
       tracer.trace(Snapshot(SceneMixer(entry.stage)), into: &list)
       return list.images

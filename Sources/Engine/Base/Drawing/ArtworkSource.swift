@@ -8,32 +8,12 @@ package protocol ArtworkSource: AnyObject {
   func paragraph(_ text: String, font: String, mostLines: Int) -> Paragraph
   /// The picture, scaled to fit inside `size`, or to cover it and be cropped. One of another size may stand in for it.
   func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap?
-
-  var playing: NowPlaying { get }
-  var caption: String { get }
-  /// The caption's letters that are still to be sung.
-  var unsung: Range<Int> { get }
 }
 
 extension ArtworkSource {
-  package var playing: NowPlaying { NowPlaying() }
-  package var caption: String { "" }
-  package var unsung: Range<Int> { 0..<0 }
-  package var hasCover: Bool { !playing.cover.isEmpty }
-
-  /// In one pass, so that a title with braces in it stays as it is.
-  package func fill(_ template: String) -> String {
-    let fields: KeyValuePairs = [
-      "{title}": playing.title, "{artist}": playing.artist, "{album}": playing.album, "{caption}": caption,
-    ]
-    var filled = ""
-    var rest = template.unicodeScalars[...]
-    while let first = rest.first {
-      let field = fields.first { rest.starts(with: $0.key.unicodeScalars) }
-      filled += field?.value ?? String(first)
-      rest = rest.dropFirst(field?.key.count ?? 1)
-    }
-    return filled
+  /// Of its longest line, in ems.
+  package func width(of text: String, font: String = "") -> Double {
+    paragraph(text, font: font, mostLines: 1).width
   }
 
   /// The text in the fewest lines that let it come nearest to a font size of `wanted` inside a box.

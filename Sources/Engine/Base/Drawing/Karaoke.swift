@@ -23,9 +23,7 @@ extension ArtworkSource {
   package func lettering(_ line: String, font: String, size: Int, unsung: Range<Int>) -> Lettering? {
     guard let whole = lettering(line, font: font, size: size) else { return nil }
     guard !unsung.isEmpty else { return whole }
-    func width(of text: some StringProtocol) -> Double {
-      paragraph(text.trimmed, font: font, mostLines: 1).width * Double(size)
-    }
+    func pixels(in part: Substring) -> Double { width(of: part.trimmed, font: font) * Double(size) }
     let (columns, letters) = (whole.letters.size.width, line.indices.filter { line[$0].isInked })
     // Hebrew and Arabic are sung from the right.
     let isMirrored = line.unicodeScalars.first(where: \.properties.isAlphabetic).map {
@@ -35,7 +33,7 @@ extension ArtworkSource {
       guard count > 0, count < letters.count else { return count > 0 ? columns : 0 }
       // Midway through any space between the two words.
       let middle =
-        (width(of: line[..<letters[count]]) - width(of: line[letters[count]...]) + Double(columns)) / 2
+        (pixels(in: line[..<letters[count]]) - pixels(in: line[letters[count]...]) + Double(columns)) / 2
       return Int(middle.rounded()).clamped(to: 0...columns)
     }.map { isMirrored == true ? columns - $0 : $0 }
     return whole.fainter(in: min(edges[0], edges[1])..<max(edges[0], edges[1]))

@@ -23,28 +23,38 @@ package struct NowPlaying: Equatable, Sendable {
   }
 }
 
-/// Artwork that knows the song, and so can fill in a template and find the cover.
-package final class Sleeve: ArtworkSource {
+/// What scenes are traced with: the artwork and the song, with which it can fill in a template and find the cover.
+package final class Sleeve {
+  package let artwork: any ArtworkSource
   package var playing: NowPlaying
   package var caption: String = ""
+  /// The caption's letters that are still to be sung.
   package var unsung: Range<Int> = 0..<0
-  private let artwork: any ArtworkSource
 
   package init(_ artwork: any ArtworkSource, playing: NowPlaying = NowPlaying()) {
     self.artwork = artwork
     self.playing = playing
   }
 
+  package var hasCover: Bool { !playing.cover.isEmpty }
+
   package func image(at path: String, size: PixelSize, covering: Bool) -> Bitmap? {
     guard path == NowPlaying.coverPath else { return artwork.image(at: path, size: size, covering: covering) }
     return hasCover ? artwork.image(at: playing.cover, size: size, covering: covering) : nil
   }
 
-  package func lettering(_ line: String, font: String, size: Int) -> Lettering? {
-    artwork.lettering(line, font: font, size: size)
-  }
-
-  package func paragraph(_ text: String, font: String, mostLines: Int) -> Paragraph {
-    artwork.paragraph(text, font: font, mostLines: mostLines)
+  /// In one pass, so that a title with braces in it stays as it is.
+  package func fill(_ template: String) -> String {
+    let fields: KeyValuePairs = [
+      "{title}": playing.title, "{artist}": playing.artist, "{album}": playing.album, "{caption}": caption,
+    ]
+    var filled = ""
+    var rest = template.unicodeScalars[...]
+    while let first = rest.first {
+      let field = fields.first { rest.starts(with: $0.key.unicodeScalars) }
+      filled += field?.value ?? String(first)
+      rest = rest.dropFirst(field?.key.count ?? 1)
+    }
+    return filled
   }
 }

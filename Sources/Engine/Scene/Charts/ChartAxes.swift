@@ -57,11 +57,8 @@ struct ChartAxes {
       pen.write(label.withTrueMinus, at: SIMD2(position, height + (size + 6) * down), size: size * unit)
     }
     // Long numbers shrink to stay in the picture.
-    let longest = y.ticks.map {
-      pen.artwork?.paragraph($0.label.withTrueMinus, font: "", mostLines: 1).width ?? 0
-    }
-    let fitted =
-      left < 0 ? min(size * unit, (corner.x - 22 * unit) / max(longest.max() ?? 1, 1e-9)) : size * unit
+    let longest = y.ticks.map { pen.sleeve?.artwork.width(of: $0.label.withTrueMinus) ?? 0 }.max() ?? 1
+    let fitted = left < 0 ? min(size * unit, (corner.x - 22 * unit) / max(longest, 1e-9)) : size * unit
     for (position, label) in y.ticks {
       pen.line(from: SIMD2(0, height - position), to: SIMD2(9 * left, height - position))
       pen.write(

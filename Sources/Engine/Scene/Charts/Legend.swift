@@ -9,7 +9,7 @@ struct Legend {
 
   /// The swatch has the pen's ink.
   mutating func add(_ label: String, with pen: inout Pen) {
-    guard let ems = pen.artwork?.paragraph(label, font: "", mostLines: 1).width else { return }
+    guard let ems = pen.sleeve?.artwork.width(of: label) else { return }
     let unit = pen.unit
     let swatch = 44 * unit
     let gap = 16 * unit

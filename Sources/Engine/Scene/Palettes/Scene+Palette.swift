@@ -95,11 +95,11 @@ extension Scene {
   }
 
   /// The same scene with the colours of its picture or cover spelled out, and with no path that it can do without.
-  package func standingAlone(with artwork: any ArtworkSource) -> Scene {
+  package func standingAlone(with sleeve: Sleeve) -> Scene {
     var scene = self
     scene.schema = nil
     guard !palettePath.isEmpty else { return scene }
-    let palette = artwork.image(at: palettePath, size: Palette.sampleSize, covering: false).map(Palette.init)
+    let palette = sleeve.image(at: palettePath, size: Palette.sampleSize, covering: false).map(Palette.init)
     scene.ownPalette = palette.map(OwnPalette.colors)
     return scene
   }

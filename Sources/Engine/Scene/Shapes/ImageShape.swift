@@ -31,7 +31,7 @@ struct ImageShape: Shape {
       exp2(log2(abs(pen.placement.scale)).rounded()), 1, Double(PixelSize.longestSide) / 2 / box.max())
     guard !path.isEmpty, box.min() * detail >= 1 else { return }
     let size = PixelSize(nearest: box * detail)
-    guard let bitmap = pen.artwork?.image(at: path, size: size, covering: fit != .contain) else { return }
+    guard let bitmap = pen.sleeve?.image(at: path, size: size, covering: fit != .contain) else { return }
     let zoom = bitmap.zoom(to: size, covering: fit != .contain) * abs(pen.placement.scale) / detail
     let side = Double(values.settings.choice(Self.align, or: TextShape.Alignment.center).rawValue - 1)
     let spare = pen.width - Double(bitmap.size.width) * zoom / abs(pen.placement.scale)

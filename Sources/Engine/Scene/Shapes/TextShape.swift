@@ -29,25 +29,26 @@ struct TextShape: Shape {
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let template = values.settings.text(Self.template)
-    let text = template.isEmpty ? values.settings.text(Self.text) : pen.artwork?.fill(template).trimmed ?? ""
+    let text = template.isEmpty ? values.settings.text(Self.text) : pen.sleeve?.fill(template).trimmed ?? ""
     // The captions are then not shown a second time.
     if !template.isEmpty, template.mentions("{caption}") { pen.list.captionFrame = .zero }
     let font = values.settings.text(Self.font)
-    guard let artwork = pen.artwork, !text.isEmpty else { return }
+    guard let sleeve = pen.sleeve, !text.isEmpty else { return }
     let isMoving = values.isFormula(Self.size) || values.isFormula(Layer.scale)
     var size = values[Self.size] * pen.unit
     let paragraph: Paragraph
     if values.settings.flag(Self.wrap) {
-      (paragraph, size) = artwork.wrap(text, font: font, wanted: size, in: SIMD2(pen.width, pen.height))
+      (paragraph, size) = sleeve.artwork.wrap(
+        text, font: font, wanted: size, in: SIMD2(pen.width, pen.height))
       // Lettering comes in whole pixels, and the nearest might not fit.
       if !isMoving, size >= 1 { size.round(.down) }
     } else {
-      paragraph = artwork.paragraph(text, font: font, mostLines: 1)
+      paragraph = sleeve.artwork.paragraph(text, font: font, mostLines: 1)
       size = min(size, pen.width / max(paragraph.width, 1e-9))
     }
     let anchor = Double(values.settings.choice(Self.align, or: Alignment.center).rawValue) / 2
     let top = (pen.height - paragraph.height * size) / 2
-    let unsung = unsungLetters(in: template, from: artwork)
+    let unsung = unsungLetters(in: template, from: sleeve)
     func write(asShadow: Bool, with pen: inout Pen) {
       for (index, line) in paragraph.lines.enumerated() {
         let place = SIMD2(anchor * pen.width, top + (Double(index) + 0.5) * Paragraph.leading * size)
@@ -67,9 +68,9 @@ struct TextShape: Shape {
     write(asShadow: false, with: &pen)
   }
 
-  private func unsungLetters(in template: String, from artwork: any ArtworkSource) -> Range<Int> {
-    guard !artwork.unsung.isEmpty, let field = template.firstRange(of: "{caption}") else { return 0..<0 }
-    let before = artwork.fill(String(template[..<field.lowerBound])).letterCount
-    return artwork.unsung.lowerBound + before..<artwork.unsung.upperBound + before
+  private func unsungLetters(in template: String, from sleeve: Sleeve) -> Range<Int> {
+    guard !sleeve.unsung.isEmpty, let field = template.firstRange(of: "{caption}") else { return 0..<0 }
+    let before = sleeve.fill(String(template[..<field.lowerBound])).letterCount
+    return sleeve.unsung.lowerBound + before..<sleeve.unsung.upperBound + before
   }
 }

@@ -50,7 +50,9 @@ extension Pen {
     // A size that moves is drawn from a few larger bitmaps, so it neither steps nor needs a new one each frame.
     let pixels: Double = min(
       isMoving ? exp2((log2(exact) * 2).rounded(.up) / 2).rounded() : exact.rounded(), 2048)
-    guard let line = artwork?.lettering(text, font: font, size: Int(pixels), unsung: unsung) else { return }
+    guard let line = sleeve?.artwork.lettering(text, font: font, size: Int(pixels), unsung: unsung) else {
+      return
+    }
     let bitmap = line.letters
     let zoom: Double = isMoving || exact > 2048 ? exact / pixels : 1
     let shift: Double = (0.5 - anchor) * Double(bitmap.size.width) * zoom / abs(placement.scale)

@@ -47,7 +47,7 @@ package struct Pen {
   /// Of the next stroke.
   var strand: UInt32 = 0
   var sound: SoundFrame = SoundFrame()
-  var artwork: (any ArtworkSource)?
+  var sleeve: Sleeve?
   /// The points that this frame may still spend.
   var allowance: Int = 0
   /// A point that is not finite lifts the pen.

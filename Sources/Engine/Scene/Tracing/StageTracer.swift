@@ -19,9 +19,9 @@ package struct StageTracer {
   private var present: Variables = Variables()
 
   /// Without `artwork`, text and images are left out.
-  package init(artwork: (any ArtworkSource)?, budget: WorkBudget = .live, workers: (any Workers)? = nil) {
+  package init(artwork: Sleeve?, budget: WorkBudget = .live, workers: (any Workers)? = nil) {
     self.budget = budget
-    copies.pen.artwork = artwork
+    copies.pen.sleeve = artwork
     copies.pen.plotter.sampler.workers = workers
   }
 
@@ -40,7 +40,7 @@ package struct StageTracer {
     stage.load(&now, at: fraction)
     present = stage.variables(at: now)
     present[.aspect] = Double(size.width) / Double(size.height)
-    present[.cover] = copies.pen.artwork?.hasCover == true ? 1 : 0
+    present[.cover] = copies.pen.sleeve?.hasCover == true ? 1 : 0
     begin(stage.scene, size: size)
     // Text with a plate of its own stays as it is.
     if let ground, !stage.scene.layers.contains(where: \.isPlate) { copies.pen.palette.lay(over: ground) }
@@ -87,7 +87,7 @@ package struct StageTracer {
 
   private mutating func ownPalette(of scene: Scene) -> Palette? {
     guard case .picture(let path) = scene.ownPalette,
-      let bitmap = copies.pen.artwork?.image(at: path, size: Palette.sampleSize, covering: false)
+      let bitmap = copies.pen.sleeve?.image(at: path, size: Palette.sampleSize, covering: false)
     else { return scene.listedPalette }
     if let known = pictured.first(where: { $0.bitmap === bitmap }) { return known.palette }
     pictured = pictured.suffix(SceneMixer.mostOutgoing + 1) + [(bitmap, Palette(picture: bitmap))]
@@ -96,7 +96,7 @@ package struct StageTracer {
 
   private mutating func traceBackdrop(_ background: Background) {
     guard !background.image.isEmpty,
-      let bitmap = copies.pen.artwork?.image(at: background.image, size: copies.pen.list.size, covering: true)
+      let bitmap = copies.pen.sleeve?.image(at: background.image, size: copies.pen.list.size, covering: true)
     else { return }
     let stops = copies.pen.list.addStops(CollectionOfOne(.white))
     let paint = Paint(stops: stops, alpha: Float(background.imageAlpha), plane: .backdrop)
