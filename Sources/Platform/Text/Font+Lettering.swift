@@ -70,19 +70,17 @@ private final class Surface {
     guard let path = cairo_copy_path(cairo) else { return [] }
     defer { cairo_path_destroy(path) }
     let data = UnsafeBufferPointer(start: path.pointee.data, count: Int(path.pointee.num_data))
+    // In the order that Cairo numbers them: move, line, curve and close.
+    let commands = ["M", "L", "C", "Z"]
     var steps: [Lettering.Step] = []
     var index = 0
     while index < data.count {
-      func point(_ number: Int) -> SIMD2<Float> {
-        SIMD2(Float(data[index + number].point.x), Float(data[index + number].point.y))
+      let header = data[index].header
+      let points = data[index + 1..<index + Int(header.length)].map {
+        SIMD2(Float($0.point.x), Float($0.point.y))
       }
-      switch data[index].header.type {
-      case CAIRO_PATH_MOVE_TO: steps.append(.move(point(1)))
-      case CAIRO_PATH_LINE_TO: steps.append(.line(point(1)))
-      case CAIRO_PATH_CURVE_TO: steps.append(.curve(point(1), point(2), point(3)))
-      default: steps.append(.close)
-      }
-      index += Int(data[index].header.length)
+      steps.append((commands[Int(header.type.rawValue)], points))
+      index += Int(header.length)
     }
     return steps
   }

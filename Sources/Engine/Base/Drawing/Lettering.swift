@@ -2,12 +2,8 @@ import Synchronization
 
 /// One line of text, ready to draw. Its bitmaps have the middle of the line at their centre.
 package final class Lettering: Sendable, Equatable {
-  package enum Step: Sendable {
-    case move(SIMD2<Float>)
-    case line(SIMD2<Float>)
-    case curve(SIMD2<Float>, SIMD2<Float>, SIMD2<Float>)
-    case close
-  }
+  /// One command of a path, by the letter that SVG has for it.
+  package typealias Step = (command: String, points: [SIMD2<Float>])
 
   package let text: String
   package let fontSize: Int

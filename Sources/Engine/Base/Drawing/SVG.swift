@@ -183,9 +183,7 @@ package struct SVG {
   }
 
   private mutating func add(_ image: PlacedImage, color: Color, blend: String) throws {
-    let matrix: String = [image.xAxis, image.yAxis, image.origin].map {
-      "\($0.x.brief(5)) \($0.y.brief(5))"
-    }.joined(separator: " ")
+    let matrix = Self.words(for: [image.xAxis, image.yAxis, image.origin], decimals: 5)
     let size: PixelSize = image.bitmap.size
     let placed: String = #"transform="matrix(\#(matrix))" \#(blend)"#
     if let lettering = image.lettering {
@@ -232,17 +230,11 @@ package struct SVG {
   }
 
   private static func path(_ outline: [Lettering.Step]) -> String {
-    func points(_ points: SIMD2<Float>...) -> String {
-      points.map { "\($0.x.brief(2)) \($0.y.brief(2))" }.joined(separator: " ")
-    }
-    return outline.map { (step: Lettering.Step) in
-      switch step {
-      case .move(let point): "M" + points(point)
-      case .line(let point): "L" + points(point)
-      case .curve(let first, let second, let end): "C" + points(first, second, end)
-      case .close: "Z"
-      }
-    }.joined()
+    outline.map { $0.command + words(for: $0.points, decimals: 2) }.joined()
+  }
+
+  private static func words(for points: [SIMD2<Float>], decimals: Int) -> String {
+    points.map { "\($0.x.brief(decimals)) \($0.y.brief(decimals))" }.joined(separator: " ")
   }
 
   private static func escaped(_ text: String) -> String {
