@@ -41,12 +41,15 @@ package final class Bitmap: Sendable, Equatable {
     self.pixels = pixels
   }
 
-  package var shadow: Shadow {
+  /// Of a picture.
+  package var shadow: Shadow { shadow(zoom: max(1, Double(size.area).squareRoot() / 100), radius: 2) }
+
+  /// A bitmap has only one, which is made when it is first asked for.
+  func shadow(zoom: Double, radius: Int) -> Shadow {
     if let made = madeShadow.withLock({ $0 }) { return made }
-    let zoom = max(1, Double(size.area).squareRoot() / 100)
     let sum = pixels.reduce(SIMD4<Double>.zero) { $0 + SIMD4(unsafeBitCast($1, to: SIMD4<UInt8>.self)) }
     let mean = Color(rgba: SIMD4<Float>(sum / max(1, sum.w)))
-    let made = (halo(shrunkBy: zoom, radius: 2), zoom, mean.contrast)
+    let made = (halo(shrunkBy: zoom, radius: radius), zoom, mean.contrast)
     madeShadow.withLock { $0 = made }
     return made
   }

@@ -15,7 +15,6 @@ package final class Lettering: Sendable, Equatable {
   package let emoji: Bitmap?
   /// False if no font has one of its characters.
   package let isComplete: Bool
-  private let madeShadow: Mutex<Bitmap?> = Mutex(nil)
   /// The last two, since a frame's trails may be traced on both sides of a word's time.
   private let madeFainter: Mutex<[(columns: Range<Int>, lettering: Lettering)]> = Mutex([])
 
@@ -30,15 +29,8 @@ package final class Lettering: Sendable, Equatable {
     self.isComplete = isComplete
   }
 
-  /// A soft patch around the letters, with the same middle. It is made small, to be drawn `zoom` times as large.
-  package var shadow: (bitmap: Bitmap, zoom: Double) {
-    let zoom = max(1, Double(fontSize) / 16)
-    let bitmap = madeShadow.withLock { (made: inout Bitmap?) in
-      let bitmap = made ?? letters.halo(shrunkBy: zoom, radius: max(1, min(3, fontSize / 5)))
-      made = bitmap
-      return bitmap
-    }
-    return (bitmap, zoom)
+  package var shadow: Bitmap.Shadow {
+    letters.shadow(zoom: max(1, Double(fontSize) / 16), radius: max(1, min(3, fontSize / 5)))
   }
 
   /// The same, with some columns of its letters at half their strength.
