@@ -19,16 +19,21 @@ package final class GLContext {
     case darken
   }
 
-  /// What has been asked of the GPU.
+  /// What drawing has cost. The context counts calls and uploads, and whoever draws with it the rest.
   package struct Load {
     package var calls: Int = 0
     package var bytes: Int = 0
     package var uploading: Seconds = 0
+    /// The processor's time for binning, sweeping and packing.
+    package var preparing: Seconds = 0
+    /// The pixels that shaders have run for, and the values that they have read.
+    package var fragments: Double = 0
+    package var reads: Double = 0
   }
 
   /// The driver's name for the device.
   package let name: String
-  package internal(set) var load: Load = Load()
+  package var load: Load = Load()
   let gl: Functions
   let dialect: Dialect
   /// Without 16-bit whole numbers, deep textures hold half floats.

@@ -29,16 +29,18 @@ struct GPUBench {
     // A software driver's pixels say nothing of a GPU, and would empty the caches of the work that is being timed.
     if gpu.context.isSoftware { gpu.context.skipPixels() }
     let rows = try (0..<job.frameCount).map { (frame: Int) in
-      gpu.startCounting()
+      gpu.context.startCounting()
       try sequence.drawOnGPU(frame: frame)
       let sent = Host.now
       gpu.context.finish()
       let waited = 1000 * (Host.now - sent)
-      let times = [sequence.times.geometry, gpu.work.preparing, gpu.context.load.uploading].map { 1000 * $0 }
+      let load = gpu.context.load
+      let times = [sequence.times.geometry, load.preparing, load.uploading].map { 1000 * $0 }
       let total = times.reduce(0, +)
-      let counts = [Double(gpu.context.load.calls), Double(gpu.context.load.bytes) / 1e6]
-      return times + [total, cpu, total / cpu] + counts
-        + [gpu.work.fragments, gpu.work.reads].map { $0 / Double(job.size.area) } + [waited]
+      let shaded = [load.fragments, load.reads].map { $0 / Double(job.size.area) }
+      return times + [total, cpu, total / cpu, Double(load.calls), Double(load.bytes) / 1e6] + shaded + [
+        waited
+      ]
     }
     let medians = Self.columns.indices.map { (column: Int) in rows.map { $0[column] }.median }
     return gpu.context.isSoftware ? medians.dropLast() + [nil] : medians

@@ -4,20 +4,10 @@ import PhaseloopPosix
 
 /// A context with the renderer's shaders in it. All that is drawn with it must be drawn on the thread that made it.
 package final class GPU {
-  /// What drawing has cost, beside the context's `load`.
-  package struct Work {
-    /// The processor's time for binning, sweeping and packing.
-    package var preparing: Seconds = 0
-    /// The pixels that shaders have run for, and the values that they have read.
-    package var fragments: Double = 0
-    package var reads: Double = 0
-  }
-
   /// How `copy.frag` treats alpha.
   enum Alpha: Int { case asItIs, premultiplied, straight }
 
   package let context: GLContext
-  package internal(set) var work: Work = Work()
   let shape: Program
   let ground: Program
   let stamp: Program
@@ -50,18 +40,13 @@ package final class GPU {
     copy = try context.program(Files.copy_frag)
   }
 
-  package func startCounting() {
-    work = Work()
-    context.startCounting()
-  }
-
   func texture(_ size: PixelSize, _ format: Texture.Format = .deep) -> Texture {
     Texture(size, format, in: context)
   }
 
   func prepare<Result>(_ body: () -> Result) -> Result {
     let start = Host.now
-    defer { work.preparing += Host.now - start }
+    defer { context.load.preparing += Host.now - start }
     return body()
   }
 
@@ -72,8 +57,8 @@ package final class GPU {
     program.set("size", target.size)
     setUp(program)
     context.draw()
-    work.fragments += Double(target.size.area)
-    work.reads += Double(target.size.area * reads)
+    context.load.fragments += Double(target.size.area)
+    context.load.reads += Double(target.size.area * reads)
   }
 
   func shrink(_ source: Texture, by factor: Int, into target: Texture) {
@@ -90,8 +75,8 @@ package final class GPU {
     copy.set("placing", placing)
     copy.set("alpha", alpha.rawValue)
     context.draw()
-    work.fragments += Double(source.size.area)
-    work.reads += Double(source.size.area)
+    context.load.fragments += Double(source.size.area)
+    context.load.reads += Double(source.size.area)
   }
 
   /// Lends `take` a texture's rows, as bytes of RGBA. This waits for the GPU.

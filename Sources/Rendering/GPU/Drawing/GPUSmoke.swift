@@ -173,8 +173,8 @@ package final class GPUSmoke: SmokeLayer {
           pair(patch.puffs.x, patch.puffs.y), patch.radius.bitPattern,
           (patch.isAdded ? -patch.density : patch.density).bitPattern, color))
     }
-    gpu.work.fragments += Double(cells)
-    gpu.work.reads += Double(puffs)
+    gpu.context.load.fragments += Double(cells)
+    gpu.context.load.reads += Double(puffs)
     words += rectangles
     return words.count - rectangles.count
   }

@@ -32,8 +32,8 @@ final class ShapePass {
     gpu.prepare { strips.load(list) }
     isLoaded = table.load(strips.words)
     isThinned = strips.isThinned || !isLoaded
-    gpu.work.fragments += Double(strips.work.fragments)
-    gpu.work.reads += Double(strips.work.reads)
+    gpu.context.load.fragments += Double(strips.work.fragments)
+    gpu.context.load.reads += Double(strips.work.reads)
     var used = keepsImages ? images : [:]
     for bitmap in strips.batches.lazy.compactMap(\.image) where used[ObjectIdentifier(bitmap)] == nil {
       used[ObjectIdentifier(bitmap)] =
