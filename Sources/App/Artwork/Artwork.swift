@@ -49,12 +49,10 @@ package final class Artwork: ArtworkSource, Sendable {
     let key = key(ofImageAt: path, size: size, covering: covering)
     return scaled.value(for: key) {
       guard let original = originals.value(for: key.file, make: { try? Self.read(path) }) else { return nil }
-      let sides = SIMD2(Double(original.size.width), Double(original.size.height))
-      let sharp = SIMD2<Int>(
-        sides * min(original.zoom(to: size, covering: covering), Double(PixelSize.longestSide) / sides.max()),
-        rounding: .up)
-      return (Bitmap.read(svg: path, size: PixelSize(width: sharp.x, height: sharp.y)) ?? original).scaled(
-        to: size, covering: covering)
+      let sides = original.size.sides
+      let zoom = min(original.zoom(to: size, covering: covering), Double(PixelSize.longestSide) / sides.max())
+      let sharp = Bitmap.read(svg: path, size: PixelSize(nearest: (sides * zoom).rounded(.up)))
+      return (sharp ?? original).scaled(to: size, covering: covering)
     }
   }
 

@@ -22,11 +22,10 @@ struct Shutter {
 
   /// The furthest that anything in the picture has moved. A stride is a pixel, or a quarter of a wider line.
   private static func strides(from earlier: DrawList, to later: DrawList) -> Float {
-    let page = SIMD2(Float(later.size.width), Float(later.size.height))
+    let page = SIMD2<Float>(later.size.sides)
     var most: Float = 0
     for (before, item) in zip(earlier.items, later.items) where item.paint.alpha > 0 {
-      var width: Float = 0
-      if case .stroke(let own) = item.form { width = own }
+      let width = item.strokeWidth ?? 0
       // A curve may gain or lose points. Its ends still show how it moves.
       let step = before.vertices.count == item.vertices.count ? 1 : max(1, item.vertices.count - 1)
       for offset in stride(from: 0, to: item.vertices.count, by: step) where !before.vertices.isEmpty {

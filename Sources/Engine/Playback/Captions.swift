@@ -67,7 +67,7 @@ package struct Captions: Sendable {
 
   package static func draw(from sleeve: Sleeve, over list: inout DrawList) {
     guard !sleeve.caption.isEmpty, list.captionFrame != .zero else { return }
-    let picture = SIMD2(Double(list.size.width), Double(list.size.height))
+    let picture = list.size.sides
     let frame = list.captionFrame ?? Self.usualFrame(in: picture)
     let wanted = Self.fontSize * list.size.unit
     let room = frame.highHalf * picture - Self.padding * 2 * wanted
@@ -92,8 +92,7 @@ package struct Captions: Sendable {
       }
       let middle = SIMD2(
         foot.x, corner.y + (Self.padding.y + (Double(index) + 0.5) * Paragraph.leading) * size)
-      let half = SIMD2(Double(lettering.letters.size.width), Double(lettering.letters.size.height)) / 2
-      let origin = SIMD2<Float>((middle - half).rounded(.toNearestOrEven))
+      let origin = SIMD2<Float>((middle - lettering.letters.size.sides / 2).rounded(.toNearestOrEven))
       list.add(lettering, as: PlacedImage(lettering.letters, origin: origin), paint: ink)
     }
   }

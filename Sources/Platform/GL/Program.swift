@@ -47,9 +47,7 @@ package final class Program {
   }
   package func set(_ uniform: String, _ value: SIMD2<Float>) { gl.uniform2fv(location(uniform), 1, [value]) }
   package func set(_ uniform: String, _ value: SIMD4<Float>) { gl.uniform4fv(location(uniform), 1, [value]) }
-  package func set(_ uniform: String, _ size: PixelSize) {
-    set(uniform, SIMD2(Float(size.width), Float(size.height)))
-  }
+  package func set(_ uniform: String, _ size: PixelSize) { set(uniform, SIMD2<Float>(size.sides)) }
 
   /// Nil is for a sampler that will not be read.
   package func set(_ uniform: String, _ texture: Texture?) {

@@ -50,8 +50,6 @@ struct ShowSheet {
     let shots = timeline.length.map { job.duration / $0 * Double(timeline.entries.count) } ?? 1
     let side = (4800 / max(1, shots).squareRoot()).clamped(to: sides)
     let scale = side / Double(max(job.size.width, job.size.height))
-    return PixelSize(
-      width: max(1, Int(Double(job.size.width) * scale)), height: max(1, Int(Double(job.size.height) * scale))
-    )
+    return PixelSize(nearest: (job.size.sides * scale).rounded(.down))
   }
 }

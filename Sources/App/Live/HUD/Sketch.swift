@@ -34,8 +34,7 @@ struct Sketch {
 
   /// The size to draw a small picture at.
   func pixels(in size: SIMD2<Double>) -> PixelSize {
-    let sides = SIMD2<Int>(size * unit + 0.5).clamped(lowerBound: .one, upperBound: SIMD2(repeating: 2048))
-    return PixelSize(width: sides.x, height: sides.y)
+    PixelSize(nearest: pointwiseMin(size * unit, SIMD2(repeating: 2048)))
   }
 
   /// With its middle cut out if need be, since saved names differ at their ends.
@@ -56,7 +55,7 @@ struct Sketch {
     _ text: String, x: Double, y: Double, size: Double, color: Color = .white, anchor: Double = 0
   ) {
     guard let line = lettering(text, size: size) else { return }
-    let size = SIMD2(Double(line.letters.size.width), Double(line.letters.size.height)) / unit
+    let size = line.letters.size.sides / unit
     list.add(line, as: placed(line.letters, at: SIMD2(x, y) - size * SIMD2(anchor, 0.5)), paint: paint(color))
   }
 

@@ -216,7 +216,7 @@ package struct Pen {
         case .near: nears[index]
         case .x: point.x / placement.width
         case .y: 1 - point.y / placement.height
-        case .radius: (away * away).sum().squareRoot() / placement.reach
+        case .radius: away.squaredLength.squareRoot() / placement.reach
         }
       vertices[index].shade = ramp.shade(position)
     }

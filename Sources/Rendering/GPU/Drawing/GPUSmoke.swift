@@ -109,7 +109,7 @@ package final class GPUSmoke: SmokeLayer {
     guard !isEmpty, let whole = glimpsed ?? grids?.now else { return nil }
     let factor = planner.shrinking(for: size)
     let small = PixelSize(width: whole.size.width / factor, height: whole.size.height / factor)
-    let scale = Self.sides(whole.size) / (Self.sides(small) * Float(factor) * Self.sides(size))
+    let scale = SIMD2<Float>(whole.size.sides) / (SIMD2(small.sides) * Float(factor) * SIMD2(size.sides))
     guard factor > 1 else { return (whole, scale) }
     let target = shrunk.flatMap { $0.size == small ? $0 : nil } ?? gpu.texture(small)
     gpu.shrink(whole, by: factor, into: target)
@@ -122,11 +122,9 @@ package final class GPUSmoke: SmokeLayer {
     let fresh = gpu.texture(size)
     fresh.clear()
     if let old {
-      let shift = ((Self.sides(old.size) - Self.sides(size)) / 2).rounded(.down)
-      gpu.copy(
-        old,
-        placing: SIMD4(
-          lowHalf: Self.sides(size) / Self.sides(old.size), highHalf: shift / Self.sides(old.size)))
+      let (before, after) = (SIMD2<Float>(old.size.sides), SIMD2<Float>(size.sides))
+      let shift = ((before - after) / 2).rounded(.down)
+      gpu.copy(old, placing: SIMD4(lowHalf: after / before, highHalf: shift / before))
     }
     grids = (fresh, gpu.texture(size))
   }
@@ -143,7 +141,7 @@ package final class GPUSmoke: SmokeLayer {
           bitsOf: SIMD4(
             lowHalf: plan.step.drifts[node], highHalf: plan.step.drifts[min(node + 1, plan.driftCount - 1)])))
     }
-    let limit = Self.sides(plan.grid)
+    let limit = SIMD2<Float>(plan.grid.sides)
     var (cells, puffs): (Float, Float) = (0, 0)
     for patch in plan.patches {
       for row in stride(from: 0, to: patch.puffs.y, by: Int(Self.rowsAtATime)) {
@@ -192,9 +190,5 @@ package final class GPUSmoke: SmokeLayer {
       $0.set("solids", picture)
       $0.set("renewal", renewal)
     }
-  }
-
-  private static func sides(_ size: PixelSize) -> SIMD2<Float> {
-    SIMD2(Float(size.width), Float(size.height))
   }
 }

@@ -21,9 +21,7 @@ struct GlowPass {
 
   var halo: Texture { fine.1 }
   /// The share of the halo's width and height that one pixel is.
-  var scale: SIMD2<Float> {
-    1 / (SIMD2(Float(plan.cells.width), Float(plan.cells.height)) * Float(plan.cellSize))
-  }
+  var scale: SIMD2<Float> { 1 / (SIMD2(plan.cells.sides) * Float(plan.cellSize)) }
 
   /// `showLight` sets what `light.glsl` needs, and that `reads` so many values a pixel.
   func spread(strength: Float, reads: Int, showLight: (Program) -> Void) {
