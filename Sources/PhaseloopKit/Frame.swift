@@ -60,10 +60,9 @@ extension Visualizer {
       let isValid = [width, height].allSatisfy { $0 > 0 && $0.isFinite }
       // The engine draws on whole pixels, up to a limit.
       let pixels = isValid ? size / max(1, size.max() / Double(PixelSize.longestSide)) : .one
-      var list = DrawList(
-        size: PixelSize(width: max(1, Int(pixels.x + 0.5)), height: max(1, Int(pixels.y + 0.5))))
+      var list = DrawList(size: PixelSize(nearest: pixels))
       if isValid { trace(&list) }
-      let zoom = size / SIMD2(Double(list.size.width), Double(list.size.height))
+      let zoom = size / list.size.sides
       self.list = list
       background = [Color(list.background.top), Color(list.background.bottom)]
       strokes = list.items.filter { $0.paint.alpha > 0 }.flatMap { (item: Item) in
@@ -98,8 +97,7 @@ extension Visualizer.Stroke {
     colors =
       item.paint.shading == .flat || item.paint.shading == .dots || stops.count == 1
       ? [] : shades.map { Visualizer.Color(stops.color(at: $0)) }
-    var width: Float = 0
-    if case .stroke(let own) = item.form { width = own }
+    let width = item.strokeWidth ?? 0
     func listed(_ values: [Double]) -> [Double] { values.allSatisfy { $0 == values[0] } ? [] : values }
     let opacities = run.map {
       Double(item.paint.alpha * middle.alpha * (item.form == .fill ? 1 : $0.opacity)).clamped(to: 0...1)
