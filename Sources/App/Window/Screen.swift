@@ -67,11 +67,7 @@ package final class Screen {
   /// Of its pictures, while it keeps up.
   var fullSize: PixelSize { outlet.stream?.size ?? window.pixelSize }
 
-  var size: PixelSize {
-    let whole = fullSize
-    return PixelSize(
-      width: max(1, Int(Double(whole.width) * scale)), height: max(1, Int(Double(whole.height) * scale)))
-  }
+  var size: PixelSize { PixelSize(nearest: (fullSize.sides * scale).rounded(.down)) }
 
   /// The picture's pixel that lies at one of the window's.
   func place(of pixel: SIMD2<Double>) -> SIMD2<Double> {
