@@ -8,5 +8,5 @@
 #error "phaseloop needs SDL 2.24 or later"
 #endif
 
-#define IMAGE_CALLS(X) X(IMG_Load) X(IMG_isSVG) X(IMG_LoadSizedSVG_RW)
+#define IMAGE_CALLS(X) X(IMG_Load) X(IMG_LoadSizedSVG_RW)
 LATE_LIBRARY(SDLImage, IMAGE_CALLS, "libSDL2_image-2.0.so.0", "libSDL2_image.dylib")
