@@ -32,11 +32,7 @@ package final class GPUFlashFilter {
 
   let gpu: GPU
   private let isTransparent: Bool
-  private let programs:
-    (
-      spots: Program, follow: Program, blocks: Program, judge: Program, across: Program, down: Program,
-      choose: Program, expose: Program
-    )
+  private let spots, follow, blocks, judge, across, down, choose, expose: Program
   private var last: (sheet: Sheet, time: Seconds)?
   private var spare: Sheet?
 
@@ -46,12 +42,14 @@ package final class GPUFlashFilter {
     func program(_ main: [UInt8]) throws -> Program {
       try gpu.context.program(Array(FlashRule.glsl.utf8), Files.exposure_glsl, Files.swings_glsl, main)
     }
-    programs = try (
-      program(Files.spots_frag), program(Files.follow_frag), program(Files.blocks_frag),
-      program(Files.judge_frag),
-      program(Files.across_frag), program(Files.down_frag), program(Files.choose_frag),
-      program(Files.expose_frag)
-    )
+    spots = try program(Files.spots_frag)
+    follow = try program(Files.follow_frag)
+    blocks = try program(Files.blocks_frag)
+    judge = try program(Files.judge_frag)
+    across = try program(Files.across_frag)
+    down = try program(Files.down_frag)
+    choose = try program(Files.choose_frag)
+    expose = try program(Files.expose_frag)
   }
 
   private var tracks: Int { isTransparent ? 4 : 2 }
@@ -78,20 +76,17 @@ package final class GPUFlashFilter {
         $0.set("passed", Float(max(0, time - (last?.time ?? time))))
       }
     }
+    run(spots, into: next.colors, reading: ["drawn": drawn, "held": old.held, "choice": old.choice])
     run(
-      programs.spots, into: next.colors, reading: ["drawn": drawn, "held": old.held, "choice": old.choice])
+      follow, into: next.spots, reading: ["colors": next.colors, "oldSpots": old.spots, "choice": old.choice])
     run(
-      programs.follow, into: next.spots,
-      reading: ["colors": next.colors, "oldSpots": old.spots, "choice": old.choice])
-    run(
-      programs.blocks, into: next.blocks,
+      blocks, into: next.blocks,
       reading: ["spots": next.spots, "oldBlocks": old.blocks, "choice": old.choice])
-    run(programs.judge, into: next.marks, reading: ["spots": next.spots, "blocks": next.blocks])
-    run(programs.across, into: next.rows, reading: ["counts": next.marks])
-    run(programs.down, into: next.columns, reading: ["counts": next.rows])
-    run(programs.choose, into: next.choice, reading: ["counts": next.columns, "choice": old.choice])
-    run(
-      programs.expose, into: next.held, reading: ["drawn": drawn, "held": old.held, "choice": next.choice])
+    run(judge, into: next.marks, reading: ["spots": next.spots, "blocks": next.blocks])
+    run(across, into: next.rows, reading: ["counts": next.marks])
+    run(down, into: next.columns, reading: ["counts": next.rows])
+    run(choose, into: next.choice, reading: ["counts": next.columns, "choice": old.choice])
+    run(expose, into: next.held, reading: ["drawn": drawn, "held": old.held, "choice": next.choice])
     (spare, last) = (old, (next, time))
     return next.held
   }
