@@ -46,6 +46,8 @@
   /// As `init(parsing:)` reads it.
   package var text: String { hex + (alpha < 1 ? Self.digits(alpha) : "") }
 
+  package var overBlack: Color { Color(rgba: SIMD4(rgba.x * alpha, rgba.y * alpha, rgba.z * alpha, 1)) }
+
   /// Black or white, whichever shows on it.
   package var contrast: Color { (rgba * SIMD4(0.3, 0.6, 0.1, 0)).sum() > 0.55 ? .black : .white }
 

@@ -43,10 +43,7 @@ package struct SVG {
   }
 
   private mutating func addBackground() {
-    let ends: [Color] = [list.background.top, list.background.bottom].map { (color: Color) in
-      Color(
-        rgba: SIMD4(lowHalf: color.rgba.lowHalf * color.alpha, highHalf: [color.rgba.z * color.alpha, 1]))
-    }
+    let ends = [list.background.top.overBlack, list.background.bottom.overBlack]
     let fill: String =
       ends[0] == ends[1] ? ends[0].hex : gradient(ends, axis: "y", from: 0, to: Float(list.size.height))
     lines.append(#"<rect width="\#(list.size.width)" height="\#(list.size.height)" fill="\#(fill)"/>"#)

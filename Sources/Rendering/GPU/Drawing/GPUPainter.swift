@@ -153,12 +153,9 @@ private struct LightInputs {
   var reads: Int { (backdrop == nil ? 0 : 1) + (smoke == nil ? 0 : 1) + (trail == nil ? 0 : 1) }
 
   func show(_ program: Program) {
-    func opaque(_ color: Color?) -> SIMD4<Float> {
-      color.map { SIMD4($0.rgba.x * $0.alpha, $0.rgba.y * $0.alpha, $0.rgba.z * $0.alpha, 1) } ?? .zero
-    }
     program.set("pictureSize", size)
-    program.set("top", opaque(background?.top))
-    program.set("bottom", opaque(background?.bottom))
+    program.set("top", background?.top.overBlack.rgba ?? .zero)
+    program.set("bottom", background?.bottom.overBlack.rgba ?? .zero)
     program.set("hasBackdrop", backdrop != nil)
     program.set("backdrop", backdrop)
     program.set("smoke", smoke?.texture)
