@@ -19,7 +19,6 @@ struct ImageShape: Shape {
   let parameters: [Parameter] = [file, fit, align, shadow, lit]
   let isArtwork: Bool = true
   var stickY: Parameter { Layer.scale }
-  var stickX: Parameter { Layer.offsetX }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let path: String = values.settings.text(Self.file)

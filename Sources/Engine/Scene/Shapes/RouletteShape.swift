@@ -31,7 +31,7 @@ struct RouletteShape: Shape {
   ]
   var stickY: Parameter { Self.distance }
   var stickX: Parameter { Self.outerRadius }
-  var colorKey: Parameter? { Self.hue }
+  var hueKey: Parameter? { Self.hue }
 
   private struct Figure {
     /// The radius of the rolling centre's orbit, and the pen's offset.
@@ -77,12 +77,6 @@ struct RouletteShape: Shape {
       values[Layer.fade] > 0 || values.settings.choice(Layer.colorBy, or: ColorAxis.radius) == .stroke
     return isWhole && isSteady && !showsItsStart ? tau / Double(Figure(values).laps) : tau
   }
-
-  func overrules(_ parameter: Parameter, _ settings: Settings) -> Bool {
-    parameter === Self.hue && settings.colors(Layer.color) != nil
-  }
-
-  func color(_ values: Values) -> Color { Color(hue: values[Self.hue]) }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let figure = Figure(values)

@@ -34,13 +34,10 @@ package protocol Shape: Sendable {
   func pointCount(_ values: Values, frameWidth: Double) -> Double
   /// Whether the phase moves it, where none of its formulas reads that. `isOn` says whether a key is not 0.
   func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool
-  /// Whether it is drawn on a ring, whatever `bend` says.
-  func isRing(_ settings: Settings) -> Bool
   /// The gain in phase after which its picture repeats.
   func period(_ values: Values) -> Double
-  /// Its colour when the layer has none, and the key that chooses that.
-  var colorKey: Parameter? { get }
-  func color(_ values: Values) -> Color
+  /// The key for its hue when the layer has no colour. Without one, it is white.
+  var hueKey: Parameter? { get }
   func strokeCount(_ values: Values) -> Int
   /// The ink starts as the layer's, with no colour of its own.
   func style(_ ink: inout Pen.Ink, ofStroke stroke: Int, _ values: Values)
@@ -53,7 +50,7 @@ package protocol Shape: Sendable {
 
 extension Shape {
   var stickY: Parameter { Wave.amplitude }
-  var stickX: Parameter { Wave.frequency }
+  var stickX: Parameter { isArtwork ? Layer.offsetX : Wave.frequency }
   var isArtwork: Bool { false }
   var isText: Bool { false }
   var ignoredKeys: [Parameter] {
@@ -63,7 +60,7 @@ extension Shape {
 
   var pointKeys: [Parameter] { [] }
   var readsTrace: Bool { false }
-  var colorKey: Parameter? { nil }
+  var hueKey: Parameter? { nil }
 
   package func ignores(_ parameter: Parameter) -> Bool {
     ignoredKeys.contains { $0.identity == parameter.identity }
@@ -74,9 +71,8 @@ extension Shape {
   func mayVary(_ parameter: Parameter, _ settings: Settings) -> Bool { true }
   func pointCount(_ values: Values, frameWidth: Double) -> Double { 1000 }
   func followsPhase(_ isOn: (Parameter) -> Bool) -> Bool { !isArtwork }
-  func isRing(_ settings: Settings) -> Bool { false }
   func period(_ values: Values) -> Double { tau }
-  func color(_ values: Values) -> Color { .white }
+  func color(_ values: Values) -> Color { hueKey.map { Color(hue: values[$0]) } ?? .white }
   func strokeCount(_ values: Values) -> Int { 1 }
   func style(_ ink: inout Pen.Ink, ofStroke stroke: Int, _ values: Values) {}
   func mutation(of current: (Parameter) -> Double, using random: inout SeededRandom) -> [(Parameter, Double)]

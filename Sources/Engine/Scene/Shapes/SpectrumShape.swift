@@ -20,10 +20,9 @@ struct SpectrumShape: Shape {
   ]
   var stickX: Parameter { Self.bands }
 
-  func isRing(_ settings: Settings) -> Bool { settings.choice(Self.mode, or: Mode.line) == .ring }
-
   func overrules(_ parameter: Parameter, _ settings: Settings) -> Bool {
-    parameter === Layer.fillAlpha && settings.choice(Self.mode, or: Mode.line) != .line
+    let mode = settings.choice(Self.mode, or: Mode.line)
+    return parameter === Layer.fillAlpha && mode != .line || parameter === Layer.bend && mode == .ring
   }
 
   func pointCount(_ values: Values, frameWidth: Double) -> Double { 6 * values[Self.bands] }

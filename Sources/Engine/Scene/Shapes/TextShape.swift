@@ -25,7 +25,6 @@ struct TextShape: Shape {
   let isArtwork: Bool = true
   let isText: Bool = true
   var stickY: Parameter { Self.size }
-  var stickX: Parameter { Layer.offsetX }
 
   func draw(stroke: Int, _ values: Values, with pen: inout Pen) {
     let template = values.settings.text(Self.template)

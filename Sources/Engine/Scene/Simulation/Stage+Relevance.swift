@@ -17,10 +17,10 @@ extension Stage {
     case Layer.perspective.key: return [Layer.z, Layer.pitch, Layer.yaw].contains { isOn($0) }
     case Layer.smoke.key: return scene.flow != nil && layer.isLit
     case Layer.colorShift.key: return hasPalette || settings.colors(Layer.color)?.count ?? 1 > 1
-    case Layer.bend.key: return !layer.shape.isArtwork && !layer.shape.isRing(settings)
-    case Layer.radius.key: return isOn(Layer.bend) || layer.shape.isRing(settings)
+    case Layer.bend.key: return !layer.shape.isArtwork
+    case Layer.radius.key: return isOn(Layer.bend) || layer.shape.overrules(Layer.bend, settings)
     case Layer.fillAlpha.key: return settings.choice(Layer.fill, or: Fill.none) != .none
-    default: return !(hasPalette && parameter === layer.shape.colorKey)
+    default: return parameter !== layer.shape.hueKey || !hasPalette && settings.colors(Layer.color) == nil
     }
   }
 }
