@@ -82,9 +82,9 @@ package struct Captions: Sendable {
     foot.y -= list.cardRoom?.lift(of: SIMD4(sides.x, foot.y - extent.y, sides.y, foot.y)) ?? 0
     let corner = foot - extent * SIMD2(0.5, 1)
     let outline = list.addBox(from: corner, to: corner + extent, radius: 0.3 * size)
-    let plate = Paint(stops: list.addStops(CollectionOfOne(Self.plate)), plane: .overlay)
+    let plate = Paint(stops: list.addStop(Self.plate), plane: .overlay)
     list.items.append(Item(.fill, vertices: outline, paint: plate))
-    let ink = Paint(stops: list.addStops(CollectionOfOne(.white)), plane: .overlay)
+    let ink = Paint(stops: list.addStop(.white), plane: .overlay)
     for (index, line) in paragraph.lines.enumerated() {
       let unsung = paragraph.share(of: sleeve.unsung, inLine: index)
       guard let lettering = sleeve.artwork.lettering(line, font: "", size: Int(size), unsung: unsung) else {
@@ -93,7 +93,7 @@ package struct Captions: Sendable {
       let middle = SIMD2(
         foot.x, corner.y + (Self.padding.y + (Double(index) + 0.5) * Paragraph.leading) * size)
       let origin = SIMD2<Float>((middle - lettering.letters.size.sides / 2).rounded(.toNearestOrEven))
-      list.add(lettering, as: PlacedImage(lettering.letters, origin: origin), paint: ink)
+      list.add(PlacedImage(lettering.letters, origin: origin, lettering: lettering), paint: ink)
     }
   }
 

@@ -26,7 +26,7 @@ struct ShowSheet {
 
     var list = DrawList(size: size)
     list.background = Gradient(top: Color(hex: 0x26272B), bottom: Color(hex: 0x26272B))
-    let white = Paint(stops: list.addStops(CollectionOfOne(.white)), plane: .overlay)
+    let white = Paint(stops: list.addStop(.white), plane: .overlay)
     for (index, frame) in frames.enumerated() {
       let corner = SIMD2(index % columns, index / columns) &* cell &+ Self.gap
       list.add(PlacedImage(frame.picture, origin: SIMD2<Float>(corner)), paint: white)
@@ -34,9 +34,8 @@ struct ShowSheet {
         Int(frame.start).minutesAndSeconds + "  " + frame.name.prefix(max(4, frameSize.width / 10 - 7))
       guard let lettering = artwork.lettering(label, font: "", size: Self.fontSize) else { continue }
       let lift = frameSize.height + (Self.labelHeight - lettering.letters.size.height) / 2
-      list.add(
-        lettering, as: PlacedImage(lettering.letters, origin: SIMD2<Float>(corner &+ SIMD2(0, lift))),
-        paint: white)
+      let origin = SIMD2<Float>(corner &+ SIMD2(0, lift))
+      list.add(PlacedImage(lettering.letters, origin: origin, lettering: lettering), paint: white)
     }
     let buffer = FrameBuffer(size: size)
     Rasterizer(size: size, format: .rgba, budget: .export, smoke: Smoke(for: size), pool: pool)

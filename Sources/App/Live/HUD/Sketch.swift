@@ -55,12 +55,16 @@ struct Sketch {
     _ text: String, x: Double, y: Double, size: Double, color: Color = .white, anchor: Double = 0
   ) {
     guard let line = lettering(text, size: size) else { return }
-    let size = line.letters.size.sides / unit
-    list.add(line, as: placed(line.letters, at: SIMD2(x, y) - size * SIMD2(anchor, 0.5)), paint: paint(color))
+    let corner = SIMD2(x, y) - line.letters.size.sides / unit * SIMD2(anchor, 0.5)
+    image(line.letters, at: corner, color: color, lettering: line)
   }
 
-  mutating func image(_ bitmap: Bitmap, at corner: SIMD2<Double>) {
-    list.add(placed(bitmap, at: corner), paint: paint(.white))
+  /// On whole pixels, so that it stays sharp.
+  mutating func image(
+    _ bitmap: Bitmap, at corner: SIMD2<Double>, color: Color = .white, lettering: Lettering? = nil
+  ) {
+    let pixel = SIMD2<Float>(((origin + corner) * unit).rounded(.toNearestOrEven))
+    list.add(PlacedImage(bitmap, origin: pixel, lettering: lettering), paint: paint(color))
   }
 
   /// A key, or a pad's button. Returns the room that it takes.
@@ -137,11 +141,6 @@ struct Sketch {
     artwork.lettering(text, font: "", size: max(1, Int((size * unit).rounded())))
   }
 
-  /// On whole pixels, so that it stays sharp.
-  private func placed(_ bitmap: Bitmap, at corner: SIMD2<Double>) -> PlacedImage {
-    PlacedImage(bitmap, origin: SIMD2<Float>(((origin + corner) * unit).rounded(.toNearestOrEven)))
-  }
-
   private mutating func add(_ points: [SIMD2<Double>]) -> Range<Int> {
     let start = list.vertices.count
     for point in points {
@@ -152,6 +151,6 @@ struct Sketch {
   }
 
   private mutating func paint(_ color: Color) -> Paint {
-    Paint(stops: list.addStops(CollectionOfOne(color)), alpha: Float(alpha), plane: .overlay)
+    Paint(stops: list.addStop(color), alpha: Float(alpha), plane: .overlay)
   }
 }

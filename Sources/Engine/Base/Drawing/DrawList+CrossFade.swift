@@ -36,7 +36,7 @@ extension DrawList {
   package mutating func veil(by amount: Float) {
     guard amount > 0 else { return }
     let outline = addBox(from: SIMD2(-1, -1), to: size.sides + 1, radius: 0)
-    var paint = Paint(stops: addStops(CollectionOfOne(.black)), alpha: amount, plane: .overlay)
+    var paint = Paint(stops: addStop(.black), alpha: amount, plane: .overlay)
     paint.isBackground = true
     items.append(Item(.fill, vertices: outline, paint: paint))
   }
@@ -88,7 +88,7 @@ extension DrawList {
     var paint: Paint = item.paint
     paint.alpha *= weight
     paint.stops = addStops(source.stops[paint.stops])
-    if case .image(let index) = item.form { return add(source.images[index], paint: paint) }
+    if case .image(let index) = item.form { return append(source.images[index], paint: paint) }
     let start: Int = vertices.count
     vertices.append(contentsOf: source.vertices[item.vertices])
     items.append(Item(item.form, vertices: start..<vertices.count, paint: paint))

@@ -71,6 +71,8 @@
     return start..<stops.count
   }
 
+  @inlinable package mutating func addStop(_ color: Color) -> Range<Int> { addStops(CollectionOfOne(color)) }
+
   /// Adds the closed outline of a box with round corners.
   package mutating func addBox(from low: SIMD2<Double>, to high: SIMD2<Double>, radius: Double) -> Range<Int>
   {
@@ -87,7 +89,17 @@
     return start..<vertices.count
   }
 
+  /// The paint tints it. The emoji of a lettering take only its opacity.
   package mutating func add(_ image: PlacedImage, paint: Paint) {
+    append(image, paint: paint)
+    guard let emoji = image.lettering?.emoji else { return }
+    var (colored, plain) = (image, paint)
+    (colored.bitmap, colored.lettering) = (emoji, nil)
+    plain.stops = addStop(Color(hex: 0xFFFFFF, alpha: stops[paint.stops.lowerBound].alpha))
+    append(colored, paint: plain)
+  }
+
+  mutating func append(_ image: PlacedImage, paint: Paint) {
     items.append(Item(.image(images.count), vertices: 0..<0, paint: paint))
     images.append(image)
   }
@@ -215,9 +227,10 @@ package struct PlacedImage: Equatable, Sendable {
   /// What the bitmap says, for formats that can keep it as curves and text.
   package var lettering: Lettering?
 
-  package init(_ bitmap: Bitmap, origin: SIMD2<Float>) {
+  package init(_ bitmap: Bitmap, origin: SIMD2<Float>, lettering: Lettering? = nil) {
     self.bitmap = bitmap
     self.origin = origin
+    self.lettering = lettering
   }
 
   /// The pixels of a picture that this may cover, as left, top, right and bottom (excluded).

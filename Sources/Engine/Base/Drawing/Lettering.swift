@@ -67,18 +67,3 @@ package final class Paragraph: Sendable {
 
   package var height: Double { Double(lines.count) * Self.leading }
 }
-
-extension DrawList {
-  /// Adds a line of text. `placed` is its letters, which the paint tints; emoji take only its opacity.
-  package mutating func add(_ lettering: Lettering, as placed: PlacedImage, paint: Paint) {
-    var image = placed
-    image.lettering = lettering
-    add(image, paint: paint)
-    guard let emoji = lettering.emoji else { return }
-    var plain = paint
-    plain.stops = addStops(CollectionOfOne(Color(hex: 0xFFFFFF, alpha: stops[paint.stops.lowerBound].alpha)))
-    image.bitmap = emoji
-    image.lettering = nil
-    add(image, paint: plain)
-  }
-}

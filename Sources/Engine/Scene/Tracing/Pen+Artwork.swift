@@ -10,8 +10,7 @@ extension Pen {
     guard placement.scale != 0 else { return }
     // Each new bitmap had to be made, and is held until the frame is drawn.
     if list.images.last?.bitmap != bitmap { allowance -= bitmap.size.area / 16 }
-    let stops: Range<Int> = list.addStops(
-      CollectionOfOne(ink.color ?? list.stops[ramp.stops].color(at: ramp.shade(0.5))))
+    let stops = list.addStop(ink.color ?? list.stops[ramp.stops].color(at: ramp.shade(0.5)))
     for index in 0..<placement.imageCount {
       let image = placement.image(index)
       var right = image.across / abs(placement.scale) * zoom
@@ -25,15 +24,10 @@ extension Pen {
       // On whole pixels a bitmap stays sharp, and is only copied. One that drifts would jump between them.
       if !isDrifting && zoom == 1 && (right.x == 0 || right.y == 0) { corner.round(.toNearestOrEven) }
       let origin: Vertex = Self.vertex(corner)
-      var placed = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y))
+      var placed = PlacedImage(bitmap, origin: SIMD2(origin.x, origin.y), lettering: lettering)
       placed.xAxis = SIMD2<Float>(right)
       placed.yAxis = SIMD2<Float>(down)
-      let paint = paint(stops: stops)
-      if let lettering {
-        list.add(lettering, as: placed, paint: paint)
-      } else {
-        list.add(placed, paint: paint)
-      }
+      list.add(placed, paint: paint(stops: stops))
       allowance -= 64
     }
   }

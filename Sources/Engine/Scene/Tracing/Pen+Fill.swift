@@ -71,14 +71,10 @@ extension Pen {
   private mutating func fillPaint(colors: [Color]?, alpha: Double) -> Paint {
     var paint = paint(stops: ramp.stops, alpha: alpha)
     if let colors, colors.isEmpty {
-      let start: Int = list.stops.count
-      let background: Gradient = list.background
-      list.stops.append(background.top)
-      list.stops.append(background.bottom)
+      let (top, bottom) = (list.addStop(list.background.top), list.addStop(list.background.bottom))
       paint = Paint(
-        stops: start..<start + 2, shading: .down(from: 0, to: Float(list.size.height)),
-        alpha: Float(alpha * ink.presence),
-        plane: plane)
+        stops: top.lowerBound..<bottom.upperBound, shading: .down(from: 0, to: Float(list.size.height)),
+        alpha: Float(alpha * ink.presence), plane: plane)
       paint.isBackground = true
       return paint
     }
@@ -89,14 +85,14 @@ extension Pen {
           return palette.color(for: colors[index], as: isSolid ? .solid(shade: shade) : .line(shade: shade))
         })
     } else if let color = ink.color {
-      paint.stops = list.addStops(CollectionOfOne(color))
+      paint.stops = list.addStop(color)
     }
     guard paint.stops.count > 1 else { return paint }
 
     let low: Vertex = Self.vertex(placement.place(0, height))
     let high: Vertex = Self.vertex(placement.place(width, 0))
     if placement.isBent || placement.right.y != 0 || ramp.axis == .radius || ramp.axis == .near {
-      paint.stops = list.addStops(CollectionOfOne(list.stops[paint.stops].color(at: ramp.shade(0.5))))
+      paint.stops = list.addStop(list.stops[paint.stops].color(at: ramp.shade(0.5)))
     } else {
       paint.shading = ramp.axis == .y ? .down(from: low.y, to: high.y) : .across(from: low.x, to: high.x)
     }

@@ -141,7 +141,7 @@ package struct Pen {
     guard !profile.isDotted else { return addDots(vertices: vertices) }
     let color = profile.shifts.isEmpty ? ink.color : nil
     // In one expression with `paint`, this would copy all the stops so far.
-    let stops = color.map { list.addStops(CollectionOfOne($0)) } ?? ramp.stops
+    let stops = color.map { list.addStop($0) } ?? ramp.stops
     var paint = paint(stops: stops)
     paint.shading =
       profile.isTapered ? .tapered : color == nil || fade > 0 || !profile.alphas.isEmpty ? .perVertex : .flat

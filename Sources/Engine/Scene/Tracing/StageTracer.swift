@@ -98,7 +98,7 @@ package struct StageTracer {
     guard !background.image.isEmpty,
       let bitmap = copies.pen.sleeve?.image(at: background.image, size: copies.pen.list.size, covering: true)
     else { return }
-    let stops = copies.pen.list.addStops(CollectionOfOne(.white))
+    let stops = copies.pen.list.addStop(.white)
     let paint = Paint(stops: stops, alpha: Float(background.imageAlpha), plane: .backdrop)
     let size = copies.pen.list.size
     let zoom = Float(bitmap.zoom(to: size, covering: true))
