@@ -88,8 +88,7 @@ extension Browser {
     let noteEnd = star.x - (rank == nil ? 26 : 50)
     let room = noteEnd - left - sketch.measure(note, size: 24) - 12
     sketch.text(
-      sketch.shortened(title, toFit: room, size: 32), x: left, y: star.y, size: 32,
-      color: index == cursor ? .white : Sketch.pale)
+      title, x: left, y: star.y, size: 32, color: index == cursor ? .white : Sketch.pale, room: room)
     sketch.text(
       note, x: noteEnd, y: star.y + 2, size: 24,
       color: item.name == player.show.history.name ? Sketch.accent : Sketch.faint, anchor: 1)
@@ -124,12 +123,9 @@ extension Browser {
       ? (Path.name(of: name), Path.name(of: Path.folder(of: name)))
       : Self.caption(ofSaved: name) ?? (Path.stem(of: name), "")
     let left = corner(of: index) + SIMD2(0, pictureSize.y)
-    sketch.text(
-      sketch.shortened(title, toFit: pictureSize.x, size: 32), x: left.x, y: left.y + 32, size: 32,
-      color: index == cursor ? .white : Sketch.pale)
-    sketch.text(
-      sketch.shortened(detail, toFit: pictureSize.x, size: 27), x: left.x, y: left.y + 69, size: 27,
-      color: Sketch.faint)
+    let color = index == cursor ? .white : Sketch.pale
+    sketch.text(title, x: left.x, y: left.y + 32, size: 32, color: color, room: pictureSize.x)
+    sketch.text(detail, x: left.x, y: left.y + 69, size: 27, color: Sketch.faint, room: pictureSize.x)
   }
 
   private func drawScrollBar(with sketch: inout Sketch) {

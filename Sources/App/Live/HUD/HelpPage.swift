@@ -48,7 +48,7 @@ struct HelpPage {
 
   private func drawPad(with sketch: inout Sketch) {
     sketch.beginPage(size: Self.size)
-    sketch.text(sketch.shortened(player.show.title, toFit: 520, size: 46), x: 56, y: 76, size: 46)
+    sketch.text(player.show.title, x: 56, y: 76, size: 46, room: 520)
     let jam = labels.wayToJam ?? ""
     sketch.text(
       "\(jam): \(player.jammer.isOn ? "leave the jam" : "jam")", x: Self.size.x - 56, y: 76, size: 34,

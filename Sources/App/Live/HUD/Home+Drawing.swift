@@ -6,7 +6,7 @@ extension Home {
     sketch.box(
       at: [-2, -2], size: SIMD2(sketch.width, sketch.height) + 4, color: Color(hex: 0x05060A, alpha: 0.62))
     sketch.place(on: Sheet(Self.size, in: sketch.list.size))
-    sketch.text(sketch.shortened(player.show.title, toFit: Self.size.x, size: 56), x: 4, y: 44, size: 56)
+    sketch.text(player.show.title, x: 4, y: 44, size: 56, room: Self.size.x)
     for (index, each) in Tile.allCases.enumerated() {
       let growth: Double = each == tile ? 10 : 0
       let (corner, size) = (corner(of: index) - growth, Self.tileSize + 2 * growth)
@@ -20,7 +20,7 @@ extension Home {
       let title = each == .jam && player.jammer.isOn ? "Leave the jam" : each.rawValue
       sketch.text(title, x: corner.x + size.x / 2, y: corner.y + size.y - 92, size: 52, anchor: 0.5)
       sketch.text(
-        each.purpose, x: corner.x + size.x / 2, y: corner.y + size.y - 40, size: 30, color: Sketch.pale,
+        each.look.purpose, x: corner.x + size.x / 2, y: corner.y + size.y - 40, size: 30, color: Sketch.pale,
         anchor: 0.5)
     }
     let opinions: [(Interface.Verb, String)] =
@@ -31,25 +31,16 @@ extension Home {
 }
 
 extension Home.Tile {
-  var color: Color {
-    switch self {
-    case .jam: Color(hex: 0xFF4F9E)
-    case .music: Color(hex: 0x35D8FF)
-    case .scenes: Color(hex: 0xA880FF)
-    case .mood: Color(hex: 0xFFC933)
-    case .loops: Color(hex: 0x5CF09A)
-    case .settings: Color(hex: 0xAAB4CC)
-    }
-  }
+  var color: Color { Color(hex: look.color) }
 
-  fileprivate var purpose: String {
+  fileprivate var look: (color: UInt32, purpose: String) {
     switch self {
-    case .jam: "Play along, up to four of you"
-    case .music: "Your albums, or the speakers"
-    case .scenes: "Choose a picture"
-    case .mood: "Calm or wild, dark or light"
-    case .loops: "What you have kept"
-    case .settings: "Controls, saving, and quit"
+    case .jam: (0xFF4F9E, "Play along, up to four of you")
+    case .music: (0x35D8FF, "Your albums, or the speakers")
+    case .scenes: (0xA880FF, "Choose a picture")
+    case .mood: (0xFFC933, "Calm or wild, dark or light")
+    case .loops: (0x5CF09A, "What you have kept")
+    case .settings: (0xAAB4CC, "Controls, saving, and quit")
     }
   }
 

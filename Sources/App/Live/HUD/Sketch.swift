@@ -38,7 +38,7 @@ struct Sketch {
   }
 
   /// With its middle cut out if need be, since saved names differ at their ends.
-  func shortened(_ text: String, toFit room: Double, size: Double) -> String {
+  private func shortened(_ text: String, toFit room: Double, size: Double) -> String {
     let text = text.count > 80 ? text.prefix(40) + "…" + text.suffix(39) : text
     let width = measure(text, size: size)
     guard width > room else { return text }
@@ -50,10 +50,12 @@ struct Sketch {
     Double(lettering(text, size: size)?.letters.size.width ?? 0) / unit
   }
 
-  /// `y` is the middle of the line, and `anchor` the share of its width that lies left of `x`.
+  /// `y` is the middle of the line, and `anchor` the share of its width that lies left of `x`. It is cut to fit its `room`.
   mutating func text(
-    _ text: String, x: Double, y: Double, size: Double, color: Color = .white, anchor: Double = 0
+    _ text: String, x: Double, y: Double, size: Double, color: Color = .white, anchor: Double = 0,
+    room: Double? = nil
   ) {
+    let text = room.map { shortened(text, toFit: $0, size: size) } ?? text
     guard let line = lettering(text, size: size) else { return }
     let corner = SIMD2(x, y) - line.letters.size.sides / unit * SIMD2(anchor, 0.5)
     image(line.letters, at: corner, color: color, lettering: line)
