@@ -27,7 +27,7 @@ package struct PixelSize: Hashable, Sendable, CustomStringConvertible {
 }
 
 /// A picture to draw from: rows of RGBA bytes with premultiplied alpha. Equal only to itself.
-package final class Bitmap: Sendable, Equatable {
+package final class Bitmap: Sendable, Hashable {
   /// A soft edge with the same middle. It is made small, to be drawn `zoom` times as large, in a colour that the picture
   /// shows against.
   package typealias Shadow = (bitmap: Bitmap, zoom: Double, color: Color)
@@ -62,4 +62,5 @@ package final class Bitmap: Sendable, Equatable {
   }
 
   package static func == (first: Bitmap, second: Bitmap) -> Bool { first === second }
+  package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
 }

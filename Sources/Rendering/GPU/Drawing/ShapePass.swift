@@ -11,8 +11,7 @@ final class ShapePass {
   private let strips: Strips
   private let table: WordTable
   private var isLoaded: Bool = false
-  /// Each is held, so that no other can come to have its identity.
-  private var images: [ObjectIdentifier: (bitmap: Bitmap, texture: Texture)] = [:]
+  private var images: [Bitmap: Texture] = [:]
   /// A copy of the target, for the overlay blend.
   private var under: Texture?
 
@@ -35,9 +34,8 @@ final class ShapePass {
     gpu.context.load.fragments += Double(strips.work.fragments)
     gpu.context.load.reads += Double(strips.work.reads)
     var used = keepsImages ? images : [:]
-    for bitmap in strips.batches.lazy.compactMap(\.image) where used[ObjectIdentifier(bitmap)] == nil {
-      used[ObjectIdentifier(bitmap)] =
-        images[ObjectIdentifier(bitmap)] ?? (bitmap, Texture(bitmap, in: gpu.context))
+    for bitmap in strips.batches.lazy.compactMap(\.image) where used[bitmap] == nil {
+      used[bitmap] = images[bitmap] ?? Texture(bitmap, in: gpu.context)
     }
     images = used
   }
@@ -55,7 +53,7 @@ final class ShapePass {
         under?.copyFromTarget(batch.box)
       }
       gpu.shape.set("under", under)
-      gpu.shape.set("image", batch.image.flatMap { images[ObjectIdentifier($0)]?.texture })
+      gpu.shape.set("image", batch.image.flatMap { images[$0] })
       let mixing: GLContext.Mixing =
         switch batch.blend {
         case .normal, .add: .over
