@@ -83,6 +83,10 @@ package final class Parameter: Sendable {
     return Parameter(key, .number(motion), .number(fallback), help)
   }
 
+  static func flag(_ key: String, _ fallback: Bool, _ help: String) -> Parameter {
+    Parameter(key, .flag, .flag(fallback), help)
+  }
+
   /// A choice among an enumeration's cases.
   static func choice<Choice: CaseIterable & Equatable>(_ key: String, _ fallback: Choice, _ help: String)
     -> Parameter

@@ -9,11 +9,10 @@ struct FormulaShape: Shape {
   static let frequency: Parameter = Wave.frequency(
     1, range: 0.25...4, variation: 0.75...1.4, "multiplies `range`")
 
-  static let dots: Parameter = Parameter(
-    "dots", .flag, .flag(false), "draws each sample as a disc, `lineWidth` across")
-  static let axes: Parameter = Parameter("axes", .flag, .flag(false), "adds a grid, ticks and numbers")
-  static let fit: Parameter = Parameter(
-    "fit", .flag, .flag(false), "stretches a graph's heights to the frame, together with the others there")
+  static let dots: Parameter = .flag("dots", false, "draws each sample as a disc, `lineWidth` across")
+  static let axes: Parameter = .flag("axes", false, "adds a grid, ticks and numbers")
+  static let fit: Parameter = .flag(
+    "fit", false, "stretches a graph's heights to the frame, together with the others there")
   static let label: Parameter = Parameter("label", .text, .text(""), "its name in a legend over the frame")
   /// With axes, this share of the fitted heights is added above and under them.
   private static let margin: Double = 0.05

@@ -12,7 +12,7 @@ struct ImageShape: Shape {
   static let shadow: Parameter = .number(
     "shadow", 0, range: 0...1, limits: 0...1, "the opacity of a soft edge behind it, dark for a light picture"
   )
-  static let lit: Parameter = Parameter("lit", .flag, .flag(false), "lets it glow and leave trails")
+  static let lit: Parameter = .flag("lit", false, "lets it glow and leave trails")
 
   let name: String = "image"
   let summary: String = "A logo or a cover. `color` tints it."

@@ -16,7 +16,7 @@ struct PlotShape: Shape {
     "markerColor", .colors, .colors([Color(hex: 0x0000FF)]), "the discs' colour")
   static let borderAlpha: Parameter = .number(
     "borderAlpha", 0.2, range: 0...1, limits: 0...1, "the opacity of the white border")
-  static let axes: Parameter = Parameter("axes", .flag, .flag(false), "adds ticks and labels")
+  static let axes: Parameter = .flag("axes", false, "adds ticks and labels")
 
   let name: String = "plot"
   let summary: String =

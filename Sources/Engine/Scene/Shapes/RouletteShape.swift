@@ -16,8 +16,8 @@ struct RouletteShape: Shape {
     "start", 0, range: 0...1, limits: 0...1, "how much of its beginning is left out")
   static let hue: Parameter = .number("hue", 0.6, range: 0...1, "the colour, unless `color` is given")
   static let kind: Parameter = .choice("kind", Kind.hypo, "whether the circle rolls inside or outside")
-  static let fit: Parameter = Parameter(
-    "fit", .flag, .flag(true), "scales it to touch the frame; if false, a radius of 150 touches the frame")
+  static let fit: Parameter = .flag(
+    "fit", true, "scales it to touch the frame; if false, a radius of 150 touches the frame")
 
   /// The most pixels that the polyline strays from the curve.
   private static let tolerance: Double = 0.095

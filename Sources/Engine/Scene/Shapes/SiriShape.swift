@@ -10,8 +10,8 @@ struct SiriShape: Shape {
     "density", 1, range: 1...600, limits: 0.001...1e6, "the distance between samples")
   static let secondaryLineWidth: Parameter = .number(
     "secondaryLineWidth", 0.5, range: 0.5...40, limits: 0...10_000, "the width of all waves but the first")
-  static let flip: Parameter = Parameter("flip", .flag, .flag(true), "lets the last waves turn upside down")
-  static let pinned: Parameter = Parameter("pinned", .flag, .flag(true), "holds both ends on the midline")
+  static let flip: Parameter = .flag("flip", true, "lets the last waves turn upside down")
+  static let pinned: Parameter = .flag("pinned", true, "holds both ends on the midline")
 
   let name: String = "siri"
   let summary: String = "Layered waves, each lower and fainter than the one before."

@@ -6,10 +6,9 @@ struct SpectrumShape: Shape {
   static let mode: Parameter = .choice("mode", Mode.line, "a line, bars, or bars around a ring of `radius`")
   static let bands: Parameter = .number(
     "bands", 64, range: 8...160, limits: 2...1024, grain: .crossFaded, "how many bars, or points of the line")
-  static let symmetric: Parameter = Parameter(
-    "symmetric", .flag, .flag(false), "puts the bass in the middle and the treble at both ends")
-  static let centered: Parameter = Parameter(
-    "centered", .flag, .flag(false), "grows bars both ways from the midline")
+  static let symmetric: Parameter = .flag(
+    "symmetric", false, "puts the bass in the middle and the treble at both ends")
+  static let centered: Parameter = .flag("centered", false, "grows bars both ways from the midline")
   static let idle: Parameter = .number(
     "idle", 0, range: 0...1, "the height of a slow swell that is added, moved by the phase")
 

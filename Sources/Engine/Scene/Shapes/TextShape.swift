@@ -14,8 +14,8 @@ struct TextShape: Shape {
     "size", 64, range: 12...300, limits: 0...2000, isRatio: true,
     "the font size; it shrinks to fit the frame's width")
   static let align: Parameter = .choice("align", Alignment.center, "where in the frame the lines lie")
-  static let wrap: Parameter = Parameter(
-    "wrap", .flag, .flag(false), "breaks it into even lines, and fits it to the frame's height too")
+  static let wrap: Parameter = .flag(
+    "wrap", false, "breaks it into even lines, and fits it to the frame's height too")
   static let font: Parameter = Parameter(
     "font", .font, .text(""), "a family and weight, such as `Noto Serif Bold`, or a font file")
 
