@@ -215,5 +215,5 @@ public struct Visualizer: Sendable {
 }
 
 extension Timeline {
-  init(_ scene: Scene) { self.init(entries: [Entry(name: "scene", content: .scene(scene))]) }
+  init(_ scene: Scene) { self.init(entries: [Entry(name: "scene", scene: scene)]) }
 }

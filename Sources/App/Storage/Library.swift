@@ -125,7 +125,7 @@ package struct Library: Sendable {
       try checkArtwork(path)
       let file = Override(key: BuiltIn.logoName + ".file", text: Path.absolute(path))
       let logo = try builtIn.openEntry(BuiltIn.logoName, in: folder, overrides: [file] + own)
-      var entry = Timeline.Entry(name: path, content: logo.content)
+      var entry = Timeline.Entry(name: path, scene: logo.scene)
       entry.artworkFiles = logo.artworkFiles
       return entry
     }
@@ -162,7 +162,7 @@ package struct Library: Sendable {
       try reporting(at: path) { try take.artworkPaths.forEach(checkArtwork) }
       // A playlist may have more takes than a process has descriptors.
       if isEntry { take.cursor.rest() }
-      return Timeline(entries: [Timeline.Entry(name: path, content: .take(take))])
+      return Timeline(entries: [Timeline.Entry(name: path, take: take)])
     }
     // Noted before the file is read, so that a save in between is not missed.
     let revision = origin.path.flatMap { FileStatus($0) }?.revision
@@ -189,7 +189,7 @@ package struct Library: Sendable {
     try Override.apply(overrides, to: &scene)
     var entry = Timeline.Entry(
       name: origin.path ?? String(input.lowercased().trimmingPrefix(Origin.builtInPrefix)),
-      content: .scene(scene), file: revision)
+      scene: scene, file: revision)
     entry.overrides = overrides
     entry.isLook = isLook
     entry.artworkFiles = Set(scene.artworkPaths).sorted().map(FileStatus.revision)

@@ -3,11 +3,6 @@ import PhaseloopBase
 /// What to play: a scene, a take, or a playlist of them.
 package struct Timeline: Sendable {
   package struct Entry: Sendable {
-    package enum Content: Sendable {
-      case scene(Scene)
-      case take(Take)
-    }
-
     package enum Length: Equatable, Sendable {
       case ticks(Int)
       /// It ends on a bar line.
@@ -31,7 +26,9 @@ package struct Timeline: Sendable {
 
     /// The name or path that it was opened by.
     package let name: String
-    package var content: Content
+    /// The scene that it opens with.
+    package internal(set) var scene: Scene
+    package let take: Take?
     /// For a scene from a file: that file as it was when it was read.
     package let file: FileRevision?
     /// The pictures and fonts that it names, as they were then.
@@ -59,22 +56,16 @@ package struct Timeline: Sendable {
     /// What a director has set besides.
     var dressing: [Override] = []
 
-    package init(name: String, content: Content, file: FileRevision? = nil) {
-      self.name = name
-      self.content = content
-      self.file = file
-      length = take.map { .ticks(max(1, $0.ticks)) }
+    package init(name: String, scene: Scene, file: FileRevision? = nil) {
+      (self.name, self.scene, self.file, take) = (name, scene, file, nil)
+    }
+
+    package init(name: String, take: Take) {
+      (self.name, self.take, scene, file) = (name, take, take.start.stage.scene, nil)
+      length = .ticks(max(1, take.ticks))
     }
 
     package var stage: Stage { take?.start.stage ?? Stage(scene) }
-
-    /// The scene that it opens with.
-    package var scene: Scene {
-      switch content {
-      case .scene(let scene): scene
-      case .take(let take): take.start.stage.scene
-      }
-    }
 
     /// What someone might call it, in lower case: its file's name without and with the suffix, and its path.
     package var shortNames: [String] {
@@ -84,10 +75,6 @@ package struct Timeline: Sendable {
 
     /// All that it was read from, as it was then.
     package var files: [FileRevision] { (file.map { [$0] } ?? []) + artworkFiles }
-
-    package var take: Take? {
-      if case .take(let take) = content { take } else { nil }
-    }
   }
 
   package static let playlistVersion: Int = 1

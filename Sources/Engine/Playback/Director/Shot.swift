@@ -43,7 +43,7 @@ struct Shot: Sendable {
     let settings = settings(for: entry, seed: timeline.seed)
     // Dials can add to the work of a frame. A scene that they take past a limit stays as it is.
     guard (try? Override.apply(settings, to: &scene)) != nil else { return entry }
-    entry.content = .scene(scene)
+    entry.scene = scene
     entry.dressing = settings
     return entry
   }
