@@ -12,7 +12,7 @@ struct SceneChangeTests {
     rig.tap("pagedown", "[")
     rig.push("leftx", for: 0.5)
     #expect(rig.player.show.history.name != "podcast")
-    #expect(rig.player.hands.mapper[seat: 0].layer == nil)
+    #expect(rig.player.mapper[seat: 0].layer == nil)
   }
 
   @Test("a touch as the demo starts does not make --save write the demo's scene over the user's")
@@ -79,7 +79,7 @@ struct SceneChangeTests {
     rig.push("leftx", for: 0.5)
     try rig.box.write("mine.json", #"{"layers": [{"shape": "plot"}, {"shape": "siri"}]}"#)
     rig.run(0.1)
-    #expect(rig.player.hands.mapper[seat: 0].layer == 1)
+    #expect(rig.player.mapper[seat: 0].layer == 1)
     rig.tap("backspace")
     rig.run(1)
     #expect(rig.stage.offsets.map(\.id.layer) == ["1"])

@@ -203,7 +203,7 @@ struct Display {
   /// A ring that fills once a turn, around the number of passes. While one is recorded, it counts bars in red.
   private func drawLooper(_ player: LivePlayer, with sketch: inout Sketch) {
     let gestures = player.mixer.stage.gestures
-    let recordedBars = player.hands.mapper.pass.map { $0.recorder.beats / Beat.perBar }
+    let recordedBars = player.mapper.pass.map { $0.recorder.beats / Beat.perBar }
     let played = gestures.max { $0.bars < $1.bars }?.share(atBeat: player.mixer.stage.beatClock.beats())
     guard let share = recordedBars.map({ flooredRemainder($0, 1) }) ?? played else { return }
     let centre = SIMD2(sketch.width - 80, sketch.height - 80)

@@ -37,8 +37,7 @@ extension LivePlayer {
     case .calmer, .wilder:
       serve(.scene(.cut(control == .calmer ? .calm : .wild), .onBeat))
       if show.programme.state == .empty { go(to: .demo) }
-    case .palette where jammer.isOn, .undo where jammer.isOn:
-      _ = hands.tap(control, seat: seat, among: 1, on: show.upcoming.stage, into: &show.commands)
+    case .palette where jammer.isOn, .undo where jammer.isOn: _ = play(control, seat: seat)
     case .pause: follow(.togglePause)
     case .nextSong: follow(.next)
     case .previousSong: follow(.previous)
@@ -55,14 +54,28 @@ extension LivePlayer {
       if interface.isPanelOpen { display.dismissNotice() }
     default:
       takeOver()
-      play(control, seat: seat)
+      if let news = play(control, seat: seat) { display.say(news) }
     }
   }
 
-  mutating func play(_ control: Control, seat: Int) {
+  /// Returns what happened, in words; nil for a control that does nothing to a scene.
+  mutating func play(_ control: Control, seat: Int) -> String? {
     let stage = show.upcoming.stage
-    let news = hands.tap(control, seat: seat, among: devices.intents.count, on: stage, into: &show.commands)
-    if let news { display.say(news) }
+    lastSeat = seat
+    switch control {
+    case .previousLayer, .nextLayer:
+      mapper[seat: seat].step(by: control == .nextLayer ? 1 : -1, in: stage.scene)
+      let who = devices.intents.count > 1 ? "player \(seat + 1)  ·  " : ""
+      return who
+        + (mapper[seat: seat].layer.map { "layer: " + stage.scene.title(ofLayer: $0) } ?? "all layers")
+    case .mutate:
+      mapper.mutate(stage, seat: seat, seed: random.next())
+      return "mutate"
+    case .undo: return mapper.undo(stage, into: &show.commands) ? "undo" : "nothing to undo"
+    case .gesture: return mapper.togglePass(on: stage, into: &show.commands)
+    case .palette: return "palette: " + mapper.nextPalette(stage)
+    default: return nil
+    }
   }
 
   mutating func restartJam(isOn: Bool) {
@@ -88,10 +101,15 @@ extension LivePlayer {
     case .tap:
       show.listener.metronome.handBack()
       display.showTempo()
-    case .undo where interface.hasPageOpen: break
-    default:
+    case .undo where !interface.hasPageOpen:
       takeOver()
-      if let news = hands.hold(control, on: show.upcoming.stage, into: &show.commands) { display.say(news) }
+      mapper.reset(show.upcoming.stage, into: &show.commands)
+      display.say("back to the scene's own values")
+    case .gesture:
+      takeOver()
+      mapper.clearGestures(on: show.upcoming.stage, into: &show.commands)
+      display.say("gestures cleared")
+    default: break
     }
   }
 
@@ -108,7 +126,7 @@ extension LivePlayer {
   private mutating func toggleLearning() {
     guard options.hasMIDI else { return display.say("start with --midi to learn a knob") }
     remote.learning =
-      remote.learning == nil ? interface.panel.target(hands.mapper, in: mixer.stage.scene) : nil
+      remote.learning == nil ? interface.panel.target(mapper, in: mixer.stage.scene) : nil
     display.say(
       remote.learning != nil ? "move a knob, or hit a pad" : "to learn, choose a row of the panel first")
   }

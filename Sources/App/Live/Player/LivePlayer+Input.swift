@@ -43,7 +43,7 @@ extension LivePlayer {
       display.labels.isOnPad = false
       point(at: pixel)
       jammer.isPointerDown = !interface.hasCursor
-      if interface.panel.press(at: pixel, mapper: &hands.mapper, in: mixer.stage.scene) { takeOver() }
+      if interface.panel.press(at: pixel, mapper: &mapper, in: mixer.stage.scene) { takeOver() }
       interface.point(at: pixel, clicking: true)
     case .wheel(let steps): interface.scroll(by: steps)
 
@@ -83,9 +83,13 @@ extension LivePlayer {
     interface.move(holding: intents.first { $0.direction != .zero }?.direction ?? .zero)
 
     if !show.isOnAutopilot || (jammer.isOn && show.programme.take == nil) {
-      if editsScene { hands.push(intents, on: mixer.stage) }
-      interface.panel.tick(intents, mapper: &hands.mapper, on: mixer.stage)
-      hands.tick(intents, on: mixer.stage, into: &show.commands)
+      for (seat, intent) in intents.enumerated() where editsScene && intent.isMoving {
+        lastSeat = seat
+        mapper.push(intent.axes, seat: seat, on: mixer.stage)
+      }
+      interface.panel.tick(intents, mapper: &mapper, on: mixer.stage)
+      mapper.tick(on: mixer.stage, into: &show.commands)
+      triggers.tick(intents.reduce(into: Axes()) { $0.add($1.axes) }, on: mixer.stage, into: &show.commands)
     }
     var sceneSteps = 0
     for (seat, intent) in intents.enumerated() {
@@ -97,6 +101,6 @@ extension LivePlayer {
       for control in intent.holds { serve(.hold(control, seat: seat)) }
     }
     if sceneSteps != 0 { serve(.scene(.step(sceneSteps))) }
-    if hands.mapper.pass?.recorder.isFull == true { play(.gesture, seat: 0) }
+    if mapper.pass?.recorder.isFull == true, let news = play(.gesture, seat: 0) { display.say(news) }
   }
 }

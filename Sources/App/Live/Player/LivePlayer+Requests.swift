@@ -14,20 +14,20 @@ extension LivePlayer {
     case .push: if !jammer.isOn { takeOver() }
 
     case .set(let ids, let value):
-      hands.mapper.place(ids, within: \.motion.limits, on: mixer.stage) { _ in value }
+      mapper.place(ids, within: \.motion.limits, on: mixer.stage) { _ in value }
       takeOver()
     case .palette(let number, let name):
-      hands.mapper.placePalette(number: number, name: name, on: mixer.stage)
+      mapper.placePalette(number: number, name: name, on: mixer.stage)
       takeOver()
     case .move(let fader, let share):
-      fader.move(to: share, with: &hands.mapper, on: mixer.stage)
+      fader.move(to: share, with: &mapper, on: mixer.stage)
       takeOver()
     case .turn(let knob, let fader, let before, let position):
-      let hasMoved = hands.knobs.turn(
-        knob, from: before, to: position, fader: fader, mapper: &hands.mapper, on: mixer.stage)
+      let hasMoved = knobs.turn(
+        knob, from: before, to: position, fader: fader, mapper: &mapper, on: mixer.stage)
       if hasMoved { takeOver() } else { display.show(fader.ids[0]) }
     case .strike(let pad, let fader, let force):
-      hands.knobs.strike(pad, force: force, fader: fader, mapper: &hands.mapper, on: mixer.stage)
+      knobs.strike(pad, force: force, fader: fader, mapper: &mapper, on: mixer.stage)
       takeOver()
 
     case .tempo(let bpm): show.listener.metronome.set(bpm: bpm)

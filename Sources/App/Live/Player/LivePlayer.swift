@@ -5,7 +5,7 @@ import PhaseloopPosix
 /// Live play, as a value: events and sound go in, and commands and effects come out.
 ///
 /// An event passes the guest filter, and waits in the queue for the next tick. There the interface takes what is its
-/// own, and the hands get the rest. Only then may the scene change, and then the show steps. So between ticks,
+/// own, and the mapper gets the rest. Only then may the scene change, and then the show steps. So between ticks,
 /// everything here belongs to the scene on the mixer's stage.
 package struct LivePlayer {
   private static let mostRemoteEvents: Int = 4096
@@ -14,7 +14,7 @@ package struct LivePlayer {
 
   package internal(set) var show: Show
   package internal(set) var interface: Interface
-  package internal(set) var hands: Hands
+  package internal(set) var mapper: InputMapper = InputMapper()
   package internal(set) var jammer: Jammer
   /// How much of a loop has been rendered, while one is.
   package var loopProgress: Double?
@@ -24,6 +24,12 @@ package struct LivePlayer {
   var devices: Devices
   var remote: Remote
   var display: Display
+  var triggers: Triggers = Triggers()
+  var knobs: Knobs = Knobs()
+  /// Whoever acted last, whose chosen layer the display speaks of.
+  var lastSeat: Int = 0
+  /// For mutations.
+  var random: SeededRandom
   private var events: [InputEvent] = []
   var arrivals: [Arrival] = []
   var effects: [Effect] = []
@@ -36,7 +42,7 @@ package struct LivePlayer {
       options.taste.applied(to: timeline), isListening: options.soundSource != nil, gain: options.gain)
     show.history.keepsChanges = options.keepsChanges
     interface = Interface(options: options)
-    hands = Hands(seed: options.seed)
+    random = SeededRandom(seed: options.seed)
     jammer = Jammer(isOn: options.startsInJam)
     devices = Devices(bindings: options.bindings)
     remote = Remote(bindings: options.bindings.midi)
@@ -49,9 +55,7 @@ package struct LivePlayer {
   }
 
   /// The layers that the display speaks of.
-  var choice: LayerChoice {
-    hands.mapper[seat: interface.isPanelOpen ? interface.panel.seat : hands.lastSeat]
-  }
+  var choice: LayerChoice { mapper[seat: interface.isPanelOpen ? interface.panel.seat : lastSeat] }
 
   // MARK: Between ticks
 
@@ -166,7 +170,7 @@ package struct LivePlayer {
     idleTicks += 1
     if idleTicks == Self.patience, !options.keepsChanges {
       interface.close()
-      hands.startAfresh()
+      (mapper, knobs) = (InputMapper(), Knobs())
       remote.axes = Axes()
       remote.held = []
       restartJam(isOn: options.startsInJam)
@@ -215,14 +219,15 @@ package struct LivePlayer {
     while let change = show.nextChange() {
       display.error = nil
       interface.panel.cancelDrag()
+      knobs = Knobs()
       switch change {
       case .choice:
-        hands.startAfresh()
+        mapper = InputMapper()
         display.say(show.history.entry.title(of: show.history.entry.scene))
       case .cue:
-        hands.startAfresh()
+        mapper = InputMapper()
         interface.panel.close()
-      case .edit(let match, let stage): hands.carryOver(match, on: stage)
+      case .edit(let match, let stage): mapper.follow(match, on: stage)
       }
     }
   }
@@ -230,15 +235,15 @@ package struct LivePlayer {
   /// Brings the rest up to the stage as the tick has left it.
   private mutating func settle() {
     if show.isOnAutopilot {
-      hands.triggers.takeOver(mixer.stage)
+      triggers.takeOver(mixer.stage)
       if !jammer.isOn { remote.axes = Axes() }
     }
-    interface.panel.list(hands.mapper, on: mixer.stage, size: interface.size)
+    interface.panel.list(mapper, on: mixer.stage, size: interface.size)
     if remote.learning != nil {
-      remote.learning = interface.panel.target(hands.mapper, in: mixer.stage.scene)
+      remote.learning = interface.panel.target(mapper, in: mixer.stage.scene)
     }
     display.tick(
-      touched: show.isOnAutopilot || jammer.isOn ? nil : hands.mapper.touched,
+      touched: show.isOnAutopilot || jammer.isOn ? nil : mapper.touched,
       isOffering: interface.isOffering)
   }
 }
