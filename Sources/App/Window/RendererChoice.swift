@@ -1,3 +1,4 @@
+import PhaseloopBase
 import PhaseloopGL
 import PhaseloopGPU
 import PhaseloopPosix
@@ -6,6 +7,12 @@ import PhaseloopRaster
 /// What `--renderer` says.
 package enum RendererChoice: String, CaseIterable {
   case auto, cpu, gpu
+
+  /// For drawing with no window. That stays on the processor unless it is asked not to, so that its pixels are the same
+  /// on every machine.
+  package func headlessGPU() throws -> GPU? {
+    self == .gpu ? try reporting(at: "--renderer gpu") { try GPU(checked: .headless()) } : nil
+  }
 }
 
 extension GPU {

@@ -5,6 +5,7 @@ import PhaseloopEngine
 import PhaseloopOptions
 import PhaseloopPosix
 import PhaseloopStorage
+import PhaseloopWindow
 
 // What the flags that several commands share ask for.
 extension Invocation {
@@ -30,6 +31,8 @@ extension Invocation {
   func captions() throws -> Captions? {
     try text(.captions).map { try Captions(path: $0) { report("warning: \($0)") } }
   }
+
+  func renderer() throws -> RendererChoice { try choice(.renderer) ?? .auto }
 
   func bpm() throws -> Double { try number(.bpm, in: Beat.tempos) ?? Beat.usualTempo }
 

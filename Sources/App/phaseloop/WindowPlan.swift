@@ -21,7 +21,7 @@ struct WindowPlan {
   init(_ invocation: Invocation) throws {
     size = try invocation.size()
     display = try invocation.integer(.display, in: 0...255) ?? 0
-    renderer = try RendererChoice(invocation)
+    renderer = try invocation.renderer()
     streamPath = invocation.text(.stream)
     isKiosk = invocation.has(.kiosk)
     allowsFlashes = invocation.has(.allowFlashes)

@@ -27,7 +27,7 @@ func bench(_ invocation: Invocation) throws {
     job.frameCount = frames
     return job
   }
-  if let gpu = try RendererChoice(invocation).headlessGPU() {
+  if let gpu = try invocation.renderer().headlessGPU() {
     let bench = GPUBench(gpu: gpu, artwork: artwork)
     let heading =
       "\(size), \(gpu.context.name); the median of \(frames) frames, in ms of one core; shaded and reads are for each pixel"

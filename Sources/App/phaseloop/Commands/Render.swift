@@ -18,7 +18,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   guard !isSheet || format == .png else { throw Problem.badInput("--sheet: \(output) must be one .png") }
   let show = try ShowInput(invocation, library: library)
   let pool = try invocation.workerPool()
-  let renderer = try RendererChoice(invocation)
+  let renderer = try invocation.renderer()
   let size: PixelSize = try invocation.size() ?? PixelSize(width: 1920, height: 1080)
   let request = try Excerpt.Request(invocation, hasSong: !show.songs.isEmpty)
   // A long sound takes a while, so what can be refused at once is.
