@@ -3,27 +3,38 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopFrames
 import PhaseloopLive
+import PhaseloopMIDI
+import PhaseloopOSC
 import PhaseloopPosix
 import PhaseloopSDL
+import PhaseloopStorage
 
 /// The window's frames. Each polls, runs the ticks that are due, and draws, in that order.
 package final class WindowLoop {
+  /// Where SDL's community list of pad mappings is looked for.
+  package static var padMappingFiles: [String] {
+    [UserFolder.standard.root, UserFolder.settings, "."].map { $0 + "/gamecontrollerdb.txt" }
+  }
+
   package let loopVideos: LoopVideos = LoopVideos()
   private let screen: Screen
   private let performance: Performance
   private let compositor: Compositor
   private let artwork: NonblockingArtwork
   private let thumbnails: Thumbnails
-  private var devices: InputDevices
+  private let midi: MIDIInput?
+  private let osc: OSCListener?
+  private var pads: Gamepads?
   private var pacer: Pacer
   private var statistics: FrameStatistics = FrameStatistics()
   private var wantsToQuit: Bool = false
 
   package init(
-    screen: Screen, performance: Performance, devices: InputDevices, pacer: Pacer, card: TitleCard?,
-    captions: Captions?, artwork: Artwork
+    screen: Screen, performance: Performance, midi: MIDIInput?, osc: OSCListener?, pacer: Pacer,
+    card: TitleCard?, captions: Captions?, artwork: Artwork
   ) {
-    (self.screen, self.performance, self.devices, self.pacer) = (screen, performance, devices, pacer)
+    (self.screen, self.performance, self.pacer) = (screen, performance, pacer)
+    (self.midi, self.osc) = (midi, osc)
     self.artwork = NonblockingArtwork(artwork)
     thumbnails = Thumbnails(
       library: performance.session.library, artwork: artwork, allowsFlashes: screen.allowsFlashes)
@@ -49,7 +60,9 @@ package final class WindowLoop {
     session.player.handle(.keyboardChanged(Keyboard.labels))
     session.waitForPictures()
     try frame(began: start)
-    if !screen.window.kind.isWallpaper { devices.findPads() }
+    if !screen.window.kind.isWallpaper {
+      do { pads = try Gamepads(mappingFiles: Self.padMappingFiles) } catch { report("warning: \(error)") }
+    }
     while !wantsToQuit, !Interrupt.isPending, Host.now - start < limit ?? .infinity {
       let due = max(pacer.clock.deadline, Host.now)
       Host.sleep(seconds: due - Host.now)
@@ -74,7 +87,9 @@ package final class WindowLoop {
 
   /// Returns how long it waited for the display.
   @discardableResult private func frame(began: Seconds) throws -> Seconds {
-    devices.poll(screen.window, handle: handle) { session.player.announce($0) }
+    InputEvent.poll(screen.window, pads: pads, handle)
+    midi?.poll(handle) { session.player.announce($0) }
+    osc?.poll(handle)
     performance.poll(at: position)
     if let news = loopVideos.poll() { session.player.show(notice: news) }
     if let news = screen.news.take() { session.player.announce(news) }
@@ -156,7 +171,7 @@ package final class WindowLoop {
       let liking = Liking(performance.advance(to: position, towards: position), artwork: artwork.source)
       session.like(storingWith: liking.store)
     case .rumble(let rumble):
-      devices.pads?.rumble(rumble.pad, low: rumble.low, high: rumble.high, seconds: rumble.seconds)
+      pads?.rumble(rumble.pad, low: rumble.low, high: rumble.high, seconds: rumble.seconds)
     case .sound(let request): performance.serve(request)
     case .renderLoop(let take, let video):
       thumbnails.playOnce(take)

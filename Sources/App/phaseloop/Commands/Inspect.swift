@@ -28,7 +28,7 @@ func list(_ invocation: Invocation) throws {
   case "midi": rows = try MIDIInput.deviceNames().map { [$0] }
   case "takes": rows = UserFolder.standard.files(on: .takes).map { [Path.stem(of: $0)] }
   case "pads":
-    rows = try Gamepads(mappingFiles: InputDevices.padMappingFiles).attached.map {
+    rows = try Gamepads(mappingFiles: WindowLoop.padMappingFiles).attached.map {
       [$0.name, $0.isMapped ? "mapped" : "no mapping"]
     }
   default:

@@ -109,8 +109,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     screen: screen,
     performance: Performance(
       session: session, audio: audio, announcesFiles: plan.isMusicInput || timeline.showsCard),
-    devices: InputDevices(
-      midi: options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil, osc: osc),
+    midi: options.hasMIDI ? try MIDIInput(name: invocation.text(.midi)) : nil, osc: osc,
     pacer: Pacer(
       clock: FrameClock(
         now: Host.now, refreshRate: screen.window.refreshRate, cap: windowPlan.rate?.perSecond),
