@@ -12,13 +12,15 @@ enum Encoders {
 
   /// The best that is there for the picture.
   static func picture(for codec: VideoCodec) throws -> String {
-    if let name = first(of: codec.encoders) { return name }
-    let others = VideoCodec.allCases.filter { $0 != codec && $0 != .gif && first(of: $0.encoders) != nil }
+    if let name = first(of: codec.form.encoders) { return name }
+    let others = VideoCodec.allCases.filter {
+      $0 != codec && $0 != .gif && first(of: $0.form.encoders) != nil
+    }
     let advice = (others.first { $0.suffix == codec.suffix } ?? others.first).map {
       $0.suffix == codec.suffix ? "--codec \($0.rawValue)" : "a .\($0.suffix) file"
     }
     throw Problem.failure(
-      "this ffmpeg has no \(codec.title) encoder that works; use \(advice ?? "PNG frames") instead")
+      "this ffmpeg has no \(codec.form.title) encoder that works; use \(advice ?? "PNG frames") instead")
   }
 
   /// An MP4 states its length in milliseconds, unless it is told to count samples. Before version 5, ffmpeg cannot.
@@ -32,9 +34,9 @@ enum Encoders {
     names.isEmpty ? choices.first : choices.first { names.contains($0[...]) && works($0) }
   }
 
-  /// One that needs hardware is listed whether or not that is there.
   private static func works(_ name: String) -> Bool {
+    guard VideoCodec.hardwareEncoders.contains(name) else { return true }
     let trial = ["-nostdin", "-f", "lavfi", "-i", "color", "-frames", "1", "-c:v", name, "-f", "null", "-"]
-    return !name.hasPrefix("h264_") || (try? Subprocess.output(of: "ffmpeg", trial)) != nil
+    return (try? Subprocess.output(of: "ffmpeg", trial)) != nil
   }
 }

@@ -4,32 +4,21 @@ import PhaseloopBase
 package enum VideoCodec: String, CaseIterable, Sendable {
   case h264, vp9, prores, hap, gif
 
-  var suffix: String {
+  /// Of H.264. ffmpeg lists them whether or not their hardware is there.
+  static let hardwareEncoders: [String] = ["h264_videotoolbox", "h264_nvenc", "h264_qsv", "h264_v4l2m2m"]
+
+  /// Its name for people, its files' suffix, and ffmpeg's encoders for it, the best first.
+  var form: (title: String, suffix: String, encoders: [String]) {
     switch self {
-    case .h264: "mp4"
-    case .vp9: "webm"
-    case .prores, .hap: "mov"
-    case .gif: "gif"
+    case .h264: ("H.264", "mp4", ["libx264", "libopenh264"] + Self.hardwareEncoders)
+    case .vp9: ("VP9", "webm", ["libvpx-vp9"])
+    case .prores: ("ProRes", "mov", ["prores_ks"])
+    case .hap: ("HAP", "mov", ["hap"])
+    case .gif: ("GIF", "gif", ["gif"])
     }
   }
 
-  var title: String {
-    switch self {
-    case .h264: "H.264"
-    case .prores: "ProRes"
-    case .vp9, .hap, .gif: rawValue.uppercased()
-    }
-  }
-
-  /// The best first.
-  var encoders: [String] {
-    switch self {
-    case .h264: ["libx264", "libopenh264", "h264_videotoolbox", "h264_nvenc", "h264_qsv", "h264_v4l2m2m"]
-    case .vp9: ["libvpx-vp9"]
-    case .prores: ["prores_ks"]
-    case .hap, .gif: [rawValue]
-    }
-  }
+  var suffix: String { form.suffix }
 
   /// The pixels must be converted to BT.709 as well as tagged: either alone shifts colours by up to 40.
   /// From version 7 on, ffmpeg takes the tags from the frames, so those are tagged too.
