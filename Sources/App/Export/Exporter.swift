@@ -78,11 +78,7 @@ package final class Exporter {
     to write: @escaping @Sendable (Int, FrameBuffer) throws -> Void
   ) throws {
     var watch: any FlashWatch =
-      try job.allowsFlashes
-      ? FlashWarning(job)
-      : FlashCalming(job, pool: pool) { [self] in
-        try FrameSequence(job, artwork: artwork, pool: pool, gpu: gpu)
-      }
+      try job.allowsFlashes ? FlashWarning(job) : FlashCalming(job, pool: pool, newSequence: newSequence)
     try sequence.stream(
       finish: { (frame: Int, buffer: FrameBuffer) in
         watch.see(buffer, frame: frame)
