@@ -81,12 +81,8 @@ struct Devices {
     guard let control = bindings.pad[name] else { return }
     let push = name.hasSuffix("y") ? -value : value
     if abs(value) > bindings.deadZone { _ = seat(of: pad) }
-    if let axis = control.stickAxis {
-      padAxes[pad, default: Axes()][axis] = push
-    } else if control == .swell {
-      padAxes[pad, default: Axes()].swell = push
-    } else if control == .slow {
-      padAxes[pad, default: Axes()].slow = push
+    if control.stickAxis != nil || control == .swell || control == .slow {
+      _ = padAxes[pad, default: Axes()].hold(control, at: push)
     } else if value > 0.6 || value < 0.4 {
       button(name, ofPad: pad, isDown: value > 0.5)
     }

@@ -16,7 +16,7 @@ package struct Axes: Equatable, Sendable {
     set { sticks[Self.lane(of: axis)] = newValue }
   }
 
-  /// Holds the axis of a control where MIDI or OSC puts it. Returns false for a control that is a button.
+  /// Holds the axis of a control where a pad, MIDI or OSC puts it. Returns false for a control that is a button.
   mutating func hold(_ control: Control, at value: Double) -> Bool {
     let pull = value.clamped(to: 0...1)
     switch control {
