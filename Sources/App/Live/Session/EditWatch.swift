@@ -33,7 +33,8 @@ struct EditWatch {
     let scene = show.history.entry
     let set = show.programme.set
     let overlays = show.overlays.entries
-    guard scene.hasFiles || set != nil || overlays.contains(where: \.hasFiles) else { return }
+    let overlayFiles = overlays.flatMap(\.files)
+    guard set != nil || !scene.files.isEmpty || !overlayFiles.isEmpty else { return }
     // A playlist may bring back a scene as it was before its last edit.
     if changeCount != show.mixer.changeCount { watches.scene = FileWatch() }
     changeCount = show.mixer.changeCount
@@ -44,9 +45,9 @@ struct EditWatch {
       if let set, let file = set.file, watches.set.hasChanged(since: [file] + set.sources) {
         effects += Effect.of { try Self.reopen(set: file.path, with: opener) }
       }
-      if watches.overlays.hasChanged(since: overlays.flatMap(\.files)) {
+      if watches.overlays.hasChanged(since: overlayFiles) {
         effects += Effect.of {
-          let edited = try overlays.map { $0.hasFiles ? try opener.library.openOverlay($0.name) : $0 }
+          let edited = try overlays.map { $0.files.isEmpty ? $0 : try opener.library.openOverlay($0.name) }
           return [.pictures(opener.prepare(edited)), .arrival(.editedOverlays(edited))]
         }
       }
@@ -75,8 +76,4 @@ struct EditWatch {
       return [.arrival(.brokenEdit("\(error)"))]
     }
   }
-}
-
-extension Timeline.Entry {
-  fileprivate var hasFiles: Bool { file != nil || !artworkFiles.isEmpty }
 }
