@@ -20,6 +20,8 @@ package struct Programme: Sendable {
     /// To whatever a director finds for this music.
     case improvised(Passage)
     case planned(Shot)
+
+    var isCut: Bool { if case .cut = self { true } else { false } }
   }
 
   package private(set) var state: State = .empty
@@ -142,9 +144,7 @@ package struct Programme: Sendable {
   // MARK: The tick
 
   /// Whether the next tick's changes stay as they are, whatever an operator has set.
-  var isCutting: Bool {
-    if case .cut = move { true } else { false }
-  }
+  var isCutting: Bool { move?.isCut == true }
 
   /// `place` is where a sound file is in this tick. It throws why an entry has to be skipped.
   package mutating func tick(after stage: Stage, at place: SongPlace? = nil, into commands: inout [Command])
@@ -172,21 +172,18 @@ package struct Programme: Sendable {
   private mutating func make(_ move: Move, after stage: Stage, into commands: inout [Command]) {
     guard var order else { return }
     commands += order.entry.take?.closingCommands ?? []
-    var isCut = false
     switch move {
     case .next: order.moveOn(for: stage.mood, after: stage, insists: false)
     case .entry(let index): order.move(to: index)
     case .improvised(let passage): order.improvise(passage)
     case .planned(let shot): order.move(to: shot)
-    case .cut(let mood):
-      order.moveOn(for: mood, after: stage)
-      isCut = true
+    case .cut(let mood): order.moveOn(for: mood, after: stage)
     }
     self.order = order
     beginEntry()
 
     let (entry, timeline) = (order.entry, order.timeline)
-    let transition = isCut ? .cut : entry.transition ?? timeline.transition ?? .dissolve
+    let transition = move.isCut ? .cut : entry.transition ?? timeline.transition ?? .dissolve
     let fade = min(timeline.fade, entry.length?.seconds(at: stage.beatClock.bpm) ?? .infinity)
     commands.append(
       transition == .cut
