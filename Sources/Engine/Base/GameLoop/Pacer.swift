@@ -78,10 +78,7 @@ package struct Pacer: Sendable {
   }
 
   /// Whether it is time to see if the processor is faster.
-  package mutating func takeDoubtOfGPU() -> Bool {
-    defer { doubtsGPU = false }
-    return doubtsGPU
-  }
+  package mutating func takeDoubtOfGPU() -> Bool { exchange(&doubtsGPU, with: false) }
 
   /// Of the time that has `elapsed` since a frame was due, it `waited` so long for the display, and spent `drawing` on pixels.
   package mutating func note(elapsed: Seconds, waited: Seconds, drawing: Seconds, isOnGPU: Bool) {
