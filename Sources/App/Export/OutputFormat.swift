@@ -12,9 +12,8 @@ package enum OutputFormat: Equatable, Sendable {
   package init(path: String, codec: String?) throws {
     let suffix: String = Path.suffix(of: path)
     let codecs: [VideoCodec] = VideoCodec.allCases.filter { $0.suffix == suffix }
-    if let usual = codecs.first {
-      guard let chosen = codec == nil ? usual : codecs.first(where: { codec?.matches($0.rawValue) == true })
-      else {
+    if !codecs.isEmpty {
+      guard let chosen = codecs.first(where: { codec?.matches($0.rawValue) ?? true }) else {
         throw Problem.badInput(
           "--codec \(quoted(codec ?? "")): a .\(suffix) file takes \(codecs.map(\.rawValue).joined(separator: " or "))"
         )
