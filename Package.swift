@@ -71,8 +71,10 @@ let images: Target = module("Platform", "Images", [base, posix, decoders])
 let gumbo: Target = .systemLibrary(name: "PhaseloopCGumbo", path: "Sources/Platform/CGumbo")
 let html: Target = module("Platform", "HTML", [gumbo])
 
-// It links nothing: OpenGL is loaded at run time.
-let openGL: Target = module("Platform", "GL", [base, posix])
+// It links nothing: OpenGL is loaded at run time, and its headers come with SDL's.
+let glHeaders: Target = .systemLibrary(
+  name: "PhaseloopCOpenGL", path: "Sources/Platform/COpenGL", pkgConfig: sdlPackage)
+let openGL: Target = module("Platform", "GL", [base, posix, glHeaders])
 
 let pango: Target = .systemLibrary(
   name: "PhaseloopCPango", path: "Sources/Platform/CPango", pkgConfig: pangoPackage)
@@ -149,7 +151,7 @@ let testable: [Target] = [
 let devices: [Target] = [sdl, pulse, images, text, desktop, html, x11, tags]
 let cModules: [Target] = [
   spawn, sdlHeaders, midiHeaders, liblo, libpulse, sndfile, mpg123, tagLib, decoders, gumbo, xcb, pango,
-  lanes,
+  glHeaders, lanes,
 ]
 
 /// FoundationEssentials names `mktemp` in code that the program never calls, and the linker would warn of it.

@@ -1,9 +1,11 @@
 import PhaseloopBase
+import PhaseloopCOpenGL
 
 extension GLContext {
   /// One that needs no display, through EGL: on real hardware if there is any, and else on a software driver.
   package static func headless() throws -> GLContext {
-    guard let egl = EGL() else {
+    let egl = loadEGL()
+    guard egl.isLoaded else {
       throw Problem.failure("EGL is not installed (on Debian: apt install libegl1 libgl1-mesa-dri)")
     }
     var software: UnsafeMutableRawPointer?
@@ -20,83 +22,56 @@ extension GLContext {
 
   /// A context like the current one, which outlives a reset of the GPU and tells of it. SDL asks only GLX for that, and
   /// AMD's driver ends a program that has not asked. Nil unless the current one is EGL's.
-  package static func resettableTwin(_ dialect: Dialect) -> UnsafeMutableRawPointer? { EGL()?.twin(dialect) }
+  package static func resettableTwin(_ dialect: Dialect) -> UnsafeMutableRawPointer? {
+    let egl = loadEGL()
+    var (number, count, config): (EGLint, EGLint, EGLConfig?) = (0, 0, nil)
+    guard egl.isLoaded, let context = egl.eglGetCurrentContext(), let display = egl.eglGetCurrentDisplay(),
+      egl.eglQueryContext(display, context, EGL_CONFIG_ID, &number) == EGL_TRUE,
+      egl.eglChooseConfig(display, [EGL_CONFIG_ID, number, EGL_NONE], &config, 1, &count) == EGL_TRUE
+    else { return nil }
+    return egl.makeContext(dialect, on: display, config: config)
+  }
 }
 
-/// What it makes lasts as long as the process, which makes few.
-private final class EGL {
-  typealias Handle = UnsafeMutableRawPointer?
-
-  /// Of a list of attributes.
-  private static let end: Int32 = 0x3038
-
-  private let lookUp: @convention(c) (UnsafePointer<CChar>) -> Handle
-
-  init?() {
-    guard let library = dlopen("libEGL.so.1", RTLD_NOW), let symbol = dlsym(library, "eglGetProcAddress")
-    else { return nil }
-    lookUp = unsafeBitCast(symbol, to: (@convention(c) (UnsafePointer<CChar>) -> Handle).self)
-  }
-
+// What it makes lasts as long as the process, which makes few.
+extension EGL {
   /// One for each device, and then Mesa's own choice.
-  var displays: [UnsafeMutableRawPointer] {
-    let list: (@convention(c) (Int32, UnsafeMutablePointer<Handle>, UnsafeMutablePointer<Int32>) -> UInt32)? =
-      find("eglQueryDevicesEXT")
-    let open: (@convention(c) (UInt32, Handle, UnsafePointer<Int32>?) -> Handle)? = find(
-      "eglGetPlatformDisplayEXT")
-    let (ofDevice, surfaceless): (UInt32, UInt32) = (0x313F, 0x31DD)
-    var devices = [Handle](repeating: nil, count: 16)
-    var count: Int32 = 0
-    _ = list?(Int32(devices.count), &devices, &count)
-    return devices.prefix(Int(count)).compactMap { open?(ofDevice, $0, nil) }
-      + [open?(surfaceless, nil, nil)].compactMap(\.self)
+  fileprivate var displays: [EGLDisplay] {
+    let list = unsafeBitCast(eglGetProcAddress("eglQueryDevicesEXT"), to: PFNEGLQUERYDEVICESEXTPROC?.self)
+    let open = unsafeBitCast(
+      eglGetProcAddress("eglGetPlatformDisplayEXT"), to: PFNEGLGETPLATFORMDISPLAYEXTPROC?.self)
+    var devices = [EGLDeviceEXT?](repeating: nil, count: 16)
+    var count: EGLint = 0
+    _ = list?(EGLint(devices.count), &devices, &count)
+    return devices.prefix(Int(count)).compactMap { open?(EGLenum(EGL_PLATFORM_DEVICE_EXT), $0, nil) }
+      + [open?(EGLenum(EGL_PLATFORM_SURFACELESS_MESA), nil, nil)].compactMap(\.self)
   }
 
   /// Makes a context current, in the first dialect that the display has.
-  func open(_ display: Handle) -> GLContext? {
-    let initialize: (@convention(c) (Handle, Handle, Handle) -> UInt32)? = find("eglInitialize")
-    let bind: (@convention(c) (UInt32) -> UInt32)? = find("eglBindAPI")
-    let use: (@convention(c) (Handle, Handle, Handle, Handle) -> UInt32)? = find("eglMakeCurrent")
-    let (openGL, openGLES): (UInt32, UInt32) = (0x30A2, 0x30A0)
-    guard initialize?(display, nil, nil) == 1 else { return nil }
-    for dialect in GLContext.Dialect.candidates where bind?(dialect == .desktop ? openGL : openGLES) == 1 {
-      guard let made = makeContext(dialect, on: display, config: nil), use?(display, nil, nil, made) == 1,
-        let context = try? GLContext(dialect, owner: self, lookUp: { self.lookUp($0) })
+  fileprivate func open(_ display: EGLDisplay) -> GLContext? {
+    guard eglInitialize(display, nil, nil) == EGL_TRUE else { return nil }
+    for dialect in GLContext.Dialect.candidates {
+      guard eglBindAPI(EGLenum(dialect == .desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API)) == EGL_TRUE,
+        let made = makeContext(dialect, on: display, config: nil),
+        eglMakeCurrent(display, nil, nil, made) == EGL_TRUE,
+        let context = try? GLContext(
+          dialect, lookUp: unsafeBitCast(eglGetProcAddress, to: GLContext.LookUp.self))
       else { continue }
       return context
     }
     return nil
   }
 
-  func twin(_ dialect: GLContext.Dialect) -> Handle {
-    typealias Getter = @convention(c) () -> Handle
-    typealias Numbers = UnsafeMutablePointer<Int32>
-    let query: (@convention(c) (Handle, Handle, Int32, Numbers) -> UInt32)? = find("eglQueryContext")
-    let choose:
-      (@convention(c) (Handle, UnsafePointer<Int32>, UnsafeMutablePointer<Handle>, Int32, Numbers) -> UInt32)? =
-        find("eglChooseConfig")
-    let (context, display): (Getter?, Getter?) = (find("eglGetCurrentContext"), find("eglGetCurrentDisplay"))
-    let configKey: Int32 = 0x3028
-    var (number, count, config): (Int32, Int32, Handle) = (0, 0, nil)
-    guard let context = context?(), let display = display?(),
-      query?(display, context, configKey, &number) == 1,
-      choose?(display, [configKey, number, Self.end], &config, 1, &count) == 1
-    else { return nil }
-    return makeContext(dialect, on: display, config: config)
-  }
-
   /// One that tells of resets, if the driver can.
-  private func makeContext(_ dialect: GLContext.Dialect, on display: Handle, config: Handle) -> Handle {
-    let create: (@convention(c) (Handle, Handle, Handle, UnsafePointer<Int32>) -> Handle)? = find(
-      "eglCreateContext")
-    let (major, minor, lostOnReset): (Int32, Int32, Int32) = (0x3098, 0x30FB, 0x31BF)
-    let strategy: Int32 = dialect == .desktop ? 0x31BD : 0x3138
-    let version = [major, 3, minor, dialect == .desktop ? 3 : 0]
-    return create?(display, config, nil, version + [strategy, lostOnReset, Self.end])
-      ?? create?(display, config, nil, version + [Self.end])
-  }
-
-  private func find<Function>(_ name: String) -> Function? {
-    lookUp(name).map { unsafeBitCast($0, to: Function.self) }
+  fileprivate func makeContext(_ dialect: GLContext.Dialect, on display: EGLDisplay, config: EGLConfig?)
+    -> EGLContext?
+  {
+    let (minor, strategy): (EGLint, EGLint) =
+      dialect == .desktop
+      ? (3, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY)
+      : (0, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT)
+    let version = [EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, minor]
+    return eglCreateContext(display, config, nil, version + [strategy, EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE])
+      ?? eglCreateContext(display, config, nil, version + [EGL_NONE])
   }
 }

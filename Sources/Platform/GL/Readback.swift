@@ -1,7 +1,10 @@
 import PhaseloopBase
+import PhaseloopCOpenGL
 
 /// Fetches pictures of one size from the GPU, each while the next is drawn. Two can be on their way.
 package final class Readback {
+  private static let kind: GLenum = GLenum(GL_PIXEL_PACK_BUFFER)
+
   private let context: GLContext
   private let size: PixelSize
   private let isWords: Bool
@@ -14,14 +17,14 @@ package final class Readback {
     let gl = context.gl
     (self.context, self.size, self.isWords) = (context, size, isWords)
     buffers = (0..<2).map { _ in
-      let buffer = gl.name(from: gl.genBuffers)
-      gl.bindBuffer(GL.packBuffer, buffer)
-      gl.bufferData(GL.packBuffer, (isWords ? 16 : 4) * size.area, nil, GL.streamRead)
+      let buffer = gl.name(from: gl.glGenBuffers)
+      gl.glBindBuffer(Self.kind, buffer)
+      gl.glBufferData(Self.kind, (isWords ? 16 : 4) * size.area, nil, GLenum(GL_STREAM_READ))
       return buffer
     }
   }
 
-  deinit { context.gl.deleteBuffers(2, &buffers) }
+  deinit { context.gl.glDeleteBuffers(2, &buffers) }
 
   /// Waits for one texture, as `finish` does.
   package static func fetch(_ texture: Texture, _ take: (UnsafeRawPointer) -> Void) {
@@ -32,20 +35,21 @@ package final class Readback {
 
   package func start(_ texture: Texture) {
     context.aim(at: texture)
-    context.gl.bindBuffer(GL.packBuffer, buffers[started % 2])
-    let (layout, scalar) = isWords ? (GL.rgbaInteger, GL.integer) : (GL.rgba, GL.byte)
-    context.gl.readPixels(0, 0, Int32(size.width), Int32(size.height), layout, scalar, nil)
+    context.gl.glBindBuffer(Self.kind, buffers[started % 2])
+    let (layout, scalar) = texture.format.transfer
+    context.gl.glReadPixels(0, 0, Int32(size.width), Int32(size.height), layout, scalar, nil)
     started += 1
   }
 
   /// Lends `take` the oldest picture's rows of RGBA. If the GPU fails, the context's `check` says so instead.
   package func finish(_ take: (UnsafeRawPointer) -> Void) {
-    context.gl.bindBuffer(GL.packBuffer, buffers[finished % 2])
+    context.gl.glBindBuffer(Self.kind, buffers[finished % 2])
     finished += 1
     let length = (isWords ? 16 : 4) * size.area
-    guard let rows = context.gl.mapBufferRange(GL.packBuffer, 0, length, GL.mapRead) else { return }
+    guard let rows = context.gl.glMapBufferRange(Self.kind, 0, length, GLbitfield(GL_MAP_READ_BIT))
+    else { return }
     take(rows)
-    _ = context.gl.unmapBuffer(GL.packBuffer)
+    _ = context.gl.glUnmapBuffer(Self.kind)
   }
 }
 

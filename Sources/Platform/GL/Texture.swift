@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopCOpenGL
 import PhaseloopPosix
 
 /// A picture in the GPU's memory. Row 0 is its top.
@@ -8,7 +9,15 @@ package final class Texture {
     case plain, deep
     /// Four 32-bit numbers, to be read one at a time.
     case words
+
+    /// How its pixels are sent and fetched.
+    var transfer: (layout: GLenum, scalar: GLenum) {
+      self == .words
+        ? (GLenum(GL_RGBA_INTEGER), GLenum(GL_UNSIGNED_INT)) : (GLenum(GL_RGBA), GLenum(GL_UNSIGNED_BYTE))
+    }
   }
+
+  static let kind: GLenum = GLenum(GL_TEXTURE_2D)
 
   package let size: PixelSize
   package let format: Format
@@ -20,20 +29,23 @@ package final class Texture {
   package init(_ size: PixelSize, _ format: Format, in context: GLContext) {
     let gl = context.gl
     (self.size, self.format, self.context) = (size, format, context)
-    name = gl.name(from: gl.genTextures)
+    name = gl.name(from: gl.glGenTextures)
     bindToChange()
     let (storage, layout, scalar) =
       switch format {
-      case .plain: (GL.rgba8, GL.rgba, GL.byte)
-      case .deep:
-        context.hasDeepIntegers ? (GL.rgba16, GL.rgba, GL.short) : (GL.rgba16Float, GL.rgba, GL.halfFloat)
-      case .words: (GL.rgba32Integer, GL.rgbaInteger, GL.integer)
+      case .plain: (GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE)
+      case .deep where context.hasDeepIntegers: (GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT)
+      case .deep: (GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT)
+      case .words: (GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT)
       }
-    gl.texImage2D(GL.texture, 0, storage, Int32(size.width), Int32(size.height), 0, layout, scalar, nil)
-    for key in [GL.minFilter, GL.magFilter] {
-      gl.texParameteri(GL.texture, key, Int32(format == .words ? GL.nearest : GL.linear))
+    gl.glTexImage2D(
+      Self.kind, 0, storage, Int32(size.width), Int32(size.height), 0, GLenum(layout), GLenum(scalar), nil)
+    for key in [GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER] {
+      gl.glTexParameteri(Self.kind, GLenum(key), format == .words ? GL_NEAREST : GL_LINEAR)
     }
-    for key in [GL.wrapAcross, GL.wrapDown] { gl.texParameteri(GL.texture, key, Int32(GL.clampToEdge)) }
+    for key in [GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T] {
+      gl.glTexParameteri(Self.kind, GLenum(key), GL_CLAMP_TO_EDGE)
+    }
   }
 
   package convenience init(_ bitmap: Bitmap, in context: GLContext) {
@@ -43,15 +55,16 @@ package final class Texture {
 
   deinit {
     var names = (texture: name, target: target ?? 0)
-    context.gl.deleteFramebuffers(1, &names.target)
-    context.gl.deleteTextures(1, &names.texture)
+    context.gl.glDeleteFramebuffers(1, &names.target)
+    context.gl.glDeleteTextures(1, &names.texture)
   }
 
   var framebuffer: UInt32 {
     if let target { return target }
-    let made = context.gl.name(from: context.gl.genFramebuffers)
-    context.gl.bindFramebuffer(GL.framebuffer, made)
-    context.gl.framebufferTexture2D(GL.framebuffer, GL.colorAttachment, GL.texture, name, 0)
+    let made = context.gl.name(from: context.gl.glGenFramebuffers)
+    context.gl.glBindFramebuffer(GLenum(GL_FRAMEBUFFER), made)
+    context.gl.glFramebufferTexture2D(
+      GLenum(GL_FRAMEBUFFER), GLenum(GL_COLOR_ATTACHMENT0), Self.kind, name, 0)
     target = made
     return made
   }
@@ -59,29 +72,29 @@ package final class Texture {
   /// This leaves the context aimed at it.
   package func clear() {
     context.aim(at: self)
-    context.gl.clear(GL.colorBit)
+    context.gl.glClear(GLbitfield(GL_COLOR_BUFFER_BIT))
   }
 
   /// Takes a box, as left, top, right and bottom, from the target that is being drawn into.
   package func copyFromTarget(_ box: SIMD4<Int32>) {
     bindToChange()
     let (width, height) = (min(box.z, Int32(size.width)) - box.x, min(box.w, Int32(size.height)) - box.y)
-    context.gl.copyTexSubImage2D(GL.texture, 0, box.x, box.y, box.x, box.y, width, height)
+    context.gl.glCopyTexSubImage2D(Self.kind, 0, box.x, box.y, box.x, box.y, width, height)
   }
 
   func write(_ bytes: UnsafeRawBufferPointer, atRow row: Int, size: PixelSize) {
     let start = Host.now
     bindToChange()
-    let (layout, scalar) = format == .words ? (GL.rgbaInteger, GL.integer) : (GL.rgba, GL.byte)
-    context.gl.texSubImage2D(
-      GL.texture, 0, 0, Int32(row), Int32(size.width), Int32(size.height), layout, scalar, bytes.baseAddress)
+    let (layout, scalar) = format.transfer
+    context.gl.glTexSubImage2D(
+      Self.kind, 0, 0, Int32(row), Int32(size.width), Int32(size.height), layout, scalar, bytes.baseAddress)
     context.load.bytes += bytes.count
     context.load.uploading += Host.now - start
   }
 
   /// No program reads the first unit, so this disturbs none.
   private func bindToChange() {
-    context.gl.activeTexture(GL.firstUnit)
-    context.gl.bindTexture(GL.texture, name)
+    context.gl.glActiveTexture(GLenum(GL_TEXTURE0))
+    context.gl.glBindTexture(Self.kind, name)
   }
 }

@@ -43,9 +43,8 @@ package final class GLSurface {
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0)
   }
 
-  package static func lookUp(_ function: String) -> UnsafeMutableRawPointer? {
-    SDL_GL_GetProcAddress(function)
-  }
+  package static let lookUp: @convention(c) (UnsafePointer<CChar>?) -> UnsafeMutableRawPointer? =
+    SDL_GL_GetProcAddress
 
   package func present() { SDL_GL_SwapWindow(window.handle) }
 }
