@@ -232,7 +232,7 @@ struct MusicInputTests {
   @Test("the menu changes the delay and keeps it, and never keeps the microphone")
   func menu() throws {
     var options = LiveOptions()
-    options.soundSource = "system"
+    options.soundSource = .system
     let rig = try Rig("bloom", options: options)
     let toDelay: [String] = ["application", "left", "return", "down", "down", "down", "down"]
     let toMicrophone: [String] = ["escape", "right", "right", "return", "down", "return"]

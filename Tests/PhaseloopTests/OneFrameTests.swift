@@ -74,7 +74,7 @@ struct OneFrameTests {
     let export = try FrameSequence(job, artwork: artwork, pool: pool)
 
     var options = LiveOptions()
-    options.soundSource = song
+    options.soundSource = SoundChoice(song)
     let performance = Performance(
       session: LiveSession(
         take, options: options, library: Library(), settings: SettingsFile(path: box.path("s"))),

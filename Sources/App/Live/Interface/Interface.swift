@@ -63,7 +63,7 @@ package struct Interface {
     delay = options.delay
     showsLyrics = options.showsLyrics
     offerTicks = options.asksToListen ? Self.offerLength : 0
-    sound = options.soundSource.map(SoundChoice.init) ?? .nothing
+    sound = options.soundSource ?? .nothing
     canMark = options.bindings.offered.contains(.save)
   }
 

@@ -1,10 +1,12 @@
+import PhaseloopBase
+
 /// How live play is set up, by flags and the settings file.
 package struct LiveOptions: Sendable {
   package var bindings: Bindings = Bindings()
   /// Without it, only what is asked for shows on screen.
   package var speaksUp: Bool = true
   /// What `--audio` says.
-  package var soundSource: String?
+  package var soundSource: SoundChoice?
   /// Whether to offer to listen to the speakers.
   package var asksToListen: Bool = false
   package var showsLyrics: Bool = false

@@ -65,7 +65,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     plan.source == nil && !invocation.has(.audio)
     && (isDemo || input?.matches(BuiltIn.demoName) == true)
   let earlierSource = isDeafDemo && remembered.source != .nothing ? remembered.source : nil
-  options.soundSource = earlierSource?.word ?? plan.source
+  options.soundSource = earlierSource ?? plan.source.map(SoundChoice.init)
   options.asksToListen = isDeafDemo && remembered.source == nil && !isKiosk && options.speaksUp
   options.showsLyrics = remembered.showsLyrics
   options.delay = try invocation.integer(.delay, in: SoundSettings.delays) ?? remembered.delay
@@ -85,7 +85,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let opener = Song.Opener(artwork: artwork, looksAhead: !invocation.has(.noLookahead))
   let sound: (any AudioSource)? =
     try plan.songs.map { FileSource(try Jukebox($0, opener: opener)) }
-    ?? options.soundSource.flatMap { CaptureSource(source: SoundChoice($0), artwork: artwork) }
+    ?? options.soundSource.flatMap { CaptureSource(source: $0, artwork: artwork) }
   var audio = AudioInput(sound, opener: opener)
   audio.delay = Tick.count(in: Double(options.delay) / 1000)
 
