@@ -14,7 +14,8 @@ package final class FrameSequence {
   /// What the last frame took: its ticks and geometry, and its pixels.
   package private(set) var times: (geometry: Seconds, drawing: Seconds) = (0, 0)
   private let job: RenderJob
-  private let source: any FrameSource
+  /// Runs the replay or the loop up to a position.
+  private let play: (Double) throws -> Snapshot
   private let trailReach: Seconds
   private let compositor: Compositor
   private let gpuPainter: GPUPainter?
@@ -27,6 +28,7 @@ package final class FrameSequence {
     self.job = job
     self.pool = pool
     trailReach = job.input.timeline.trailReach
+    var grid = StampGrid()
     if job.isLoop {
       let tracer = MixTracer(
         artwork: artwork.map { Sleeve($0, playing: job.input.album.track(at: job.start).playing) },
@@ -36,10 +38,11 @@ package final class FrameSequence {
       let loop = try ClosedLoop(
         job.input, start: Int(job.startPosition), length: job.span(ofFrames: job.frameCount),
         size: job.size, tracer: tracer)
-      source = loop
+      play = loop.advance
+      grid = loop.stampGrid
       notes = loop.notes
     } else {
-      source = try Playback(job.input, start: job.start)
+      play = try Playback(job.input, start: job.start).advance
       notes = []
     }
     gpuPainter = gpu.map {
@@ -48,7 +51,7 @@ package final class FrameSequence {
         smoke: GPUSmoke(isCoarse: SmokePlanner.isCoarse(for: job.size), on: $0), on: $0)
     }
     compositor = Compositor(
-      for: .export, artwork: artwork, isTransparent: job.isTransparent, grid: source.stampGrid, pool: pool)
+      for: .export, artwork: artwork, isTransparent: job.isTransparent, grid: grid, pool: pool)
     (compositor.card, compositor.captions) = (job.card, job.captions)
     compositor.painter =
       gpuPainter
@@ -143,7 +146,7 @@ package final class FrameSequence {
   }
 
   private func advance(to position: Double) throws -> Snapshot {
-    var snapshot = try source.advance(to: position)
+    var snapshot = try play(position)
     let time = position / Double(Tick.rate)
     let track = job.input.album.track(at: time)
     snapshot.playing = track.playing

@@ -5,7 +5,7 @@ import PhaseloopBase
 /// A sound file goes round, and is listened to until its meters repeat. Other inputs are eased home, periods are snapped, and the beat and the speeds are trimmed. If the end then still differs from
 /// the start, it cross-fades into a second mixer that began early enough to reach the start just in time.
 /// Nothing wraps around: the frame after the last is really simulated, and comes out as the first.
-package final class ClosedLoop: FrameSource {
+package final class ClosedLoop {
   /// One time round the loop.
   private struct Lap {
     let number: Int

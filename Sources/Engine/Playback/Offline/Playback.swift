@@ -1,8 +1,7 @@
 import PhaseloopBase
 
 /// Plays a timeline as fast as it is asked for.
-package final class Playback: FrameSource {
-  package let stampGrid: StampGrid = StampGrid()
+package final class Playback {
   var show: Show
   /// For a loop: how far home the inputs are at a tick.
   var homing: ((_ tick: Int) -> Homing?)?
@@ -54,6 +53,7 @@ package final class Playback: FrameSource {
   /// What is on show.
   package var entry: Timeline.Entry { show.history.entry }
 
+  /// Runs the ticks up to `position`, which must not go back.
   @discardableResult package func advance(to position: Double) throws -> Snapshot {
     let moment = Moment(position: position)
     while tick < moment.tick {
