@@ -11,8 +11,8 @@ struct WaveTracer {
   private static let life: Seconds = 2.4
   private static let speed: Double = 0.8
   private static let steps: Int = 288
-  /// How far each strand swings, beside the first.
-  private static let tiers: [Double] = [1, 0.62, 0.24, -0.35, -0.8]
+  /// How far each thin strand swings, beside the thick one.
+  private static let tiers: [Double] = [0.62, 0.24, -0.35, -0.8]
 
   /// The ribbon at one age.
   private struct Point {
@@ -106,31 +106,41 @@ struct WaveTracer {
   }
 
   private func traceRibbon(_ points: [Point], into list: inout DrawList) {
-    // A line that is thin and even is far quicker to draw than one that swells.
-    let hair = 0.007
-    func add(tier: Double, width: Double, colors: [Color], alpha: Double, every: Int = 1, smoke: Float = 0) {
+    /// `look` is its paint but for the colours. It goes through `every` so many of the points, up to the `last`.
+    func add(
+      _ look: Paint, _ colors: [Color], width: Double, tier: Double = 1, every: Int = 1,
+      last: Int = Self.steps
+    ) {
       let start = list.vertices.count
-      for step in stride(from: -Self.steps, through: Self.steps, by: every) {
+      for step in stride(from: -last, through: last, by: every) {
         let point = points[abs(step)]
         let away = Self.speed * Self.life * Double(step) / Double(Self.steps)
         var vertex = vertex(
           at: point.place + SIMD2(away, (tier - 1) * point.breadth / 2 - tier * point.swing))
         (vertex.shade, vertex.opacity) = (Float(point.shine), Float(point.opacity))
-        if width > hair { vertex.girth = Float((0.45 + 0.55 * point.weight) * (0.4 + 0.6 * point.opacity)) }
+        if look.shading == .tapered {
+          vertex.girth = Float((0.45 + 0.55 * point.weight) * (0.4 + 0.6 * point.opacity))
+        }
         list.vertices.append(vertex)
       }
-      var paint = Paint(
-        stops: list.addStops(colors), shading: width > hair ? .tapered : .perVertex, alpha: Float(alpha),
-        plane: smoke > 0 ? .lit : .overlay)
-      (paint.smoke, paint.strand) = (smoke, UInt32.max - UInt32(seat))
+      var paint = look
+      paint.stops = list.addStops(colors)
       list.items.append(
         Item(.stroke(width: Float(width * half)), vertices: start..<list.vertices.count, paint: paint))
     }
-    // One is in the picture, to glow and to give off smoke. The others lie over it on a shadow, so that no scene can hide them.
-    add(tier: 1, width: hair, colors: inks, alpha: 1, every: 2, smoke: 0.18)
-    add(tier: 1, width: 0.06, colors: [ground], alpha: 0.4, every: 3)
-    for tier in Self.tiers.dropFirst() { add(tier: tier, width: 0.005, colors: inks, alpha: 0.75) }
-    add(tier: 1, width: 0.03, colors: inks, alpha: 1)
+    // One line is in the picture, to glow. Only its middle smokes, or four players would fog the whole scene.
+    let glowing = Paint(stops: 0..<0, shading: .perVertex)
+    var smoking = glowing
+    (smoking.smoke, smoking.strand) = (2, UInt32.max - UInt32(seat))
+    add(glowing, inks, width: 0.007, every: 2)
+    add(smoking, inks, width: 0.007, last: 8)
+    // The others lie over the picture on a shadow, so that no scene can hide them.
+    func over(_ shading: Paint.Shading, alpha: Float) -> Paint {
+      Paint(stops: 0..<0, shading: shading, alpha: alpha, plane: .overlay)
+    }
+    add(over(.tapered, alpha: 0.4), [ground], width: 0.06, every: 3)
+    for tier in Self.tiers { add(over(.perVertex, alpha: 0.75), inks, width: 0.005, tier: tier) }
+    add(over(.tapered, alpha: 1), inks, width: 0.03)
   }
 
   // MARK: The hand
