@@ -30,13 +30,18 @@ struct Camera {
   }
 
   /// How far in front of the frame a point lies, once it is turned.
-  @inline(__always) func depth(of point: SIMD3<Double>) -> Double { (toward * point).sum() }
+  @inline(__always) func depth(of point: SIMD3<Double>) -> Double { dot(toward, point) }
 
   /// The share of the eye's distance that is left at a depth. Things there look one over this times as large.
   @inline(__always) func clearance(atDepth depth: Double) -> Double { 1 - depth * lens }
 
   @inline(__always) func project(_ point: SIMD3<Double>) -> SIMD2<Double> {
-    SIMD2((right * point).sum(), (down * point).sum())
+    SIMD2(dot(right, point), dot(down, point))
       / max(Self.leastClearance, clearance(atDepth: depth(of: point)))
   }
+}
+
+/// `sum()` would go through memory, a lane at a time.
+@inline(__always) private func dot(_ a: SIMD3<Double>, _ b: SIMD3<Double>) -> Double {
+  a.x * b.x + a.y * b.y + a.z * b.z
 }

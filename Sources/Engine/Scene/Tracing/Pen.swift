@@ -171,55 +171,47 @@ package struct Pen {
     let start = list.vertices.count
     allowance -= path.count
     list.vertices.append(contentsOf: repeatElement(.gap, count: path.count))
-    // The list is set aside, so that the rest of the pen can be read while it is written.
-    var vertices: [Vertex] = []
-    swap(&vertices, &list.vertices)
-    vertices.withUnsafeMutableBufferPointer {
-      place(in: placement.image(index), into: UnsafeMutableBufferPointer(rebasing: $0[start...]))
+    // A closure that read the pen itself would copy all of it.
+    list.vertices.withUnsafeMutableBufferPointer {
+      [
+        path, placement, ramp, fade, isShaded = ink.color == nil, zs = profile.zs,
+        progress = profile.progress,
+        nears = profile.nears
+      ] (vertices: inout UnsafeMutableBufferPointer<Vertex>) in
+      let image = placement.image(index)
+      if !isShaded, fade == 0, !placement.isBent, placement.camera == nil {
+        // Most strokes have one colour and no bend, and need only an affine map.
+        let origin = placement.place(0, 0, in: image)
+        for index in path.indices {
+          let placed = origin + image.across * path[index].x + image.down * path[index].y
+          if abs(placed.x) + abs(placed.y) < Self.farthest {
+            vertices[start + index] = Vertex(x: Float(placed.x), y: Float(placed.y))
+          } else if path[index].x.isFinite, path[index].y.isFinite {
+            vertices[start + index] = Self.vertex(placed)
+          }
+        }
+        return
+      }
+      let step = 1 / Double(max(1, path.count - 1))
+      for (index, point) in path.enumerated() where point.x.isFinite && point.y.isFinite {
+        let placed = placement.place(point.x, point.y, z: zs.isEmpty ? nil : zs[index], in: image)
+        vertices[start + index] = Self.vertex(placed)
+        let along = progress.count == path.count ? progress[index] : Double(index) * step
+        if fade > 0 { vertices[start + index].opacity = Float(ease(min(along, 1 - along) / fade)) }
+        guard isShaded else { continue }
+        let position =
+          switch ramp.axis {
+          case .stroke, .copies, .age: along
+          case .near: nears[index]
+          case .x: point.x / placement.width
+          case .y: 1 - point.y / placement.height
+          case .radius: (placed - image.centre).squaredLength.squareRoot() / placement.reach
+          }
+        vertices[start + index].shade = ramp.shade(position)
+      }
     }
-    swap(&vertices, &list.vertices)
     if profile.isOn { applyProfile(to: start..<list.vertices.count) }
     return start..<list.vertices.count
-  }
-
-  /// The vertices come as gaps.
-  @inline(__always) private func place(
-    in image: Placement.Image, into vertices: UnsafeMutableBufferPointer<Vertex>
-  ) {
-    let (path, placement, ramp, fade) = (path, placement, ramp, fade)
-    let isShaded = ink.color == nil
-    if !isShaded, fade == 0, !placement.isBent, placement.camera == nil {
-      // Most strokes have one colour and no bend, and need only an affine map.
-      let origin = placement.place(0, 0, in: image)
-      for index in path.indices {
-        let placed = origin + image.across * path[index].x + image.down * path[index].y
-        if abs(placed.x) + abs(placed.y) < Self.farthest {
-          vertices[index] = Vertex(x: Float(placed.x), y: Float(placed.y))
-        } else if path[index].x.isFinite, path[index].y.isFinite {
-          vertices[index] = Self.vertex(placed)
-        }
-      }
-      return
-    }
-    let (zs, progress, nears) = (profile.zs, profile.progress, profile.nears)
-    let step = 1 / Double(max(1, path.count - 1))
-    for (index, point) in path.enumerated() where point.x.isFinite && point.y.isFinite {
-      let placed = placement.place(point.x, point.y, z: zs.isEmpty ? nil : zs[index], in: image)
-      vertices[index] = Self.vertex(placed)
-      let along = progress.count == path.count ? progress[index] : Double(index) * step
-      if fade > 0 { vertices[index].opacity = Float(ease(min(along, 1 - along) / fade)) }
-      guard isShaded else { continue }
-      let away = placed - image.centre
-      let position =
-        switch ramp.axis {
-        case .stroke, .copies, .age: along
-        case .near: nears[index]
-        case .x: point.x / placement.width
-        case .y: 1 - point.y / placement.height
-        case .radius: away.squaredLength.squareRoot() / placement.reach
-        }
-      vertices[index].shade = ramp.shade(position)
-    }
   }
 
   @inline(__always) static func vertex(_ point: SIMD2<Double>) -> Vertex {
