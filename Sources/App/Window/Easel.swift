@@ -47,10 +47,7 @@ struct Outlet {
   var box: (corner: SIMD2<Int>, size: PixelSize) {
     let whole = window.pixelSize
     guard let own = stream?.size else { return (.zero, whole) }
-    let zoom = min(Double(whole.width) / Double(own.width), Double(whole.height) / Double(own.height))
-    let size = PixelSize(
-      width: max(1, Int(Double(own.width) * zoom + 0.5)), height: max(1, Int(Double(own.height) * zoom + 0.5))
-    )
+    let size = PixelSize(nearest: own.sides * (whole.sides / own.sides).min())
     return (SIMD2(whole.width - size.width, whole.height - size.height) / 2, size)
   }
 }

@@ -23,7 +23,7 @@ extension VectorKernel {
   }
 
   @inline(never) func blendRibbon(_ brush: Brush, in tile: Tile) {
-    Mixer.specialized(for: brush, RibbonLoop(tile: tile))
+    Mixer.specialized(for: brush, StrokeLoop(reach: brush.reach, isRibbon: true, tile: tile))
   }
 }
 
@@ -70,37 +70,12 @@ private struct RibbonGauge: Gauge {
 
 extension Tile {
   /// The latest part over the earlier ones. Together they are only as opaque as the stronger, so they blend once.
-  @inline(__always) fileprivate func ribbonColor(at index: Int) -> Lanes {
+  @inline(__always) func ribbonColor(at index: Int) -> Lanes {
     let cover = (0 - distances[index]).clampedToUnit
     let later = Pixels(packed: sources[index]) * Pixels(level: lanes_truncate(cover * 65535))
     let earlier = Pixels(packed: crossed[index])
     let opacity = lanes_max(lanes_float(lanes_down(earlier.odd, 16)), Floats(repeating: 1))
     let left = (1 - lanes_float(lanes_down(later.odd, 16)) / opacity).clampedToUnit
     return (later + earlier * Pixels(level: lanes_truncate(left * 65535))).packed()
-  }
-}
-
-private struct RibbonLoop: MixingLoop {
-  let tile: Tile
-
-  @inline(__always) func run(_ mixer: Mixer) {
-    let whole = mixer.strength(of: Floats(repeating: 1))
-    for column in 0..<Tile.columns {
-      var rows = tile.touchedRows[column]
-      tile.touchedRows[column] = 0
-      while rows != 0 {
-        let index = rows.trailingZeroBitCount * Tile.columns + column
-        rows &= rows - 1
-        if lanes_any(tile.crossed[index]) {
-          mixer.mix(tile.ribbonColor(at: index), strength: whole, at: index, in: tile)
-          tile.crossed[index] = .zero
-        } else {
-          let cover = (0 - tile.distances[index]).clampedToUnit
-          mixer.mix(tile.sources[index], strength: mixer.strength(of: cover), at: index, in: tile)
-        }
-        tile.distances[index] = Floats(repeating: Tile.far)
-        tile.areas[index] = .zero
-      }
-    }
   }
 }

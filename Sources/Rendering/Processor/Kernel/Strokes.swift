@@ -79,7 +79,7 @@ extension VectorKernel {
 
   package func blendStroke(_ brush: Brush, in tile: Tile) {
     guard !brush.isRibbon else { return blendRibbon(brush, in: tile) }
-    Mixer.specialized(for: brush, StrokeLoop(reach: brush.reach, tile: tile))
+    Mixer.specialized(for: brush, StrokeLoop(reach: brush.reach, isRibbon: false, tile: tile))
   }
 }
 
@@ -112,20 +112,29 @@ extension Segment {
   }
 }
 
-private struct StrokeLoop: MixingLoop {
+struct StrokeLoop: MixingLoop {
   let reach: Float
+  let isRibbon: Bool
   let tile: Tile
 
   @inline(__always) func run(_ mixer: Mixer) {
+    let whole = mixer.strength(of: Floats(repeating: 1))
     for column in 0..<Tile.columns {
       var rows = tile.touchedRows[column]
       tile.touchedRows[column] = 0
       while rows != 0 {
         let index = rows.trailingZeroBitCount * Tile.columns + column
         rows &= rows - 1
-        let cover = (reach - lanes_sqrt(tile.distances[index])).clampedToUnit
+        if isRibbon, lanes_any(tile.crossed[index]) {
+          mixer.mix(tile.ribbonColor(at: index), strength: whole, at: index, in: tile)
+          tile.crossed[index] = .zero
+        } else {
+          let cover = isRibbon ? 0 - tile.distances[index] : reach - lanes_sqrt(tile.distances[index])
+          mixer.mix(
+            tile.sources[index], strength: mixer.strength(of: cover.clampedToUnit), at: index, in: tile)
+        }
         tile.distances[index] = Floats(repeating: Tile.far)
-        mixer.mix(tile.sources[index], strength: mixer.strength(of: cover), at: index, in: tile)
+        if isRibbon { tile.areas[index] = .zero }
       }
     }
   }

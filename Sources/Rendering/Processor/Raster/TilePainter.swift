@@ -11,7 +11,7 @@ final class TilePainter {
   private let dither: Dither = Dither()
   /// The tile's number in the grid.
   private(set) var index: Int = 0
-  private let memory: Buffer<Lanes> = Buffer(count: 6 * Tile.vectorCount + 14 * Tile.columns)
+  private let memory: Buffer<Lanes> = Buffer(count: Tile.memoryCount)
   private var shader: FillShader
   private let frame: BinnedFrame
   private let kernel: any TileKernel
@@ -21,16 +21,7 @@ final class TilePainter {
     self.frame = frame
     self.kernel = kernel
     shader = FillShader(format: frame.format)
-    // The buffers are staggered by a row, so that the same pixel of each falls in another cache set.
-    let start = memory.start
-    let step = Tile.vectorCount + Tile.columns + 2
-    let floats = UnsafeMutableRawPointer(start + 2 * step).bindMemory(to: Floats.self, capacity: 2 * step + 8)
-    tile = Tile(
-      pixels: start, carries: start + 4 * step + 16, sources: start + step, distances: floats,
-      areas: floats + step, crossed: start + 5 * step + 16,
-      touchedRows: UnsafeMutableRawPointer(start + 4 * step + 8).bindMemory(
-        to: UInt64.self, capacity: Tile.columns))
-    tile.distances.update(repeating: Floats(repeating: Tile.far), count: Tile.vectorCount)
+    tile = Tile(in: memory.start)
   }
 
   func move(toColumn column: Int, row: Int) {
@@ -79,15 +70,15 @@ final class TilePainter {
       }
       flush(&covers)
       prepare(for: brush)
-      switch prepared.pointee.item.form {
-      case .stroke where prepared.pointee.item.paint.shading == .dots:
+      switch (prepared.pointee.item.form, prepared.pointee.item.paint.shading) {
+      case (.stroke, .dots):
         forEachRun(from: &place) { kernel.blendDots($0, count: Int($1.count), brush: brush, in: tile) }
-      case .stroke:
+      case (.stroke, _):
         forEachRun(from: &place) {
           kernel.measureDistances(to: $0, count: Int($1.count), brush: brush, in: tile)
         }
         kernel.blendStroke(brush, in: tile)
-      case .fill:
+      case (.fill, _):
         var winding = 0
         forEachRun(from: &place) { (edges: UnsafePointer<Segment>, run: Bins.Run) in
           if run.count > 0 { kernel.measureAreas(under: edges, count: Int(run.count), in: tile) }
@@ -95,7 +86,7 @@ final class TilePainter {
         }
         let sources = brush.usesSources ? colors(of: prepared.pointee.item.paint) : Swatch(tile: tile.sources)
         kernel.blendFill(brush, winding: winding, sources: sources, in: tile)
-      case .image(let image):
+      case (.image(let image), _):
         forEachRun(from: &place) { _, _ in }
         let rows = frame.list.images[image].sample(into: tile, pictureSize: frame.grid.size)
         kernel.blendImage(brush, rows: rows, swapsRedAndBlue: frame.format == .bgra, in: tile)

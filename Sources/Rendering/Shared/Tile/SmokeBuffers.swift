@@ -57,11 +57,11 @@ public struct SmokePatch {
   public var density: Float
   public var color: SIMD2<UInt32>
   /// Whether it adds its light to the smoke that is there, and does not cover that.
-  public var isAdded: Bool = false
+  public var isAdded: Bool
 
   public init(
     now: SIMD4<Float>, before: SIMD4<Float>, puffs: SIMD2<Int32>, radius: Float, density: Float,
-    color: SIMD2<UInt32>
+    color: SIMD2<UInt32>, isAdded: Bool
   ) {
     self.now = now
     self.before = before
@@ -69,19 +69,9 @@ public struct SmokePatch {
     self.radius = radius
     self.density = density
     self.color = color
+    self.isAdded = isAdded
   }
 }
 
-/// Smoke as a picture shows it.
-public struct SmokeView {
-  public let cells: SmokeCells
-  /// Cells in one pixel, across and down.
-  public let scale: SIMD2<Float>
-  public let opacity: Float
-
-  public init(cells: SmokeCells, scale: SIMD2<Float>, opacity: Float) {
-    self.cells = cells
-    self.scale = scale
-    self.opacity = opacity
-  }
-}
+/// Smoke as a picture shows it. `scale` is the cells in one pixel, across and down.
+public typealias SmokeView = (cells: SmokeCells, scale: SIMD2<Float>, opacity: Float)

@@ -10,6 +10,7 @@ public struct Tile {
   public static var side: Int { 64 }
   public static var columns: Int { 8 }
   public static var vectorCount: Int { 512 }
+  public static var memoryCount: Int { 6 * vectorCount + 14 * columns }
   public static var far: Float { 1e18 }
 
   /// The picture so far, with premultiplied alpha.
@@ -30,20 +31,16 @@ public struct Tile {
   public var x: Int = 0
   public var y: Int = 0
 
-  public init(
-    pixels: UnsafeMutablePointer<Lanes>, carries: UnsafeMutablePointer<Lanes>,
-    sources: UnsafeMutablePointer<Lanes>,
-    distances: UnsafeMutablePointer<Floats>,
-    areas: UnsafeMutablePointer<Floats>, crossed: UnsafeMutablePointer<Lanes>,
-    touchedRows: UnsafeMutablePointer<UInt64>
-  ) {
-    self.pixels = pixels
-    self.carries = carries
-    self.sources = sources
-    self.distances = distances
-    self.areas = areas
-    self.crossed = crossed
-    self.touchedRows = touchedRows
+  /// In `memory` that is all zero.
+  public init(in memory: UnsafeMutablePointer<Lanes>) {
+    // The buffers are staggered by a row, so that the same pixel of each falls in another cache set.
+    let step = Self.vectorCount + Self.columns + 2
+    (pixels, sources) = (memory, memory + step)
+    distances = UnsafeMutableRawPointer(memory + 2 * step).bindMemory(to: Floats.self, capacity: 2 * step + 8)
+    areas = distances + step
+    touchedRows = UnsafeMutableRawPointer(memory + 4 * step + 8).bindMemory(to: UInt64.self, capacity: 8)
+    (carries, crossed) = (memory + 4 * step + 16, memory + 5 * step + 16)
+    distances.update(repeating: Floats(repeating: Self.far), count: Self.vectorCount)
   }
 }
 

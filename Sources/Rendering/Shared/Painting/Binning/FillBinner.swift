@@ -52,9 +52,9 @@ package struct FillBinner {
     let isDownward: Bool = to.y > from.y
     let (upper, lower) = isDownward ? (from, to) : (to, from)
     guard lower.y >= 0 else { return }
+    let slope = (Double(lower.x) - Double(upper.x)) / (Double(lower.y) - Double(upper.y))
     func point(atY y: Float) -> SIMD2<Float> {
-      let share: Double = (Double(y) - Double(upper.y)) / (Double(lower.y) - Double(upper.y))
-      return SIMD2(Float(mix(Double(upper.x), Double(lower.x), share)), y)
+      SIMD2(Float(Double(upper.x) + (Double(y) - Double(upper.y)) * slope), y)
     }
     for row in stride(
       from: Int(max(upper.y, 0)) >> 6, through: min(Int(lower.y) >> 6, bins.grid.rows - 1), by: 1)

@@ -95,8 +95,7 @@ package final class SmokePlanner {
   }
 
   private func loadSolids(of list: DrawList, at grid: PixelSize) {
-    solids.copy(list, resizedTo: grid) { if case .stroke = $0.form { false } else { $0.paint.smoke > 0 } }
-    (solids.light, solids.fold) = (Light(), nil)
+    solids.copy(list, resizedTo: grid) { $0.strokeWidth == nil && $0.paint.smoke > 0 }
     for index in solids.items.indices {
       solids.items[index].paint.alpha = min(
         1, solids.items[index].paint.alpha * solids.items[index].paint.smoke * Self.thinning)

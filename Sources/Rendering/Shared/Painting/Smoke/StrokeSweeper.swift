@@ -196,11 +196,11 @@ struct StrokeSweeper {
         source.depth * color.alpha * (extent + ends) / (Float(count) * Float(puffs.x) * Float(puffs.y) * area)
       func level(_ channel: Float) -> UInt32 { UInt32(channel * SmokeCells.full) }
       work += Float(puffs.x) * Float(puffs.y) * (2 + area) + 8
-      var patch = SmokePatch(
-        now: now, before: before, puffs: puffs, radius: radius, density: amount / (1 + amount),
-        color: SIMD2(level(color.rgba.x) | level(color.rgba.z) << 16, level(color.rgba.y) | level(1) << 16))
-      patch.isAdded = source.isAdded
-      patches.append(patch)
+      let cell = SIMD2(level(color.rgba.x) | level(color.rgba.z) << 16, level(color.rgba.y) | level(1) << 16)
+      patches.append(
+        SmokePatch(
+          now: now, before: before, puffs: puffs, radius: radius, density: amount / (1 + amount), color: cell,
+          isAdded: source.isAdded))
     }
   }
 
