@@ -15,8 +15,8 @@ package enum Command: Sendable {
   case overlays([Stage])
   /// Fades to black, or back.
   case blackout(Bool)
-  /// Changes to another stage over `fade` ticks.
-  case change(Stage, fade: Int, by: Transition = .dissolve)
+  /// Changes to another stage over `fade` ticks. A stage is large, and would set the size of every command.
+  indirect case change(Stage, fade: Int, by: Transition = .dissolve)
 
   var isSound: Bool { if case .sound = self { true } else { false } }
 }
