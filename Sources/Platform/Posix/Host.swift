@@ -26,12 +26,13 @@ package enum Host {
   private static let launch: SuspendingClock.Instant = .now
 
   /// Has large blocks go back to the system when they are freed. Left alone, glibc soon keeps them, and a long show
-  /// grows by the gaps that they leave.
+  /// grows by the gaps that they leave. Smaller ones are kept, since the limiter needs some anew for every frame.
   package static func returnLargeBlocks() {
     // Swift's Glibc module leaves out malloc.h.
     guard let mallopt = dlsym(dlopen(nil, RTLD_NOW), "mallopt") else { return }
-    let mmapThreshold: Int32 = -3
-    _ = unsafeBitCast(mallopt, to: (@convention(c) (Int32, Int32) -> Int32).self)(mmapThreshold, 256 << 10)
+    let set = unsafeBitCast(mallopt, to: (@convention(c) (Int32, Int32) -> Int32).self)
+    let (trimThreshold, mmapThreshold): (Int32, Int32) = (-1, -3)
+    _ = (set(trimThreshold, 4 << 20), set(mmapThreshold, 1 << 20))
   }
 
   package static func sleep(seconds: Double) {
