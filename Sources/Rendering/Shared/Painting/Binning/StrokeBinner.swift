@@ -34,7 +34,7 @@ package struct StrokeBinner {
     self.format = format
     // Unless it is smooth, a segment has one colour, so neighbours must be close enough that no step shows.
     colorStep = stops.isEmpty ? .infinity : 1 / Float((isSmooth ? 16 : 64) * min(max(stops.count - 1, 1), 4))
-    limit = SIMD2(Float(size.width), Float(size.height))
+    limit = SIMD2(size.sides)
   }
 
   package mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
@@ -91,11 +91,13 @@ package struct StrokeBinner {
     var to = SIMD2<Float>(end.x, end.y)
     var kept: ClosedRange<Float> = 0...1
     if !isWithinReach(from, to) {
-      guard let visible = clip(&from, &to) else {
+      guard let part = visiblePart(from: from, to: to, in: limit, margin: reach) else {
         isPenDown = false
         return
       }
-      kept = visible
+      let (origin, way) = (SIMD2<Double>(from), SIMD2<Double>(to) - SIMD2<Double>(from))
+      (from, to) = (SIMD2(origin + way * part.lowerBound), SIMD2(origin + way * part.upperBound))
+      kept = Float(part.lowerBound)...Float(part.upperBound)
     }
     guard !stops.isEmpty else { return add(from: from, to: to, color: 0, isLast: isLast, into: &bins) }
     guard isSmooth else {
@@ -239,28 +241,5 @@ package struct StrokeBinner {
         bins.add(segment: index, toTile: row * bins.grid.columns + column, item: item)
       }
     }
-  }
-
-  /// Cuts off what lies out of reach of the picture, and says which part is left. It works in doubles,
-  /// since the ends may be millions of pixels away.
-  private func clip(_ from: inout SIMD2<Float>, _ to: inout SIMD2<Float>) -> ClosedRange<Float>? {
-    let start = SIMD2<Double>(Double(from.x), Double(from.y))
-    let delta = SIMD2<Double>(Double(to.x), Double(to.y)) - start
-    var enter: Double = 0
-    var leave: Double = 1
-    for axis in 0..<2 {
-      let low = Double(-reach) - start[axis]
-      let high = Double(limit[axis] + reach) - start[axis]
-      if delta[axis] == 0 {
-        if low > 0 || high < 0 { return nil }
-      } else {
-        enter = max(enter, min(low / delta[axis], high / delta[axis]))
-        leave = min(leave, max(low / delta[axis], high / delta[axis]))
-      }
-    }
-    guard enter <= leave else { return nil }
-    from = SIMD2<Float>(start + delta * enter)
-    to = SIMD2<Float>(start + delta * leave)
-    return Float(enter)...Float(leave)
   }
 }

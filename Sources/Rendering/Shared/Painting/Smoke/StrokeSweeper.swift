@@ -128,7 +128,6 @@ struct StrokeSweeper {
 
     var first = 0
     var from: Joint?
-
     while first < places.count, work < Self.mostWork {
       guard places[first].x.isFinite else {
         first += 1
@@ -146,10 +145,8 @@ struct StrokeSweeper {
       // The round ends count as some length, which is all that a dot has.
       add(
         from: from ?? joint(first), to: to, ends: (from == nil ? own * 0.4 : 0) + (isLast ? own * 0.4 : 0),
-        source(width: own), of: list,
-        in: space)
+        source(width: own), of: list, in: space)
       from = isLast ? nil : to
-
       first = isLast ? end + 1 : end
     }
   }
@@ -157,10 +154,9 @@ struct StrokeSweeper {
   private mutating func add(
     from: Joint, to: Joint, ends: Float, _ source: SmokeSource, of list: DrawList, in space: SmokeSpace
   ) {
-    guard
-      let seen = Self.visible(
-        from: from.now, to: to.now, in: space, margin: source.radius + length(from.before - from.now))
-    else { return }
+    let margin = source.radius + length(from.before - from.now)
+    guard let part = visiblePart(from: from.now, to: to.now, in: space.cells, margin: margin) else { return }
+    let seen = Float(part.lowerBound)...Float(part.upperBound)
     let extent = length(to.now - from.now) * (seen.upperBound - seen.lowerBound)
     // Smoke that is spread over a long way is too faint to show its puffs, so they can be few.
     let isThin = length(from.before - from.now) > Self.thinWay
@@ -202,22 +198,6 @@ struct StrokeSweeper {
           now: now, before: before, puffs: puffs, radius: radius, density: amount / (1 + amount), color: cell,
           isAdded: source.isAdded))
     }
-  }
-
-  /// The part of a line that lies within `margin` of the grid.
-  private static func visible(from: SIMD2<Float>, to: SIMD2<Float>, in space: SmokeSpace, margin: Float)
-    -> ClosedRange<Float>?
-  {
-    var enter: Float = 0
-    var leave: Float = 1
-    for axis in 0..<2
-    where min(from[axis], to[axis]) < -margin || max(from[axis], to[axis]) > space.cells[axis] + margin {
-      let low = (-margin - from[axis]) / (to[axis] - from[axis])
-      let high = (space.cells[axis] + margin - from[axis]) / (to[axis] - from[axis])
-      enter = max(enter, min(low, high))
-      leave = min(leave, max(low, high))
-    }
-    return enter < leave ? enter...leave : nil
   }
 }
 
