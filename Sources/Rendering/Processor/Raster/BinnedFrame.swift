@@ -32,7 +32,6 @@ final class BinnedFrame: ParallelWork {
   /// Where each plane's items start, and where the last one's end.
   private(set) var planeStarts: SIMD4<Int32> = .zero
   private let isFull: Atomic<Bool> = Atomic(false)
-  private let emptyList: DrawList
   private var sorter: DotSorter = DotSorter()
   private var pieces: GrowingBuffer<Piece> = GrowingBuffer()
 
@@ -40,8 +39,7 @@ final class BinnedFrame: ParallelWork {
     self.budget = budget
     self.grid = grid
     self.format = format
-    emptyList = DrawList(size: grid.size)
-    list = emptyList
+    list = DrawList(size: grid.size)
     shares = .allocate(capacity: Bins.shareCount)
     for index in 0..<Bins.shareCount { (shares + index).initialize(to: Bins(grid: grid)) }
   }
@@ -73,7 +71,7 @@ final class BinnedFrame: ParallelWork {
     TileRuns(shares: shares, items: items.start, tile: tile)
   }
 
-  func unload() { list = emptyList }
+  func unload() { list = DrawList(size: grid.size) }
 
   private func prepare(_ plane: Plane) {
     for item in list.items where item.paint.plane == plane && item.paint.alpha > 0 {

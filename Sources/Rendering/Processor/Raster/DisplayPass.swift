@@ -17,7 +17,7 @@ package final class DisplayPass: ParallelWork {
   package init(size: PixelSize, hasAlpha: Bool, pool: WorkerPool) {
     let binned = BinnedFrame(grid: TileGrid(size: size), format: .bgra, budget: .live)
     (self.binned, self.hasAlpha, self.pool) = (binned, hasAlpha, pool)
-    painters = (0..<pool.threadCount).map { _ in TilePainter(frame: binned, kernel: chosenKernel.kernel) }
+    painters = (0..<pool.threadCount).map { _ in TilePainter(frame: binned) }
   }
 
   package func draw(_ display: DrawList, over frame: FrameBuffer, on canvas: Canvas) {

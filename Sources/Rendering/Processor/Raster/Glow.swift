@@ -32,35 +32,31 @@ final class Glow: ParallelWork {
   private static let coarseness: Int = GlowPlan.coarseness
   private static let rowsPerPiece: Int = 8
 
-  private let kernel: any TileKernel
-  private let cellSize: Int
+  private let kernel: any TileKernel = chosenKernel.kernel
+  private let plan: GlowPlan
   private let fine: Grid
   private let coarse: Grid
   /// The wide blur, with the coarse grid's rows and the fine grid's columns.
   private let wide: Grid
   /// Two rows for each thread to blur in.
   private let scratch: [Grid]
-  private let tightWeights: [Float]
-  private let wideWeights: [Float]
   private let halo: Buffer<UInt32>
   private let haloRowStep: Int
   private var strength: Float = 0
   private var isShaping: Bool = false
 
-  init(grid: TileGrid, kernel: any TileKernel, threadCount: Int) {
-    self.kernel = kernel
-    let plan = GlowPlan(for: grid.size)
+  init(grid: TileGrid, threadCount: Int) {
+    plan = GlowPlan(for: grid.size)
     let (width, height) = (plan.cells.width, plan.cells.height)
-    cellSize = plan.cellSize
     fine = Grid(width: width, height: height)
     coarse = Grid(width: width / Self.coarseness, height: height / Self.coarseness)
     wide = Grid(width: width, height: coarse.height + 2, marginRows: 0)
     scratch = (0..<threadCount).map { _ in Grid(width: width, height: 2, marginRows: 0) }
-    tightWeights = plan.tightWeights
-    wideWeights = plan.wideWeights
     haloRowStep = width + 24
     halo = Buffer(count: 2 * haloRowStep * (height + 2))
   }
+
+  private var cellSize: Int { plan.cellSize }
 
   /// Takes in the light that a tile has gained over `base`.
   func collect(from tile: Tile, over base: Swatch) {
@@ -98,16 +94,15 @@ final class Glow: ParallelWork {
   func cells(for tile: Tile) -> HaloCells { cells(x: tile.x / cellSize, y: tile.y / cellSize) }
 
   func perform(piece: Int, worker: Int) {
-    for y in piece
-      * Self.rowsPerPiece..<min((piece + 1) * Self.rowsPerPiece, isShaping ? fine.height : wide.height)
-    {
+    let top = piece * Self.rowsPerPiece
+    for y in top..<min(top + Self.rowsPerPiece, isShaping ? fine.height : wide.height) {
       if isShaping { shapeRow(y, scratch: scratch[worker]) } else { widenRow(y, scratch: scratch[worker]) }
     }
   }
 
   /// The wide grid has one row more than the coarse one at the top and at the bottom.
   private func widenRow(_ y: Int, scratch: Grid) {
-    blurRow(y - 1, of: coarse, weights: wideWeights, scratch: scratch)
+    blurRow(y - 1, of: coarse, weights: plan.wideWeights, scratch: scratch)
     for plane in 0..<3 {
       let blurred: UnsafeMutablePointer<Float> = scratch.row(1, plane: plane)
       let result = UnsafeMutableRawPointer(wide.row(y, plane: plane))
@@ -123,7 +118,7 @@ final class Glow: ParallelWork {
   }
 
   private func shapeRow(_ y: Int, scratch: Grid) {
-    blurRow(y, of: fine, weights: tightWeights, scratch: scratch)
+    blurRow(y, of: fine, weights: plan.tightWeights, scratch: scratch)
     let position: Float = (Float(y) + 0.5) / Float(Self.coarseness) + 0.5
     let row: HaloCells = cells(x: 0, y: y)
     kernel.shapeHalo(

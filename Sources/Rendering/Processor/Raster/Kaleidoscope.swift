@@ -4,17 +4,14 @@ import PhaseloopTile
 
 /// Repeats one wedge of a picture eight times around the middle. Its mirrors lie along the rows, the columns and the
 /// diagonals, so pixels are only copied, and lines stay sharp.
-final class Kaleidoscope {
+struct Kaleidoscope {
   /// The picture to fold is drawn here.
   let source: FrameBuffer
-  /// The wedge's point.
-  private var apex: SIMD2<Int> = .zero
 
   init(size: PixelSize) { source = FrameBuffer(size: size) }
 
-  func place(at fold: SIMD2<Float>) { apex = source.size.apex(of: fold) }
-
-  func fill(_ tile: Tile) {
+  func fill(_ tile: Tile, foldingAt fold: SIMD2<Float>) {
+    let apex = source.size.apex(of: fold)
     let (width, height) = (source.size.width, source.size.height)
     // The wedge runs along the longer side, where there is room for it.
     let (along, across) = width >= height ? (1, width) : (width, 1)

@@ -13,7 +13,7 @@ final class LightPass {
   }
 
   let glow: Glow
-  private let kernel: any TileKernel
+  private let kernel: any TileKernel = chosenKernel.kernel
   private let states: Buffer<State>
   private let pixels: Buffer<Lanes>
   /// What lies under the light, for the tiles where that is more than the background.
@@ -23,9 +23,8 @@ final class LightPass {
   private var isStamp: Bool = false
   private var isGlowing: Bool = false
 
-  init(grid: TileGrid, kernel: any TileKernel, threadCount: Int) {
-    self.kernel = kernel
-    glow = Glow(grid: grid, kernel: kernel, threadCount: threadCount)
+  init(grid: TileGrid, threadCount: Int) {
+    glow = Glow(grid: grid, threadCount: threadCount)
     states = Buffer(count: grid.count)
     pixels = Buffer(count: grid.count * Tile.vectorCount, isDense: true)
     backdrops = Buffer(count: grid.count * Tile.vectorCount)

@@ -9,7 +9,7 @@ package final class Rasterizer: Painter, ParallelWork {
   private enum Pass {
     case light
     case finish(on: Canvas)
-    case fold(on: Canvas)
+    case fold(SIMD2<Float>, on: Canvas)
   }
 
   package let size: PixelSize
@@ -18,10 +18,10 @@ package final class Rasterizer: Painter, ParallelWork {
   package let scales: Scales
   package var smokeOpacity: Float = 1
   /// The name of the instruction set in use.
-  package let instructionSet: String
+  package let instructionSet: String = chosenKernel.name
   package private(set) var isThinned: Bool = false
   private let ownSmoke: Smoke
-  private let kernel: any TileKernel
+  private let kernel: any TileKernel = chosenKernel.kernel
   private let pool: WorkerPool
   private let frame: BinnedFrame
   private let painters: [TilePainter]
@@ -42,16 +42,13 @@ package final class Rasterizer: Painter, ParallelWork {
   package init(
     size: PixelSize, format: PixelFormat, budget: WorkBudget = .live, smoke: Smoke = Smoke(), pool: WorkerPool
   ) {
-    let choice = chosenKernel
     ownSmoke = smoke
     scales = Scales(size: size, budget: budget, isSmooth: false)
     self.size = size
     self.pool = pool
-    kernel = choice.kernel
-    instructionSet = choice.name
     let frame = BinnedFrame(grid: TileGrid(size: size), format: format, budget: budget)
     self.frame = frame
-    painters = (0..<pool.threadCount).map { _ in TilePainter(frame: frame, kernel: choice.kernel) }
+    painters = (0..<pool.threadCount).map { _ in TilePainter(frame: frame) }
     background = Background(grid: frame.grid)
   }
 
@@ -63,14 +60,12 @@ package final class Rasterizer: Painter, ParallelWork {
     begin(list, step: step, isShown: true)
     if isGlowing { light?.glow.spread(strength: list.light.glow, pool: pool) }
     isFolding = list.fold != nil
-    if let fold = list.fold {
-      let mirrors = kaleidoscope ?? Kaleidoscope(size: size)
-      kaleidoscope = mirrors
-      mirrors.place(at: fold)
-      pass = .finish(on: mirrors.source.canvas(over: list.background))
+    if isFolding {
+      kaleidoscope = kaleidoscope ?? Kaleidoscope(size: size)
+      pass = .finish(on: kaleidoscope?.source.canvas(over: list.background) ?? canvas)
       runOverTiles(moreFollows: true)
     }
-    pass = isFolding ? .fold(on: canvas) : .finish(on: canvas)
+    pass = list.fold.map { .fold($0, on: canvas) } ?? .finish(on: canvas)
     runOverTiles(moreFollows: false)
     frame.unload()
   }
@@ -99,7 +94,7 @@ package final class Rasterizer: Painter, ParallelWork {
     usesLight = isGlowing || list.light.trails > 0
     if list.light.trails <= 0 { light?.forgetTrails() }
     guard usesLight else { return }
-    if light == nil { light = LightPass(grid: frame.grid, kernel: kernel, threadCount: pool.threadCount) }
+    if light == nil { light = LightPass(grid: frame.grid, threadCount: pool.threadCount) }
     light?.begin(list, step: step, isShown: isShown)
     pass = .light
     runOverTiles(moreFollows: true)
@@ -116,10 +111,10 @@ package final class Rasterizer: Painter, ParallelWork {
       part * frame.grid.columns / Self.piecesPerRow..<(part + 1) * frame.grid.columns / Self.piecesPerRow
     switch pass {
     case .finish(let canvas): finish(columns, ofRow: row, with: painter, on: canvas)
-    case .fold(let canvas):
+    case .fold(let fold, let canvas):
       for column in columns {
         painter.move(toColumn: column, row: row)
-        kaleidoscope?.fill(painter.tile)
+        kaleidoscope?.fill(painter.tile, foldingAt: fold)
         painter.draw(.overlay ... .overlay)
         if frame.format == .transparent { kernel.straightenAlpha(in: painter.tile) }
         kernel.copy(Swatch(tile: painter.tile.pixels), to: canvas.window(for: painter.tile, in: size))

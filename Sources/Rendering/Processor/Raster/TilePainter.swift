@@ -14,12 +14,11 @@ final class TilePainter {
   private let memory: Buffer<Lanes> = Buffer(count: Tile.memoryCount)
   private var shader: FillShader
   private let frame: BinnedFrame
-  private let kernel: any TileKernel
+  private let kernel: any TileKernel = chosenKernel.kernel
   private var hasCarries: Bool = false
 
-  init(frame: BinnedFrame, kernel: any TileKernel) {
+  init(frame: BinnedFrame) {
     self.frame = frame
-    self.kernel = kernel
     shader = FillShader(format: frame.format)
     tile = Tile(in: memory.start)
   }

@@ -63,7 +63,5 @@ package final class FrameBuffer: @unchecked Sendable {
   package func isBlank(tile: Int) -> Bool { blankTiles[tile] }
 
   /// Call it once a tile's pixels have been written.
-  package func note(tile: Int, isBlank: Bool) {
-    blankTiles[tile] = isBlank
-  }
+  package func note(tile: Int, isBlank: Bool) { blankTiles[tile] = isBlank }
 }

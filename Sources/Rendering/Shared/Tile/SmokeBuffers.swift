@@ -24,26 +24,12 @@ public struct SmokeCells {
   }
 }
 
-/// How smoke moves and fades in one step.
-public struct SmokeStep {
-  /// How far it is carried at each node, in cells.
-  public let drifts: UnsafePointer<SIMD2<Float>>
-  public let nodesPerRow: Int
-  /// It is multiplied by `kept` 32768ths, and then `lost` is taken away.
-  public let kept: UInt32
-  public let lost: UInt32
-  /// Ink fades on the negative, so that its colour gets purer as it thins, as that of light does.
-  public let isInk: Bool
-
-  public init(drifts: UnsafePointer<SIMD2<Float>>, nodesPerRow: Int, kept: UInt32, lost: UInt32, isInk: Bool)
-  {
-    self.drifts = drifts
-    self.nodesPerRow = nodesPerRow
-    self.kept = kept
-    self.lost = lost
-    self.isInk = isInk
-  }
-}
+/// How smoke moves and fades in one step. It is carried by the drift at each node, in cells. It is then multiplied by
+/// `kept` 32768ths, and `lost` is taken away. Ink fades on the negative, so that its colour gets purer as it thins, as that
+/// of light does.
+public typealias SmokeStep = (
+  drifts: UnsafePointer<SIMD2<Float>>, nodesPerRow: Int, kept: UInt32, lost: UInt32, isInk: Bool
+)
 
 /// The patch that a short piece of a stroke has swept in one step. It is filled with evenly spread puffs.
 public struct SmokePatch {

@@ -4,7 +4,6 @@ import PhaseloopBase
 /// They are scattered within their cells, so that no pattern of stripes can slip between them.
 package struct SpotGrid: Sendable {
   private static let cellsInShorterSide: Int = 68
-
   private static let cellsInBlock: Int = 9
 
   package let cells: PixelSize
@@ -14,8 +13,7 @@ package struct SpotGrid: Sendable {
 
   package init(for size: PixelSize) {
     let zoom = min(1, Double(Self.cellsInShorterSide) / Double(min(size.width, size.height)))
-    cells = PixelSize(
-      width: Int(Double(size.width) * zoom + 0.5), height: Int(Double(size.height) * zoom + 0.5))
+    cells = PixelSize(nearest: size.sides * zoom)
     blocks = PixelSize(
       width: max(1, cells.width / Self.cellsInBlock), height: max(1, cells.height / Self.cellsInBlock))
     blockOfSpot = Array(0..<Int32(blocks.area)).stretched(from: blocks, to: cells)

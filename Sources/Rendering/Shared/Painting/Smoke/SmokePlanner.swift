@@ -41,11 +41,8 @@ package final class SmokePlanner {
 
   package func grid(for picture: PixelSize) -> PixelSize {
     let detail = Double(isCoarse ? Self.fullDetail / 3 : Self.fullDetail)
-    func cells(_ side: Int) -> Int {
-      Int(
-        (min(Self.widestShape, Double(side) / Double(min(picture.width, picture.height))) * detail).rounded())
-    }
-    return PixelSize(width: cells(picture.width), height: cells(picture.height))
+    let shape = picture.sides / picture.sides.min()
+    return PixelSize(nearest: pointwiseMin(shape, SIMD2(repeating: Self.widestShape)) * detail)
   }
 
   /// A small picture is shown the means of squares this large, so that thin wisps do not sparkle.
@@ -72,7 +69,7 @@ package final class SmokePlanner {
     return Plan(
       grid: grid,
       step: SmokeStep(
-        drifts: drifts.start, nodesPerRow: nodeCount(grid.width), kept: UInt32(kept * 32767),
+        drifts: UnsafePointer(drifts.start), nodesPerRow: nodeCount(grid.width), kept: UInt32(kept * 32767),
         lost: UInt32(lost), isInk: list.background.contrast == .black),
       driftCount: drifts.count,
       patches: UnsafeBufferPointer(start: sweeper.patches.start, count: sweeper.patches.count),
