@@ -109,7 +109,7 @@ package final class Artwork: ArtworkSource, Sendable {
 
   private static func readPlain(_ path: String) throws -> Bitmap {
     let bitmap: Bitmap
-    do { bitmap = try Bitmap.read(plain: path) } catch { throw Problem.badInput(error.description) }
+    do { bitmap = try Bitmap.read(plain: path) } catch { throw Problem.badInput("\(error)") }
     let most = PixelSize.longestSide
     guard max(bitmap.size.width, bitmap.size.height) <= most else {
       throw Problem.badInput("\(path): the picture is larger than the limit of \(most)x\(most)")

@@ -9,7 +9,7 @@ package final class AudioSystem: Sendable {
 
   private let subsystem: Subsystem
 
-  package init() throws(SDLError) {
+  package init() throws {
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "phaseloop")
 
     subsystem = try Subsystem(SDL_INIT_AUDIO, stoppingOn: Self.queue, orSay: "there is no sound system")

@@ -6,7 +6,7 @@ package final class GLSurface {
   private var context: SDL_GLContext
 
   /// With `isEmbedded` it is OpenGL ES 3.0, and otherwise OpenGL 3.3.
-  package init(in window: Window, isEmbedded: Bool) throws(SDLError) {
+  package init(in window: Window, isEmbedded: Bool) throws {
     SDL_GL_SetAttribute(
       SDL_GL_CONTEXT_PROFILE_MASK,
       Int32((isEmbedded ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE).rawValue))

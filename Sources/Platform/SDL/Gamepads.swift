@@ -17,7 +17,7 @@ package final class Gamepads {
   private let subsystem: Subsystem
 
   /// SDL itself reads mappings from SDL_GAMECONTROLLERCONFIG. Those of `mappingFiles` that exist add to them.
-  package init(mappingFiles: [String]) throws(SDLError) {
+  package init(mappingFiles: [String]) throws {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1")
     subsystem = try Subsystem(SDL_INIT_GAMECONTROLLER, orSay: "pads cannot be used")
     for path in mappingFiles where Path.exists(path) {

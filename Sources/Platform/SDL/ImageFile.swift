@@ -4,10 +4,10 @@ import PhaseloopPosix
 
 extension Bitmap {
   /// Reads any format that SDL_image knows, with no regard for colour profiles or orientation.
-  package static func read(plain path: String) throws(SDLError) -> Bitmap {
+  package static func read(plain path: String) throws -> Bitmap {
     guard formats.isLoaded else {
-      throw SDLError(
-        message: "\(path): is not a PNG, JPEG, WebP, GIF or TIFF, and other pictures need SDL2_image, "
+      throw Problem.badInput(
+        "\(path): is not a PNG, JPEG, WebP, GIF or TIFF, and other pictures need SDL2_image, "
           + "which is not installed (on Debian: apt install libsdl2-image-2.0-0)")
     }
     return try Bitmap(
@@ -28,7 +28,7 @@ extension Bitmap {
   }
 
   /// Frees the surface.
-  convenience init(consuming surface: UnsafeMutablePointer<SDL_Surface>) throws(SDLError) {
+  convenience init(consuming surface: UnsafeMutablePointer<SDL_Surface>) throws {
     defer { SDL_FreeSurface(surface) }
     let rgba: UnsafeMutablePointer<SDL_Surface> = try unwrap(
       SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_ABGR8888.rawValue, 0),
@@ -36,7 +36,7 @@ extension Bitmap {
     defer { SDL_FreeSurface(rgba) }
     let size = PixelSize(width: Int(rgba.pointee.w), height: Int(rgba.pointee.h))
     guard size.area > 0, let start = rgba.pointee.pixels else {
-      throw SDLError(message: "the picture has no pixels")
+      throw Problem.badInput("the picture has no pixels")
     }
     let pixels = (0..<size.height).flatMap { (y: Int) in
       let row = (start + y * Int(rgba.pointee.pitch)).assumingMemoryBound(to: UInt32.self)

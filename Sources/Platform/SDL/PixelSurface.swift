@@ -9,7 +9,7 @@ package final class PixelSurface {
   private let renderer: OpaquePointer
   private var texture: (pointer: OpaquePointer, size: PixelSize)?
 
-  package init(in window: Window) throws(SDLError) {
+  package init(in window: Window) throws {
     self.window = window
     let timing = window.kind.isSynchronized ? SDL_RENDERER_PRESENTVSYNC.rawValue : 0
     let fast: OpaquePointer? =
@@ -27,9 +27,7 @@ package final class PixelSurface {
   package func draw(
     size: PixelSize, in box: (corner: SIMD2<Int>, size: PixelSize),
     _ draw: (_ pixels: UnsafeMutableRawPointer, _ bytesPerRow: Int) -> Void
-  )
-    throws(SDLError)
-  {
+  ) throws {
     let texture: OpaquePointer = try self.texture(size: size)
     var pixels: UnsafeMutableRawPointer? = nil
     var pitch: Int32 = 0
@@ -47,7 +45,7 @@ package final class PixelSurface {
 
   package func present() { SDL_RenderPresent(renderer) }
 
-  private func texture(size: PixelSize) throws(SDLError) -> OpaquePointer {
+  private func texture(size: PixelSize) throws -> OpaquePointer {
     if let texture, texture.size == size { return texture.pointer }
     if let old = texture.take() { SDL_DestroyTexture(old.pointer) }
     let pointer: OpaquePointer = try unwrap(

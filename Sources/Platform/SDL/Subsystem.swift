@@ -15,7 +15,7 @@ final class Subsystem: Sendable {
   private let flag: UInt32
   private let stopQueue: DispatchQueue?
 
-  init(_ flag: UInt32, stoppingOn queue: DispatchQueue? = nil, orSay complaint: String) throws(SDLError) {
+  init(_ flag: UInt32, stoppingOn queue: DispatchQueue? = nil, orSay complaint: String) throws {
     try check(Self.events, complaint)
     try check(SDL_InitSubSystem(flag), complaint)
     self.flag = flag

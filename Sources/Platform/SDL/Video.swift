@@ -15,13 +15,13 @@ package final class Video {
   package let hasGPU: Bool
   private let subsystem: Subsystem
 
-  package init() throws(SDLError) {
+  package init() throws {
     let advice = "there is no display to open a window on; `phaseloop render` draws to a file instead"
     #if os(Linux)
       // Probing for a desktop that cannot be there only makes its libraries complain.
       let ways = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"]
       guard ways.contains(where: { Host.variable($0) != nil }) || Path.exists("/dev/dri") else {
-        throw SDLError(message: advice)
+        throw Problem.failure(advice)
       }
       hasGPU =
         Path.contents(of: "/dev/dri").contains { $0.hasPrefix("renderD") }
@@ -40,7 +40,7 @@ package final class Video {
     }
     // With no display, SDL quietly falls back on a driver that shows nothing.
     if ["offscreen", "dummy"].contains(driver), Host.variable("SDL_VIDEODRIVER") == nil {
-      throw SDLError(message: advice)
+      throw Problem.failure(advice)
     }
   }
 

@@ -32,7 +32,7 @@ package final class Window: CallbackContext {
   let handle: OpaquePointer
   private var holdsScreen: Bool = false
 
-  package init(on video: Video, display: Int, size: PixelSize, kind: Kind) throws(SDLError) {
+  package init(on video: Video, display: Int, size: PixelSize, kind: Kind) throws {
     (self.video, self.kind) = (video, kind)
     let centred = Int32(SDL_WINDOWPOS_CENTERED_MASK) | Int32(display)
     var box = SDL_Rect(x: centred, y: centred, w: Int32(size.width), h: Int32(size.height))
@@ -124,7 +124,7 @@ package final class Window: CallbackContext {
 
   package var isFullscreen: Bool { SDL_GetWindowFlags(handle) & SDL_WINDOW_FULLSCREEN.rawValue != 0 }
 
-  package func setFullscreen(_ isOn: Bool) throws(SDLError) {
+  package func setFullscreen(_ isOn: Bool) throws {
     try check(
       SDL_SetWindowFullscreen(handle, isOn ? SDL_WINDOW_FULLSCREEN_DESKTOP.rawValue : 0),
       "fullscreen cannot be changed")
