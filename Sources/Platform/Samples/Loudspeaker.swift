@@ -1,21 +1,29 @@
 import PhaseloopCSndFile
 
 /// Where a channel belongs, as far as stereo can tell.
-enum Loudspeaker {
-  case frontLeft, frontRight, centre, bass, left, right
+struct Loudspeaker {
+  // Front speakers go to their own side, centres to both, and the rest to their side 3 dB down.
+  private static let frontLeft: Loudspeaker = Loudspeaker(weight: [1, 0])
+  private static let frontRight: Loudspeaker = Loudspeaker(weight: [0, 1])
+  private static let centre: Loudspeaker = Loudspeaker(weight: [0.707, 0.707])
+  private static let bass: Loudspeaker = Loudspeaker(weight: [0.5, 0.5])
+  private static let left: Loudspeaker = Loudspeaker(weight: [0.707, 0])
+  private static let right: Loudspeaker = Loudspeaker(weight: [0, 0.707])
 
-  init(_ position: Int32) {
+  fileprivate let weight: SIMD2<Float>
+
+  static func at(_ position: Int32) -> Loudspeaker {
     switch Int(position) {
-    case SF_CHANNEL_MAP_LEFT, SF_CHANNEL_MAP_FRONT_LEFT: self = .frontLeft
-    case SF_CHANNEL_MAP_RIGHT, SF_CHANNEL_MAP_FRONT_RIGHT: self = .frontRight
-    case SF_CHANNEL_MAP_LFE: self = .bass
+    case SF_CHANNEL_MAP_LEFT, SF_CHANNEL_MAP_FRONT_LEFT: .frontLeft
+    case SF_CHANNEL_MAP_RIGHT, SF_CHANNEL_MAP_FRONT_RIGHT: .frontRight
+    case SF_CHANNEL_MAP_LFE: .bass
     case SF_CHANNEL_MAP_REAR_LEFT, SF_CHANNEL_MAP_SIDE_LEFT, SF_CHANNEL_MAP_FRONT_LEFT_OF_CENTER,
       SF_CHANNEL_MAP_TOP_FRONT_LEFT, SF_CHANNEL_MAP_TOP_REAR_LEFT:
-      self = .left
+      .left
     case SF_CHANNEL_MAP_REAR_RIGHT, SF_CHANNEL_MAP_SIDE_RIGHT, SF_CHANNEL_MAP_FRONT_RIGHT_OF_CENTER,
       SF_CHANNEL_MAP_TOP_FRONT_RIGHT, SF_CHANNEL_MAP_TOP_REAR_RIGHT:
-      self = .right
-    default: self = .centre
+      .right
+    default: .centre
     }
   }
 
@@ -29,18 +37,6 @@ enum Loudspeaker {
     default:
       let layout: [Loudspeaker] = [.frontLeft, .frontRight, .centre, .bass, .left, .right, .left, .right]
       return (0..<count).map { $0 < layout.count ? layout[$0] : .centre }
-    }
-  }
-
-  /// Front speakers go to their own side, centres to both, and the rest to their side 3 dB down.
-  fileprivate var weight: SIMD2<Float> {
-    switch self {
-    case .frontLeft: [1, 0]
-    case .frontRight: [0, 1]
-    case .centre: [0.707, 0.707]
-    case .bass: [0.5, 0.5]
-    case .left: [0.707, 0]
-    case .right: [0, 0.707]
     }
   }
 }

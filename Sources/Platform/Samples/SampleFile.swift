@@ -55,7 +55,7 @@ package final class SampleFile: SampleSource {
     var map = Array(repeating: Int32(0), count: Int(info.channels))
     let hasMap = sf_command(handle, Int32(SFC_GET_CHANNEL_MAP_INFO), &map, 4 * info.channels) != 0
     let speakers =
-      hasMap && map.count > 1 ? map.map(Loudspeaker.init) : Loudspeaker.usual(forChannels: map.count)
+      hasMap && map.count > 1 ? map.map(Loudspeaker.at) : Loudspeaker.usual(forChannels: map.count)
     weights = speakers.weights
     let frameLength = sampleLength * map.count
     if signature == "FORM", let sound = chunk("SSND"), (sound.length - 8) / frameLength > frameCount {
