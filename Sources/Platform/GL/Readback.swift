@@ -6,8 +6,7 @@ package final class Readback {
   private static let kind: GLenum = GLenum(GL_PIXEL_PACK_BUFFER)
 
   private let context: GLContext
-  private let size: PixelSize
-  private let isWords: Bool
+  private let byteCount: Int
   private var buffers: [UInt32]
   private var started: Int = 0
   private var finished: Int = 0
@@ -15,11 +14,11 @@ package final class Readback {
   /// Its textures are plain, unless they are `words`.
   package init(size: PixelSize, isWords: Bool = false, in context: GLContext) {
     let gl = context.gl
-    (self.context, self.size, self.isWords) = (context, size, isWords)
-    buffers = (0..<2).map { _ in
+    (self.context, byteCount) = (context, (isWords ? 16 : 4) * size.area)
+    buffers = (0..<2).map { [byteCount] _ in
       let buffer = gl.name(from: gl.glGenBuffers)
       gl.glBindBuffer(Self.kind, buffer)
-      gl.glBufferData(Self.kind, (isWords ? 16 : 4) * size.area, nil, GLenum(GL_STREAM_READ))
+      gl.glBufferData(Self.kind, byteCount, nil, GLenum(GL_STREAM_READ))
       return buffer
     }
   }
@@ -37,7 +36,7 @@ package final class Readback {
     context.aim(at: texture)
     context.gl.glBindBuffer(Self.kind, buffers[started % 2])
     let (layout, scalar) = texture.format.transfer
-    context.gl.glReadPixels(0, 0, Int32(size.width), Int32(size.height), layout, scalar, nil)
+    context.gl.glReadPixels(0, 0, Int32(texture.size.width), Int32(texture.size.height), layout, scalar, nil)
     started += 1
   }
 
@@ -45,8 +44,7 @@ package final class Readback {
   package func finish(_ take: (UnsafeRawPointer) -> Void) {
     context.gl.glBindBuffer(Self.kind, buffers[finished % 2])
     finished += 1
-    let length = (isWords ? 16 : 4) * size.area
-    guard let rows = context.gl.glMapBufferRange(Self.kind, 0, length, GLbitfield(GL_MAP_READ_BIT))
+    guard let rows = context.gl.glMapBufferRange(Self.kind, 0, byteCount, GLbitfield(GL_MAP_READ_BIT))
     else { return }
     take(rows)
     _ = context.gl.glUnmapBuffer(Self.kind)

@@ -6,20 +6,18 @@ package final class WordTable {
   private static let width: Int = 2048
 
   package private(set) var texture: Texture
-  private let context: GLContext
 
   package init(in context: GLContext) {
-    self.context = context
     texture = Texture(PixelSize(width: Self.width, height: 16), .words, in: context)
   }
 
   /// Returns false, with nothing changed, if there are too many.
   package func load(_ words: UnsafeBufferPointer<SIMD4<UInt32>>) -> Bool {
     let (rows, rest) = words.count.quotientAndRemainder(dividingBy: Self.width)
-    guard rows < context.longestSide else { return false }
+    guard rows < texture.context.longestSide else { return false }
     if rows >= texture.size.height {
-      texture = Texture(
-        PixelSize(width: Self.width, height: min(2 * rows, context.longestSide)), .words, in: context)
+      let size = PixelSize(width: Self.width, height: min(2 * rows, texture.context.longestSide))
+      texture = Texture(size, .words, in: texture.context)
     }
     let bytes = UnsafeRawBufferPointer(words)
     texture.write(
