@@ -2,20 +2,8 @@ import PhaseloopBase
 
 /// The stage that is playing, and any that it is still fading in over.
 package struct SceneMixer: Sendable {
-  package struct Outgoing: Sendable {
-    package var stage: Stage
-    /// How far the stage after this one has faded in, and how long that takes, in ticks.
-    package var elapsed: Int
-    package let length: Int
-    package let transition: Transition
-
-    package init(stage: Stage, elapsed: Int, length: Int, transition: Transition) {
-      self.stage = stage
-      self.elapsed = elapsed
-      self.length = length
-      self.transition = transition
-    }
-  }
+  /// `elapsed` is how far the stage after this one has faded in, and `length` how long that takes, in ticks.
+  package typealias Outgoing = (stage: Stage, elapsed: Int, length: Int, transition: Transition)
 
   /// The last half beat, played again and again in place of the present.
   indirect enum Stutter: Sendable {
