@@ -6,7 +6,7 @@ package final class Playback {
   /// For a loop: how far home the inputs are at a tick.
   var homing: ((_ tick: Int) -> Homing?)?
   private let input: PlaybackInput
-  private var tick: Int = 0
+  private(set) var tick: Int
   private let sound: (any SoundStream)?
   private let firstHeardTick: Int
 

@@ -7,7 +7,6 @@ package final class TakeSoundtrack: SoundStream {
   private let playback: Playback
   /// Sound that has fallen half a second behind its picture, as after a stall, skips ahead.
   private var buffer: SoundBuffer<[Sample]> = SoundBuffer(limit: Tick.rate / 2, inHand: 0)
-  private var ticksRead: Int = 0
   private var ticksPlayed: Int = 0
   private var isSounding: Bool = false
   /// What has not been read of the last block.
@@ -28,17 +27,14 @@ package final class TakeSoundtrack: SoundStream {
     ticksPlayed += 1
     // A block that came a little late still follows on from the one before.
     let horizon = ticksPlayed + (isSounding ? SoundBuffer<[Sample]>.patience : 0)
-    while ticksRead < ticksPlayed || (buffer.count == 0 && ticksRead < horizon) { try readTick() }
+    while playback.tick < (buffer.count == 0 ? horizon : ticksPlayed) {
+      try playback.advance(to: Double(playback.tick + 1))
+      for case .sound(let frame) in playback.show.lastCommands where !frame.samples.isEmpty {
+        buffer.append([frame.samples])
+      }
+    }
     let block = buffer.take()?.last
     isSounding = block != nil
     return block ?? Audio.silentBlock
-  }
-
-  private func readTick() throws {
-    ticksRead += 1
-    try playback.advance(to: Double(ticksRead))
-    for case .sound(let frame) in playback.show.lastCommands where !frame.samples.isEmpty {
-      buffer.append([frame.samples])
-    }
   }
 }
