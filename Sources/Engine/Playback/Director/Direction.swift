@@ -42,7 +42,7 @@ struct Direction: Sendable {
     wantsNewLook =
       (director.wishes.mood, director.wishes.ground) != (timeline.wishes.mood, timeline.wishes.ground)
     director = plan.take()?.director ?? director
-    director.amend(to: timeline)
+    director.timeline = timeline
     isPatient = !isUrgent && isPlanned
   }
 

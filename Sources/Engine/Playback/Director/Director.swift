@@ -16,7 +16,8 @@ struct Director: Sendable {
   private static let dresses: [Shot.Dress] =
     [.own, .cover] + Wardrobe.palettes.indices.map(Shot.Dress.wardrobe)
 
-  private(set) var timeline: Timeline
+  /// Its wishes may change, and it may get more entries at its end.
+  var timeline: Timeline { didSet { roles = timeline.entries.map(Role.init) } }
   private(set) var look: Look
   /// How many shots that look has had.
   private(set) var shotsOfLook: Int = 0
@@ -40,12 +41,6 @@ struct Director: Sendable {
   }
 
   var wishes: Wishes { timeline.wishes }
-
-  /// Carries on with other wishes, or with more entries at the end of its playlist.
-  mutating func amend(to timeline: Timeline) {
-    self.timeline = timeline
-    roles = timeline.entries.map(Role.init)
-  }
 
   mutating func beginLook(force: Float?, cover: Palette? = nil, ground: Ground? = nil) {
     // What was on while a song was still being analysed must not keep it from its colours.
