@@ -15,19 +15,18 @@ struct AutomaticGain: Sendable {
   private(set) var reference: Float = least
   private var peaks: [Float] = Array(repeating: 0, count: slotCount)
   private var peak: Float = 0
-  private var ticksInSlot: Int = 0
+  private var ticks: Int = 0
   private var remembered: Float = 0
 
   mutating func follow(_ value: Float) {
     peak = max(peak, value)
     let target = max(peak, remembered, Self.least)
     reference = target >= reference ? target : reference * pow(target / reference, Self.fall)
-    ticksInSlot += 1
-    guard ticksInSlot == Self.slotLength else { return }
+    ticks += 1
+    guard ticks % Self.slotLength == 0 else { return }
     peaks.push(peak)
     let recent = peaks.suffix(Self.briefSlots).reduce(0, max)
     remembered = max(recent, peaks.sorted(by: >)[Self.briefSlots])
     peak = 0
-    ticksInSlot = 0
   }
 }

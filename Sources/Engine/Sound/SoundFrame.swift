@@ -36,11 +36,10 @@ package struct SoundFrame: Equatable, Sendable {
 
   /// Rounds to what a take can store, so that the live picture and its replay are the same.
   mutating func quantize() {
-    func rounded(_ value: Float) -> Float { Float(UInt8(value.clamped(to: 0...1) * 255 + 0.5)) / 255 }
     for meter in Meter.allCases {
       self[meter] = (self[meter].clamped(to: meter.range) * meter.steps + 0.5).rounded(.down) / meter.steps
     }
-    for index in bands.indices { bands[index] = rounded(bands[index]) }
+    for band in bands.indices { bands[band] = Float(UInt8(bands[band].clamped(to: 0...1) * 255 + 0.5)) / 255 }
   }
 
   package func mixed(with other: SoundFrame, _ amount: Float) -> SoundFrame {
