@@ -32,7 +32,7 @@ extension RenderJob {
           samples[index] = Sample(SIMD2<Double>(samples[index]) * gain, rounding: .toNearestOrEven)
         }
       }
-      try file.write(Audio.bytes(of: samples))
+      try file.write(samples)
       done += samples.count
     }
   }

@@ -8,8 +8,6 @@ package enum Audio {
   /// The samples in one tick.
   package static let blockLength: Int = rate / Tick.rate
   package static let silentBlock: [Sample] = Array(repeating: .zero, count: blockLength)
-
-  package static func bytes(of samples: [Sample]) -> [UInt8] { samples.withUnsafeBytes(Array.init) }
 }
 
 extension Array {

@@ -105,7 +105,7 @@ struct Music {
   }
 
   func write(to name: String, in box: Sandbox) throws {
-    try box.write(".logs/music.raw", bytes: Audio.bytes(of: blocks().flatMap(\.self)))
+    try box.write(".logs/music.raw", bytes: blocks().flatMap(\.self).withUnsafeBytes([UInt8].init))
     try box.run("ffmpeg -v error -y -f s16le -ar 48000 -ac 2 -i .logs/music.raw \(name)")
   }
 }

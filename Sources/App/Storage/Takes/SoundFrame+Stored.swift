@@ -14,7 +14,7 @@ extension SoundFrame {
     var bytes = Array(levels.prefix(Self.firstMetersLength))
     bytes += bands.indices.map { UInt8(bands[$0].clamped(to: 0...1) * 255 + 0.5) }
     bytes += withUnsafeBytes(of: gain, [UInt8].init)
-    bytes += Audio.bytes(of: samples)
+    bytes += samples.withUnsafeBytes([UInt8].init)
     bytes += levels.dropFirst(Self.firstMetersLength)
     return Data(bytes).base64EncodedString()
   }
