@@ -3,7 +3,7 @@ import PhaseloopBase
 /// What the band played, with the ear's delays taken out. Ten hours of it take about 20 MB.
 struct Transcript: Sendable {
   struct Entry: Sendable {
-    var tick: Int32
+    let tick: Int32
     let stroke: Stroke
 
     var time: Seconds { Tick.seconds(in: Int(tick)) }
@@ -23,7 +23,7 @@ struct Transcript: Sendable {
   mutating func add(_ playing: Playing, from ear: Ear) {
     for stroke in playing.strokes {
       let delay = stroke.player == .lead ? ear.delays.lines : ear.delays.strokes
-      add(Entry(tick: Int32(clamping: max(0, ticks - delay)), stroke: stroke))
+      add(stroke, at: Int32(clamping: max(0, ticks - delay)))
     }
     if ticks >= ear.delays.lines, (ticks - ear.delays.lines) % Ear.ticksPerLook == 0 {
       lines.append(playing.lines)
@@ -31,15 +31,11 @@ struct Transcript: Sendable {
     ticks += 1
   }
 
-  private mutating func add(_ entry: Entry) {
-    var entry = entry
-    let nearby = entries.reversed().prefix { $0.tick >= entry.tick - Self.snap }
-    if entry.stroke.player == .lead,
-      let note = nearby.last(where: { $0.stroke.player == .note && $0.tick <= entry.tick + Self.snap })
-    {
-      entry.tick = note.tick
-    }
-    entries.insert(entry, at: entries.count - nearby.count { $0.tick > entry.tick })
+  private mutating func add(_ stroke: Stroke, at heard: Int32) {
+    let nearby = entries.reversed().prefix { $0.tick >= heard - Self.snap }
+    let note = nearby.last { $0.stroke.player == .note && $0.tick <= heard + Self.snap }
+    let tick = stroke.player == .lead ? note?.tick ?? heard : heard
+    entries.insert(Entry(tick: tick, stroke: stroke), at: entries.count - nearby.count { $0.tick > tick })
   }
 
   mutating func forget(first seconds: Seconds) {
