@@ -12,20 +12,18 @@ package struct Instant: Sendable {
 }
 
 extension Stage {
-  /// Makes `instant` the moment `fraction` of the way through the last tick, in the memory that it has.
-  func load(_ instant: inout Instant, at fraction: Double) {
+  /// The moment `fraction` of the way through the last tick.
+  func instant(at fraction: Double, inputs: Inputs) -> Instant {
+    var instant = Instant()
     instant.time = time(at: fraction)
     instant.tick = Double(ticks) - 1 + fraction
     instant.beat = beatClock.beat(at: fraction)
-    instant.inputs.assign(from: previous, to: current, fraction: fraction)
-  }
-
-  /// The end of the last tick.
-  var now: Instant {
-    var instant = Instant()
-    load(&instant, at: 1)
+    instant.inputs = inputs
     return instant
   }
+
+  /// At the end of the last tick.
+  var presentVariables: Variables { variables(at: instant(at: 1, inputs: current)) }
 
   /// What formulas read at `instant`.
   func variables(at instant: borrowing Instant) -> Variables {

@@ -46,8 +46,7 @@ extension Stage {
   /// An echo stays until no moment of the last tick can show it.
   mutating func despawnEchoes(ofLayer layer: Int) {
     let oldestShown = time(at: 0) - casts[layer].echoLife
-    let count =
-      casts[layer].echoes.firstIndex { birthTime(of: $0) > oldestShown } ?? casts[layer].echoes.count
+    let count = casts[layer].echoes.prefix { birthTime(of: $0) <= oldestShown }.count
     for index in 0..<count { world.despawn(casts[layer].echoes[index]) }
     casts[layer].echoes.removeFirst(count)
   }
@@ -58,11 +57,8 @@ extension Stage {
     let newest = max(start, casts[layer].echoes.last.map(birthTime) ?? start)
     for number in stride(from: grid.last(by: newest) + 1, through: grid.last(by: time(at: 1)), by: 1) {
       let fraction = ((grid.time(of: number) - start) / (time(at: 1) - start)).clamped(to: 0...1)
-      var birth = Instant()
+      var birth = instant(at: fraction, inputs: current)
       birth.time = grid.time(of: number)
-      birth.tick = Double(ticks) - 1 + fraction
-      birth.beat = beatClock.beat(at: fraction)
-      birth.inputs = current
       birth.inputs.sound.samples = []
       if !scene.layers[layer].shape.readsTrace { birth.inputs.sound.trace = [] }
       for source in casts[layer].copies {

@@ -47,12 +47,11 @@ extension Stage {
     var notes: [String] = []
     var toldLayers: Set<Int> = []
     var values = Values()
-    let instant = now
-    let variables = variables(at: instant)
+    let variables = presentVariables
     for entity in casts.flatMap(\.copies) {
       guard let copy = world.copies[entity], var speed = world.speeds[entity] else { continue }
       let layer: Layer = scene.layers[copy.layer]
-      values.load(entity, of: self, at: 1, inputs: instant.inputs, variables: variables)
+      values.load(entity, of: self, at: 1, inputs: current, variables: variables)
       let period: Double =
         layer.settings.formulas.contains { $0.reads(.phase) } ? tau : layer.shape.period(values)
       let gain: Double = end.phase(of: entity, at: fraction) - phase(of: entity, at: 1)

@@ -45,8 +45,8 @@ package struct Stage: Sendable {
   private var previousClock: Int = 0
   /// For how many more ticks the three sets of inputs may differ.
   private var unsettledTicks: Int = 0
-  /// The middle of the last tick, which speeds are worked out for.
-  private var midTick: Instant = Instant()
+  /// In the middle of the last tick, which speeds are worked out for.
+  private var midTick: Inputs
 
   /// `phases` are the accumulated phases of each layer's copies.
   package init(_ scene: Scene, clock: Int = 0, phases: [[Double]] = []) {
@@ -75,7 +75,7 @@ package struct Stage: Sendable {
     dialled = Inputs(offsets: Array(repeating: 0, count: 2 * slot))
     previous = dialled
     current = dialled
-    midTick.inputs = dialled
+    midTick = dialled
     gestures = scene.gestures
   }
 
@@ -95,12 +95,13 @@ package struct Stage: Sendable {
     if isMoving {
       gesturePlayer.add(to: &current, atBeat: beatClock.beats())
       applyLean()
-      midTick.inputs.assign(from: previous, to: current, fraction: 0.5)
+      midTick.assign(from: previous, to: current, fraction: 0.5)
     }
     let step = Int((1 - current.brake) * Double(Self.clockParts) + 0.5)
     previousClock = clock
     clock += step
-    evaluateSpeeds(in: &world, inputs: current, variables: hasSpeedFormulas ? midTickVariables() : nil)
+    let variables = hasSpeedFormulas ? variables(at: instant(at: 0.5, inputs: midTick)) : nil
+    evaluateSpeeds(in: &world, inputs: current, variables: variables)
     advancePhases(in: &world, by: Self.seconds(step))
     for layer in casts.indices where casts[layer].echoLife > 0 {
       despawnEchoes(ofLayer: layer)
@@ -113,14 +114,6 @@ package struct Stage: Sendable {
     current.assign(dialled)
     homing?.apply(to: &current)
     unsettledTicks = homing == nil ? max(0, unsettledTicks - 1) : 2
-  }
-
-  private mutating func midTickVariables() -> Variables {
-    midTick.time = time(at: 0.5)
-    midTick.tick = Double(ticks) - 0.5
-    midTick.beat = beatClock.beat(at: 0.5)
-
-    return variables(at: midTick)
   }
 
   /// Carries on in an edit of the scene, from the very same moment within the last tick.
@@ -176,7 +169,7 @@ package struct Stage: Sendable {
     guard let place = scene.place(of: id) else { return 0 }
     let drive = place.settings.drives[place.index]
     guard drive.formula != nil else { return drive.constant }
-    var variables = variables(at: now)
+    var variables = presentVariables
     variables[.n] = Double(place.layer.map { scene.layers[$0].copyCount } ?? 1)
     variables[.aspect] = 16 / 9
     return drive.value(offset: 0, variables)

@@ -37,7 +37,8 @@ package struct StageTracer {
   ) {
     swap(&copies.pen.list, &list)
     defer { swap(&copies.pen.list, &list) }
-    stage.load(&now, at: fraction)
+    now.inputs.assign(from: stage.previous, to: stage.current, fraction: fraction)
+    now = stage.instant(at: fraction, inputs: now.inputs)
     present = stage.variables(at: now)
     present[.aspect] = Double(size.width) / Double(size.height)
     present[.cover] = copies.pen.sleeve?.hasCover == true ? 1 : 0
