@@ -85,8 +85,7 @@ package struct Scene: Sendable {
 
   mutating func setFlow(_ field: FlowField?) {
     flow = field
-    let trails = settings.declaredIndex(of: Self.trails)
-    if field != nil, !settings.isGiven(Self.trails) { settings[trails] = .number(FlowField.usualTrails) }
+    if field != nil, !settings.isGiven(Self.trails) { settings[Self.trails] = .number(FlowField.usualTrails) }
   }
 
   private mutating func readControls(_ field: Field) throws {
@@ -147,18 +146,15 @@ package struct Scene: Sendable {
 
   /// For a file in `folder`, given from the root: pictures within it are named from there, so that they can move together.
   package func json(in folder: String) -> JSON {
-    let prefix: [UInt8] = Array((folder + "/").utf8)
     func shortened(_ path: String) -> String {
-      path.utf8.starts(with: prefix)
-        ? String(decoding: path.utf8.dropFirst(prefix.count), as: UTF8.self) : path
+      String(decoding: path.utf8.trimmingPrefix((folder + "/").utf8), as: UTF8.self)
     }
     var scene: Scene = self
     scene.background.image = shortened(background.image)
     if !palettePath.isEmpty { scene.ownPalette = .picture(path: shortened(palettePath)) }
     for (index, layer) in layers.enumerated() {
       for parameter in [ImageShape.file, TextShape.font] where layer.settings.isGiven(parameter) {
-        let key = layer.settings.declaredIndex(of: parameter)
-        scene.layers[index].settings[key] = .text(shortened(layer.settings.text(parameter)))
+        scene.layers[index].settings[parameter] = .text(shortened(layer.settings.text(parameter)))
       }
     }
     return scene.json
@@ -215,8 +211,6 @@ package struct Scene: Sendable {
   package var accumulatesSound: Bool {
     !gestures.isEmpty || formulas.contains(where: \.readsBeat)
       || dials.contains { settings[$0]?.formula != nil }
-      || layers.contains { (layer: Layer) in
-        layer.settings[Layer.speed]?.formula?.readsSound == true
-      }
+      || layers.contains { $0.settings[Layer.speed]?.formula?.readsSound == true }
   }
 }

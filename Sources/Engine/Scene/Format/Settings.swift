@@ -86,7 +86,10 @@ package struct Settings: Sendable {
     }
   }
 
-  package subscript(parameter: Parameter) -> Value? { index(of: parameter).flatMap { self[$0] } }
+  package subscript(parameter: Parameter) -> Value? {
+    get { index(of: parameter).flatMap { self[$0] } }
+    set { self[declaredIndex(of: parameter)] = newValue }
+  }
 
   func isGiven(_ parameter: Parameter) -> Bool { index(of: parameter).flatMap { given[$0] } != nil }
 

@@ -30,22 +30,21 @@ extension Scene {
   }
 
   mutating func setPalette(_ field: Field, in context: ReadingContext) throws {
-    let number = settings.declaredIndex(of: Self.palette)
-    let name = settings.declaredIndex(of: Self.namedPalette)
-    settings[number] = nil
-    settings[name] = nil
+    settings[Self.palette] = nil
+    settings[Self.namedPalette] = nil
     ownPalette = nil
     func spell(_ colors: [Color]) { ownPalette = .colors(Palette(colors: colors)) }
     if case .array = field.json.content {
       return spell(try field.elements(count: 1...Parameter.mostColors).map { try $0.color() })
     }
     do {
-      settings[number] = try Self.palette.read(field, in: context)
+      settings[Self.palette] = try Self.palette.read(field, in: context)
     } catch {
       guard case .string(let whole) = field.json.content, case let text = whole.trimmed else { throw error }
       let words = text.split { $0 == "," || $0.isWhitespace }.map(String.init)
       if let places = Self.places(ofPalette: text) {
-        settings[places.name == 0 ? number : name] = .number(max(places.number, places.name))
+        settings[places.name == 0 ? Self.palette : Self.namedPalette] = .number(
+          max(places.number, places.name))
       } else if let palette = Wardrobe.palette(named: text) {
         ownPalette = .colors(palette)
       } else if text.matches(Palette.coverName) || text == NowPlaying.coverPath {
