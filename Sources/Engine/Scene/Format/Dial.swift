@@ -6,14 +6,13 @@ package struct Dial: Sendable {
 
 extension Parameter {
   /// The declaration of a dial. Its value is read like any other key's.
-  convenience init(dial name: String, reading field: Field) throws {
+  static func dial(_ name: String, reading field: Field) throws -> Parameter {
     try field.allow(keys: ["value", "range", "allEchoes"])
     let range = try field["range"]?.range() ?? 0...1
-    let motion = Motion(
-      range: range, limits: Self.wideLimits, step: nil, grain: .continuous, variation: nil,
-      scope: .scene, isRatio: range.lowerBound > 0)
     let dial = Dial(movesAllEchoes: try field["allEchoes"]?.bool() ?? false)
-    self.init(name, .number(motion), .number(range.lowerBound), dial: dial, "one of the scene's dials")
+    return .number(
+      name, range.lowerBound, range: range, scope: .scene, isRatio: range.lowerBound > 0, dial: dial,
+      "one of the scene's dials")
   }
 
   func dialJSON(_ value: Value?) -> JSON {

@@ -72,8 +72,8 @@ package struct Layer: Sendable {
     "echoOrder", EchoOrder.behind, "whether older echoes lie behind newer ones, or in front")
   package static let smoke: Parameter = .number(
     "smoke", 1, range: 0...4, limits: 0...100, "how much of it goes into the scene's `flow`; 0 keeps it out")
-  package static let locked: Parameter = Parameter(
-    "locked", .flag, .flag(false), "the controls leave it alone, unless it is the chosen layer")
+  package static let locked: Parameter = .flag(
+    "locked", false, "the controls leave it alone, unless it is the chosen layer")
 
   /// The keys of every layer. A shape may declare one again, with its own default or range.
   package static let commonParameters: [Parameter] = [

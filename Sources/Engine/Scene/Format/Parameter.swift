@@ -75,12 +75,12 @@ package final class Parameter: Sendable {
   static func number(
     _ key: String, _ fallback: Double, range: ClosedRange<Double>, limits: ClosedRange<Double> = wideLimits,
     step: Double? = nil, grain: Motion.Grain = .continuous, variation: ClosedRange<Double>? = nil,
-    scope: Variable.Scope = .drawing, isRatio: Bool = false, _ help: String
+    scope: Variable.Scope = .drawing, isRatio: Bool = false, dial: Dial? = nil, _ help: String
   ) -> Parameter {
     let motion = Motion(
       range: range, limits: limits, step: grain == .continuous ? step : 1, grain: grain, variation: variation,
       scope: scope, isRatio: isRatio)
-    return Parameter(key, .number(motion), .number(fallback), help)
+    return Parameter(key, .number(motion), .number(fallback), dial: dial, help)
   }
 
   static func flag(_ key: String, _ fallback: Bool, _ help: String) -> Parameter {

@@ -106,7 +106,7 @@ package struct Scene: Sendable {
       guard dials.count < Vocabulary.mostDials else {
         throw field.problem("this passes the limit of \(Vocabulary.mostDials) dials")
       }
-      dials.append((try Parameter(dial: name, reading: field), try field.required("value")))
+      dials.append((try Parameter.dial(name, reading: field), try field.required("value")))
       vocabulary.dials.append(name.lowercased())
     }
     let lets = try root["let"]?.members() ?? []
