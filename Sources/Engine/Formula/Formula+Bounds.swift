@@ -37,12 +37,9 @@ extension Operation {
     case .if: place == 0
     case .smoothstep: place < 2
     case .lfo, .noise, .planeNoise, .swirlX, .swirlY: place == 0
-    case .remainder, .less, .atMost, .greater, .atLeast, .equal, .unequal, .tan, .asin, .acos, .acosh, .atanh,
-      .atan2, .log,
-      .log2,
-      .log10, .pow, .sqrt, .sign, .floor, .ceil, .round, .fract, .step, .saw:
-      true
-    default: false
+    case .tan, .asin, .acos, .acosh, .atanh, .atan2, .log, .log2, .log10, .pow, .sqrt: true
+    case .remainder, .fract, .saw: true
+    default: isStepped && self != .random
     }
   }
 

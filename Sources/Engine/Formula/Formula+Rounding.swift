@@ -6,7 +6,7 @@ extension Formula {
     nodes.contains {
       guard case .call(let operation, let arguments) = $0.kind else { return false }
       return operation == .divide && nodes[Int(arguments.y)].reads(.sample)
-        || operation == .pow && $0.mayBreak && !isRaised(arguments.y)
+        || operation == .pow && $0.mayBreak && nodes[Int(arguments.y)].constant ?? 0 <= 0
     }
   }
 
@@ -31,10 +31,6 @@ extension Formula {
         return value(of: arguments.x, variables) < 0
       }
     }
-  }
-
-  private func isRaised(_ exponent: Int32) -> Bool {
-    if case .constant(let power) = nodes[Int(exponent)].kind { power > 0 } else { false }
   }
 
   /// Each argument is nudged by its own error, to see what that does to the result.

@@ -41,9 +41,10 @@ package final class Formula: Sendable {
 
     /// As in 2^x and x^2.
     private func isTame(raisedTo exponent: Node) -> Bool {
-      if case .constant(let base) = kind { return base > 0 }
-      return if case .constant(let power) = exponent.kind { power == power.rounded() } else { false }
+      constant.map { $0 > 0 } ?? exponent.constant.map { $0 == $0.rounded() } ?? false
     }
+
+    var constant: Double? { if case .constant(let value) = kind { value } else { nil } }
 
     @inline(__always) func reads(_ variable: Variable) -> Bool { reads.contains(Dependencies(variable)) }
 

@@ -23,10 +23,9 @@ enum Operation: CaseIterable, Comparable, Sendable {
 
   var argumentCount: ClosedRange<Int> {
     switch self {
-    case .add, .subtract, .multiply, .divide, .remainder, .atan2, .pow, .hypot, .min, .max, .step: 2...2
+    case .add, .subtract, .multiply, .divide, .remainder, .atan2, .pow, .hypot, .min, .max, .step, .ago: 2...2
     case .less, .atMost, .greater, .atLeast, .equal, .unequal: 2...2
     case .clamp, .mix, .smoothstep, .if, .planeNoise, .swirlX, .swirlY: 3...3
-    case .ago: 2...2
     case .lfo, .saw, .pulse, .soft: 1...2
     case .noise: 1...3
     default: 1...1
