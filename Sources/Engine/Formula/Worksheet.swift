@@ -68,7 +68,8 @@ final class Worksheet {
     let known = UnsafeMutableRawPointer(mutating: Variables.readings(in: moment, atPresent: false))
     var changed: Dependencies = []
     @inline(__always) func take(_ input: Dependencies, at offset: Int?, bytes: Int) {
-      guard let offset, memcmp(known + offset, readings + offset, bytes) != 0 else { return }
+      guard wanted.contains(input), let offset, memcmp(known + offset, readings + offset, bytes) != 0
+      else { return }
       (known + offset).copyMemory(from: readings + offset, byteCount: bytes)
       changed.formUnion(input)
     }
@@ -78,16 +79,10 @@ final class Worksheet {
         Dependencies(rawValue: 1 << index), at: Layout.offset(of: \.plain).map { $0 + 8 * index }, bytes: 8)
       left &= left - 1
     }
-    if wanted.contains(.meters) {
-      take(.meters, at: Layout.offset(of: \.meters), bytes: 8 * Meter.Values.scalarCount)
-    }
-    if wanted.contains(.past) { take(.past, at: Layout.offset(of: \.ticksAgo), bytes: 8) }
-    if wanted.contains(.dials) {
-      take(.dials, at: Layout.offset(of: \.dials), bytes: 8 * Vocabulary.mostDials)
-    }
-    if wanted.contains(.bands) {
-      take(.bands, at: Layout.offset(of: \.bands), bytes: 4 * SoundFrame.bandCount)
-    }
+    take(.meters, at: Layout.offset(of: \.meters), bytes: 8 * Meter.Values.scalarCount)
+    take(.past, at: Layout.offset(of: \.ticksAgo), bytes: 8)
+    take(.dials, at: Layout.offset(of: \.dials), bytes: 8 * Vocabulary.mostDials)
+    take(.bands, at: Layout.offset(of: \.bands), bytes: 4 * SoundFrame.bandCount)
     return changed
   }
 }
