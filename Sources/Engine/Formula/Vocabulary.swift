@@ -18,17 +18,13 @@ package struct Vocabulary: Sendable {
   /// The text of each `let`, by its name in lower case.
   var definitions: [String: String] = [:]
   /// The scene's own names, where they cannot be read.
-  private(set) var outOfReach: [String] = []
-
-  package init() {}
+  var outOfReach: [String] = []
 
   var names: [String] { dials + definitions.keys.sorted() }
 
   /// For a dial's own value, which is worked out before the scene's other names.
   func forValue(ofDial dial: String) -> Vocabulary {
-    var vocabulary = Vocabulary()
-    vocabulary.outOfReach = names.filter { !$0.matches(dial) }
-    return vocabulary
+    Vocabulary(outOfReach: names.filter { !$0.matches(dial) })
   }
 
   /// Throws unless formulas could use `name` for something new.

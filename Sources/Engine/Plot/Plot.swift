@@ -28,8 +28,7 @@ package struct Plot {
         guard dials.count <= Vocabulary.mostDials else {
           throw Problem.badInput("this passes the limit of \(Vocabulary.mostDials) free letters")
         }
-        var vocabulary = Vocabulary()
-        vocabulary.dials = dials.map { $0.lowercased() }
+        let vocabulary = Vocabulary(dials: dials.map { $0.lowercased() })
         functions.append((text.trimmed, try Formula(formula, vocabulary: vocabulary)))
       }
     }

@@ -3,13 +3,6 @@ import PhaseloopBase
 /// How a jam displaces the picture's plane at one moment. Places count from the middle, in halves of the shorter side,
 /// with y down.
 struct Warp {
-  private struct Ring {
-    let origin: SIMD2<Float>
-    let radius: Float
-    let width: Float
-    let height: Float
-  }
-
   /// A hand moves nothing further from it than this.
   private static let handReach: Float = 1.15
   private static let punchZoom: Double = 0.26
@@ -22,7 +15,7 @@ struct Warp {
   /// The bottom right corner.
   let corner: SIMD2<Float>
   private let pulls: [(anchor: SIMD2<Float>, stretch: SIMD2<Float>)]
-  private let rings: [Ring]
+  private let rings: [(origin: SIMD2<Float>, radius: Float, width: Float, height: Float)]
 
   /// As it was `ago`, which is at most a tick or two.
   init(_ jam: Jam, ago: Seconds, zoom extra: Double, size: PixelSize) {
@@ -36,10 +29,10 @@ struct Warp {
     .filter { $0.stretch.squaredLength > 1e-8 }
     rings = jam.waves.filter { $0.age < Jam.Wave.life }.map { (wave: Jam.Wave) in
       let age = max(0, wave.age - ago)
-      return Ring(
+      return (
         origin: placed(wave.origin), radius: Float(0.12 + Self.waveSpeed * age),
-        width: Float(0.3 + 0.25 * age),
-        height: Float(0.22 * (1 - pow(age / Jam.Wave.life, 2))))
+        width: Float(0.3 + 0.25 * age), height: Float(0.22 * (1 - pow(age / Jam.Wave.life, 2)))
+      )
     }
   }
 

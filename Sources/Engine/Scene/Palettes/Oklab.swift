@@ -5,13 +5,10 @@ package struct Oklab: Equatable, Sendable {
   /// From 0 for black to 1 for white.
   package var lightness: Float
   /// Toward red, and toward yellow. Its length is the chroma.
-  package var tint: SIMD2<Float>
+  package var tint: SIMD2<Float> = .zero
+}
 
-  init(lightness: Float, tint: SIMD2<Float> = .zero) {
-    self.lightness = lightness
-    self.tint = tint
-  }
-
+extension Oklab {
   package init(_ color: Color) {
     let light = SIMD3(Color.linear(color.rgba.x), Color.linear(color.rgba.y), Color.linear(color.rgba.z))
     func cone(_ weights: SIMD3<Float>) -> Float { cbrt((light * weights).sum()) }
