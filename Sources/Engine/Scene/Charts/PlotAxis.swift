@@ -2,8 +2,8 @@ import PhaseloopBase
 
 /// One axis of a plot: a range of values, stretched over a length in pixels.
 struct PlotAxis {
-  var low: Double
-  var high: Double
+  let low: Double
+  let high: Double
   let length: Double
   /// No more than about this many steps lie between its ticks.
   var mostSteps: Double = 6
@@ -12,11 +12,6 @@ struct PlotAxis {
   var slack: Double = 0.02
   /// A shorter range counts as flat.
   var leastSpan: Double = 1e-12
-
-  mutating func include(_ value: Double) {
-    low = min(low, value)
-    high = max(high, value)
-  }
 
   /// Flat data is centred.
   func position(of value: Double) -> Double { isFlat ? length / 2 : (value - low) / (high - low) * length }

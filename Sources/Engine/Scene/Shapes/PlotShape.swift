@@ -71,9 +71,8 @@ struct PlotShape: Shape {
     let phase: Double = values.phase
     func y(_ index: Int) -> Double { sin(frequency * Double(index) * step - phase) }
     let xs = PlotAxis(low: 0, high: Double(count - 1) * step, length: pen.width)
-    let ys: PlotAxis = (0..<count).reduce(into: PlotAxis(low: y(0), high: y(0), length: pen.height)) {
-      $0.include(y($1))
-    }
+    let (low, high) = (0..<count).lazy.map(y).reduce((y(0), y(0))) { (min($0.0, $1), max($0.1, $1)) }
+    let ys = PlotAxis(low: low, high: high, length: pen.height)
     if part == .axes {
       return ChartAxes(x: xs, y: ys).draw(titles: ("Angle [rad]", "sin(\(frequency.brief(1))·x)"), with: &pen)
     }
