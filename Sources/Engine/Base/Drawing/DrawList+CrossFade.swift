@@ -38,7 +38,7 @@ extension DrawList {
     let outline = addBox(from: SIMD2(-1, -1), to: size.sides + 1, radius: 0)
     var paint = Paint(stops: addStop(.black), alpha: amount, plane: .overlay)
     paint.isBackground = true
-    items.append(Item(.fill, vertices: outline, paint: paint))
+    add(.fill, vertices: outline, paint: paint)
   }
 
   /// Toward black or, where there is no background, toward nothing.
@@ -91,7 +91,7 @@ extension DrawList {
     if case .image(let index) = item.form { return append(source.images[index], paint: paint) }
     let start: Int = vertices.count
     vertices.append(contentsOf: source.vertices[item.vertices])
-    items.append(Item(item.form, vertices: start..<vertices.count, paint: paint))
+    add(item.form, vertices: start..<vertices.count, paint: paint)
   }
 }
 

@@ -89,6 +89,10 @@
     return start..<vertices.count
   }
 
+  package mutating func add(_ form: Item.Form, vertices: Range<Int>, paint: Paint) {
+    items.append(Item(form, vertices: vertices, paint: paint))
+  }
+
   /// The paint tints it. The emoji of a lettering take only its opacity.
   package mutating func add(_ image: PlacedImage, paint: Paint) {
     append(image, paint: paint)
@@ -100,7 +104,7 @@
   }
 
   mutating func append(_ image: PlacedImage, paint: Paint) {
-    items.append(Item(.image(images.count), vertices: 0..<0, paint: paint))
+    add(.image(images.count), vertices: 0..<0, paint: paint)
     images.append(image)
   }
 }

@@ -154,9 +154,7 @@ package struct Morph {
       stops: stops, shading: isDots ? .dots : isFlat ? .flat : .perVertex, alpha: alpha,
       blend: old.paint.blend == new.paint.blend ? old.paint.blend : .normal)
     if let strand { (paint.smoke, paint.strand) = (min(1, mixed(old.paint.smoke, new.paint.smoke)), strand) }
-    list.items.append(
-      Item(
-        .stroke(width: isDots ? 1 : girths / Float(count)), vertices: start..<list.vertices.count,
-        paint: paint))
+    let width = isDots ? 1 : girths / Float(count)
+    list.add(.stroke(width: width), vertices: start..<list.vertices.count, paint: paint)
   }
 }

@@ -39,8 +39,8 @@ struct WaveTracer {
 
   init(_ player: Bandmate, seat: Int, beat: Beat, delay: Seconds, over list: DrawList) {
     (self.player, self.seat, self.beat, self.delay) = (player, seat, beat, delay)
-    half = Double(min(list.size.width, list.size.height)) / 2
-    corner = SIMD2(Double(list.size.width), Double(list.size.height)) / (2 * half)
+    half = list.size.sides.min() / 2
+    corner = list.size.sides / (2 * half)
     let isLight = list.background.contrast == .black
     let color = Color(hex: isLight ? Self.colors[seat].light : Self.colors[seat].dark)
     ground = isLight ? .white : .black
@@ -125,8 +125,7 @@ struct WaveTracer {
       }
       var paint = look
       paint.stops = list.addStops(colors)
-      list.items.append(
-        Item(.stroke(width: Float(width * half)), vertices: start..<list.vertices.count, paint: paint))
+      list.add(.stroke(width: Float(width * half)), vertices: start..<list.vertices.count, paint: paint)
     }
     // One line is in the picture, to glow. Only its middle smokes, or four players would fog the whole scene.
     let glowing = Paint(stops: 0..<0, shading: .perVertex)
@@ -159,10 +158,8 @@ struct WaveTracer {
         let reach = radius * (1 + ripple * cos(12 * angle))
         list.vertices.append(vertex(at: point.place + centre + SIMD2(sin(angle), -cos(angle)) * reach))
       }
-      let paint = Paint(
-        stops: list.addStops(CollectionOfOne(color)), alpha: Float(alpha * presence), plane: .overlay)
-      list.items.append(
-        Item(.stroke(width: Float(width * half)), vertices: start..<list.vertices.count, paint: paint))
+      let paint = Paint(stops: list.addStop(color), alpha: Float(alpha * presence), plane: .overlay)
+      list.add(.stroke(width: Float(width * half)), vertices: start..<list.vertices.count, paint: paint)
     }
     let radius = 0.07 + 0.025 * beatOf
     circle(radius: 0, width: 2 * radius + 0.05, ground, alpha: 0.55)

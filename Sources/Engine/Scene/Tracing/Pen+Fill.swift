@@ -22,8 +22,7 @@ extension Pen {
       default: break
       }
       allowance -= list.vertices.count - start
-      list.items.append(
-        Item(.fill, vertices: fill == .inside ? line : start..<list.vertices.count, paint: paint))
+      list.add(.fill, vertices: fill == .inside ? line : start..<list.vertices.count, paint: paint)
       addStroke(vertices: line)
       if image < previousStrokes.count { previousStrokes[image] = line } else { previousStrokes.append(line) }
     }
@@ -34,8 +33,7 @@ extension Pen {
   mutating func fill() {
     preparePath()
     for image in 0..<placement.imageCount where hasAllowance() {
-      list.items.append(
-        Item(.fill, vertices: placePath(image: image), paint: fillPaint(colors: nil, alpha: 1)))
+      list.add(.fill, vertices: placePath(image: image), paint: fillPaint(colors: nil, alpha: 1))
     }
     endPath()
   }

@@ -147,8 +147,7 @@ package struct Pen {
       profile.isTapered ? .tapered : color == nil || fade > 0 || !profile.alphas.isEmpty ? .perVertex : .flat
     paint.strand = strand
     strand &+= 1
-    list.items.append(
-      Item(.stroke(width: Float(ink.lineWidth * profile.widest * unit)), vertices: vertices, paint: paint))
+    list.add(.stroke(width: Float(ink.lineWidth * profile.widest * unit)), vertices: vertices, paint: paint)
   }
 
   /// The dots of all of a layer's copies and echoes are one item, so that they are drawn from far to near together.
@@ -163,7 +162,7 @@ package struct Pen {
     paint.shading = .dots
     paint.strand = strand
     openDots = list.items.count
-    list.items.append(Item(.stroke(width: Float(unit)), vertices: vertices, paint: paint))
+    list.add(.stroke(width: Float(unit)), vertices: vertices, paint: paint)
   }
 
   /// Adds one image of the path to the list's vertices.
