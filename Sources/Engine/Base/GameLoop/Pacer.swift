@@ -37,7 +37,7 @@ package struct Pacer: Sendable {
   /// The first levels after 0 divide the rate, and the rest are the scales.
   private var level: Int = 0
   private var rateLevels: Int = 0
-  private var lastLevel: Int = scales.count - 1
+  private var lastLevel: Int
   private var sums: Sums = Sums()
   private var wasLate: Bool = false
   private var calmSeconds: Seconds = 0
@@ -52,6 +52,7 @@ package struct Pacer: Sendable {
   package init(clock: FrameClock = FrameClock(now: 0, refreshRate: 60), keepsQuality: Bool = false) {
     self.clock = clock
     self.keepsQuality = keepsQuality
+    lastLevel = keepsQuality ? 0 : Self.scales.count - 1
   }
 
   package var scale: Double { scale(at: level) }
@@ -59,10 +60,7 @@ package struct Pacer: Sendable {
 
   /// `rate` is the display's.
   package mutating func fit(to window: PixelSize, rate: Double = 60) {
-    guard !keepsQuality else {
-      lastLevel = 0
-      return
-    }
+    guard !keepsQuality else { return }
     if case let levels = max(0, Int(rate / 59) - 1), levels != rateLevels {
       (rateLevels, level) = (levels, 0)
     }
