@@ -63,7 +63,7 @@ public struct Visualizer: Sendable {
   /// Opens the text of a scene file. Its text and image layers draw nothing here.
   public init(json: String) throws(Failure) {
     let text = Array(json.drop { $0 == "\u{FEFF}" }.utf8)
-    try self.init { try Scene(reading: try Field(parsing: text, source: "scene")) { $0 } }
+    try self.init { try Scene(reading: try Field(parsing: text, source: "scene")) }
   }
 
   /// Makes a scene of waves on black, drawn in order.

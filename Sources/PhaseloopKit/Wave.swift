@@ -63,7 +63,7 @@ extension Visualizer {
         ])
         return JSON(members: wave.members + style)
       }
-      var scene = try Scene(reading: Field(.object(["layers": JSON(layers)]), source: "waves")) { $0 }
+      var scene = try Scene(reading: Field(.object(["layers": JSON(layers)]), source: "waves"))
       for (index, wave) in waves.enumerated() {
         if let function = wave.function {
           scene.set(scene.id(layer: index, key: "y"), to: .formula(function))

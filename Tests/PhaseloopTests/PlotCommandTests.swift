@@ -4,7 +4,7 @@ import Testing
 
 struct PlotCommandTests {
   private func scene(_ typed: String..., range: String? = nil) throws -> Scene {
-    try Scene(reading: Field(try Plot(typed, range: range).json, source: "plot")) { $0 }
+    try Scene(reading: Field(try Plot(typed, range: range).json, source: "plot"))
   }
 
   /// The numbers along the y axis.

@@ -166,8 +166,8 @@ package struct Library: Sendable {
     }
     // Noted before the file is read, so that a save in between is not missed.
     let revision = origin.path.flatMap { FileStatus($0) }?.revision
-    let root = try Field(parsing: try origin.text(), source: origin.path ?? input)
     let home = origin.path.map(Path.folder) ?? "."
+    let root = try Field(parsing: origin.text(), source: origin.path ?? input, locate: pathLocator(in: home))
     let isLook = origin.path.map(LookFile.isOne) == true
     if Timeline.isPlaylist(root), !isLook {
       guard !isEntry else {
@@ -182,7 +182,7 @@ package struct Library: Sendable {
       if origin.path == nil, input.matches(BuiltIn.demoName) { builtIn.addFavourites(to: &playlist) }
       return playlist
     }
-    var scene = try Scene(reading: root, locate: pathLocator(in: home))
+    var scene = try Scene(reading: root)
     guard !isLook || scene.artworkPaths.isEmpty else {
       throw Problem.badInput("\(root.source): the scene in this picture names a file, which a look may not")
     }
@@ -212,8 +212,7 @@ package struct Library: Sendable {
       else { return }
       sources.append(FileStatus.revision(of: path))
     }
-    var playlist = try Timeline(playlist: root, locate: pathLocator(in: folder)) {
-      (name: String, own: [Override]) in
+    var playlist = try Timeline(playlist: root) { (name: String, own: [Override]) in
       note(name)
       return try openEntry(name, in: folder, overrides: own + overrides)
     }

@@ -21,14 +21,14 @@ package struct SceneText {
     bytes = pretty.count <= TextFile.largestSize ? pretty : Array(json.compact.utf8)
     let source = "the dialled scene"
     let root = try Field(parsing: try TextFile.decode(bytes, source: source), source: source)
-    _ = try Scene(reading: root) { $0 }
+    _ = try Scene(reading: root)
   }
 
   /// The text of the scene file at `path`, which lies in `folder`, with these values in it. Nil if that is no scene.
   package func written(into path: String, in folder: String) throws -> [UInt8]? {
     func read(_ text: [UInt8]) throws -> (written: JSON, meaning: JSON) {
-      let root = try Field(parsing: text, source: path)
-      return (root.json, try Scene(reading: root, locate: pathLocator(in: folder)).json(in: folder))
+      let root = try Field(parsing: text, source: path, locate: pathLocator(in: folder))
+      return (root.json, try Scene(reading: root).json(in: folder))
     }
     guard let text = try? TextFile.read(path), let (written, before) = try? read(text) else { return nil }
     let after = try read(bytes).meaning

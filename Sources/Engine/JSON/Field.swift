@@ -1,19 +1,27 @@
 import PhaseloopBase
 
+/// Turns a path as a scene gives it into one from the root, so that a copy saved elsewhere still finds the file.
+package typealias PathLocator = @Sendable (String) -> String
+
 /// A value in a document, with the way to it. Every refusal names the file, line and key path.
 package struct Field: Sendable {
   package let json: JSON
   package let source: String
   package let path: String
+  let locate: PathLocator
 
-  package init(_ json: JSON, source: String, path: String = "") {
+  package init(_ json: JSON, source: String, path: String = "", locate: @escaping PathLocator = { $0 }) {
     self.json = json
     self.source = source
     self.path = path
+    self.locate = locate
   }
 
-  package init(parsing bytes: [UInt8], source: String, firstLine: Int = 1) throws {
-    self.init(try JSONParser.parse(bytes, source: source, firstLine: firstLine), source: source)
+  package init(
+    parsing bytes: [UInt8], source: String, firstLine: Int = 1, locate: @escaping PathLocator = { $0 }
+  ) throws {
+    self.init(
+      try JSONParser.parse(bytes, source: source, firstLine: firstLine), source: source, locate: locate)
   }
 
   package var place: String {
@@ -39,7 +47,8 @@ package struct Field: Sendable {
 
   private func child(_ member: JSON.Member) -> Field? {
     if case .null = member.value.content { return nil }
-    return Field(member.value, source: source, path: path.isEmpty ? member.key : "\(path).\(member.key)")
+    let inner = path.isEmpty ? member.key : "\(path).\(member.key)"
+    return Field(member.value, source: source, path: inner, locate: locate)
   }
 
   package func required(_ key: String) throws -> Field {
@@ -70,7 +79,7 @@ package struct Field: Sendable {
           ? "at least \(count.lowerBound)" : "no more than the limit of \(count.upperBound)"
       throw problem("the list has \(elements.count) entries, and needs \(wanted)")
     }
-    return elements.enumerated().map { Field($1, source: source, path: "\(path)[\($0)]") }
+    return elements.enumerated().map { Field($1, source: source, path: "\(path)[\($0)]", locate: locate) }
   }
 
   /// Refuses a file that a later release wrote. A file with no version is version 1.

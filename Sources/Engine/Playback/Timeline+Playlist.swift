@@ -6,9 +6,7 @@ extension Timeline {
   }
 
   /// Reads a playlist. An entry that `open` refuses is skipped, and noted.
-  package init(
-    playlist root: Field, locate: @escaping PathLocator, open: (_ name: String, [Override]) throws -> Entry
-  ) throws {
+  package init(playlist root: Field, open: (_ name: String, [Override]) throws -> Entry) throws {
     try root.checkVersion(newest: Self.playlistVersion)
     try root.allow(keys: [
       "version", "name", "fade", "shuffle", "overlay", "playlist", "director", "transition", "card",
@@ -28,9 +26,7 @@ extension Timeline {
       do {
         try field.allow(keys: ["play", "seconds", "bars", "mood", "set", "at", "kind", "shows", "transition"])
         let name = try field.required("play").string().trimmed
-        let overrides = try (field["set"]?.members() ?? []).map {
-          Override(key: $0.key, value: $0.field, locate: locate)
-        }
+        let overrides = try (field["set"]?.members() ?? []).map(Override.init(key:value:))
         var entry =
           try (overrides.isEmpty ? opened[name] : nil)
           ?? reporting(at: field.place) { try open(name, overrides) }

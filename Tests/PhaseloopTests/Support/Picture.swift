@@ -63,7 +63,7 @@ extension Picture {
 }
 
 func scene(_ text: String) throws -> Scene {
-  try Scene(reading: try Field(parsing: Array(text.utf8), source: "test.json"), locate: { $0 })
+  try Scene(reading: try Field(parsing: Array(text.utf8), source: "test.json"))
 }
 
 func drawList(_ stage: Stage, width: Int = 640, height: Int = 360) -> DrawList {

@@ -11,7 +11,7 @@ package struct Background: Sendable {
 
   init() {}
 
-  init(reading field: Field, locate: PathLocator) throws {
+  init(reading field: Field) throws {
     guard case .object = field.json.content else {
       gradient = Gradient(top: try field.color(), bottom: try field.color())
       return
@@ -20,7 +20,7 @@ package struct Background: Sendable {
     gradient = Gradient(
       top: try field["top"]?.color() ?? .black, bottom: try field["bottom"]?.color() ?? .black)
     isLocked = try field["locked"]?.bool() ?? false
-    image = try field["image"]?.path(locate) ?? ""
+    image = try field["image"]?.filePath() ?? ""
     imageAlpha = try field["alpha"]?.number(in: 0...1) ?? 1
   }
 

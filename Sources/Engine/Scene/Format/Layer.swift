@@ -97,7 +97,7 @@ package struct Layer: Sendable {
       }.map { (common: Parameter) in shape.pointKeys.first { $0.identity == common.identity } ?? common }
   }
 
-  init(reading field: Field, in context: ReadingContext) throws {
+  init(reading field: Field, in vocabulary: Vocabulary) throws {
     shape = allShapes[try field.required("shape").choice(among: allShapes.map(\.name), called: "shape")]
     name = try field["name"].map { (field: Field) in
       let name: String = try field.string().trimmed
@@ -107,7 +107,7 @@ package struct Layer: Sendable {
       return name
     }
     settings = try Settings(
-      Self.parameters(of: shape), reading: field, otherKeys: ["name", "shape"], in: context)
+      Self.parameters(of: shape), reading: field, otherKeys: ["name", "shape"], in: vocabulary)
   }
 
   var json: JSON {

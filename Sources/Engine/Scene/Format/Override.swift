@@ -4,36 +4,37 @@ import PhaseloopBase
 package struct Override: Sendable {
   private let target: Target
   private let text: String
-  private var locate: PathLocator = { $0 }
-  /// The value, where a file gave it.
-  private var given: Field?
+  /// The value just as it was typed.
+  private let words: Field
+  private var isFromFile: Bool = false
   private var isFlag: Bool = false
 
   /// From a program, and not from the command line.
   package init(key: String, text: String) {
     target = Target(key)
     self.text = text
+    words = Field(JSON(text), source: key)
   }
 
   package init(_ assignment: String, locate: @escaping PathLocator) throws {
     guard let sign = assignment.firstIndex(of: "="), sign != assignment.startIndex else {
       throw Problem.badInput("--set \(quoted(assignment)): expected KEY=VALUE or LAYER.KEY=VALUE")
     }
-    self.init(key: String(assignment[..<sign]), text: String(assignment[sign...].dropFirst()))
-    self.locate = locate
+    target = Target(String(assignment[..<sign]))
+    text = String(assignment[sign...].dropFirst())
+    words = Field(JSON(text), source: "--set " + target.text, locate: locate)
     isFlag = true
   }
 
-  init(key: String, value: Field, locate: @escaping PathLocator) {
-    self.init(key: key, text: (try? value.string()) ?? value.json.compact)
-    self.locate = locate
-    given = value
+  init(key: String, value: Field) {
+    target = Target(key)
+    text = (try? value.string()) ?? value.json.compact
+    words = value
+    isFromFile = true
   }
 
   /// In lower case.
   var key: String { target.key.lowercased() }
-
-  private var place: String { given?.place ?? (isFlag ? "--set " : "") + target.text }
 
   /// Whether it says which layer it means by name, which is all that reaches an overlay.
   package var namesLayer: Bool { target.layer.map { Int($0) == nil } ?? false }
@@ -41,9 +42,8 @@ package struct Override: Sendable {
   /// As a playlist's `set` has it, wherever that file is kept. Nil if the scene has no such key.
   func member(for scene: Scene) -> JSON.Member? {
     guard (try? check(against: scene)) != nil else { return nil }
-    if scene.artworkPaths.contains(locate(text.trimmed)) {
-      return (target.text, JSON(locate(text.trimmed)))
-    }
+    let path = words.locate(text.trimmed)
+    if scene.artworkPaths.contains(path) { return (target.text, JSON(path)) }
     let parameter = (try? scene.resolve(target))?.first.flatMap(scene.parameter)
     let isWords = parameter?.takesWords == true || isSceneKey("name")
     let value = isWords ? nil : Double(decimal: text).map(JSON.init) ?? (try? field().json)
@@ -53,7 +53,7 @@ package struct Override: Sendable {
   /// Throws if the scene has no such key.
   package func check(against scene: Scene) throws {
     if !isSceneKey("name") && !isBackground && !isFlow(in: scene) {
-      _ = try reporting(at: place) { try scene.resolve(target) }
+      _ = try reporting(at: words.place) { try scene.resolve(target) }
     }
   }
 
@@ -64,17 +64,16 @@ package struct Override: Sendable {
       return
     }
     if isSceneKey("background") {
-      scene.background = try Background(reading: try field(), locate: locate)
+      scene.background = try Background(reading: try field())
       scene.background.isLocked = true
       return
     }
-    let context = ReadingContext(locate: locate, vocabulary: scene.vocabulary)
-    if isSceneKey(Scene.palette.key) { return try scene.setPalette(try field(), in: context) }
+    if isSceneKey(Scene.palette.key) { return try scene.setPalette(try field()) }
     if isFlow(in: scene) { return try applyToFlow(of: &scene) }
     if isBackground { return try applyToBackground(&scene.background) }
     for id in (try? scene.resolve(target)) ?? [] {
       guard let parameter = scene.parameter(of: id) else { continue }
-      scene.set(id, to: try parameter.read(parameter.takesWords ? words : try field(), in: context))
+      scene.set(id, to: try parameter.read(parameter.takesWords ? words : try field(), in: scene.vocabulary))
     }
   }
 
@@ -116,17 +115,15 @@ package struct Override: Sendable {
     switch target.key.lowercased() {
     case "top": background.gradient.top = try words.color()
     case "bottom": background.gradient.bottom = try words.color()
-    default: background.image = try words.path(locate)
+    default: background.image = try words.filePath()
     }
   }
 
-  /// The value just as it was typed.
-  private var words: Field { given ?? Field(JSON(text), source: place) }
-
   /// Lists and objects are JSON; everything else needs no quotes.
   private func field() throws -> Field {
-    if let given { return given }
-    guard let first = text.trimmed.first else { throw Problem.badInput("\(place): the value is missing") }
-    return "[{\"".contains(first) ? try Field(parsing: Array(text.utf8), source: place) : words
+    if isFromFile { return words }
+    guard let first = text.trimmed.first else { throw words.problem("the value is missing") }
+    guard "[{\"".contains(first) else { return words }
+    return try Field(parsing: Array(text.utf8), source: words.source, locate: words.locate)
   }
 }

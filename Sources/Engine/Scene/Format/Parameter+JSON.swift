@@ -1,24 +1,15 @@
 import PhaseloopBase
 
-/// Turns a path as a scene gives it into one from the root, so that a copy saved elsewhere still finds the file.
-package typealias PathLocator = @Sendable (String) -> String
-
-/// What a value in a scene may refer to.
-struct ReadingContext {
-  let locate: PathLocator
-  let vocabulary: Vocabulary
-}
-
 extension Parameter {
   static let longestText: Int = 1024
   static let mostColors: Int = 16
 
   /// Reads and validates a value.
-  func read(_ field: Field, in context: ReadingContext) throws -> Value {
+  func read(_ field: Field, in vocabulary: Vocabulary) throws -> Value {
     switch kind {
     case .number where field.isFormula, .curve:
       let text = try field.string()
-      return .formula(try reporting(at: field.place) { try formula(text, in: context.vocabulary) })
+      return .formula(try reporting(at: field.place) { try formula(text, in: vocabulary) })
     case .number(let motion):
       let number: Double = try field.number(in: motion.limits)
       guard motion.grain == .continuous || number == number.rounded() else {
@@ -39,10 +30,10 @@ extension Parameter {
         throw field.problem("is longer than the limit of \(Self.longestText) characters")
       }
       return .text(text)
-    case .file: return .text(try field.path(context.locate))
+    case .file: return .text(try field.filePath())
     case .font:
       let name = try field.string().trimmed
-      return .text(name.isFontFile ? context.locate(name) : name)
+      return .text(name.isFontFile ? field.locate(name) : name)
     case .numbers(let count): return .numbers(try field.elements(count: count...count).map(Self.constant))
     }
   }
@@ -99,7 +90,7 @@ extension Field {
     return try reporting(at: place) { try Color(parsing: text) }
   }
 
-  func path(_ locate: PathLocator) throws -> String {
+  func filePath() throws -> String {
     let text: String = try string()
     return text.isEmpty || text == NowPlaying.coverPath ? text : locate(text)
   }

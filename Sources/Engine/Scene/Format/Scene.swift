@@ -50,25 +50,24 @@ package struct Scene: Sendable {
   /// Each `let`, as the file gives it.
   private var definitions: [JSON.Member] = []
 
-  package init(reading root: Field, locate: @escaping PathLocator) throws {
+  package init(reading root: Field) throws {
     try root.checkVersion(newest: Self.formatVersion)
     let dials = try readNames(root)
-    let context = ReadingContext(locate: locate, vocabulary: vocabulary)
     settings = try Settings(
-      Self.parameters, reading: root, otherKeys: Self.otherKeys + ["flow", "palette", "palettes"], in: context
-    )
+      Self.parameters, reading: root, otherKeys: Self.otherKeys + ["flow", "palette", "palettes"],
+      in: vocabulary)
     settings.append(Self.namedPalette, value: nil)
-    if let field = root["palette"] { try setPalette(field, in: context) }
+    if let field = root["palette"] { try setPalette(field) }
     suitingPalettes = try root["palettes"]?.elements().map {
       Self.suitingNames[try $0.choice(among: Self.suitingNames, called: "palette")]
     }
     if let field = root["flow"] { setFlow(try FlowField(reading: field, vocabulary: vocabulary)) }
-    for (dial, value) in dials { settings.append(dial, value: try dial.read(value, in: context)) }
+    for (dial, value) in dials { settings.append(dial, value: try dial.read(value, in: vocabulary)) }
     name = try root["name"]?.string()
     schema = try? root["$schema"]?.string()
-    if let field = root["background"] { background = try Background(reading: field, locate: locate) }
+    if let field = root["background"] { background = try Background(reading: field) }
     let fields: [Field] = try root.required("layers").elements(count: 1...Self.mostLayers)
-    layers = try fields.map { try Layer(reading: $0, in: context) }
+    layers = try fields.map { try Layer(reading: $0, in: vocabulary) }
     var names: Set<String> = []
     for (index, layer) in layers.enumerated() {
       layerIndices[String(index)] = index
@@ -81,6 +80,11 @@ package struct Scene: Sendable {
     if let field = root["controls"] { try readControls(field) }
     if let field = root["gestures"] { gestures = try [Gesture](reading: field, resolve: resolveMoving) }
     try validate { fields[$0].place }
+  }
+
+  /// For a scene within a document that names no files of its own.
+  package init(reading field: Field, locate: @escaping PathLocator) throws {
+    try self.init(reading: Field(field.json, source: field.source, path: field.path, locate: locate))
   }
 
   mutating func setFlow(_ field: FlowField?) {

@@ -21,7 +21,7 @@ package struct Settings: Sendable {
   }
 
   /// Reads every member of `object` but those in `otherKeys`, which the caller reads.
-  init(_ parameters: [Parameter], reading object: Field, otherKeys: [String], in context: ReadingContext)
+  init(_ parameters: [Parameter], reading object: Field, otherKeys: [String], in vocabulary: Vocabulary)
     throws
   {
     self.init(parameters)
@@ -29,7 +29,7 @@ package struct Settings: Sendable {
       guard let index = index(ofKey: key) else {
         throw field.unknownKey(key, among: parameters.map(\.key) + otherKeys)
       }
-      store(try parameters[index].read(field, in: context), at: index)
+      store(try parameters[index].read(field, in: vocabulary), at: index)
     }
     shareWork()
   }

@@ -29,7 +29,7 @@ extension Scene {
       ?? Palette.named.firstIndex { $0.name.matches(text) }.map { (0, Double($0 + 1)) }
   }
 
-  mutating func setPalette(_ field: Field, in context: ReadingContext) throws {
+  mutating func setPalette(_ field: Field) throws {
     settings[Self.palette] = nil
     settings[Self.namedPalette] = nil
     ownPalette = nil
@@ -38,7 +38,7 @@ extension Scene {
       return spell(try field.elements(count: 1...Parameter.mostColors).map { try $0.color() })
     }
     do {
-      settings[Self.palette] = try Self.palette.read(field, in: context)
+      settings[Self.palette] = try Self.palette.read(field, in: vocabulary)
     } catch {
       guard case .string(let whole) = field.json.content, case let text = whole.trimmed else { throw error }
       let words = text.split { $0 == "," || $0.isWhitespace }.map(String.init)
@@ -50,7 +50,7 @@ extension Scene {
       } else if text.matches(Palette.coverName) || text == NowPlaying.coverPath {
         ownPalette = .picture(path: NowPlaying.coverPath)
       } else if Self.pictureSuffixes.contains(where: { text.lowercased().hasSuffix("." + $0) }) {
-        ownPalette = .picture(path: context.locate(text))
+        ownPalette = .picture(path: field.locate(text))
       } else if text.hasPrefix("#")
         || (!words.isEmpty && words.allSatisfy { (try? Color(parsing: $0)) != nil })
       {
