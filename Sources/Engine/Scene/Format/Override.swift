@@ -63,13 +63,8 @@ package struct Override: Sendable {
       scene.name = text
       return
     }
-    if isSceneKey("background") {
-      scene.background = try Background(reading: try field())
-      scene.background.isLocked = true
-      return
-    }
     if isSceneKey(Scene.palette.key) { return try scene.setPalette(try field()) }
-    if isFlow(in: scene) { return try applyToFlow(of: &scene) }
+    if isFlow(in: scene) { return scene.setFlow(try flow(of: scene)) }
     if isBackground { return try applyToBackground(&scene.background) }
     for id in (try? scene.resolve(target)) ?? [] {
       guard let parameter = scene.parameter(of: id) else { continue }
@@ -99,24 +94,24 @@ package struct Override: Sendable {
     return layer.matches("flow") && !scene.layers.contains { $0.name?.matches(layer) == true }
   }
 
-  private func applyToFlow(of scene: inout Scene) throws {
+  private func flow(of scene: Scene) throws -> FlowField? {
     guard target.layer != nil else {
-      return scene.setFlow(
-        text.trimmed.matches("none") ? nil : try FlowField(reading: try field(), vocabulary: scene.vocabulary)
-      )
+      return text.trimmed.matches("none")
+        ? nil : try FlowField(reading: field(), vocabulary: scene.vocabulary)
     }
     var flow = try scene.flow ?? FlowField()
     try flow.set(target.key, to: try field(), vocabulary: scene.vocabulary)
-    scene.setFlow(flow)
+    return flow
   }
 
   private func applyToBackground(_ background: inout Background) throws {
-    background.isLocked = background.isLocked || !target.key.matches("image")
-    switch target.key.lowercased() {
+    switch key {
+    case "background": background = try Background(reading: try field())
     case "top": background.gradient.top = try words.color()
     case "bottom": background.gradient.bottom = try words.color()
     default: background.image = try words.filePath()
     }
+    if key != "image" { background.isLocked = true }
   }
 
   /// Lists and objects are JSON; everything else needs no quotes.
