@@ -16,19 +16,11 @@ package struct Inputs: Sendable {
   }
 
   /// Copies `other` into the memory that this already has, so that a tick never allocates.
-  mutating func assign(_ other: borrowing Inputs) {
-    for slot in offsets.indices { offsets[slot] = other.offsets[slot] }
-    swell = other.swell
-    brake = other.brake
-    sound = other.sound
-  }
+  mutating func assign(_ other: borrowing Inputs) { assign(from: other, to: other, fraction: 1) }
 
   /// The same, for the inputs part of the way from one tick's to the next's. The trace is not mixed.
   mutating func assign(from earlier: borrowing Inputs, to later: borrowing Inputs, fraction: Double) {
-    offsets.removeAll(keepingCapacity: true)
-    for slot in later.offsets.indices {
-      offsets.append(mix(earlier.offsets[slot], later.offsets[slot], fraction))
-    }
+    offsets.refill(count: later.offsets.count) { mix(earlier.offsets[$0], later.offsets[$0], fraction) }
     swell = mix(earlier.swell, later.swell, fraction)
     brake = later.brake
     sound = later.sound
