@@ -77,7 +77,10 @@ package struct Scene: Sendable {
       }
       layerIndices[name] = index
     }
-    if let field = root["controls"] { try readControls(field) }
+    try root["controls"]?.allow(keys: StickAxis.allCases.map(\.rawValue))
+    for axis in StickAxis.allCases {
+      controls[axis] = try root["controls"]?[axis.rawValue].map { try StickBinding(reading: $0, in: self) }
+    }
     if let field = root["gestures"] { gestures = try [Gesture](reading: field, resolve: resolveMoving) }
     try validate { fields[$0].place }
   }
@@ -90,13 +93,6 @@ package struct Scene: Sendable {
   mutating func setFlow(_ field: FlowField?) {
     flow = field
     if field != nil, !settings.isGiven(Self.trails) { settings[Self.trails] = .number(FlowField.usualTrails) }
-  }
-
-  private mutating func readControls(_ field: Field) throws {
-    try field.allow(keys: StickAxis.allCases.map(\.rawValue))
-    for axis in StickAxis.allCases {
-      controls[axis] = try field[axis.rawValue].map { try StickBinding(reading: $0, in: self) }
-    }
   }
 
   /// Reads `dials` and `let`, which every other formula may use. Returns each dial, and its value to be read.
