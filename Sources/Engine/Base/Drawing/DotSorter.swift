@@ -34,8 +34,7 @@ package struct DotSorter {
     starts.replaceSubrange(starts.indices, with: repeatElement(0, count: 1 << Self.digitBits + 1))
     for dot in keyed { starts[digit(dot.key) + 1] += 1 }
     for index in 1..<starts.count { starts[index] += starts[index - 1] }
-    spare.replaceSubrange(
-      spare.indices, with: repeatElement((key: UInt32(0), position: Int32(0)), count: keyed.count))
+    spare.replaceSubrange(spare.indices, with: keyed)
     for dot in keyed {
       spare[Int(starts[digit(dot.key)])] = dot
       starts[digit(dot.key)] += 1

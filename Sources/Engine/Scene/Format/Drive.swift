@@ -29,7 +29,7 @@ struct Drive: Sendable {
   }
 
   /// What the controls make of the formula's result.
-  @inline(__always) func moved(_ base: Double, offset: Double, doublings: Double) -> Double {
+  @inline(__always) func moved(_ base: Double, offset: Double, doublings: Double = 0) -> Double {
     let sum = (base.isNaN ? constant : base) + offset
     return (doublings == 0 ? sum : sum * exp2(doublings)).clamped(to: limits)
   }

@@ -16,9 +16,7 @@ struct FieldTracer {
       variables[.y] = reach.y * (1 - 2 * Double(row) / Double(list.field.rows - 1))
       sampler.evaluate(flow.formulas[0], at: xs, variables, into: &across)
       sampler.evaluate(flow.formulas[1], at: xs, variables, into: &up)
-      for column in 0..<columns {
-        list.field.nodes.append(SIMD2(Self.speed(across[column]), -Self.speed(up[column])))
-      }
+      list.field.nodes += zip(across, up).lazy.map { SIMD2(Self.speed($0), -Self.speed($1)) }
     }
   }
 

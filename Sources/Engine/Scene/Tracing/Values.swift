@@ -87,7 +87,7 @@ package struct Values {
       var offset = drive.constant
       if drive.formula != nil {
         var present = self.variables.atPresent
-        offset = drive.moved(drive.result(on: sheets.present, &present), offset: 0, doublings: 0)
+        offset = drive.moved(drive.result(on: sheets.present, &present), offset: 0)
       }
       self.variables.present[.phase] =
         offset + stage.current.offsets[slot] + stage.phase(of: source, at: fraction)
@@ -121,8 +121,7 @@ package struct Values {
       let drive = settings.drives[index]
       let offset = mix(
         stage.previous.offsets[firstSlot + index], stage.current.offsets[firstSlot + index], fraction)
-      numbers[index] = drive.moved(
-        drive.result(on: sheets.present, &present), offset: offset, doublings: 0)
+      numbers[index] = drive.moved(drive.result(on: sheets.present, &present), offset: offset)
     }
   }
 
