@@ -17,13 +17,7 @@ extension Bitmap {
     var line: [SIMD4<Float>] = Array(repeating: .zero, count: size.width)
     for y in 0..<target.height {
       let rows = Taps(at: y, of: target.height, in: size.height, zoom: zoom)
-      for x in line.indices {
-        line[x] = rows.sum { (row: Int) in
-          let pixel: UInt32 = pixels[row * size.width + x]
-          return SIMD4(
-            Float(pixel & 255), Float(pixel >> 8 & 255), Float(pixel >> 16 & 255), Float(pixel >> 24))
-        }
-      }
+      for x in line.indices { line[x] = rows.sum { Self.channels(of: pixels[$0 * size.width + x]) } }
       for taps in columns {
         let color: SIMD4<Float> = taps.sum { line[$0] } + 0.5
         result.append(UInt32(color.x) | UInt32(color.y) << 8 | UInt32(color.z) << 16 | UInt32(color.w) << 24)

@@ -47,11 +47,15 @@ package final class Bitmap: Sendable, Hashable {
   /// A bitmap has only one, which is made when it is first asked for.
   func shadow(zoom: Double, radius: Int) -> Shadow {
     if let made = madeShadow.withLock({ $0 }) { return made }
-    let sum = pixels.reduce(SIMD4<Double>.zero) { $0 + SIMD4(unsafeBitCast($1, to: SIMD4<UInt8>.self)) }
+    let sum = pixels.reduce(SIMD4<Double>.zero) { $0 + SIMD4(Self.channels(of: $1)) }
     let mean = Color(rgba: SIMD4<Float>(sum / max(1, sum.w)))
     let made = (halo(shrunkBy: zoom, radius: radius), zoom, mean.contrast)
     madeShadow.withLock { $0 = made }
     return made
+  }
+
+  package static func channels(of pixel: UInt32) -> SIMD4<Float> {
+    SIMD4(Float(pixel & 255), Float(pixel >> 8 & 255), Float(pixel >> 16 & 255), Float(pixel >> 24))
   }
 
   /// Of a pixel with straight alpha.

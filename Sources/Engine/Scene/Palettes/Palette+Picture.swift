@@ -51,8 +51,7 @@ extension Palette {
   private static func clusters(of picture: Bitmap) -> [Cluster] {
     let pixels = stride(from: 0, to: picture.pixels.count, by: max(1, picture.pixels.count / sampleSize.area))
     let points = pixels.map { picture.pixels[$0] }.filter { $0 >> 24 >= 128 }.map { (pixel: UInt32) in
-      let channels = SIMD4(
-        Float(pixel & 255), Float(pixel >> 8 & 255), Float(pixel >> 16 & 255), Float(pixel >> 24))
+      let channels = Bitmap.channels(of: pixel)
       let color = Oklab(Color(rgba: channels / channels.w))
       return SIMD3(color.lightness, color.tint.x * Cluster.hueWeight, color.tint.y * Cluster.hueWeight)
     }
