@@ -29,6 +29,20 @@ extension Scene {
       ?? Palette.named.firstIndex { $0.name.matches(text) }.map { (0, Double($0 + 1)) }
   }
 
+  /// What the palette button goes to from these places: through the numbered palettes, the named ones, and back to
+  /// the scene's own colours.
+  package static func palette(afterNumber number: Double, name: Double) -> (number: Double, name: Double) {
+    guard NumberedPalette.all.palette(at: number) != nil else {
+      return Palette.named.palette(at: name) == nil ? (number + 1, name) : (number, name + 1)
+    }
+    let isLast = NumberedPalette.all.palette(at: number + 1) == nil
+    return (number + 1, isLast && Palette.named.palette(at: name) == nil ? name + 1 : name)
+  }
+
+  package static func nameOfPalette(number: Double, name: Double) -> String? {
+    NumberedPalette.all.palette(at: number)?.name ?? Palette.named.palette(at: name)?.name
+  }
+
   mutating func setPalette(_ field: Field) throws {
     settings[Self.palette] = nil
     settings[Self.namedPalette] = nil
@@ -139,21 +153,5 @@ extension Layer {
       return 1
     }
     return colors.reduce(0) { $0 + Oklab($1).lightness } / Float(colors.count)
-  }
-}
-
-extension Scene {
-  /// What the palette button goes to from these places: through the numbered palettes, the named ones, and back to
-  /// the scene's own colours.
-  package static func palette(afterNumber number: Double, name: Double) -> (number: Double, name: Double) {
-    guard NumberedPalette.all.palette(at: number) != nil else {
-      return Palette.named.palette(at: name) == nil ? (number + 1, name) : (number, name + 1)
-    }
-    let isLast = NumberedPalette.all.palette(at: number + 1) == nil
-    return (number + 1, isLast && Palette.named.palette(at: name) == nil ? name + 1 : name)
-  }
-
-  package static func nameOfPalette(number: Double, name: Double) -> String? {
-    NumberedPalette.all.palette(at: number)?.name ?? Palette.named.palette(at: name)?.name
   }
 }
