@@ -86,7 +86,7 @@ struct LyricsTests {
       rig.press(button)
       rig.run(0.05)
     }
-    #expect(rig.player.interface.showsLyrics)
-    #expect(try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read()).showsLyrics)
+    #expect(rig.player.interface.taste.showsLyrics)
+    #expect(try Taste(reading: SettingsFile(path: rig.box.path("settings.json")).read()).showsLyrics)
   }
 }

@@ -194,7 +194,7 @@ struct MusicInputTests {
     #expect(rig.requests.first == .sound(.listen(to: button == "a" ? .system : .nothing)))
     #expect(rig.player.show.isOnAutopilot && !rig.player.interface.isOffering)
     #expect(
-      try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read()).source
+      try Taste(reading: SettingsFile(path: rig.box.path("settings.json")).read()).source
         == (button == "a" ? .system : .nothing))
   }
 
@@ -225,7 +225,7 @@ struct MusicInputTests {
     rig.session.player.offer(programs: ["Firefox", "mpv"])
     tap("down", "return")
     #expect(rig.requests.last == .sound(.listen(to: .program("mpv"))))
-    let kept = try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read())
+    let kept = try Taste(reading: SettingsFile(path: rig.box.path("settings.json")).read())
     #expect(kept.source == .program("mpv"))
   }
 
@@ -241,7 +241,7 @@ struct MusicInputTests {
       rig.tick(hearing: [])
       rig.tick(hearing: [])
     }
-    let kept = try SoundSettings(reading: SettingsFile(path: rig.box.path("settings.json")).read())
+    let kept = try Taste(reading: SettingsFile(path: rig.box.path("settings.json")).read())
     #expect(
       kept.delay == 20 && kept.source == nil
         && rig.requests.suffix(2) == [.sound(.delay(milliseconds: 20)), .sound(.listen(to: .mic))])

@@ -67,7 +67,7 @@ package final class Performance {
     snapshot.playing = playing ?? NowPlaying()
     snapshot.songTime = audio.timeInFile
     snapshot.lyrics = audio.music?.lyrics
-    snapshot.wantsLyrics = session.player.interface.showsLyrics
+    snapshot.wantsLyrics = session.player.interface.taste.showsLyrics
     for warning in (snapshot.showsLyrics ? audio.music?.takeLyricsWarnings() : nil) ?? [] {
       session.player.announce(warning)
     }

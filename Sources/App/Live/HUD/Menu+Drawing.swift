@@ -55,7 +55,7 @@ extension Menu {
     case .mood: wishes.mood?.rawValue ?? "as the music is"
     case .ground: wishes.ground.map { "\($0.rawValue) only" } ?? "dark and light"
     case .pace: wishes.pace == .usual ? "as usual" : wishes.pace.rawValue
-    case .delay: "\(interface.delay) ms"
+    case .delay: "\(interface.taste.delay) ms"
     default: nil
     }
   }
@@ -69,7 +69,7 @@ extension Menu {
     case .press(.previousSong): "Previous song"
     case .press(.shuffle):
       player.interface.music?.isShuffled == true ? "Play these in order" : "Shuffle these"
-    case .lyrics: player.interface.showsLyrics ? "Hide the lyrics" : "Show the lyrics"
+    case .lyrics: player.interface.taste.showsLyrics ? "Hide the lyrics" : "Show the lyrics"
     case .hear(.system): "Listen to the speakers"
     case .hear(.mic): "Listen to the microphone"
     case .hear(let choice): "Listen to " + (choice.program?.prefix(32) ?? "nothing")

@@ -76,7 +76,9 @@ extension Interface {
     case .press(.help): enter(.help(isWhole: false))
     case .press(let control): leave(with: .press(control))
     case .shuffleAll: leave(with: .effect(.window(.sound(.play(paths: albums.flatMap(\.songs).shuffled())))))
-    case .lyrics: leave(with: .lyrics(isOn: !showsLyrics))
+    case .lyrics:
+      taste.showsLyrics.toggle()
+      leave(with: .taste(.lyrics))
     case .like: leave(with: .effect(.window(.like)))
     case .dislike: leave(with: .dislike)
     case .favourites: leave(with: .scene(.favourites(favourites)))
@@ -97,8 +99,8 @@ extension Interface {
     case .ground: turn(&taste.wishes.ground, among: [nil, .dark])
     case .pace: turn(&taste.wishes.pace, among: Wishes.Pace.allCases)
     case .delay:
-      delay = (delay + step * Self.delayStep).clamped(to: SoundSettings.delays)
-      return requests.append(.delay(milliseconds: delay))
+      taste.delay = (taste.delay + step * Self.delayStep).clamped(to: Taste.delays)
+      return requests.append(.taste(.delay))
     default: return
     }
     requests.append(.taste(item == .mood ? .mood : item == .ground ? .ground : .pace))

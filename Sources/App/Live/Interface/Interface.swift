@@ -38,7 +38,7 @@ package struct Interface {
   private var trail: [Page] = []
   var panel: Panel = Panel()
   var favourites: [String]
-  var taste: Taste
+  package internal(set) var taste: Taste
   /// Those of the music folder, when that was last read.
   var albums: [Browser.Item] = []
   // What decides which rows are offered.
@@ -47,9 +47,6 @@ package struct Interface {
   /// Nil while dropped music plays.
   var sound: SoundChoice?
   package internal(set) var music: Music?
-  package internal(set) var showsLyrics: Bool
-  /// In milliseconds.
-  var delay: Int
   /// For how many more ticks it offers to listen to the speakers.
   var offerTicks: Int
   /// Marking a favourite writes a file, as saving does.
@@ -60,8 +57,6 @@ package struct Interface {
   init(options: LiveOptions) {
     favourites = options.favourites
     taste = options.taste
-    delay = options.delay
-    showsLyrics = options.showsLyrics
     offerTicks = options.asksToListen ? Self.offerLength : 0
     sound = options.soundSource ?? .nothing
     canMark = options.bindings.offered.contains(.save)

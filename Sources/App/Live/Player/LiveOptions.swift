@@ -9,9 +9,6 @@ package struct LiveOptions: Sendable {
   package var soundSource: SoundChoice?
   /// Whether to offer to listen to the speakers.
   package var asksToListen: Bool = false
-  package var showsLyrics: Bool = false
-  /// In milliseconds.
-  package var delay: Int = 0
   /// Whether dropped music starts the demo, as it does when nothing else was asked for.
   package var dropStartsDemo: Bool = false
   package var favourites: [String] = []

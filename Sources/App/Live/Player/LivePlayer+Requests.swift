@@ -48,27 +48,31 @@ extension LivePlayer {
       effects.append(.keepSetting(control.name, value: JSON(target), section: "midi"))
       display.say("\(control.name) now moves \(target)")
     case .listen(let source): listen(to: source)
-    case .delay(let milliseconds):
-      effects.append(.window(.sound(.delay(milliseconds: milliseconds))))
-      effects.append(.keepSetting("delay", value: JSON(milliseconds), section: SoundSettings.section))
-    case .lyrics(let isOn):
-      interface.showsLyrics = isOn
-      effects.append(.keepSetting("lyrics", value: JSON(isOn ? "on" : "off"), section: SoundSettings.section))
-      display.say(isOn ? "lyrics show for songs that have them" : "no lyrics")
-    case .taste(let key):
-      effects.append(.keepSetting(key.rawValue, value: interface.taste.json(of: key), section: Taste.section))
-      if key != .dropped, show.programme.state == .empty { go(to: .demo) }
-      show.programme.amend(isUrgent: key != .dropped) { $0.wishes = interface.taste.allWishes }
+    case .taste(let key): remember(key)
     case .dislike: dislike()
 
     case .effect(let effect): effects.append(effect)
     }
   }
 
+  /// Keeps a part of the taste that has been changed, and acts on it.
+  private mutating func remember(_ key: Taste.Key) {
+    let taste = interface.taste
+    effects.append(.keepSetting(key.rawValue, value: taste.json(of: key), section: key.section))
+    switch key {
+    case .listen: break
+    case .delay: effects.append(.window(.sound(.delay(milliseconds: taste.delay))))
+    case .lyrics: display.say(taste.showsLyrics ? "lyrics show for songs that have them" : "no lyrics")
+    case .mood, .ground, .pace, .dropped:
+      if key != .dropped, show.programme.state == .empty { go(to: .demo) }
+      show.programme.amend(isUrgent: key != .dropped) { $0.wishes = taste.allWishes }
+    }
+  }
+
   private mutating func dislike() {
     let name = show.history.name
     interface.taste.dropped = interface.taste.dropped.filter { $0 != name } + [name]
-    serve(.taste(.dropped))
+    remember(.dropped)
     display.say("no more \(show.title); Settings can bring it back")
     go(to: .next)
   }
@@ -95,7 +99,8 @@ extension LivePlayer {
   private mutating func listen(to source: SoundChoice) {
     // The microphone is never opened unasked.
     if source != .mic {
-      effects.append(.keepSetting("listen", value: JSON(source.word), section: SoundSettings.section))
+      interface.taste.source = source
+      remember(.listen)
     }
     effects.append(.window(.sound(.listen(to: source))))
     if source == .nothing { display.say("not listening") } else { show.listener.startAfresh() }

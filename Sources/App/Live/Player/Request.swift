@@ -38,8 +38,6 @@ enum Request {
   // What is remembered.
   case learn(MIDIControl, target: String)
   case listen(to: SoundChoice)
-  case delay(milliseconds: Int)
-  case lyrics(isOn: Bool)
   /// This part of it has been changed.
   case taste(Taste.Key)
   /// Of what is on screen.

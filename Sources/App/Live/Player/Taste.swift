@@ -1,39 +1,57 @@
 import PhaseloopBase
 import PhaseloopEngine
 
-/// What the window remembers of how the demo should be. It is a part of the settings file, and no export reads it.
+/// What the window remembers of how the demo and the sound should be. It is a part of the settings file, and no
+/// export reads it.
 package struct Taste: Sendable {
   package enum Key: String, CaseIterable, Sendable {
-    case mood, ground, pace, dropped
+    case mood, ground, pace, dropped, listen, delay, lyrics
+
+    package var section: String { [.listen, .delay, .lyrics].contains(self) ? "sound" : "demo" }
   }
 
-  package static let section: String = "demo"
+  package static let delays: ClosedRange<Int> = -250...1000
   private static let either: String = "either"
 
   /// Those of the command line win, until they are changed on screen.
   package var wishes: Wishes = Wishes()
   /// The names and paths of the scenes that are not wanted.
   package var dropped: [String] = []
+  /// What the demo listens to; nil until the user has said.
+  package var source: SoundChoice?
+  /// In milliseconds.
+  package var delay: Int = 0
+  package var showsLyrics: Bool = false
 
   package init() {}
 
   package init(reading root: Field?, under given: Wishes = Wishes()) throws {
-    wishes = given
-    guard let field = root?[Self.section] else { return }
-    try field.allow(keys: Key.allCases.map(\.rawValue))
+    for section in ["demo", "sound"] {
+      try root?[section]?.allow(keys: Key.allCases.filter { $0.section == section }.map(\.rawValue))
+    }
+    func field(_ key: Key) -> Field? { root?[key.section]?[key.rawValue] }
     func choice<Value: RawRepresentable<String> & CaseIterable>(_ key: Key, isOptional: Bool = true) throws
       -> Value?
     {
       let names = Value.allCases.map(\.rawValue) + (isOptional ? [Self.either] : [])
-      return try field[key.rawValue].flatMap {
+      return try field(key).flatMap {
         Value(rawValue: names[try $0.choice(among: names, called: key.rawValue)])
       }
     }
     let (mood, ground): (Timeline.Entry.Mood?, Ground?) = (try choice(.mood), try choice(.ground))
+    wishes = given
     wishes.mood = given.mood ?? mood
     wishes.ground = given.ground ?? ground
     wishes.pace = try choice(.pace, isOptional: false) ?? .usual
-    dropped = try field[Key.dropped.rawValue]?.elements().map { try $0.string().trimmed } ?? []
+    dropped = try field(.dropped)?.elements().map { try $0.string().trimmed } ?? []
+    showsLyrics = try field(.lyrics)?.choice(among: ["off", "on"], called: "choice") == 1
+    source = try field(.listen).map { (field: Field) in
+      let source = SoundChoice(try field.string().trimmed)
+      if source.program?.isEmpty == false { return source }
+      return try field.choice(among: ["none", "system", "app:NAME"], called: "source") == 1
+        ? .system : .nothing
+    }
+    delay = try field(.delay)?.integer(in: Self.delays) ?? 0
   }
 
   /// With the dropped scenes left out.
@@ -60,6 +78,9 @@ package struct Taste: Sendable {
     case .ground: JSON(wishes.ground?.rawValue ?? Self.either)
     case .pace: JSON(wishes.pace.rawValue)
     case .dropped: JSON(dropped.map(JSON.init))
+    case .listen: JSON((source ?? .nothing).word)
+    case .delay: JSON(delay)
+    case .lyrics: JSON(showsLyrics ? "on" : "off")
     }
   }
 }

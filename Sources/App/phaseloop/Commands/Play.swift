@@ -52,7 +52,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   if let root = settings {
     options.bindings = try Bindings(reading: root, keyNames: Keyboard.names)
   }
-  options.taste = try Taste(reading: settings, under: library.wishes)
+  let remembered = try Taste(reading: settings, under: library.wishes)
+  options.taste = remembered
   options.musicFolder = Path.musicFolder
   let isKiosk = invocation.has(.kiosk)
   if isKiosk { options.admitGuests() }
@@ -60,15 +61,13 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   options.hasOverlay = invocation.has(.overlay)
   options.speaksUp = !invocation.has(.noHUD) && !invocation.has(.wallpaper)
   options.startsInJam = invocation.has(.jam)
-  let remembered = try SoundSettings(reading: settings)
   let isDeafDemo =
     plan.source == nil && !invocation.has(.audio)
     && (isDemo || input?.matches(BuiltIn.demoName) == true)
   let earlierSource = isDeafDemo && remembered.source != .nothing ? remembered.source : nil
   options.soundSource = earlierSource ?? plan.source.map(SoundChoice.init)
   options.asksToListen = isDeafDemo && remembered.source == nil && !isKiosk && options.speaksUp
-  options.showsLyrics = remembered.showsLyrics
-  options.delay = try invocation.integer(.delay, in: SoundSettings.delays) ?? remembered.delay
+  options.taste.delay = try invocation.integer(.delay, in: Taste.delays) ?? remembered.delay
   options.dropStartsDemo = invocation.operands.isEmpty
   if let warning = favourites.warning { report("warning: \(warning)") }
   options.favourites = favourites.names
@@ -87,7 +86,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     try plan.songs.map { FileSource(try Jukebox($0, opener: opener)) }
     ?? options.soundSource.flatMap { CaptureSource(source: $0, artwork: artwork) }
   var audio = AudioInput(sound, opener: opener)
-  audio.delay = Tick.count(in: Double(options.delay) / 1000)
+  audio.delay = Tick.count(in: Double(options.taste.delay) / 1000)
 
   let captions = try invocation.captions()
   guard captions == nil || plan.songs?.count == 1 else {
@@ -120,8 +119,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
       "listening to \(earlierSource.program ?? "the speakers"), as you chose; Music on the home screen changes that"
     )
   }
-  if options.delay != remembered.delay {
-    do { try SettingsFile.standard.set("delay", to: JSON(options.delay), in: SoundSettings.section) } catch {
+  if options.taste.delay != remembered.delay {
+    do { try SettingsFile.standard.set("delay", to: JSON(options.taste.delay), in: "sound") } catch {
       report("warning: \(error)")
     }
   }
