@@ -98,13 +98,10 @@ package struct Bindings: Sendable {
     }
   }
 
-  /// With only some of the controls.
-  func offering(where isKept: (Control) -> Bool) -> Bindings {
-    var fewer = self
-    fewer.offered = offered.filter(isKept)
-    fewer.keys = keys.filter { isKept($0.value) }
-    fewer.pad = pad.filter { isKept($0.value) }
-    return fewer
+  mutating func keepHarmless() {
+    offered = offered.filter(\.isHarmless)
+    keys = keys.filter(\.value.isHarmless)
+    pad = pad.filter(\.value.isHarmless)
   }
 
   private static func read(_ section: Field?, names: [String], into table: inout [String: Control]) throws {

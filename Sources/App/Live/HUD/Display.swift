@@ -96,7 +96,7 @@ struct Display {
       if let thumbnails, !isBlack { drawKeptLoop(from: thumbnails, with: &sketch) }
       if let recorded { drawRecordingMark(Int(recorded), with: &sketch) }
       if !player.show.isOnAutopilot, !isBlack { drawLooper(player, with: &sketch) }
-      if let error, player.options.showsErrors {
+      if let error, !player.options.hasGuests {
         drawMessage(error, color: Sketch.alarm, isAtTop: true, with: &sketch)
       }
     }

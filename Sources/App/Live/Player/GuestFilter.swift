@@ -1,6 +1,6 @@
 import PhaseloopBase
 
-/// Stands at a kiosk's entrance, and drops what a guest may not do. Nothing behind it knows of kiosks.
+/// Stands at a kiosk's entrance, and drops what a guest may not do.
 struct GuestFilter {
   /// The owner quits by holding the keys for it this long.
   private static let quitTicks: Int = Tick.count(in: 5)
@@ -35,13 +35,9 @@ struct GuestFilter {
 }
 
 extension LiveOptions {
-  /// For a kiosk: guests get no control that quits or writes, see no errors or files of the owner's, and leave
-  /// nothing behind.
+  /// For a kiosk: guests get no control that quits or writes.
   package mutating func admitGuests() {
     guestFilter = GuestFilter(owners: bindings)
-    bindings = bindings.offering(where: \.isHarmless)
-    showsErrors = false
-    reachesSavedFiles = false
-    keepsChanges = false
+    bindings.keepHarmless()
   }
 }

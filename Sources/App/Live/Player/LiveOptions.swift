@@ -15,11 +15,6 @@ package struct LiveOptions: Sendable {
   package var taste: Taste = Taste()
   package var musicFolder: String?
   var guestFilter: GuestFilter?
-  var showsErrors: Bool = true
-  /// Without it, only the open playlist or the built-in scenes can be chosen.
-  var reachesSavedFiles: Bool = true
-  /// Without it, what was played on a scene goes when that is left, or when the controls are.
-  var keepsChanges: Bool = true
   package var startsInJam: Bool = false
   package var hasMIDI: Bool = false
   /// Whether `--overlay` gave the overlay.
@@ -30,4 +25,8 @@ package struct LiveOptions: Sendable {
   package var seed: UInt64 = 1
 
   package init() {}
+
+  /// Guests see no errors, and can choose only the open playlist or the built-in scenes. What they play on a scene goes
+  /// when that is left, or when the controls are.
+  var hasGuests: Bool { guestFilter != nil }
 }

@@ -40,7 +40,7 @@ package struct LivePlayer {
     guestFilter = options.guestFilter
     show = Show(
       options.taste.applied(to: timeline), isListening: options.soundSource != nil, gain: options.gain)
-    show.history.keepsChanges = options.keepsChanges
+    show.history.keepsChanges = !options.hasGuests
     interface = Interface(options: options)
     random = SeededRandom(seed: options.seed)
     jammer = Jammer(isOn: options.startsInJam)
@@ -168,7 +168,7 @@ package struct LivePlayer {
 
   private mutating func carryOnWhenIdle() {
     idleTicks += 1
-    if idleTicks == Self.patience, !options.keepsChanges {
+    if idleTicks == Self.patience, options.hasGuests {
       interface.close()
       (mapper, knobs) = (InputMapper(), Knobs())
       remote.axes = Axes()
@@ -180,7 +180,7 @@ package struct LivePlayer {
     interface.closePage()
     // A piece that loops is being played, even with no hand on it.
     let isLooping =
-      options.keepsChanges && !mixer.stage.gestures.isEmpty
+      !options.hasGuests && !mixer.stage.gestures.isEmpty
       && mixer.stage.gestures != mixer.stage.scene.gestures
     if show.programme.state == .paused, !isLooping, !show.programme.isHeld { show.programme.resume() }
   }

@@ -109,10 +109,10 @@ package final class LiveSession {
   private var opener: SceneOpener {
     let options = player.options
     var library = library
-    if options.reachesSavedFiles { library.favourites = player.interface.favourites }
+    if !options.hasGuests { library.favourites = player.interface.favourites }
     return SceneOpener(
       library: library, musicFolder: options.musicFolder, dropped: player.interface.taste.dropped,
-      artwork: artwork, reachesSavedFiles: options.reachesSavedFiles,
+      artwork: artwork, reachesSavedFiles: !options.hasGuests,
       history: player.show.history, set: player.show.programme.set?.entries.map(\.name),
       size: player.interface.size)
   }
