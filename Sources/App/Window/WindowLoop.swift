@@ -168,8 +168,8 @@ package final class WindowLoop {
         size: screen.fullSize, artwork: artwork.source)
       session.save(on: .pictures, picture.png)
     case .like:
-      let liking = Liking(performance.advance(to: position, towards: position), artwork: artwork.source)
-      session.like(storingWith: liking.store)
+      let shown = performance.advance(to: position, towards: position)
+      session.like { [artwork = artwork.source] in try shown.storeLook(in: $0, title: $1, artwork: artwork) }
     case .rumble(let rumble):
       pads?.rumble(rumble.pad, low: rumble.low, high: rumble.high, seconds: rumble.seconds)
     case .sound(let request): performance.serve(request)
