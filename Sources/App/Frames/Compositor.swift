@@ -79,14 +79,12 @@ package final class Compositor {
     for number in clock.stampsDue(before: position, trailReach: trailReach) {
       let stamp = clock.grid.position(of: number)
       let snapshot = try advance(stamp)
-      trace(snapshot)
-      thinIfOverloaded()
+      traceWithinBudget(snapshot)
       openSmoke(for: snapshot, at: stamp)
       painter?.stamp(list, step: clock.step(to: stamp, isShown: false))
     }
     let snapshot = try advance(position)
-    trace(snapshot)
-    thinIfOverloaded()
+    traceWithinBudget(snapshot)
     if clock.pacing == .live || clock.isStamp(position) { openSmoke(for: snapshot, at: position) }
   }
 
@@ -108,15 +106,11 @@ package final class Compositor {
     return clock.step(to: position)
   }
 
-  package func draw(at position: Double, into frame: FrameBuffer) {
-    let step = prepare(at: position)
-    painter?.draw(list, step: step, into: frame)
-  }
-
   /// For a picture that is drawn only now and then.
   package func frame(at position: Double) -> FrameBuffer {
     let frame = FrameBuffer(size: list.size)
-    draw(at: position, into: frame)
+    let step = prepare(at: position)
+    painter?.draw(list, step: step, into: frame)
     return frame
   }
 
@@ -137,7 +131,8 @@ package final class Compositor {
   }
 
   /// A picture that cannot be whole may as well be quick, so it gets a small part of the budget.
-  private func thinIfOverloaded() {
+  private func traceWithinBudget(_ snapshot: Snapshot) {
+    trace(snapshot)
     let overload = painter?.scales.overload(of: list)
     if let overload { list.thin(to: Self.thinnedLoad / overload) }
     isOverloaded = overload != nil

@@ -26,8 +26,7 @@ package final class Screen {
   /// Nil only between two, since a window can have one at a time.
   private var easel: (any Easel)?
   private var needsRedraw: Bool = true
-  /// Of what is on screen: its light, and for how many frames it has not changed.
-  private var light: Light = Light()
+  /// For how long what is on screen has not changed.
   private var stillFrames: Int = 0
   /// If a GPU takes with it what it showed, nothing new is shown for a second, after which that no longer counts.
   private var pauseEnd: Seconds = 0
@@ -61,8 +60,6 @@ package final class Screen {
   var allowsFlashes: Bool { outlet.filters == nil }
   var isOnGPU: Bool { easel is GPUEasel }
   var waitsForDisplay: Bool { easel?.waitsForDisplay == true }
-  /// How long the trails of the picture on screen are.
-  var trails: Seconds { Seconds(light.trails) }
 
   /// Of its pictures, while it keeps up.
   var fullSize: PixelSize { outlet.stream?.size ?? window.pixelSize }
@@ -109,13 +106,13 @@ package final class Screen {
 
     // A stream's readers need every frame, even of a still picture.
     if needsRedraw || outlet.stream != nil || compositor.hasChanged {
-      light = compositor.list.light
       stillFrames = 0
       needsRedraw = false
     } else {
       stillFrames += 1
-      let settling = max(
-        trails, Seconds(light.flow.map { $0.pace > 0 ? 2 * $0.life / $0.pace : 0 } ?? 0))
+      let light = compositor.list.light
+      let settling = Seconds(
+        max(light.trails, light.flow.map { $0.pace > 0 ? 2 * $0.life / $0.pace : 0 } ?? 0))
       guard Double(stillFrames) <= (settling + easel.aftermath) * refreshRate * 1.1 else { return false }
     }
     do {

@@ -101,7 +101,7 @@ package final class WindowLoop {
     }
 
     try screen.fit(compositor)
-    compositor.compose(at: position, trailReach: screen.trails) {
+    compositor.compose(at: position, trailReach: Seconds(compositor.previous.light.trails)) {
       performance.advance(to: $0, towards: position)
     }
     serveRequests()
