@@ -74,27 +74,17 @@ final class GPUEasel: Easel {
     let box = outlet.box
     painter.present(from: box.corner, size: box.size)
     try gpu.context.check()
-    let start = Host.now
-    if isHeldUp { gpu.context.finish() }
-    finishing = Host.now - start
+    finishing = isHeldUp ? Host.timing(gpu.context.finish) : 0
     return finishing
   }
 
   func present() {
-    let start = Host.now
-    surface.present()
-    isHeldUp = finishing + Host.now - start > Pacer.longestWait / outlet.window.refreshRate
+    isHeldUp = finishing + Host.timing(surface.present) > Pacer.longestWait / outlet.window.refreshRate
   }
 
   /// Draws a picture with both renderers. Each is timed to the end, with no wait for the display.
   func isSlowerThanProcessor(at list: DrawList, pool: WorkerPool) -> Bool {
-    func best(_ draw: () -> Void) -> Seconds {
-      (0..<3).map { _ in
-        let start = Host.now
-        draw()
-        return Host.now - start
-      }.min() ?? 0
-    }
+    func best(_ draw: () -> Void) -> Seconds { (0..<3).map { _ in Host.timing(draw) }.min() ?? 0 }
     let ours = GPUPainter(size: list.size, smoke: GPUSmoke(on: gpu), on: gpu)
     let (theirs, frame) = (
       Rasterizer(size: list.size, format: .bgra, pool: pool), FrameBuffer(size: list.size)

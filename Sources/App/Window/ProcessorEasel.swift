@@ -36,28 +36,23 @@ final class ProcessorEasel: Easel {
 
   func draw(_ list: DrawList, display: DrawList?, step: TrailStep, at position: Double) throws -> Seconds {
     var time: Seconds = 0
-    func timed(_ work: () -> Void) {
-      let start = Host.now
-      work()
-      time += Host.now - start
-    }
     func show(_ paint: (Canvas) -> Void) throws {
       try surface.draw(size: list.size, in: outlet.box) { (pixels, bytesPerRow) in
         let canvas = Canvas(start: pixels, bytesPerRow: bytesPerRow)
         let layout: ShownPicture.Layout = outlet.window.kind.isTransparent ? .premultipliedBGRA : .bgra
         paint(canvas)
-        timed {
+        time += Host.timing {
           outlet.filters?.window.calm(
             ShownPicture(canvas, size: list.size, layout: layout), at: position / Double(Tick.rate))
         }
       }
     }
     guard let display, let apart else {
-      try show { (canvas: Canvas) in timed { painter?.draw(list, step: step, on: canvas) } }
+      try show { (canvas: Canvas) in time += Host.timing { painter?.draw(list, step: step, on: canvas) } }
       return time
     }
     let frame = outlet.stream?.freeFrame() ?? apart.frame
-    timed { painter?.draw(list, step: step, into: frame) }
+    time += Host.timing { painter?.draw(list, step: step, into: frame) }
     outlet.send(frame, at: position)
     if !outlet.window.isHidden { try show { apart.pass.draw(display, over: frame, on: $0) } }
     return time

@@ -114,10 +114,9 @@ package final class WindowLoop {
     guard try screen.draw(compositor, at: position, refreshRate: pacer.clock.rate) else { return 0 }
 
     if compositor.isThinned { session.noteThinning() }
-    let drawn = Host.now
-    screen.present()
+    let presenting = Host.timing(screen.present)
     // With vsync, presenting is mostly waiting: it is not work, and it has paced the frame already.
-    let waited = screen.waitsForDisplay ? Host.now - drawn : 0
+    let waited = screen.waitsForDisplay ? presenting : 0
     statistics.add(frame: Host.now - waited - began, size: screen.window.pixelSize, isOnGPU: screen.isOnGPU)
     if waited > 0.002 { pacer.clock.skipWait(at: Host.now) }
     return waited

@@ -35,6 +35,13 @@ package enum Host {
     _ = (set(trimThreshold, 4 << 20), set(mmapThreshold, 1 << 20))
   }
 
+  /// How long some work takes.
+  package static func timing(_ work: () throws -> Void) rethrows -> Double {
+    let start = now
+    try work()
+    return now - start
+  }
+
   package static func sleep(seconds: Double) {
     usleep(UInt32(seconds.clamped(to: 0...1) * 1e6))
   }

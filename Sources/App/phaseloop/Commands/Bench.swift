@@ -77,7 +77,7 @@ private struct Bench {
     let whole = try drawFrames(of: job)
     let raster = min(whole.drawing, try drawFrames(of: plain).drawing)
     let playback = try Playback(job.input)
-    let tick = try milliseconds { try playback.advance(to: 2000) } / 2
+    let tick = try 1000 * Host.timing { try playback.advance(to: 2000) } / 2
     return [
       tick, whole.geometry, raster, whole.drawing - raster, whole.geometry + whole.drawing, whole.worst,
       try window.map { try present(job.size, in: $0) },
@@ -97,18 +97,12 @@ private struct Bench {
     let surface = try PixelSurface(in: window)
     let times: [Double] = try (0..<15).map { _ in
       InputEvent.poll(window, pads: nil) { _ in }
-      return try milliseconds {
+      return try Host.timing {
         try surface.draw(size: size, in: (.zero, window.pixelSize)) { _, _ in }
         surface.present()
       }
     }
-    return times.median
-  }
-
-  private func milliseconds(_ work: () throws -> Void) rethrows -> Double {
-    let start: Double = Host.now
-    try work()
-    return (Host.now - start) * 1000
+    return 1000 * times.median
   }
 }
 

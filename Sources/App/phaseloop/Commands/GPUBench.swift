@@ -31,9 +31,7 @@ struct GPUBench {
     let rows = try (0..<job.frameCount).map { (frame: Int) in
       gpu.context.startCounting()
       try sequence.drawOnGPU(frame: frame)
-      let sent = Host.now
-      gpu.context.finish()
-      let waited = 1000 * (Host.now - sent)
+      let waited = 1000 * Host.timing(gpu.context.finish)
       let load = gpu.context.load
       let times = [sequence.times.geometry, load.preparing, load.uploading].map { 1000 * $0 }
       let total = times.reduce(0, +)
