@@ -14,11 +14,7 @@ final class Cache<Key: Hashable & Sendable, Value: AnyObject & Sendable>: Sendab
 
     mutating func age() {
       for (key, value) in older { dropped[key] = Weak(value: value) }
-      older = recent
-      recent = [:]
-      recentPixels = 0
-      birth = Host.now
-      dropped = dropped.filter { $0.value.value != nil }
+      self = Generations(older: recent, dropped: dropped.filter { $0.value.value != nil })
     }
   }
 
