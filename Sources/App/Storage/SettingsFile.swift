@@ -27,19 +27,17 @@ package struct SettingsFile: Sendable {
   /// Gives `key` a value in the object `section`, adding either if it is missing.
   package func set(_ key: String, to value: JSON, in section: String) throws {
     try Path.makeFolder(Path.folder(of: path))
-    try Path.whileLocked(Path.folder(of: path)) { try change(key, to: value, in: section) }
-  }
-
-  private func change(_ key: String, to value: JSON, in section: String) throws {
-    let text = Path.exists(path) ? try TextFile.read(path) : Array("{\n  \"version\": 1\n}\n".utf8)
-    let root = try Field(parsing: text, source: path)
-    try root.checkVersion(newest: Self.formatVersion)
-    _ = try root[section]?.members()
-    let changed = root.json.setting(
-      section, to: (root[section]?.json ?? JSON(members: [])).setting(key, to: value))
-    let rewritten = JSONRewriter.rewrite(text, parsedAs: root.json, from: root.json, to: changed)
-    // Whatever was in the file, it must still open.
-    _ = try Field(parsing: rewritten, source: path)
-    try TextFile.write(rewritten, to: path)
+    try Path.whileLocked(Path.folder(of: path)) {
+      let text = Path.exists(path) ? try TextFile.read(path) : Array("{\n  \"version\": 1\n}\n".utf8)
+      let root = try Field(parsing: text, source: path)
+      try root.checkVersion(newest: Self.formatVersion)
+      _ = try root[section]?.members()
+      let changed = root.json.setting(
+        section, to: (root[section]?.json ?? JSON(members: [])).setting(key, to: value))
+      let rewritten = JSONRewriter.rewrite(text, parsedAs: root.json, from: root.json, to: changed)
+      // Whatever was in the file, it must still open.
+      _ = try Field(parsing: rewritten, source: path)
+      try TextFile.write(rewritten, to: path)
+    }
   }
 }

@@ -37,11 +37,8 @@ enum NUT {
   /// Seven bits a byte, the highest first.
   private static func numbers(_ values: [Int]) -> [UInt8] {
     values.flatMap { (value: Int) -> [UInt8] in
-      var bytes = [UInt8(value & 127)]
-      for rest in sequence(first: value >> 7, next: { $0 >> 7 }).prefix(while: { $0 > 0 }) {
-        bytes.append(UInt8(rest & 127) | 128)
-      }
-      return bytes.reversed()
+      let higher = sequence(first: value >> 7) { $0 >> 7 }.prefix { $0 > 0 }
+      return higher.reversed().map { UInt8($0 & 127) | 128 } + [UInt8(value & 127)]
     }
   }
 

@@ -21,14 +21,9 @@ struct ListFile {
     }
     folder = Path.folder(of: path)
     let lines = try TextFile.linesOfNames(in: path).map(\.trimmed).filter { !$0.isEmpty }
-    guard
-      lines.first?.matches("[playlist]") == true
-        || suffix == "pls" && lines.contains(where: { Self.numbered($0) != nil })
-    else {
-      entries = lines.filter { !$0.hasPrefix("#") }
-      return
-    }
-    entries = lines.compactMap(Self.numbered).sorted { $0.number < $1.number }.map(\.entry)
+    let numbered = lines.compactMap(Self.numbered).sorted { $0.number < $1.number }
+    let isPLS = lines.first?.matches("[playlist]") == true || suffix == "pls" && !numbered.isEmpty
+    entries = isPLS ? numbered.map(\.entry) : lines.filter { !$0.hasPrefix("#") }
   }
 
   /// The file that an entry means. One that is not there keeps its name, for the message.

@@ -38,7 +38,7 @@ struct TakeCursor: CommandCursor {
 
   mutating func nextLine() throws -> (tick: Int, command: Command?)? {
     guard let line = try lines.next() else { return nil }
-    let tick: Int = try TakeFormat.tick(of: line)
+    let tick = try line.required("tick").integer(in: TakeFormat.ticks)
     guard tick >= lastTick else { throw line.problem("tick \(tick) comes after tick \(lastTick)") }
     lastTick = tick
     return (tick, try TakeFormat.command(from: line, overrides: overrides, scope: &scope))

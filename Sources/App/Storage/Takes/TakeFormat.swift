@@ -6,7 +6,7 @@ import PhaseloopEngine
 enum TakeFormat {
   static let version: Int = 4
   static let longestLine: Int = 24 << 20
-  private static let ticks: ClosedRange<Int> = 0...1 << 40
+  static let ticks: ClosedRange<Int> = 0...1 << 40
   static let numbers: ClosedRange<Double> = -1e18...1e18
 
   /// After a key, it says that the offset counts doublings.
@@ -140,8 +140,6 @@ enum TakeFormat {
     stage.jam.numbers = isThird ? thirdJam.map { numbers[$0] } : numbers
     return stage
   }
-
-  static func tick(of line: Field) throws -> Int { try line.required("tick").integer(in: ticks) }
 
   static func command(from line: Field, overrides: [Override], scope: inout Scope?) throws -> Command? {
     for (key, field) in try line.members() {
