@@ -13,8 +13,8 @@ struct ShowInput {
   let timeline: Timeline
   /// The paths of the songs. With no sound, there are none.
   let songs: [String]
-  /// Whether there is music and no scene, so that the demo plays.
-  let isMusic: Bool
+  /// Whether the songs are named, in a card and in the video's tags.
+  let namesSongs: Bool
   private let seed: Int?
   private let gain: Double?
   private let looksAhead: Bool
@@ -32,7 +32,7 @@ struct ShowInput {
       throw Problem.badInput("--\(flag.name) is for a director, and \(plan.scene ?? "this") has none")
     }
     self.timeline = timeline
-    isMusic = plan.isMusicInput
+    namesSongs = plan.isMusicInput || timeline.showsCard
     seed = try invocation.seed()
     gain = try invocation.gain()
     looksAhead = !invocation.has(.noLookahead)
@@ -40,9 +40,6 @@ struct ShowInput {
     songs =
       try plan.songs.map { try Self.playable(among: $0, for: invocation) } ?? plan.source.map { [$0] } ?? []
   }
-
-  /// Whether the songs are named, in a card and in the video's tags.
-  var namesSongs: Bool { isMusic || timeline.showsCard }
 
   /// A song that a folder or a list has brought in is skipped if it cannot be played. One that was named is an error.
   private static func playable(among list: SongList, for invocation: Invocation) throws -> [String] {

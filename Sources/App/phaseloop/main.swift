@@ -10,15 +10,12 @@ var status: Int32 = 0
 var endsBySignal: Bool = true
 do {
   let invocation = try Invocation(Host.arguments)
+  endsBySignal = invocation.verb == .plot ? invocation.has(.output) : invocation.verb != .play
   switch invocation.verb {
   case _ where invocation.has(.help): try File.standardOutput.write(Manual.help(for: invocation.verb))
   case _ where invocation.has(.version): try File.standardOutput.write("phaseloop \(Manual.version)\n")
-  case .play:
-    endsBySignal = false
-    try play(invocation)
-  case .plot:
-    endsBySignal = invocation.has(.output)
-    try plot(invocation)
+  case .play: try play(invocation)
+  case .plot: try plot(invocation)
   case .render: try render(invocation)
   case .direct: try direct(invocation)
   case .sections: try sections(invocation)
