@@ -58,9 +58,9 @@ package struct SizeLimit: Sendable {
     let colors = exp2(left * 7 + 1).clamped(to: fewestColors...256)
     plan.colors = Int(colors.rounded())
     let zoom = min(1, left / share(ofColors: fewestColors)).squareRoot()
-    let sides = SIMD2(Double(whole.size.width), Double(whole.size.height)) * zoom
+    let sides = whole.size.sides * zoom
     guard zoom == 1 || sides.min() >= Self.smallestSide else { return nil }
-    plan.size = PixelSize(width: Int(sides.x.rounded()), height: Int(sides.y.rounded()))
+    plan.size = PixelSize(nearest: sides)
     return plan
   }
 }

@@ -18,7 +18,7 @@ package struct Jammer {
   init(isOn: Bool) { self.isOn = isOn }
 
   mutating func point(at pixel: SIMD2<Double>, in size: PixelSize) {
-    pointer = (2 * pixel / SIMD2(Double(size.width), Double(size.height)) - 1) * SIMD2(1, -1)
+    pointer = (2 * pixel / size.sides - 1) * SIMD2(1, -1)
   }
 
   /// A fifth player hits as the first does.

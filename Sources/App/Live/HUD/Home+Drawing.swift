@@ -33,7 +33,7 @@ extension Home {
 extension Home.Tile {
   var color: Color { Color(hex: look.color) }
 
-  fileprivate var look: (color: UInt32, purpose: String) {
+  var look: (color: UInt32, purpose: String) {
     switch self {
     case .jam: (0xFF4F9E, "Play along, up to four of you")
     case .music: (0x35D8FF, "Your albums, or the speakers")
@@ -47,8 +47,7 @@ extension Home.Tile {
   /// A small drawing, in a box of about 280 by 130.
   fileprivate func drawSign(around middle: SIMD2<Double>, with sketch: inout Sketch) {
     func curve(alpha: Float = 1, _ point: (_ across: Double) -> SIMD2<Double>) {
-      var faded = color
-      faded.alpha = alpha
+      let faded = Color(hex: look.color, alpha: alpha)
       sketch.curve((0...120).map { middle + point(Double($0) / 60 - 1) }, width: 7, color: faded)
     }
     switch self {

@@ -12,8 +12,7 @@ extension Menu {
     for (index, item) in items.enumerated() {
       let y = middle(ofRow: index)
       if index == row {
-        var wash = tile.color
-        wash.alpha = 0.26
+        let wash = Color(hex: tile.look.color, alpha: 0.26)
         sketch.box(at: [24, y - 38], size: [Self.width - 48, 76], radius: 14, color: wash)
       }
       sketch.text(title(of: item, player), x: 56, y: y, size: 40, color: index == row ? .white : Sketch.pale)

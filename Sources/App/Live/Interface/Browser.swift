@@ -96,7 +96,6 @@ package struct Browser {
     cursor =
       item.kind == .take ? 0 : items.lastIndex { $0.kind != .take }.map { min(items.count - 1, $0 + 1) } ?? 0
     topRow = cursor / columns
-    isAsking = false
     move(by: .zero)
   }
 
@@ -104,7 +103,6 @@ package struct Browser {
   mutating func removeItem() {
     items.remove(at: cursor)
     cursor = min(cursor, items.count - 1)
-    isAsking = false
     move(by: .zero)
   }
 
@@ -133,8 +131,7 @@ package struct Browser {
     }
     guard let hit, !isAsking else { return nil }
     cursor = hit
-    let away = point - star(of: hit)
-    return (item, hasStars && (away * away).sum() < 26 * 26)
+    return (item, hasStars && (point - star(of: hit)).squaredLength < 26 * 26)
   }
 }
 

@@ -10,9 +10,8 @@ struct Sheet {
   let corner: SIMD2<Double>
 
   init(_ size: SIMD2<Double>, in window: PixelSize) {
-    let pixels = SIMD2(Double(window.width), Double(window.height))
-    unit = min(window.displayUnit, (pixels / (size + Self.margin)).min())
-    corner = (pixels / unit - size) / 2
+    unit = min(window.displayUnit, (window.sides / (size + Self.margin)).min())
+    corner = (window.sides / unit - size) / 2
   }
 
   func point(at pixel: SIMD2<Double>) -> SIMD2<Double> { pixel / unit - corner }
