@@ -31,21 +31,15 @@ package final class Screen {
   /// If a GPU takes with it what it showed, nothing new is shown for a second, after which that no longer counts.
   private var pauseEnd: Seconds = 0
 
-  /// Whether a window should be opened for OpenGL. Without a device, that would only load a software driver.
-  package static func triesGPU(_ choice: RendererChoice, on video: Video) -> Bool {
-    choice == .gpu || choice == .auto && (video.hasGPU || GLContext.Dialect.asked != nil)
-  }
-
   package init(
-    in window: Window, stream: FrameStream?, on video: Video, choice: RendererChoice, allowsFlashes: Bool,
-    pool: WorkerPool
+    in window: Window, stream: FrameStream?, choice: RendererChoice, allowsFlashes: Bool, pool: WorkerPool
   ) throws {
     outlet = Outlet(window: window, stream: stream, allowsFlashes: allowsFlashes, pool: pool)
     (self.choice, self.pool) = (choice, pool)
     windowSize = window.pixelSize
     display = outlet.keepsDisplayApart ? DrawList(size: outlet.window.pixelSize) : nil
     do {
-      if Self.triesGPU(choice, on: video) {
+      if window.kind.wantsOpenGL {
         easel = try GPUEasel(for: outlet, takesSoftware: choice == .gpu || GLContext.Dialect.asked != nil)
       }
     } catch {

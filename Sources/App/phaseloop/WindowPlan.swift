@@ -1,5 +1,6 @@
 import PhaseloopBase
 import PhaseloopExport
+import PhaseloopGL
 import PhaseloopOptions
 import PhaseloopPosix
 import PhaseloopSDL
@@ -59,7 +60,9 @@ struct WindowPlan {
       report("warning: this desktop has no compositor, so the window's background stays black")
     }
     var kind = kind
-    kind.wantsOpenGL = Screen.triesGPU(renderer, on: video)
+    // Without a device, OpenGL would only load a software driver.
+    kind.wantsOpenGL =
+      renderer == .gpu || renderer == .auto && (video.hasGPU || GLContext.Dialect.asked != nil)
     // Wayland never tears, and keeps a window that is out of sight waiting, which a stream must not do.
     kind.isSynchronized = streamPath == nil || !video.isOnWayland
     kind.visual = kind.isTransparent ? desktop?.clearVisual : nil
@@ -71,7 +74,7 @@ struct WindowPlan {
     do {
       let window = try Window(on: video, display: display, size: wanted, kind: kind)
       let screen = try Screen(
-        in: window, stream: stream, on: video, choice: renderer, allowsFlashes: allowsFlashes, pool: pool)
+        in: window, stream: stream, choice: renderer, allowsFlashes: allowsFlashes, pool: pool)
       if isKiosk { window.holdScreen() }
       if size != nil { window.resize(toPixels: wanted) }
       if kind.isTransparent, !isKiosk { window.allowDragging() }
