@@ -10,9 +10,9 @@ package final class Exporter {
   var job: RenderJob
   let path: String
   let overwrite: Bool
-  private let artwork: any ArtworkSource & Sendable
-  private let pool: WorkerPool
-  private let bar: ProgressBar
+  let artwork: any ArtworkSource & Sendable
+  let pool: WorkerPool
+  let bar: ProgressBar
   private var flashes: String?
   private var hasToldOfLoop: Bool = false
   package var limit: SizeLimit?
@@ -55,12 +55,6 @@ package final class Exporter {
     if let flashes { note(flashes) }
   }
 
-  /// In place of the job's frames, one picture of all its shots.
-  package func writeSheet() throws {
-    let sheet = try ShowSheet(job, artwork: artwork, pool: pool, bar: bar)
-    try save(PNG.encode(sheet.pixels, size: sheet.size, hasAlpha: false))
-  }
-
   func note(_ news: String) {
     bar.erase()
     report(news)
@@ -87,7 +81,7 @@ package final class Exporter {
     flashes = try watch.report()
   }
 
-  private func save(_ bytes: [UInt8]) throws {
+  func save(_ bytes: [UInt8]) throws {
     try Interrupt.check()
     try PendingFile.write(bytes, to: path, overwrite: overwrite)
   }

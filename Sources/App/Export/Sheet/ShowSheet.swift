@@ -1,27 +1,26 @@
 import PhaseloopBase
 import PhaseloopEngine
+import PhaseloopImages
 import PhaseloopPainting
 import PhaseloopPosix
 import PhaseloopRaster
 
-/// One picture of a whole show: a frame of each shot, over its time and the name of its scene.
-struct ShowSheet {
+extension Exporter {
   /// A frame's longer side. It shrinks in a long show, so that the sheet stays a picture that can be opened.
   private static let sides: ClosedRange<Double> = 200...480
   private static let gap: Int = 8
   private static let labelHeight: Int = 30
   private static let fontSize: Int = 17
 
-  let size: PixelSize
-  let pixels: [UInt32]
-
-  init(_ job: RenderJob, artwork: any ArtworkSource & Sendable, pool: WorkerPool, bar: ProgressBar) throws {
+  /// In place of the job's frames, one picture of the whole show: a frame of each shot, over its time and the name of its
+  /// scene.
+  package func writeSheet() throws {
     let frameSize = Self.frameSize(for: job)
     let frames = try ShotFrames(job: job, size: frameSize, artwork: artwork, pool: pool).draw(showing: bar)
     let cell = SIMD2(frameSize.width, frameSize.height + Self.labelHeight) &+ Self.gap
     let wanted = (Double(frames.count * cell.y) / Double(cell.x) * 1.4).squareRoot().rounded(.up)
     let columns = Int(wanted).clamped(to: 1...frames.count)
-    size = PixelSize(
+    let size = PixelSize(
       width: columns * cell.x + Self.gap, height: (frames.count + columns - 1) / columns * cell.y + Self.gap)
 
     var list = DrawList(size: size)
@@ -40,7 +39,7 @@ struct ShowSheet {
     let buffer = FrameBuffer(size: size)
     Rasterizer(size: size, format: .rgba, budget: .export, smoke: Smoke(for: size), pool: pool)
       .draw(list, step: .next, into: buffer)
-    pixels = buffer.pixels
+    try save(PNG.encode(buffer.pixels, size: size, hasAlpha: false))
   }
 
   /// Of the video's shape.
