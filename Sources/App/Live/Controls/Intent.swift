@@ -2,14 +2,14 @@ import PhaseloopBase
 import PhaseloopEngine
 
 /// How far everything that can be pushed is pushed.
-package struct Axes: Equatable, Sendable {
+struct Axes: Equatable, Sendable {
   static let stickAxes: [StickAxis] = StickAxis.allCases
 
   /// Rates in -1...1, in the order of `stickAxes`. Right and up are positive.
-  package var sticks: SIMD4<Double> = .zero
-  package var swell: Double = 0
-  package var slow: Double = 0
-  package var alpha: Double = 0
+  var sticks: SIMD4<Double> = .zero
+  var swell: Double = 0
+  var slow: Double = 0
+  var alpha: Double = 0
 
   subscript(axis: StickAxis) -> Double {
     get { sticks[Self.lane(of: axis)] }
@@ -46,12 +46,12 @@ package struct Axes: Equatable, Sendable {
 }
 
 /// What one player is asking for in one tick, whatever they play on.
-package struct Intent: Sendable {
-  package var axes: Axes = Axes()
+struct Intent: Sendable {
+  var axes: Axes = Axes()
   /// With the panel, the menu or the browser open: the direction that the d-pad or arrows are held in.
-  package var arrows: SIMD2<Int> = .zero
-  package var taps: [Control] = []
-  package var holds: [Control] = []
+  var arrows: SIMD2<Int> = .zero
+  var taps: [Control] = []
+  var holds: [Control] = []
   var down: Set<Control> = []
   /// False for a seat whose pad has been unplugged.
   var isSeated: Bool = true

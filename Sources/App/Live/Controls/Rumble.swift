@@ -12,14 +12,12 @@ package struct Rumble: Equatable, Sendable {
   package let high: Double
   package let seconds: Seconds
   package var pad: Int?
-}
 
-extension Rumble {
-  init(of hit: JamControls.Channel) {
+  static func of(_ hit: JamControls.Channel) -> Rumble {
     switch hit {
-    case .punch: self.init(low: 1, high: 0.4, seconds: 0.11)
-    case .burst: self.init(low: 0.6, high: 0.8, seconds: 0.3)
-    default: self.init(low: 0, high: 0.7, seconds: 0.05)
+    case .punch: Rumble(low: 1, high: 0.4, seconds: 0.11)
+    case .burst: Rumble(low: 0.6, high: 0.8, seconds: 0.3)
+    default: Rumble(low: 0, high: 0.7, seconds: 0.05)
     }
   }
 }

@@ -29,7 +29,11 @@ struct ControlLabels {
     bindings.offered.contains(.menu) ? name(of: .help).map { "hold " + $0 } ?? name(of: .menu) : nil
   }
 
-  var wayToJam: String? { isOnPad ? chord : name(of: .jam) }
+  /// On a pad, two buttons go in and out of the jam together.
+  var wayToJam: String? {
+    isOnPad
+      ? ["leftshoulder", "rightshoulder"].compactMap { pad[$0] }.joined(separator: " + ") : name(of: .jam)
+  }
 
   /// On the device in hand.
   func name(of control: Control) -> String? {
@@ -39,11 +43,6 @@ struct ControlLabels {
   /// The same in the jam, where a pad's buttons have other controls.
   func nameInJam(of control: Control) -> String? {
     isOnPad ? button { $0.inJam == control } : name(of: control)
-  }
-
-  /// The two buttons that go in and out of the jam together.
-  private var chord: String {
-    ["leftshoulder", "rightshoulder"].compactMap { pad[$0] }.joined(separator: " + ")
   }
 
   var pageHint: String {

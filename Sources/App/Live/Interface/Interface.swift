@@ -66,9 +66,9 @@ package struct Interface {
   package var panelKey: String? { panel.key }
   package var hasPageOpen: Bool { page != nil }
   package var isOffering: Bool { offerTicks > 0 && page == nil && !panel.isOpen }
-  var isHelpOpen: Bool { page?.isHelp == true }
+  var isHelpOpen: Bool { if case .help = page { true } else { false } }
   /// Whether a page has the sticks.
-  var isChoosing: Bool { page?.isHelp == false }
+  var isChoosing: Bool { hasPageOpen && !isHelpOpen }
   /// Whether it has the arrows and the mouse.
   package var hasCursor: Bool { panel.isOpen || isChoosing }
 

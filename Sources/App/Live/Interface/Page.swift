@@ -5,8 +5,4 @@ enum Page {
   case home(Home)
   case menu(Menu)
   case browser(Browser)
-
-  var isHelp: Bool {
-    if case .help = self { true } else { false }
-  }
 }

@@ -95,7 +95,7 @@ extension LivePlayer {
     for (seat, intent) in intents.enumerated() {
       for control in intent.taps where !interface.take(control, isOnPad: display.labels.isOnPad) {
         if control.sceneStep == 0 { serve(.press(control, seat: seat)) }
-        if let hit = control.hit { rumble(Rumble(of: hit), seat: seat) }
+        if let hit = control.hit { rumble(.of(hit), seat: seat) }
         sceneSteps += control.sceneStep
       }
       for control in intent.holds { serve(.hold(control, seat: seat)) }
