@@ -13,7 +13,7 @@ package struct AudioInput {
   private var usualDevice: SoundChoice
   private let opener: Song.Opener
   /// Files that are dropped together come one by one.
-  private var dropped: [String] = []
+  package var dropped: [String] = []
   private var opening: BackgroundWork<Result<Jukebox, any Error>>?
 
   package init(_ source: (any AudioSource)?, opener: Song.Opener) {
@@ -32,8 +32,6 @@ package struct AudioInput {
     source = CaptureSource(source: device, artwork: opener.artwork)
     isDropped = false
   }
-
-  package mutating func open(dropped paths: [String]) { dropped += paths }
 
   /// Returns true as dropped music starts. Opening it may start ffmpeg, so what is playing goes on until then.
   package mutating func takeUpDropped() throws -> Bool {

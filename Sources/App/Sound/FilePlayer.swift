@@ -64,11 +64,10 @@ final class FilePlayer: Sendable {
         }
         state.hasNoSpeakers = speaker.isMissing
         state.blocksPastEnd = jukebox.hasEnded ? state.blocksPastEnd + blocks.count : 0
-        state.news += jukebox.news
+        state.news += exchange(&jukebox.news, with: [])
         if let news = output.takeNewsOfLatency() { state.news.append(news) }
         return exchange(&state.requests, with: [])
       }
-      jukebox.news = []
       for request in requests { jukebox.follow(request) }
       Host.sleep(seconds: Tick.duration / 2)
     }

@@ -13,7 +13,7 @@ package final class FileSource: AudioSource {
 
   package init(_ jukebox: Jukebox) {
     player = FilePlayer(jukebox)
-    hasSeveralSongs = jukebox.hasSeveral
+    hasSeveralSongs = jukebox.list.count > 1
   }
 
   deinit { player.stop() }

@@ -28,7 +28,7 @@ package struct Jukebox: Sendable {
   /// What to tell the user. The caller empties it.
   package var news: [String]
   package private(set) var hasEnded: Bool = false
-  private let list: SongList
+  let list: SongList
   private let opener: Song.Opener
   /// Places in the list.
   private var order: [Int]
@@ -50,8 +50,6 @@ package struct Jukebox: Sendable {
     if first.song == nil, let problem = first.problems.first { throw problem }
     takeUp(first)
   }
-
-  package var hasSeveral: Bool { list.count > 1 }
 
   package mutating func follow(_ request: MusicRequest) {
     switch request {

@@ -77,7 +77,7 @@ package final class Performance {
 
   func serve(_ request: SoundRequest) {
     switch request {
-    case .play(let paths): audio.open(dropped: paths)
+    case .play(let paths): audio.dropped += paths
     case .listen(let choice): audio.listen(to: choice)
     case .listPrograms: programs = BackgroundWork { ServerConnection.sources()?.programs ?? [] }
     case .music(let request): audio.music?.follow(request)

@@ -18,20 +18,18 @@ struct AACEnding {
       "stream=duration:format_tags=iTunSMPB",
       "-of", "default=nw=1",
     ]
-    guard (0..<1e9).contains(length), let answer = try? Subprocess.output(of: "ffprobe", arguments + input)
+    func samples(_ time: Seconds) -> Int? {
+      (0..<1e9).contains(time) ? Int((time * Double(rate)).rounded()) : nil
+    }
+    guard let listed = samples(length), let answer = try? Subprocess.output(of: "ffprobe", arguments + input)
     else { return nil }
     func words(after key: String) -> [Substring] {
       answer.split(separator: "\n").first { $0.hasPrefix(key) }?.dropFirst(key.count).split(separator: " ")
         ?? []
     }
-    func samples(_ time: Seconds) -> Int? {
-      (0..<1e9).contains(time) ? Int((time * Double(rate)).rounded()) : nil
-    }
-    let tagged = words(after: "TAG:iTunSMPB=").dropFirst(3).first.flatMap { UInt32($0, radix: 16) }.flatMap {
-      $0 > 0 ? Int($0) : nil
-    }
-    stated = tagged ?? samples(length) ?? 0
-    doubt = tagged == nil ? rate / 500 : 0
+    let tagged = words(after: "TAG:iTunSMPB=").dropFirst(3).first.flatMap { UInt32($0, radix: 16) } ?? 0
+    stated = tagged > 0 ? Int(tagged) : listed
+    doubt = tagged > 0 ? 0 : rate / 500
     stored = words(after: "duration=").first.flatMap { Double($0) }.flatMap(samples)
   }
 
