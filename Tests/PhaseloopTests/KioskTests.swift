@@ -7,7 +7,7 @@ import Testing
 struct KioskTests {
   private var options: LiveOptions = LiveOptions()
 
-  init() { options.admitGuests() }
+  init() { options.hasGuests = true }
 
   @Test("only five seconds of Ctrl+Q quit")
   func quitting() throws {

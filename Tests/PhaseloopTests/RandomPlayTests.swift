@@ -78,7 +78,7 @@ struct RandomPlayTests {
   @Test("in a kiosk, nothing is written, the window is only asked to rumble, and the show goes on")
   func kiosk() throws {
     var options = LiveOptions()
-    options.admitGuests()
+    options.hasGuests = true
     for run in 0..<Self.eventCount / Self.eventsPerRun {
       var hands = try RandomHands(seed: SeededRandom(run, -Self.seed), options: options)
       let files = hands.rig.box.files()

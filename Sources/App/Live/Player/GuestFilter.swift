@@ -33,11 +33,3 @@ struct GuestFilter {
     if !isDown, quitKey?.name == name { quitKey = nil }
   }
 }
-
-extension LiveOptions {
-  /// For a kiosk: guests get no control that quits or writes.
-  package mutating func admitGuests() {
-    guestFilter = GuestFilter(owners: bindings)
-    bindings.keepHarmless()
-  }
-}

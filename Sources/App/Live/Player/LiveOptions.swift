@@ -14,7 +14,9 @@ package struct LiveOptions: Sendable {
   package var favourites: [String] = []
   package var taste: Taste = Taste()
   package var musicFolder: String?
-  var guestFilter: GuestFilter?
+  /// For a kiosk. Guests get no control that quits or writes, see no errors or files of the owner's, and leave nothing
+  /// behind.
+  package var hasGuests: Bool = false
   package var startsInJam: Bool = false
   package var hasMIDI: Bool = false
   /// Whether `--overlay` gave the overlay.
@@ -25,8 +27,4 @@ package struct LiveOptions: Sendable {
   package var seed: UInt64 = 1
 
   package init() {}
-
-  /// Guests see no errors, and can choose only the open playlist or the built-in scenes. What they play on a scene goes
-  /// when that is left, or when the controls are.
-  var hasGuests: Bool { guestFilter != nil }
 }

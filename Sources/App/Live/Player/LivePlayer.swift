@@ -36,8 +36,10 @@ package struct LivePlayer {
   var idleTicks: Int = 0
 
   package init(_ timeline: Timeline, options: LiveOptions) {
+    guestFilter = options.hasGuests ? GuestFilter(owners: options.bindings) : nil
+    var options = options
+    if options.hasGuests { options.bindings.keepHarmless() }
     self.options = options
-    guestFilter = options.guestFilter
     show = Show(
       options.taste.applied(to: timeline), isListening: options.soundSource != nil, gain: options.gain)
     show.history.keepsChanges = !options.hasGuests

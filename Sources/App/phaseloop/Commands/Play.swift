@@ -55,8 +55,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   let remembered = try Taste(reading: settings, under: library.wishes)
   options.taste = remembered
   options.musicFolder = Path.musicFolder
-  let isKiosk = invocation.has(.kiosk)
-  if isKiosk { options.admitGuests() }
+  options.hasGuests = invocation.has(.kiosk)
   options.hasMIDI = invocation.has(.midi)
   options.hasOverlay = invocation.has(.overlay)
   options.speaksUp = !invocation.has(.noHUD) && !invocation.has(.wallpaper)
@@ -66,7 +65,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     && (isDemo || input?.matches(BuiltIn.demoName) == true)
   let earlierSource = isDeafDemo && remembered.source != .nothing ? remembered.source : nil
   options.soundSource = earlierSource ?? plan.source.map(SoundChoice.init)
-  options.asksToListen = isDeafDemo && remembered.source == nil && !isKiosk && options.speaksUp
+  options.asksToListen = isDeafDemo && remembered.source == nil && !options.hasGuests && options.speaksUp
   options.taste.delay = try invocation.integer(.delay, in: Taste.delays) ?? remembered.delay
   options.dropStartsDemo = invocation.operands.isEmpty
   if let warning = favourites.warning { report("warning: \(warning)") }
