@@ -94,14 +94,6 @@ package struct InputMapper {
     }
   }
 
-  /// With no `name`, the scene has the named palette that it came with, if any.
-  mutating func placePalette(number: Double, name: Double?, on stage: Stage) {
-    for (key, value) in [(Scene.palette.key, number), (Scene.namedPalette.key, name)] {
-      let id = ParameterID(layer: nil, key: key)
-      place([id], within: \.motion.limits, on: stage) { _ in value ?? stage.baseValue(of: id) }
-    }
-  }
-
   /// Where a parameter's offset will be, once this tick and any glide are over.
   func destination(of id: ParameterID, on stage: Stage) -> Double {
     moved[id] ?? glides.destination(of: id, on: stage)
@@ -145,7 +137,7 @@ package struct InputMapper {
   /// Returns the palette's name.
   mutating func nextPalette(_ stage: Stage) -> String {
     undoStack.push(step(on: stage))
-    let ids = [Scene.palette, Scene.namedPalette].map { ParameterID(layer: nil, key: $0.key) }
+    let ids = [ParameterID.palette, .namedPalette]
     let places = ids.map { stage.baseValue(of: $0) + glides.destination(of: $0, on: stage).rounded() }
     let next = Scene.palette(afterNumber: places[0], name: places[1])
     for (id, place) in zip(ids, [next.number, next.name]) {

@@ -25,8 +25,8 @@ package struct Reading {
     let base: Double = stage.baseValue(of: id)
     let sum: Double = base + stage.offset(of: id)
     let laps = Scene.cycle(ofKey: id.key).map { (sum / $0).rounded(.down) * $0 } ?? 0
-    let named = ParameterID(layer: nil, key: Scene.namedPalette.key)
-    namedPalette = parameter === Scene.palette ? stage.baseValue(of: named) + stage.offset(of: named) : 0
+    namedPalette =
+      parameter === Scene.palette ? stage.baseValue(of: .namedPalette) + stage.offset(of: .namedPalette) : 0
     factor = exp2(stage.offset(of: id.ratio).clamped(to: -60...60))
     value = (sum - laps) * factor
     origin = base - laps
@@ -44,4 +44,9 @@ package struct Reading {
     return value.clamped(to: motion.limits).fixed(
       motion.grain != .continuous ? 0 : range.span < 0.2 ? 3 : range.span > 50 ? 1 : 2)
   }
+}
+
+extension ParameterID {
+  static let palette: ParameterID = ParameterID(layer: nil, key: Scene.palette.key)
+  static let namedPalette: ParameterID = ParameterID(layer: nil, key: Scene.namedPalette.key)
 }

@@ -13,11 +13,10 @@ extension LivePlayer {
     case .closePages: interface.close()
     case .push: if !jammer.isOn { takeOver() }
 
-    case .set(let ids, let value):
-      mapper.place(ids, within: \.motion.limits, on: mixer.stage) { _ in value }
-      takeOver()
-    case .palette(let number, let name):
-      mapper.placePalette(number: number, name: name, on: mixer.stage)
+    case .set(let values):
+      for (id, value) in values {
+        mapper.place([id], within: \.motion.limits, on: mixer.stage) { _ in value }
+      }
       takeOver()
     case .move(let fader, let share):
       fader.move(to: share, with: &mapper, on: mixer.stage)

@@ -12,9 +12,7 @@ enum Request {
   case push
 
   // The scene's values.
-  case set([ParameterID], to: Double)
-  /// With no `name`, the scene has the named palette that it came with, if any.
-  case palette(number: Double, name: Double?)
+  case set([(id: ParameterID, value: Double)])
   case move(Fader, to: Double)
   /// It does nothing until the knob has caught up with the value.
   case turn(MIDIControl, Fader, from: Double, to: Double)

@@ -49,14 +49,16 @@ extension Remote {
     func isOn() throws(OSCComplaint) -> Bool { arguments.isEmpty ? true : try number() > 0 }
     switch (parts[1], parts.count) {
     case ("set", 3) where parts[2].matches(Scene.palette.key):
-      guard let name = try? text() else { return .palette(number: try number(), name: nil) }
+      // With a number, the scene has the named palette that it came with, if any.
+      let own = show.mixer.stage.baseValue(of: .namedPalette)
+      guard let name = try? text() else { return .set([(.palette, try number()), (.namedPalette, own)]) }
       guard let places = Scene.places(ofPalette: name) else { throw .unknownPalette }
-      return .palette(number: places.number, name: places.name)
+      return .set([(.palette, places.number), (.namedPalette, places.name)])
     case ("set", 3), ("set", 4):
       let value = try number()
       let ids = show.mixer.stage.scene.movingParameters(Target(parts[2...].joined(separator: ".")))
       guard !ids.isEmpty else { throw .unknownKey }
-      return .set(ids, to: value)
+      return .set(ids.map { ($0, value) })
     case ("dial", 3):
       guard let dial = Int(parts[2]), dial >= 1 else { throw .unknownAddress }
       let share = try number().clamped(to: 0...1)
