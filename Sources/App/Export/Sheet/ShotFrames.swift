@@ -4,9 +4,8 @@ import PhaseloopFrames
 import PhaseloopPainting
 import PhaseloopPosix
 
-/// Runs through a job, and draws one small frame of each shot.
-struct ShotFrames {
-  struct Frame {
+extension Exporter {
+  struct ShotFrame {
     let start: Seconds
     let name: String
     let picture: Bitmap
@@ -17,16 +16,12 @@ struct ShotFrames {
   /// How long after its transition a shot is drawn, unless it ends sooner. Its trails and smoke gather meanwhile.
   private static let settling: Int = Tick.count(in: 3.5)
 
-  let job: RenderJob
-  let size: PixelSize
-  let artwork: any ArtworkSource & Sendable
-  let pool: WorkerPool
-
-  func draw(showing bar: ProgressBar) throws -> [Frame] {
+  /// Runs through the job, and draws one small frame of each shot.
+  func shotFrames(size: PixelSize) throws -> [ShotFrame] {
     let playback = try Playback(job.input, start: job.start)
     var tick = Tick.count(in: job.start)
     let ticks = tick..<max(tick + 1, Tick.count(in: job.start + job.duration))
-    var frames: [Frame] = []
+    var frames: [ShotFrame] = []
     var snapshot = try playback.advance(to: Double(tick))
     while ticks.contains(tick) {
       guard frames.count < Timeline.mostEntries else {
@@ -48,7 +43,8 @@ struct ShotFrames {
       }
       let name = entry.take == nil ? nil : chosen.snapshot.mixer.stage.scene.name
       let bitmap = Bitmap(size: size, pixels: picture(of: chosen, with: compositor).pixels)
-      frames.append(Frame(start: Tick.seconds(in: start), name: name ?? entry.shortNames[0], picture: bitmap))
+      frames.append(
+        ShotFrame(start: Tick.seconds(in: start), name: name ?? entry.shortNames[0], picture: bitmap))
       bar.update(Double(tick - ticks.lowerBound) / Double(ticks.count))
     }
     return frames

@@ -15,8 +15,7 @@ extension Exporter {
   /// In place of the job's frames, one picture of the whole show: a frame of each shot, over its time and the name of its
   /// scene.
   package func writeSheet() throws {
-    let frameSize = Self.frameSize(for: job)
-    let frames = try ShotFrames(job: job, size: frameSize, artwork: artwork, pool: pool).draw(showing: bar)
+    let frames = try shotFrames(size: frameSize)
     let cell = SIMD2(frameSize.width, frameSize.height + Self.labelHeight) &+ Self.gap
     let wanted = (Double(frames.count * cell.y) / Double(cell.x) * 1.4).squareRoot().rounded(.up)
     let columns = Int(wanted).clamped(to: 1...frames.count)
@@ -43,10 +42,10 @@ extension Exporter {
   }
 
   /// Of the video's shape.
-  private static func frameSize(for job: RenderJob) -> PixelSize {
+  private var frameSize: PixelSize {
     let timeline = job.input.timeline
     let shots = timeline.length.map { job.duration / $0 * Double(timeline.entries.count) } ?? 1
-    let side = (4800 / max(1, shots).squareRoot()).clamped(to: sides)
+    let side = (4800 / max(1, shots).squareRoot()).clamped(to: Self.sides)
     let scale = side / Double(max(job.size.width, job.size.height))
     return PixelSize(nearest: (job.size.sides * scale).rounded(.down))
   }
