@@ -86,9 +86,8 @@ final class GPUEasel: Easel {
   func isSlowerThanProcessor(at list: DrawList, pool: WorkerPool) -> Bool {
     func best(_ draw: () -> Void) -> Seconds { (0..<3).map { _ in Host.timing(draw) }.min() ?? 0 }
     let ours = GPUPainter(size: list.size, smoke: GPUSmoke(on: gpu), on: gpu)
-    let (theirs, frame) = (
-      Rasterizer(size: list.size, format: .bgra, pool: pool), FrameBuffer(size: list.size)
-    )
+    let theirs = Rasterizer(size: list.size, format: .bgra, pool: pool)
+    let frame = FrameBuffer(size: list.size)
     let gpuTime = best {
       ours.draw(list, step: .next)
       gpu.context.finish()

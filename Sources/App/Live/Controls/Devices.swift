@@ -91,11 +91,7 @@ struct Devices {
   /// Lets go of everything on a pad that was unplugged, or for nil on the keyboard, without firing any tap.
   mutating func release(pad: Int?) {
     presses.removeAll { $0.pad == pad && !$0.isReleased }
-    guard let pad else {
-      isControlDown = false
-      return
-    }
-    padAxes[pad] = nil
+    if let pad { padAxes[pad] = nil } else { isControlDown = false }
     seats = seats.map { $0 == pad ? nil : $0 }
   }
 

@@ -4,7 +4,7 @@ import PhaseloopEngine
 /// Parameters on their way to new offsets.
 struct Glides {
   private struct Glide {
-    var id: ParameterID
+    let id: ParameterID
     let from: Double
     let to: Double
     let length: Int
@@ -45,10 +45,9 @@ struct Glides {
 
   mutating func follow(_ match: LayerMatch) {
     running = running.compactMap { (glide: Glide) in
-      var moved = glide
-      guard let id = match.counterpart(of: glide.id) else { return nil }
-      moved.id = id
-      return moved
+      match.counterpart(of: glide.id).map {
+        Glide(id: $0, from: glide.from, to: glide.to, length: glide.length, elapsed: glide.elapsed)
+      }
     }
   }
 

@@ -169,10 +169,8 @@ package final class LiveSession {
       else { return }
       pictures = ready
     }
-    guard player.show.programme.state != .empty else {
-      picturesAhead = nil
-      return
-    }
+    picturesAhead = nil
+    guard player.show.programme.state != .empty else { return }
     let work = BackgroundWork { [opener, programme = player.show.programme] in
       opener.prepare(programme.coming)
     }

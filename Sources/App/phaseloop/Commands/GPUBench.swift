@@ -36,9 +36,8 @@ struct GPUBench {
       let times = [sequence.times.geometry, load.preparing, load.uploading].map { 1000 * $0 }
       let total = times.reduce(0, +)
       let shaded = [load.fragments, load.reads].map { $0 / Double(job.size.area) }
-      return times + [total, cpu, total / cpu, Double(load.calls), Double(load.bytes) / 1e6] + shaded + [
-        waited
-      ]
+      let sent = [Double(load.calls), Double(load.bytes) / 1e6]
+      return times + [total, cpu, total / cpu] + sent + shaded + [waited]
     }
     let medians = Self.columns.indices.map { (column: Int) in rows.map { $0[column] }.median }
     return gpu.context.isSoftware ? medians.dropLast() + [nil] : medians

@@ -35,10 +35,9 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
 
   let quitAfter: Seconds? = try invocation.number(.quitAfter, in: 0...1e12)
   let plan = try SoundPlan(invocation, library: library)
-  let input = plan.scene
   let isDemo = plan.isMusicInput || invocation.has(.demo)
   var timeline = try library.openOperand(
-    input, or: isDemo ? BuiltIn.demoName : invocation.has(.wallpaper) ? BuiltIn.calmName : "siri")
+    plan.scene, or: isDemo ? BuiltIn.demoName : invocation.has(.wallpaper) ? BuiltIn.calmName : "siri")
   if invocation.has(.demo), timeline.length == nil {
     timeline = timeline.followed(by: try library.openDemo())
   }
@@ -62,7 +61,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   options.startsInJam = invocation.has(.jam)
   let isDeafDemo =
     plan.source == nil && !invocation.has(.audio)
-    && (isDemo || input?.matches(BuiltIn.demoName) == true)
+    && (isDemo || plan.scene?.matches(BuiltIn.demoName) == true)
   let earlierSource = isDeafDemo && remembered.source != .nothing ? remembered.source : nil
   options.soundSource = earlierSource ?? plan.source.map(SoundChoice.init)
   options.asksToListen = isDeafDemo && remembered.source == nil && !options.hasGuests && options.speaksUp
