@@ -87,7 +87,7 @@ package struct Bindings: Sendable {
   /// The defaults, changed by a settings file.
   package init(reading root: Field, keyNames: [String]) throws {
     try root.checkVersion(newest: SettingsFile.formatVersion)
-    try root.allow(keys: ["version", "deadZone", "invert", "rumble", "keys", "pad", "midi", "sound", "demo"])
+    try root.allow(keys: ["version", "deadZone", "invert", "rumble", "keys", "pad", "midi"] + Taste.sections)
     deadZone = try root["deadZone"]?.number(in: 0...0.9) ?? deadZone
     rumbles = try root["rumble"]?.bool() ?? rumbles
     inverted = Set(try root["invert"]?.elements().map { try $0.choice(called: "axis") } ?? [])

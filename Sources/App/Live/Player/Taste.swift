@@ -11,6 +11,7 @@ package struct Taste: Sendable {
   }
 
   package static let delays: ClosedRange<Int> = -250...1000
+  static let sections: [String] = ["demo", "sound"]
   private static let either: String = "either"
 
   /// Those of the command line win, until they are changed on screen.
@@ -26,7 +27,7 @@ package struct Taste: Sendable {
   package init() {}
 
   package init(reading root: Field?, under given: Wishes = Wishes()) throws {
-    for section in ["demo", "sound"] {
+    for section in Self.sections {
       try root?[section]?.allow(keys: Key.allCases.filter { $0.section == section }.map(\.rawValue))
     }
     func field(_ key: Key) -> Field? { root?[key.section]?[key.rawValue] }

@@ -118,7 +118,9 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     )
   }
   if options.taste.delay != remembered.delay {
-    do { try SettingsFile.standard.set("delay", to: JSON(options.taste.delay), in: "sound") } catch {
+    do {
+      try SettingsFile.standard.set("delay", to: JSON(options.taste.delay), in: Taste.Key.delay.section)
+    } catch {
       report("warning: \(error)")
     }
   }
