@@ -60,22 +60,17 @@ package final class FrameSequence {
         smoke: Smoke(for: job.size), pool: pool)
   }
 
-  /// Draws every frame, lends it to `finish`, and then hands it to `write` on another thread. Two buffers take turns,
-  /// so that drawing overlaps encoding, and memory stays flat.
+  /// Draws every frame, lends it to `finish`, and then hands it to `write` on another thread.
   package func stream(
     finish: (_ frame: Int, FrameBuffer) -> Void,
     write: @escaping @Sendable (_ frame: Int, FrameBuffer) throws -> Void
   ) throws {
-    let buffers = [FrameBuffer(size: job.size), FrameBuffer(size: job.size)]
-    var writing: BackgroundWork<Result<Void, any Error>>?
-    for frame in 0..<job.frameCount {
-      let buffer = buffers[frame % 2]
-      try drawAhead(of: frame, into: buffer)
-      finish(frame, buffer)
-      try writing?.waitUnlessInterrupted().get()
-      writing = BackgroundWork { Result { try write(frame, buffer) } }
-    }
-    try writing?.waitUnlessInterrupted().get()
+    try FrameQueue.run(
+      frameCount: job.frameCount, makeBuffer: { FrameBuffer(size: job.size) },
+      draw: { (frame: Int, buffer: FrameBuffer) in
+        try drawAhead(of: frame, into: buffer)
+        finish(frame, buffer)
+      }, write: write)
   }
 
   package func pixels(ofFrame frame: Int) throws -> [UInt32] {

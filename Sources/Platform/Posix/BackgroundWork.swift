@@ -25,10 +25,4 @@ package final class BackgroundWork<Answer: Sendable>: Sendable {
       done.wait()
     }
   }
-
-  /// Throws on Ctrl-C, even when the work is stuck.
-  package func waitUnlessInterrupted() throws -> Answer {
-    repeat { try Interrupt.check() } while done.wait(timeout: .now() + 0.05) == .timedOut
-    return wait()
-  }
 }
