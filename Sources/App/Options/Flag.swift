@@ -39,7 +39,7 @@ package struct Flag: Sendable, Equatable {
     "audio", "SOURCE", choices: ["mic", "system", "none"],
     "answer sound: mic, system, app:NAME, none, part of a device name, or a file, folder or .m3u")
   package static let audioFile: Flag = Flag(
-    "audio", "FILE", "answer a file, folder or .m3u, and carry it in the video")
+    "audio", "FILE", "answer a file, folder or .m3u; a video gets it as its sound")
   package static let overlay: Flag = Flag(
     "overlay", "SCENE", "draw a scene's layers, or a logo, over whatever plays; it may be repeated")
   package static let captions: Flag = Flag(

@@ -7,7 +7,7 @@ package enum Manual {
   private static let tagline: String =
     "a wave visualizer to play with a gamepad, and to record as loops with no seam"
   private static let input: String =
-    "INPUT is a built-in or saved name, or a scene, playlist or take file. The default is siri.\n"
+    "INPUT is a built-in or saved name, or a scene, playlist or take file. The window's default is siri.\n"
     + "MUSIC is a sound file, a folder or an .m3u."
   private static let examples: KeyValuePairs<String, String> = [
     "phaseloop --demo --fullscreen": "tour the scenes; H shows the controls",
@@ -27,7 +27,8 @@ package enum Manual {
     if verb == .play {
       sections.append("Examples:\n" + examples.map { row($0.key, $0.value, width: 44) }.joined())
     }
-    for (title, flags) in verb.flagGroups + (verb == .play ? Verb.render.flagGroups : []) {
+    for (title, flags) in verb.flagGroups + (verb == .play ? Verb.render.flagGroups : []) where !flags.isEmpty
+    {
       sections.append(title + ":\n" + flags.map { row($0.synopsis, $0.help, width: 25) }.joined())
     }
     return sections.joined(separator: "\n")
