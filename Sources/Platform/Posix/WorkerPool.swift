@@ -60,7 +60,7 @@ package final class WorkerPool: Workers {
         let current = round.load(ordering: .relaxed)
         guard join() else { continue }
         drain(worker: worker)
-        if helpers.subtract(1, ordering: .releasing).newValue == Self.closed { done.signal() }
+        if helpers.subtract(1, ordering: .acquiringAndReleasing).newValue == Self.closed { done.signal() }
         // The stages of one frame follow each other within microseconds. Between frames, the thread sleeps.
         spin { expectsMore.load(ordering: .relaxed) && round.load(ordering: .relaxed) == current }
       }
