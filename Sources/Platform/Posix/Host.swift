@@ -32,7 +32,8 @@ package enum Host {
     guard let mallopt = dlsym(dlopen(nil, RTLD_NOW), "mallopt") else { return }
     let set = unsafeBitCast(mallopt, to: (@convention(c) (Int32, Int32) -> Int32).self)
     let (trimThreshold, mmapThreshold): (Int32, Int32) = (-1, -3)
-    _ = (set(trimThreshold, 4 << 20), set(mmapThreshold, 1 << 20))
+    _ = set(trimThreshold, 4 << 20)
+    _ = set(mmapThreshold, 1 << 20)
   }
 
   /// How long some work takes.

@@ -49,6 +49,7 @@ package final class Gamepads {
       case nil: return
       }
       handle(.padRemoved(Int(raw.jdevice.which)))
+    // Every other event has its pad in the same place.
     case _ where pads[raw.jaxis.which] == nil: break
     case SDL_CONTROLLERAXISMOTION:
       let name = text(SDL_GameControllerGetStringForAxis(SDL_GameControllerAxis(Int32(raw.caxis.axis))))

@@ -63,6 +63,8 @@ struct LineReader: Sendable {
   }
 
   private func parse(_ line: ArraySlice<UInt8>) throws -> Field {
-    try Field(parsing: Array(line.trimmingPrefix([0xEF, 0xBB, 0xBF])), source: path, firstLine: lineNumber)
+    try Field(
+      parsing: Array(line.trimmingPrefix([0xEF, 0xBB, 0xBF])), source: path, firstLine: lineNumber,
+      locate: pathLocator(in: "."))
   }
 }

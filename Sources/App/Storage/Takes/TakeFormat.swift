@@ -173,7 +173,7 @@ enum TakeFormat {
   }
 
   private static func stage(from field: Field, overrides: [Override]) throws -> Stage {
-    var scene = try Scene(reading: try field.required("scene"), locate: pathLocator(in: "."))
+    var scene = try Scene(reading: try field.required("scene"))
     try Override.apply(overrides, to: &scene)
     let phases: [[Double]] = try field.required("phases").elements().map {
       try $0.elements().map { try $0.number(in: numbers) }

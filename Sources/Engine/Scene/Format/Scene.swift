@@ -85,11 +85,6 @@ package struct Scene: Sendable {
     try validate { fields[$0].place }
   }
 
-  /// For a scene within a document that names no files of its own.
-  package init(reading field: Field, locate: @escaping PathLocator) throws {
-    try self.init(reading: Field(field.json, source: field.source, path: field.path, locate: locate))
-  }
-
   mutating func setFlow(_ field: FlowField?) {
     flow = field
     if field != nil, !settings.isGiven(Self.trails) { settings[Self.trails] = .number(FlowField.usualTrails) }

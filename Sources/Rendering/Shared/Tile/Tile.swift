@@ -38,7 +38,8 @@ public struct Tile {
     (pixels, sources) = (memory, memory + step)
     distances = UnsafeMutableRawPointer(memory + 2 * step).bindMemory(to: Floats.self, capacity: 2 * step + 8)
     areas = distances + step
-    touchedRows = UnsafeMutableRawPointer(memory + 4 * step + 8).bindMemory(to: UInt64.self, capacity: 8)
+    touchedRows = UnsafeMutableRawPointer(memory + 4 * step + 8).bindMemory(
+      to: UInt64.self, capacity: Self.columns)
     (carries, crossed) = (memory + 4 * step + 16, memory + 5 * step + 16)
     distances.update(repeating: Floats(repeating: Self.far), count: Self.vectorCount)
   }
