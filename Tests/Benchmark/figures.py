@@ -27,8 +27,10 @@ def run(*words, adding={}):
 
 
 def scenes(*options):
-    lines = subprocess.check_output([PROGRAM, "bench", "--json", "--at", "3", "--frames", "30", *options], env={})
-    return [json.loads(line) for line in lines.splitlines()]
+    """The median of three passes, since a scene is timed for so short a while that one burst of other work can cover it."""
+    command = [PROGRAM, "bench", "--json", "--at", "3", "--frames", "30", *options]
+    passes = [map(json.loads, subprocess.check_output(command, env={}).splitlines()) for _ in range(3)]
+    return [{key: sorted(row[key] for row in rows)[1] for key in rows[0]} for rows in zip(*passes)]
 
 
 def spread(rows, key, *limits):
