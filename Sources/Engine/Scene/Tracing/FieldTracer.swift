@@ -16,7 +16,9 @@ struct FieldTracer {
       variables[.y] = reach.y * (1 - 2 * Double(row) / Double(list.field.rows - 1))
       sampler.evaluate(flow.formulas[0], at: xs, variables, into: &across)
       sampler.evaluate(flow.formulas[1], at: xs, variables, into: &up)
-      list.field.nodes += zip(across, up).lazy.map { SIMD2(Self.speed($0), -Self.speed($1)) }
+      for column in 0..<columns {
+        list.field.nodes.append(SIMD2(Self.speed(across[column]), -Self.speed(up[column])))
+      }
     }
   }
 
