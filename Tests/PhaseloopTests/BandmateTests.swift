@@ -49,6 +49,20 @@ struct BandmateTests {
     }
   }
 
+  @Test("a ribbon smokes only near its hand, so that it cannot fog the scene")
+  func plume() throws {
+    rig.axis("lefty", -0.5)
+    rig.run(3)
+    let list = drawList(rig.player.mixer)
+    func span(_ items: [Item]) throws -> Float {
+      let xs = items.flatMap { list.vertices[$0.vertices].map(\.x) }
+      return try #require(xs.max()) - #require(xs.min())
+    }
+    let own = Array(list.items.dropFirst(Self.meters.count))
+    #expect(try span(own) > Float(list.size.width))
+    #expect(try span(own.filter { $0.paint.smoke > 0 }) < Float(list.size.width) / 10)
+  }
+
   @Test("the hand's height is the tune")
   func tune() {
     for (tilt, range) in [(-1.0, Float(0.95)...1), (1, 0...0.05)] {

@@ -167,4 +167,39 @@ import Testing
     }
     #expect(PlainFlashCount(means, rate: 30).worst == 0)
   }
+
+  @Test(
+    "a long exposure mixes any two bytes in linear light, and leaves alone what stays",
+    arguments: [0.02, 0.5, 0.9])
+  func mixing(share: Double) {
+    // Each row ends in a part of a vector. Red goes from the column's byte to the row's, green back, and blue stays.
+    let size = PixelSize(width: 259, height: 256)
+    func frame(_ pixel: (_ x: UInt32, _ y: UInt32) -> UInt32) -> FrameBuffer {
+      let made = FrameBuffer(size: size)
+      let pixels = (0..<size.area).map { pixel(UInt32($0 % size.width % 256), UInt32($0 / size.width)) }
+      made.load(pixels)
+      return made
+    }
+    let old = frame { (x: UInt32, y: UInt32) in 0xFF00_0000 | x << 16 | y << 8 | x }
+    let new = frame { (x: UInt32, y: UInt32) in 0xFF00_0000 | x << 16 | x << 8 | y }
+    let (before, after) = (old.pixels, new.pixels)
+    let afterimage = FlashFilter(isTransparent: false, pool: WorkerPool(threadCount: 2)).afterimage
+    afterimage.keep(ShownPicture(old, isTransparent: false))
+    afterimage.mix(into: ShownPicture(new, isTransparent: false), share: Float(share))
+
+    func light(_ pixel: UInt32, _ shift: UInt32) -> Double {
+      let code = Double(pixel >> shift & 255) / 255
+      return code <= 0.04045 ? code / 12.92 : pow((code + 0.055) / 1.055, 2.4)
+    }
+    let mixed = new.pixels
+    let errors = mixed.indices.flatMap { (index: Int) in
+      [0, 8].map { (shift: UInt32) -> Double in
+        let sum = (1 - share) * light(before[index], shift) + share * light(after[index], shift)
+        let code = sum <= 0.0031308 ? 12.92 * sum : 1.055 * pow(sum, 1 / 2.4) - 0.055
+        return abs((255 * code).rounded() - Double(mixed[index] >> shift & 255))
+      }
+    }
+    #expect(errors.max() ?? .infinity <= 3)
+    #expect(zip(mixed, before).allSatisfy { $0 >> 16 == $1 >> 16 })
+  }
 }
