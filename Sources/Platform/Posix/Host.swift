@@ -25,15 +25,25 @@ package enum Host {
 
   private static let launch: SuspendingClock.Instant = .now
 
-  /// Has large blocks go back to the system when they are freed. Left alone, glibc soon keeps them, and a long show
-  /// grows by the gaps that they leave. Smaller ones are kept, since the limiter needs some anew for every frame.
-  package static func returnLargeBlocks() {
+  /// Left alone, glibc keeps what is freed, and a long show grows by the gaps. So large blocks go back to the system at
+  /// once, and the gaps twice a minute. Smaller blocks stay meanwhile, since the limiter needs some anew for every frame.
+  package static func returnFreedMemory() {
     // Swift's Glibc module leaves out malloc.h.
-    guard let mallopt = dlsym(dlopen(nil, RTLD_NOW), "mallopt") else { return }
+    let program = dlopen(nil, RTLD_NOW)
+    guard let mallopt = dlsym(program, "mallopt"), let mallocTrim = dlsym(program, "malloc_trim") else {
+      return
+    }
     let set = unsafeBitCast(mallopt, to: (@convention(c) (Int32, Int32) -> Int32).self)
+    let trim = unsafeBitCast(mallocTrim, to: (@Sendable @convention(c) (Int) -> Int32).self)
     let (trimThreshold, mmapThreshold): (Int32, Int32) = (-1, -3)
     _ = set(trimThreshold, 4 << 20)
     _ = set(mmapThreshold, 1 << 20)
+    try? startThread {
+      while true {
+        sleep(seconds: 30)
+        _ = trim(0)
+      }
+    }
   }
 
   /// How long some work takes.

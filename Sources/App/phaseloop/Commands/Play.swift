@@ -15,7 +15,7 @@ import PhaseloopWindow
 
 /// Opens the window. Everything that can be refused is checked before it appears.
 func play(_ invocation: Invocation, plot: String? = nil) throws {
-  Host.returnLargeBlocks()
+  Host.returnFreedMemory()
   var invocation = invocation
   // In `phaseloop --midi bloom`, the word is the scene.
   if invocation.operands.isEmpty, let word = invocation.text(.midi),
