@@ -40,7 +40,7 @@ package enum Host {
     _ = set(mmapThreshold, 1 << 20)
     try? startThread {
       while true {
-        sleep(seconds: 30)
+        for _ in 0..<30 { sleep(seconds: 1) }
         _ = trim(0)
       }
     }
@@ -53,6 +53,7 @@ package enum Host {
     return now - start
   }
 
+  /// For at most a second.
   package static func sleep(seconds: Double) {
     usleep(UInt32(seconds.clamped(to: 0...1) * 1e6))
   }
