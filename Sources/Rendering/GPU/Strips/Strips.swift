@@ -87,29 +87,16 @@ package final class Strips {
 
     list.stops[item.paint.stops].withUnsafeBufferPointer { (stops: UnsafeBufferPointer<Color>) in
       writer.take(brush, for: item, stops: stops, image: image)
-      list.vertices[item.vertices].withUnsafeBufferPointer { (vertices: UnsafeBufferPointer<Vertex>) in
-        switch item.form {
-        case .stroke(let width) where item.paint.shading == .dots:
-          let binner = DotBinner(item: 0, width: width, stops: stops, format: format)
-          sorter.removeAll()
-          let order = sorter.add(list.vertices[item.vertices])
-          for position in sorter.order[order].reversed() where !bins.isFull {
-            let vertex = vertices[Int(position) - item.vertices.lowerBound]
-            if let dot = binner.dot(for: vertex, spending: &bins) { writer.add(dot: dot) }
-          }
-          writer.closeCovers()
-        case .stroke:
-          var binner = StrokeBinner(
-            item: 0, brush: brush,
-            stops: UnsafeBufferPointer(rebasing: stops.prefix(brush.usesSources ? .max : 0)),
-            format: format, size: bins.grid.size, isSmooth: true)
-          binner.bin(vertices, into: &bins)
-        case .fill:
-          var binner = FillBinner(item: 0)
-          binner.bin(vertices, into: &bins)
-        case .image: bins.addCover(over: image?.box(in: bins.grid.size) ?? .zero, item: 0)
-        }
+      guard item.paint.shading == .dots, let width = item.strokeWidth else {
+        return bins.add(item, vertices: item.vertices, of: list, brush: brush, format: format, isSmooth: true)
       }
+      let binner = DotBinner(item: 0, width: width, stops: stops, format: format)
+      sorter.removeAll()
+      let order = sorter.add(list.vertices[item.vertices])
+      for position in sorter.order[order].reversed() where !bins.isFull {
+        if let dot = binner.dot(for: list.vertices[Int(position)], spending: &bins) { writer.add(dot: dot) }
+      }
+      writer.closeCovers()
     }
     writer.addStrips(from: bins)
     let last = batches.count - 1

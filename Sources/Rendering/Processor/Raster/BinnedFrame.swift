@@ -99,40 +99,25 @@ final class BinnedFrame: ParallelWork {
     var bins: Bins = (shares + share).move()
     defer { (shares + share).initialize(to: bins) }
     bins.reset(for: budget, shares: 1)
-    list.vertices.withUnsafeBufferPointer { (vertices: UnsafeBufferPointer<Vertex>) in
-      list.stops.withUnsafeBufferPointer { (stops: UnsafeBufferPointer<Color>) in
-        for index in share * pieces.count / Bins.shareCount..<(share + 1) * pieces.count / Bins.shareCount
-        where !bins.isFull && !isRefused {
-          bin(pieces.start[index], vertices: vertices, stops: stops, into: &bins)
-        }
-      }
+    for index in share * pieces.count / Bins.shareCount..<(share + 1) * pieces.count / Bins.shareCount
+    where !bins.isFull && !isRefused {
+      bin(pieces.start[index], into: &bins)
     }
     if bins.isFull { isFull.store(true, ordering: .relaxed) }
   }
 
-  private func bin(
-    _ piece: Piece, vertices: UnsafeBufferPointer<Vertex>, stops: UnsafeBufferPointer<Color>,
-    into bins: inout Bins
-  ) {
-    let prepared: Prepared = items.start[Int(piece.item)]
-    switch prepared.item.form {
-    case .stroke(let width) where prepared.item.paint.shading == .dots:
-      let binner = DotBinner(
-        item: piece.item, width: width,
-        stops: UnsafeBufferPointer(rebasing: stops[prepared.item.paint.stops]), format: format)
+  private func bin(_ piece: Piece, into bins: inout Bins) {
+    let (item, brush) = (items.start[Int(piece.item)].item, items.start[Int(piece.item)].brush)
+    guard item.paint.shading == .dots, let width = item.strokeWidth else {
+      return bins.add(
+        item, vertices: piece.vertices, of: list, number: piece.item, brush: brush, format: format,
+        isSmooth: false)
+    }
+    list.stops[item.paint.stops].withUnsafeBufferPointer { [vertices = list.vertices] in
+      let binner = DotBinner(item: piece.item, width: width, stops: $0, format: format)
       for position in sorter.order[piece.vertices] where !bins.isFull {
         binner.bin(vertices[Int(position)], into: &bins)
       }
-    case .stroke:
-      let ramp = UnsafeBufferPointer<Color>(
-        rebasing: stops[prepared.brush.usesSources ? prepared.item.paint.stops : 0..<0])
-      var binner = StrokeBinner(
-        item: piece.item, brush: prepared.brush, stops: ramp, format: format, size: grid.size)
-      binner.bin(UnsafeBufferPointer(rebasing: vertices[piece.vertices]), into: &bins)
-    case .fill:
-      var binner = FillBinner(item: piece.item)
-      binner.bin(UnsafeBufferPointer(rebasing: vertices[piece.vertices]), into: &bins)
-    case .image(let index): bins.addCover(over: list.images[index].box(in: grid.size), item: piece.item)
     }
   }
 }

@@ -3,7 +3,7 @@ import PhaseloopTile
 
 /// Cuts a fill's edges at the rows of tiles, and works out the winding number along the top of each row,
 /// so that every tile can be filled without looking at the tiles above it.
-package struct FillBinner {
+struct FillBinner {
   /// An edge that is a little off shows less than a thin line does.
   private static let tolerance: Float = 0.2
 
@@ -15,9 +15,9 @@ package struct FillBinner {
   private var firstRow: Int = .max
   private var lastRow: Int = -1
 
-  package init(item: Int32) { self.item = item }
+  init(item: Int32) { self.item = item }
 
-  package mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
+  mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
     let simplifier = Simplifier(vertices: vertices, tolerance: Self.tolerance)
     var first: Int = 0
     var start: Int = 0

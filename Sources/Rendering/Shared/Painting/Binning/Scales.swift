@@ -52,11 +52,6 @@ package final class Scales {
     var line = Item(item.form, vertices: vertices, paint: item.paint)
     if item.form == .fill { (line.form, line.paint.shading) = (.stroke(width: 1), .flat) }
     let brush = Brush(for: line, in: list, format: .rgba)
-    list.stops[brush.usesSources ? item.paint.stops : 0..<0].withUnsafeBufferPointer {
-      (stops: UnsafeBufferPointer<Color>) in
-      var binner = StrokeBinner(
-        item: 0, brush: brush, stops: stops, format: .rgba, size: list.size, isSmooth: isSmooth)
-      list.vertices[vertices].withUnsafeBufferPointer { binner.bin($0, into: &bins) }
-    }
+    bins.add(line, vertices: vertices, of: list, brush: brush, format: .rgba, isSmooth: isSmooth)
   }
 }

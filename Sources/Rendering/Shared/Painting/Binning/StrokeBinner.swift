@@ -3,7 +3,7 @@ import PhaseloopCLanes
 import PhaseloopTile
 
 /// Turns part of a stroke into segments, and files each under the tiles that it touches.
-package struct StrokeBinner {
+struct StrokeBinner {
   /// A GPU loses little by looking at a few more pixels around a stroke that reaches no farther than this.
   private static let looseReach: Float = 6
 
@@ -22,9 +22,9 @@ package struct StrokeBinner {
   private var along: Float = 0
   private var slope: Float = 0
 
-  package init(
+  init(
     item: Int32, brush: Brush, stops: UnsafeBufferPointer<Color>, format: PixelFormat, size: PixelSize,
-    isSmooth: Bool = false
+    isSmooth: Bool
   ) {
     self.item = item
     self.isSmooth = isSmooth
@@ -37,7 +37,7 @@ package struct StrokeBinner {
     limit = SIMD2(size.sides)
   }
 
-  package mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
+  mutating func bin(_ vertices: UnsafeBufferPointer<Vertex>, into bins: inout Bins) {
     let simplifier = Simplifier(
       vertices: vertices, colorStep: colorStep, girthStep: isRibbon ? 0.1 / reach : .infinity)
     let firstSegment: Int = bins.segments.count
