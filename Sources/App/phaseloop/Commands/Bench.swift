@@ -37,11 +37,10 @@ func bench(_ invocation: Invocation) throws {
   }
   let window: Window? = try? Window(on: Video(), display: 0, size: size, kind: Window.Kind())
   let bench = Bench(artwork: artwork, pool: pool, window: window)
-  let instructionSet = Rasterizer(size: size, format: .rgba, pool: pool).instructionSet
   try tabulate(
     inputs,
     heading:
-      "\(size), \(pool.threadCount) threads, \(instructionSet); the median of \(frames) frames, in ms (tick in µs)",
+      "\(size), \(pool.threadCount) threads, \(Rasterizer.instructionSet); the median of \(frames) frames, in ms (tick in µs)",
     columns: ["tick", "geometry", "raster", "effects", "frame", "worst", "present"],
     asJSON: invocation.has(.json)
   ) { try bench.measure(job(try library.openOperand($0)), plain: job(try plain.open($0))) }

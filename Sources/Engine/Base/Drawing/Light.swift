@@ -12,6 +12,9 @@ package struct Light: Equatable, Sendable {
     self.flow = flow
   }
 
+  /// Whether what is lit has to be kept, for its glow or its trails.
+  package var lingers: Bool { glow > 0 || trails > 0 }
+
   func mixed(with other: Light, _ amount: Float) -> Light {
     var mixed = Light(
       glow: glow + (other.glow - glow) * amount, trails: trails + (other.trails - trails) * amount)

@@ -18,7 +18,7 @@ package final class Rasterizer: Painter, ParallelWork {
   package let scales: Scales
   package var smokeOpacity: Float = 1
   /// The name of the instruction set in use.
-  package let instructionSet: String = chosenKernel.name
+  package static var instructionSet: String { chosenKernel.name }
   package private(set) var isThinned: Bool = false
   private let ownSmoke: Smoke
   private let kernel: any TileKernel = chosenKernel.kernel
@@ -28,13 +28,9 @@ package final class Rasterizer: Painter, ParallelWork {
   private var background: Background
   /// Made when a scene first asks for glow or trails.
   private var light: LightPass?
-  private var usesLight: Bool = false
-  private var isGlowing: Bool = false
   private var pass: Pass = .light
   /// Made when a picture is first folded.
   private var kaleidoscope: Kaleidoscope?
-  /// Whether the overlay is left for the pass that folds.
-  private var isFolding: Bool = false
 
   /// A thread takes half a row of tiles at a time.
   private static let piecesPerRow: Int = 2
@@ -58,15 +54,15 @@ package final class Rasterizer: Painter, ParallelWork {
     let view = ownSmoke.view(for: size, opacity: (list.light.flow?.presence ?? 0) * smokeOpacity)
     for painter in painters { painter.smoke = view }
     begin(list, step: step, isShown: true)
-    if isGlowing { light?.glow.spread(strength: list.light.glow, pool: pool) }
-    isFolding = list.fold != nil
-    if isFolding {
-      kaleidoscope = kaleidoscope ?? Kaleidoscope(size: size)
-      pass = .finish(on: kaleidoscope?.source.canvas(over: list.background) ?? canvas)
-      runOverTiles(moreFollows: true)
+    if list.light.glow > 0 { light?.glow.spread(strength: list.light.glow, pool: pool) }
+    if let fold = list.fold {
+      let mirrors = kaleidoscope ?? Kaleidoscope(size: size)
+      kaleidoscope = mirrors
+      run(.finish(on: mirrors.source.canvas(over: list.background)), moreFollows: true)
+      run(.fold(fold, on: canvas), moreFollows: false)
+    } else {
+      run(.finish(on: canvas), moreFollows: false)
     }
-    pass = list.fold.map { .fold($0, on: canvas) } ?? .finish(on: canvas)
-    runOverTiles(moreFollows: false)
     frame.unload()
   }
 
@@ -90,17 +86,15 @@ package final class Rasterizer: Painter, ParallelWork {
     background.update(to: list.background, format: frame.format)
     frame.load(list, pool: pool)
     isThinned = frame.isThinned
-    isGlowing = list.light.glow > 0
-    usesLight = isGlowing || list.light.trails > 0
     if list.light.trails <= 0 { light?.forgetTrails() }
-    guard usesLight else { return }
+    guard list.light.lingers else { return }
     if light == nil { light = LightPass(grid: frame.grid, threadCount: pool.threadCount) }
     light?.begin(list, step: step, isShown: isShown)
-    pass = .light
-    runOverTiles(moreFollows: true)
+    run(.light, moreFollows: true)
   }
 
-  private func runOverTiles(moreFollows: Bool) {
+  private func run(_ pass: Pass, moreFollows: Bool) {
+    self.pass = pass
     pool.run(self, pieces: frame.grid.rows * Self.piecesPerRow, moreFollows: moreFollows)
   }
 
@@ -129,7 +123,7 @@ package final class Rasterizer: Painter, ParallelWork {
   }
 
   private func finish(_ columns: Range<Int>, ofRow row: Int, with painter: TilePainter, on canvas: Canvas) {
-    let light = usesLight ? light : nil
+    let light = frame.list.light.lingers ? light : nil
     var firstBlank = columns.lowerBound
     for column in columns {
       painter.move(toColumn: column, row: row)
@@ -176,8 +170,10 @@ package final class Rasterizer: Painter, ParallelWork {
     } else if painter.hasItems(in: .backdrop) || painter.hasItems(in: .lit) {
       paint(.backdrop ... .lit)
     }
+    // The overlay is not folded, so it is left for that pass.
+    let isFolding = frame.list.fold != nil
     let hasOverlay = !isFolding && painter.hasItems(in: .overlay)
-    if isGlowing, let cells = light?.glow.cells(for: tile), kernel.hasHalo(cells) {
+    if frame.list.light.glow > 0, let cells = light?.glow.cells(for: tile), kernel.hasHalo(cells) {
       let isLast = !hasOverlay && frame.format != .transparent && window.isWholeTile
       kernel.addHalo(
         cells, to: picture, over: lit?.base, dither: background.dither.thresholds.start,
