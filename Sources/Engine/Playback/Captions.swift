@@ -82,8 +82,7 @@ package struct Captions: Sendable {
     foot.y -= list.cardRoom?.lift(of: SIMD4(sides.x, foot.y - extent.y, sides.y, foot.y)) ?? 0
     let corner = foot - extent * SIMD2(0.5, 1)
     let outline = list.addBox(from: corner, to: corner + extent, radius: 0.3 * size)
-    let plate = Paint(stops: list.addStop(Self.plate), plane: .overlay)
-    list.items.append(Item(.fill, vertices: outline, paint: plate))
+    list.add(.fill, vertices: outline, paint: Paint(stops: list.addStop(Self.plate), plane: .overlay))
     let ink = Paint(stops: list.addStop(.white), plane: .overlay)
     for (index, line) in paragraph.lines.enumerated() {
       let unsung = paragraph.share(of: sleeve.unsung, inLine: index)

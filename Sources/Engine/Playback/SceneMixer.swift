@@ -25,7 +25,7 @@ package struct SceneMixer: Sendable {
   package init(_ stage: Stage) { self.stage = stage }
 
   /// The scenes that show, oldest first.
-  var stages: [Stage] { outgoing.map(\.stage) + [stage] }
+  package var stages: [Stage] { outgoing.map(\.stage) + [stage] }
 
   package mutating func apply(_ command: Command) {
     switch command {

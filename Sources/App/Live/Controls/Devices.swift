@@ -197,7 +197,7 @@ struct Devices {
   /// A radial dead zone, rescaled so that movement starts from nothing at its edge. The response is mostly
   /// cubic, so a light touch trims; and a push along one axis does not leak into the other.
   private func response(to stick: SIMD2<Double>) -> SIMD2<Double> {
-    let tilt: Double = (stick * stick).sum().squareRoot()
+    let tilt = stick.squaredLength.squareRoot()
     guard tilt > bindings.deadZone else { return .zero }
     let travel: Double = min(1, (tilt - bindings.deadZone) / (0.98 - bindings.deadZone))
     guard !isJamming else { return stick * (travel / tilt) }

@@ -117,12 +117,12 @@ struct Sketch {
   }
 
   private mutating func fill(_ outline: Range<Int>, color: Color, edge: Color?, edgeWidth: Double) {
-    list.items.append(Item(.fill, vertices: outline, paint: paint(color)))
+    list.add(.fill, vertices: outline, paint: paint(color))
     if let edge { stroke(outline, width: edgeWidth, color: edge) }
   }
 
   private mutating func stroke(_ vertices: Range<Int>, width: Double, color: Color) {
-    list.items.append(Item(.stroke(width: Float(width * unit)), vertices: vertices, paint: paint(color)))
+    list.add(.stroke(width: Float(width * unit)), vertices: vertices, paint: paint(color))
   }
 
   mutating func card(x: Double, y: Double, width: Double, height: Double, opacity: Float = 0.9) {

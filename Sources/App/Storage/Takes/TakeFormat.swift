@@ -28,7 +28,7 @@ enum TakeFormat {
       ])
     }
     let sound: SoundFrame = mixer.stage.dialled.sound
-    let echoes = ([mixer.stage] + mixer.outgoing.map(\.stage)).map(\.scene.echoReach).reduce(0, max)
+    let echoes = mixer.stages.map(\.scene.echoReach).reduce(0, max)
     return .object([
       "version": JSON(version), "take": snapshot(mixer.stage),
       "beat": json(mixer.stage.beatClock.target), "beats": JSON(mixer.stage.beatClock.count),

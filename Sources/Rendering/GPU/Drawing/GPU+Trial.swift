@@ -39,8 +39,7 @@ extension GPU {
       }
       var paint = Paint(stops: stops, shading: shading, alpha: 0.8, blend: blend)
       paint.smoke = 1
-      list.items.append(
-        Item(index == 4 ? .fill : .stroke(width: 3), vertices: start..<list.vertices.count, paint: paint))
+      list.add(index == 4 ? .fill : .stroke(width: 3), vertices: start..<list.vertices.count, paint: paint)
     }
     let checks = Bitmap(
       size: PixelSize(width: 16, height: 16), pixels: (0..<256).map { $0 % 3 == 0 ? .max : 0 })
