@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopCSpawn
 
 /// The machine and process that the program runs in.
 package enum Host {
@@ -28,22 +29,16 @@ package enum Host {
   /// Left alone, glibc keeps what is freed, and a long show grows by the gaps. So large blocks go back to the system at
   /// once, and the gaps twice a minute. Smaller blocks stay meanwhile, since the limiter needs some anew for every frame.
   package static func returnFreedMemory() {
-    // Swift's Glibc module leaves out malloc.h.
-    let program = dlopen(nil, RTLD_NOW)
-    guard let mallopt = dlsym(program, "mallopt"), let mallocTrim = dlsym(program, "malloc_trim") else {
-      return
-    }
-    let set = unsafeBitCast(mallopt, to: (@convention(c) (Int32, Int32) -> Int32).self)
-    let trim = unsafeBitCast(mallocTrim, to: (@Sendable @convention(c) (Int) -> Int32).self)
-    let (trimThreshold, mmapThreshold): (Int32, Int32) = (-1, -3)
-    _ = set(trimThreshold, 4 << 20)
-    _ = set(mmapThreshold, 1 << 20)
-    try? startThread {
-      while true {
-        for _ in 0..<30 { sleep(seconds: 1) }
-        _ = trim(0)
+    #if canImport(Glibc)
+      mallopt(M_TRIM_THRESHOLD, 4 << 20)
+      mallopt(M_MMAP_THRESHOLD, 1 << 20)
+      try? startThread {
+        while true {
+          sleep(seconds: 30)
+          malloc_trim(0)
+        }
       }
-    }
+    #endif
   }
 
   /// How long some work takes.
@@ -53,10 +48,8 @@ package enum Host {
     return now - start
   }
 
-  /// For at most a second.
-  package static func sleep(seconds: Double) {
-    usleep(UInt32(seconds.clamped(to: 0...1) * 1e6))
-  }
+  /// For at most a minute.
+  package static func sleep(seconds: Double) { usleep(UInt32(seconds.clamped(to: 0...60) * 1e6)) }
 
   /// The local date and time, fit for a file name: 2026-01-31-235959.
   package static var timestamp: String {

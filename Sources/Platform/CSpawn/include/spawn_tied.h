@@ -7,3 +7,8 @@ int spawn_tied(pid_t *child, char *const *words, const int *descriptors, int cou
 
 // The processor time that a process has used, or 0 where that cannot be known.
 double processor_seconds(pid_t process);
+
+// Swift's Glibc module leaves this out.
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
