@@ -20,8 +20,10 @@ struct BestPath: Sendable {
       totals[choice] = totals[neighbour] - driftPrice
       ways[choice] = ways[neighbour]
     }
-    for choice in totals.indices.dropFirst() { drift(to: choice, from: choice - 1) }
-    for choice in totals.indices.dropLast().reversed() { drift(to: choice, from: choice + 1) }
+    if driftPrice.isFinite {
+      for choice in totals.indices.dropFirst() { drift(to: choice, from: choice - 1) }
+      for choice in totals.indices.dropLast().reversed() { drift(to: choice, from: choice + 1) }
+    }
     for choice in totals.indices { totals[choice] += score(choice) }
     origins.append(ways)
     if origins.count > memory { origins.removeFirst() }

@@ -90,12 +90,14 @@ package struct Morph {
     let width: Float
     /// A thread that is in several pairs shares its light among them.
     let alpha: Float
+    let isDots: Bool
 
     init(_ thread: Thread, in list: DrawList, overlap: Float) {
       let item = list.items[thread.item]
       vertices = list.vertices[thread.vertices]
       stops = list.stops[item.paint.stops]
       paint = item.paint
+      isDots = paint.shading == .dots
       width = item.strokeWidth ?? 0
       alpha = min(1, paint.alpha) * (overlap / max(1e-9, thread.span.y - thread.span.x)).clamped(to: 0...1)
     }
@@ -103,8 +105,8 @@ package struct Morph {
     /// With its width as its girth. What lies far outside the picture is drawn in, or it would only flash past.
     func vertex(at share: Float, within size: SIMD2<Float>) -> Vertex {
       let place = share * Float(vertices.count - 1)
-      var vertex = vertices[vertices.startIndex + Int(paint.shading == .dots ? place + 0.5 : place)]
-      if paint.shading != .dots, Int(place) + 1 < vertices.count {
+      var vertex = vertices[vertices.startIndex + Int(isDots ? place + 0.5 : place)]
+      if !isDots, Int(place) + 1 < vertices.count {
         let next = vertices[vertices.startIndex + Int(place) + 1]
         vertex.x += (next.x - vertex.x) * (place - Float(Int(place)))
         vertex.y += (next.y - vertex.y) * (place - Float(Int(place)))
@@ -128,8 +130,8 @@ package struct Morph {
     let alpha =
       weight * (even + (min(1, 1.7 * max(old.alpha, new.alpha)) - even) * pow(4 * amount * (1 - amount), 2))
     guard alpha > 1e-3 else { return }
-    let isDots = old.paint.shading == .dots || new.paint.shading == .dots
-    let counts = [old, new].lazy.filter { !isDots || $0.paint.shading == .dots }.map(\.vertices.count)
+    let isDots = old.isDots || new.isDots
+    let counts = [old, new].lazy.filter { !isDots || $0.isDots }.map(\.vertices.count)
     let count = min(isDots ? longestThread + 1 : mostPoints, counts.max() ?? 0)
     let isFlat = old.paint.shading == .flat && new.paint.shading == .flat
     let start = list.vertices.count

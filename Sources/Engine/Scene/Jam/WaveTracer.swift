@@ -111,14 +111,14 @@ struct WaveTracer {
       _ look: Paint, _ colors: [Color], width: Double, tier: Double = 1, every: Int = 1,
       last: Int = Self.steps
     ) {
-      let start = list.vertices.count
+      let (start, isTapered) = (list.vertices.count, look.shading == .tapered)
       for step in stride(from: -last, through: last, by: every) {
         let point = points[abs(step)]
         let away = Self.speed * Self.life * Double(step) / Double(Self.steps)
         var vertex = vertex(
           at: point.place + SIMD2(away, (tier - 1) * point.breadth / 2 - tier * point.swing))
         (vertex.shade, vertex.opacity) = (Float(point.shine), Float(point.opacity))
-        if look.shading == .tapered {
+        if isTapered {
           vertex.girth = Float((0.45 + 0.55 * point.weight) * (0.4 + 0.6 * point.opacity))
         }
         list.vertices.append(vertex)
