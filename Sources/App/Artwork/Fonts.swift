@@ -18,10 +18,10 @@ struct Fonts {
     if open.count >= Self.most { open = [:] }
     var font: Font?
     if let path = name.isFontFile ? name : name.isEmpty ? Host.variable("PHASELOOP_FONT") : nil {
-      do { font = try Font(file: Path.absolute(path)) } catch { report("warning: \(error)") }
+      do { font = try Font(file: Path.absolute(path)) } catch { warn("\(error)") }
     }
     let found = font ?? Font(named: name.isFontFile ? "" : name)
-    if !found.isInstalled { report("warning: the font \(quoted(name)) is not installed, so another is used") }
+    if !found.isInstalled { warn("the font \(quoted(name)) is not installed, so another is used") }
     open[name] = found
     return found
   }
@@ -29,8 +29,8 @@ struct Fonts {
   mutating func lettering(_ line: String, font name: String, size: Int) -> Lettering? {
     let lettering = font(name).lettering(line, size: size)
     if lettering?.isComplete == false, !hasWarnedOfCharacter {
-      report(
-        "warning: no font has all of \(quoted(line)); install one, such as fonts-noto, or set PHASELOOP_FONT")
+      warn(
+        "no font has all of \(quoted(line)); install one, such as fonts-noto, or set PHASELOOP_FONT")
       hasWarnedOfCharacter = true
     }
     return lettering

@@ -53,7 +53,7 @@ struct Excerpt {
       take(bars)
     }
     if let length = album?.length, duration != nil || isStill, start >= length {
-      report("warning: --at \(start.exact) is past the end of the sound, at \(length.brief()) s")
+      warn("--at \(start.exact) is past the end of the sound, at \(length.brief()) s")
     }
     if duration == nil, !isStill {
       duration =

@@ -29,7 +29,7 @@ extension Invocation {
   }
 
   func captions() throws -> Captions? {
-    try text(.captions).map { try Captions(path: $0) { report("warning: \($0)") } }
+    try text(.captions).map { try Captions(path: $0, warn: warn) }
   }
 
   func renderer() throws -> RendererChoice { try choice(.renderer) ?? .auto }
@@ -48,7 +48,7 @@ extension Library {
       throw Problem.badInput("\(input): is sound, not a scene")
     }
     let timeline = try openChecked(input, or: fallback)
-    for reason in timeline.skipped { report("warning: skipping \(reason)") }
+    for reason in timeline.skipped { warn("skipping \(reason)") }
     return timeline
   }
 }

@@ -55,14 +55,14 @@ struct ShowInput {
     }
     try checkCount(paths.count)
     guard paths.count != 1 else { return paths }
-    for reason in list.skipped { report("warning: skipping \(reason)") }
+    for reason in list.skipped { warn("skipping \(reason)") }
     var length: Seconds = 0
     let playable = try paths.filter { (path: String) in
       do {
         length += try SoundFile(path: path).statedLength ?? 0
         return true
       } catch let problem as Problem where problem.kind == .badInput && !named.contains(path) {
-        report("warning: skipping \(problem)")
+        warn("skipping \(problem)")
         return false
       }
     }
@@ -107,7 +107,7 @@ struct ShowInput {
       let count = Int((length * Double(Audio.rate) - 1e-4).rounded(.up))
       tracks.append(Album.Track(samples: first..<first + count, song: song, playing: playing))
       guard wantsLyrics, case let lyrics = companions.lyrics else { continue }
-      for warning in lyrics.warnings { report("warning: \(warning)") }
+      for warning in lyrics.warnings { warn(warning) }
       tracks[tracks.count - 1].lyrics = lyrics.captions
     }
     return Album(tracks: tracks)
@@ -122,6 +122,6 @@ func survey(_ path: String, as place: Int = 0, of count: Int = 1) throws -> (len
     progress.update((Double(place) + $0) / Double(count))
   }
   progress.erase()
-  if let warning { report("warning: \(warning)") }
+  if let warning { warn(warning) }
   return (length, song)
 }

@@ -57,7 +57,7 @@ struct WindowPlan {
         "--wallpaper needs an X11 session with a window manager, which this desktop is not")
     }
     if kind.isTransparent, streamPath == nil, desktop?.isComposited == false {
-      report("warning: this desktop has no compositor, so the window's background stays black")
+      warn("this desktop has no compositor, so the window's background stays black")
     }
     var kind = kind
     // Without a device, OpenGL would only load a software driver.

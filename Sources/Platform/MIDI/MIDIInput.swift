@@ -38,7 +38,7 @@ package final class MIDIInput: Sendable {
   private static func checkLibraries() throws {
     guard !MIDIPort.isInstalled else { return }
     guard JackMIDI.isInstalled else { throw Problem.failure("MIDI needs RtMidi, which \(advice)") }
-    report("warning: only JACK's MIDI devices can be heard, since RtMidi \(advice)")
+    warn("only JACK's MIDI devices can be heard, since RtMidi \(advice)")
   }
 
   private func watch(for name: String?) {

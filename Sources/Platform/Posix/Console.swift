@@ -5,6 +5,8 @@ package func report(_ message: String) {
   try? File.standardError.write("phaseloop: \(message.inert(keeping: "\n\t"))\n")
 }
 
+package func warn(_ message: String) { report("warning: \(message)") }
+
 /// A bar with the time left, on a terminal. Anywhere else it stays quiet, unless it is forced.
 package final class ProgressBar {
   private static let length: Int = 30

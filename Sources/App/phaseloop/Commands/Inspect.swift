@@ -57,7 +57,7 @@ func check(_ invocation: Invocation) throws {
       var seen: Set<String> = []
       for entry in timeline.entries + timeline.overlays
       where entry.take == nil && seen.insert(entry.name).inserted {
-        for warning in entry.scene.warnings { report("warning: \(entry.name): \(warning)") }
+        for warning in entry.scene.warnings { warn("\(entry.name): \(warning)") }
       }
       try File.standardOutput.write("\(input.inert()): ok, \(summary(of: timeline))\n")
     } catch let problem as Problem where problem.kind == .badInput && invocation.operands.count > 1 {

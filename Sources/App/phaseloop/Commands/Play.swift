@@ -43,10 +43,10 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   }
   timeline.bpm = try invocation.bpm()
   if !timeline.isDirected, let flag = invocation.wishFlag {
-    report("warning: --\(flag.name) is for a director, so it waits until the demo is started")
+    warn("--\(flag.name) is for a director, so it waits until the demo is started")
   }
   var options = LiveOptions()
-  if let warning = SettingsFile.standard.setAsideIfBlank() { report("warning: \(warning)") }
+  if let warning = SettingsFile.standard.setAsideIfBlank() { warn(warning) }
   let settings = try SettingsFile.standard.read()
   if let root = settings {
     options.bindings = try Bindings(reading: root, keyNames: Keyboard.names)
@@ -67,7 +67,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   options.asksToListen = isDeafDemo && remembered.source == nil && !options.hasGuests && options.speaksUp
   options.taste.delay = try invocation.integer(.delay, in: Taste.delays) ?? remembered.delay
   options.dropStartsDemo = invocation.operands.isEmpty
-  if let warning = favourites.warning { report("warning: \(warning)") }
+  if let warning = favourites.warning { warn(warning) }
   options.favourites = favourites.names
   options.gain = try invocation.gain()
   options.seed = .random(in: 0...(.max))
@@ -121,7 +121,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
     do {
       try SettingsFile.standard.set("delay", to: JSON(options.taste.delay), in: Taste.Key.delay.section)
     } catch {
-      report("warning: \(error)")
+      warn("\(error)")
     }
   }
   let keepWork: [() throws -> Void] = [
@@ -129,7 +129,7 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
       defer { loop.finishSaving() }
       try session.recorder.stop()
     },
-    { if let warning = try saveFile?.write(from: session) { report("warning: \(warning)") } },
+    { if let warning = try saveFile?.write(from: session) { warn(warning) } },
     { try write(loop.summary, to: invocation.text(.stats), isForced: isForced) },
   ]
   func run() throws {

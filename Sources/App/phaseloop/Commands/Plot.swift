@@ -8,7 +8,7 @@ import PhaseloopStorage
 func plot(_ invocation: Invocation) throws {
   let name = Library.plotName
   let plot = try Plot(invocation.operands, range: invocation.text(.range))
-  for warning in plot.warnings { report("warning: \(warning)") }
+  for warning in plot.warnings { warn(warning) }
   let text = plot.json.pretty
   guard let output = invocation.text(.output) else {
     return try play(try invocation.handed(to: .play, operand: name), plot: text)

@@ -28,7 +28,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   let album = try show.listen(with: artwork)
   let input = show.playback(of: album)
   if input.gain != nil, album == nil {
-    report("warning: --gain acts only on --audio; a take keeps the gain that it was recorded with")
+    warn("--gain acts only on --audio; a take keeps the gain that it was recorded with")
   }
 
   var job = RenderJob(input, size: size)
@@ -70,7 +70,7 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   }
   let times = job.start..<job.start + job.duration
   if !format.isStill, job.captions?.cues.contains(where: { $0.times.overlaps(times) }) == false {
-    report("warning: no caption falls between \(times.lowerBound.brief()) and \(times.upperBound.brief()) s")
+    warn("no caption falls between \(times.lowerBound.brief()) and \(times.upperBound.brief()) s")
   }
 
   let progress = ProgressBar(isForced: invocation.has(.progress))
