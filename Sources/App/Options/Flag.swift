@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// One command-line option. Parsing, `--help`, the man page and shell completions all come from this.
 package struct Flag: Sendable, Equatable {
   package let name: String

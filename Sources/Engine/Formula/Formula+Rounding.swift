@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 extension Formula {
   /// Whether it may divide by something that comes near to zero, which magnifies what was rounded before.
   var magnifiesRounding: Bool {

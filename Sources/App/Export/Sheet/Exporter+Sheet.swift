@@ -2,7 +2,6 @@ import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopImages
 import PhaseloopPainting
-import PhaseloopPosix
 import PhaseloopRaster
 
 extension Exporter {

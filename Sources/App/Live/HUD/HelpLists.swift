@@ -1,6 +1,3 @@
-import PhaseloopBase
-import PhaseloopEngine
-
 // The pages of the help that are lists: the first, and the keyboard's second.
 extension HelpPage {
   private typealias Row = (caps: [String], meaning: String)

@@ -1,5 +1,4 @@
 import PhaseloopBase
-import PhaseloopEngine
 
 /// The help, the home screen with its menus, the browser and the panel. It takes the input that is its own, and passes the rest on.
 package struct Interface {

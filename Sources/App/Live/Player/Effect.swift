@@ -1,6 +1,5 @@
 import PhaseloopBase
 import PhaseloopEngine
-import PhaseloopPosix
 
 /// Something that `LivePlayer` wants done, and cannot do itself because it takes a file or a device. What comes of
 /// that work in the background is effects again.

@@ -1,6 +1,5 @@
 import PhaseloopBase
 import PhaseloopEngine
-import PhaseloopPosix
 
 /// Live play, as a value: events and sound go in, and commands and effects come out.
 ///

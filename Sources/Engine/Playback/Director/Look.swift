@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// The colours that a song keeps to.
 struct Look: Sendable {
   /// Music with more force than this is never drawn on a light ground unasked.

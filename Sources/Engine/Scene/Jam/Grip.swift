@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// A hand's hold on the picture: it has that at `anchor`, and has pulled the place away by `stretch`.
 struct Grip: Sendable {
   /// A hand that goes further than this slips, and takes hold of what it passes.

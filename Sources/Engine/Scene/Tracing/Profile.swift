@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// What changes from point to point of the pen's path. Each list is empty, or has a value for every point.
 struct Profile {
   /// How far along its curve each point lies, where they are not evenly spread.

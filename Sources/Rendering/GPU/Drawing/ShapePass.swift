@@ -1,6 +1,5 @@
 import PhaseloopBase
 import PhaseloopGL
-import PhaseloopPainting
 import PhaseloopStrips
 
 /// Draws a list's strokes, dots, fills and images, one plane at a time.

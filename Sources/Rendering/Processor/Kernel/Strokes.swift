@@ -1,4 +1,3 @@
-import PhaseloopBase
 import PhaseloopCLanes
 import PhaseloopTile
 

@@ -1,5 +1,4 @@
 import PhaseloopBase
-import PhaseloopPainting
 import PhaseloopTile
 
 extension PlacedImage {

@@ -1,4 +1,3 @@
-import PhaseloopBase
 import PhaseloopCLanes
 import PhaseloopPainting
 import PhaseloopTile

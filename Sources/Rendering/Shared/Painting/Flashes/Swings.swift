@@ -1,5 +1,3 @@
-import PhaseloopBase
-
 /// The rises and falls of one spot, in brightness or in red. `swings.glsl` keeps the same sixteen words on a GPU.
 package struct Swings: Sendable, BitwiseCopyable {
   /// The moments of the last swings, newest first.
