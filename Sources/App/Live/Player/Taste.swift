@@ -73,7 +73,7 @@ package struct Taste: Sendable {
     return timeline
   }
 
-  func json(of key: Key) -> JSON {
+  package func json(of key: Key) -> JSON {
     switch key {
     case .mood: JSON(wishes.mood?.rawValue ?? Self.either)
     case .ground: JSON(wishes.ground?.rawValue ?? Self.either)

@@ -119,7 +119,8 @@ func play(_ invocation: Invocation, plot: String? = nil) throws {
   }
   if options.taste.delay != remembered.delay {
     do {
-      try SettingsFile.standard.set("delay", to: JSON(options.taste.delay), in: Taste.Key.delay.section)
+      let key = Taste.Key.delay
+      try SettingsFile.standard.set(key.rawValue, to: options.taste.json(of: key), in: key.section)
     } catch {
       warn("\(error)")
     }
