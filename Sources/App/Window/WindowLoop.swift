@@ -61,7 +61,7 @@ package final class WindowLoop {
     session.waitForPictures()
     try frame(began: start)
     if !screen.window.kind.isWallpaper {
-      do { pads = try Gamepads(mappingFiles: Self.padMappingFiles) } catch { report("warning: \(error)") }
+      do { pads = try Gamepads(mappingFiles: Self.padMappingFiles) } catch { warn("\(error)") }
     }
     while !wantsToQuit, !Interrupt.isPending, Host.now - start < limit ?? .infinity {
       let due = max(pacer.clock.deadline, Host.now)
