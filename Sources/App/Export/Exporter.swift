@@ -71,8 +71,7 @@ package final class Exporter {
     _ sequence: FrameSequence, progress: ClosedRange<Double> = 0...1,
     to write: @escaping @Sendable (Int, FrameBuffer) throws -> Void
   ) throws {
-    var watch: any FlashWatch =
-      try job.allowsFlashes ? FlashWarning(job) : FlashCalming(job, pool: pool, newSequence: newSequence)
+    var watch = try FlashWatch(job, pool: pool, newSequence: newSequence)
     try sequence.stream(
       finish: { (frame: Int, buffer: FrameBuffer) in
         watch.see(buffer, frame: frame)

@@ -20,13 +20,18 @@ package final class FlashFilter {
   package var isCalming: Bool { limiter?.isCalming == true }
 
   package func calm(_ picture: ShownPicture, at time: Seconds) {
-    guard let spots = spots(of: picture) else { return }
-    if limiter == nil { limiter = FlashLimiter(grid: spots.grid, isTransparent: isTransparent, at: time) }
-    if let share = limiter?.share(of: spots, at: time), share < 1 {
+    if case let share = share(of: picture, at: time), share < 1 {
       afterimage.mix(into: picture, share: share)
     } else if limiter?.isWary == true {
       afterimage.keep(picture)
     }
+  }
+
+  /// Counts a picture, and leaves it as it is. Returns the share that `calm` gives it.
+  package func share(of picture: ShownPicture, at time: Seconds) -> Float {
+    guard let spots = spots(of: picture) else { return 1 }
+    if limiter == nil { limiter = FlashLimiter(grid: spots.grid, isTransparent: isTransparent, at: time) }
+    return limiter?.share(of: spots, at: time) ?? 1
   }
 
   /// Takes over from a GPU's filter, which showed this picture last.
