@@ -142,7 +142,7 @@ let window: Target = module(
     frames, export,
   ],
   settings: pangoHeaders)
-let options: Target = module("App", "Options", [base])
+let options: Target = module("App", "Options", [base, engine])
 
 let testable: [Target] = [
   base, engine, builtIn, kit, posix, osc, samples, painting, raster, storage, live, artwork, sound, frames,

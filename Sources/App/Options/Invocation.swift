@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopEngine
 
 /// A command line, taken apart.
 package struct Invocation {
@@ -92,30 +93,15 @@ package struct Invocation {
   }
 
   package func number(_ flag: Flag, in limits: ClosedRange<Double>) throws -> Double? {
-    guard let text = text(flag) else { return nil }
-    guard let number = flag.isTime ? Double(time: text) : Double(decimal: text) else {
-      throw Problem.badInput(
-        "--\(flag.name): \(quoted(text)) is not a number"
-          + (flag.isTime ? " of seconds, or a time such as 1:20" : "")
-          + (text.contains(",") ? "; write a decimal point, as in 1.5" : ""))
-    }
-    guard limits.contains(number) else {
-      throw Problem.badInput(
-        "--\(flag.name): \(text) is outside the limits of \(limits.lowerBound.exact) to \(limits.upperBound.exact)"
-      )
-    }
-    return number
+    try flag.isTime ? field(flag)?.seconds(in: limits) : field(flag)?.number(in: limits)
   }
 
   package func integer(_ flag: Flag, in limits: ClosedRange<Int>) throws -> Int? {
-    guard let number = try number(flag, in: Double(limits.lowerBound)...Double(limits.upperBound)) else {
-      return nil
-    }
-    guard let whole = Int(exactly: number) else {
-      throw Problem.badInput("--\(flag.name): \(number.exact) is not a whole number")
-    }
-    return whole
+    try field(flag)?.integer(in: limits)
   }
+
+  /// A number is read, and refused, as one in a file is.
+  private func field(_ flag: Flag) -> Field? { text(flag).map { Field(JSON($0), source: "--" + flag.name) } }
 
   /// In bytes. A megabyte is a million of them, which is the smaller of its two meanings.
   package func byteCount(_ flag: Flag) throws -> Int? {

@@ -111,13 +111,21 @@ package struct Field: Sendable {
   }
 
   package func number(in limits: ClosedRange<Double>) throws -> Double {
-    guard let number = plainNumber else {
+    try checked(plainNumber, in: limits, wanted: "a number")
+  }
+
+  package func seconds(in limits: ClosedRange<Seconds>) throws -> Seconds {
+    try checked(Double(time: try string().trimmed), in: limits, wanted: "seconds, or a time such as 1:20")
+  }
+
+  private func checked(_ number: Double?, in limits: ClosedRange<Double>, wanted: String) throws -> Double {
+    guard let number else {
       if case .string(let text) = json.content, text.contains(","),
         Double(decimal: text.filter { $0 != "," }) != nil
       {
         throw problem("\(quoted(text)) has a comma; write numbers with a decimal point, as in 1.5")
       }
-      throw mismatch("a number")
+      throw mismatch(wanted)
     }
     guard limits.contains(number) else {
       throw problem(

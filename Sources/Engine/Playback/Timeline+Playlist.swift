@@ -58,9 +58,7 @@ extension Timeline {
       entry.isForDrops = mood == 2
     }
     guard let at = field["at"] else { return }
-    guard let start = Double(time: try at.string().trimmed), (0...86_400).contains(start) else {
-      throw at.mismatch("a time within 24 hours, such as 39.6 or \"0:39.6\"")
-    }
+    let start = try at.seconds(in: 0...86_400)
     guard shuffle == nil else { throw at.problem("an entry of a shuffled playlist cannot have a time") }
     if let earlier = entries.last(where: { $0.start != nil })?.start, start <= earlier {
       throw at.problem("\(start.brief()) s is not after the \(earlier.brief()) s of an earlier entry")

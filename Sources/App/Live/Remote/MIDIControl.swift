@@ -37,12 +37,8 @@ package enum MIDIBinding: Sendable {
       self = .parameter(Target(text))
       return
     }
-    let name = String(text.drop { $0 != "/" }.dropFirst())
-    guard let control = Control.remote.first(where: { $0.rawValue.matches(name) }) else {
-      throw field.problem(
-        "unknown control \(quoted(name))" + suggestion(for: name, among: Control.remote.map(\.rawValue)))
-    }
-    self = .control(control)
+    let name = Field(JSON(String(text.drop { $0 != "/" }.dropFirst())), source: field.place)
+    self = .control(Control.remote[try name.choice(among: Control.remote.map(\.rawValue), called: "control")])
   }
 }
 
