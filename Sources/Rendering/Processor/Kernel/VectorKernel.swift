@@ -11,8 +11,7 @@ package struct VectorKernel: TileKernel {
 
   package func copy(_ swatch: Swatch, to window: TileWindow) {
     for row in 0..<window.height {
-      let line: UnsafeMutablePointer<UInt32> = (window.start + row * window.bytesPerRow).assumingMemoryBound(
-        to: UInt32.self)
+      let line = (window.start + row * window.bytesPerRow).assumingMemoryBound(to: UInt32.self)
       if window.width == Tile.side {
         // A tile's rows lie too far apart for the processor to see the next tile's coming.
         if window.bytesPerRow > Tile.side * 4 {
@@ -20,18 +19,9 @@ package struct VectorKernel: TileKernel {
         }
         for column in 0..<Tile.columns { store(swatch[row, column], at: line + column * 8) }
       } else {
-        for x in 0..<window.width { line[x] = swatch[row, x >> 3][x & 7] }
+        for column in 0..<window.width / 8 { store(swatch[row, column], at: line + column * 8) }
+        for x in window.width & ~7..<window.width { line[x] = swatch[row, x >> 3][x & 7] }
       }
-    }
-  }
-
-  package func fill(_ window: TileWindow, rows: UnsafePointer<Lanes>) {
-    for row in 0..<window.height {
-      let line: UnsafeMutablePointer<UInt32> = (window.start + row * window.bytesPerRow).assumingMemoryBound(
-        to: UInt32.self)
-      let pattern: Lanes = rows[row]
-      for vector in 0..<window.width / 8 { store(pattern, at: line + vector * 8) }
-      for x in window.width & ~7..<window.width { line[x] = pattern[x & 7] }
     }
   }
 

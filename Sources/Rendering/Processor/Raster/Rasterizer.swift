@@ -143,9 +143,8 @@ package final class Rasterizer: Painter, ParallelWork {
   {
     guard let last = columns.last else { return }
     painter.move(toColumn: last, row: row)
-    kernel.fill(
-      canvas.window(for: painter.tile, count: columns.count, in: size),
-      rows: background.swatch(for: painter.tile).start)
+    let window = canvas.window(for: painter.tile, count: columns.count, in: size)
+    kernel.copy(background.swatch(for: painter.tile), to: window)
     for step in 0..<columns.count { canvas.frame?.note(tile: painter.index - step, isBlank: true) }
   }
 

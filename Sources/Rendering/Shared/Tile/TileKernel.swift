@@ -14,9 +14,8 @@ public protocol TileKernel: Sendable {
   func blendImage(_ brush: Brush, rows: Range<Int>, swapsRedAndBlue: Bool, in tile: Tile)
 
   // Whole tiles
+  /// A swatch of rows fills a window of any width.
   func copy(_ swatch: Swatch, to window: TileWindow)
-  /// Repeats each row's one vector across a window of any width.
-  func fill(_ window: TileWindow, rows: UnsafePointer<Lanes>)
   func straightenAlpha(in tile: Tile)
   /// `Glimpse.expose`, with the processor's widest vectors.
   func expose(
