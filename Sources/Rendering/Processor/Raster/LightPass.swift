@@ -66,7 +66,7 @@ final class LightPass {
     let own = painter.tile.pixels
     painter.tile.pixels = pixels.start + index * Tile.vectorCount
     defer { painter.tile.pixels = own }
-    painter.lookahead = Lookahead(start: painter.tile.pixels + Tile.vectorCount, bytesPerRow: 4 * Tile.side)
+    painter.lookahead = Lookahead(row: painter.tile.pixels + Tile.vectorCount, bytesPerRow: 4 * Tile.side)
     painter.drawBackdrop(over: background)
     if states[index].hasBackdrop {
       kernel.copy(

@@ -5,17 +5,9 @@ import PhaseloopTile
 struct Lookahead {
   private static let rowsAtATime: Int = 4
 
-  private var row: UnsafeRawPointer?
-  private var bytesPerRow: Int = 0
-  private var rowsLeft: Int = 0
-
-  init() {}
-
-  init(start: UnsafeRawPointer, bytesPerRow: Int) {
-    row = start
-    self.bytesPerRow = bytesPerRow
-    rowsLeft = Tile.side
-  }
+  var row: UnsafeRawPointer?
+  var bytesPerRow: Int = 0
+  var rowsLeft: Int = Tile.side
 
   @inline(__always) mutating func step() {
     guard rowsLeft > 0, let first = row else { return }

@@ -151,7 +151,7 @@ package final class Rasterizer: Painter, ParallelWork {
   /// Each step reads `picture` where it lies. Returns false, with nothing written, if it is only background.
   private func finish(with painter: TilePainter, light: LightPass?, into window: TileWindow) -> Bool {
     let tile = painter.tile
-    painter.lookahead = Lookahead(start: window.start + 4 * Tile.side, bytesPerRow: window.bytesPerRow)
+    painter.lookahead = Lookahead(row: window.start + 4 * Tile.side, bytesPerRow: window.bytesPerRow)
     var picture = background.swatch(for: tile)
     func paint(_ planes: ClosedRange<Plane>) {
       if picture.start != UnsafePointer(tile.pixels) { painter.load(picture) }
