@@ -11,7 +11,7 @@ final class Encoder: Sendable {
 
   private let ffmpeg: Subprocess
   private let frames: Mutex<File?>
-  private let feeding: BackgroundWork<Result<Void?, any Error>>?
+  private let soundFailure: Mutex<(any Error)?> = Mutex(nil)
 
   /// `arguments` follow the inputs. The pipes' other ends close on return, so that ffmpeg alone holds them.
   init(size: PixelSize, rate: FrameRate, sound: SoundFeed?, arguments: [String]) throws {
@@ -27,7 +27,9 @@ final class Encoder: Sendable {
     ffmpeg = try Subprocess(
       "ffmpeg", ["-nostdin", "-v", "error", "-xerror", "-y"] + inputs + arguments, files: files)
     frames = Mutex(pipe.writer)
-    feeding = soundPipe.map(\.writer).map { (writer: File) in BackgroundWork { Result { try sound?(writer) } }
+    guard let sound, let writer = soundPipe?.writer else { return }
+    try startThread { [self] in
+      do { try sound(writer) } catch { soundFailure.withLock { $0 = error } }
     }
   }
 
@@ -46,7 +48,7 @@ final class Encoder: Sendable {
   func finish() throws {
     frames.withLock { $0 = nil }
     try ffmpeg.finish(patience: .work)
-    try feeding?.answer?.get()
+    if let error = soundFailure.withLock({ $0 }) { throw error }
     // Some versions exit with 0 after failing to write the end of a file.
     if ffmpeg.lastWords.split(whereSeparator: \.isNewline).contains(where: { $0.hasPrefix("  Error ") }) {
       throw Problem.failure("ffmpeg failed:\n\(ffmpeg.lastWords)")

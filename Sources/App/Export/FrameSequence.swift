@@ -65,16 +65,12 @@ package final class FrameSequence {
     finish: (_ frame: Int, FrameBuffer) -> Void,
     write: @escaping @Sendable (_ frame: Int, FrameBuffer) throws -> Void
   ) throws {
-    // Two buffers take turns, so that drawing overlaps encoding and memory stays flat.
-    let buffers = [FrameBuffer(size: job.size), FrameBuffer(size: job.size)]
-    var writing: BackgroundWork<Result<Void, any Error>>?
-    for frame in 0..<job.frameCount {
-      try drawAhead(of: frame, into: buffers[frame % 2])
-      finish(frame, buffers[frame % 2])
-      try writing?.waitUnlessInterrupted().get()
-      writing = BackgroundWork { Result { try write(frame, buffers[frame % 2]) } }
-    }
-    try writing?.waitUnlessInterrupted().get()
+    try FrameQueue.run(
+      frameCount: job.frameCount, makeBuffer: { FrameBuffer(size: job.size) },
+      draw: { (frame: Int, buffer: FrameBuffer) in
+        try drawAhead(of: frame, into: buffer)
+        finish(frame, buffer)
+      }, write: write)
   }
 
   package func pixels(ofFrame frame: Int) throws -> [UInt32] {

@@ -19,12 +19,6 @@ package final class BackgroundWork<Answer: Sendable>: Sendable {
   /// Nil until the work is done.
   package var answer: Answer? { result.withLock { $0 } }
 
-  /// Stays alert to Ctrl-C, even when the work is stuck.
-  package func waitUnlessInterrupted() throws -> Answer {
-    while done.wait(timeout: .now() + 0.05) == .timedOut { try Interrupt.check() }
-    return wait()
-  }
-
   @discardableResult package func wait() -> Answer {
     while true {
       if let answer { return answer }
