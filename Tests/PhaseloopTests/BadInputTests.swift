@@ -74,7 +74,7 @@ struct BadInputTests {
       ("render siri -o a.png --size 8193x1", "8192x8192"),
       ("render siri -o a.png --size big", "WIDTHxHEIGHT"), ("render siri -o a.mp4 --fps 241", "240"),
       ("render siri -o a.mp4 --at 86399 --duration 2", "24 hours"),
-      ("render siri -o a.mp4 --duration nan", "not a number"),
+      ("render siri -o a.mp4 --duration nan", #"expected seconds, or a time such as 1:20, not "nan""#),
       ("render siri -o a.mp4 --size 65x64", "even"), ("render siri -o a.mp4 --transparent", ".webm"),
       ("render siri -o a.mp4 --bars 2 --duration 3", "either"),
       ("render siri -o a.png --set alpha", "KEY=VALUE"),
