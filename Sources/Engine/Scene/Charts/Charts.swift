@@ -22,11 +22,13 @@ struct Charts {
   }
 
   /// Call it before a frame's layers are traced.
-  mutating func prepare(
-    _ stage: Stage, at fraction: Double, inputs: Inputs, variables: Variables
-  ) {
+  mutating func prepare(_ stage: Stage, at fraction: Double, inputs: Inputs, variables: Variables) {
     charts.removeAll(keepingCapacity: true)
-    guard stage.scene.hasCharts else { return }
+    let charted = zip(stage.scene.layers, stage.casts).filter { (layer: Layer, _: Stage.Cast) in
+      layer.shape is FormulaShape
+        && (layer.settings.flag(FormulaShape.fit) || layer.settings.flag(FormulaShape.axes))
+    }
+    guard !charted.isEmpty else { return }
     plotter.effort = CurveMender.effortPerFrame
     var own = variables.readings.dials
     for (index, dial) in stage.scene.dials.enumerated() where stage.scene.settings[dial]?.formula == nil {
@@ -37,9 +39,7 @@ struct Charts {
     }.joined(separator: "     ")
 
     var values = Values()
-    let fitted = zip(stage.scene.layers, stage.casts).filter {
-      $0.0.shape is FormulaShape && $0.0.settings.flag(FormulaShape.fit)
-    }
+    let fitted = charted.filter { $0.0.settings.flag(FormulaShape.fit) }
     for entity in fitted.flatMap(\.1.copies).prefix(Self.mostFitted) {
       values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
       guard let y = values.settings[FormulaShape.y]?.formula else { continue }
@@ -47,14 +47,6 @@ struct Charts {
       charts[values.settings.numbers(Layer.frame), default: Chart()].fit.include(
         y, over: FormulaShape.range(values), steps: Int(values[Wave.steps]), values.variables, dials: own,
         using: &plotter)
-    }
-  }
-}
-
-extension Scene {
-  fileprivate var hasCharts: Bool {
-    layers.contains {
-      $0.shape is FormulaShape && ($0.settings.flag(FormulaShape.fit) || $0.settings.flag(FormulaShape.axes))
     }
   }
 }
