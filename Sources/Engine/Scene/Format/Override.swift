@@ -3,7 +3,6 @@ import PhaseloopBase
 /// A `--set [LAYER.]KEY=VALUE`, or a member of a playlist entry's `set`.
 package struct Override: Sendable {
   private let target: Target
-  private let text: String
   /// The value just as it was typed.
   private let words: Field
   private var isFromFile: Bool = false
@@ -12,7 +11,6 @@ package struct Override: Sendable {
   /// From a program, and not from the command line.
   package init(key: String, text: String) {
     target = Target(key)
-    self.text = text
     words = Field(JSON(text), source: key)
   }
 
@@ -21,18 +19,18 @@ package struct Override: Sendable {
       throw Problem.badInput("--set \(quoted(assignment)): expected KEY=VALUE or LAYER.KEY=VALUE")
     }
     target = Target(String(assignment[..<sign]))
-    text = String(assignment[sign...].dropFirst())
+    let text = String(assignment[sign...].dropFirst())
     words = Field(JSON(text), source: "--set " + target.text, locate: locate)
     isFlag = true
   }
 
   init(key: String, value: Field) {
     target = Target(key)
-    text = (try? value.string()) ?? value.json.compact
     words = value
     isFromFile = true
   }
 
+  private var text: String { (try? words.string()) ?? words.json.compact }
   /// In lower case.
   var key: String { target.key.lowercased() }
 
