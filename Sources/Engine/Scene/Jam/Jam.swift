@@ -40,7 +40,6 @@ package struct Jam: Sendable {
   package init() {}
 
   package var isAtRest: Bool { quiet >= Self.settling }
-  var isLeaning: Bool { lean.position != .zero || dialled[.leanX] != 0 || dialled[.leanY] != 0 }
   var isStuttering: Bool { stutterTime > 0 }
 
   /// Whether a player's run of hits on the beat was completed in the last tick.

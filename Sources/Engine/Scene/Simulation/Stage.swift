@@ -81,7 +81,7 @@ package struct Stage: Sendable {
 
   /// With `homing`, the inputs are taken that share of the way to some others.
   package mutating func tick(homing: Homing? = nil) {
-    if !jam.isAtRest || jam.isLeaning || jam.dialled != JamControls() { unsettledTicks = 2 }
+    if !jam.isAtRest || jam.lean.position != .zero || jam.dialled != JamControls() { unsettledTicks = 2 }
     let isMoving = unsettledTicks > 0 || homing != nil || !gestures.isEmpty
     if isMoving { takeUpInputs(homing: homing) }
     ticks += 1
