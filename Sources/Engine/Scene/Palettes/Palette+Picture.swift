@@ -65,10 +65,8 @@ extension Palette {
     for _ in 0..<8 {
       var sums = Array(repeating: SIMD4<Float>.zero, count: clusters.count)
       for point in points {
-        let nearest = clusters.indices.min {
-          (clusters[$0].mean - point).squaredLength < (clusters[$1].mean - point).squaredLength
-        }
-        sums[nearest ?? 0] += SIMD4(point, 1)
+        let nearest = clusters.lazy.map { ($0.mean - point).squaredLength }.indexOfLeast
+        sums[nearest] += SIMD4(point, 1)
       }
       clusters = sums.filter { $0.w > 0 }.map {
         Cluster(mean: SIMD3($0.x, $0.y, $0.z) / $0.w, share: $0.w / Float(points.count))
