@@ -5,16 +5,15 @@ extension Gesture {
 
   /// A factor is kept to six digits, so that it reads back as the same number of doublings.
   package static func storable(_ value: Double, of subject: Subject) -> Double {
-    func rounded(to limits: ClosedRange<Double>) -> Double {
-      (value.clamped(to: limits) * 1e6).rounded() / 1e6
-    }
-    if case .jam = subject { return rounded(to: -1...1) }
-    guard case .parameter(let id) = subject else { return rounded(to: 0...1) }
-    return id.isRatio ? log2(factor(value)) : rounded(to: Parameter.wideLimits)
+    if case .jam = subject { return rounded(value, to: -1...1) }
+    guard case .parameter(let id) = subject else { return rounded(value, to: 0...1) }
+    return id.isRatio ? log2(factor(value)) : rounded(value, to: Parameter.wideLimits)
   }
 
-  private static func factor(_ doublings: Double) -> Double {
-    (exp2(doublings).clamped(to: factors) * 1e6).rounded() / 1e6
+  private static func factor(_ doublings: Double) -> Double { rounded(exp2(doublings), to: factors) }
+
+  private static func rounded(_ value: Double, to limits: ClosedRange<Double>) -> Double {
+    (value.clamped(to: limits) * 1e6).rounded() / 1e6
   }
 
   /// Gives the parameters that a `[LAYER.]KEY` stands for.
