@@ -90,14 +90,10 @@ package enum Schema {
       case .numbers(let count):
         ["type": JSON("array"), "items": quantity, "minItems": JSON(count), "maxItems": JSON(count)]
       }
-    let help = JSON.members(["description": JSON(description(of: parameter))])
+    let reach = parameter.scope.map { ". A formula here may read \($0.names.joined(separator: ", "))." }
+    let help = JSON.members(["description": JSON(parameter.help + (reach ?? ""))])
     let fallback = JSON.members(["default": parameter.fallback.map(parameter.json)])
     return (parameter.key, JSON(members: help + JSON.members(rules) + fallback))
-  }
-
-  private static func description(of parameter: Parameter) -> String {
-    guard let scope = parameter.scope else { return parameter.help }
-    return "\(parameter.help). A formula here may read \(scope.names.joined(separator: ", "))."
   }
 
   private static func types(_ names: String...) -> JSON { JSON(names.map(JSON.init)) }
