@@ -110,10 +110,9 @@ struct RangeFit {
       return next == poles.count || point.x <= poles[next].x - margin
     }
     guard let seen = Self.heights(of: kept, on: y, over: range, variables) else { return !poles.isEmpty }
-    let (least, most) = (seen.lowerBound, seen.upperBound)
-    let room = (most - least) * Self.poleRoom
-    low = min(low, least - (poles.contains { $0.y < middle } ? room : 0))
-    high = max(high, most + (poles.contains { $0.y > middle } ? room : 0))
+    let room = seen.span * Self.poleRoom
+    low = min(low, seen.lowerBound - (poles.contains { $0.y < middle } ? room : 0))
+    high = max(high, seen.upperBound + (poles.contains { $0.y > middle } ? room : 0))
     return !poles.isEmpty
   }
 }
