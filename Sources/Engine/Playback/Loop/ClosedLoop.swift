@@ -26,6 +26,7 @@ package final class ClosedLoop {
   /// In ticks. At 29.97 frames a second the length is not whole.
   private let start: Int
   private let length: Double
+  private var end: Moment { Moment(position: Double(start) + length) }
   /// Stopped at the start, for every lap to carry on from.
   private let paused: Playback
   /// The mixer at the start, with its speeds and periods as the loop needs them.
@@ -55,7 +56,6 @@ package final class ClosedLoop {
   }
 
   private func close(comparingAt size: PixelSize, with tracer: MixTracer) throws {
-    let end = Moment(position: Double(start) + length)
     if input.openSound != nil { try listenRound() }
     let trial: SceneMixer = try play(to: end.tick).mixer
     let staysInScene: Bool = trial.changeCount == opening.changeCount && opening.outgoing.isEmpty
@@ -63,19 +63,19 @@ package final class ClosedLoop {
     if input.openSound == nil, input.hasSound, input.timeline.scenes.contains(where: \.followsSound) {
       notes.append("the answer to the sound eases back to where it began")
     }
-    let beatCloses = trimBeat(toMeet: trial.stage.beatClock, at: end.fraction)
+    let beatCloses = trimBeat(toMeet: trial.stage.beatClock)
     if input.hasSound {
       let past = trial.stage.past.repeating(last: end.tick - start)
       opening.changeEveryStage { $0.past = past }
     }
     if input.timeline.isRound { try comeRound() }
-    if staysInScene { try closeStage(\.stage, after: trial, at: end) }
-    for index in opening.overlays.indices { try closeStage(\.overlays[index], after: trial, at: end) }
+    if staysInScene { try closeStage(\.stage, after: trial) }
+    for index in opening.overlays.indices { try closeStage(\.overlays[index], after: trial) }
     let isClosed =
       try input.timeline.isRound
       ? opening.overlays.isEmpty || endMeetsStart(after: [0], at: size, tracer: tracer)
       : staysInScene && beatCloses && endMeetsStart(after: [0, 7], at: size, tracer: tracer)
-    if !isClosed { try addFade(staysInScene: staysInScene || input.timeline.isRound, end: end.tick) }
+    if !isClosed { try addFade(staysInScene: staysInScene || input.timeline.isRound) }
   }
 
   /// Goes round with no homing, so that the loop's own end is the last thing that was heard before its start.
@@ -111,7 +111,7 @@ package final class ClosedLoop {
     }
   }
 
-  private func addFade(staysInScene: Bool, end: Int) throws {
+  private func addFade(staysInScene: Bool) throws {
     let seconds: Seconds = input.timeline.isPlaylist ? input.timeline.fade : 1.5
     fade = min(Tick.count(in: seconds), Int(length / 3))
     guard fade > 0 else { return notes.append("the end cuts to the start") }
@@ -119,16 +119,14 @@ package final class ClosedLoop {
       staysInScene ? "something does not repeat (a formula in plain t or phase?)" : "the scene changes"
     notes.append("\(reason), so the last \(Tick.seconds(in: fade).brief()) s cross-fade into the start")
     guard input.hasSound else { return }
-    let playback = try play(to: end - fade)
-    closingSounds = try (end - fade + 1...end).map {
+    let playback = try play(to: end.tick - fade)
+    closingSounds = try (end.tick - fade + 1...end.tick).map {
       try playback.advance(to: Double($0)).mixer.stage.current.sound
     }
   }
 
   /// Snaps one stage's periods, trims its speeds and runs its echoes in. `trial` has been run to the `end`.
-  private func closeStage(
-    _ stage: WritableKeyPath<SceneMixer, Stage>, after trial: SceneMixer, at end: Moment
-  ) throws {
+  private func closeStage(_ stage: WritableKeyPath<SceneMixer, Stage>, after trial: SceneMixer) throws {
     let start = opening[keyPath: stage].time(at: 1)
     let gained = trial[keyPath: stage].time(at: end.fraction) - start
     guard gained > 0 else { return }
@@ -143,9 +141,9 @@ package final class ClosedLoop {
 
   /// Stretches the count to gain whole turns of the gestures, or else whole bars, or in a loop of under two
   /// bars whole beats. A beat that follows music is never taken away from that, and so may fail to close.
-  private func trimBeat(toMeet end: BeatClock, at fraction: Double) -> Bool {
+  private func trimBeat(toMeet ending: BeatClock) -> Bool {
     let origin = opening.stage.beatClock.beats()
-    let gained = end.beats(at: fraction) - origin
+    let gained = ending.beats(at: end.fraction) - origin
     guard gained > 0 else { return true }
     let turn = Double(opening.stage.gestures.turn) * Beat.perBar
     let unit = turn > 0 && gained > turn / 2 ? turn : gained < 2 * Beat.perBar ? 1 : Beat.perBar
@@ -173,7 +171,7 @@ package final class ClosedLoop {
     // The music steers the beat differently at the two ends, which says nothing of the join.
     try playback.advance(to: Double(start) + length)
     let clock = playback.mixer.stage.beatClock
-    let overshoot = clock.beats() - clock.beats(at: Moment(position: Double(start) + length).fraction)
+    let overshoot = clock.beats() - clock.beats(at: end.fraction)
     again.stage.beatClock = clock.earlier(by: overshoot + (clock.trim?.beats ?? 0))
     for index in again.overlays.indices { again.overlays[index].beatClock = again.stage.beatClock }
     var tracer = tracer
