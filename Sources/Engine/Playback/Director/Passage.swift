@@ -53,9 +53,8 @@ struct Passage: Sendable {
   }
 
   /// What a stage has just heard.
-  init(heardOn stage: Stage, wishes: Wishes) {
-    let sound = stage.dialled.sound
-    guard sound.hasMusic else {
+  init(heardOn stage: Stage?, wishes: Wishes) {
+    guard let stage, case let sound = stage.dialled.sound, sound.hasMusic else {
       self.init(wishes: wishes)
       return
     }

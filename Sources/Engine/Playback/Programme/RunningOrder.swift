@@ -72,8 +72,7 @@ struct RunningOrder: Sendable {
   /// A director also hears the `stage`, and goes by the `mood` only if it `insists`.
   mutating func moveOn(for mood: Timeline.Entry.Mood?, after stage: Stage? = nil, insists: Bool = true) {
     guard direction == nil else {
-      var passage =
-        stage.map { Passage(heardOn: $0, wishes: timeline.wishes) } ?? Passage(wishes: timeline.wishes)
+      var passage = Passage(heardOn: stage, wishes: timeline.wishes)
       if insists { passage.mood = mood }
       return improvise(passage)
     }
