@@ -18,11 +18,10 @@ package struct Light: Equatable, Sendable {
   func mixed(with other: Light, _ amount: Float) -> Light {
     var mixed = Light(
       glow: glow + (other.glow - glow) * amount, trails: trails + (other.trails - trails) * amount)
-    guard let first = flow ?? other.flow?.absent, let second = other.flow ?? flow?.absent else {
-      return mixed
+    if let first = flow ?? other.flow?.absent, let second = other.flow ?? flow?.absent {
+      let numbers = first.numbers + (second.numbers - first.numbers) * amount
+      mixed.flow = Flow(life: numbers.x, pace: numbers.y, presence: numbers.z)
     }
-    let numbers = first.numbers + (second.numbers - first.numbers) * amount
-    mixed.flow = Flow(life: numbers.x, pace: numbers.y, presence: numbers.z)
     return mixed
   }
 
