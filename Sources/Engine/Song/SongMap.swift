@@ -186,29 +186,25 @@ package struct SongMap: Sendable {
     let time = inside.map(place.time.clamped) ?? place.time
     func isDrop(_ section: Section) -> Bool { section.isDrop && inside?.contains(section.start) != false }
     let index = section(at: time)
+    let own = sections[index]
     let beatLength = 60 / beat(at: time).bpm
     frame[.progress] = Float(time / length)
-    frame[.drop] =
-      isDrop(sections[index]) ? SoundFrame.drop(after: (time - sections[index].start) / beatLength) : 0
+    frame[.drop] = isDrop(own) ? SoundFrame.drop(after: (time - own.start) / beatLength) : 0
     if let next = sections[(index + 1)...].prefix(3).firstIndex(where: isDrop) {
       let quiet = sections[..<next].suffix(3).reversed().prefix {
         !$0.isDrop && $0.strength < sections[next].strength - 0.15
       }
-      let start = max(
-        quiet.last?.start ?? sections[next].start - 8 * beatLength,
-        sections[next].start - Self.longestBuild * beatLength)
-      frame[.build] = Float((time - start) / (sections[next].start - start))
+      let due = sections[next].start
+      let start = max(quiet.last?.start ?? due - 8 * beatLength, due - Self.longestBuild * beatLength)
+      frame[.build] = Float((time - start) / (due - start))
     }
     guard hasPulse, time < length else { return }
     // The bars of a section are joined up, so that it can swell, and steps only where the next one begins.
-    let strengths = sections[index].strengths
-    let place =
-      ((time - sections[index].start) / (end(ofSection: index) - sections[index].start)
-      * Double(strengths.count) - 0.5).clamped(to: 0...Double(strengths.count - 1))
-    let own = mix(
-      Double(strengths[Int(place)]), Double(strengths[min(Int(place) + 1, strengths.count - 1)]),
-      place - place.rounded(.down))
-    frame[.energy] = (Float(own) + sections[index].strength) / 2
+    let share = (time - own.start) / (end(ofSection: index) - own.start)
+    let bar = (share * Double(own.bars) - 0.5).clamped(to: 0...Double(own.bars - 1))
+    let later = own.strengths[min(Int(bar) + 1, own.bars - 1)]
+    let swell = mix(Double(own.strengths[Int(bar)]), Double(later), bar - bar.rounded(.down))
+    frame[.energy] = (Float(swell) + own.strength) / 2
   }
 }
 
