@@ -45,9 +45,8 @@ struct SectionFinder {
       let isDrop = drops.contains(start)
       sections.append(
         SongMap.Section(
-          start: start == 0 ? 0 : isDrop ? landing(atBar: start) : lines[start],
-          strengths: Array(strengths[start..<end]), isDrop: isDrop,
-          theme: twin.map { sections[$0].theme } ?? sections.count))
+          start: isDrop ? landing(atBar: start) : lines[start], strengths: Array(strengths[start..<end]),
+          isDrop: isDrop, theme: twin.map { sections[$0].theme } ?? sections.count))
       means.append(mean)
     }
     return sections
@@ -103,9 +102,9 @@ struct SectionFinder {
       for length in 1...min(count, Self.mostBars) {
         let sound = sounds[bars.lowerBound + count - length] - sounds[bars.lowerBound + count - 1]
         sum += sound
-        squares += (sound * sound).sum()
+        squares += sound.squaredLength
         let price = Self.price + (length % 4 == 0 ? 0 : length == 1 ? Self.shortPrice : Self.oddPrice)
-        let cost = best[count - length].cost + price + squares - (sum * sum).sum() / Float(length)
+        let cost = best[count - length].cost + price + squares - sum.squaredLength / Float(length)
         if cost < choice.cost { choice = (cost, length) }
       }
       best.append(choice)
