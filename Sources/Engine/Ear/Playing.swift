@@ -42,6 +42,4 @@ struct Playing: Sendable {
   var lines: Lines = Lines()
   /// The root of the song's home chord, if the whole song is known.
   var home: Int?
-
-  func has(_ player: Player) -> Bool { strokes.contains { $0.player == player } }
 }

@@ -57,14 +57,13 @@ package struct Analyzer: Sendable {
     let isOpen = isSound || fixedGain != nil
     let heard = known ?? ear.hear(loudness.mono)
     let playing = isOpen || known != nil ? heard : Playing()
-    let isKick = playing.has(.kick)
+    let isKick = playing.strokes.contains { $0.player == .kick }
 
     for meter in LoudnessMeter.meters { frame[meter] *= Self.fall }
-    frame[.beat] *= Self.fall
+    frame[.beat] = isKick ? 1 : frame[.beat] * Self.fall
     band.show(playing, in: &frame)
     frame.bands *= Self.fall
     if isOpen { raiseMeters() }
-    if isKick { frame[.beat] = 1 }
     energy.hear(loudness: isSound ? loudness[.level] : 0, bands: frame.bands, isKick: isKick)
     frame[.energy] = energy.energy
     drops.hear(bass: loudness[.bass], whole: loudness[.level], full: gains[0].reference, isSound: isSound)
