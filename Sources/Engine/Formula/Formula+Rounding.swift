@@ -37,15 +37,14 @@ extension Formula {
     guard case .call(let operation, let arguments) = nodes[Int(index)].kind, nodes[Int(index)].reads(.sample),
       operation != .now
     else { return (value(of: index, variables), 0) }
-    let (a, b, c) = (
-      estimate(arguments.x, variables), estimate(arguments.y, variables), estimate(arguments.z, variables)
-    )
-    let values = SIMD3(a.value, b.value, c.value)
+    var values = SIMD3<Double>.zero
+    var errors = SIMD3<Double>.zero
+    for place in 0..<3 { (values[place], errors[place]) = estimate(arguments[place], variables) }
     let result = operation.apply(values.x, values.y, values.z, variables)
     var error = result.ulp
     for place in 0..<3 {
       var nudged = values
-      nudged[place] += SIMD3(a.error, b.error, c.error)[place]
+      nudged[place] += errors[place]
       guard nudged[place] != values[place] else { continue }
       let change = abs(operation.apply(nudged.x, nudged.y, nudged.z, variables) - result)
       if !change.isNaN { error += change }
