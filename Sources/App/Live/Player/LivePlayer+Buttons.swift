@@ -94,10 +94,7 @@ extension LivePlayer {
     switch control {
     case .record: effects.append(.keepRecentPast)
     case .panel: if !interface.take(.browser) { press(.browser, seat: seat) }
-    case .help:
-      if interface.isHelpOpen || !interface.take(.menu) {
-        press(interface.isHelpOpen ? .quit : .menu, seat: seat)
-      }
+    case .help: if !interface.take(.menu) { press(interface.isHelpOpen ? .quit : .menu, seat: seat) }
     case .tap:
       show.listener.metronome.handBack()
       display.showTempo()
