@@ -81,11 +81,10 @@ package struct Interface {
   /// From the home screen or one of its menus, which going back then returns to.
   mutating func enter(_ next: Page) {
     switch page {
-    case .home, .menu:
-      trail += [page].compactMap(\.self)
-      page = next
-    default: open(next)
+    case .home, .menu: trail += [page].compactMap(\.self)
+    default: close()
     }
+    page = next
   }
 
   mutating func goBack() {
