@@ -32,35 +32,31 @@ package struct SizeLimit: Sendable {
 
   /// Nil if no file can be as small as `effort` asks.
   func plan(effort: Double, for job: RenderJob, as codec: VideoCodec) -> Plan? {
-    var plan = Plan(size: job.size, rate: job.rate)
-    guard codec != .gif else { return gifPlan(effort: min(1, effort), from: plan) }
+    guard codec != .gif else { return gifPlan(effort: min(1, effort), for: job) }
     let bitRate = 8 * Double(bytes) / job.duration
     let soundRate = job.input.hasSound ? (bitRate / 6).clamped(to: 24_000...160_000) : 0
     let pictureRate = bitRate * effort - soundRate
     // Even a frame in which nothing changes takes some bytes.
     guard pictureRate > 8 * 8 * job.rate.perSecond + 1000 else { return nil }
-    plan.pictureRate = Int(min(pictureRate, 4e8))
-    plan.soundRate = Int(soundRate)
-    return plan
+    return Plan(
+      size: job.size, rate: job.rate, pictureRate: Int(min(pictureRate, 4e8)), soundRate: Int(soundRate))
   }
 
   /// A GIF has no bit rate. It gives up frames, then colours, and then pixels.
-  private func gifPlan(effort: Double, from whole: Plan) -> Plan? {
-    var plan = whole
+  private func gifPlan(effort: Double, for job: RenderJob) -> Plan? {
     let fewestColors = keepsSize ? 16.0 : 64
     func share(ofColors count: Double) -> Double { (log2(count) - 1) / 7 }
     let rates = keepsRate ? [] : [FrameRate(25)] + (keepsSize ? [FrameRate(20), FrameRate(25, per: 2)] : [])
     var left = effort
-    for rate in rates where left < share(ofColors: 64) && rate.perSecond < plan.rate.perSecond {
-      left *= plan.rate.perSecond / rate.perSecond
-      plan.rate = rate
+    var rate = job.rate
+    for lower in rates where left < share(ofColors: 64) && lower.perSecond < rate.perSecond {
+      left *= rate.perSecond / lower.perSecond
+      rate = lower
     }
     let colors = exp2(left * 7 + 1).clamped(to: fewestColors...256)
-    plan.colors = Int(colors.rounded())
     let zoom = min(1, left / share(ofColors: fewestColors)).squareRoot()
-    let sides = whole.size.sides * zoom
+    let sides = job.size.sides * zoom
     guard zoom == 1 || sides.min() >= Self.smallestSide else { return nil }
-    plan.size = PixelSize(nearest: sides)
-    return plan
+    return Plan(size: PixelSize(nearest: sides), rate: rate, colors: Int(colors.rounded()))
   }
 }
