@@ -30,10 +30,7 @@ struct VideoTags {
   /// For ffmpeg's output. Several songs go by the name of their album, or else of the first.
   var arguments: [String] {
     guard let first = tracks.first?.playing else { return [] }
-    func shared(_ tag: (NowPlaying) -> String) -> String {
-      tracks.allSatisfy { tag($0.playing) == tag(first) } ? tag(first) : ""
-    }
-    let album = shared(\.album)
+    let album = tracks.allSatisfy { $0.playing.album == first.album } ? first.album : ""
     let artists = tracks.map(\.playing.artist).reduce(into: [String]()) {
       if !$1.isEmpty, !$0.contains($1) { $0.append($1) }
     }
