@@ -57,8 +57,8 @@ package enum Host {
     var parts = tm()
     localtime_r(&seconds, &parts)
     var text: [CChar] = Array(repeating: 0, count: 32)
-    let length: Int = strftime(&text, text.count, "%Y-%m-%d-%H%M%S", &parts)
-    return String(decoding: text.prefix(length).map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
+    strftime(&text, text.count, "%Y-%m-%d-%H%M%S", &parts)
+    return String(systemName: text)
   }
 
   /// Without the program's name. Swift's own have lost any bytes that are not UTF-8. It also looks for them beside the
