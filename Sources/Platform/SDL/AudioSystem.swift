@@ -26,16 +26,11 @@ package final class AudioSystem: Sendable {
   /// None under a sound server, which may move SDL's capture to another source unasked.
   package var microphones: [SoundSource] {
     guard !["pulseaudio", "pipewire"].contains(text(SDL_GetCurrentAudioDriver())) else { return [] }
-    let usual = usualMicrophone
+    var name: UnsafeMutablePointer<CChar>?
+    defer { SDL_free(name) }
+    var format = SDL_AudioSpec()
+    let usual = SDL_GetDefaultAudioInfo(&name, &format, 1) == 0 ? text(name) : nil
     let names = (0..<max(0, SDL_GetNumAudioDevices(1))).compactMap { text(SDL_GetAudioDeviceName($0, 1)) }
     return names.map { SoundSource(identity: $0, name: $0, isDefault: $0 == usual) }
-  }
-
-  private var usualMicrophone: String? {
-    var name: UnsafeMutablePointer<CChar>?
-    var format = SDL_AudioSpec()
-    guard SDL_GetDefaultAudioInfo(&name, &format, 1) == 0 else { return nil }
-    defer { SDL_free(name) }
-    return text(name)
   }
 }
