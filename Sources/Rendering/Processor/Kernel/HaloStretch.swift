@@ -6,7 +6,9 @@ private struct Halo {
   var even: Lanes
   var odd: Lanes
   var core: Lanes
+}
 
+extension Halo {
   /// A row of cells, interpolated between their centres for one column of vectors.
   @inline(__always) init(_ cells: HaloCells, row: Int, column: Int, size: Int) {
     let start = column * 8 + size / 2
@@ -16,12 +18,6 @@ private struct Halo {
     let right = Pixels(cells, at: row * cells.rowStep + start / size, size: size)
     let blend = left * Pixels(level: 65536 &- weight) + right * Pixels(level: weight)
     self.init(even: blend.even, odd: blend.odd, core: blend.alpha.even)
-  }
-
-  @inline(__always) init(even: Lanes, odd: Lanes, core: Lanes) {
-    self.even = even
-    self.odd = odd
-    self.core = core
   }
 
   /// The way to `other`, over two to the power of `bits`. Its halves may borrow from each other, which adding it

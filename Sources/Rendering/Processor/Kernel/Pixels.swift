@@ -7,12 +7,9 @@ import PhaseloopTile
 struct Pixels {
   var even: Lanes
   var odd: Lanes
+}
 
-  @inline(__always) init(even: Lanes, odd: Lanes) {
-    self.even = even
-    self.odd = odd
-  }
-
+extension Pixels {
   @inline(__always) init(packed: Lanes) {
     even = halves_up8(packed)
     odd = packed & 0xFF00_FF00

@@ -30,7 +30,7 @@ package struct VectorKernel: TileKernel {
     let tint: Pixels = Pixels(packed: Lanes(repeating: brush.color)).asFactor * strength
     for index in rows.lowerBound * Tile.columns..<rows.upperBound * Tile.columns {
       var source = Pixels(packed: tile.sources[index])
-      if swapsRedAndBlue { source.even = lanes_up(source.even, 16) | lanes_down(source.even, 16) }
+      if swapsRedAndBlue { source.even = halves_swap(source.even) }
       tile.pixels[index] = Pixels(packed: tile.pixels[index]).blending(source * tint, brush.blend).packed()
     }
   }
