@@ -67,10 +67,6 @@ final class BinnedFrame: ParallelWork {
     planeStarts[Int(planes.lowerBound.rawValue)]..<planeStarts[Int(planes.upperBound.rawValue) + 1]
   }
 
-  @inline(__always) func runs(ofTile tile: Int) -> TileRuns {
-    TileRuns(shares: shares, items: items.start, tile: tile)
-  }
-
   func unload() { list = DrawList(size: grid.size) }
 
   private func prepare(_ plane: Plane) {

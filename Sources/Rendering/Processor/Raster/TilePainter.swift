@@ -105,7 +105,7 @@ final class TilePainter {
     kernel.blendFill(brush, winding: 1, sources: Swatch(tile: tile.sources), in: tile)
   }
 
-  private var runs: TileRuns { frame.runs(ofTile: index) }
+  private var runs: TileRuns { TileRuns(shares: frame.shares, items: frame.items.start, tile: index) }
 
   @inline(__always) private func forEachRun(
     from place: inout TileRuns.Place, _ body: (UnsafePointer<Segment>, Bins.Run) -> Void
