@@ -33,11 +33,12 @@ package struct Canvas {
   package let start: UnsafeMutableRawPointer
   package let bytesPerRow: Int
   /// Where the memory is a frame's.
-  package var frame: FrameBuffer?
+  package let frame: FrameBuffer?
 
-  package init(start: UnsafeMutableRawPointer, bytesPerRow: Int) {
+  package init(start: UnsafeMutableRawPointer, bytesPerRow: Int, frame: FrameBuffer? = nil) {
     self.start = start
     self.bytesPerRow = bytesPerRow
+    self.frame = frame
   }
 
   /// The part under `count` tiles side by side, of which `tile` is the last.

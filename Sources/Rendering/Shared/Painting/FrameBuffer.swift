@@ -39,11 +39,7 @@ package final class FrameBuffer: @unchecked Sendable {
     return canvas
   }
 
-  var canvas: Canvas {
-    var canvas = Canvas(start: memory.start, bytesPerRow: 4 * size.width)
-    canvas.frame = self
-    return canvas
-  }
+  var canvas: Canvas { Canvas(start: memory.start, bytesPerRow: 4 * size.width, frame: self) }
 
   /// Visits the pixels that are not transparent.
   @inline(__always) package func forEachDrawnPixel(_ body: (_ x: Int, _ y: Int, UInt32) -> Void) {
