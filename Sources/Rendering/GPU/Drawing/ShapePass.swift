@@ -5,11 +5,10 @@ import PhaseloopStrips
 /// Draws a list's strokes, dots, fills and images, one plane at a time.
 final class ShapePass {
   let size: PixelSize
-  private(set) var isThinned: Bool = false
   private let gpu: GPU
   private let strips: Strips
   private let table: WordTable
-  private var isLoaded: Bool = false
+  private var overflowsTable: Bool = false
   private var images: [Bitmap: Texture] = [:]
   /// A copy of the target, for the overlay blend.
   private var under: Texture?
@@ -21,6 +20,7 @@ final class ShapePass {
     table = WordTable(in: gpu.context)
   }
 
+  var isThinned: Bool { strips.isThinned || overflowsTable }
   var hasFaintOverlay: Bool { strips.hasFaintOverlay }
 
   func has(_ plane: Plane) -> Bool { strips.batches.contains { $0.plane == plane && !$0.strips.isEmpty } }
@@ -28,8 +28,7 @@ final class ShapePass {
   /// A picture between two frames has no overlay, so it `keepsImages` for the next.
   func load(_ list: DrawList, keepsImages: Bool = false) {
     gpu.prepare { strips.load(list) }
-    isLoaded = table.load(strips.words)
-    isThinned = strips.isThinned || !isLoaded
+    overflowsTable = !table.load(strips.words)
     gpu.context.load.fragments += Double(strips.work.fragments)
     gpu.context.load.reads += Double(strips.work.reads)
     var used = keepsImages ? images : [:]
@@ -40,7 +39,7 @@ final class ShapePass {
   }
 
   func draw(_ plane: Plane, on target: Texture) {
-    guard isLoaded, has(plane) else { return }
+    guard !overflowsTable, has(plane) else { return }
     gpu.context.aim(at: target)
     gpu.shape.use()
     gpu.shape.set("size", size)

@@ -6,12 +6,11 @@ import PhaseloopTile
 /// Adds the smoke of fills, text and images. They are drawn at the size of the grid, and the smoke under them takes on
 /// their colour, up to their own opacity.
 final class SolidSmoke {
-  let size: PixelSize
+  var size: PixelSize { frame.size }
   private let rasterizer: Rasterizer
   private let frame: FrameBuffer
 
   init(size: PixelSize, pool: WorkerPool) {
-    self.size = size
     rasterizer = Rasterizer(size: size, format: .transparent, pool: pool)
     frame = FrameBuffer(size: size)
   }
