@@ -6,9 +6,7 @@ extension PlacedImage {
   func sample(into tile: Tile, pictureSize: PixelSize) -> Range<Int> {
     let box: SIMD4<Int> = box(in: pictureSize)
     let rows: Range<Int> = (box.y - tile.y..<box.w - tile.y).clamped(to: 0..<Tile.side)
-    let isAligned: Bool =
-      xAxis == SIMD2(1, 0) && yAxis == SIMD2(0, 1)
-      && origin == SIMD2(Float(Int(origin.x)), Float(Int(origin.y)))
+    let isAligned: Bool = xAxis == SIMD2(1, 0) && yAxis == SIMD2(0, 1) && origin == origin.rounded(.down)
     let target: UnsafeMutablePointer<UInt32> = UnsafeMutableRawPointer(tile.sources).assumingMemoryBound(
       to: UInt32.self)
     bitmap.pixels.withUnsafeBufferPointer { (pixels: UnsafeBufferPointer<UInt32>) in
