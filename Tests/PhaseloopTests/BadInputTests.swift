@@ -28,6 +28,8 @@ struct BadInputTests {
       (#"{"glow": 0,5}"#, "decimal comma"),
       (#"{"glow": "0,5"}"#, "decimal point"), ("{“layers”: []}", "curly quote"),
       (#"{"glow": NaN}"#, "not a finite"),
+      (#"{"name": "\ud83d\u0041"}"#, "not a character"), (#"{"name": "\ud83d\ud83d"}"#, "not a character"),
+      (#"{"name": "\ud83d"}"#, "not a character"), (#"{"name": "\udc41"}"#, "not a character"),
       (#"{"layers": [{"shape": "siri", "lineWidth": 1e308}]}"#, "outside the limits"),
       (#"{"layers": [{"shape": "plot", "step": 0}]}"#, "outside the limits"),
       (#"{"layers": [{"shape": "siri", "speed": "phase"}]}"#, "cannot read"),

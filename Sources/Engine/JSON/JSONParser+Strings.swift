@@ -22,7 +22,8 @@ extension JSONParser {
     guard skip("u") else { throw problem("an unknown escape; write a backslash as \\\\") }
     var code: UInt32 = try codeUnit()
     if (0xD800..<0xDC00).contains(code), skip("\\u") {
-      code = 0x10000 + (code & 0x3FF) << 10 + (try codeUnit()) & 0x3FF
+      let low = try codeUnit()
+      if (0xDC00..<0xE000).contains(low) { code = 0x10000 + (code & 0x3FF) << 10 + low & 0x3FF }
     }
     guard code != 0, let scalar = Unicode.Scalar(code) else {
       throw problem("this \\u escape is not a character")
