@@ -92,6 +92,14 @@ struct BadInputTests {
     #expect(box.files().isEmpty)
   }
 
+  @Test("an error in a take names its line, with or without a last newline", arguments: ["\n", ""])
+  func takeLine(ending: String) throws {
+    let stage = #""scene": {"layers": [{"shape": "siri"}]}, "clock": 0, "phases": [[0]], "offsets": []"#
+    let head = #"{"version": 1, "take": {\#(stage), "swell": 0, "brake": 0}}"#
+    try box.write("a.take", head + "\n\n" + #"{"tick": "soon"}"# + ending)
+    try expectRefusal("check a.take", "a.take:3:")
+  }
+
   @Test("without --force nothing is overwritten")
   func overwriting() throws {
     try box.write("1.png", "old")

@@ -10,7 +10,7 @@ struct LineReader: Sendable {
   private var buffer: [UInt8] = []
   private var start: Int = 0
   private var fileOffset: Int = 0
-  private var lineNumber: Int = 0
+  private var lineNumber: Int = 1
 
   init(path: String) { self.path = path }
 
@@ -31,7 +31,7 @@ struct LineReader: Sendable {
         let line: ArraySlice<UInt8> = buffer[start..<end]
         start = end + 1
         searched = end + 1
-        lineNumber = lineNumber + 1
+        defer { lineNumber += 1 }
         if line.allSatisfy({ $0 <= 0x20 }) { continue }
         return try parse(line)
       }
@@ -39,7 +39,7 @@ struct LineReader: Sendable {
       start = 0
       searched = buffer.count
       guard buffer.count <= TakeFormat.longestLine else {
-        throw Problem.badInput("\(path):\(lineNumber + 1): the line is longer than the limit of 24 MB")
+        throw Problem.badInput("\(path):\(lineNumber): the line is longer than the limit of 24 MB")
       }
       let (opened, more) = try (ahead ?? fetch()).wait().get()
       file = opened
