@@ -28,6 +28,22 @@ struct SofaTests {
     }
   }
 
+  @Test("a tile that is chosen twice while the disk is slow opens once", arguments: [1, 4])
+  func slowShelf(steps: Int) throws {
+    let rig = try Rig("siri")
+    rig.press("back", for: 1.2)
+    for _ in 0..<steps { press("dpright", on: rig) }
+    for isDown in [true, false, true, false] {
+      rig.send(.padButton(0, "a", isDown: isDown))
+      rig.tick(isLate: true)
+    }
+    rig.run(0.1)
+    press("b", on: rig)
+    #expect(rig.player.interface.hasPageOpen)
+    press("b", on: rig)
+    #expect(!rig.player.interface.hasPageOpen)
+  }
+
   /// Runs the window with a virtual pad. A step is a button, or one to hold, or seconds to wait.
   @discardableResult private func play(_ arguments: String, steps: [String], in box: Sandbox) throws
     -> Outcome

@@ -15,9 +15,9 @@ extension Interface {
     }
   }
 
-  /// What a shelf holds has been read. The page that asked for it may have been closed meanwhile.
+  /// What a shelf holds has been read. The page that asked for it may have been left meanwhile.
   mutating func show(_ items: [Browser.Item], of shelf: Browser.Shelf, playing name: String) {
-    guard shelf == .scenes || page != nil else { return }
+    guard shelf == .scenes || isAtHome else { return }
     if shelf == .albums {
       albums = items
       enter(.menu(menu(of: .music)))

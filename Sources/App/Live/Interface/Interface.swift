@@ -66,6 +66,7 @@ package struct Interface {
   package var hasPageOpen: Bool { page != nil }
   package var isOffering: Bool { offerTicks > 0 && page == nil && !panel.isOpen }
   var isHelpOpen: Bool { if case .help = page { true } else { false } }
+  var isAtHome: Bool { if case .home = page { true } else { false } }
   /// Whether a page has the sticks.
   var isChoosing: Bool { hasPageOpen && !isHelpOpen }
   /// Whether it has the arrows and the mouse.
