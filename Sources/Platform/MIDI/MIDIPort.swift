@@ -21,7 +21,9 @@ final class MIDIPort {
     #else
       let api = RTMIDI_API_MACOSX_CORE
     #endif
-    guard rtMidi.isLoaded, let client = rtMidi.rtmidi_in_create(api, "phaseloop", 1), client.pointee.ok else {
+    guard rtMidi.isLoaded, let client = rtMidi.rtmidi_in_create(api, "phaseloop", 1) else { return nil }
+    guard client.pointee.ok else {
+      rtMidi.rtmidi_in_free(client)
       return nil
     }
     self.client = client

@@ -18,6 +18,7 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws {
   defer { pthread_attr_destroy(&attributes) }
   pthread_attr_setstacksize(&attributes, 1 << 20)
   pthread_attr_setdetachstate(&attributes, Int32(PTHREAD_CREATE_DETACHED))
+  let work = Unmanaged.passRetained(Work(body))
   let code: Int32 = pthread_create(
     &thread, &attributes,
     {
@@ -25,7 +26,8 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws {
       let context: UnsafeMutableRawPointer? = $0
       if let context { Unmanaged<Work>.fromOpaque(context).takeRetainedValue().body() }
       return nil
-    }, Unmanaged.passRetained(Work(body)).toOpaque())
+    }, work.toOpaque())
+  if code != 0 { work.release() }
   guard code == 0 else { throw Problem.failure("no thread can be started: \(systemError(code))") }
 }
 
