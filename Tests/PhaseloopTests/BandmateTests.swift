@@ -63,6 +63,19 @@ struct BandmateTests {
     #expect(try span(own.filter { $0.paint.smoke > 0 }) < Float(list.size.width) / 10)
   }
 
+  @Test("every hand lies over every ribbon")
+  func handsOnTop() {
+    for pad in 0..<2 {
+      rig.press("x", onPad: pad)
+      rig.send(.padAxis(pad, "lefty", value: -0.5))
+    }
+    rig.run(3)
+    let list = drawList(rig.player.mixer)
+    let areRibbons = list.items.filter { $0.paint.plane == .overlay }.map { $0.paint.shading != .flat }
+    #expect(areRibbons.count { $0 } == 12)
+    #expect(!areRibbons.drop { $0 }.contains(true))
+  }
+
   @Test("the hand's height is the tune")
   func tune() {
     for (tilt, range) in [(-1.0, Float(0.95)...1), (1, 0...0.05)] {

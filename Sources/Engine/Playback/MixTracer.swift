@@ -99,9 +99,13 @@ package struct MixTracer {
   private func tracePlayers(on stage: Stage, at fraction: Double, into list: inout DrawList) {
     let beat = stage.beatClock.beat(at: fraction)
     let delay = (1 - fraction + Double(stage.jam.waiting)) * Tick.duration
-    for (seat, player) in stage.jam.players.enumerated() where player.presence > 0 {
-      WaveTracer(player, seat: seat, beat: beat, delay: delay, over: list).trace(into: &list)
+    let tracers = stage.jam.players.enumerated().filter { $1.presence > 0 }.map {
+      (seat: Int, player: Bandmate) in
+      WaveTracer(player, seat: seat, beat: beat, delay: delay, over: list)
     }
+    // The hands come last, so that no player's ribbon hides another's hand.
+    for tracer in tracers { tracer.traceRibbon(into: &list) }
+    for tracer in tracers { tracer.traceHand(into: &list) }
   }
 
   private mutating func traceStages(_ mixer: SceneMixer, at fraction: Double, into list: inout DrawList) {

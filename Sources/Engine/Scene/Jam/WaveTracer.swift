@@ -47,12 +47,6 @@ struct WaveTracer {
     inks = [color, color.mixed(with: isLight ? .black : .white, isLight ? 0.45 : 0.85)]
   }
 
-  func trace(into list: inout DrawList) {
-    let points = (0...Self.steps).map { point(atAge: Self.life * Double($0) / Double(Self.steps)) }
-    if points.contains(where: { $0.opacity > 0 }) { traceRibbon(points, into: &list) }
-    traceHand(at: points[0], into: &list)
-  }
-
   // MARK: The ribbon
 
   private func point(atAge age: Seconds) -> Point {
@@ -105,7 +99,9 @@ struct WaveTracer {
       place: place, swell: mix(from.swell, to.swell, share), ink: mix(from.ink, to.ink, share))
   }
 
-  private func traceRibbon(_ points: [Point], into list: inout DrawList) {
+  func traceRibbon(into list: inout DrawList) {
+    let points = (0...Self.steps).map { point(atAge: Self.life * Double($0) / Double(Self.steps)) }
+    guard points.contains(where: { $0.opacity > 0 }) else { return }
     /// `look` is its paint but for the colours. It goes through `every` so many of the points, up to the `last`.
     func add(
       _ look: Paint, _ colors: [Color], width: Double, tier: Double = 1, every: Int = 1,
@@ -137,7 +133,7 @@ struct WaveTracer {
     func over(_ shading: Paint.Shading, alpha: Float) -> Paint {
       Paint(stops: 0..<0, shading: shading, alpha: alpha, plane: .overlay)
     }
-    add(over(.tapered, alpha: 0.4), [ground], width: 0.06, every: 3)
+    add(over(.tapered, alpha: 0.8), [ground], width: 0.06, every: 3)
     for tier in Self.tiers { add(over(.perVertex, alpha: 0.75), inks, width: 0.005, tier: tier) }
     add(over(.tapered, alpha: 1), inks, width: 0.03)
   }
@@ -145,7 +141,8 @@ struct WaveTracer {
   // MARK: The hand
 
   /// A ring of beads, one for each hit of a run. The reward sends rings out from it.
-  private func traceHand(at point: Point, into list: inout DrawList) {
+  func traceHand(into list: inout DrawList) {
+    let point = point(atAge: 0)
     let presence = player.presence.clamped(to: 0...1)
     let beatOf = max(player.kick, player.snare).clamped(to: 0...1)
     func circle(
