@@ -173,4 +173,19 @@ struct FlashTests {
     defer { job.process.send(SIGTERM) }
     try waitUntil("it is a steady grey") { (150...220).contains(try box.screenshot().meanLight) }
   }
+
+  @Test(
+    "a GIF repeats, so it is safe across its join though it is no loop", arguments: [(0.2, 0.4), (0.1, 0.2)])
+  func gif(period: Double, length: Double) throws {
+    let box = try strobe(period: period)
+    func export(_ flag: String) throws -> (worst: Double, errors: String) {
+      let outcome = try box.run(
+        "phaseloop render a.json --size 32x18 --duration \(length) \(flag) --force -o a.gif")
+      let lap = try box.decode("a.gif", width: 32, height: 18)
+      return (PlainFlashCount(Array(repeatElement(lap, count: 10).joined()), rate: 50).worst, outcome.errors)
+    }
+    let allowed = try export("--allow-flashes")
+    #expect(allowed.worst > 0.25 && allowed.errors.contains("seizures"))
+    #expect(try export("").worst == 0)
+  }
 }

@@ -4,6 +4,7 @@ import PhaseloopPosix
 extension Exporter {
   func writeVideo(_ codec: VideoCodec) throws {
     try PendingFile.check(target: path, overwrite: overwrite)
+    job.isGIF = codec == .gif
     let file = try reporting(at: path) {
       if let limit { return try encode(codec, under: limit) }
       return try encode(codec, SizeLimit.Plan(size: job.size, rate: job.rate))

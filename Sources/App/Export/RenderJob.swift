@@ -9,6 +9,8 @@ package struct RenderJob: Sendable {
   package var start: Seconds = 0
   package var frameCount: Int = 1
   package var isLoop: Bool = false
+  /// A player repeats every GIF, whether or not it is a loop.
+  var isGIF: Bool = false
   var soundLoop: SoundLoop?
   package var isTransparent: Bool = false
   package var captions: Captions?

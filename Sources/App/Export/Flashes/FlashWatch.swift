@@ -17,9 +17,10 @@ struct FlashWatch {
   init(_ job: RenderJob, pool: WorkerPool, newSequence: @escaping () throws -> FrameSequence) throws {
     self.job = job
     filter = FlashFilter(isTransparent: job.isTransparent, pool: pool)
-    var rehearsal = job.isLoop && !job.allowsFlashes ? LoopRehearsal(job, newSequence: newSequence) : nil
+    let repeats = job.isLoop || job.isGIF
+    var rehearsal = repeats && !job.allowsFlashes ? LoopRehearsal(job, newSequence: newSequence) : nil
     start = try rehearsal?.prepare(filter) ?? 0
-    join = job.isLoop ? JoinCheck(rate: job.rate) : nil
+    join = repeats ? JoinCheck(rate: job.rate) : nil
   }
 
   mutating func see(_ buffer: FrameBuffer, frame: Int) {
