@@ -50,7 +50,7 @@ struct FlashWatch {
         "\(atJoin) (WCAG 2.3.1), and that could not be calmed; try another --at or --duration")
     }
     guard let (time, finding) = first else { return nil }
-    let moment = job.isLoop && time < 1 ? "at the loop's join" : "at \(time.fixed(1)) s"
+    let moment = start > 0 && time == 0 ? "at the loop's join" : "at \(time.fixed(1)) s"
     return "calmed \(calmedFrames) of \(job.frameCount) frames, first \(moment), where "
       + "\(finding) (WCAG 2.3.1); --allow-flashes keeps the flashes"
   }
