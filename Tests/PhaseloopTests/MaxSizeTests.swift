@@ -27,12 +27,21 @@ struct MaxSizeTests {
     arguments: [
       ("a.mp4 --max-size 1kB", "does not fit"), ("a.mp4 --max-size 4kB", "the least was"),
       ("a.gif --max-size 2kB", "does not fit"), ("a.mov --max-size 8MB", "MP4, WebM and GIF"),
-      ("a.mp4 --max-size 8,5MB", "such as 8MB"),
+      ("a.mp4 --max-size 8,5MB", "such as 8MB"), ("a.png --sheet --max-size 1MB", "--sheet"),
     ])
   func refusals(arguments: String, words: String) throws {
     let outcome = try box.attempt("phaseloop render bloom --size 320x180 --duration 2 -o \(arguments)")
     #expect(outcome.status == 2)
     #expect(outcome.errors.contains(words), "\(outcome.errors)")
     #expect(box.files().isEmpty)
+  }
+
+  @Test("a GIF that fits gives up nothing", arguments: ["", "--fps 50"], [1.3, 2, 5])
+  func whole(flags: String, room: Double) throws {
+    let command = "phaseloop plot 'sin(x)' --size 160x90 --duration 2 \(flags)"
+    try box.run("\(command) -o whole.gif")
+    let whole = try box.bytes("whole.gif")
+    try box.run("\(command) --max-size \(Int(Double(whole.count) * room)) -o a.gif")
+    #expect(try box.bytes("a.gif") == whole)
   }
 }

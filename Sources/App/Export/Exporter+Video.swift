@@ -15,21 +15,23 @@ extension Exporter {
 
   private func isPrivate(_ codec: VideoCodec) -> Bool { codec != .gif && job.input.hasPrivateSound }
 
-  /// The largest of some attempts that fits.
+  /// The last of some attempts that fits, which is the one that gave up least.
   private func encode(_ codec: VideoCodec, under limit: SizeLimit) throws -> PendingFile {
     let asked = job
-    var search = SizeSearch(startingAt: limit.firstEffort(for: asked, as: codec))
+    var search = SizeSearch(startingAt: limit.firstEffort(for: asked, as: codec), isStepped: codec == .gif)
     var tried: [(plan: SizeLimit.Plan, bytes: Int)] = []
-    var best: (file: PendingFile, plan: SizeLimit.Plan, bytes: Int)?
-    while let effort = search.effort, let plan = limit.plan(effort: effort, for: asked, as: codec),
-      !tried.contains(where: { $0.plan == plan })
-    {
+    var best: (file: PendingFile, plan: SizeLimit.Plan, flashes: String?)?
+    while let effort = search.effort, let plan = limit.plan(effort: effort, for: asked, as: codec) {
+      if let known = tried.first(where: { $0.plan == plan }) {
+        search.note(share: Double(known.bytes) / Double(limit.bytes))
+        continue
+      }
       job.size = plan.size
       job.rate = plan.rate
       job.frameCount = max(1, Int((asked.duration * plan.rate.perSecond).rounded()))
       let file = try encode(codec, plan)
       let bytes = FileStatus(file.temporaryPath)?.size ?? .max
-      if bytes <= limit.bytes, bytes > best?.bytes ?? 0 { best = (file, plan, bytes) }
+      if bytes <= limit.bytes { best = (file, plan, flashes) }
       tried.append((plan, bytes))
       search.note(share: Double(bytes) / Double(limit.bytes))
     }
@@ -44,6 +46,7 @@ extension Exporter {
         "to fit, the GIF is \(best.plan.size), with \(best.plan.colors) colours and "
           + "\(best.plan.rate.perSecond.brief(2)) frames a second")
     }
+    flashes = best.flashes
     return best.file
   }
 

@@ -13,7 +13,8 @@ package final class Exporter {
   let artwork: any ArtworkSource & Sendable
   let pool: WorkerPool
   let bar: ProgressBar
-  private var flashes: String?
+  /// What to say of the flashes in the frames that were streamed last.
+  var flashes: String?
   private var hasToldOfLoop: Bool = false
   package var limit: SizeLimit?
   /// Nil to draw on the processor.

@@ -43,7 +43,7 @@ package struct SizeLimit: Sendable {
   }
 
   /// A GIF has no bit rate. It gives up frames, then colours, and then pixels.
-  private func gifPlan(effort: Double, for job: RenderJob) -> Plan? {
+  private func gifPlan(effort: Double, for job: RenderJob) -> Plan {
     let fewestColors = keepsSize ? 16.0 : 64
     func share(ofColors count: Double) -> Double { (log2(count) - 1) / 7 }
     let rates = keepsRate ? [] : [FrameRate(25)] + (keepsSize ? [FrameRate(20), FrameRate(25, per: 2)] : [])
@@ -54,9 +54,8 @@ package struct SizeLimit: Sendable {
       rate = lower
     }
     let colors = exp2(left * 7 + 1).clamped(to: fewestColors...256)
-    let zoom = min(1, left / share(ofColors: fewestColors)).squareRoot()
-    let sides = job.size.sides * zoom
-    guard zoom == 1 || sides.min() >= Self.smallestSide else { return nil }
-    return Plan(size: PixelSize(nearest: sides), rate: rate, colors: Int(colors.rounded()))
+    let leastZoom = min(1, Self.smallestSide / job.size.sides.min())
+    let zoom = (left / share(ofColors: fewestColors)).squareRoot().clamped(to: leastZoom...1)
+    return Plan(size: PixelSize(nearest: job.size.sides * zoom), rate: rate, colors: Int(colors.rounded()))
   }
 }

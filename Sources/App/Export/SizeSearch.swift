@@ -12,8 +12,13 @@ struct SizeSearch {
   private var fitting: (effort: Double, share: Double)?
   private var tooLarge: (effort: Double, share: Double)?
   private var attempts: Int = 0
+  /// A GIF's size can stay level over a range of efforts, and then change again.
+  private let isStepped: Bool
 
-  init(startingAt effort: Double) { self.effort = effort }
+  init(startingAt effort: Double, isStepped: Bool) {
+    self.effort = effort
+    self.isStepped = isStepped
+  }
 
   /// `share` is the size that the effort gave, over the limit.
   mutating func note(share: Double) {
@@ -29,7 +34,7 @@ struct SizeSearch {
       let progress = (log(Self.aim / fitting.share) / log(tooLarge.share / fitting.share)).clamped(
         to: 0.2...0.8)
       effort = fitting.effort * pow(tooLarge.effort / fitting.effort, progress)
-    } else if !isStuck {
+    } else if isStepped || !isStuck {
       // Each miss on the same side makes the next step bolder.
       effort = tried * pow(Self.aim / share, 0.7 + 0.3 * Double(attempts)).clamped(to: 0.02...8)
     }

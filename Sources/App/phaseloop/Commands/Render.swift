@@ -16,6 +16,9 @@ func render(_ invocation: Invocation, plot: String? = nil) throws {
   let library = try invocation.library(checkingWith: artwork, plot: plot)
   let isSheet = invocation.has(.sheet)
   guard !isSheet || format == .png else { throw Problem.badInput("--sheet: \(output) must be one .png") }
+  guard !isSheet || !invocation.has(.maxSize) else {
+    throw Problem.badInput("--max-size cannot go with --sheet")
+  }
   let show = try ShowInput(invocation, library: library)
   let pool = try invocation.workerPool()
   let renderer = try invocation.renderer()
