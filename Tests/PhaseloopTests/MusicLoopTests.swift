@@ -213,4 +213,18 @@ struct MusicLoopTests {
     #expect(strokes.count == 3 * 32 && strokes[0] < 0.04)
     #expect(zip(strokes, strokes.dropFirst()).allSatisfy { abs($1 - $0 - 60 / 128) < 0.01 })
   }
+
+  @Test("the best bars at a tempo that was given lie within the song")
+  func bestAtTempo() throws {
+    let box = try Sandbox()
+    var music = Music()
+    music.play(.breakdown, bars: 6, bpm: 120)
+    music.play(.drop, bars: 4, bpm: 120)
+    try music.write(to: "song.wav", in: box)
+    let errors = try box.run(
+      "phaseloop render sine --audio song.wav --loop --at best --bars 2 --bpm 40 --fps 1 \(Self.small) -o -"
+    ).errors
+    let said = try #require(errors.firstMatch(of: /starts at 0:([\d.]+) and lasts 12 s: 2 bars at 40 bpm/))
+    #expect(try #require(Double(said.1)) + 12 <= 20.05)
+  }
 }

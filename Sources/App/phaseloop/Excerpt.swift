@@ -85,10 +85,16 @@ struct Excerpt {
     let steady = duration
     take(bars)
     isOnBeat = album.track(at: bars.start + bars.length / 2).song?.hasPulse == true
-    if !isOnBeat || request.bars != nil && !request.countsSongBars { duration = steady ?? duration }
+    var bpm = bars.bpm
+    if let steady, !isOnBeat || request.bars != nil && !request.countsSongBars {
+      duration = steady
+      bpm *= bars.length / steady
+      // Bars at another tempo may be longer than those that were chosen.
+      start = min(start, Tick.seconds(in: Int(max(0, album.length - steady) * Double(Tick.rate))))
+    }
     let music =
       isOnBeat
-      ? "\(bars.count.brief()) \(bars.count == 1 ? "bar" : "bars") at \(bars.bpm.brief(1)) bpm"
+      ? "\(bars.count.brief()) \(bars.count == 1 ? "bar" : "bars") at \(bpm.brief(1)) bpm"
       : "no steady beat"
     report(
       "the best loop starts at \(start.minutesAndTenths) and lasts \((duration ?? 0).brief(2)) s: \(music)"
