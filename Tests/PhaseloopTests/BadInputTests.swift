@@ -184,4 +184,15 @@ struct BadInputTests {
       try box.run("LD_PRELOAD=\(try box.library("early-setenv")) phaseloop show ring").output.contains(
         "layers"))
   }
+
+  @Test("an export of a playlist names the scene that is on show, and not its first")
+  func laterScene() throws {
+    try box.write(
+      "a.json", #"{"layers": [{"shape": "siri", "waves": "(1e9)", "copies": 256, "fill": "under"}]}"#)
+    let entries = ["siri", "ring", "a.json"].map { #"{"play": "\#($0)", "seconds": 1}"# }
+    try box.write("set.json", #"{"fade": 0, "playlist": [\#(entries.joined(separator: ", "))]}"#)
+    try box.run("phaseloop render set.json --at 1.5 -o a.svg")
+    #expect(try box.text("a.svg").contains("<title>Ring</title>"))
+    try expectRefusal("render set.json --at 2.5 --threads 2 -o a.png", "a.json: at 2.5 s")
+  }
 }

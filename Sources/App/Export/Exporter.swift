@@ -41,9 +41,10 @@ package final class Exporter {
     case .png:
       try save(PNG.encode(newSequence().pixels(ofFrame: 0), size: job.size, hasAlpha: job.isTransparent))
     case .svg:
+      let sequence = try newSequence()
       let text = try SVG.encode(
-        newSequence().drawList(ofFrame: 0), title: job.input.timeline.entries[0].scene.name,
-        isTransparent: job.isTransparent, embed: PNG.address)
+        sequence.drawList(ofFrame: 0), title: sequence.shown.title, isTransparent: job.isTransparent,
+        embed: PNG.address)
       try save(Array(text.utf8))
     case .raw:
       guard !File.standardOutput.isTerminal else {

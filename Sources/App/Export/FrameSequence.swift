@@ -13,6 +13,8 @@ package final class FrameSequence {
   package let notes: [String]
   /// What the last frame took: its ticks and geometry, and its pixels.
   package private(set) var times: (geometry: Seconds, drawing: Seconds) = (0, 0)
+  /// The scene that was traced last: what it was opened by, and its own name.
+  private(set) var shown: (name: String, title: String?) = ("", nil)
   private let job: RenderJob
   /// Runs the replay or the loop up to a position.
   private let play: (Double) throws -> Snapshot
@@ -142,6 +144,7 @@ package final class FrameSequence {
 
   private func advance(to position: Double) throws -> Snapshot {
     var snapshot = try play(position)
+    shown = (snapshot.name, snapshot.mixer.stage.scene.name)
     let time = position / Double(Tick.rate)
     let track = job.input.album.track(at: time)
     snapshot.playing = track.playing
@@ -166,6 +169,6 @@ package final class FrameSequence {
     throw Problem.badInput(
       "at \((position / Double(Tick.rate)).brief(2)) s and \(job.size), the scene passes the limit of \(limit); "
         + "use fewer copies, echoes or steps, or a smaller --size"
-    ).at(job.input.timeline.entries[0].name)
+    ).at(shown.name)
   }
 }

@@ -12,6 +12,8 @@ package struct Snapshot: Sendable {
   package let mixer: SceneMixer
   /// How far through the mixer's last tick the picture lies.
   package let fraction: Double
+  /// In an export, what the scene on show was opened by.
+  package internal(set) var name: String = ""
   var lead: Lead?
   package var playing: NowPlaying = NowPlaying()
   /// The place in the sound that captions are timed by, if there is one.

@@ -63,7 +63,9 @@ package final class Playback {
       try show.tick(hearing: try nextBlocks(), at: place, homing: homing?(tick))
       if tick & 255 == 0 { try input.checkpoint() }
     }
-    return Snapshot(mixer, at: moment.fraction)
+    var snapshot = Snapshot(mixer, at: moment.fraction)
+    snapshot.name = show.history.name
+    return snapshot
   }
 
   /// For a sound that repeats after so many ticks. The show itself carries on.
