@@ -144,4 +144,16 @@ struct SaveTests {
       #expect(Path.suffix(of: path) == (name == "~" ? "" : "json"))
     }
   }
+
+  @Test(
+    "a scene that does not open is not replaced unasked",
+    arguments: [(#""glwo": 1"#, "glow"), (#""version": 2"#, "newer")])
+  func unreadable(member: String, cause: String) throws {
+    let text = "// my notes\n{\(member), \"layers\": [{\"shape\": \"siri\"}]}"
+    try box.write("a.json", text)
+    let outcome = try box.attempt("phaseloop ring --save a.json --quit-after 0")
+    #expect(outcome.status == 2 && outcome.errors.contains(cause), "\(outcome.errors)")
+    #expect(try box.text("a.json") == text)
+    try box.run("phaseloop ring --save a.json --force --quit-after 0; phaseloop check a.json")
+  }
 }

@@ -15,6 +15,11 @@ package enum FileKind: String {
     guard let root = try? text.map({ try Field(parsing: $0, source: path) }), isKind(of: root) else {
       throw Problem.badInput("\(path): is not \(rawValue), so it is not replaced; --force overwrites it")
     }
+    // Its comments and layout can be kept only if it opens.
+    guard self == .scene else { return }
+    do { _ = try Scene(reading: root) } catch {
+      throw Problem.badInput("\(error); the file is not replaced, but --force overwrites it")
+    }
   }
 
   private func isKind(of root: Field) -> Bool {

@@ -31,7 +31,7 @@ package struct SettingsFile: Sendable {
       let text = Path.exists(path) ? try TextFile.read(path) : Array("{\n  \"version\": 1\n}\n".utf8)
       let root = try Field(parsing: text, source: path)
       try root.checkVersion(newest: Self.formatVersion)
-      _ = try root[section]?.members()
+      _ = try (root.members(), root[section]?.members())
       let changed = root.json.setting(
         section, to: (root[section]?.json ?? JSON(members: [])).setting(key, to: value))
       let rewritten = JSONRewriter.rewrite(text, parsedAs: root.json, from: root.json, to: changed)
