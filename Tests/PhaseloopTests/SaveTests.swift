@@ -156,4 +156,12 @@ struct SaveTests {
     #expect(try box.text("a.json") == text)
     try box.run("phaseloop ring --save a.json --force --quit-after 0; phaseloop check a.json")
   }
+
+  @Test("trails that only a flow implied are written when the flow goes")
+  func implied() throws {
+    try box.write("a.json", #"{"flow": {}, "layers": [{"shape": "siri"}]}"#)
+    try box.run("phaseloop a.json --set flow=none --save a.json --quit-after 0")
+    let saved = try box.json("a.json")
+    #expect(saved["flow"] == nil && saved["trails"] as? Int == 3)
+  }
 }

@@ -32,7 +32,11 @@ package struct SceneText {
     }
     guard let text = try? TextFile.read(path), let (written, before) = try? read(text) else { return nil }
     let after = try read(bytes).meaning
-    let rewritten = JSONRewriter.rewrite(text, parsedAs: written, from: before, to: after)
+    var rewritten = JSONRewriter.rewrite(text, parsedAs: written, from: before, to: after)
+    // A key that has gone may have implied another, as `flow` does `trails`.
+    if let (written, before) = try? read(rewritten) {
+      rewritten = JSONRewriter.rewrite(rewritten, parsedAs: written, from: before, to: after)
+    }
     guard rewritten.count <= TextFile.largestSize, (try? read(rewritten))?.meaning.compact == after.compact
     else {
       throw Problem.failure("\(path): left as it is, since the new values do not fit into its text")
