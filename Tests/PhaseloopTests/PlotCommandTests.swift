@@ -32,7 +32,8 @@ struct PlotCommandTests {
       ("sinh⁻¹x", 0.481_212), ("tanh^-1(x)", 0.549_306), ("tg x", 0.546_302), ("e⁻²ˣ", 0.367_879),
       ("½∛(16x)", 1), ("arcsinh x", 0.481_212), ("artanh x", 0.549_306), ("arccot x", 1.107_149),
       ("cot⁻¹x", 1.107_149), ("asech x", 1.316_958), ("1E-1x", 0.05), ("1e−1x", 0.05), ("E^x", 1.648_721),
-      ("𝑦 = 2𝜋𝑥", 3.141_593), ("τx", 3.141_593),
+      ("𝑦 = 2𝜋𝑥", 3.141_593), ("τx", 3.141_593), ("2ˣ⁻¹", 0.707_107), ("2ˣ⁺¹", 2.828_427), ("e²ˣ⁻¹", 1),
+      ("xe⁻ᵗ", 0.5), ("x != 1", 1),
     ] as [(String, Double)])
   func typing(text: String, expected: Double) throws {
     var variables = Variables()
@@ -47,6 +48,8 @@ struct PlotCommandTests {
       ("1,5x", "decimal point"), ("(x", "expected )"), ("", "expected a value"), ("x!", "no meaning"),
       ("erf x", "unknown function"), ("log3(x)", "another base"), ("exp⁻¹x", "reciprocal"),
       ("sine x", "unknown function"), ("sh x", "unknown function"), ("Si(x)", "unknown function"),
+      ("xⁿ", "column 2: write this power"), ("eᵏˣ", "write this power"), ("e⁻ˣ²", "write this power"),
+      ("Asin(kx)", "A sin or arcsin"), ("Acosh x", "A cosh or arccosh"),
     ])
   func refusals(text: String, words: String) {
     #expect(refusal { try scene(text) }.contains(words), "\(refusal { try scene(text) })")

@@ -47,9 +47,9 @@ struct MathReader {
   private mutating func skipSumOrComparison() -> String? {
     if let sign = skip(oneOf: "+-≤≥≠") { return "\(sign)" }
     if let sign = skip(oneOf: "<>") { return skip(oneOf: "=") == nil ? "\(sign)" : "\(sign)=" }
-    guard tokens.prefix(2).map(\.token) == [.sign("="), .sign("=")] else { return nil }
-    tokens.removeFirst(2)
-    return "=="
+    guard tokens.dropFirst().first?.token == .sign("="), let sign = skip(oneOf: "=!") else { return nil }
+    tokens.removeFirst()
+    return "\(sign)="
   }
 
   private mutating func product() throws -> String {

@@ -39,7 +39,7 @@ enum MathToken: Equatable {
   }
   private static let constants: [String] = ["pi", "tau"]
   private static let raised: [Character: Character] = Dictionary(
-    uniqueKeysWithValues: zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ", "0123456789-x"))
+    uniqueKeysWithValues: zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ˣᵗ", "0123456789-+xt"))
   private static let symbols: [Character: MathToken] = [
     "π": .name("pi"), "τ": .name("tau"), "√": .function("sqrt"), "∛": .function("cbrt"), "½": .number("0.5"),
     "¼": .number("0.25"),
@@ -93,8 +93,11 @@ enum MathToken: Equatable {
         found = [.number(digits)]
       } else if raised[first] != nil {
         let power = String(take { raised[$0] != nil }.compactMap { raised[$0] })
-        let isProduct = power.last == "x" && power.dropLast().last?.isDigit == true
-        found = [.exponent(isProduct ? "(\(power.dropLast())*x)" : power)]
+        guard !power.contains(/[xt]\d/) else { throw unclearPower(at: column) }
+        let product = power.replacing(/(\w)(?=[xt])/) { $0.1 + "*" }
+        found = [.exponent(power.allSatisfy(\.isDigit) ? power : "(\(product))")]
+      } else if first.isRaisedLetter {
+        throw unclearPower(at: column)
       } else if let symbol = symbols[first] {
         found = [symbol]
         rest.removeFirst()
@@ -102,7 +105,7 @@ enum MathToken: Equatable {
         found = [.name("e")]
         rest.removeFirst()
       } else if first.isLetter {
-        var word = take { $0.isLetter && symbols[$0] == nil && $0 != "ˣ" }
+        var word = take { $0.isLetter && symbols[$0] == nil && !$0.isRaisedLetter }
         // Digits belong to a name such as log10 or k2, and otherwise follow it, as in sin2x.
         let numbered = word + rest.prefix(while: \.isDigit)
         if functions.contains(where: numbered.lowercased().hasSuffix)
@@ -129,9 +132,16 @@ enum MathToken: Equatable {
     return tokens
   }
 
+  private static func unclearPower(at column: Int) -> Problem {
+    .badInput("column \(column): write this power with ^ and brackets, as in e^(-k*x^2)")
+  }
+
   /// In "asinx" or "kx", names stand side by side.
   private static func split(_ word: String, before next: Character) throws -> [MathToken] {
     if word.last?.isDigit == true, word.count(where: \.isLetter) == 1 { return [.name(word)] }
+    if word.first == "A", let name = invertible.last(where: word.dropFirst().hasPrefix) {
+      throw Problem.badInput("\(quoted(word)) has two meanings; write A \(name) or arc\(name)")
+    }
     var tokens: [MathToken] = []
     var rest = word[...]
     while let first = rest.first {
@@ -162,4 +172,5 @@ enum MathToken: Equatable {
 
 extension Character {
   fileprivate var isDigit: Bool { ("0"..."9").contains(self) && isASCII }
+  fileprivate var isRaisedLetter: Bool { unicodeScalars.first?.properties.generalCategory == .modifierLetter }
 }
