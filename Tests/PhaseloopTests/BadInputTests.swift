@@ -195,4 +195,11 @@ struct BadInputTests {
     #expect(try box.text("a.svg").contains("<title>Ring</title>"))
     try expectRefusal("render set.json --at 2.5 --threads 2 -o a.png", "a.json: at 2.5 s")
   }
+
+  @Test(
+    "a scene that only mentions a take is a scene", arguments: [#""name": "take""#, #""let": {"take": 1}"#])
+  func noTake(member: String) throws {
+    try box.write("a.json", "{\n\(member),\n\"layers\": [{\"shape\": \"siri\"}]}")
+    #expect(try box.run("phaseloop check a.json").output.contains("a scene of 1 layer"))
+  }
 }

@@ -179,4 +179,14 @@ struct CaptionTests {
     try waitUntil("it shows") { try box.screenshot() == shown }
     try waitUntil("it goes") { try box.screenshot().meanLight == 255 }
   }
+
+  @Test(
+    "WebVTT, and the line of a bad byte, are the same with any line ends",
+    arguments: ["\n", "\r\n", "\r", "\r\r\n"])
+  func lineEnds(ending: String) throws {
+    let text = ["WEBVTT", "", "00:01.000 --> 00:02.000", "Hello"].joined(separator: ending)
+    #expect(try read(text).cues.map(\.times) == [1..<2])
+    let path = try box.write("c.srt", bytes: Array(text.utf8) + [0xE9])
+    #expect(refusal { try Captions(path: path) { _ in } }.contains("c.srt:4:"))
+  }
 }

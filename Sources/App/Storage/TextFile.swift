@@ -39,7 +39,8 @@ package enum TextFile {
       throw Problem.badInput("\(source): is not UTF-8 or UTF-16 text")
     }
     guard let text = String(bytes: bytes, encoding: encoding(of: bytes)) else {
-      let line = bytes.split(separator: 0x0A, omittingEmptySubsequences: false).prefix {
+      let ending: UInt8 = bytes.contains(0x0A) ? 0x0A : 0x0D
+      let line = bytes.split(separator: ending, omittingEmptySubsequences: false).prefix {
         String(validating: $0, as: UTF8.self) != nil
       }
       throw Problem.badInput(

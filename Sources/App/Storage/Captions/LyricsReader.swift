@@ -21,7 +21,7 @@ enum LyricsReader {
     var found = FoundCues()
     var lines: [(time: Seconds, verse: Verse)] = []
     var offset = 0.0
-    for (number, line) in zip(1..., TextScanner.lines(of: text.replacing("\r\r\n", with: "\n"))) {
+    for (number, line) in zip(1..., TextScanner.lines(of: text)) {
       var rest = line[...]
       var times: [Seconds] = []
       while let (tag, after) = tag(atStartOf: rest) {

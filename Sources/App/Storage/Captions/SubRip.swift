@@ -8,7 +8,7 @@ enum SubRip {
   /// A caption's text is every line up to the next one's number or times. Empty lines mean nothing.
   static func cues(in text: String) -> FoundCues {
     // Files that were joined have a byte-order mark in the middle.
-    let lines = TextScanner.lines(of: text.replacing("\r\r\n", with: "\n")).map {
+    let lines = TextScanner.lines(of: text).map {
       $0.drop { $0 == "\u{FEFF}" }.trimmed
     }
     let heads = lines.indices.filter { looksLikeTimes(lines[$0]) }

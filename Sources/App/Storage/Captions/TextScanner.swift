@@ -6,9 +6,11 @@ struct TextScanner {
 
   init(_ text: String) { rest = text[...].unicodeScalars }
 
-  /// A line ends at CR, LF or both.
+  /// A line ends at CR, LF or both. A file that was converted twice has two CRs.
   static func lines(of text: String) -> [String] {
-    text.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r" || $0 == "\r\n" }.map(String.init)
+    text.replacing("\r\r\n", with: "\n").split(omittingEmptySubsequences: false) {
+      $0 == "\n" || $0 == "\r" || $0 == "\r\n"
+    }.map(String.init)
   }
 
   mutating func skip(_ word: String) -> Bool {

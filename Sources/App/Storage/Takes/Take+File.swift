@@ -18,7 +18,7 @@ extension Take {
   static func isTake(_ path: String) throws -> Bool {
     if Path.suffix(of: path) == "take" { return true }
     guard FileStatus(path)?.isRegular == true else { return false }
-    let words = try File(reading: path).read(upTo: 24).split(separator: UInt8(ascii: "\""))
-    return words.contains(ArraySlice("take".utf8))
+    let start = String(decoding: try File(reading: path).read(upTo: 40), as: UTF8.self)
+    return start.contains(/^\W*("version"[^"]*)?"take"/)
   }
 }
