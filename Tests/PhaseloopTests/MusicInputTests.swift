@@ -246,4 +246,15 @@ struct MusicInputTests {
       kept.delay == 20 && kept.source == nil
         && rig.requests.suffix(2) == [.sound(.delay(milliseconds: 20)), .sound(.listen(to: .mic))])
   }
+
+  @Test("a folder or a list plays as often as it is named")
+  func repeats() throws {
+    try box.run(
+      "mkdir a; touch a/1.ogg b.ogg; ln -s . a/again; echo b.ogg > b.m3u; printf 'b.m3u\\na\\nb.m3u' > c.m3u")
+    let songs = try SongList(["a", "c.m3u", "a"].map(box.path)).paths
+    #expect(songs == ["a/1.ogg", "b.ogg", "a/1.ogg", "b.ogg", "a/1.ogg"].map(box.path))
+    for depth in 0..<40 { try box.write("\(depth).m3u", String(repeating: "\(depth + 1).m3u\n", count: 2)) }
+    try box.write("40.m3u", "b.ogg")
+    #expect(try SongList([box.path("0.m3u")]).skipped.first?.contains("a million songs") == true)
+  }
 }

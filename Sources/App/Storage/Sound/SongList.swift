@@ -80,16 +80,29 @@ package final class SongList: Sendable {
 }
 
 private struct SongSearch {
+  /// Lists that each name the next one twice would double without end.
+  private static let mostRepeated: Int = 1_000_000
+
   private(set) var groups: [SongList.Group] = []
   private(set) var count: Int = 0
   var skipped: [String] = []
-  /// Folders and lists that have been read, since a link may lead back to one.
-  private var visited: Set<[UInt8]> = []
+  /// The groups of each folder and list that has been read. It has none until its end, since a link may lead back to it.
+  private var visited: [[UInt8]: Range<Int>] = [:]
 
-  mutating func add(_ path: String) throws {
+  /// What `isNamed` plays as often as it is. What is only come across in a folder plays once.
+  mutating func add(_ path: String, isNamed: Bool = true) throws {
     guard SongList.holdsSeveral(path) else { return add(songs: [path], of: nil) }
-    guard visited.insert(Path.absolute(path).systemBytes).inserted else { return }
+    let (key, start) = (Path.absolute(path).systemBytes, groups.count)
+    if let known = visited[key] {
+      guard count < Self.mostRepeated else {
+        throw Problem.badInput("\(path): repeating it passes the limit of a million songs")
+      }
+      for group in Array(groups[known]) where isNamed { add(songs: group.songs, of: group.folder) }
+      return
+    }
+    visited[key] = start..<start
     try FileStatus(path)?.isFolder == true ? add(folder: path) : add(list: path)
+    visited[key] = start..<groups.count
   }
 
   private mutating func add(songs: [String], of folder: String?) {
@@ -104,7 +117,7 @@ private struct SongSearch {
         $0.key.lexicographicallyPrecedes($1.key)
       }.map { (path: $0.path, isFolder: FileStatus($0.path)?.isFolder == true) }
     add(songs: paths.filter { !$0.isFolder && SoundFile.mayBeOne($0.path) }.map(\.path), of: folder)
-    for inner in paths where inner.isFolder { try add(inner.path) }
+    for inner in paths where inner.isFolder { try add(inner.path, isNamed: false) }
   }
 
   private mutating func add(list path: String) throws {
