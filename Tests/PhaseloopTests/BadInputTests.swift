@@ -202,4 +202,16 @@ struct BadInputTests {
     try box.write("a.json", "{\n\(member),\n\"layers\": [{\"shape\": \"siri\"}]}")
     #expect(try box.run("phaseloop check a.json").output.contains("a scene of 1 layer"))
   }
+
+  @Test("a take whose jam is far out of reach still renders in little memory")
+  func wildJam() throws {
+    let stage =
+      #""scene": {"flow": {}, "layers": [{"shape": "siri", "echo": 1, "copies": 2}]}, "clock": 0, "phases": []"#
+    let jam = "[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1e9, 0, 1e9]"
+    let head = #"{"version": 4, "take": {\#(stage), "offsets": [], "swell": 0, "brake": 0}, "jam": \#(jam)}"#
+    try box.write("a.take", head + "\n" + #"{"tick": 30}"# + "\n")
+    let outcome = try box.run(
+      "ulimit -v 1000000; phaseloop render a.take --size 48x27 --fps 12 --threads 1 -o -")
+    #expect(outcome.bytes.count == 3 * 48 * 27 * 4)
+  }
 }

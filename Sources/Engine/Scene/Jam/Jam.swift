@@ -165,6 +165,7 @@ extension Jam {
       let springs = others + grips.map { $0.appending(path: \.stretch) }
       visitPoints(springs.flatMap { [$0.appending(path: \.position), $0.appending(path: \.velocity)] })
       visitPoints(grips.map { $0.appending(path: \.anchor) })
+      for spring in springs { self[keyPath: spring].keepInReach() }
     }
     func visitChannels(_ channels: ArraySlice<Channel>) {
       visitAll(channels.flatMap { [\.dialled[$0], \.played[$0], \.looped[$0]] })

@@ -21,6 +21,12 @@ struct Spring: Sendable {
     if isLong, swing < 1e-3 { self = Spring() }
   }
 
+  /// No hand takes it further or faster. Beyond this, its swing would grow with every tick.
+  mutating func keepInReach() {
+    position.clamp(lowerBound: [-3, -3], upperBound: [3, 3])
+    velocity.clamp(lowerBound: [-70, -70], upperBound: [70, 70])
+  }
+
   /// For up to a tick, this is exactly where it was.
   func position(ago: Seconds) -> SIMD2<Double> { position - velocity * ago }
 }
