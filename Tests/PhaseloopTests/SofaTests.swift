@@ -189,4 +189,11 @@ struct SofaTests {
         $0.contains("\"change\"") && $0.contains(start)
       })
   }
+
+  @Test("a scene that the settings drop twice is dropped once")
+  func droppedTwice() throws {
+    let rig = try Rig("siri")
+    try rig.box.write("settings.json", #"{"demo": {"dropped": ["ring", "silk", "ring"]}}"#)
+    #expect(try taste(of: rig).dropped == ["ring", "silk"])
+  }
 }

@@ -31,9 +31,7 @@ struct VideoTags {
   var arguments: [String] {
     guard let first = tracks.first?.playing else { return [] }
     let album = tracks.allSatisfy { $0.playing.album == first.album } ? first.album : ""
-    let artists = tracks.map(\.playing.artist).reduce(into: [String]()) {
-      if !$1.isEmpty, !$0.contains($1) { $0.append($1) }
-    }
+    let artists = tracks.map(\.playing.artist).filter { !$0.isEmpty }.unique(by: \.self)
     let tags = [
       ("title", tracks.count > 1 && !album.isEmpty ? album : first.title),
       ("artist", artists.count > 3 ? "Various artists" : artists.joined(separator: ", ")), ("album", album),

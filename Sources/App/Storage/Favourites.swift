@@ -48,11 +48,10 @@ package struct Favourites {
   private func names(in file: Field) throws -> [String] {
     try file.checkVersion(newest: Self.formatVersion)
     try file.allow(keys: ["version", "favourites"])
-    var seen: Set<String> = []
     return try file.required("favourites").elements().map { (field: Field) in
       let name = try field.string().trimmed
       return name.contains("/") ? Path.resolve(name, in: root) : name.lowercased()
-    }.filter { seen.insert($0).inserted }
+    }.unique(by: \.self)
   }
 
   /// Saved files are named from the folder, so that it can be moved.

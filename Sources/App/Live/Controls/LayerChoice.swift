@@ -29,8 +29,7 @@ package struct LayerChoice: Sendable {
     let all =
       dials + own + first + [Scene.glow, Scene.trails, Scene.palette]
       + mattering(Layer.commonParameters.dropFirst(4), in: layers)
-    var seen: Set<String> = []
-    return all.filter { $0.motion != nil && seen.insert($0.key).inserted }.map(\.key)
+    return all.filter { $0.motion != nil }.map(\.key).unique(by: \.self)
   }
 
   /// The scene's own key, or that key on each chosen layer that has it.

@@ -44,7 +44,7 @@ package struct Taste: Sendable {
     wishes.mood = given.mood ?? mood
     wishes.ground = given.ground ?? ground
     wishes.pace = try choice(.pace, isOptional: false) ?? .usual
-    dropped = try field(.dropped)?.elements().map { try $0.string().trimmed } ?? []
+    dropped = try field(.dropped)?.elements().map { try $0.string().trimmed }.unique(by: \.self) ?? []
     showsLyrics = try field(.lyrics)?.choice(among: ["off", "on"], called: "choice") == 1
     source = try field(.listen).map { (field: Field) in
       let source = SoundChoice(try field.string().trimmed)

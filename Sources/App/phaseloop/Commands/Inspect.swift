@@ -54,9 +54,7 @@ func check(_ invocation: Invocation) throws {
       guard timeline.skipped.isEmpty else {
         throw Problem.badInput(timeline.skipped.joined(separator: "\nphaseloop: "))
       }
-      var seen: Set<String> = []
-      for entry in timeline.entries + timeline.overlays
-      where entry.take == nil && seen.insert(entry.name).inserted {
+      for entry in (timeline.entries + timeline.overlays).unique(by: \.name) where entry.take == nil {
         for warning in entry.scene.warnings { warn("\(entry.name): \(warning)") }
       }
       try File.standardOutput.write("\(input.inert()): ok, \(summary(of: timeline))\n")
