@@ -64,4 +64,16 @@ struct KioskTests {
     #expect(rig.stage.offsets.map(\.offset) == (input == "demo" ? unedited.stage.offsets.map(\.offset) : []))
     #expect(rig.stage.dialled.swell + rig.stage.dialled.brake == 0)
   }
+
+  @Test("the demo that a guest's cut began, and a guest's pause, end when they leave")
+  func demoAndPause() throws {
+    let rig = try Rig("ring", options: options)
+    rig.session.player.noteMusic(hasSeveralSongs: false)
+    rig.tap(".")
+    rig.osc("control/pause")
+    rig.run(3)
+    #expect(rig.player.show.history.name != "ring" && rig.player.interface.music?.isPaused == true)
+    rig.run(60)
+    #expect(rig.player.show.history.name == "ring" && rig.player.interface.music?.isPaused == false)
+  }
 }

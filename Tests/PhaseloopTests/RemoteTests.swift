@@ -271,4 +271,13 @@ struct RemoteTests {
     #expect(abs(remainder(rig.stage.beatClock.target.count, 4)) < 0.1)
   }
 
+  @Test("a trigger lets go after 30 seconds, with one scene open too")
+  func lettingGo() throws {
+    let rig = try Rig("siri")
+    rig.osc("control/slow", .number(1))
+    rig.run(29)
+    #expect(rig.stage.dialled.brake == 1)
+    rig.run(2)
+    #expect(rig.stage.dialled.brake == 0)
+  }
 }

@@ -20,6 +20,8 @@ package struct LivePlayer {
   package private(set) var ticks: Int = 0
   let options: LiveOptions
   private var guestFilter: GuestFilter?
+  /// Whether the owner opened one scene, and no playlist or take.
+  private let opensAlone: Bool
   var devices: Devices
   var remote: Remote
   var display: Display
@@ -39,6 +41,7 @@ package struct LivePlayer {
     var options = options
     if options.hasGuests { options.bindings.keepHarmless() }
     self.options = options
+    opensAlone = timeline.length == nil
     show = Show(
       options.taste.applied(to: timeline), isListening: options.soundSource != nil, gain: options.gain)
     show.history.keepsChanges = !options.hasGuests
@@ -169,13 +172,9 @@ package struct LivePlayer {
 
   private mutating func carryOnWhenIdle() {
     idleTicks += 1
-    if idleTicks == Self.patience, options.hasGuests {
-      interface.close()
-      (mapper, knobs) = (InputMapper(), Knobs())
+    if idleTicks == Self.patience {
       remote.axes = Axes()
-      remote.held = []
-      restartJam(isOn: options.startsInJam)
-      show.reset()
+      if options.hasGuests { undoGuests() }
     }
     guard idleTicks >= Self.patience, [.playing, .paused].contains(show.programme.state) else { return }
     interface.closePage()
@@ -184,6 +183,18 @@ package struct LivePlayer {
       !options.hasGuests && !mixer.stage.gestures.isEmpty
       && mixer.stage.gestures != mixer.stage.scene.gestures
     if show.programme.state == .paused, !isLooping, !show.programme.isHeld { show.programme.resume() }
+  }
+
+  private mutating func undoGuests() {
+    interface.close()
+    (mapper, knobs) = (InputMapper(), Knobs())
+    remote.held = []
+    restartJam(isOn: options.startsInJam)
+    if opensAlone { show.programme.load(nil) }
+    show.reset()
+    follow(.pause(false))
+    // That was nobody's input.
+    idleTicks = Self.patience
   }
 
   private mutating func takeUp(_ arrival: Arrival) {
