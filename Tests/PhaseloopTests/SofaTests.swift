@@ -196,4 +196,16 @@ struct SofaTests {
     try rig.box.write("settings.json", #"{"demo": {"dropped": ["ring", "silk", "ring"]}}"#)
     #expect(try taste(of: rig).dropped == ["ring", "silk"])
   }
+
+  @Test("a kept loop's overlay has what --set gave it")
+  func keptOverlay() throws {
+    let box = try Sandbox()
+    let layer =
+      #""name": "dot", "shape": "formula", "r": 0.5, "range": [0, 7], "fill": "inside", "fillAlpha": 1"#
+    try box.write("a.json", #"{"layers": [{\#(layer), "color": "red"}]}"#)
+    try play("siri --overlay a.json --set dot.color=blue --set glow=0", steps: ["2", "hold start"], in: box)
+    let video = try #require(box.files(in: "data/phaseloop/loops").first)
+    let middle = try box.decode("data/phaseloop/loops/" + video, width: 160, height: 90)[0][80, 45]
+    #expect(middle.prefix(3).map { $0 / 128 } == [0, 0, 1])
+  }
 }

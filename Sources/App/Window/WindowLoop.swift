@@ -174,10 +174,8 @@ package final class WindowLoop {
     case .sound(let request): performance.serve(request)
     case .renderLoop(let take, let video):
       thumbnails.playOnce(take)
-      loopVideos.add(
-        take: take, video: video, windowSize: screen.windowSize,
-        flags: session.player.show.overlays.entries.map { "--overlay=" + $0.name }
-          + (screen.allowsFlashes ? ["--allow-flashes"] : []))
+      let flags = session.overlayFlags + (screen.allowsFlashes ? ["--allow-flashes"] : [])
+      loopVideos.add(take: take, video: video, windowSize: screen.windowSize, flags: flags)
     }
   }
 }

@@ -104,6 +104,15 @@ package final class LiveSession {
     errands.wait()
   }
 
+  /// What gives a render the window's overlays, which no take holds.
+  package var overlayFlags: [String] {
+    let overlays = player.show.overlays.entries
+    let changes = library.overrides.filter { (change: Override) in
+      change.namesLayer && overlays.contains { (try? change.check(against: $0.scene)) != nil }
+    }
+    return overlays.map { "--overlay=" + $0.name } + changes.map { "--set=" + $0.assignment }
+  }
+
   // MARK: Effects
 
   private var opener: SceneOpener {

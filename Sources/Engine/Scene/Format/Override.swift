@@ -31,6 +31,8 @@ package struct Override: Sendable {
   }
 
   private var text: String { (try? words.string()) ?? words.json.compact }
+  /// As `--set` takes it.
+  package var assignment: String { target.text + "=" + text }
   /// In lower case.
   var key: String { target.key.lowercased() }
 
