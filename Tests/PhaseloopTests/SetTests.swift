@@ -123,4 +123,19 @@ struct SetTests {
     rig.run(0.2)
     #expect(Picture(drawList(rig.player.mixer))[160, 90] == [255, 0, 0, 255])
   }
+
+  @Test("an overlay's layer stays hidden when an edit moves it")
+  func movedLayer() throws {
+    func write(_ names: String...) throws {
+      let layers = names.map { #"{"name": "\#($0)", "shape": "siri"}"# }
+      try box.write("over.json", #"{"layers": [\#(layers.joined(separator: ", "))]}"#)
+    }
+    try write("a", "b")
+    let rig = try open(#""overlay": "over.json", "playlist": [{"play": "siri"}]"#)
+    rig.osc("overlay/a/alpha", .number(0))
+    rig.run(2)
+    try write("c", "b", "a")
+    rig.run(0.5)
+    #expect(rig.player.mixer.overlays[0].layerLevels == [2: 0])
+  }
 }

@@ -39,7 +39,9 @@ package struct Overlays: Sendable {
 
   /// Returns what to show in place of `stages`, whose time carries on.
   mutating func replace(with others: [Timeline.Entry], after stages: [Stage]) -> [Stage] {
-    if others.map(\.name) != entries.map(\.name) { (levels, texts) = ([:], [:]) }
+    let areSame = others.map(\.name) == entries.map(\.name)
+    let matches = zip(entries, others).map { LayerMatch(from: $0.scene, to: $1.scene) }
+    (levels, texts) = areSame ? (levels.moved(by: matches), texts.moved(by: matches)) : ([:], [:])
     defer { entries = others }
     return others.enumerated().map { (index: Int, entry: Timeline.Entry) in
       guard index < min(stages.count, entries.count) else { return entry.stage }
@@ -63,6 +65,16 @@ package struct Overlays: Sendable {
       if stages[place.overlay].layerLevels.updateValue(now, forKey: place.layer) != now { hasChanged = true }
     }
     return hasChanged ? stages : nil
+  }
+}
+
+extension Dictionary where Key == Overlays.Place {
+  /// To where an edit has put each layer. There is a match for each overlay.
+  fileprivate func moved(by matches: [LayerMatch]) -> Self {
+    reduce(into: [:]) { (moved: inout Self, pair: Element) in
+      guard let layer = matches[pair.key.overlay].position(ofOldLayer: pair.key.layer) else { return }
+      moved[Key(overlay: pair.key.overlay, layer: layer)] = pair.value
+    }
   }
 }
 
