@@ -138,4 +138,20 @@ struct SetTests {
     rig.run(0.5)
     #expect(rig.player.mixer.overlays[0].layerLevels == [2: 0])
   }
+
+  @Test("saving a playlist leaves the screen as it is", arguments: [false, true])
+  func undisturbed(isDirected: Bool) throws {
+    func list(after first: String) -> String {
+      let entries = [3, 4].map { #"{"play": "mine.json", "seconds": 60, "set": {"lineWidth": \#($0)}}"# }
+      return #""director": \#(isDirected), "playlist": [\#(first + entries.joined(separator: ", "))]"#
+    }
+    let rig = try open(list(after: ""))
+    rig.osc("next")
+    rig.run(3)
+    let before = rig.stage.scene.json.compact
+    #expect(before.contains("palette") == isDirected)
+    try box.write("set.json", "{\(list(after: #"{"play": "ring"}, "#))}")
+    rig.run(1)
+    #expect(rig.stage.scene.json.compact == before)
+  }
 }

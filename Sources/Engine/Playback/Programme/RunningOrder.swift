@@ -5,7 +5,7 @@ struct RunningOrder: Sendable {
   private(set) var timeline: Timeline
   private(set) var index: Int
   /// That entry as a director has dressed it.
-  private var dressed: Timeline.Entry?
+  private var dressed: (shot: Shot, entry: Timeline.Entry)?
   /// The entries that have a time, in the order of those.
   private var timed: [(index: Int, start: Seconds)]
   /// The positions of the entries, as this time through has them.
@@ -27,7 +27,7 @@ struct RunningOrder: Sendable {
     }
   }
 
-  var entry: Timeline.Entry { dressed ?? timeline.entries[index] }
+  var entry: Timeline.Entry { dressed?.entry ?? timeline.entries[index] }
   var isAtLast: Bool { index == order.last }
 
   /// The entries that may come next, whatever the music does.
@@ -66,7 +66,7 @@ struct RunningOrder: Sendable {
 
   mutating func move(to shot: Shot) {
     index = shot.index
-    dressed = shot.entry(of: timeline)
+    dressed = (shot, shot.entry(of: timeline))
   }
 
   /// A director also hears the `stage`, and goes by the `mood` only if it `insists`.
@@ -98,16 +98,23 @@ struct RunningOrder: Sendable {
 
   /// Carries on in an edit of the playlist, from the same entry. Returns false if that is gone.
   mutating func reload(_ edited: Timeline) -> Bool {
-    let same = edited.entries.indices.filter { edited.entries[$0].name == entry.name }.min {
-      abs($0 - index) < abs($1 - index)
+    let named = edited.entries.indices.filter { edited.entries[$0].name == entry.name }
+    let alike = named.filter {
+      edited.entries[$0].overrides.map(\.assignment) == entry.overrides.map(\.assignment)
     }
+    let same = (alike.isEmpty ? named : alike).min { abs($0 - index) < abs($1 - index) }
     let isInOrder = edited.shuffle == timeline.shuffle && edited.entries.count == order.count
     timeline = edited
     timed = edited.timedEntries
     direction = edited.isDirected ? Direction(edited) : nil
     if !isInOrder { order = edited.order(ofRound: round, after: nil) }
-    // What has taken its place is then next.
-    move(to: same ?? (min(index, order.count) + order.count - 1) % order.count)
+    if let same, var shot = dressed?.shot, edited.isDirected {
+      shot.index = same
+      move(to: shot)
+    } else {
+      // What has taken its place is then next.
+      move(to: same ?? (min(index, order.count) + order.count - 1) % order.count)
+    }
     direction?.begin(with: index)
     return same != nil
   }
