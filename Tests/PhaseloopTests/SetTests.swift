@@ -154,4 +154,14 @@ struct SetTests {
     rig.run(1)
     #expect(rig.stage.scene.json.compact == before)
   }
+
+  @Test("stepping passes over a playlist among the saved scenes")
+  func savedPlaylist() throws {
+    try box.write("data/scenes/a.json", #"{"playlist": [{"play": "ring"}, {"play": "silk"}]}"#)
+    try box.write("data/scenes/b.json", Self.logo)
+    let rig = try Rig(try #require(Library().scenes.last { !$0.contains("/") }), in: box)
+    rig.tap("pagedown")
+    rig.run(0.1)
+    #expect(rig.player.show.history.name == box.path("data/scenes/b.json"))
+  }
 }

@@ -100,12 +100,13 @@ struct SceneOpener: Sendable {
     [.pictures(prepare([entry])), .arrival(.chosen(entry))]
   }
 
-  /// A saved scene that no longer opens is passed over.
+  /// A saved scene that no longer opens is passed over, and so is a playlist among them.
   private func neighbour(by steps: Int) -> [Effect] {
     var warnings: [Effect] = []
     for name in history.neighbours(by: steps, among: scenes) where !dropped.contains(name) {
       do {
-        return warnings + choose(try library.open(name).entries[0])
+        let timeline = try library.open(name)
+        if timeline.length == nil { return warnings + choose(timeline.first) }
       } catch {
         warnings.append(.window(.report("warning: skipping \(error)")))
       }
