@@ -35,6 +35,8 @@ package struct Jukebox: Sendable {
   private var place: Int = 0
   private var song: Song?
   private var coming: BackgroundWork<Found>?
+  /// The place in the order that it is sought from.
+  private var comingPlace: Int = 0
   private var samplesRead: Int = 0
   /// Places in the list, which going back passes over.
   private var unplayable: Set<Int> = []
@@ -55,11 +57,11 @@ package struct Jukebox: Sendable {
     switch request {
     case .pause(let isOn): isPaused = isOn
     case .togglePause: isPaused.toggle()
-    case .next: song = nil
+    case .next:
+      if song.take() == nil, coming != nil { prepare(from: comingPlace + 1) }
     case .previous:
-      prepare(
-        from: time() > Self.backReach || hasEnded
-          ? place : order[..<place].lastIndex { !unplayable.contains($0) } ?? place)
+      let later = song == nil ? comingPlace : time() > Self.backReach ? place + 1 : place
+      prepare(from: order.prefix(later).lastIndex { !unplayable.contains($0) } ?? later)
       (song, hasEnded) = (nil, false)
     case .shuffle(let isOn):
       let current = order[place]
@@ -113,6 +115,7 @@ package struct Jukebox: Sendable {
   }
 
   private mutating func prepare(from start: Int) {
+    comingPlace = start
     let next = order.dropFirst(start).prefix(Self.mostAttempts)
     coming =
       next.isEmpty ? nil : BackgroundWork { [list, opener] in Self.find(next, in: list, opener: opener) }
