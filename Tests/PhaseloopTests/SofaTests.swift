@@ -208,4 +208,17 @@ struct SofaTests {
     let middle = try box.decode("data/phaseloop/loops/" + video, width: 160, height: 90)[0][80, 45]
     #expect(middle.prefix(3).map { $0 / 128 } == [0, 0, 1])
   }
+
+  @Test("the take that is being recorded cannot be deleted by another name, and quitting says where it is")
+  func recordedTake() throws {
+    let box = try Sandbox()
+    try box.run("mkdir -p data/phaseloop/takes")
+    let outcome = try play(
+      "siri --record data/phaseloop/takes/a.take",
+      steps: ["hold back", "dpdown", "dpright", "a", "0.5", "start", "a"], in: box)
+    #expect(
+      outcome.errors.contains("still being recorded")
+        && outcome.errors.contains("saved data/phaseloop/takes/a.take"))
+    #expect(box.files(in: "data/phaseloop/takes") == ["a.take"])
+  }
 }

@@ -149,8 +149,10 @@ package final class LiveSession {
         [.news("saved \(try folder.save(stage, title: title))")]
       }
     case .deleteTake(let path):
-      run { [isRecording = path == recorder.path] in
-        guard !isRecording else { return [.news("that take is still being recorded")] }
+      run { [recorded = recorder.path] in
+        guard recorded.map({ Path.isSame($0, path) }) != true else {
+          return [.news("that take is still being recorded")]
+        }
         try Path.remove(path)
         return [.news("deleted \(path)")]
       }

@@ -71,7 +71,8 @@ package final class Recorder {
     flush()
     errands.wait()
     dropIfFailed()
-    _ = recording.take()?.close()
+    if let ended = recording.take() { errands.run { ended.close() } }
+    errands.wait()
     if wasCutShort { throw Problem.failure("the recording stopped early; what came before still plays") }
   }
 
