@@ -187,13 +187,13 @@ struct BadInputTests {
 
   @Test("an export of a playlist names the scene that is on show, and not its first")
   func laterScene() throws {
-    try box.write(
-      "a.json", #"{"layers": [{"shape": "siri", "waves": "(1e9)", "copies": 256, "fill": "under"}]}"#)
+    let tangle = #""x": "sin(u*9000)", "y": "cos(u*7777)", "steps": 3000, "copies": 1000, "lineWidth": 3000"#
+    try box.write("a.json", #"{"layers": [{"shape": "formula", \#(tangle), "alpha": 0.01}]}"#)
     let entries = ["siri", "ring", "a.json"].map { #"{"play": "\#($0)", "seconds": 1}"# }
     try box.write("set.json", #"{"fade": 0, "playlist": [\#(entries.joined(separator: ", "))]}"#)
     try box.run("phaseloop render set.json --at 1.5 -o a.svg")
     #expect(try box.text("a.svg").contains("<title>Ring</title>"))
-    try expectRefusal("render set.json --at 2.5 --threads 2 -o a.png", "a.json: at 2.5 s")
+    try expectRefusal("render set.json --at 2.5 --size 160x90 --threads 2 -o a.png", "a.json: at 2.5 s")
   }
 
   @Test(
