@@ -128,4 +128,19 @@ struct LayerTests {
     #expect((80..<160).count { picture.green($0, 45) > 0.3 } > 20)
     #expect(try box.still("siri --set background.image=sub/logo.png")[0, 0] == [255, 128, 0, 255])
   }
+
+  private func fills(_ keys: String) throws -> [Paint.Shading] {
+    let disc = #""shape": "formula", "r": "0.3", "fill": "inside", "color": ["red", "blue"], "colorBy": "x""#
+    return try drawList(layer: "\(disc), \(keys)").items.filter { $0.form == .fill }.map(\.paint.shading)
+  }
+
+  @Test("each image of a fill has its own gradient", arguments: [#""symmetry": 2"#, #""mirror": "x""#])
+  func turnedGradient(keys: String) throws {
+    #expect(try fills(keys) == [.across(from: 0, to: 640), .across(from: 640, to: 0)])
+  }
+
+  @Test(
+    "a fill that turns is flat in every frame and image",
+    arguments: [#""rotation": "360*saw(1)""#, #""rotation": "20*bass""#, #""bend": "t""#, #""symmetry": 3"#])
+  func flatFill(keys: String) throws { #expect(try fills(keys).allSatisfy { $0 == .flat }) }
 }

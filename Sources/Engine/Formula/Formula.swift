@@ -109,6 +109,7 @@ package final class Formula: Sendable {
   }
 
   var variesByPoint: Bool { top.variesByPoint }
+  var movesByItself: Bool { reads(.t) || reads(.phase) || readsBeat || readsSound }
 
   func reads(dial: Int) -> Bool { nodes.contains { $0.kind == .dial(dial) } }
 

@@ -6,8 +6,9 @@ extension Pen {
     let fill: Fill = values.settings.choice(Layer.fill, or: Fill.none)
     preparePath(values)
     guard fill != .none else { return strokeImages() }
-    let paint: Paint = fillPaint(
-      colors: values.settings.colors(Layer.fillColor), alpha: values[Layer.fillAlpha])
+    let paint = fillPaint(colors: values.settings.colors(Layer.fillColor), alpha: values[Layer.fillAlpha])
+    // A layer that turns by itself would flash its gradient in the one frame that is upright.
+    let turns = [Layer.rotation, Layer.bend].contains { values.settings[$0]?.formula?.movesByItself == true }
     for image in 0..<placement.imageCount where hasAllowance() {
       let line: Range<Int> = placePath(image: image)
       let start: Int = list.vertices.count
@@ -22,7 +23,8 @@ extension Pen {
       default: break
       }
       allowance -= list.vertices.count - start
-      list.add(.fill, vertices: fill == .inside ? line : start..<list.vertices.count, paint: paint)
+      let shaded = shade(paint, image: image, turns: turns)
+      list.add(.fill, vertices: fill == .inside ? line : start..<list.vertices.count, paint: shaded)
       addStroke(vertices: line)
       if image < previousStrokes.count { previousStrokes[image] = line } else { previousStrokes.append(line) }
     }
@@ -33,7 +35,8 @@ extension Pen {
   mutating func fill() {
     preparePath()
     for image in 0..<placement.imageCount where hasAllowance() {
-      list.add(.fill, vertices: placePath(image: image), paint: fillPaint(colors: nil, alpha: 1))
+      let paint = shade(fillPaint(colors: nil, alpha: 1), image: image, turns: false)
+      list.add(.fill, vertices: placePath(image: image), paint: paint)
     }
     endPath()
   }
@@ -85,11 +88,17 @@ extension Pen {
     } else if let color = ink.color {
       paint.stops = list.addStop(color)
     }
-    guard paint.stops.count > 1 else { return paint }
+    return paint
+  }
 
-    let low: Vertex = Self.vertex(placement.place(0, height))
-    let high: Vertex = Self.vertex(placement.place(width, 0))
-    if placement.isBent || placement.right.y != 0 || ramp.axis == .radius || ramp.axis == .near {
+  /// Runs a fill's colours over one image. They can only run along the picture's sides, so a fill that lies otherwise is flat.
+  private mutating func shade(_ plain: Paint, image index: Int, turns: Bool) -> Paint {
+    guard plain.stops.count > 1, !plain.isBackground else { return plain }
+    var paint = plain
+    let image = placement.image(index)
+    let low = Self.vertex(placement.place(0, height, in: image))
+    let high = Self.vertex(placement.place(width, 0, in: image))
+    if turns || !placement.isUpright || ramp.axis == .radius || ramp.axis == .near {
       paint.stops = list.addStop(list.stops[paint.stops].color(at: ramp.shade(0.5)))
     } else {
       paint.shading = ramp.axis == .y ? .down(from: low.y, to: high.y) : .across(from: low.x, to: high.x)

@@ -58,6 +58,9 @@ struct Placement {
 
   var isBent: Bool { bend > 1e-6 }
 
+  /// Whether the sides of every image run along those of the picture.
+  var isUpright: Bool { !isBent && right.y == 0 && turns <= 2 }
+
   var imageCount: Int { turns * mirror.imageCount }
 
   func image(_ index: Int) -> Image {
