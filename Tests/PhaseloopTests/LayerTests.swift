@@ -143,4 +143,27 @@ struct LayerTests {
     "a fill that turns is flat in every frame and image",
     arguments: [#""rotation": "360*saw(1)""#, #""rotation": "20*bass""#, #""bend": "t""#, #""symmetry": 3"#])
   func flatFill(keys: String) throws { #expect(try fills(keys).allSatisfy { $0 == .flat }) }
+
+  /// How high the last layer's line reaches and how low, in a picture 360 high.
+  private func reach(ofLayers layers: String...) throws -> ClosedRange<Float> {
+    let list = drawList(
+      Stage(
+        try scene(
+          #"{"layers": [\#(layers.map { #"{"shape": "formula", \#($0)}"# }.joined(separator: ", "))]}"#)))
+    let heights = list.vertices[try #require(list.items.last).vertices].filter { !$0.isGap }.map(\.y)
+    return try #require(heights.min())...#require(heights.max())
+  }
+
+  @Test("a graph with axes has the scale of one that is fitted to its frame")
+  func sharedScale() throws {
+    let (large, small) = (#""y": "100*cos(x)", "fit": true"#, #""y": "sin(x)", "axes": true"#)
+    #expect(try reach(ofLayers: large, small) == reach(ofLayers: large, small + #", "fit": true"#))
+  }
+
+  @Test("a graph is fitted however many copies come before it")
+  func lateFit() throws {
+    let graph = #""y": "x^2 + 5", "fit": true, "frame": [0, 0.5, 1, 0.5]"#
+    #expect(
+      try reach(ofLayers: #""y": "sin(x + i)", "copies": 40, "fit": true"#, graph) == reach(ofLayers: graph))
+  }
 }

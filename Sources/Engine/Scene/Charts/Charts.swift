@@ -8,7 +8,7 @@ struct Charts {
     var legend: Legend = Legend()
   }
 
-  /// The first copies alone are fitted, which bounds the work.
+  /// Each layer's first copy is fitted, and others up to so many in all, which bounds the work.
   private static let mostFitted: Int = 32
 
   /// The dials and their values, in words.
@@ -39,8 +39,13 @@ struct Charts {
     }.joined(separator: "     ")
 
     var values = Values()
-    let fitted = charted.filter { $0.0.settings.flag(FormulaShape.fit) }
-    for entity in fitted.flatMap(\.1.copies).prefix(Self.mostFitted) {
+    // Axes must have the scale of whatever is fitted to their frame.
+    let frames = charted.filter { $0.0.settings.flag(FormulaShape.fit) }.map {
+      $0.0.settings.numbers(Layer.frame)
+    }
+    let fitted = charted.filter { frames.contains($0.0.settings.numbers(Layer.frame)) }.map(\.1.copies)
+    let later = fitted.flatMap { $0.dropFirst() }.prefix(max(0, Self.mostFitted - fitted.count))
+    for entity in fitted.compactMap(\.first) + later {
       values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
       guard let y = values.settings[FormulaShape.y]?.formula else { continue }
       if values.settings.flag(FormulaShape.axes) { self[values.settings].hasAxes = true }

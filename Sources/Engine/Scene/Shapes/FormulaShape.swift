@@ -62,7 +62,7 @@ struct FormulaShape: Shape {
     guard let curve = curve(values.settings) else { return }
     let range = Self.range(values)
     let hasAxes = values.settings.flag(Self.axes)
-    let isFitted = values.settings.flag(Self.fit)
+    let isFitted = values.settings.flag(Self.fit) || hasAxes && pen.charts[values.settings].hasAxes
     let isFirst = values.variables[.i] == 0 && values.variables[.age] == 0
 
     // What lies at the frame's centre, and the pixels for one unit.
