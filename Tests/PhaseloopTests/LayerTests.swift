@@ -166,4 +166,12 @@ struct LayerTests {
     #expect(
       try reach(ofLayers: #""y": "sin(x + i)", "copies": 40, "fit": true"#, graph) == reach(ofLayers: graph))
   }
+
+  @Test("an SVG's colour runs along a line of two points")
+  func svgRamp() throws {
+    let list = try drawList(layer: #""shape": "formula", "y": "0", "steps": 2, "color": ["red", "blue"]"#)
+    let reds = try SVG.encode(list, title: nil, isTransparent: false) { _ in "" }.matches(of: /stroke="#(..)/)
+      .compactMap { Int($0.1, radix: 16) }
+    #expect(reds.count >= 16 && reds.first ?? 0 > 240 && reds.last ?? 255 < 40)
+  }
 }

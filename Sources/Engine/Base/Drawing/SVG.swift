@@ -95,7 +95,9 @@ package struct SVG {
       }
       lines.append(#"<g fill="none" \#(look)>"#)
       let taper = shading == .tapered ? width : 0
-      for run in runs { addShaded(Self.divided(run, taper: taper), stops: stops, taper: taper) }
+      for run in runs {
+        addShaded(Self.divided(run, stops: stops.count, taper: taper), stops: stops, taper: taper)
+      }
       lines.append("</g>")
     case (.fill, let shading):
       let outline = outline(of: item)
@@ -123,11 +125,12 @@ package struct SVG {
     }
   }
 
-  /// With more points wherever a width of `taper` times the girth would step visibly.
-  private static func divided(_ run: [Vertex], taper: Float) -> [Vertex] {
+  /// With more points wherever the colour among so many `stops`, or a width of `taper` times the girth, would step visibly.
+  private static func divided(_ run: [Vertex], stops: Int, taper: Float) -> [Vertex] {
     run.prefix(1)
       + zip(run, run.dropFirst()).flatMap { (from: Vertex, to: Vertex) in
-        let pieces = 1 + Int(min(256, abs(to.girth - from.girth) * taper / widthStep))
+        let change = abs(to.shade - from.shade) * Float(stops - 1) + abs(to.opacity - from.opacity)
+        let pieces = 1 + Int(min(256, max(16 * change, abs(to.girth - from.girth) * taper / widthStep)))
         return (1...pieces).map { from.mixed(with: to, Double($0) / Double(pieces)) }
       }
   }
