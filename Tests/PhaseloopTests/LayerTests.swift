@@ -174,4 +174,12 @@ struct LayerTests {
       .compactMap { Int($0.1, radix: 16) }
     #expect(reds.count >= 16 && reds.first ?? 0 > 240 && reds.last ?? 255 < 40)
   }
+
+  @Test("a loop says that it has changed the rate of echoes")
+  func echoNote() throws {
+    let box = try Sandbox()
+    try box.write("a.json", #"{"layers": [{"shape": "formula", "r": "0.1", "echo": 10, "echoRate": 0.2}]}"#)
+    let outcome = try box.run("phaseloop render a.json --loop --duration 1 --fps 2 --size 16x16 -o -")
+    #expect(outcome.errors.contains("echoRate 0.2 becomes 1"))
+  }
 }

@@ -121,6 +121,10 @@ extension Stage {
           "the waves of noise with period \(period.brief()) s run \((speeds.min() ?? 1).brief(1)) to \((speeds.max() ?? 1).brief(1)) times as fast"
       }
     }
-    return Set(notes).sorted()
+    let echoes = scene.layers.indices.filter { scene.layers[$0].echoLife > 0 }.compactMap { (layer: Int) in
+      let (own, rate) = (scene.layers[layer].settings.number(Layer.echoRate), birthGrid(ofLayer: layer).rate)
+      return abs(rate - own) < 5e-4 ? nil : "echoRate \(own.brief()) becomes \(rate.brief())"
+    }
+    return Set(notes + echoes).sorted()
   }
 }
