@@ -190,4 +190,16 @@ struct SoundFileTests {
     #expect(try SoundFile.survey(path: box.path("cut.\(suffix)")).warning?.contains("truncated") == true)
   }
 
+  @Test("an Ogg that was chained from the same song is read whole")
+  func chainedToItself() throws {
+    try box.run("ffmpeg -v error -f lavfi -i sine=d=1:r=48000 a.ogg; cat a.ogg a.ogg a.ogg > b.ogg")
+    #expect(abs(try samples(of: "b.ogg").count - 3 * 48_000) < 4800)
+  }
+
+  @Test("a tag after a FLAC is no damage")
+  func taggedFLAC() throws {
+    try box.run(
+      "ffmpeg -v error -f lavfi -i sine=d=7.3 a.flac; (printf TAGx; head -c 124 /dev/zero) >> a.flac")
+    #expect(try box.run("phaseloop sections a.flac").errors == "")
+  }
 }

@@ -83,7 +83,8 @@ package final class SampleFile: SampleSource {
     var values = Array(repeating: Float(0), count: count * weights.count)
     let got = max(0, Int(sf_readf_float(handle, &values, sf_count_t(count))))
     position += got
-    if sf_error(handle) != 0 {
+    // What follows the last sample, such as a tag, is no damage.
+    if sf_error(handle) != 0, position < frameCount {
       damage = String(cString: sf_strerror(handle))
     } else if got < count, isCompressed, position < frameCount, statedLength != nil, damage == nil {
       damage = "it ends before its header says"
@@ -104,8 +105,16 @@ package final class SampleFile: SampleSource {
   }
 
   /// Of an Ogg that was chained from several, as a radio's recording is, libsndfile reads only the first. Each page says
-  /// which it belongs to.
+  /// whether it begins one, and which it belongs to.
   private static func isOneStream(_ file: File) throws -> Bool {
+    var offset = 0
+    while case let page = try file.read(upTo: 27 + 255, at: offset), page.count > 27,
+      page.starts(with: "OggS".utf8)
+    {
+      if offset > 0, page[5] & 2 != 0 { return false }
+      offset += page[27...].prefix(Int(page[26])).reduce(27) { $0 + 1 + Int($1) }
+    }
+    // Past any damage, only the last page can tell.
     let end = try file.read(upTo: 1 << 16, at: max(0, (file.size ?? 0) - 1 << 16))
     guard let page = end.ranges(of: Array("OggS\0".utf8)).last else { return false }
     return try end[page.lowerBound...].dropFirst(14).starts(with: file.read(upTo: 4, at: 14))
