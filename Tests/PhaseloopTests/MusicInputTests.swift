@@ -1,6 +1,7 @@
 import PhaseloopBase
 import PhaseloopEngine
 import PhaseloopLive
+import PhaseloopPosix
 import PhaseloopStorage
 import Testing
 
@@ -256,5 +257,17 @@ struct MusicInputTests {
     for depth in 0..<40 { try box.write("\(depth).m3u", String(repeating: "\(depth + 1).m3u\n", count: 2)) }
     try box.write("40.m3u", "b.ogg")
     #expect(try SongList([box.path("0.m3u")]).skipped.first?.contains("a million songs") == true)
+  }
+
+  @Test("a song comes before its reprise, pictures are no songs, and a linked list finds its own")
+  func folders() throws {
+    try box.run(
+      #"mkdir a lists; touch 'a/Song (Reprise).ogg' a/Song.ogg; printf '\0\0\1\0\1\0' > a/folder.ico; "#
+        + #"printf '\0\0\0\034ftypavif' > a/cover.avif; echo ../a/Song.ogg > lists/l.m3u; ln -s lists/l.m3u link.m3u"#
+    )
+    #expect(try SongList([box.path("a")]).paths == ["a/Song.ogg", "a/Song (Reprise).ogg"].map(box.path))
+    #expect(
+      try SongList([box.path("link.m3u")]).paths.map(Path.absolute) == [Path.absolute(box.path("a/Song.ogg"))]
+    )
   }
 }

@@ -68,6 +68,10 @@ package enum Path {
 
   package static func exists(_ path: String) -> Bool { FileStatus(path) != nil }
 
+  package static func checkIsListable(_ folder: String) throws {
+    try require(access(folder.systemName, R_OK | X_OK), or: "\(folder): cannot be read")
+  }
+
   /// In order.
   package static func contents(of folder: String, withHidden: Bool = false) -> [String] {
     guard let handle = opendir(folder.systemName) else { return [] }

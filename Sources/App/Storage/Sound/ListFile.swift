@@ -10,6 +10,8 @@ struct ListFile {
   /// As they are written.
   let entries: [String]
   private let folder: String
+  /// Where the list is, if it was named by a link.
+  private let realFolder: String
   /// Of the folders that have been searched.
   private var indexes: [String: FolderIndex] = [:]
 
@@ -20,6 +22,7 @@ struct ListFile {
         "\(path): a .\(suffix) list cannot be read; open its songs, or an .m3u or .pls list")
     }
     folder = Path.folder(of: path)
+    realFolder = Path.folder(of: Path.absolute(path))
     let lines = try TextFile.linesOfNames(in: path).map(\.trimmed).filter { !$0.isEmpty }
     let numbered = lines.compactMap(Self.numbered).sorted { $0.number < $1.number }
     let isPLS = lines.first?.matches("[playlist]") == true || suffix == "pls" && !numbered.isEmpty
@@ -35,7 +38,9 @@ struct ListFile {
     let unescaped = local ?? [entry, entry.unescaped]
     // A list that was made on Windows has its slashes the other way.
     let readings = unescaped + unescaped.map { $0.replacing("\\", with: "/") }
-    let exact = readings.lazy.map { [folder] in Path.resolve($0, in: folder) }.first(where: Path.exists)
+    let exact = [folder, realFolder].flatMap { (folder: String) in
+      readings.map { Path.resolve($0, in: folder) }
+    }.first(where: Path.exists)
     if let found = try exact ?? readings.compactMap({ try search(for: $0) }).first { return found }
     guard entry.unicodeScalars.allSatisfy({ $0.strayByte == nil }) else {
       throw Problem.badInput("it is not UTF-8, and no file has that name; save the list as UTF-8")

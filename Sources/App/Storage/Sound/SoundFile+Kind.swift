@@ -9,7 +9,7 @@ extension SoundFile {
   /// How the other things in an album's folder begin: pictures, booklets, archives, thumbnails and UTF-16 text.
   private static let otherStarts: [[UInt8]] =
     ["GIF8", "BM", "II*", "MM\0*", "%PDF", "PK", "Rar!", "7z"].map { Array($0.utf8) }
-    + [[0x89, 0x50], [0xFF, 0xD8], [0xD0, 0xCF], [0xFF, 0xFE], [0xFE, 0xFF]]
+    + [[0x89, 0x50], [0xFF, 0xD8], [0xD0, 0xCF], [0xFF, 0xFE], [0xFE, 0xFF], [0, 0, 1, 0]]
 
   /// Whether a decoder should be asked. It takes only a glance.
   package static func mayBeOne(_ path: String) -> Bool {
@@ -21,6 +21,6 @@ extension SoundFile {
     // In UTF-16 with no byte-order mark, a zero stands beside each letter.
     let isText = !start.contains { (1..<9).contains($0) || $0 == 0xFF } && !start.contains([0, 0])
     return !isText && !otherStarts.contains { start.starts(with: $0) }
-      && !start.dropFirst(8).starts(with: "WEBP".utf8)
+      && !["WEBP", "avif", "heic"].contains { start.dropFirst(8).starts(with: $0.utf8) }
   }
 }
