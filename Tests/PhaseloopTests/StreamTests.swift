@@ -106,4 +106,19 @@ struct StreamTests {
     let outcome = try box.attempt("SDL_VIDEODRIVER=dummy phaseloop --wallpaper")
     #expect(outcome.status == 1 && outcome.errors.contains("needs an X11 session"))
   }
+
+  @Test("a fifth reader, for which there is no room, ends with the stream")
+  func waitingReader() throws {
+    let job = try box.openWindow("a.json --stream pipe --size 320x180 --fps 5")
+    let readers = try (1...5).map { (number: Int) in
+      let reader = try box.start(["bash", "-c", "timeout 60 cat pipe > out\(number)"])
+      try waitUntil("the reader has begun") {
+        number < 5 ? (try? box.bytes("out\(number)").isEmpty) == false : box.files().contains("out5")
+      }
+      return reader
+    }
+    try box.run("sleep 0.5")
+    job.process.send(SIGTERM)
+    #expect(try readers.map { try $0.wait().status } == [0, 0, 0, 0, 0])
+  }
 }

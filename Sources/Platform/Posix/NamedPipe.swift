@@ -43,8 +43,11 @@ package final class NamedPipe: Sendable {
   package var takesSeveral: Bool { wasRenewed.load(ordering: .relaxed) }
   private let wasRenewed: Atomic<Bool> = Atomic(true)
 
-  /// Takes away one that was made here.
+  /// Takes away one that was made here. A reader that is still waiting there gets the end of the stream.
   package func remove() {
-    if isOurs, FileStatus(path, followingLinks: false)?.isPipe == true { unlink(path.systemName) }
+    guard isOurs, FileStatus(path, followingLinks: false)?.isPipe == true else { return }
+    let descriptor = open(path.systemName, O_WRONLY | O_NONBLOCK | O_CLOEXEC)
+    unlink(path.systemName)
+    if descriptor >= 0 { close(descriptor) }
   }
 }
