@@ -60,4 +60,23 @@ struct ImageTests {
     #expect(abs(picture.ink / (.pi * 180 * 180) - 1) < 0.01)
   }
 
+  @Test("a JPEG that is cut off is refused, but not for its last two bytes")
+  func cutJPEG() throws {
+    try box.run(
+      "ffmpeg -v error -f lavfi -i testsrc2 -frames:v 1 .logs/a.jpg; head -c -2 .logs/a.jpg > .logs/b.jpg; "
+        + "head -c 5000 .logs/a.jpg > .logs/c.jpg")
+    #expect(
+      try box.still(".logs/a.json --set file=.logs/a.jpg") == box.still(".logs/a.json --set file=.logs/b.jpg")
+    )
+    let outcome = try box.attempt("phaseloop check .logs/a.json --set file=.logs/c.jpg")
+    #expect(outcome.status == 2 && outcome.errors.contains("c.jpg"))
+  }
+
+  @Test("an SVG gets a warning for what is not drawn")
+  func reusedShapes() throws {
+    try box.write(
+      ".logs/a.svg",
+      ##"<svg width="9" height="9"><defs><rect id="a" width="9" height="9"/></defs><use href="#a"/></svg>"##)
+    #expect(try box.run("phaseloop check .logs/a.json --set file=.logs/a.svg").errors.contains("<use>"))
+  }
 }

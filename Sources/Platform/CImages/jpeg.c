@@ -1,5 +1,7 @@
 #include "images.h"
 #include <jpeglib.h>
+// It needs the one above.
+#include <jerror.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +10,7 @@ typedef struct {
   struct jpeg_error_mgr manager;
   jmp_buf way_out;
   const ImageSink *sink;
+  bool has_ended;
 } Errors;
 
 static void fail(j_common_ptr jpeg) {
@@ -18,7 +21,12 @@ static void fail(j_common_ptr jpeg) {
   longjmp(errors->way_out, 1);
 }
 
-static void keep_quiet(j_common_ptr jpeg) {}
+// libjpeg only warns of a picture that ends early, and fills the rest with grey.
+static void take_warning(j_common_ptr jpeg, int level) {
+  Errors *errors = (Errors *)jpeg->err;
+  if (jpeg->err->msg_code == JWRN_JPEG_EOF) errors->has_ended = true;
+  if (jpeg->err->msg_code == JWRN_HIT_MARKER && errors->has_ended) fail(jpeg);
+}
 
 static bool read_jpeg(j_decompress_ptr jpeg, FILE *file, const ImageSink *sink) {
   if (setjmp(((Errors *)jpeg->err)->way_out)) return false;
@@ -53,7 +61,7 @@ bool decode_jpeg(FILE *file, const ImageSink *sink) {
   Errors errors = {.sink = sink};
   struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors.manager)};
   errors.manager.error_exit = fail;
-  errors.manager.output_message = keep_quiet;
+  errors.manager.emit_message = take_warning;
   bool is_read = read_jpeg(&jpeg, file, sink);
   jpeg_destroy_decompress(&jpeg);
   return is_read;

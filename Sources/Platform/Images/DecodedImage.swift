@@ -21,7 +21,7 @@ package final class DecodedImage: CallbackContext {
       isRead = decode(path, with: decode_png)
     } else if start.starts(with: [0xFF, 0xD8]) {
       isRead = decode(path, with: decode_jpeg)
-    } else if start.starts(with: "II*".utf8) || start.starts(with: "MM\0*".utf8) {
+    } else if ["II*", "MM\0*", "II+", "MM\0+"].contains(where: { start.starts(with: $0.utf8) }) {
       isRead = decode(path, with: decode_tiff)
     } else if start.starts(with: "GIF8".utf8) {
       isRead = decodeGIF(path)

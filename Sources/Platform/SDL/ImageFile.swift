@@ -10,6 +10,12 @@ extension Bitmap {
         "\(path): is not a PNG, JPEG, WebP, GIF or TIFF, and other pictures need SDL2_image, "
           + "which is not installed (on Debian: apt install libsdl2-image-2.0-0)")
     }
+    let start = try File(reading: path).read(upTo: 1 << 20, at: 0)
+    if start.contains("<svg".utf8),
+      let lost = ["<use", "<clipPath", "<image"].first(where: { start.contains($0.utf8) })
+    {
+      warn("\(path): an SVG's \(lost)> is not understood; if it looks wrong, save it as a PNG")
+    }
     return try Bitmap(
       consuming: try unwrap(formats.IMG_Load(path.systemName), "\(path): the picture cannot be read"))
   }
