@@ -1,4 +1,5 @@
 import PhaseloopBase
+import PhaseloopEngine
 import Testing
 
 struct LayerTests {
@@ -170,8 +171,10 @@ struct LayerTests {
   @Test("an SVG's colour runs along a line of two points")
   func svgRamp() throws {
     let list = try drawList(layer: #""shape": "formula", "y": "0", "steps": 2, "color": ["red", "blue"]"#)
-    let reds = try SVG.encode(list, title: nil, isTransparent: false) { _ in "" }.matches(of: /stroke="#(..)/)
-      .compactMap { Int($0.1, radix: 16) }
+    let reds = try SVG.encode(list, title: nil, isTransparent: false) { _, _ in "" }.matches(
+      of: /stroke="#(..)/
+    )
+    .compactMap { Int($0.1, radix: 16) }
     #expect(reds.count >= 16 && reds.first ?? 0 > 240 && reds.last ?? 255 < 40)
   }
 
