@@ -68,7 +68,7 @@ struct ImageTests {
     #expect(
       try box.still(".logs/a.json --set file=.logs/a.jpg") == box.still(".logs/a.json --set file=.logs/b.jpg")
     )
-    let outcome = try box.attempt("phaseloop check .logs/a.json --set file=.logs/c.jpg")
+    let outcome = try box.attempt("phaseloop render .logs/a.json --set file=.logs/c.jpg -o a.png")
     #expect(outcome.status == 2 && outcome.errors.contains("c.jpg"))
   }
 
@@ -77,6 +77,8 @@ struct ImageTests {
     try box.write(
       ".logs/a.svg",
       ##"<svg width="9" height="9"><defs><rect id="a" width="9" height="9"/></defs><use href="#a"/></svg>"##)
-    #expect(try box.run("phaseloop check .logs/a.json --set file=.logs/a.svg").errors.contains("<use>"))
+    #expect(
+      try box.run("phaseloop render .logs/a.json --set file=.logs/a.svg -o .logs/a.png").errors.contains(
+        "<use>"))
   }
 }

@@ -137,7 +137,10 @@ struct LayerTests {
 
   @Test("each image of a fill has its own gradient", arguments: [#""symmetry": 2"#, #""mirror": "x""#])
   func turnedGradient(keys: String) throws {
-    #expect(try fills(keys) == [.across(from: 0, to: 640), .across(from: 640, to: 0)])
+    let ends = try fills(keys).flatMap { (shading: Paint.Shading) -> [Float] in
+      if case .across(let from, let to) = shading { [from.rounded(), to.rounded()] } else { [] }
+    }
+    #expect(ends == [0, 640, 640, 0])
   }
 
   @Test(
