@@ -57,7 +57,8 @@ package struct Layer: Sendable {
   package static let fillColor: Parameter = Parameter(
     "fillColor", .fillColors, nil, "the fill's colours, or `background`; by default the stroke's")
   package static let fillAlpha: Parameter = .number(
-    "fillAlpha", 0.3, range: 0...1, limits: 0...1, "the fill's opacity, times `alpha`")
+    "fillAlpha", 0.3, range: 0...1, limits: 0...1,
+    "the fill's opacity, times `alpha` unless it is the background")
 
   package static let symmetry: Parameter = .number(
     "symmetry", 1, range: 1...12, limits: 1...Double(Placement.mostTurns), grain: .crossFaded,
