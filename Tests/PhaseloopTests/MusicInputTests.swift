@@ -270,4 +270,13 @@ struct MusicInputTests {
       try SongList([box.path("link.m3u")]).paths.map(Path.absolute) == [Path.absolute(box.path("a/Song.ogg"))]
     )
   }
+
+  @Test("a folder that cannot be read is named, even if only one song is left")
+  func unreadableFolder() throws {
+    try box.run("mkdir -p a/shut; ffmpeg -v error -f lavfi -i sine=d=1 a/1.wav; chmod 000 a/shut")
+    // Permissions bind root only once it has given up its right to pass them.
+    let plainly = "$([ $(id -u) != 0 ] || echo setpriv --bounding-set=-dac_override,-dac_read_search)"
+    let outcome = try box.run("\(plainly) $PHASELOOP direct a; chmod 700 a/shut")
+    #expect(outcome.errors.contains("a/shut: cannot be read: Permission denied"))
+  }
 }

@@ -54,8 +54,8 @@ struct ShowInput {
       named.contains(path) || invocation.text(.output).map { Path.isSame($0, path) } != true
     }
     try checkCount(paths.count)
-    guard paths.count != 1 else { return paths }
     for reason in list.skipped { warn("skipping \(reason)") }
+    guard paths.count != 1 else { return paths }
     var length: Seconds = 0
     let playable = try paths.filter { (path: String) in
       do {
