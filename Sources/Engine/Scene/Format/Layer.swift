@@ -55,7 +55,8 @@ package struct Layer: Sendable {
   package static let fill: Parameter = .choice(
     "fill", Fill.none, "fills to the frame's bottom, to its midline, to the stroke before, or the inside")
   package static let fillColor: Parameter = Parameter(
-    "fillColor", .fillColors, nil, "the fill's colours, or `background`; by default the stroke's")
+    "fillColor", .fillColors, nil,
+    "the fill's colours, or `background`; by default the stroke's; one colour if turned or bent")
   package static let fillAlpha: Parameter = .number(
     "fillAlpha", 0.3, range: 0...1, limits: 0...1,
     "the fill's opacity, times `alpha` unless it is the background")
