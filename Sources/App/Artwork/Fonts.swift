@@ -29,8 +29,7 @@ struct Fonts {
   mutating func lettering(_ line: String, font name: String, size: Int) -> Lettering? {
     let lettering = font(name).lettering(line, size: size)
     if lettering?.isComplete == false, !hasWarnedOfCharacter {
-      warn(
-        "no font has all of \(quoted(line)); install one, such as fonts-noto, or set PHASELOOP_FONT")
+      warn("no font has all of \(quoted(line)); install one, such as fonts-noto, or set PHASELOOP_FONT")
       hasWarnedOfCharacter = true
     }
     return lettering

@@ -34,9 +34,7 @@ package final class FrameSequence {
     if job.isLoop {
       let tracer = MixTracer(
         artwork: artwork.map { Sleeve($0, playing: job.input.album.track(at: job.start).playing) },
-        isTransparent: job.isTransparent,
-        budget: .export,
-        workers: pool)
+        isTransparent: job.isTransparent, budget: .export, workers: pool)
       let loop = try ClosedLoop(
         job.input, start: Int(job.startPosition), length: job.span(ofFrames: job.frameCount),
         size: job.size, tracer: tracer)
@@ -164,8 +162,7 @@ package final class FrameSequence {
     guard compositor.isThinned else { return }
     let limit =
       compositor.list.isThinned
-      ? "\(WorkBudget.export.points / 1_000_000) million points"
-      : "the pixels that one frame may draw"
+      ? "\(WorkBudget.export.points / 1_000_000) million points" : "the pixels that one frame may draw"
     throw Problem.badInput(
       "at \((position / Double(Tick.rate)).brief(2)) s and \(job.size), the scene passes the limit of \(limit); "
         + "use fewer copies, echoes or steps, or a smaller --size"

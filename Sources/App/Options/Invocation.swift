@@ -38,8 +38,7 @@ package struct Invocation {
     func isMeant(_ flag: Flag) -> Bool { name == "--" + flag.name || name == flag.letter.map { "-" + $0 } }
     guard let flag = verb.flags.first(where: isMeant) else {
       if let other = Verb.allCases.first(where: { $0.flags.contains(where: isMeant) }) {
-        throw Problem.badInput(
-          "\(name) is an option of `\(other.usage)`, not of `\(verb.command)`")
+        throw Problem.badInput("\(name) is an option of `\(other.usage)`, not of `\(verb.command)`")
       }
       throw Problem.badInput(
         "unknown option \(quoted(name))" + suggestion(for: name, among: verb.flags.map { "--" + $0.name }))
@@ -108,8 +107,7 @@ package struct Invocation {
     guard let text = text(flag) else { return nil }
     let units: [String: Double] = [
       "": 1, "b": 1, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9, "kib": 0x1p10,
-      "mib": 0x1p20,
-      "gib": 0x1p30,
+      "mib": 0x1p20, "gib": 0x1p30,
     ]
     let digits = text.prefix { $0.isNumber || $0 == "." }
     guard let number = Double(decimal: digits),

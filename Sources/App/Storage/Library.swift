@@ -66,8 +66,7 @@ package struct Library: Sendable {
 
   /// Whether an input is a song, a folder or a list of songs. The name of a scene wins over a folder's.
   package func isMusic(_ input: String) -> Bool {
-    let isName =
-      !input.contains("/") && !input.contains(".") && (try? origin(of: input)) != nil
+    let isName = !input.contains("/") && !input.contains(".") && (try? origin(of: input)) != nil
     return !isName && SongList.takes(input)
   }
 

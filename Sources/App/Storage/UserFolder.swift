@@ -33,8 +33,7 @@ package struct UserFolder: Sendable {
 
   /// Has `write` make a new file, named for `title` and the time. Returns its path.
   @discardableResult package func save(on shelf: Shelf, title: String, write: (_ path: String) throws -> Void)
-    throws
-    -> String
+    throws -> String
   {
     let words = title.lowercased().prefix(40).split { !$0.isLetter && !$0.isNumber }
     let parts = words.prefix(2).map { String($0.unicodeScalars.prefix(24)) } + [Host.timestamp]

@@ -31,8 +31,7 @@ struct FrameStatistics {
         "p50": rounded(percentile(0.5)), "p99": rounded(percentile(0.99)), "max": rounded(longest),
       ]),
       "resolution": .object([
-        "last": rounded(pacer.scale), "lowest": rounded(pacer.lowest),
-        "changes": JSON(pacer.changes),
+        "last": rounded(pacer.scale), "lowest": rounded(pacer.lowest), "changes": JSON(pacer.changes),
         "reducedSeconds": rounded(pacer.reducedSeconds),
       ]),
     ])

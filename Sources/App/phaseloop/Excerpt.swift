@@ -94,11 +94,9 @@ struct Excerpt {
     }
     let music =
       isOnBeat
-      ? "\(bars.count.brief()) \(bars.count == 1 ? "bar" : "bars") at \(bpm.brief(1)) bpm"
-      : "no steady beat"
+      ? "\(bars.count.brief()) \(bars.count == 1 ? "bar" : "bars") at \(bpm.brief(1)) bpm" : "no steady beat"
     report(
-      "the best loop starts at \(start.minutesAndTenths) and lasts \((duration ?? 0).brief(2)) s: \(music)"
-    )
+      "the best loop starts at \(start.minutesAndTenths) and lasts \((duration ?? 0).brief(2)) s: \(music)")
   }
 
   private func rest(of length: Seconds?) throws -> Seconds? {

@@ -51,8 +51,7 @@ struct WindowPlan {
       )
     }
     let desktop = video.isX11 && (kind.isTransparent || kind.isWallpaper) ? XDesktop() : nil
-    guard !kind.isWallpaper || desktop?.hasWallpaperLayer == true && !video.isOnWayland
-    else {
+    guard !kind.isWallpaper || desktop?.hasWallpaperLayer == true && !video.isOnWayland else {
       throw Problem.failure(
         "--wallpaper needs an X11 session with a window manager, which this desktop is not")
     }

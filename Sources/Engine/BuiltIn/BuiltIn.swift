@@ -10,13 +10,11 @@ package enum BuiltIn {
   package static let sceneNames: [String] = [
     "bloom", "canyon", "kaleido", "ocean", "sparks", "loom", "corridor", "harp", "rosette", "wake", "strata",
     "ripples", "vortex", "lattice", "warp", "siri", "sine", "tapered", "spirograph", "classic", "ribbons",
-    "ring",
-    "silk", "aurora", "ridges", "tide", "globe", "epitrochoid", "pen", "harmonograph", "mandala", "comets",
-    "tunnel",
-    "voice", "scope", "xy", "spectrum", "podcast", "smoke", "ink", "fire", "marble", "nebula", "gale",
-    "corona", "mist",
-    "whirlpool", "veil", "horizon", "knot", "harmony", "hills", "orb", "iris", "starlings", "reeds", "helix",
-    "brush", "band", "pond", "halo", "rain", "quill", "strings", "jelly", "fountain", "groove", "lanes",
+    "ring", "silk", "aurora", "ridges", "tide", "globe", "epitrochoid", "pen", "harmonograph", "mandala",
+    "comets", "tunnel", "voice", "scope", "xy", "spectrum", "podcast", "smoke", "ink", "fire", "marble",
+    "nebula", "gale", "corona", "mist", "whirlpool", "veil", "horizon", "knot", "harmony", "hills", "orb",
+    "iris", "starlings", "reeds", "helix", "brush", "band", "pond", "halo", "rain", "quill", "strings",
+    "jelly", "fountain", "groove", "lanes",
   ]
 
   /// The name may be in any letter case.

@@ -10,8 +10,7 @@ struct ArgumentColumns {
   let varies: (a: Bool, b: Bool)
 
   @inline(__always) func apply(
-    _ operation: Operation, isPrecise: Bool,
-    into results: UnsafeMutablePointer<Double>
+    _ operation: Operation, isPrecise: Bool, into results: UnsafeMutablePointer<Double>
   ) {
     @inline(__always) func each(_ value: (Int) -> Double) { for k in 0..<count { results[k] = value(k) } }
     switch operation {

@@ -15,9 +15,8 @@ enum MathToken: Equatable {
     "sec": "(1/cos(#))", "csc": "(1/sin(#))", "cot": "(1/tan(#))", "sgn": "sign(#)", "sinc": "(sin(#)/(#))",
     "lg": "log10(#)", "tg": "tan(#)", "ctg": "(1/tan(#))", "cosec": "(1/sin(#))", "coth": "(1/tanh(#))",
     "sech": "(1/cosh(#))", "csch": "(1/sinh(#))", "asec": "acos(1/(#))", "acsc": "asin(1/(#))",
-    "acot": "atan(1/(#))", "asech": "acosh(1/(#))",
-    "acsch": "asinh(1/(#))", "acoth": "atanh(1/(#))", "arctg": "atan(#)", "sen": "sin(#)",
-    "signum": "sign(#)", "ceiling": "ceil(#)",
+    "acot": "atan(1/(#))", "asech": "acosh(1/(#))", "acsch": "asinh(1/(#))", "acoth": "atanh(1/(#))",
+    "arctg": "atan(#)", "sen": "sin(#)", "signum": "sign(#)", "ceiling": "ceil(#)",
   ]
   /// An inverse may be spelt asinh, arsinh or arcsinh.
   private static let spellings: [String: String] = Dictionary(
@@ -30,8 +29,7 @@ enum MathToken: Equatable {
   /// The words of formulas that a plot knows. Any other is free, and becomes a dial, however the language grows.
   private static let variables: [String] = [
     "t", "phase", "level", "bass", "mid", "treble", "beat", "energy", "listening", "beats", "bpm", "i", "n",
-    "aspect",
-    "age",
+    "aspect", "age",
   ]
   private static let operations: [String] = Operation.functions.filter { $0.value <= .band }.map(\.key)
   private static let functions: [String] = (operations + derived.keys + spellings.keys).sorted {

@@ -60,17 +60,15 @@ package struct Plot {
       JSON.object([
         "shape": JSON("formula"), "y": JSON(function.formula.text), "label": JSON(function.label),
         "range": JSON(range), "steps": JSON(steps[index]), "fit": JSON(true),
-        "axes": index == 0 ? JSON(true) : nil,
-        "frame": JSON([0.1, 0.13, 0.86, 0.75].map { JSON($0) }), "color": JSON(Self.colors[index]),
-        "lineWidth": JSON(5),
+        "axes": index == 0 ? JSON(true) : nil, "frame": JSON([0.1, 0.13, 0.86, 0.75].map { JSON($0) }),
+        "color": JSON(Self.colors[index]), "lineWidth": JSON(5),
       ])
     }
     let dial = JSON.object(["value": JSON(1), "range": JSON(-5...5)])
     let controls = zip(Self.sticks, dials).map { ($0.rawValue, JSON($1)) }
     return .object([
       "version": JSON(Scene.formatVersion), "name": JSON("Plot"), "background": JSON("#0d1020"),
-      "dials": JSON.ifAny(dials.map { ($0, dial) }),
-      "controls": JSON.ifAny(controls), "layers": JSON(layers),
+      "dials": JSON.ifAny(dials.map { ($0, dial) }), "controls": JSON.ifAny(controls), "layers": JSON(layers),
     ])
   }
 

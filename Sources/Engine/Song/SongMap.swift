@@ -84,8 +84,7 @@ package struct SongMap: Sendable {
       let frames = features.frames(from: Double(index) * step, to: Double(index + 1) * step)
       let levels = frames.map(\.levels.x).sorted()
       let isHalting = Int(levels[levels.count * 3 / 4]) - Int(levels[levels.count / 10]) > 30
-      return clarity > (isHalting ? Self.clear : clearIfDense)
-        && onsets.isStruck(inStep: index)
+      return clarity > (isHalting ? Self.clear : clearIfDense) && onsets.isStruck(inStep: index)
     }
     let sounding = clear.indices.count { strength(from: Double($0) * step, to: Double($0 + 1) * step) > 0.5 }
     let beats = 3 * clear.count { $0 } > sounding ? BeatPath.beats(of: onsets, tempo: tempo) : []

@@ -29,11 +29,8 @@ package final class ProgressBar {
     lastDrawn = Host.now
     let filled = Int(share * Double(Self.length))
     let left = Int((lastDrawn - start) * (1 - share) / share + 0.5)
-    let bar =
-      String(repeating: "█", count: filled) + String(repeating: "░", count: Self.length - filled)
-    try? File.standardError.write(
-      "\r\(bar) \(Int(share * 100))%  \(left.minutesAndSeconds) left\u{1B}[K"
-    )
+    let bar = String(repeating: "█", count: filled) + String(repeating: "░", count: Self.length - filled)
+    try? File.standardError.write("\r\(bar) \(Int(share * 100))%  \(left.minutesAndSeconds) left\u{1B}[K")
   }
 
   package func erase() {

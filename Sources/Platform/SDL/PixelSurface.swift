@@ -51,8 +51,7 @@ package final class PixelSurface {
     let pointer: OpaquePointer = try unwrap(
       SDL_CreateTexture(
         renderer, (window.kind.isTransparent ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_RGB888).rawValue,
-        Int32(SDL_TEXTUREACCESS_STREAMING.rawValue),
-        Int32(size.width), Int32(size.height)),
+        Int32(SDL_TEXTUREACCESS_STREAMING.rawValue), Int32(size.width), Int32(size.height)),
       "no texture of \(size) can be made")
     // In software, smooth stretching would cost most of what a lower resolution saves.
     if isAccelerated { SDL_SetTextureScaleMode(pointer, SDL_ScaleModeLinear) }

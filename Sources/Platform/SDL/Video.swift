@@ -59,8 +59,7 @@ package final class Video {
       SDL_GetDisplayBounds(index, &bounds)
       return Display(
         name: text(SDL_GetDisplayName(index)) ?? "", corner: SIMD2(Int(bounds.x), Int(bounds.y)),
-        size: PixelSize(width: Int(mode.w), height: Int(mode.h)),
-        refreshRate: Int(mode.refresh_rate))
+        size: PixelSize(width: Int(mode.w), height: Int(mode.h)), refreshRate: Int(mode.refresh_rate))
     }
   }
 }

@@ -62,8 +62,7 @@ package final class FrameStream: Sendable {
 
   package func send(_ frame: FrameBuffer, at position: Double) {
     state.withLock { (state: inout State) in
-      state.newest =
-        state.readers.isEmpty ? nil : (number(at: position), frame)
+      state.newest = state.readers.isEmpty ? nil : (number(at: position), frame)
       for reader in state.readers { reader.signal() }
     }
   }

@@ -21,8 +21,7 @@ struct Glides {
   mutating func start(_ id: ParameterID, to target: Double, over seconds: Seconds, on stage: Stage) {
     guard target != destination(of: id, on: stage) else { return }
     stop(id)
-    running.append(
-      Glide(id: id, from: stage.offset(of: id), to: target, length: Tick.count(in: seconds)))
+    running.append(Glide(id: id, from: stage.offset(of: id), to: target, length: Tick.count(in: seconds)))
   }
 
   mutating func stop(_ id: ParameterID) { running.removeAll { $0.id == id } }

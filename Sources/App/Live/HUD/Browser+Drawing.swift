@@ -14,8 +14,7 @@ extension Browser {
     sketch.text(shelf.rawValue, x: Self.margin, y: 58, size: 52)
     sketch.text(
       (rowCount > rows ? labels.pageHint + "  ·  " : "") + "\(cursor + 1) of \(items.count)",
-      x: sketch.width - Self.margin, y: 64, size: 30, color: Sketch.faint,
-      anchor: 1)
+      x: sketch.width - Self.margin, y: 64, size: 30, color: Sketch.faint, anchor: 1)
     for index in visible {
       drawPicture(index, from: thumbnails, with: &sketch)
       hasTwoLines ? drawTwoLines(under: index, with: &sketch) : drawLine(under: index, player, with: &sketch)

@@ -46,8 +46,7 @@ struct ControlLabels {
   }
 
   var pageHint: String {
-    [Control.previousScene, .nextScene].compactMap(name).joined(separator: " and ")
-      + " turn the page"
+    [Control.previousScene, .nextScene].compactMap(name).joined(separator: " and ") + " turn the page"
   }
 
   /// The left stick, or the keys that push it.
@@ -69,8 +68,7 @@ struct ControlLabels {
 
   /// A line of what a page's buttons do.
   func drawLegend(
-    _ entries: [(verb: Interface.Verb, meaning: String)], x: Double, y: Double,
-    with sketch: inout Sketch
+    _ entries: [(verb: Interface.Verb, meaning: String)], x: Double, y: Double, with sketch: inout Sketch
   ) {
     var x = x
     for (verb, meaning) in entries {

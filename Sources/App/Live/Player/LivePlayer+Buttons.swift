@@ -122,8 +122,7 @@ extension LivePlayer {
 
   private mutating func toggleLearning() {
     guard options.hasMIDI else { return display.say("start with --midi to learn a knob") }
-    remote.learning =
-      remote.learning == nil ? interface.panel.target(mapper, in: mixer.stage.scene) : nil
+    remote.learning = remote.learning == nil ? interface.panel.target(mapper, in: mixer.stage.scene) : nil
     display.say(
       remote.learning != nil ? "move a knob, or hit a pad" : "to learn, choose a row of the panel first")
   }

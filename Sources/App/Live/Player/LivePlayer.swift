@@ -255,7 +255,6 @@ package struct LivePlayer {
       remote.learning = interface.panel.target(mapper, in: mixer.stage.scene)
     }
     display.tick(
-      touched: show.isOnAutopilot || jammer.isOn ? nil : mapper.touched,
-      isOffering: interface.isOffering)
+      touched: show.isOnAutopilot || jammer.isOn ? nil : mapper.touched, isOffering: interface.isOffering)
   }
 }

@@ -121,9 +121,8 @@ package final class LiveSession {
     if !options.hasGuests { library.favourites = player.interface.favourites }
     return SceneOpener(
       library: library, musicFolder: options.musicFolder, dropped: player.interface.taste.dropped,
-      artwork: artwork, reachesSavedFiles: !options.hasGuests,
-      history: player.show.history, set: player.show.programme.set?.entries.map(\.name),
-      size: player.interface.size)
+      artwork: artwork, reachesSavedFiles: !options.hasGuests, history: player.show.history,
+      set: player.show.programme.set?.entries.map(\.name), size: player.interface.size)
   }
 
   private func run(_ job: @escaping @Sendable () throws -> [Effect]) { errands.run { Effect.of(job) } }

@@ -15,8 +15,7 @@ struct AACEnding {
   init?(of input: [String], track: Int, length: Seconds, rate: Int) {
     let arguments = [
       "-ignore_editlist", "1", "-select_streams", "a:\(track)", "-show_entries",
-      "stream=duration:format_tags=iTunSMPB",
-      "-of", "default=nw=1",
+      "stream=duration:format_tags=iTunSMPB", "-of", "default=nw=1",
     ]
     func samples(_ time: Seconds) -> Int? {
       (0..<1e9).contains(time) ? Int((time * Double(rate)).rounded()) : nil

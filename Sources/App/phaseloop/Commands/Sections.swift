@@ -12,8 +12,7 @@ func sections(_ invocation: Invocation) throws {
   }
   let song = try survey(path).song
   let rows = song.sections.enumerated().map { (index: Int, section: SongMap.Section) in
-    section.start.minutesAndTenths.padded(toLeft: 8)
-      + "\(section.bars)".padded(toLeft: 6)
+    section.start.minutesAndTenths.padded(toLeft: 8) + "\(section.bars)".padded(toLeft: 6)
       + Double(section.strength).fixed(2).padded(toLeft: 10)
       + Double(song.force(ofSection: index)).fixed(2).padded(toLeft: 7) + (section.isDrop ? "  drop\n" : "\n")
   }

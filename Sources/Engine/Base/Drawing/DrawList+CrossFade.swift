@@ -56,8 +56,7 @@ extension DrawList {
   /// Whether the two lists draw the same picture, but for rounding errors.
   package func resembles(_ other: DrawList) -> Bool {
     items.count == other.items.count && fold == other.fold && light.resembles(other.light)
-      && field.resembles(other.field)
-      && background.top.resembles(other.background.top)
+      && field.resembles(other.field) && background.top.resembles(other.background.top)
       && background.bottom.resembles(other.background.bottom)
       && items.indices.allSatisfy { resembles(other, atItem: $0) }
   }

@@ -52,8 +52,7 @@ package struct Morph {
         (progress - Self.handover / 2 - Self.stagger * Double(start)) / (1 - Self.handover - Self.stagger))
       Self.glide(
         from: End(olds[old], in: first, overlap: overlap), to: End(news[new], in: second, overlap: overlap),
-        amount: Float(amount),
-        weight: weight, mostPoints: mostEach,
+        amount: Float(amount), weight: weight, mostPoints: mostEach,
         strand: (old + new) % smokers == 0 ? UInt32(truncatingIfNeeded: ~(old << 16 + new)) : nil,
         into: &list)
       if olds[old].span.y < news[new].span.y { old += 1 } else { new += 1 }

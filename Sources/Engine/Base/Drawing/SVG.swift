@@ -173,8 +173,7 @@ package struct SVG {
       let clarity: String =
         middle.alpha < 1 && index > start
         ? #" stroke-opacity="\#(middle.alpha.brief(3))" stroke-linecap="butt""# : ""
-      let width =
-        taper == 0 ? "" : #" stroke-width="\#((run[start].girth * taper + growth / 2).brief(3))""#
+      let width = taper == 0 ? "" : #" stroke-width="\#((run[start].girth * taper + growth / 2).brief(3))""#
       lines.append(
         #"<path stroke="\#(middle.hex)"\#(width)\#(clarity) d="\#(Self.path([Array(run[start...index])]))"/>"#
       )

@@ -38,8 +38,7 @@ extension Double {
   /// Reads a finite decimal number. `Double.init` alone also takes "nan", "inf" and hexadecimal.
   package init?(decimal text: some StringProtocol) {
     func belongs(_ byte: UInt8) -> Bool { (0x2B...0x39).contains(byte) || byte | 0x20 == UInt8(ascii: "e") }
-    guard text.utf8.allSatisfy(belongs), let value = Double(text), value.isFinite
-    else { return nil }
+    guard text.utf8.allSatisfy(belongs), let value = Double(text), value.isFinite else { return nil }
     self = value
   }
 }

@@ -40,8 +40,7 @@ package final class ClosedLoop {
   /// Trails are run in from the laps before the first, which have negative numbers.
   private var lap: Lap?
 
-  package init(_ input: PlaybackInput, start: Int, length: Double, size: PixelSize, tracer: MixTracer)
-    throws
+  package init(_ input: PlaybackInput, start: Int, length: Double, size: PixelSize, tracer: MixTracer) throws
   {
     self.input = try input.looping(start..<start + max(1, Int(length.rounded())))
     self.start = start
@@ -216,8 +215,7 @@ package final class ClosedLoop {
       try lap.take().flatMap { $0.number == number ? $0 : nil }
       ?? Lap(
         number: number, playback: try play(to: start),
-        lead: opening.rewound(by: fade, hearing: closingSounds), leadTick: start - fade
-      )
+        lead: opening.rewound(by: fade, hearing: closingSounds), leadTick: start - fade)
     defer { lap = current }
     var snapshot = try current.playback.advance(to: position)
     let leadPosition = position - length

@@ -26,8 +26,7 @@ struct RangeFit {
   /// Takes in a graph as it is now, and as it is with the scene's own `dials`. So turning one down shows.
   mutating func include(
     _ y: Formula, over range: (start: Double, end: Double), steps: Int, _ variables: Variables,
-    dials: SIMD16<Double>,
-    using plotter: inout FormulaPlotter
+    dials: SIMD16<Double>, using plotter: inout FormulaPlotter
   ) {
     let moves = y.reads(.t) || y.reads(.phase)
     let count = steps.clamped(to: 2...(moves ? Self.mostSamples.moving : Self.mostSamples.still))

@@ -22,8 +22,7 @@ package struct Layer: Sendable {
     "in 1/1080 of the picture's shorter side")
   package static let blend: Parameter = .choice("blend", Blend.normal, "how it mixes with what is beneath")
   package static let phase: Parameter = .number(
-    "phase", 0, range: 0...40 * .pi, scope: .copy,
-    "an offset to the phase, in radians")
+    "phase", 0, range: 0...40 * .pi, scope: .copy, "an offset to the phase, in radians")
   package static let speed: Parameter = speed(0, range: -20...20)
   package static let copies: Parameter = Parameter(
     "copies", .integer(1...1024), .number(1), "repeats the layer; formulas see `i` and `n`")
@@ -81,15 +80,11 @@ package struct Layer: Sendable {
   package static let commonParameters: [Parameter] = [
     speed, lineWidth, alpha, phase, frame, minAspect, color, colorBy, colorShift, blend, copies, scale,
     rotation, offsetX, offsetY, z, pitch, yaw, perspective, mirror, symmetry, bend, radius, fade, fill,
-    fillColor, fillAlpha, echo, echoRate, echoOrder,
-    smoke, locked,
+    fillColor, fillAlpha, echo, echoRate, echoOrder, smoke, locked,
   ]
 
   static func speed(_ fallback: Double, range: ClosedRange<Double>) -> Parameter {
-    .number(
-      "speed", fallback, range: range, variation: 0.6...1.5,
-      scope: .copy,
-      "radians of phase a second")
+    .number("speed", fallback, range: range, variation: 0.6...1.5, scope: .copy, "radians of phase a second")
   }
 
   package static func parameters(of shape: any Shape) -> [Parameter] {

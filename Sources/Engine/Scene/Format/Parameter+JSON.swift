@@ -41,8 +41,7 @@ extension Parameter {
   /// Compiles a formula for this key, in a scene that has these names.
   func formula(_ text: String, in vocabulary: Vocabulary) throws -> Formula {
     try Formula(
-      text, in: scope ?? .nothing,
-      vocabulary: dial == nil ? vocabulary : vocabulary.forValue(ofDial: key))
+      text, in: scope ?? .nothing, vocabulary: dial == nil ? vocabulary : vocabulary.forValue(ofDial: key))
   }
 
   func json(_ value: Value) -> JSON {

@@ -72,8 +72,7 @@ struct WaveTracer {
       swing: swing * ease(0.15 + age / 0.12) * (0.45 + 0.55 * left),
       breadth: 0.06 * ease(age / 0.25) * sin(phase / 2),
       opacity: (mark.ink * player.presence).clamped(to: 0...1) * ease(1.6 * left),
-      shine: min(1, shine + 0.6 * reward),
-      weight: min(1, 0.5 * weight + 0.5 * mark.swell + 0.5 * reward))
+      shine: min(1, shine + 0.6 * reward), weight: min(1, 0.5 * weight + 0.5 * mark.swell + 0.5 * reward))
   }
 
   /// Along a smooth curve through the marks.

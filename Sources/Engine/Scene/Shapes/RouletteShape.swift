@@ -126,8 +126,7 @@ struct RouletteShape: Shape {
     let petals = 5...max(9, Int(50 / current(Layer.copies)))
     let good: [SIMD2<Int>] = (0..<169).map { SIMD2(fixed + $0 / 13 - 6, rolling + $0 % 13 - 6) }.filter {
       (radii: SIMD2<Int>) in
-      radii.min() >= 10 && radii.max() <= 150
-        && radii != SIMD2(fixed, rolling)
+      radii.min() >= 10 && radii.max() <= 150 && radii != SIMD2(fixed, rolling)
         && petals.contains(radii.x / greatestCommonDivisor(radii.x, radii.y))
     }
     guard let radii = good.randomElement(using: &random) else { return [] }

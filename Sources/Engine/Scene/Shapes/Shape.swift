@@ -3,8 +3,7 @@ import PhaseloopBase
 /// Every shape that a layer can have. A new shape is one new file, and one more entry here.
 package let allShapes: [any Shape] = [
   PlotShape(), TaperedShape(), SiriShape(), RouletteShape(), FormulaShape(), RibbonsShape(),
-  HarmonographShape(),
-  ScopeShape(), SpectrumShape(), TextShape(), ImageShape(),
+  HarmonographShape(), ScopeShape(), SpectrumShape(), TextShape(), ImageShape(),
 ]
 
 package protocol Shape: Sendable {

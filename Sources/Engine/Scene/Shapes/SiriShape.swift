@@ -17,8 +17,7 @@ struct SiriShape: Shape {
   let summary: String = "Layered waves, each lower and fainter than the one before."
   let parameters: [Parameter] = [
     amplitude, frequency, waves, Layer.speed.defaulting(to: .number(9)),
-    Layer.lineWidth.defaulting(to: .number(1.5)),
-    secondaryLineWidth, idle, density, flip, pinned,
+    Layer.lineWidth.defaulting(to: .number(1.5)), secondaryLineWidth, idle, density, flip, pinned,
   ]
 
   func pointCount(_ values: Values, frameWidth: Double) -> Double {

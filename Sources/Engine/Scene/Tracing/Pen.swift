@@ -67,8 +67,7 @@ package struct Pen {
 
   /// How many of `wanted` points a stroke may have. `cost` is the work of each, counted in points.
   mutating func grant(_ wanted: Double, cost: Int = 1) -> Int {
-    let count = Int(
-      wanted.clamped(to: 1...Double(max(2, allowance / (cost * placement.imageCount)))))
+    let count = Int(wanted.clamped(to: 1...Double(max(2, allowance / (cost * placement.imageCount)))))
     if Double(count + 1) <= wanted { list.isThinned = true }
     allowance -= count * (cost - 1)
     return count

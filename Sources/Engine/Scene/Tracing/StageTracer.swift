@@ -32,8 +32,7 @@ package struct StageTracer {
   /// not made for.
   package mutating func trace(
     _ stage: Stage, at fraction: Double, size: PixelSize, isTransparent: Bool = false,
-    over ground: Gradient? = nil,
-    into list: inout DrawList
+    over ground: Gradient? = nil, into list: inout DrawList
   ) {
     swap(&copies.pen.list, &list)
     defer { swap(&copies.pen.list, &list) }
@@ -77,8 +76,7 @@ package struct StageTracer {
     let flows = scene.flow != nil || (trails > 0 && copies.pen.palette.inkiness > 0.5)
     copies.pen.list.light = Light(
       glow: Float(min(1, number(Scene.glow) * (1 + Self.glowSwell * now.inputs.swell))),
-      trails: flows ? 0 : trails,
-      flow: flows ? Flow(life: trails, pace: Float(1 - now.inputs.brake)) : nil)
+      trails: flows ? 0 : trails, flow: flows ? Flow(life: trails, pace: Float(1 - now.inputs.brake)) : nil)
     if let flow = scene.flow, trails > 0 { field.trace(flow, present, into: &copies.pen.list) }
     if case .numbers(let frame) = scene.settings[Scene.captions] {
       copies.pen.list.captionFrame = SIMD4(frame)

@@ -8,8 +8,7 @@ extension GPU {
   package func check(against reference: (PixelSize) -> any Painter) throws {
     let size = PixelSize(width: 160, height: 90)
     let painters: [any Painter] = [
-      GPUPainter(size: size, smoke: GPUSmoke(isCoarse: true, on: self), on: self),
-      reference(size),
+      GPUPainter(size: size, smoke: GPUSmoke(isCoarse: true, on: self), on: self), reference(size),
     ]
     let pictures = painters.map { (painter: any Painter) in
       let frame = FrameBuffer(size: size)

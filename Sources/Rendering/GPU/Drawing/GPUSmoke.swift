@@ -75,9 +75,7 @@ package final class GPUSmoke: SmokeLayer {
   /// Returns which of the last two textures has the result, and which is spare.
   private func carryOut(
     _ plan: SmokePlanner.Plan, from old: Texture, through spare: Texture, into now: Texture
-  )
-    -> (now: Texture, spare: Texture)?
-  {
+  ) -> (now: Texture, spare: Texture)? {
     let firstRectangle = gpu.prepare { pack(plan) }
     guard words.withUnsafeBufferPointer(table.load) else { return nil }
     for (program, source, target) in [(gpu.carry, old, spare), (gpu.settle, spare, now)] {

@@ -70,8 +70,7 @@ extension VectorKernel {
   /// Sharpens and fades one carried row.
   @inline(__always) private func settle(
     _ row: UnsafePointer<UInt32>, between above: UnsafePointer<UInt32>, _ below: UnsafePointer<UInt32>,
-    blurs: UnsafePointer<UInt32>,
-    into target: UnsafeMutablePointer<UInt32>, step: SmokeStep
+    blurs: UnsafePointer<UInt32>, into target: UnsafeMutablePointer<UInt32>, step: SmokeStep
   ) {
     let kept = halves_repeat(Lanes(repeating: step.kept))
     let lost = halves_repeat(Lanes(repeating: step.lost))
@@ -112,8 +111,7 @@ extension VectorKernel {
       let weight = cells_each(across, isLast)
       return between(
         between(load(start), load(start + 2), weight),
-        between(load(start + below), load(start + below + 2), weight),
-        cells_each(down, isLast))
+        between(load(start + below), load(start + below + 2), weight), cells_each(down, isLast))
     }
     return (four(isLast: false), four(isLast: true))
   }

@@ -37,8 +37,7 @@ package struct VectorKernel: TileKernel {
 
   package func expose(
     _ pixels: UnsafeMutablePointer<UInt32>, count: Int, share: Float,
-    after shown: UnsafeMutablePointer<UInt32>,
-    in glimpses: UnsafeMutablePointer<Glimpse>, begins: Bool
+    after shown: UnsafeMutablePointer<UInt32>, in glimpses: UnsafeMutablePointer<Glimpse>, begins: Bool
   ) {
     Glimpse.expose(pixels, count: count, share: share, after: shown, in: glimpses, begins: begins)
   }

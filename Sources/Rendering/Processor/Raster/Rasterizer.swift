@@ -176,8 +176,7 @@ package final class Rasterizer: Painter, ParallelWork {
       let isLast = !hasOverlay && frame.format != .transparent && window.isWholeTile
       kernel.addHalo(
         cells, to: picture, over: lit?.base, dither: background.dither.thresholds.start,
-        scratch: tile.sources,
-        into: isLast ? window : TileWindow(tile: tile.pixels))
+        scratch: tile.sources, into: isLast ? window : TileWindow(tile: tile.pixels))
       if isLast { return true }
       picture = Swatch(tile: tile.pixels)
     }

@@ -13,8 +13,7 @@ package enum PixelFormat: Sendable {
   @inline(__always) package func pack(_ color: Color) -> UInt32 {
     let scale: Float = color.alpha * 255
     @inline(__always) func byte(_ value: Float) -> UInt32 { UInt32(value * scale + 0.5) }
-    let (first, third) =
-      self == .bgra ? (color.rgba.z, color.rgba.x) : (color.rgba.x, color.rgba.z)
+    let (first, third) = self == .bgra ? (color.rgba.z, color.rgba.x) : (color.rgba.x, color.rgba.z)
     return byte(first) | byte(color.rgba.y) << 8 | byte(third) << 16 | byte(1) << 24
   }
 

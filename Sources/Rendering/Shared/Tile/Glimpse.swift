@@ -15,8 +15,7 @@ public struct Glimpse: Sendable {
   /// the row that was shown last, and is brought up to date. The exposure `begins` with it.
   @inlinable @inline(__always) public static func expose(
     _ pixels: UnsafeMutablePointer<UInt32>, count: Int, share: Float,
-    after shown: UnsafeMutablePointer<UInt32>,
-    in glimpses: UnsafeMutablePointer<Glimpse>, begins: Bool
+    after shown: UnsafeMutablePointer<UInt32>, in glimpses: UnsafeMutablePointer<Glimpse>, begins: Bool
   ) {
     for index in 0..<count / 8 {
       let (own, last) = (

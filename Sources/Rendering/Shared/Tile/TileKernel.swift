@@ -20,8 +20,7 @@ public protocol TileKernel: Sendable {
   /// `Glimpse.expose`, with the processor's widest vectors.
   func expose(
     _ pixels: UnsafeMutablePointer<UInt32>, count: Int, share: Float,
-    after shown: UnsafeMutablePointer<UInt32>,
-    in glimpses: UnsafeMutablePointer<Glimpse>, begins: Bool)
+    after shown: UnsafeMutablePointer<UInt32>, in glimpses: UnsafeMutablePointer<Glimpse>, begins: Bool)
 
   // Smoke
   /// Fills some rows of `target` with what the step carries there from `source`. `scratch` is six rows of such a grid.

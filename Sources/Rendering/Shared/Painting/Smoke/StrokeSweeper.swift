@@ -120,8 +120,7 @@ struct StrokeSweeper {
       let breadth = width * 270 / reach
       return SmokeSource(
         radius: max(1.5, min(width * 0.6, reach / 4)), stops: item.paint.stops,
-        isFlat: item.paint.shading == .flat,
-        isAdded: item.paint.blend == .add || item.paint.blend == .screen,
+        isFlat: item.paint.shading == .flat, isAdded: item.paint.blend == .add || item.paint.blend == .screen,
         depth: Self.output * reach * seconds * min(breadth, breadth.squareRoot()) * item.paint.alpha
           * item.paint.smoke)
     }
