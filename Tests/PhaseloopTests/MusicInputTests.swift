@@ -279,4 +279,11 @@ struct MusicInputTests {
     let outcome = try box.run("\(plainly) $PHASELOOP direct a; chmod 700 a/shut")
     #expect(outcome.errors.contains("a/shut: cannot be read: Permission denied"))
   }
+
+  @Test("a folder's name has no suffix")
+  func dottedFolders() throws {
+    let songs = ["a/The.Big.Day/1.ogg", "a/The.Dark.Side/1.ogg", "a/The.End/1.ogg"]
+    for song in songs { try box.write(song, "") }
+    #expect(try SongList([box.path("a")]).paths == songs.map(box.path))
+  }
 }

@@ -113,10 +113,10 @@ private struct SongSearch {
   /// Its own songs come first, and then those of the folders in it. Lists in it would only repeat them.
   private mutating func add(folder: String) throws {
     do { try Path.checkIsListable(folder) } catch { skipped.append("\(error)") }
-    let paths = Path.contents(of: folder).map { (path: folder + "/" + $0, key: Self.sortingKey(of: $0)) }
-      .sorted {
-        $0.key.lexicographicallyPrecedes($1.key)
-      }.map { (path: $0.path, isFolder: FileStatus($0.path)?.isFolder == true) }
+    let paths = Path.contents(of: folder).map { (name: String) in
+      let (path, isFolder) = (folder + "/" + name, FileStatus(folder + "/" + name)?.isFolder == true)
+      return (path: path, isFolder: isFolder, key: Self.sortingKey(of: name, hasSuffix: !isFolder))
+    }.sorted { $0.key.lexicographicallyPrecedes($1.key) }
     add(songs: paths.filter { !$0.isFolder && SoundFile.mayBeOne($0.path) }.map(\.path), of: folder)
     for inner in paths where inner.isFolder { try add(inner.path, isNamed: false) }
   }
@@ -131,10 +131,12 @@ private struct SongSearch {
   }
 
   /// Numbers are padded, so that track 2 comes before track 10. A suffix counts last, so that a song comes before its reprise.
-  private static func sortingKey(of name: String) -> [UInt8] {
+  private static func sortingKey(of name: String, hasSuffix: Bool) -> [UInt8] {
+    var bytes = Array(name.lowercased().utf8)
+    if hasSuffix, let dot = bytes.lastIndex(of: UInt8(ascii: ".")) { bytes[dot] = 0 }
     var key: [UInt8] = []
     var digits = 0
-    for byte in name.lowercased().replacing(/\.(?=[a-z]\w*$)/, with: "\0").utf8 + [0] {
+    for byte in bytes + [0] {
       let isDigit = (0x30...0x39).contains(byte)
       if !isDigit, digits > 0 {
         key.insert(contentsOf: repeatElement(0x30, count: max(0, 12 - digits)), at: key.count - digits)

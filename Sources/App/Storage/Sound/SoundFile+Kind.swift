@@ -21,6 +21,8 @@ extension SoundFile {
     // In UTF-16 with no byte-order mark, a zero stands beside each letter.
     let isText = !start.contains { (1..<9).contains($0) || $0 == 0xFF } && !start.contains([0, 0])
     return !isText && !otherStarts.contains { start.starts(with: $0) }
-      && !["WEBP", "avif", "heic"].contains { start.dropFirst(8).starts(with: $0.utf8) }
+      && !["WEBP", "avif", "avis", "heic", "heix", "mif1"].contains {
+        start.dropFirst(8).starts(with: $0.utf8)
+      }
   }
 }
