@@ -188,4 +188,14 @@ struct LayerTests {
     let outcome = try box.run("phaseloop render a.json --loop --duration 1 --fps 2 --size 16x16 -o -")
     #expect(outcome.errors.contains("echoRate 0.2 becomes 1"))
   }
+
+  @Test("a layer that only has axes does not join the fit")
+  func onlyAxes() throws {
+    let (graph, circle) = (
+      #""y": "1000 + sin(x)", "fit": true"#, #""x": "cos(u)", "y": "sin(u)", "axes": true"#
+    )
+    #expect(
+      try reach(ofLayers: #""y": "0", "axes": true"#, graph) == reach(ofLayers: graph + #", "axes": true"#))
+    #expect(try reach(ofLayers: graph, circle) == reach(ofLayers: circle))
+  }
 }

@@ -39,11 +39,7 @@ struct Charts {
     }.joined(separator: "     ")
 
     var values = Values()
-    // Axes must have the scale of whatever is fitted to their frame.
-    let frames = charted.filter { $0.0.settings.flag(FormulaShape.fit) }.map {
-      $0.0.settings.numbers(Layer.frame)
-    }
-    let fitted = charted.filter { frames.contains($0.0.settings.numbers(Layer.frame)) }.map(\.1.copies)
+    let fitted = charted.filter { $0.0.settings.flag(FormulaShape.fit) }.map(\.1.copies)
     let later = fitted.flatMap { $0.dropFirst() }.prefix(max(0, Self.mostFitted - fitted.count))
     for entity in fitted.compactMap(\.first) + later {
       values.load(entity, of: stage, at: fraction, inputs: inputs, variables: variables)
@@ -52,6 +48,11 @@ struct Charts {
       charts[values.settings.numbers(Layer.frame), default: Chart()].fit.include(
         y, over: FormulaShape.range(values), steps: Int(values[Wave.steps]), values.variables, dials: own,
         using: &plotter)
+    }
+    // A graph's axes take the scale of whatever is fitted to their frame.
+    for (layer, _) in charted
+    where layer.settings.flag(FormulaShape.axes) && FormulaShape().curve(layer.settings)?.isGraph == true {
+      charts[layer.settings.numbers(Layer.frame)]?.hasAxes = true
     }
   }
 }

@@ -26,7 +26,7 @@ struct FormulaShape: Shape {
   let pointKeys: [Parameter] =
     [Layer.z.reading(.curve)] + [Layer.lineWidth, Layer.alpha, Layer.colorShift].map { $0.reading(.point) }
 
-  private func curve(_ settings: Settings) -> Curve? {
+  func curve(_ settings: Settings) -> Curve? {
     switch (settings[Self.x]?.formula, settings[Self.y]?.formula, settings[Self.r]?.formula) {
     case (nil, let y?, nil): .graph(y: y)
     case (let x?, let y?, nil): .parametric(x: x, y: y)
@@ -62,7 +62,8 @@ struct FormulaShape: Shape {
     guard let curve = curve(values.settings) else { return }
     let range = Self.range(values)
     let hasAxes = values.settings.flag(Self.axes)
-    let isFitted = values.settings.flag(Self.fit) || hasAxes && pen.charts[values.settings].hasAxes
+    let isFitted =
+      values.settings.flag(Self.fit) || hasAxes && curve.isGraph && pen.charts[values.settings].hasAxes
     let isFirst = values.variables[.i] == 0 && values.variables[.age] == 0
 
     // What lies at the frame's centre, and the pixels for one unit.
