@@ -198,4 +198,11 @@ struct LayerTests {
       try reach(ofLayers: #""y": "0", "axes": true"#, graph) == reach(ofLayers: graph + #", "axes": true"#))
     #expect(try reach(ofLayers: graph, circle) == reach(ofLayers: circle))
   }
+
+  @Test("ribbons that turn are flat too")
+  func flatRibbons() throws {
+    let list = try drawList(
+      layer: #""shape": "ribbons", "color": ["red", "blue"], "colorBy": "x", "rotation": "30*t""#)
+    #expect(Set(list.items.filter { $0.form == .fill }.map { $0.paint.shading == .flat }) == [true])
+  }
 }

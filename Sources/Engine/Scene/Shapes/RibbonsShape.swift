@@ -88,6 +88,6 @@ struct RibbonsShape: Shape {
       pen.path[index].y = middle - height * level / (1 + level * level).squareRoot()
     }
     for index in (0...Self.samples).reversed() { pen.add(pen.path[index].x, pen.height - pen.path[index].y) }
-    pen.fill()
+    pen.fill(values)
   }
 }

@@ -7,8 +7,7 @@ extension Pen {
     preparePath(values)
     guard fill != .none else { return strokeImages() }
     let paint = fillPaint(colors: values.settings.colors(Layer.fillColor), alpha: values[Layer.fillAlpha])
-    // A layer that turns by itself would flash its gradient in the one frame that is upright.
-    let turns = [Layer.rotation, Layer.bend].contains { values.settings[$0]?.formula?.movesByItself == true }
+    let turns = values.turnsByItself
     for image in 0..<placement.imageCount where hasAllowance() {
       let line: Range<Int> = placePath(image: image)
       let start: Int = list.vertices.count
@@ -32,10 +31,10 @@ extension Pen {
   }
 
   /// Fills the path itself with the stroke's colour, and starts a new one.
-  mutating func fill() {
+  mutating func fill(_ values: borrowing Values) {
     preparePath()
     for image in 0..<placement.imageCount where hasAllowance() {
-      let paint = shade(fillPaint(colors: nil, alpha: 1), image: image, turns: false)
+      let paint = shade(fillPaint(colors: nil, alpha: 1), image: image, turns: values.turnsByItself)
       list.add(.fill, vertices: placePath(image: image), paint: paint)
     }
     endPath()
@@ -104,5 +103,13 @@ extension Pen {
       paint.shading = ramp.axis == .y ? .down(from: low.y, to: high.y) : .across(from: low.x, to: high.x)
     }
     return paint
+  }
+}
+
+extension Values {
+  /// Such a layer would flash a fill's gradient in the one frame that is upright.
+  fileprivate var turnsByItself: Bool {
+    settings[Layer.rotation]?.formula?.movesByItself == true
+      || settings[Layer.bend]?.formula?.movesByItself == true
   }
 }
