@@ -33,7 +33,7 @@ struct PlotCommandTests {
       ("½∛(16x)", 1), ("arcsinh x", 0.481_212), ("artanh x", 0.549_306), ("arccot x", 1.107_149),
       ("cot⁻¹x", 1.107_149), ("asech x", 1.316_958), ("1E-1x", 0.05), ("1e−1x", 0.05), ("E^x", 1.648_721),
       ("𝑦 = 2𝜋𝑥", 3.141_593), ("τx", 3.141_593), ("2ˣ⁻¹", 0.707_107), ("2ˣ⁺¹", 2.828_427), ("e²ˣ⁻¹", 1),
-      ("xe⁻ᵗ", 0.5), ("x != 1", 1),
+      ("xe⁻ᵗ", 0.5), ("x != 1", 1), ("Atan2(x, 1)", 0.463_648),
     ] as [(String, Double)])
   func typing(text: String, expected: Double) throws {
     var variables = Variables()
@@ -50,6 +50,7 @@ struct PlotCommandTests {
       ("sine x", "unknown function"), ("sh x", "unknown function"), ("Si(x)", "unknown function"),
       ("xⁿ", "column 2: write this power"), ("eᵏˣ", "write this power"), ("e⁻ˣ²", "write this power"),
       ("Asin(kx)", "A sin or arcsin"), ("Acosh x", "A cosh or arccosh"),
+      ("ASin(x)", "two meanings"), ("xAsin(x)", "two meanings"), ("x¹ᐟ²", "write this power"),
     ])
   func refusals(text: String, words: String) {
     #expect(refusal { try scene(text) }.contains(words), "\(refusal { try scene(text) })")

@@ -137,14 +137,15 @@ enum MathToken: Equatable {
   /// In "asinx" or "kx", names stand side by side.
   private static func split(_ word: String, before next: Character) throws -> [MathToken] {
     if word.last?.isDigit == true, word.count(where: \.isLetter) == 1 { return [.name(word)] }
-    if word.first == "A", let name = invertible.last(where: word.dropFirst().hasPrefix) {
-      throw Problem.badInput("\(quoted(word)) has two meanings; write A \(name) or arc\(name)")
-    }
     var tokens: [MathToken] = []
     var rest = word[...]
     while let first = rest.first {
       let known = (functions + constants).first(where: rest.lowercased().hasPrefix)
       let name = known ?? (first == "X" ? "x" : String(first))
+      if first == "A", invertible.contains(String(name.dropFirst())), rest.contains(where: \.isLowercase) {
+        throw Problem.badInput(
+          "\(quoted(word)) has two meanings; write A \(name.dropFirst()) or arc\(name.dropFirst())")
+      }
       tokens.append(functions.contains(name) ? .function(spellings[name] ?? name) : .name(name))
       rest = rest.dropFirst(name.count)
     }
@@ -170,5 +171,7 @@ enum MathToken: Equatable {
 
 extension Character {
   fileprivate var isDigit: Bool { ("0"..."9").contains(self) && isASCII }
-  fileprivate var isRaisedLetter: Bool { unicodeScalars.first?.properties.generalCategory == .modifierLetter }
+  fileprivate var isRaisedLetter: Bool {
+    unicodeScalars.first?.properties.generalCategory == .modifierLetter || self == "ᐟ"
+  }
 }
