@@ -190,9 +190,11 @@ struct SoundFileTests {
     #expect(try SoundFile.survey(path: box.path("cut.\(suffix)")).warning?.contains("truncated") == true)
   }
 
-  @Test("an Ogg that was chained from the same song is read whole")
-  func chainedToItself() throws {
-    try box.run("ffmpeg -v error -f lavfi -i sine=d=1:r=48000 a.ogg; cat a.ogg a.ogg a.ogg > b.ogg")
+  @Test("an Ogg that was chained from the same song is read whole", arguments: ["", "tag"])
+  func chainedToItself(between: String) throws {
+    try box.write("tag", "TAG" + String(repeating: " ", count: 125))
+    try box.run(
+      "ffmpeg -v error -f lavfi -i sine=d=1:r=48000 a.ogg; cat a.ogg \(between) a.ogg a.ogg > b.ogg")
     #expect(abs(try samples(of: "b.ogg").count - 3 * 48_000) < 4800)
   }
 

@@ -105,7 +105,7 @@ package final class SampleFile: SampleSource {
   }
 
   /// Of an Ogg that was chained from several, as a radio's recording is, libsndfile reads only the first. Each page says
-  /// whether it begins one, and which it belongs to.
+  /// whether it begins one.
   private static func isOneStream(_ file: File) throws -> Bool {
     var offset = 0
     while case let page = try file.read(upTo: 27 + 255, at: offset), page.count > 27,
@@ -114,10 +114,8 @@ package final class SampleFile: SampleSource {
       if offset > 0, page[5] & 2 != 0 { return false }
       offset += page[27...].prefix(Int(page[26])).reduce(27) { $0 + 1 + Int($1) }
     }
-    // Past any damage, only the last page can tell.
-    let end = try file.read(upTo: 1 << 16, at: max(0, (file.size ?? 0) - 1 << 16))
-    guard let page = end.ranges(of: Array("OggS\0".utf8)).last else { return false }
-    return try end[page.lowerBound...].dropFirst(14).starts(with: file.read(upTo: 4, at: 14))
+    // Past damage, another may begin unseen. A short tag may end the file.
+    return offset + 512 > file.size ?? 0
   }
 
   /// libsndfile closes a descriptor that it fails on, so it gets one of its own.
