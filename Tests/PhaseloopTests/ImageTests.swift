@@ -60,11 +60,11 @@ struct ImageTests {
     #expect(abs(picture.ink / (.pi * 180 * 180) - 1) < 0.01)
   }
 
-  @Test("a JPEG that is cut off is refused, but not for its last two bytes")
-  func cutJPEG() throws {
+  @Test("a JPEG that is cut off is refused, but not for its last two bytes", arguments: ["", #"\377\331"#])
+  func cutJPEG(ending: String) throws {
     try box.run(
       "ffmpeg -v error -f lavfi -i testsrc2 -frames:v 1 .logs/a.jpg; head -c -2 .logs/a.jpg > .logs/b.jpg; "
-        + "head -c 5000 .logs/a.jpg > .logs/c.jpg")
+        + "(head -c 5000 .logs/a.jpg; printf '\(ending)') > .logs/c.jpg")
     #expect(
       try box.still(".logs/a.json --set file=.logs/a.jpg") == box.still(".logs/a.json --set file=.logs/b.jpg")
     )

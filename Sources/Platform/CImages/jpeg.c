@@ -10,7 +10,6 @@ typedef struct {
   struct jpeg_error_mgr manager;
   jmp_buf way_out;
   const ImageSink *sink;
-  bool has_ended;
 } Errors;
 
 static void fail(j_common_ptr jpeg) {
@@ -23,9 +22,8 @@ static void fail(j_common_ptr jpeg) {
 
 // libjpeg only warns of a picture that ends early, and fills the rest with grey.
 static void take_warning(j_common_ptr jpeg, int level) {
-  Errors *errors = (Errors *)jpeg->err;
-  if (jpeg->err->msg_code == JWRN_JPEG_EOF) errors->has_ended = true;
-  if (jpeg->err->msg_code == JWRN_HIT_MARKER && errors->has_ended) fail(jpeg);
+  bool has_ended = ((j_decompress_ptr)jpeg)->unread_marker == JPEG_EOI;
+  if (jpeg->err->msg_code == JWRN_HIT_MARKER && has_ended) fail(jpeg);
 }
 
 static bool read_jpeg(j_decompress_ptr jpeg, FILE *file, const ImageSink *sink) {
