@@ -129,8 +129,8 @@ package struct SVG {
   private static func divided(_ run: [Vertex], stops: Int, taper: Float) -> [Vertex] {
     run.prefix(1)
       + zip(run, run.dropFirst()).flatMap { (from: Vertex, to: Vertex) in
-        let change = abs(to.shade - from.shade) * Float(stops - 1) + abs(to.opacity - from.opacity)
-        let pieces = 1 + Int(min(256, max(16 * change, abs(to.girth - from.girth) * taper / widthStep)))
+        let steps = 16 * abs(to.shade - from.shade) * Float(stops - 1) + 4 * abs(to.opacity - from.opacity)
+        let pieces = 1 + Int(min(256, max(steps, abs(to.girth - from.girth) * taper / widthStep)))
         return (1...pieces).map { from.mixed(with: to, Double($0) / Double(pieces)) }
       }
   }
