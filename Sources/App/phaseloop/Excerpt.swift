@@ -63,9 +63,13 @@ struct Excerpt {
       throw Problem.badInput("--at plus --duration is past the limit of 24 hours (86400 s)")
     }
     // A teaser of a song that peaks late starts early enough not to end in silence.
-    if request.start == .peak, !isStill, !isOnBeat, let length = album?.length, let duration {
-      start = min(start, Tick.seconds(in: Int(max(0, length - duration) * Double(Tick.rate))))
-    }
+    if request.start == .peak, !isStill, !isOnBeat, let length = album?.length { end(by: length) }
+  }
+
+  /// Starts earlier if it must, on a whole tick.
+  private mutating func end(by length: Seconds) {
+    guard let duration else { return }
+    start = min(start, Tick.seconds(in: Int(max(0, length - duration) * Double(Tick.rate))))
   }
 
   /// It begins a tick early, so that the first stroke is whole.
@@ -90,7 +94,7 @@ struct Excerpt {
       duration = steady
       bpm *= bars.length / steady
       // Bars at another tempo may be longer than those that were chosen.
-      start = min(start, Tick.seconds(in: Int(max(0, album.length - steady) * Double(Tick.rate))))
+      end(by: album.length)
     }
     let music =
       isOnBeat
