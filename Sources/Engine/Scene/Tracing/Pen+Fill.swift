@@ -7,7 +7,6 @@ extension Pen {
     preparePath(values)
     guard fill != .none else { return strokeImages() }
     let paint = fillPaint(colors: values.settings.colors(Layer.fillColor), alpha: values[Layer.fillAlpha])
-    let turns = values.turnsByItself
     for image in 0..<placement.imageCount where hasAllowance() {
       let line: Range<Int> = placePath(image: image)
       let start: Int = list.vertices.count
@@ -22,7 +21,7 @@ extension Pen {
       default: break
       }
       allowance -= list.vertices.count - start
-      let shaded = shade(paint, image: image, turns: turns)
+      let shaded = shade(paint, image: image, values)
       list.add(.fill, vertices: fill == .inside ? line : start..<list.vertices.count, paint: shaded)
       addStroke(vertices: line)
       if image < previousStrokes.count { previousStrokes[image] = line } else { previousStrokes.append(line) }
@@ -34,7 +33,7 @@ extension Pen {
   mutating func fill(_ values: borrowing Values) {
     preparePath()
     for image in 0..<placement.imageCount where hasAllowance() {
-      let paint = shade(fillPaint(colors: nil, alpha: 1), image: image, turns: values.turnsByItself)
+      let paint = shade(fillPaint(colors: nil, alpha: 1), image: image, values)
       list.add(.fill, vertices: placePath(image: image), paint: paint)
     }
     endPath()
@@ -91,15 +90,16 @@ extension Pen {
   }
 
   /// Runs a fill's colours over one image. They can only run along the picture's sides, so a fill that lies otherwise is flat.
-  private mutating func shade(_ plain: Paint, image index: Int, turns: Bool) -> Paint {
+  private mutating func shade(_ plain: Paint, image index: Int, _ values: borrowing Values) -> Paint {
     guard plain.stops.count > 1, !plain.isBackground else { return plain }
     var paint = plain
-    let image = placement.image(index)
-    let low = Self.vertex(placement.place(0, height, in: image))
-    let high = Self.vertex(placement.place(width, 0, in: image))
+    let turns = values.turnsByItself
     if turns || !placement.isUpright || ramp.axis == .radius || ramp.axis == .near {
       paint.stops = list.addStop(list.stops[paint.stops].color(at: ramp.shade(0.5)))
     } else {
+      let image = placement.image(index)
+      let low = Self.vertex(placement.place(0, height, in: image))
+      let high = Self.vertex(placement.place(width, 0, in: image))
       paint.shading = ramp.axis == .y ? .down(from: low.y, to: high.y) : .across(from: low.x, to: high.x)
     }
     return paint
