@@ -10,8 +10,7 @@ extension Bitmap {
         "\(path): is not a PNG, JPEG, WebP, GIF or TIFF, and other pictures need SDL2_image, "
           + "which is not installed (on Debian: apt install libsdl2-image-2.0-0)")
     }
-    let start = try File(reading: path).read(upTo: 1 << 20, at: 0)
-    if start.contains("<svg".utf8),
+    if isSVG(path), case let start = try File(reading: path).read(upTo: 1 << 20, at: 0),
       let lost = ["<use", "<clipPath", "<image"].first(where: { start.contains($0.utf8) })
     {
       warn("\(path): an SVG's \(lost)> is not understood; if it looks wrong, save it as a PNG")
@@ -22,15 +21,18 @@ extension Bitmap {
 
   /// An SVG, drawn again to fit a size. Nil for any other kind of file.
   package static func read(svg path: String, size: PixelSize) -> Bitmap? {
-    // This is SDL_image's own test, made here so that the library is not loaded for any other picture.
-    guard let start = try? File(reading: path).read(upTo: 4095, at: 0),
-      start.prefix(while: { $0 != 0 }).contains("<svg".utf8), formats.isLoaded,
+    guard isSVG(path), formats.isLoaded,
       let file = SDL_RWFromFile(path.systemName, "rb")
     else { return nil }
     defer { SDL_RWclose(file) }
     return formats.IMG_LoadSizedSVG_RW(file, Int32(size.width), Int32(size.height)).flatMap {
       try? Bitmap(consuming: $0)
     }
+  }
+
+  /// This is SDL_image's own test, made here so that the library is not loaded for any other picture.
+  private static func isSVG(_ path: String) -> Bool {
+    (try? File(reading: path).read(upTo: 4095, at: 0))?.prefix { $0 != 0 }.contains("<svg".utf8) == true
   }
 
   /// Frees the surface.
