@@ -39,9 +39,12 @@ package struct Overlays: Sendable {
 
   /// Returns what to show in place of `stages`, whose time carries on.
   mutating func replace(with others: [Timeline.Entry], after stages: [Stage]) -> [Stage] {
-    let areSame = others.map(\.name) == entries.map(\.name)
-    let matches = zip(entries, others).map { LayerMatch(from: $0.scene, to: $1.scene) }
-    (levels, texts) = areSame ? (levels.moved(by: matches), texts.moved(by: matches)) : ([:], [:])
+    if others.map(\.name) == entries.map(\.name) {
+      let matches = zip(entries, others).map { LayerMatch(from: $0.scene, to: $1.scene) }
+      (levels, texts) = (levels.moved(by: matches), texts.moved(by: matches))
+    } else {
+      (levels, texts) = ([:], [:])
+    }
     defer { entries = others }
     return others.enumerated().map { (index: Int, entry: Timeline.Entry) in
       guard index < min(stages.count, entries.count) else { return entry.stage }
