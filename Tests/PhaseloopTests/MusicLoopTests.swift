@@ -7,6 +7,16 @@ import Testing
 struct MusicLoopTests {
   private static let small: String = "--size 16x16 --force"
 
+  /// A folder with song.wav, of so many bars of each at 120 bpm.
+  private func song(breakdown: Int, drop: Int) throws -> Sandbox {
+    let box = try Sandbox()
+    var music = Music()
+    music.play(.breakdown, bars: breakdown, bpm: 120)
+    music.play(.drop, bars: drop, bpm: 120)
+    try music.write(to: "song.wav", in: box)
+    return box
+  }
+
   /// A kick on every beat, from `delay` on. The tempo rises by `drift` in each second.
   private func kicks(bpm: Double, drift: Double = 0, delay: Seconds = 0) -> (music: Music, beats: [Seconds]) {
     var (music, beats) = (Music(), [Seconds]())
@@ -122,11 +132,7 @@ struct MusicLoopTests {
 
   @Test("at its start, a loop remembers its own end, and its join is no drop")
   func meters() throws {
-    let box = try Sandbox()
-    var music = Music()
-    music.play(.breakdown, bars: 8, bpm: 120)
-    music.play(.drop, bars: 8, bpm: 120)
-    try music.write(to: "song.wav", in: box)
+    let box = try song(breakdown: 8, drop: 8)
     let loop = "--audio song.wav --loop --at 16 --bars 2"
     for meter in ["kick", "level"] {
       let (now, earlier) = (
@@ -216,11 +222,7 @@ struct MusicLoopTests {
 
   @Test("the best bars at a tempo that was given lie within the song")
   func bestAtTempo() throws {
-    let box = try Sandbox()
-    var music = Music()
-    music.play(.breakdown, bars: 6, bpm: 120)
-    music.play(.drop, bars: 4, bpm: 120)
-    try music.write(to: "song.wav", in: box)
+    let box = try song(breakdown: 6, drop: 4)
     let errors = try box.run(
       "phaseloop render sine --audio song.wav --loop --at best --bars 2 --bpm 40 --fps 1 \(Self.small) -o -"
     ).errors
