@@ -47,24 +47,30 @@ package enum Control: String, CaseIterable, Sendable {
 package struct Bindings: Sendable {
   /// By position on the keyboard, named as on a US one.
   package var keys: [String: Control] = [
-    "w": .leftUp, "s": .leftDown, "a": .leftLeft, "d": .leftRight, "up": .rightUp, "down": .rightDown,
-    "left": .rightLeft, "right": .rightRight, "space": .swell, "left shift": .slow, "right shift": .slow,
+    "w": .leftUp, "s": .leftDown, "a": .leftLeft, "d": .leftRight,
+    "up": .rightUp, "down": .rightDown, "left": .rightLeft, "right": .rightRight,
+    "space": .swell, "left shift": .slow, "right shift": .slow,
     "[": .previousLayer, "]": .nextLayer, "-": .alphaDown, "=": .alphaUp, "pageup": .previousScene,
-    "pagedown": .nextScene, "t": .tap, "m": .mutate, "backspace": .undo, "c": .palette, "tab": .panel,
-    "r": .record, "h": .help, "f1": .help, "f": .fullscreen, "f11": .fullscreen, "escape": .close,
-    "p": .picture, "return": .demo, "keypad enter": .demo, "g": .gesture, "l": .learn, "b": .blackout,
-    "o": .browser, "application": .menu, "menu": .menu, "1": .jump1, "2": .jump2, "3": .jump3, "4": .jump4,
-    "5": .jump5, "6": .jump6, "7": .jump7, "8": .jump8, "9": .jump9, "j": .jam, "q": .punch, "e": .burst,
-    "z": .mirror, "x": .stutter, ",": .calmer, ".": .wilder, "ctrl+q": .quit, "ctrl+s": .save,
-    "audioplay": .pause, "audiostop": .pause, "audionext": .nextSong, "audioprev": .previousSong,
+    "pagedown": .nextScene,
+    "t": .tap, "m": .mutate, "backspace": .undo, "c": .palette, "tab": .panel, "r": .record, "h": .help,
+    "f1": .help,
+    "f": .fullscreen, "f11": .fullscreen, "escape": .close, "p": .picture, "return": .demo,
+    "keypad enter": .demo,
+    "g": .gesture, "l": .learn, "b": .blackout, "o": .browser, "application": .menu, "menu": .menu,
+    "1": .jump1, "2": .jump2, "3": .jump3, "4": .jump4, "5": .jump5, "6": .jump6, "7": .jump7, "8": .jump8,
+    "9": .jump9,
+    "j": .jam, "q": .punch, "e": .burst, "z": .mirror, "x": .stutter, ",": .calmer, ".": .wilder,
+    "ctrl+q": .quit, "ctrl+s": .save, "audioplay": .pause, "audiostop": .pause, "audionext": .nextSong,
+    "audioprev": .previousSong,
   ]
 
   package var pad: [String: Control] = [
     "leftx": .leftX, "lefty": .leftY, "rightx": .rightX, "righty": .rightY, "righttrigger": .swell,
-    "lefttrigger": .slow, "dpup": .nextLayer, "dpdown": .previousLayer, "dpleft": .alphaDown,
-    "dpright": .alphaUp, "leftshoulder": .previousScene, "rightshoulder": .nextScene, "a": .mutate,
-    "b": .undo, "x": .palette, "y": .panel, "start": .record, "back": .help, "leftstick": .tap,
-    "rightstick": .gesture, "guide": .menu,
+    "lefttrigger": .slow,
+    "dpup": .nextLayer, "dpdown": .previousLayer, "dpleft": .alphaDown, "dpright": .alphaUp,
+    "leftshoulder": .previousScene, "rightshoulder": .nextScene,
+    "a": .mutate, "b": .undo, "x": .palette, "y": .panel, "start": .record, "back": .help,
+    "leftstick": .tap, "rightstick": .gesture, "guide": .menu,
   ]
 
   /// The share of a stick's travel that does nothing. A worn stick rests at up to 15% on each axis.

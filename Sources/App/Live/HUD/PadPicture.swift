@@ -5,9 +5,10 @@ enum PadPicture {
   /// Where each input lies from the middle, by SDL's names.
   static let places: [String: SIMD2<Double>] = [
     "lefttrigger": [-200, -208], "righttrigger": [200, -208], "leftshoulder": [-200, -165],
-    "rightshoulder": [200, -165], "leftstick": [-182, -48], "rightstick": [84, 46], "dpup": [-84, 46],
-    "back": [-52, -58], "start": [52, -58], "y": [186, -94], "b": [232, -48], "a": [186, -2],
-    "x": [140, -48],
+    "rightshoulder": [200, -165],
+    "leftstick": [-182, -48], "rightstick": [84, 46], "dpup": [-84, 46], "back": [-52, -58],
+    "start": [52, -58],
+    "y": [186, -94], "b": [232, -48], "a": [186, -2], "x": [140, -48],
   ]
   private static let rightHalf: [SIMD2<Double>] = [
     [110, -128], [170, -152], [250, -140], [286, -60], [334, 120], [326, 205], [262, 222], [214, 168],

@@ -23,16 +23,19 @@ enum TakeFormat {
     let outgoing: [JSON] = mixer.outgoing.map {
       .object([
         "stage": snapshot($0.stage), "elapsed": JSON($0.elapsed), "fade": JSON($0.length),
-        "transition": json($0.transition), "beats": JSON($0.stage.beatClock.count), "jam": json($0.stage.jam),
+        "transition": json($0.transition),
+        "beats": JSON($0.stage.beatClock.count), "jam": json($0.stage.jam),
       ])
     }
     let sound: SoundFrame = mixer.stage.dialled.sound
     let echoes = mixer.stages.map(\.scene.echoReach).reduce(0, max)
     return .object([
-      "version": JSON(version), "take": snapshot(mixer.stage), "beat": json(mixer.stage.beatClock.target),
-      "beats": JSON(mixer.stage.beatClock.count), "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
+      "version": JSON(version), "take": snapshot(mixer.stage),
+      "beat": json(mixer.stage.beatClock.target), "beats": JSON(mixer.stage.beatClock.count),
+      "outgoing": outgoing.isEmpty ? nil : JSON(outgoing),
       "blackout": mixer.blackout == Blackout()
-        ? nil : JSON([JSON(mixer.blackout.isOn), JSON(mixer.blackout.ticks)]), "jam": json(mixer.stage.jam),
+        ? nil : JSON([JSON(mixer.blackout.isOn), JSON(mixer.blackout.ticks)]),
+      "jam": json(mixer.stage.jam),
       "sound": sound == SoundFrame() ? nil : JSON(sound.stored), "trace": trace(of: sound, scope: &scope),
       "past": mixer.stage.past.stored(for: MeterPast.reach + echoes).map(JSON.init),
     ])
@@ -70,7 +73,8 @@ enum TakeFormat {
       "scene": stage.scene.json, "clock": JSON(stage.clock),
       "phases": JSON(stage.phases.map { JSON($0.map(JSON.init)) }),
       "offsets": JSON(stage.offsets.map { json($0.id, $0.offset, in: stage.scene) }),
-      "swell": JSON(stage.dialled.swell), "brake": JSON(stage.dialled.brake),
+      "swell": JSON(stage.dialled.swell),
+      "brake": JSON(stage.dialled.brake),
       "gestures": stage.dialling.gestures?.json,
       "echoes": echoes.isEmpty ? nil : JSON(echoes.map { json($0, in: stage.scene) }),
     ])
